@@ -1,0 +1,1 @@
+"""The compiled game (`engine`), strategy loading (`plugins`) and job running (`driver`)."""

@@ -1,0 +1,75 @@
+"""Where the engine meets a strategy: it copies out what the player may see, and asks."""
+
+from simulator.engine.cards import DECK
+from simulator.engine.intrinsics import call_address, clear_record, copy_record
+from simulator.engine.jit import compiled, inlined
+from simulator.engine.position import Game, Hand, Seat, Turn
+from simulator.engine.rules import MOST_PLAYERS, Rules
+from simulator.engine.showdown import multiplier
+from simulator.engine.view import Phase, View
+
+
+@inlined
+def show_new_game(seat: Seat, rules: Rules, stream: int) -> None:
+    clear_record(seat.sight)
+    copy_record(seat.sight.rules, rules)
+    seat.sight.random_state = stream
+
+
+@inlined
+def show_last_hand(view: View, hand: Hand) -> None:
+    view.last_outcome = hand.showdown.outcome
+    view.last_winner = hand.winner
+    view.last_points = hand.showdown.points
+    for seat in range(MOST_PLAYERS):
+        view.last_tabled[seat] = hand.tabled[seat]
+
+
+@compiled
+def show_new_hand(game: Game, me: Seat, rival: Seat) -> None:
+    view, hand = me.sight, game.hand
+    view.seat = me.number
+    view.opponent = rival.number
+    view.dealer = hand.dealer
+    view.upcard = hand.upcard
+    view.knock_limit = hand.knock_limit
+    view.multiplier = multiplier(game.rules, hand.upcard)
+    view.hand_number = game.sheet.hands + 1
+    for seat in range(MOST_PLAYERS):
+        view.scores[seat] = game.sheet.scores[seat]
+
+
+@inlined
+def show_turn(view: View, number: int, turn: Turn) -> None:
+    move = view.moves[number & 127]
+    move.seat, move.taken, move.discard = turn.seat, turn.taken, turn.discard
+
+
+@inlined
+def show_new_turn(hand: Hand, me: Seat, rival: Seat) -> None:
+    view = me.sight
+    view.turn = me.turn
+    view.opponent_holds = rival.cards & hand.seen
+    view.opponent_took = rival.took
+    view.opponent_refused = rival.refused
+    view.opponent_threw = rival.threw
+
+
+@inlined
+def ask(decision: int, phase: Phase, hand: Hand, me: Seat) -> int:
+    view = me.sight
+    view.phase = phase
+    view.hand = me.cards
+    view.deadwood = me.deadwood
+    view.best_discard = hand.best_discard
+    view.top_discard = hand.top_discard
+    view.drawn = hand.drawn
+    view.taken = hand.taken
+    view.dead = hand.dead
+    view.unseen = DECK & ~(hand.seen | me.cards)
+    view.stock_size = hand.stock.left
+    view.own_took = me.took
+    view.own_refused = me.refused
+    view.own_threw = me.threw
+    view.move_count = hand.turn_count
+    return call_address(decision, me)

@@ -1,0 +1,86 @@
+"""The engine's way in: play a range of one table's games, and tally them.
+
+A *block* is one set of decks, played once in each of the table's seatings. A game depends on the
+keys and its own number alone, so games can be played in any order, anywhere.
+"""
+
+from typing import Annotated
+
+from simulator.engine.asking import show_new_game
+from simulator.engine.chance import substream
+from simulator.engine.game import add_closing_bonuses, cut, is_over, next_shuffle, settle_hand
+from simulator.engine.hand import clear_result, deal, play_hand
+from simulator.engine.intrinsics import clear_record, copy_record
+from simulator.engine.jit import compiled, inlined
+from simulator.engine.position import Game, Hand, Mind, Sheet
+from simulator.engine.records import Ints, Record
+from simulator.engine.rules import MOST_PLAYERS, NOBODY, Rules
+from simulator.engine.tally import GROUPS, Details, Totals, tally_game, tally_hand
+
+MOST_SEATINGS = 6
+
+
+class Setup(Record):
+    rules: Rules
+    minds: Annotated[list[Mind], MOST_PLAYERS]
+    games_per_block: int
+    # The player in each seat: by who cut highest, who cut next, and the game's place in its block.
+    seatings: Annotated[Ints, MOST_PLAYERS, MOST_PLAYERS, MOST_SEATINGS, MOST_PLAYERS]
+    scores: Annotated[Ints, MOST_PLAYERS]  # by player, at the start
+    # Unrelated keys, so that nothing about the decks can be learnt from a player's stream.
+    deck_key: int
+    player_key: int
+
+
+@inlined
+def begin_game(game: Game, setup: Setup, number: int) -> None:
+    block, place = divmod(number, setup.games_per_block)
+    copy_record(game.rules, setup.rules)
+    game.decks = substream(setup.deck_key, block)
+    game.first, game.dealer = 0, 1
+    for pair in range(MOST_PLAYERS * MOST_PLAYERS):
+        game.meetings[pair] = 0
+    clear_result(game.hand)
+
+    sheet = game.sheet
+    clear_record(sheet)
+    sheet.number, sheet.winner = number, NOBODY
+    highest, second = cut(game.rules.players, substream(game.decks, 0))
+    for at in range(game.rules.players):
+        seat, player = game.seats[at], setup.seatings[highest, second, place, at]
+        seat.number = at
+        sheet.players[at], sheet.scores[at] = player, setup.scores[player]
+        copy_record(seat.mind, setup.minds[player])
+        show_new_game(seat, game.rules, substream(substream(setup.player_key, block), at))
+
+
+@compiled
+def play_games(
+    setup: Setup,
+    start: int,
+    stop: int,
+    game: Game,
+    totals: list[Totals],
+    details: Details,
+    sheets: list[Sheet],
+    hands: list[Hand],
+) -> None:
+    """Play games `start` to `stop`. After a strategy's fault, `game` holds the position.
+
+    As far as they have room, `sheets` gets each game's sheet, and `hands` the last game's hands.
+    """
+    for number in range(start, stop):
+        group = number // setup.games_per_block % GROUPS
+        course = details.groups[group]
+        begin_game(game, setup, number)
+        while not is_over(game.sheet):
+            deal(game, next_shuffle(game))
+            play_hand(game)
+            tally_hand(game, details, course)
+            if game.sheet.hands < len(hands):
+                copy_record(hands[game.sheet.hands], game.hand)
+            settle_hand(game)
+        add_closing_bonuses(game.sheet, game.rules)
+        tally_game(game, totals[group], details, course)
+        if number - start < len(sheets):
+            copy_record(sheets[number - start], game.sheet)

@@ -1,0 +1,91 @@
+"""Cards and sets of cards.
+
+A card is the number 16 * suit + rank: clubs, diamonds, hearts, spades from 0, and ace 0 to king
+12. A set of cards is one int64 with those bits set. The three spare bits above each king keep
+runs inside their suit.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from numba.extending import overload
+
+from simulator.engine.intrinsics import count_bits, set_bits, shift_down
+from simulator.engine.jit import inlined
+
+Card = int
+Cards = int
+
+NO_CARD: Card = -1
+SPADES = 3
+ONE_SUIT: Cards = (1 << 13) - 1
+ACES: Cards = 0x0001_0001_0001_0001
+DECK: Cards = ONE_SUIT * ACES
+HAND_SIZE = 10
+
+
+@inlined
+def make_card(rank: int, suit: int) -> Card:
+    """The card of this rank (ace 0 to king 12) and suit (clubs, diamonds, hearts, spades: 0-3)."""
+    return 16 * suit + rank
+
+
+@inlined
+def rank_of(card: Card) -> int:
+    """0 for an ace, up to 12 for a king."""
+    return card & 15
+
+
+@inlined
+def suit_of(card: Card) -> int:
+    """0 for clubs, 1 for diamonds, 2 for hearts, 3 for spades."""
+    return card >> 4
+
+
+@inlined
+def value_of(card: Card) -> int:
+    """What the card counts as deadwood: ace 1, faces 10."""
+    return min(rank_of(card) + 1, 10)
+
+
+@inlined
+def bit(card: Card) -> Cards:
+    """The set that holds only this card, or no card for `NO_CARD`."""
+    return 1 << (card & 63) & DECK
+
+
+@inlined
+def has(cards: Cards, card: Card) -> bool:
+    """Whether the set holds the card."""
+    return cards & bit(card) != 0
+
+
+@inlined
+def count(cards: Cards) -> int:
+    """How many cards the set holds."""
+    return count_bits(cards)
+
+
+def each(cards: Cards) -> Iterator[Card]:
+    """The cards of a set, for a loop: `for card in each(view.hand)`."""
+    return (card for card in range(64) if (cards & DECK) >> card & 1)
+
+
+@overload(each, jit_options={"forceinline": True})
+def _each(cards: Any) -> Any:
+    def compiled_each(cards: Any) -> Any:
+        return set_bits(cards & DECK)
+
+    return compiled_each
+
+
+@inlined
+def turn_suits(cards: Cards, places: int) -> Cards:
+    """Every card moved up by one to three suits, spades going round to clubs."""
+    return cards << 16 * places | shift_down(cards, 64 - 16 * places)
+
+
+@inlined
+def same_ranks(cards: Cards) -> Cards:
+    """All four cards of every rank in the set."""
+    return cards | turn_suits(cards, 1) | turn_suits(cards, 2) | turn_suits(cards, 3)

@@ -1,0 +1,80 @@
+"""Random streams, and the stock that they shuffle. The generator is Steele's SplitMix64."""
+
+from typing import Annotated
+
+from simulator.engine.cards import Card, Cards, bit, each
+from simulator.engine.intrinsics import shift_down
+from simulator.engine.jit import inlined
+from simulator.engine.records import Byte, Record
+
+# SplitMix64's constants, as signed words.
+STEP = 0x9E3779B97F4A7C15 - 2**64
+FIRST_MIXER = 0xBF58476D1CE4E5B9 - 2**64
+SECOND_MIXER = 0x94D049BB133111EB - 2**64
+
+
+@inlined
+def scramble(state: int) -> int:
+    state = (state ^ shift_down(state, 30)) * FIRST_MIXER
+    state = (state ^ shift_down(state, 27)) * SECOND_MIXER
+    return state ^ shift_down(state, 31)
+
+
+@inlined
+def substream(key: int, number: int) -> int:
+    """The start of one of the unrelated streams that branch off `key`."""
+    return scramble(key + STEP * (number + 1))
+
+
+@inlined
+def below(state: int, bound: int) -> int:
+    """A number under `bound`, uniform to within bound / 2**32."""
+    return shift_down(shift_down(scramble(state), 32) * bound, 32)
+
+
+class Stock(Record):
+    """Cards face down. They are shuffled one at a time, as they are drawn."""
+
+    cards: Annotated[list[Byte], 64]
+    left: int
+    shuffle: int
+
+
+@inlined
+def fill(stock: Stock, cards: Cards, shuffle: int) -> None:
+    left = 0
+    for card in each(cards):
+        stock.cards[left & 63] = card
+        left += 1
+    stock.left = left
+    stock.shuffle = shuffle
+
+
+@inlined
+def _pull(stock: Stock, place: int, last: int) -> Card:
+    card = stock.cards[place & 63] & 63
+    stock.cards[place & 63] = stock.cards[last & 63]
+    return card
+
+
+@inlined
+def draw_card(stock: Stock) -> Card:
+    shuffle, last = stock.shuffle + STEP, stock.left - 1
+    stock.shuffle, stock.left = shuffle, last
+    return _pull(stock, below(shuffle, last + 1), last)
+
+
+@inlined
+def draw_cards(stock: Stock, how_many: int) -> Cards:
+    """Several cards at once. Five share one random word, as the digits of a fraction."""
+    cards, shuffle, left = 0, stock.shuffle, stock.left
+    fraction = 0
+    for drawn in range(how_many):
+        if drawn % 5 == 0:
+            shuffle += STEP
+            fraction = scramble(shuffle)
+        fraction = (fraction & 2**58 - 1) * left
+        left -= 1
+        cards |= 1 << _pull(stock, shift_down(fraction, 58), left)
+    stock.shuffle, stock.left = shuffle, left
+    return cards

@@ -1,0 +1,84 @@
+"""One game: the cut, who plays each hand, the scores and the closing bonuses."""
+
+from simulator.engine.cards import rank_of, suit_of
+from simulator.engine.chance import Stock, draw_card, substream
+from simulator.engine.hand import open_deck
+from simulator.engine.intrinsics import scratch
+from simulator.engine.jit import compiled, inlined
+from simulator.engine.position import Game, Sheet
+from simulator.engine.rules import MOST_HANDS, MOST_PLAYERS, NOBODY, NextDealer, Rules
+
+scratch_stock = scratch(Stock)
+
+
+@compiled
+def cut(players: int, shuffle: int) -> tuple[int, int]:
+    """The players who draw the highest card and the next: the first to move, and the dealer."""
+    deck = scratch_stock()
+    open_deck(deck, shuffle)
+    first = dealer = NOBODY
+    highest = second = -1
+    for player in range(players):
+        card = draw_card(deck)
+        height = 4 * rank_of(card) + suit_of(card)
+        if height > highest:
+            first, highest, dealer, second = player, height, first, highest
+        elif height > second:
+            dealer, second = player, height
+    return first, dealer
+
+
+@inlined
+def next_shuffle(game: Game) -> int:
+    """A deck belongs to two seats and the count of their meetings, not to the hand's number.
+
+    So the luck stays with the same seats when a block's games take different courses.
+    """
+    pair = MOST_PLAYERS * game.first + game.dealer
+    game.meetings[pair] += 1
+    return substream(game.decks, MOST_PLAYERS * MOST_PLAYERS * game.meetings[pair] + pair)
+
+
+@inlined
+def is_over(sheet: Sheet) -> bool:
+    return sheet.winner != NOBODY or sheet.hands == MOST_HANDS
+
+
+@compiled
+def settle_hand(game: Game) -> None:
+    """Write the finished hand on the sheet, and seat the players for the next."""
+    sheet, rules, winner = game.sheet, game.rules, game.hand.winner
+    sheet.hands += 1
+    if winner == NOBODY:
+        return  # the same dealer deals to the same opponent
+    sheet.scores[winner] += game.hand.showdown.points
+    sheet.boxes[winner] += 1
+    if sheet.scores[winner] >= rules.target:
+        sheet.winner = winner
+
+    loser = game.first + game.dealer - winner
+    incoming = 0 + 1 + 2 - winner - loser if rules.players == 3 else loser
+    if rules.next_dealer == NextDealer.WINNER:
+        game.first, game.dealer = incoming, winner
+    elif rules.next_dealer == NextDealer.LOSER_SEAT:
+        game.first, game.dealer = winner, incoming
+    else:
+        game.first, game.dealer = game.dealer, game.first
+
+
+@inlined
+def is_shut_out(sheet: Sheet, seat: int) -> bool:
+    return sheet.winner != NOBODY and sheet.scores[seat] == 0
+
+
+@compiled
+def add_closing_bonuses(sheet: Sheet, rules: Rules) -> None:
+    decided = sheet.winner != NOBODY
+    shutouts = 0
+    for seat in range(rules.players):
+        boxes = sheet.boxes[seat] if decided else 0
+        sheet.final_scores[seat] = sheet.scores[seat] + rules.box_bonus * boxes
+        shutouts += is_shut_out(sheet, seat)
+    if decided:
+        paid = shutouts if rules.shutout_per_player else min(shutouts, 1)
+        sheet.final_scores[sheet.winner] += rules.game_bonus + rules.shutout_bonus * paid

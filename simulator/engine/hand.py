@@ -1,0 +1,207 @@
+"""One hand: the deal, and the turns until somebody goes out."""
+
+import numpy as np
+
+from simulator.engine.asking import ask, show_last_hand, show_new_hand, show_new_turn, show_turn
+from simulator.engine.cards import DECK, HAND_SIZE, NO_CARD, Card, Cards, bit, each
+from simulator.engine.chance import Stock, draw_card, draw_cards
+from simulator.engine.jit import compiled, inlined
+from simulator.engine.melds import deadwood, discard_and_deadwood
+from simulator.engine.position import Game, Hand, Seat
+from simulator.engine.rules import MOST_PLAYERS, MOST_TURNS, NOBODY, STOCK_FLOOR, Opening, Outcome
+from simulator.engine.showdown import knock_limit, show_down
+from simulator.engine.view import Phase
+
+NEW_DECK = np.array(list(each(DECK)), np.int8)
+
+
+class IllegalDiscard(Exception):
+    """A strategy named a card that it does not hold, or has just taken from the pile."""
+
+
+@inlined
+def open_deck(stock: Stock, shuffle: int) -> None:
+    for place in range(52):
+        stock.cards[place] = NEW_DECK[place]
+    stock.left = 52
+    stock.shuffle = shuffle
+
+
+@inlined
+def pick_up(seat: Seat, cards: Cards) -> None:
+    seat.cards = cards
+    seat.deadwood = deadwood(cards)
+    seat.turn = 1
+    seat.took = seat.refused = seat.threw = 0
+
+
+@inlined
+def clear_result(hand: Hand) -> None:
+    hand.showdown.outcome = Outcome.VOID
+    hand.showdown.points = 0
+    hand.winner = NOBODY
+    for seat in range(MOST_PLAYERS):
+        hand.tabled[seat] = 0
+
+
+@compiled
+def deal(game: Game, shuffle: int) -> None:
+    """Deal a hand, and play it up to its first decision."""
+    hand, first, dealer = game.hand, game.seats[game.first], game.seats[game.dealer]
+    show_last_hand(first.sight, hand)
+    show_last_hand(dealer.sight, hand)
+    clear_result(hand)
+
+    open_deck(hand.stock, shuffle)
+    hand.first, hand.dealer = first.number, dealer.number
+    hand.first_cards = draw_cards(hand.stock, HAND_SIZE)
+    hand.dealer_cards = draw_cards(hand.stock, HAND_SIZE)
+    pick_up(first, hand.first_cards)
+    pick_up(dealer, hand.dealer_cards)
+
+    offered = game.rules.opening == Opening.OFFER
+    hand.top_discard = hand.upcard = draw_card(hand.stock) if offered else NO_CARD
+    hand.knock_limit = knock_limit(game.rules, hand.upcard)
+    hand.seen = bit(hand.upcard)
+    hand.dead = hand.turn_count = 0
+    _begin_turn(hand, first)
+    show_new_hand(game, first, dealer)
+    show_new_hand(game, dealer, first)
+    if offered:
+        hand.phase = Phase.OFFER
+    else:
+        _open_from_stock(game, first, dealer)
+
+
+@inlined
+def _begin_turn(hand: Hand, seat: Seat) -> None:
+    hand.mover = seat.number
+    hand.phase = Phase.DRAW
+    hand.drawn = hand.taken = hand.best_discard = NO_CARD
+
+
+@compiled
+def _open_from_stock(game: Game, first: Seat, dealer: Seat) -> None:
+    game.hand.mover = first.number
+    draw(game, first, dealer, False)
+
+
+@compiled
+def answer_offer(game: Game, me: Seat, rival: Seat, takes: bool) -> None:
+    hand = game.hand
+    if takes:
+        draw(game, me, rival, takes)
+        return
+    me.refused |= bit(hand.upcard)
+    if me.number == hand.dealer:  # both have passed
+        _open_from_stock(game, rival, me)
+    else:
+        hand.mover = rival.number
+
+
+@inlined
+def draw(game: Game, me: Seat, rival: Seat, takes: bool) -> None:
+    hand = game.hand
+    if takes:
+        card = hand.taken = hand.top_discard
+        me.took |= bit(card)
+    else:
+        card = draw_card(hand.stock)
+        me.refused |= bit(hand.top_discard)
+        hand.dead |= bit(hand.top_discard)
+    hand.drawn, hand.top_discard = card, NO_CARD
+    me.cards |= bit(card)
+    hand.best_discard, me.deadwood = discard_and_deadwood(me.cards, hand.taken)
+    hand.phase = Phase.DISCARD
+    if me.deadwood == 0:
+        _claim_any_big_gin(game, me, rival)
+
+
+@compiled
+def _claim_any_big_gin(game: Game, me: Seat, rival: Seat) -> None:
+    if game.rules.big_gin_bonus and deadwood(me.cards) == 0:
+        _note_turn(game.hand, me, rival, NO_CARD)
+        _go_out(game, me, rival)
+
+
+@inlined
+def discard(game: Game, me: Seat, rival: Seat, card: Card) -> None:
+    hand = game.hand
+    if card != hand.best_discard:  # which is legal, and whose deadwood is known
+        hand.thrown = card
+        if not 0 <= card < 64 or not me.cards & bit(card) or card == hand.taken:
+            raise IllegalDiscard
+        me.deadwood = deadwood(me.cards ^ bit(card))
+    me.cards ^= bit(card)
+    me.threw |= bit(card)
+    hand.seen |= bit(card)
+    hand.top_discard = card
+    _note_turn(hand, me, rival, card)
+    if me.deadwood > hand.knock_limit:
+        _end_turn(hand, me, rival)
+    elif me.deadwood == 0:
+        _go_out(game, me, rival)
+    else:
+        hand.phase = Phase.KNOCK
+
+
+@inlined
+def knock(game: Game, me: Seat, rival: Seat, knocks: bool) -> None:
+    if knocks:
+        _go_out(game, me, rival)
+    else:
+        _end_turn(game.hand, me, rival)
+
+
+@inlined
+def _note_turn(hand: Hand, me: Seat, rival: Seat, card: Card) -> None:
+    number = hand.turn_count
+    turn = hand.turns[number & 127]  # masks, here and elsewhere, spare numba's test for a minus
+    turn.seat, turn.drew, turn.taken, turn.discard = me.number, hand.drawn, hand.taken, card
+    show_turn(me.sight, number, turn)
+    show_turn(rival.sight, number, turn)
+    hand.turn_count = number + 1
+
+
+@inlined
+def _end_turn(hand: Hand, me: Seat, rival: Seat) -> None:
+    if hand.stock.left <= STOCK_FLOOR or hand.turn_count >= MOST_TURNS:
+        hand.phase = Phase.OVER  # void
+    else:
+        me.turn += 1
+        _begin_turn(hand, rival)
+
+
+@compiled
+def _go_out(game: Game, me: Seat, rival: Seat) -> None:
+    hand = game.hand
+    show_down(hand.showdown, me.cards, rival.cards, game.rules, hand.upcard)
+    hand.winner = rival.number if hand.showdown.outcome == Outcome.UNDERCUT else me.number
+    hand.tabled[me.number], hand.tabled[rival.number] = me.cards, rival.cards
+    hand.phase = Phase.OVER
+
+
+@inlined
+def mover_and_rival(game: Game) -> tuple[Seat, Seat]:
+    hand = game.hand
+    return game.seats[hand.mover], game.seats[hand.first + hand.dealer - hand.mover]
+
+
+@compiled
+def play_hand(game: Game) -> None:
+    """Play the hand to its end, from whichever decision it stands at."""
+    hand = game.hand
+    while hand.phase == Phase.OFFER:
+        me, rival = mover_and_rival(game)
+        show_new_turn(hand, me, rival)
+        answer_offer(game, me, rival, ask(me.mind.draw, Phase.OFFER, hand, me) != 0)
+    me, rival = mover_and_rival(game)
+    while hand.phase != Phase.OVER:
+        show_new_turn(hand, me, rival)
+        if hand.phase == Phase.DRAW:
+            draw(game, me, rival, ask(me.mind.draw, Phase.DRAW, hand, me) != 0)
+        if hand.phase == Phase.DISCARD:
+            discard(game, me, rival, ask(me.mind.discard, Phase.DISCARD, hand, me))
+        if hand.phase == Phase.KNOCK:
+            knock(game, me, rival, ask(me.mind.knock, Phase.KNOCK, hand, me) != 0)
+        me, rival = rival, me

@@ -1,0 +1,118 @@
+"""Imagined positions: guess what a view hides, and play on from there by the real rules."""
+
+from typing import NamedTuple
+
+from simulator.engine.cards import DECK, HAND_SIZE, Cards, count
+from simulator.engine.chance import draw_cards, fill, substream
+from simulator.engine.game import scratch_stock
+from simulator.engine.hand import (
+    answer_offer,
+    clear_result,
+    discard,
+    draw,
+    knock,
+    mover_and_rival,
+    play_hand,
+)
+from simulator.engine.intrinsics import copy_record, scratch
+from simulator.engine.jit import compiled, inlined
+from simulator.engine.melds import deadwood
+from simulator.engine.position import Game, Seat
+from simulator.engine.rules import MOST_PLAYERS, MOST_TURNS, NOBODY
+from simulator.engine.view import Phase, View, random_bits
+
+# The opponent's ten cards, and any number to shuffle the stock by.
+Deal = tuple[Cards, int]
+
+scratch_game = scratch(Game)
+
+
+class Ending(NamedTuple):
+    """How an imagined hand ended, for the player who imagined it."""
+
+    outcome: int
+    won: int  # 1, -1 for a loss, 0 for a void hand
+    points: int  # negative when the opponent scores
+
+
+@compiled
+def sample_deal(view: View) -> Deal:
+    """A guess at the hidden cards: (the opponent's hand, a number that shuffles the stock).
+
+    Every hand that fits the view is equally likely. Real opponents hold better ones.
+    """
+    unseen = scratch_stock()
+    missing = HAND_SIZE - count(view.opponent_holds)
+    hand = 0
+    for _ in range(100):
+        fill(unseen, view.unseen, random_bits(view))
+        hand = view.opponent_holds | draw_cards(unseen, missing)
+        if not view.opponent_threw or deadwood(hand):  # gin would have ended the hand
+            break
+    return hand, random_bits(view)
+
+
+@inlined
+def _imagine_seat(seat: Seat, view: View, number: int, opponent: int, shuffle: int) -> None:
+    copy_record(seat.sight, view)
+    seat.number = seat.sight.seat = number
+    seat.sight.opponent = opponent
+    seat.sight.random_state = substream(~shuffle, number)
+
+
+@compiled
+def imagine(game: Game, view: View, deal: Deal) -> None:
+    """Set `game` to the position that shows `view` and hides `deal`."""
+    cards, shuffle = deal
+    if count(cards) != HAND_SIZE or cards & ~view.unseen != view.opponent_holds:
+        raise ValueError("the opponent's hand must be ten cards that fit the view")
+    if not (0 <= view.seat < MOST_PLAYERS and 0 <= view.opponent < MOST_PLAYERS):
+        raise ValueError("the view's seats have been overwritten")
+    if not 0 <= view.move_count < MOST_TURNS + (view.phase == Phase.KNOCK):
+        raise ValueError("the view's move_count has been overwritten")
+    hand, me, rival = game.hand, game.seats[view.seat], game.seats[view.opponent]
+    copy_record(game.rules, view.rules)
+
+    _imagine_seat(me, view, view.seat, view.opponent, shuffle)
+    me.cards, me.deadwood, me.turn = view.hand, view.deadwood, view.turn
+    me.took, me.refused, me.threw = view.own_took, view.own_refused, view.own_threw
+
+    _imagine_seat(rival, view, view.opponent, view.seat, shuffle)
+    rival.cards, rival.deadwood = cards, deadwood(cards)
+    rival.turn = view.move_count - view.turn + (1 if view.phase != Phase.KNOCK else 0) + 1
+    rival.took, rival.refused = view.opponent_took, view.opponent_refused
+    rival.threw = view.opponent_threw
+
+    hand.dealer = me.number if view.dealer == me.number else rival.number
+    hand.first = me.number + rival.number - hand.dealer
+    hand.upcard, hand.knock_limit = view.upcard, view.knock_limit
+    hand.mover, hand.phase, hand.turn_count = me.number, view.phase, view.move_count
+    hand.top_discard, hand.drawn, hand.taken = view.top_discard, view.drawn, view.taken
+    hand.best_discard, hand.dead = view.best_discard, view.dead
+    hand.seen = DECK & ~view.unseen & ~view.hand | view.own_took
+    fill(hand.stock, view.unseen & ~cards, shuffle)
+    clear_result(hand)
+
+
+@compiled
+def play_on(view: View, deal: Deal, move: int, policy: tuple[int, int, int, int]) -> Ending:
+    """Make `move`, then let both play by `policy`: three addresses, and their one parameter."""
+    game = scratch_game()
+    imagine(game, view, deal)
+    me, rival = mover_and_rival(game)
+    for seat in (me, rival):
+        seat.mind.draw, seat.mind.discard, seat.mind.knock, seat.mind.parameters[0] = policy
+
+    if view.phase == Phase.OFFER:
+        answer_offer(game, me, rival, move != 0)
+    elif view.phase == Phase.DRAW:
+        draw(game, me, rival, move != 0)
+    elif view.phase == Phase.DISCARD:
+        discard(game, me, rival, move)
+    else:
+        knock(game, me, rival, move != 0)
+    play_hand(game)
+
+    winner, showdown = game.hand.winner, game.hand.showdown
+    won = 0 if winner == NOBODY else 1 if winner == me.number else -1
+    return Ending(showdown.outcome, won, won * showdown.points)

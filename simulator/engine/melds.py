@@ -1,0 +1,196 @@
+"""Melds, least deadwood and the best discard.
+
+Once the sets are chosen the suits are independent, and a table gives each one's deadwood. Only a
+*contested* card, which fits both a set and a run, leaves a choice, and most hands have none.
+"""
+
+import numpy as np
+
+from simulator.engine.cards import (
+    ACES,
+    DECK,
+    NO_CARD,
+    ONE_SUIT,
+    Card,
+    Cards,
+    bit,
+    count,
+    each,
+    make_card,
+    rank_of,
+    suit_of,
+    turn_suits,
+    value_of,
+)
+from simulator.engine.jit import compiled, inlined
+from simulator.engine.records import Ints
+
+MOST_CONTESTED = 16  # the search doubles with each; a real hand has at most 11
+
+
+@inlined
+def in_runs(cards: Cards) -> Cards:
+    """The cards that are part of some run."""
+    middles = cards & cards << 1 & cards >> 1
+    return middles | middles << 1 | middles >> 1
+
+
+@inlined
+def in_sets(cards: Cards) -> Cards:
+    """The cards that are part of some set."""
+    second, third, fourth = turn_suits(cards, 1), turn_suits(cards, 2), turn_suits(cards, 3)
+    return cards & (second & third | fourth & (second | third))
+
+
+@inlined
+def meldable(cards: Cards) -> Cards:
+    """The cards that form some meld with the others, whether or not it is a best one."""
+    return in_runs(cards) | in_sets(cards)
+
+
+# A *choice* of discard packs three fields: the deadwood left, the rank and the card. The last two
+# are inverted, so the least choice is the best: least deadwood, then higher rank, then higher suit.
+PIP = 1024
+NO_CHOICE = 2**15 - 1  # in the table, for a suit with no card
+
+
+@inlined
+def _choice(card: Card, left: int) -> int:
+    return PIP * left + PIP - 1 - 64 * (card & 15) - card
+
+
+def _suit_tables() -> tuple[Ints, Ints]:
+    """For each holding in clubs: its deadwood, and what its best discard adds to a choice."""
+    ranks = np.arange(13)
+    holdings = np.arange(ONE_SUIT + 1)[:, None]
+    loose = holdings & ~in_runs.py_func(holdings)  # type: ignore[attr-defined]
+    points = (loose >> ranks & 1) @ np.minimum(ranks + 1, 10)
+    changes = _choice.py_func(ranks, points[holdings & ~(1 << ranks)] - points[holdings])  # type: ignore[attr-defined]
+    choices = np.where(holdings >> ranks & 1, changes, NO_CHOICE).min(axis=1)
+    return points.astype(np.uint8), choices.astype(np.int16)
+
+
+SUIT_DEADWOOD, SUIT_CHOICE = _suit_tables()
+
+
+@inlined
+def deadwood_after_runs(cards: Cards) -> int:
+    total = 0
+    for suit in range(4):
+        total += int(SUIT_DEADWOOD[cards >> 16 * suit & ONE_SUIT])
+    return total
+
+
+@inlined
+def next_subset(subset: Cards, whole: Cards) -> Cards:
+    """Steps down through the subsets of `whole`, from itself to the empty one."""
+    return subset - 1 & whole
+
+
+@compiled
+def _settle_contest(cards: Cards, sets: Cards, contested: Cards) -> Cards:
+    if count(contested) > MOST_CONTESTED:
+        raise ValueError("that is far too many cards to be a hand")
+    best, least = sets, deadwood_after_runs(cards ^ sets)
+    to_runs = contested
+    while to_runs:
+        trial = in_sets(sets ^ to_runs)
+        left = deadwood_after_runs(cards ^ trial)
+        if left < least:
+            best, least = trial, left
+        to_runs = next_subset(to_runs, contested)
+    return best
+
+
+@inlined
+def best_sets(cards: Cards) -> Cards:
+    """The cards to meld in sets for the least deadwood, the rest going to runs."""
+    sets = in_sets(cards)
+    contested = sets & in_runs(cards)
+    return _settle_contest(cards, sets, contested) if contested else sets
+
+
+@inlined
+def deadwood(cards: Cards) -> int:
+    """The least deadwood that any arrangement of the cards leaves."""
+    return deadwood_after_runs(cards ^ best_sets(cards))
+
+
+@inlined
+def melded(cards: Cards) -> Cards:
+    """The cards that are in melds, in one arrangement of least deadwood."""
+    sets = best_sets(cards)
+    return sets | in_runs(cards ^ sets)
+
+
+@compiled
+def split_melds(sets: Cards, runs: Cards) -> list[Cards]:
+    found = [sets & ACES << rank for rank in range(13) if sets & ACES << rank]
+    while runs:
+        run = runs & ~(runs + (runs & -runs))  # the carry clears the lowest run
+        found.append(run)
+        runs ^= run
+    return found
+
+
+@compiled
+def melds(cards: Cards) -> list[Cards]:
+    """The melds of `melded(cards)`, each as a set of cards."""
+    sets = best_sets(cards & DECK)
+    return split_melds(sets, in_runs(cards & DECK ^ sets))
+
+
+@inlined
+def total_value(cards: Cards) -> int:
+    """What the cards count with none of them melded."""
+    total = 0
+    for card in each(cards):
+        total += value_of(card)
+    return total
+
+
+@inlined
+def _chosen_card(choice: int) -> Card:
+    return ~choice & 63
+
+
+@inlined
+def _choice_after_runs(cards: Cards) -> int:
+    clubs, diamonds = SUIT_CHOICE[cards & ONE_SUIT], SUIT_CHOICE[cards >> 16 & ONE_SUIT]
+    hearts, spades = SUIT_CHOICE[cards >> 32 & ONE_SUIT], SUIT_CHOICE[cards >> 48 & ONE_SUIT]
+    best = min(min(int(clubs), diamonds - 16), min(hearts - 32, spades - 48))
+    return PIP * deadwood_after_runs(cards) + best
+
+
+@compiled
+def _try_every_discard(cards: Cards, barred: Card) -> int:
+    best = 2**62
+    for card in each(cards & ~bit(barred)):
+        best = min(best, _choice(card, deadwood(cards ^ bit(card))))
+    return best
+
+
+@inlined
+def discard_and_deadwood(cards: Cards, barred: Card) -> tuple[Card, int]:
+    sets, runs = in_sets(cards), in_runs(cards)
+    choice = _choice_after_runs(cards ^ sets)
+    to_runs = contested = sets & runs
+    while to_runs:
+        choice = min(choice, _choice_after_runs(cards ^ in_sets(sets ^ to_runs)))
+        to_runs = next_subset(to_runs, contested)
+    # The tables know of no barred card, and never throw from a set. That is only ever best when
+    # every card melds.
+    if _chosen_card(choice) == barred or cards == sets | runs:
+        choice = _try_every_discard(cards, barred)
+    return _chosen_card(choice), choice // PIP
+
+
+@inlined
+def best_discard(cards: Cards, barred: Card = NO_CARD) -> tuple[Card, int]:
+    """The card, other than `barred`, that leaves least deadwood, and that deadwood.
+
+    Ties go to the higher rank, then to spades, hearts, diamonds, clubs.
+    """
+    if count(cards) > MOST_CONTESTED or not cards & ~bit(barred):
+        raise ValueError("best_discard needs a hand of cards")
+    return discard_and_deadwood(cards, barred)

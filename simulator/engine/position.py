@@ -1,0 +1,95 @@
+"""The whole state of a game, hidden cards and all. Play goes on from any such position."""
+
+from typing import Annotated
+
+import numba
+
+from simulator.engine.cards import Card, Cards
+from simulator.engine.chance import Stock
+from simulator.engine.records import Byte, Floats, Ints, Record, layout
+from simulator.engine.rules import MOST_PLAYERS, MOST_TURNS, Rules
+from simulator.engine.showdown import Showdown
+from simulator.engine.view import Phase, View
+
+MOST_PARAMETERS = 64
+
+
+class Mind(Record):
+    """A strategy ready to play: the addresses of three `int64(Seat)` functions, and their data."""
+
+    draw: int
+    discard: int
+    knock: int
+    parameters: Annotated[Floats, MOST_PARAMETERS]
+
+
+class Seat(Record):
+    """A player at the table. Strategies' own code is handed `sight` alone."""
+
+    number: int
+    cards: Cards
+    deadwood: int
+    turn: int
+    took: Cards
+    refused: Cards
+    threw: Cards
+    sight: View  # numba reserves `.view`
+    mind: Mind
+
+
+class Turn(Record):
+    seat: Byte
+    drew: Byte
+    taken: Byte
+    discard: Byte
+
+
+class Hand(Record):
+    first: int
+    dealer: int
+    first_cards: Cards
+    dealer_cards: Cards
+    upcard: Card
+    knock_limit: int
+    stock: Stock
+    mover: int
+    phase: Phase
+    top_discard: Card
+    drawn: Card
+    taken: Card
+    best_discard: Card
+    thrown: Card  # as the strategy named it, legal or not
+    dead: Cards
+    seen: Cards  # all that have been face up
+    turn_count: int
+    turns: Annotated[list[Turn], MOST_TURNS]
+    showdown: Showdown
+    winner: int
+    tabled: Annotated[Ints, MOST_PLAYERS]
+
+
+class Sheet(Record):
+    """A game's score sheet. Its arrays are by seat."""
+
+    number: int
+    players: Annotated[Ints, MOST_PLAYERS]
+    scores: Annotated[Ints, MOST_PLAYERS]
+    final_scores: Annotated[Ints, MOST_PLAYERS]
+    boxes: Annotated[Ints, MOST_PLAYERS]  # hands won
+    hands: int
+    winner: int
+
+
+class Game(Record):
+    rules: Rules
+    sheet: Sheet
+    first: int
+    dealer: int
+    decks: int  # the key of this game's shuffles
+    meetings: Annotated[Ints, MOST_PLAYERS * MOST_PLAYERS]
+    hand: Hand
+    seats: Annotated[list[Seat], MOST_PLAYERS]
+
+
+SEAT_TYPE = numba.from_dtype(layout(Seat))
+VIEW_TYPE = numba.from_dtype(layout(View))

@@ -1,0 +1,48 @@
+"""Annotated classes as numpy records, so that one definition serves numba, mypy and editors.
+
+Records pass between compiled functions as bare pointers, with no reference counting.
+"""
+
+from functools import cache
+from typing import Annotated, Any, TypeVar, get_args, get_origin, get_type_hints
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float64]
+Byte = Annotated[int, np.int8]
+
+
+class Record:
+    """A layout, never instantiated. `Annotated[Ints, 3, 2]` is an array field of that shape."""
+
+
+R = TypeVar("R", bound=Record)
+
+
+@cache
+def layout(record: type[Record]) -> np.dtype[np.void]:
+    fields = get_type_hints(record, include_extras=True)
+    return np.dtype([(name, _field(hint)) for name, hint in fields.items()], align=True)
+
+
+def _field(hint: Any) -> Any:
+    if hint == Byte:
+        return np.int8
+    if get_origin(hint) is Annotated:
+        container, *shape = get_args(hint)
+        item = {Ints: int, Floats: float}.get(container) or get_args(container)[0]
+        return _field(item), tuple(shape)
+    if issubclass(hint, Record):
+        return layout(hint)
+    return {bool: np.bool_, float: np.float64}.get(hint, np.int64)
+
+
+def blanks(record: type[Record], length: int) -> Any:
+    """An array of zeroed records, whose fields are attributes in Python too."""
+    return np.zeros(length, layout(record)).view(np.recarray)
+
+
+def blank(record: type[R]) -> R:
+    return blanks(record, 1)[0]

@@ -1,0 +1,140 @@
+"""What happens when a player goes out: melds, layoffs and points."""
+
+from simulator.engine.cards import DECK, HAND_SIZE, SPADES, Card, Cards, count, same_ranks, suit_of
+from simulator.engine.cards import value_of
+from simulator.engine.jit import compiled, inlined
+from simulator.engine.melds import (
+    best_sets,
+    deadwood,
+    deadwood_after_runs,
+    in_runs,
+    in_sets,
+    meldable,
+    next_subset,
+    total_value,
+)
+from simulator.engine.records import Record
+from simulator.engine.rules import LIMIT_FROM_UPCARD, Outcome, Rules
+
+
+class Spread(Record):
+    """One player's cards on the table."""
+
+    sets: Cards
+    runs: Cards
+    laid_off: Cards
+    deadwood: int
+
+
+class Showdown(Record):
+    knocker: Spread
+    defender: Spread
+    outcome: Outcome
+    points: int
+
+
+@inlined
+def knock_limit(rules: Rules, upcard: Card) -> int:
+    if rules.knock_limit != LIMIT_FROM_UPCARD:
+        return rules.knock_limit
+    return value_of(upcard) if value_of(upcard) > 1 else 0  # an ace allows gin only
+
+
+@inlined
+def multiplier(rules: Rules, upcard: Card) -> int:
+    return 2 if rules.spades_double and suit_of(upcard) == SPADES else 1
+
+
+@inlined
+def extend(runs: Cards, cards: Cards) -> Cards:
+    """The runs, with every one of `cards` that chains on to an end."""
+    shorter = 0
+    while runs != shorter:
+        shorter, runs = runs, runs | (runs << 1 | runs >> 1) & cards
+    return runs
+
+
+@inlined
+def fitting(cards: Cards, sets: Cards, runs: Cards) -> Cards:
+    """Those of `cards` that can be laid off on these melds."""
+    return cards & (same_ranks(sets) | extend(runs, cards))
+
+
+@inlined
+def _cost_of_tabling(cards: Cards, sets: Cards) -> int:
+    """Orders the knocker's arrangements: by deadwood, then by the cards that would fit them."""
+    runs = in_runs(cards ^ sets)
+    openings = (same_ranks(sets) | runs << 1 | runs >> 1) & DECK & ~cards
+    return 64 * deadwood_after_runs(cards ^ sets) + count(openings)
+
+
+@inlined
+def knockers_sets(cards: Cards) -> Cards:
+    best = sets = in_sets(cards)
+    to_runs = contested = sets & in_runs(cards)
+    while to_runs:
+        trial = in_sets(sets ^ to_runs)
+        if _cost_of_tabling(cards, trial) < _cost_of_tabling(cards, best):
+            best = trial
+        to_runs = next_subset(to_runs, contested)
+    return best
+
+
+@compiled
+def _best_layoffs(cards: Cards, sets: Cards, runs: Cards) -> Cards:
+    """What the defender lays off for the least deadwood. Among equals, higher cards go down."""
+    best = trial = candidates = fitting(cards, sets, runs)
+    if not candidates & meldable(cards):
+        return candidates
+    least = deadwood(cards ^ best)
+    while trial:
+        trial = next_subset(trial, candidates)
+        if fitting(trial, sets, runs) == trial:  # no gap in a chain
+            left = deadwood(cards ^ trial)
+            if left < least:
+                best, least = trial, left
+    return best
+
+
+@compiled
+def layoffs(knocker: Cards, defender: Cards) -> Cards:
+    """The cards that the defender would lay off on the knocker's melds."""
+    if max(count(knocker), count(defender)) > HAND_SIZE + 1:
+        raise ValueError("layoffs needs two hands of cards")
+    sets = knockers_sets(knocker)
+    return _best_layoffs(defender, sets, in_runs(knocker ^ sets))
+
+
+@inlined
+def _table(spread: Spread, cards: Cards, sets: Cards) -> None:
+    spread.sets = sets
+    spread.runs = in_runs(cards ^ sets)
+    spread.deadwood = deadwood_after_runs(cards ^ sets)
+
+
+@compiled
+def show_down(result: Showdown, knocker: Cards, defender: Cards, rules: Rules, upcard: Card) -> None:
+    """Score a hand. The knocker has ten cards, or eleven for a big gin."""
+    mine, theirs = result.knocker, result.defender
+    _table(mine, knocker, knockers_sets(knocker))
+    gin = mine.deadwood == 0
+
+    theirs.laid_off = 0 if gin else _best_layoffs(defender, mine.sets, mine.runs)
+    kept = defender ^ theirs.laid_off
+    _table(theirs, kept, best_sets(kept))
+
+    mine.laid_off = 0
+    if rules.knocker_lays_off:
+        runs = extend(mine.runs, theirs.laid_off) | theirs.runs
+        mine.laid_off = fitting(knocker ^ mine.sets ^ mine.runs, theirs.sets, runs)
+        mine.deadwood -= total_value(mine.laid_off)
+
+    if gin:
+        bonus = rules.big_gin_bonus if count(knocker) > HAND_SIZE else rules.gin_bonus
+        result.outcome, result.points = Outcome.GIN, bonus + theirs.deadwood
+    elif mine.deadwood < theirs.deadwood:
+        result.outcome, result.points = Outcome.KNOCK, theirs.deadwood - mine.deadwood
+    else:
+        result.outcome = Outcome.UNDERCUT
+        result.points = rules.undercut_bonus + mine.deadwood - theirs.deadwood
+    result.points *= multiplier(rules, upcard)
