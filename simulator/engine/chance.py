@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from simulator.engine.cards import Card, Cards, bit, each
-from simulator.engine.intrinsics import shift_down
+from simulator.engine.intrinsics import shift_down, wrapping_add, wrapping_times
 from simulator.engine.jit import inlined
 from simulator.engine.records import Byte, Record
 
@@ -14,22 +14,27 @@ SECOND_MIXER = 0x94D049BB133111EB - 2**64
 
 
 @inlined
+def advance(state: int) -> int:
+    return wrapping_add(state, STEP)
+
+
+@inlined
 def scramble(state: int) -> int:
-    state = (state ^ shift_down(state, 30)) * FIRST_MIXER
-    state = (state ^ shift_down(state, 27)) * SECOND_MIXER
+    state = wrapping_times(state ^ shift_down(state, 30), FIRST_MIXER)
+    state = wrapping_times(state ^ shift_down(state, 27), SECOND_MIXER)
     return state ^ shift_down(state, 31)
 
 
 @inlined
 def substream(key: int, number: int) -> int:
     """The start of one of the unrelated streams that branch off `key`."""
-    return scramble(key + STEP * (number + 1))
+    return scramble(wrapping_add(key, wrapping_times(STEP, number + 1)))
 
 
 @inlined
 def below(state: int, bound: int) -> int:
     """A number under `bound`, uniform to within bound / 2**32."""
-    return shift_down(shift_down(scramble(state), 32) * bound, 32)
+    return shift_down(wrapping_times(shift_down(scramble(state), 32), bound), 32)
 
 
 class Stock(Record):
@@ -59,7 +64,7 @@ def _pull(stock: Stock, place: int, last: int) -> Card:
 
 @inlined
 def draw_card(stock: Stock) -> Card:
-    shuffle, last = stock.shuffle + STEP, stock.left - 1
+    shuffle, last = advance(stock.shuffle), stock.left - 1
     stock.shuffle, stock.left = shuffle, last
     return _pull(stock, below(shuffle, last + 1), last)
 
@@ -71,9 +76,9 @@ def draw_cards(stock: Stock, how_many: int) -> Cards:
     fraction = 0
     for drawn in range(how_many):
         if drawn % 5 == 0:
-            shuffle += STEP
+            shuffle = advance(shuffle)
             fraction = scramble(shuffle)
-        fraction = (fraction & 2**58 - 1) * left
+        fraction = wrapping_times(fraction & 2**58 - 1, left)
         left -= 1
         cards |= 1 << _pull(stock, shift_down(fraction, 58), left)
     stock.shuffle, stock.left = shuffle, left

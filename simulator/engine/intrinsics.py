@@ -17,10 +17,18 @@ def count_bits(typer: Any, bits: Any) -> Any:
     return types.int64(types.int64), lambda context, builder, _, args: builder.ctpop(args[0])
 
 
-@intrinsic
-def shift_down(typer: Any, bits: Any, places: Any) -> Any:
-    """`>>` that fills with zeros. Mixing in a uint64 instead would give a float."""
-    return types.int64(types.int64, types.int64), lambda _, builder, __, args: builder.lshr(*args)
+def _on_words(instruction: str) -> Callable[[int, int], int]:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return getattr(builder, instruction)(*args)
+
+    return intrinsic(lambda typer, left, right: (types.int64(types.int64, types.int64), emit))
+
+
+# Unsigned arithmetic on int64s. numba assumes that + and * never overflow, and optimises wrongly
+# when they do; and a uint64 turns into a float when it meets a signed number.
+shift_down = _on_words("lshr")
+wrapping_add = _on_words("add")
+wrapping_times = _on_words("mul")
 
 
 @intrinsic

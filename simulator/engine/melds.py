@@ -65,8 +65,9 @@ def _suit_tables() -> tuple[Ints, Ints]:
     holdings = np.arange(ONE_SUIT + 1)[:, None]
     loose = holdings & ~in_runs.py_func(holdings)  # type: ignore[attr-defined]
     points = (loose >> ranks & 1) @ np.minimum(ranks + 1, 10)
-    changes = _choice.py_func(ranks, points[holdings & ~(1 << ranks)] - points[holdings])  # type: ignore[attr-defined]
-    choices = np.where(holdings >> ranks & 1, changes, NO_CHOICE).min(axis=1)
+    changes = points[holdings & ~(1 << ranks)] - points[holdings]
+    discards = _choice.py_func(ranks, changes)  # type: ignore[attr-defined]
+    choices = np.where(holdings >> ranks & 1, discards, NO_CHOICE).min(axis=1)
     return points.astype(np.uint8), choices.astype(np.int16)
 
 

@@ -4,7 +4,7 @@ from enum import IntEnum
 from typing import Annotated
 
 from simulator.engine.cards import Card, Cards
-from simulator.engine.chance import STEP, below, scramble
+from simulator.engine.chance import advance, below, scramble
 from simulator.engine.intrinsics import shift_down
 from simulator.engine.jit import inlined
 from simulator.engine.records import Byte, Floats, Ints, Record
@@ -110,7 +110,7 @@ class View(Record):
 
 @inlined
 def random_bits(view: View) -> int:
-    view.random_state += STEP
+    view.random_state = advance(view.random_state)
     return scramble(view.random_state)
 
 
@@ -119,7 +119,7 @@ def random_below(view: View, bound: int) -> int:
     """A whole number from 0 to `bound` - 1, from your private stream."""
     if not 0 < bound <= 2**32:
         raise ValueError("random_below needs a bound from 1 to 2**32")
-    view.random_state += STEP
+    view.random_state = advance(view.random_state)
     return below(view.random_state, bound)
 
 
