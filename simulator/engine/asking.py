@@ -1,9 +1,9 @@
 """Where the engine meets a strategy: it copies out what the player may see, and asks."""
 
-from simulator.engine.cards import DECK
+from simulator.engine.cards import DECK, Card
 from simulator.engine.intrinsics import call_address, clear_record, copy_record
 from simulator.engine.jit import compiled, inlined
-from simulator.engine.position import Game, Hand, Seat, Turn
+from simulator.engine.position import Game, Hand, Seat
 from simulator.engine.rules import MOST_PLAYERS, Rules
 from simulator.engine.showdown import multiplier
 from simulator.engine.view import Phase, View
@@ -40,9 +40,9 @@ def show_new_hand(game: Game, me: Seat, rival: Seat) -> None:
 
 
 @inlined
-def show_turn(view: View, number: int, turn: Turn) -> None:
+def show_turn(view: View, number: int, seat: int, taken: Card, discard: Card) -> None:
     move = view.moves[number & 127]
-    move.seat, move.taken, move.discard = turn.seat, turn.taken, turn.discard
+    move.seat, move.taken, move.discard = seat, taken, discard
 
 
 @inlined

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from simulator.engine.cards import Card, Cards, bit, each
+from simulator.engine.cards import Card, Cards, each
 from simulator.engine.intrinsics import shift_down, wrapping_add, wrapping_times
 from simulator.engine.jit import inlined
 from simulator.engine.records import Byte, Record

@@ -5,6 +5,7 @@ import numpy as np
 from simulator.engine.asking import ask, show_last_hand, show_new_hand, show_new_turn, show_turn
 from simulator.engine.cards import DECK, HAND_SIZE, NO_CARD, Card, Cards, bit, each
 from simulator.engine.chance import Stock, draw_card, draw_cards
+from simulator.engine.intrinsics import rarely_called
 from simulator.engine.jit import compiled, inlined
 from simulator.engine.melds import deadwood, discard_and_deadwood
 from simulator.engine.position import Game, Hand, Seat
@@ -88,6 +89,7 @@ def _open_from_stock(game: Game, first: Seat, dealer: Seat) -> None:
 
 @compiled
 def answer_offer(game: Game, me: Seat, rival: Seat, takes: bool) -> None:
+    rarely_called()
     hand = game.hand
     if takes:
         draw(game, me, rival, takes)
@@ -102,16 +104,17 @@ def answer_offer(game: Game, me: Seat, rival: Seat, takes: bool) -> None:
 @inlined
 def draw(game: Game, me: Seat, rival: Seat, takes: bool) -> None:
     hand = game.hand
+    top, taken = bit(hand.top_discard), NO_CARD
     if takes:
-        card = hand.taken = hand.top_discard
-        me.took |= bit(card)
+        card = taken = hand.top_discard
+        me.took |= top
     else:
         card = draw_card(hand.stock)
-        me.refused |= bit(hand.top_discard)
-        hand.dead |= bit(hand.top_discard)
-    hand.drawn, hand.top_discard = card, NO_CARD
-    me.cards |= bit(card)
-    hand.best_discard, me.deadwood = discard_and_deadwood(me.cards, hand.taken)
+        me.refused |= top
+        hand.dead |= top
+    cards = me.cards = me.cards | 1 << card
+    hand.drawn, hand.taken, hand.top_discard = card, taken, NO_CARD
+    hand.best_discard, me.deadwood = discard_and_deadwood(cards, taken)
     hand.phase = Phase.DISCARD
     if me.deadwood == 0:
         _claim_any_big_gin(game, me, rival)
@@ -119,6 +122,7 @@ def draw(game: Game, me: Seat, rival: Seat, takes: bool) -> None:
 
 @compiled
 def _claim_any_big_gin(game: Game, me: Seat, rival: Seat) -> None:
+    rarely_called()
     if game.rules.big_gin_bonus and deadwood(me.cards) == 0:
         _note_turn(game.hand, me, rival, NO_CARD)
         _go_out(game, me, rival)
@@ -128,13 +132,13 @@ def _claim_any_big_gin(game: Game, me: Seat, rival: Seat) -> None:
 def discard(game: Game, me: Seat, rival: Seat, card: Card) -> None:
     hand = game.hand
     if card != hand.best_discard:  # which is legal, and whose deadwood is known
-        hand.thrown = card
         if not 0 <= card < 64 or not me.cards & bit(card) or card == hand.taken:
-            raise IllegalDiscard
+            raise IllegalDiscard(card)
         me.deadwood = deadwood(me.cards ^ bit(card))
-    me.cards ^= bit(card)
-    me.threw |= bit(card)
-    hand.seen |= bit(card)
+    thrown = 1 << card
+    me.cards ^= thrown
+    me.threw |= thrown
+    hand.seen |= thrown
     hand.top_discard = card
     _note_turn(hand, me, rival, card)
     if me.deadwood > hand.knock_limit:
@@ -155,11 +159,11 @@ def knock(game: Game, me: Seat, rival: Seat, knocks: bool) -> None:
 
 @inlined
 def _note_turn(hand: Hand, me: Seat, rival: Seat, card: Card) -> None:
-    number = hand.turn_count
+    number, seat, taken = hand.turn_count, me.number, hand.taken
     turn = hand.turns[number & 127]  # masks, here and elsewhere, spare numba's test for a minus
-    turn.seat, turn.drew, turn.taken, turn.discard = me.number, hand.drawn, hand.taken, card
-    show_turn(me.sight, number, turn)
-    show_turn(rival.sight, number, turn)
+    turn.seat, turn.drew, turn.taken, turn.discard = seat, hand.drawn, taken, card
+    show_turn(me.sight, number, seat, taken, card)
+    show_turn(rival.sight, number, seat, taken, card)
     hand.turn_count = number + 1
 
 
@@ -174,6 +178,7 @@ def _end_turn(hand: Hand, me: Seat, rival: Seat) -> None:
 
 @compiled
 def _go_out(game: Game, me: Seat, rival: Seat) -> None:
+    rarely_called()
     hand = game.hand
     show_down(hand.showdown, me.cards, rival.cards, game.rules, hand.upcard)
     hand.winner = rival.number if hand.showdown.outcome == Outcome.UNDERCUT else me.number

@@ -1,7 +1,7 @@
 """The few machine operations that numba has no words for. No rule of the game is here."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 import numba
 from llvmlite import ir
@@ -15,6 +15,16 @@ from simulator.engine.records import R, layout
 @intrinsic
 def count_bits(typer: Any, bits: Any) -> Any:
     return types.int64(types.int64), lambda context, builder, _, args: builder.ctpop(args[0])
+
+
+@intrinsic
+def rarely_called(typer: Any) -> Any:
+    """Keep the calling function out of its callers, whose registers it would crowd."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        builder.function.attributes.add("noinline")
+
+    return types.void(), emit
 
 
 def _on_words(instruction: str) -> Callable[[int, int], int]:
@@ -56,7 +66,7 @@ def record_address(typer: Any, record: Any) -> Any:
 
 def scratch(record: type[R]) -> Callable[[], R]:
     """A function that gives an uninitialised record, good until its caller returns."""
-    kind = numba.from_dtype(layout(record))
+    kind = numba.from_dtype(layout(cast(type, record)))
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         words = cgutils.alloca_once(builder, ir.IntType(64), size=-(-kind.size // 8))
@@ -73,7 +83,9 @@ def call_address(typer: Any, address: Any, record: Any) -> Any:
         convention = context.call_conv
         pointer = convention.get_function_type(types.int64, [record]).as_pointer()
         function = builder.inttoptr(args[0], pointer)
-        status, answer = convention.call_function(builder, function, types.int64, [record], args[1:])
+        status, answer = convention.call_function(
+            builder, function, types.int64, [record], args[1:]
+        )
         with cgutils.if_unlikely(builder, status.is_error):
             convention.return_status_propagate(builder, status)
         return answer

@@ -56,10 +56,10 @@ def keep_on_disk(dispatcher: Any) -> Any:
     return dispatcher
 
 
-def compiled(function: Function, **options: bool) -> Function:
-    return keep_on_disk(numba.njit(function, nogil=True, no_cfunc_wrapper=True, **options))
+def compiled(function: Function, inline: bool = False) -> Function:
+    return keep_on_disk(numba.njit(function, nogil=True, no_cfunc_wrapper=True, forceinline=inline))
 
 
 def inlined(function: Function) -> Function:
     """`compiled`, and merged into its callers: for the steps of a turn."""
-    return compiled(function, forceinline=True)
+    return compiled(function, inline=True)

@@ -101,7 +101,7 @@ def play_on(view: View, deal: Deal, move: int, policy: tuple[int, int, int, int]
     imagine(game, view, deal)
     me, rival = mover_and_rival(game)
     for seat in (me, rival):
-        seat.mind.draw, seat.mind.discard, seat.mind.knock, seat.mind.parameters[0] = policy
+        seat.mind.draw, seat.mind.discard, seat.mind.knock, seat.mind.parameters[0, 0] = policy
 
     if view.phase == Phase.OFFER:
         answer_offer(game, me, rival, move != 0)

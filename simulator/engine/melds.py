@@ -16,12 +16,10 @@ from simulator.engine.cards import (
     bit,
     count,
     each,
-    make_card,
-    rank_of,
-    suit_of,
     turn_suits,
     value_of,
 )
+from simulator.engine.intrinsics import rarely_called
 from simulator.engine.jit import compiled, inlined
 from simulator.engine.records import Ints
 
@@ -90,6 +88,7 @@ def next_subset(subset: Cards, whole: Cards) -> Cards:
 
 @compiled
 def _settle_contest(cards: Cards, sets: Cards, contested: Cards) -> Cards:
+    rarely_called()
     if count(contested) > MOST_CONTESTED:
         raise ValueError("that is far too many cards to be a hand")
     best, least = sets, deadwood_after_runs(cards ^ sets)
@@ -165,6 +164,7 @@ def _choice_after_runs(cards: Cards) -> int:
 
 @compiled
 def _try_every_discard(cards: Cards, barred: Card) -> int:
+    rarely_called()
     best = 2**62
     for card in each(cards & ~bit(barred)):
         best = min(best, _choice(card, deadwood(cards ^ bit(card))))

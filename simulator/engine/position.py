@@ -11,7 +11,8 @@ from simulator.engine.rules import MOST_PLAYERS, MOST_TURNS, Rules
 from simulator.engine.showdown import Showdown
 from simulator.engine.view import Phase, View
 
-MOST_PARAMETERS = 64
+DECISIONS = ("draw", "discard", "knock")
+MOST_PARAMETERS = 40
 
 
 class Mind(Record):
@@ -20,7 +21,7 @@ class Mind(Record):
     draw: int
     discard: int
     knock: int
-    parameters: Annotated[Floats, MOST_PARAMETERS]
+    parameters: Annotated[Floats, len(DECISIONS), MOST_PARAMETERS]
 
 
 class Seat(Record):
@@ -58,7 +59,6 @@ class Hand(Record):
     drawn: Card
     taken: Card
     best_discard: Card
-    thrown: Card  # as the strategy named it, legal or not
     dead: Cards
     seen: Cards  # all that have been face up
     turn_count: int

@@ -22,7 +22,7 @@ R = TypeVar("R", bound=Record)
 
 
 @cache
-def layout(record: type[Record]) -> np.dtype[np.void]:
+def layout(record: type) -> np.dtype[np.void]:
     fields = get_type_hints(record, include_extras=True)
     return np.dtype([(name, _field(hint)) for name, hint in fields.items()], align=True)
 
@@ -39,7 +39,7 @@ def _field(hint: Any) -> Any:
     return {bool: np.bool_, float: np.float64}.get(hint, np.int64)
 
 
-def blanks(record: type[Record], length: int) -> Any:
+def blanks(record: type, length: int) -> Any:
     """An array of zeroed records, whose fields are attributes in Python too."""
     return np.zeros(length, layout(record)).view(np.recarray)
 

@@ -10,7 +10,6 @@ STOCK_FLOOR = 2  # the last two cards are never drawn
 MOST_TURNS = 100  # two players could pass discards back and forth for ever
 MOST_HANDS = 10_000  # and could void every hand
 MOST_BONUS = 200  # bounds a hand's points, and so the size of the tallies
-MOST_TARGET = 1_000
 LIMIT_FROM_UPCARD = -1
 NOBODY = -1
 

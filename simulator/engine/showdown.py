@@ -1,7 +1,16 @@
 """What happens when a player goes out: melds, layoffs and points."""
 
-from simulator.engine.cards import DECK, HAND_SIZE, SPADES, Card, Cards, count, same_ranks, suit_of
-from simulator.engine.cards import value_of
+from simulator.engine.cards import (
+    DECK,
+    HAND_SIZE,
+    SPADES,
+    Card,
+    Cards,
+    count,
+    same_ranks,
+    suit_of,
+    value_of,
+)
 from simulator.engine.jit import compiled, inlined
 from simulator.engine.melds import (
     best_sets,
@@ -113,7 +122,9 @@ def _table(spread: Spread, cards: Cards, sets: Cards) -> None:
 
 
 @compiled
-def show_down(result: Showdown, knocker: Cards, defender: Cards, rules: Rules, upcard: Card) -> None:
+def show_down(
+    result: Showdown, knocker: Cards, defender: Cards, rules: Rules, upcard: Card
+) -> None:
     """Score a hand. The knocker has ten cards, or eleven for a big gin."""
     mine, theirs = result.knocker, result.defender
     _table(mine, knocker, knockers_sets(knocker))

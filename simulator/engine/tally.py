@@ -82,7 +82,7 @@ def tally_hand(game: Game, details: Details, course: Course) -> None:
     details.hand_points[winner, outcome, points] += 1
 
     knocker, undercut = game.seats[hand.mover], outcome == Outcome.UNDERCUT
-    knocks = details.knocks[players[hand.mover], knocker.deadwood, knocker.turn]
+    knocks = details.knocks[players[hand.mover], knocker.deadwood, knocker.turn]  # type: ignore[call-overload]
     knocks.hands += 1
     knocks.undercuts += undercut
     knocks.points += -points if undercut else points

@@ -3,7 +3,7 @@
 from enum import IntEnum
 from typing import Annotated
 
-from simulator.engine.cards import Card, Cards
+from simulator.engine.cards import DECK, Card, Cards, count, each
 from simulator.engine.chance import advance, below, scramble
 from simulator.engine.intrinsics import shift_down
 from simulator.engine.jit import inlined
@@ -127,3 +127,14 @@ def random_below(view: View, bound: int) -> int:
 def random_float(view: View) -> float:
     """A number from 0 up to 1, from your private stream."""
     return shift_down(random_bits(view), 11) / 2**53
+
+
+@inlined
+def random_card(view: View, cards: Cards) -> Card:
+    """One of `cards`, from your private stream."""
+    to_skip = random_below(view, max(1, count(cards & DECK)))
+    for card in each(cards):
+        if to_skip == 0:
+            return card
+        to_skip -= 1
+    raise ValueError("random_card needs at least one card to choose from")

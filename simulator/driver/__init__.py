@@ -1,0 +1,1 @@
+"""The Python around the engine: rules, jobs, batches, the runner and saved results."""

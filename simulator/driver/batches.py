@@ -1,0 +1,51 @@
+"""The unit of work: a range of blocks at a few tables. Threads and clusters play the same ones."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from simulator.driver.faults import explain
+from simulator.driver.job import Job, Table
+from simulator.driver.tables import LaidTable
+from simulator.driver.tallies import Records, new_details, new_totals
+from simulator.engine.position import Sheet
+from simulator.engine.records import blanks
+from simulator.plugins.strategy import Strategy
+
+
+@dataclass(frozen=True)
+class Batch:
+    seed: int
+    tables: list[Table]
+    blocks: range
+    detailed: bool
+
+
+@dataclass(frozen=True)
+class Played:
+    totals: Records
+    details: Records
+    sheets: Records  # for --save-games
+    seconds: list[float]  # by table
+
+
+def play_batch(job: Job, strategies: Sequence[Strategy], batch: Batch) -> Played:
+    totals, details, seconds = new_totals(len(batch.tables)), new_details(), []
+    for table, groups in zip(batch.tables, totals, strict=True):
+        laid = LaidTable(job, strategies, batch.seed, table)
+        per_block = job.games_per_block(table)
+        games = range(batch.blocks.start * per_block, batch.blocks.stop * per_block)
+        sheets = blanks(Sheet, len(games) if job.save_games else 0)
+        started = time.perf_counter()
+        try:
+            laid.play(games, groups, details, sheets)
+        except (Exception, SystemExit) as error:
+            raise explain(error, laid) from None
+        seconds.append(time.perf_counter() - started)
+    return Played(totals, details if batch.detailed else new_details(False), sheets, seconds)
+
+
+def warm_up(job: Job, strategies: Sequence[Strategy]) -> None:
+    """Compile all that the job needs, so that mistakes show before any game is played."""
+    for player in job.entrants + job.against:
+        LaidTable(job, strategies, 0, Table([player] * job.seats)).play(range(0))

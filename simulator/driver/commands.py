@@ -1,0 +1,55 @@
+"""The command lines that repeat a job, or one game of it."""
+
+import shlex
+
+from simulator.driver.job import Job, Player, Table, spec
+from simulator.driver.options import PRESETS, RuleBook, nearest_preset
+from simulator.notation import written
+
+
+def _rule_flags(rules: RuleBook) -> list[str]:
+    name, changes = nearest_preset(rules)
+    flags = [] if name == PRESETS[0] else ["--rules", name]
+    for key, value in changes.items():
+        flags += ["--rule", f"{key}={written(value)}"]
+    return flags
+
+
+def _play_flags(job: Job) -> list[str]:
+    flags = ["--seating", "cut"] * (job.seating == "cut") + ["--python"] * job.python
+    if start := job.start:
+        flags += ["--scores", ",".join(map(str, start.scores)), "--dealer", str(start.dealer)]
+        flags += ["--resting", str(0 + 1 + 2 - start.first - start.dealer)] * (job.seats == 3)
+    return flags
+
+
+def job_command(job: Job) -> str:
+    words = ["gin-sim", job.kind, *(player.name for player in job.entrants)]
+    for player in job.against:
+        words += ["--against", player.name]
+    swept = [axis for axis in job.axes if axis.player is None]
+    words += _rule_flags(job.rules)
+    for axis in swept:
+        first, last = axis.values[0], axis.values[-1]
+        step = max(1, int(axis.values[:2][-1] - first))
+        values = f"{written(first)}..{written(last)}" + (f"..{step}" if step > 1 else "")
+        words += ["--rule", f"{axis.key}={values}"]
+    words += ["--games", str(job.games), "--seed", str(job.seed)]
+    if job.precision:
+        words += ["--precision", str(job.precision)]
+    if job.tuning:
+        words += ["--generations", str(job.tuning.generations)]
+        words += ["--population", str(job.tuning.population)]
+    return shlex.join(words + _play_flags(job))
+
+
+def replay_command(job: Job, seed: int, table: Table, game: int) -> str:
+    """A command that needs no saved folder, and works from any directory."""
+
+    def spec_of(player: Player) -> str:
+        source = job.strategies[player.strategy]
+        return spec(source.source or f"FILE-OF-{source.typed}.py", player.given)
+
+    words = ["gin-sim", "replay", *map(spec_of, table.players), "--seed", str(seed)]
+    words += ["--game", str(game), *_rule_flags(job.rules | table.rules), *_play_flags(job)]
+    return shlex.join(words)

@@ -1,0 +1,152 @@
+"""The house rules. One table of options feeds parsing, checking, help and the manual."""
+
+import json
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from simulator.engine.rules import MOST_BONUS, MOST_DEADWOOD_TO_KNOCK
+from simulator.errors import BadInput, suggest
+from simulator.notation import read_value, written
+
+Setting = bool | int | str
+RuleBook = dict[str, Setting]
+
+PRESETS = ("cutthroat", "club", "oklahoma", "straight", "eaai")
+MOST_FILE_BYTES = 100_000
+
+
+@dataclass(frozen=True)
+class Option:
+    name: str
+    presets: tuple[Setting, ...]  # in the order of PRESETS
+    help: str
+    numbers: range = range(0)
+    words: tuple[str, ...] = ()
+
+    @property
+    def kind(self) -> type:
+        return int if self.numbers else str if self.words else bool
+
+    @property
+    def allowed(self) -> str:
+        numbers = [f"{self.numbers[0]} to {self.numbers[-1]}"] if self.numbers else []
+        return " or ".join([*numbers, *self.words] or ["true", "false"])
+
+    def check(self, value: object) -> Setting:
+        """The setting that a value, or the text of one, stands for."""
+        text = written(value).strip().lower()  # type: ignore[arg-type]
+        if text.replace("-", "_") in self.words:
+            return text.replace("-", "_")
+        try:
+            setting = None if self.kind is str else read_value(text, self.kind, self.name)
+        except BadInput:
+            setting = None
+        if setting is None or (self.numbers and setting not in self.numbers):
+            raise BadInput(f"The rule {self.name} must be {self.allowed}, not '{text}'.")
+        return self.kind(setting)
+
+
+_BONUS = range(MOST_BONUS + 1)
+# fmt: off
+OPTIONS = {option.name: option for option in (
+    Option("players", (3, 3, 3, 3, 2),
+           "With three, the loser of each hand sits out the next", range(2, 4)),
+    Option("knock_limit", (9, 10, "upcard", 0, 10),
+           "The most deadwood for a knock. upcard: the first upcard's value (an ace: gin only)",
+           range(MOST_DEADWOOD_TO_KNOCK + 1), ("upcard",)),
+    Option("opening", ("stock", "offer", "offer", "offer", "offer"),
+           "stock: no card is turned up. offer: one is, and is offered to each player in turn",
+           words=("stock", "offer")),
+    Option("knocker_lays_off", (True, False, False, False, False),
+           "After the defender, the knocker lays off too"),
+    Option("gin_bonus", (25, 25, 25, 25, 25), "Added to a gin", _BONUS),
+    Option("big_gin_bonus", (0, 0, 0, 0, 0),
+           "Replaces the gin bonus when all eleven cards meld (often 31). 0: not played", _BONUS),
+    Option("undercut_bonus", (0, 25, 25, 25, 25), "Added to an undercut", _BONUS),
+    Option("spades_double", (False, False, True, False, False),
+           "A spade as first upcard doubles the hand's points, with its gin or undercut bonus"),
+    Option("next_dealer", ("winner", "loser_seat", "loser_seat", "loser_seat", "alternate"),
+           "Who deals next: the winner, whoever sits in the loser's place, or each of two in turn",
+           words=("winner", "loser_seat", "alternate")),
+    Option("target", (100, 100, 150, 100, 100), "The score that wins the game", range(1, 1001)),
+    Option("game_bonus", (0, 100, 100, 100, 0), "Added to the winner's final score", _BONUS),
+    Option("box_bonus", (0, 25, 25, 25, 0),
+           "Added to each player's final score for every hand that they won", _BONUS),
+    Option("shutout_bonus", (100, 100, 100, 100, 0),
+           "Added to the winner's final score if somebody has no points", _BONUS),
+    Option("shutout_per_player", (False, True, True, True, False),
+           "The shutout bonus is paid for each such player, not once"),
+)}
+# fmt: on
+
+
+def preset(name: str) -> RuleBook:
+    if name.strip().lower() not in PRESETS:
+        raise BadInput(f"There is no preset '{name}'. {suggest(name, PRESETS)}")
+    index = PRESETS.index(name.strip().lower())
+    return {option.name: option.presets[index] for option in OPTIONS.values()}
+
+
+def option_named(key: str) -> Option:
+    name = key.strip().lower().replace("-", "_")
+    if name not in OPTIONS:
+        raise BadInput(f"There is no rule '{key}'. {suggest(name, OPTIONS)}")
+    return OPTIONS[name]
+
+
+def amended(rules: RuleBook, changes: Mapping[str, object]) -> RuleBook:
+    options = {key: option_named(key) for key in changes}
+    return rules | {option.name: option.check(changes[key]) for key, option in options.items()}
+
+
+def read_rules(source: str | Path | Mapping[str, Any]) -> RuleBook:
+    """From a preset's name, a TOML file, or settings like a file's."""
+    if isinstance(source, Mapping):
+        settings = {key.lower(): value for key, value in source.items()}
+        return amended(preset(str(settings.pop("preset", PRESETS[0]))), settings)
+    path = Path(source).expanduser()
+    if str(source).lower() in PRESETS or not (path.suffix or path.parts[1:] or path.is_file()):
+        return preset(str(source))
+    try:
+        if path.stat().st_size > MOST_FILE_BYTES:
+            raise BadInput(f"It is over {MOST_FILE_BYTES:,} bytes, so it is no rules file.")
+        return read_rules(tomllib.loads(path.read_text("utf-8-sig")))
+    except OSError as error:
+        raise BadInput(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+    except UnicodeError:
+        raise BadInput(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    except tomllib.TOMLDecodeError as error:
+        example = "`gin-sim rules --format toml` prints an example"
+        raise BadInput(f"{path} is not TOML: {error}. {example}.") from None
+    except BadInput as error:
+        raise BadInput(f"{path}: {error}") from None
+
+
+def coherent(rules: RuleBook) -> RuleBook:
+    """The rules, unless they contradict each other."""
+    if rules["opening"] != "offer":
+        for key, value in (("knock_limit", "upcard"), ("spades_double", True)):
+            if rules[key] == value:
+                raise BadInput(f"{key}={written(value)} needs an upcard. Add --rule opening=offer.")
+    if rules["next_dealer"] == "alternate" and rules["players"] != 2:
+        raise BadInput("next_dealer=alternate is for two players. Choose winner or loser_seat.")
+    return rules
+
+
+def nearest_preset(rules: RuleBook) -> tuple[str, RuleBook]:
+    """The preset that needs the fewest changes to give these rules, and the changes."""
+    changes = {
+        name: {key: value for key, value in rules.items() if value != preset(name)[key]}
+        for name in PRESETS
+    }
+    return min(changes.items(), key=lambda pair: len(pair[1]))
+
+
+def as_toml(rules: RuleBook) -> str:
+    return "\n".join(
+        f"# {OPTIONS[key].help} ({OPTIONS[key].allowed})\n{key} = {json.dumps(value)}\n"
+        for key, value in rules.items()
+    )

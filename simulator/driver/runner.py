@@ -1,0 +1,88 @@
+"""The one runner. It cuts a stage into batches, and counts them strictly in order.
+
+So progress is always a prefix of the work. That is what makes a checkpoint small, a stop on
+precision repeatable, and the numbers the same however the batches were spread.
+"""
+
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
+from dataclasses import dataclass
+
+import numpy as np
+
+from simulator.driver.batches import Batch, Played
+from simulator.driver.tallies import Tally, is_look, next_look
+from simulator.driver.workers import Workers
+from simulator.engine.records import Floats
+
+BATCHES_PER_THREAD = 3  # in flight: enough to keep it busy while results are counted
+MOST_TABLES_A_BATCH = 64
+FEWEST_BLOCKS_TO_STOP = 100  # with fewer, an interval's width is itself too uncertain
+PULSE_SECONDS = 0.1
+
+
+@dataclass(frozen=True)
+class Goal:
+    blocks: int
+    is_precise: Callable[[Tally], bool] | None = None
+
+    def is_met(self, tally: Tally) -> bool:
+        if tally.blocks >= self.blocks:
+            return True
+        may_stop = tally.blocks >= FEWEST_BLOCKS_TO_STOP and is_look(tally.blocks)
+        return may_stop and self.is_precise is not None and self.is_precise(tally)
+
+
+def play_stage(
+    tally: Tally, goal: Goal, workers: Workers, pulse: Callable[[Played | None], None]
+) -> None:
+    """Play on until the goal is met.
+
+    `pulse` is called after each batch and while waiting for one, with the tally whole, so it may
+    save it or raise.
+    """
+    costs = np.full(len(tally.stage.tables), workers.batch_seconds)  # seconds a block, by table
+    batches = _batches(tally, goal, costs, workers.batch_seconds)
+    flying: deque[tuple[Batch, Future[Played]]] = deque()
+    origin = time.perf_counter() - tally.seconds
+    done = goal.is_met(tally)
+    try:
+        while not done:
+            room = BATCHES_PER_THREAD * workers.threads()
+            while len(flying) < room and (batch := next(batches, None)):
+                flying.append((batch, workers.submit(batch)))
+            batch, future = flying[0]
+            if not wait([future], PULSE_SECONDS).done:
+                pulse(None)
+                continue
+            flying.popleft()
+            played, first = future.result(), tally.tables_waiting
+            costs[first : first + len(batch.tables)] = np.divide(played.seconds, len(batch.blocks))
+            done = tally.add(batch.blocks.stop, played.totals, played.details) and goal.is_met(
+                tally
+            )
+            tally.seconds = time.perf_counter() - origin
+            pulse(played)
+    finally:
+        for _, future in flying:
+            future.cancel()
+
+
+def _batches(tally: Tally, goal: Goal, costs: Floats, seconds: float) -> Iterator[Batch]:
+    """Laps over all the tables, cut to about `seconds` a batch by the latest `costs`."""
+    tables, detailed = tally.stage.tables, len(tally.details) > 0
+    start, stop, table = tally.blocks, tally.lap_end, tally.tables_waiting
+    while start < goal.blocks:
+        if table == 0:
+            # A cost measured on a few blocks is rough, so laps grow by steps.
+            length = min(max(1, int(seconds / costs.max())), 8 * start + 1)
+            looks = detailed or goal.is_precise
+            stop = min(start + length, next_look(start) if looks else goal.blocks, goal.blocks)
+        spent = np.cumsum(costs[table : table + MOST_TABLES_A_BATCH]) * (stop - start)
+        taken = max(1, int((spent <= seconds).sum()))
+        yield Batch(tally.stage.seed, tables[table : table + taken], range(start, stop), detailed)
+        table = (table + taken) % len(tables)
+        if table == 0:
+            start = stop

@@ -1,0 +1,85 @@
+"""Lay a table for the engine, and play games at it."""
+
+import itertools
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from simulator.driver.job import Job, Table, derived_seed
+from simulator.driver.options import RuleBook
+from simulator.driver.tallies import Records, new_details, new_totals
+from simulator.engine.blocks import Setup, play_games
+from simulator.engine.position import Game, Hand, Sheet
+from simulator.engine.records import Ints, blank, blanks, layout
+from simulator.engine.rules import LIMIT_FROM_UPCARD, NextDealer, Opening, Rules
+from simulator.plugins.minds import fill_mind
+from simulator.plugins.strategy import Strategy
+
+_WORDS = {"upcard": LIMIT_FROM_UPCARD} | {
+    word.name.lower(): word.value for word in (*Opening, *NextDealer)
+}
+NO_SHEETS, NO_HANDS = blanks(Sheet, 0), blanks(Hand, 0)
+
+
+def rules_record(rules: RuleBook) -> Rules:
+    settings = tuple(
+        _WORDS.get(str(rules[name]), rules[name]) for name in layout(Rules).names or ()
+    )
+    return np.array([settings], layout(Rules)).view(np.recarray)[0]
+
+
+@cache
+def _seatings(twins: tuple[int, ...]) -> Ints:
+    """After each cut, every seating that differs by more than a swap of twins.
+
+    The cut's own comes first, so a block of one game is seated by the cut, and it is the cut that
+    decides which twin goes by which name.
+    """
+    seatings = np.zeros(layout(Setup)["seatings"].shape, np.int64)
+    for cut in itertools.permutations(range(len(twins))):
+        distinct: dict[tuple[int, ...], tuple[int, ...]] = {}
+        for seating in itertools.permutations(cut):
+            distinct.setdefault(tuple(twins[player] for player in seating), seating)
+        seatings[cut[0], cut[1], : len(distinct), : len(twins)] = list(distinct.values())
+    return seatings
+
+
+class LaidTable:
+    """A table's players compiled and seated. `game` is the position that play last reached."""
+
+    def __init__(self, job: Job, strategies: Sequence[Strategy], seed: int, table: Table) -> None:
+        self.job, self.strategies, self.seed, self.table = job, strategies, seed, table
+        self.game = blank(Game)
+        self.setup = setup = blank(Setup)
+        setup.rules = rules_record(job.rules | table.rules)
+        setup.games_per_block = job.games_per_block(table)
+        setup.deck_key, setup.player_key = (
+            derived_seed(seed, "decks"),
+            derived_seed(seed, "players"),
+        )
+        if job.start:
+            resting = 0 + 1 + 2 - job.start.first - job.start.dealer
+            setup.seatings[...] = job.start.first, job.start.dealer, resting
+            setup.scores[: job.seats] = job.start.scores
+        else:
+            setup.seatings[...] = _seatings(job.twins(table))
+        for player in range(job.seats):
+            self.seat(player, job.python)
+
+    def seat(self, player: int, python: bool) -> None:
+        who, mind = self.table.players[player], self.setup.minds.view(np.recarray)[player]  # type: ignore[attr-defined]
+        fill_mind(mind, self.strategies[who.strategy], who.given, python)
+
+    def play(
+        self,
+        games: range,
+        totals: Records | None = None,
+        details: Records | None = None,
+        sheets: Any = NO_SHEETS,
+        hands: Any = NO_HANDS,
+    ) -> None:
+        groups: Any = new_totals(1)[0] if totals is None else totals
+        record = (new_details() if details is None else details)[0]
+        play_games(self.setup, games.start, games.stop, self.game, groups, record, sheets, hands)

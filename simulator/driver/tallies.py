@@ -1,0 +1,97 @@
+"""What a stage has counted so far, and the job that it belongs to."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simulator.driver.job import Job, Stage
+from simulator.engine.records import Ints, layout
+from simulator.engine.tally import GROUPS, Details, Totals
+
+Records = NDArray[np.void]
+
+
+def new_totals(tables: int) -> Records:
+    return np.zeros((tables, GROUPS), layout(Totals))
+
+
+def new_details(wanted: bool = True) -> Records:
+    return np.zeros(int(wanted), layout(Details))
+
+
+def add_to(total: Records, more: Records) -> None:
+    words = total.view(np.int64)
+    words += more.view(np.int64)
+
+
+def is_look(blocks: int) -> bool:
+    return blocks > 0 and next_look(blocks - 1) == blocks
+
+
+def next_look(blocks: int) -> int:
+    """Results are looked at only at these block counts, a fifth apart and the same for all jobs."""
+    look = 1
+    while look <= blocks:
+        look += max(1, look // 5)
+    return look
+
+
+@dataclass
+class Tally:
+    """The sums of the first `blocks` blocks at every table of a stage."""
+
+    stage: Stage
+    totals: Records  # by table and group
+    details: Records  # one record for a job of one table, else none
+    blocks: int = 0
+    seconds: float = 0.0
+    history: list[list[int]] = field(default_factory=list)  # at each look: blocks, then the wins
+    # A lap takes every table on to `lap_end` blocks. Until it ends, the sums wait here.
+    lap_end: int = 0
+    waiting: list[Records] = field(default_factory=list)
+
+    @classmethod
+    def empty(cls, job: Job, stage: Stage) -> "Tally":
+        return cls(stage, new_totals(len(stage.tables)), new_details(job.kind in ("run", "odds")))
+
+    @property
+    def tables_waiting(self) -> int:
+        return sum(map(len, self.waiting))
+
+    @property
+    def group_blocks(self) -> Ints:
+        """How many blocks each group holds."""
+        return self.blocks // GROUPS + (np.arange(GROUPS) < self.blocks % GROUPS)
+
+    def add(self, lap_end: int, totals: Records, details: Records) -> bool:
+        """Count the lap's next tables. True if that ends the lap."""
+        self.lap_end = lap_end
+        self.waiting.append(totals)
+        add_to(self.details, details)
+        if self.tables_waiting < len(self.totals):
+            return False
+        table = 0
+        for part in self.waiting:
+            add_to(self.totals[table : table + len(part)], part)
+            table += len(part)
+        self.blocks, self.waiting = lap_end, []
+        if len(self.details) and is_look(self.blocks):
+            self.history.append([self.blocks, *self.totals["wins"][0].sum(axis=0).tolist()])
+        return True
+
+
+@dataclass
+class Ledger:
+    """A job with all that it has counted: what is saved, and all that a report needs."""
+
+    job: Job
+    tallies: list[Tally] = field(default_factory=list)
+    finished: bool = False
+    games_file_bytes: int = 0
+    folder: Path | None = None
+
+    def games(self, tally: Tally) -> list[int]:
+        """The games that each of a stage's tables has played."""
+        return [tally.blocks * self.job.games_per_block(table) for table in tally.stage.tables]

@@ -1,0 +1,56 @@
+"""Who plays the batches. This is the local kind: threads, which the engine lets run at once."""
+
+import os
+import threading
+from collections.abc import Sequence
+from concurrent.futures import Future
+from queue import SimpleQueue
+from typing import Protocol
+
+from simulator.driver.batches import Batch, Played, play_batch
+from simulator.driver.job import Job
+from simulator.plugins.strategy import Strategy
+
+
+class Workers(Protocol):
+    batch_seconds: float  # long enough to hide the cost of a batch, short enough for a checkpoint
+
+    def threads(self) -> int: ...
+    def submit(self, batch: Batch) -> Future[Played]: ...
+    def close(self) -> None: ...
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Threads:
+    """Not a ThreadPoolExecutor, which at exit would wait for a strategy stuck in a loop."""
+
+    batch_seconds = 0.05
+
+    def __init__(self, job: Job, strategies: Sequence[Strategy], count: int) -> None:
+        self._job, self._strategies, self._count = job, strategies, count
+        self._queue: SimpleQueue[tuple[Batch, Future[Played]] | None] = SimpleQueue()
+        for _ in range(count):
+            threading.Thread(target=self._work, daemon=True).start()
+
+    def threads(self) -> int:
+        return self._count
+
+    def submit(self, batch: Batch) -> Future[Played]:
+        future: Future[Played] = Future()
+        self._queue.put((batch, future))
+        return future
+
+    def close(self) -> None:
+        for _ in range(self._count):
+            self._queue.put(None)
+
+    def _work(self) -> None:
+        for batch, future in iter(self._queue.get, None):
+            if future.set_running_or_notify_cancel():
+                try:
+                    future.set_result(play_batch(self._job, self._strategies, batch))
+                except Exception as error:
+                    future.set_exception(error)

@@ -1,0 +1,24 @@
+"""The ways in which a job ends early. Their messages are written for the user."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class BadInput(ValueError):
+    """The request cannot be played as it stands."""
+
+
+class Mistake(BadInput):
+    """A strategy does not load or compile. Its message has several lines."""
+
+
+class JobFailed(RuntimeError):
+    """A job stopped during play: a strategy's fault, a full disk, a lost cluster."""
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """A sentence that offers the nearest choice, or else all of them."""
+    choices = list(choices)
+    if nearest := get_close_matches(word.lower(), choices, 1):
+        return f"Did you mean '{nearest[0]}'?"
+    return f"Choose from {', '.join(choices)}." if choices else "There are none."

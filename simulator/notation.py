@@ -1,0 +1,116 @@
+"""Cards and values as people write them."""
+
+import math
+import re
+from decimal import Decimal
+
+from simulator.errors import BadInput
+
+RANKS = "A23456789TJQK"
+SUITS = "cdhs"
+_SUIT_SYMBOLS = str.maketrans("♣♦♥♠♧♢♡♤", SUITS * 2, "\ufe0e\ufe0f")  # and emoji selectors
+_CARD = re.compile(r"(10|[2-9atjqk])([cdhs])")
+_YES_OR_NO = {"true": True, "yes": True, "on": True, "1": True}
+_YES_OR_NO |= {"false": False, "no": False, "off": False, "0": False}
+
+Value = bool | int | float
+
+
+def cards(text: str) -> int:
+    """The set of cards written as, say, `"As Td 7h"`."""
+    found = 0
+    for word in re.findall(r"[^\s,;'\"\[\]]+", text):
+        plain = word.translate(_SUIT_SYMBOLS).lower()
+        if _CARD.sub("", plain):
+            raise BadInput(
+                f"'{word}' is not a card. Write a rank (A 2-10 J Q K) and a suit (c d h s): 7h."
+            )
+        for rank, suit in _CARD.findall(plain):
+            card = 16 * SUITS.index(suit) + RANKS.index(rank.replace("10", "T").upper())
+            if found >> card & 1:
+                raise BadInput(f"{card_name(card)} is given twice. A deck has one of each card.")
+            found |= 1 << card
+    return found
+
+
+def one_card(text: str, what: str) -> int:
+    found = cards(text)
+    if found.bit_count() != 1:
+        raise BadInput(f"{what} must be one card, such as 7h, not '{text}'.")
+    return found.bit_length() - 1
+
+
+def card_name(card: int) -> str:
+    """A card as text, such as `"7h"`."""
+    is_card = 0 <= card < 64 and card % 16 < len(RANKS)
+    return RANKS[card % 16] + SUITS[card // 16] if is_card else "none"
+
+
+def card_names(cards: int) -> list[str]:
+    """A set of cards as text, by suit and rank."""
+    return [card_name(card) for card in range(64) if cards >> card & 1]
+
+
+def spelled(cards: int) -> str:
+    return " ".join(card_names(cards)) or "none"
+
+
+def written(value: Value | str) -> str:
+    """A value as a command line takes it."""
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def read_value(text: str, kind: type, what: str) -> Value:
+    if kind is bool:
+        if text.strip().lower() not in _YES_OR_NO:
+            raise BadInput(f"{what} must be true or false, not '{text}'.")
+        return _YES_OR_NO[text.strip().lower()]
+    try:
+        number = float(text)
+    except ValueError:
+        number = math.nan
+    # Parameters reach compiled code as floats, which hold whole numbers exactly up to 2**53.
+    if not math.isfinite(number) or (kind is int and (number % 1 or abs(number) >= 2**53)):
+        wanted = "a whole number of up to 15 digits" if kind is int else "a number"
+        raise BadInput(f"{what} must be {wanted}, not '{text}'.")
+    return kind(number)
+
+
+def read_range(text: str, kind: type, what: str, most: int) -> list[Value]:
+    """`0..9` or `0..1..0.25`, both ends included."""
+    parts = text.split("..")
+    if len(parts) > 3 or "..." in text or not all(part.strip() for part in parts):
+        raise BadInput(f"'{text}' is not a range for {what}. Write 0..9, or 0..1..0.25 for a step.")
+    numbers = [read_value(part, kind, what) + 0 for part in parts]
+    first, last, step = (Decimal(str(number)) for number in [*numbers, 1][:3])
+    if step <= 0:
+        raise BadInput(f"The step of {what}={text} must be above 0.")
+    if last < first:
+        raise BadInput(f"The range {what}={text} runs backwards. Put the lower end first.")
+    steps = int((last - first) / step)
+    if steps >= most:
+        raise BadInput(f"{what}={text} has over {most:,} values, the limit. Take a larger step.")
+    return [kind(first + step * index) for index in range(steps + 1)]
+
+
+def read_count(text: str, what: str, most: int) -> int:
+    """`1000000`, `1_000_000`, `1,000,000`, `1e6` or `1M`."""
+    plain = re.sub(r"(?<=\d)[, ](?=\d{3}(?!\d))", "", text.strip().lower())
+    for suffix, power in (("k", "e3"), ("m", "e6"), ("b", "e9")):
+        plain = re.sub(rf"\s*{suffix}$", power, plain)
+    if re.fullmatch(r"\d{1,3}\.\d{3}", plain):
+        raise BadInput(f"{what} '{text}' is ambiguous. Write it without the full stop.")
+    try:
+        count = float(plain)
+    except ValueError:
+        count = math.nan
+    if not 1 <= count <= most or count % 1:
+        raise BadInput(f"{what} must be a whole number from 1 to {most:,}, not '{text}'.")
+    return int(count)
+
+
+def printable(text: str) -> str:
+    """Users' text with its control characters spelled out, so that no terminal obeys them."""
+    return "".join(
+        letter if letter.isprintable() or letter == "\n" else ascii(letter)[1:-1] for letter in text
+    )

@@ -1,0 +1,1 @@
+"""From an author's Python functions to addresses that the engine can call."""

@@ -1,0 +1,104 @@
+"""What went wrong in a strategy, in its author's terms: the file, the line and a likely fix."""
+
+import linecache
+import re
+import textwrap
+import traceback
+from collections.abc import Iterable
+from pathlib import Path
+from types import FunctionType
+
+from simulator.engine.records import layout
+from simulator.engine.rules import Rules
+from simulator.engine.view import Move, View
+from simulator.errors import Mistake, suggest
+from simulator.plugins.capture import home_of, is_authors
+
+TRY_PYTHON = "Keep to numbers, tuples and numpy arrays, or run it uncompiled with --python."
+ANSWERS = {"draw": "True or False", "discard": "a card", "knock": "True or False"}
+
+
+def place(file: str, line: int) -> str:
+    text = linecache.getline(file, line).strip()
+    return f"{file}, line {line}:" + (f"\n    {text[:160]}" if text else "")
+
+
+def at_line(file: str, line: int, problem: str, fix: str) -> Mistake:
+    return Mistake(f"{place(file, line)}\n{problem[0].upper()}{problem[1:]}\n{fix}")
+
+
+def at_function(function: FunctionType, problem: str, fix: str) -> Mistake:
+    return at_line(function.__code__.co_filename, function.__code__.co_firstlineno, problem, fix)
+
+
+def wrong_answer(decision: str, what: str) -> tuple[str, str]:
+    """The problem and the fix."""
+    example = "view.best_discard" if decision == "discard" else "a comparison, such as x > 0"
+    return (
+        f"{decision}(view) must return {ANSWERS[decision]}, but returns {what}.",
+        f"End every path with a return; for instance, of {example}.",
+    )
+
+
+def authors_frames(error: BaseException, file: str) -> list[traceback.FrameSummary]:
+    frames = traceback.extract_tb(error.__traceback__)
+    return [frame for frame in frames if is_authors(frame.filename, home_of(file))]
+
+
+def described(error: BaseException) -> str:
+    text = traceback.format_exception_only(error)[-1]
+    return textwrap.shorten(text, 300, placeholder=" ...")
+
+
+def from_exception(error: BaseException, path: Path) -> Mistake:
+    """A file failed while it was being run."""
+    if isinstance(error, SyntaxError):
+        fix = "Check this line and the one before it for a missing colon, bracket or indent."
+        if not error.lineno or "utf-8" in error.msg or "null bytes" in error.msg:
+            fix = "Save the file as UTF-8 text."
+        file = error.filename or str(path)
+        return at_line(file, error.lineno or 1, f"syntax error: {error.msg}.", fix)
+    fix = "This line runs when the file is loaded. Mend it, and try again."
+    if isinstance(error, FileNotFoundError):
+        fix = 'For a file beside the strategy, use Path(__file__).with_name("...").'
+    elif isinstance(error, ImportError):
+        fix = "Check the name. Your own modules go beside the strategy file."
+    frames = authors_frames(error, str(path))
+    file, line = (frames[-1].filename, frames[-1].lineno) if frames else (str(path), 1)
+    return at_line(file, line or 1, described(error), fix)
+
+
+def from_numba(error: Exception, decision: FunctionType, used: Iterable[FunctionType]) -> Mistake:
+    """numba's pages list the innermost place first, so take the first that is the author's."""
+    text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
+    files = {Path(each.__code__.co_filename).resolve(): each.__code__.co_filename for each in used}
+    places = re.findall(r'File "(.+?)", line (\d+)', text) + re.findall(r"(\S+) \((\d+)\)", text)
+    for file, line in places:
+        if known := files.get(Path(file).resolve()):
+            return at_line(known, int(line), *_diagnose(text))
+    return at_function(decision, *_diagnose(text))
+
+
+def _diagnose(text: str) -> tuple[str, str]:
+    if found := re.search(r"(?:attribute|Field) '(\w+)'.*?(?:Record|fields) ?\(\W*(\w+)", text):
+        for what, record in (("the view", View), ("view.rules", Rules), ("a move", Move)):
+            fields = layout(record).names or ()
+            if fields[0] == found[2]:
+                return f"{what} has no field '{found[1]}'.", suggest(found[1], fields)
+    if found := re.search(r"name '(\w+)' is not defined", text):
+        fix = "Check its spelling, or import it: helpers come from gin_sim."
+        return f"the name '{found[1]}' is not defined.", fix
+    if found := re.search(r"Untyped global name '(\w+)'.*<class '(.+?)'>", text):
+        return f"'{found[1]}' is a {found[2]} that compiled code cannot use.", TRY_PYTHON
+    if re.search(r"setitem\(readonly|Cannot modify readonly|STORE_GLOBAL", text):
+        fix = "Keep what changes in view.memory or view.float_memory."
+        return "compiled code cannot change a module's variables.", fix
+    if re.search(r"getiter\(int64\)|contains\(int64|len\(int64\)|getitem\(int64", text):
+        fix = "Use each(cards), has(cards, card) or count(cards), from gin_sim."
+        return "a set of cards is one whole number, not a list.", fix
+
+    text = re.sub(r"Record\(.*?;\d+;(True|False)\)(?!\[)", "view", text)
+    lines = [line.strip(" >") for line in text.splitlines()]
+    noise = ("Failed in", "No implementation of")
+    reason = next((line for line in lines if line and not line.startswith(noise)), "")
+    return f"this does not compile: {textwrap.shorten(reason, 200, placeholder=' ...')}", TRY_PYTHON

@@ -1,0 +1,52 @@
+"""`play_out`, which lets a strategy hand the engine three decisions of its own."""
+
+from collections.abc import Callable
+from typing import Any
+
+from numba import types
+from numba.extending import overload
+
+from simulator.engine.intrinsics import linked_address
+from simulator.engine.lookahead import Deal, Ending, play_on
+from simulator.engine.view import View
+from simulator.plugins.compiling import adapter, machine_code
+from simulator.plugins.uncompiled import call_back_address, handle_for
+
+
+def play_out(
+    view: View,
+    deal: Deal,
+    move: int,
+    draw: Callable[[View], bool],
+    discard: Callable[[View], int],
+    knock: Callable[[View], bool],
+) -> Ending:
+    """Answer the view's question with `move`, and play the hand out in the imagined `deal`.
+
+    From then on both players decide by `draw`, `discard` and `knock`. Each has a view of the
+    imagined hand, which starts with a copy of your memory. The real view is left as it was.
+    """
+    address, decisions = call_back_address(), (draw, discard, knock)
+    policy = (address, address, address, handle_for(decisions, decisions))
+    return play_on(view, deal, int(move), policy)
+
+
+def _address(decide: Any, decision: str) -> Callable[[], int]:
+    name = "".join(filter(str.isalnum, decide.dispatcher.py_func.__qualname__))
+    return linked_address(
+        machine_code(adapter(f"imagined_{name}", decide.dispatcher, decision, ()))
+    )
+
+
+# Inlined, the functions vanish as values. Left as arguments, they would stop the caller's caching.
+@overload(play_out, strict=False, jit_options={"forceinline": True})
+def _play_out(view: Any, deal: Any, move: Any, draw: Any, discard: Any, knock: Any) -> Any:
+    if not all(isinstance(decide, types.Dispatcher) for decide in (draw, discard, knock)):
+        return None
+    draws, discards = _address(draw, "draw"), _address(discard, "discard")
+    knocks = _address(knock, "knock")
+
+    def compiled(view: Any, deal: Any, move: Any, draw: Any, discard: Any, knock: Any) -> Ending:
+        return play_on(view, (deal[0], deal[1]), move + 0, (draws(), discards(), knocks(), 0))
+
+    return compiled

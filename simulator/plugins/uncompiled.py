@@ -1,0 +1,88 @@
+"""Strategies left as Python (`--python`). The compiled engine calls back into them."""
+
+import ctypes
+import threading
+from collections.abc import Callable, Hashable, Sequence
+from functools import cache
+from typing import Any
+
+import numba
+import numpy as np
+
+from simulator.engine.intrinsics import record_address
+from simulator.engine.jit import keep_on_disk
+from simulator.engine.position import DECISIONS, Seat
+from simulator.engine.records import layout
+from simulator.engine.view import Move, Phase, View
+from simulator.plugins.compiling import address_of
+from simulator.plugins.mistakes import wrong_answer
+
+Decision = Callable[[Any], Any]
+
+# Compiled code can hold only numbers, so it knows three decisions by their place in this list.
+_DECISIONS: list[Sequence[Decision]] = []
+_HANDLES: dict[Hashable, int] = {}
+_REGISTERING = threading.Lock()
+
+
+class PythonView(np.void):  # type: ignore[misc]
+    """A view whose numbers are Python's own, so that they divide and print as authors expect."""
+
+
+def _field(name: str) -> property:
+    def read(view: Any) -> Any:
+        value = view[name]
+        if name == "moves":
+            return value.astype([(part, int) for part in layout(Move).names or ()]).view(
+                np.recarray
+            )
+        if name == "rules":
+            return value.view((np.record, value.dtype))
+        return value if isinstance(value, np.ndarray) else value.item()
+
+    return property(read, lambda view, value: view.__setitem__(name, value))
+
+
+for _name in layout(View).names or ():
+    setattr(PythonView, _name, _field(_name))
+_PYTHON_VIEW = np.dtype((PythonView, layout(View)))
+
+
+def handle_for(key: Hashable, decisions: Sequence[Decision]) -> int:
+    with _REGISTERING:
+        if key not in _HANDLES:
+            _HANDLES[key] = len(_DECISIONS)
+            _DECISIONS.append(decisions)
+        return _HANDLES[key]
+
+
+def _ask_python(handle: int, address: int) -> int:
+    # The author gets a copy, which is safe to keep; memory and the random stream are copied back.
+    original = memoryview((ctypes.c_char * _PYTHON_VIEW.itemsize).from_address(address)).cast("B")
+    copy = bytearray(original)
+    view: Any = np.frombuffer(copy, _PYTHON_VIEW)[0]
+    index = max(view.phase, Phase.DRAW) - Phase.DRAW
+    answer = _DECISIONS[handle][index](view)
+    original[:] = copy
+
+    yes_or_no = isinstance(answer, bool | np.bool_)
+    is_card = isinstance(answer, int | np.integer) and not yes_or_no and abs(answer) < 2**63
+    if not (is_card if DECISIONS[index] == "discard" else yes_or_no):
+        raise TypeError(" ".join(wrong_answer(DECISIONS[index], repr(answer)[:60])))
+    return int(answer)
+
+
+def _call_back(seat: Seat) -> int:
+    handle, address = int(seat.mind.parameters[0, 0]), record_address(seat.sight)
+    with numba.objmode(answer="int64"):
+        answer = _ask_python(handle, address)
+    return answer  # noqa: RET504 (objmode cannot return)
+
+
+_CALL_BACK = keep_on_disk(numba.njit(_call_back))
+
+
+@cache
+def call_back_address() -> int:
+    """Stands for all three decisions. The mind's first parameter is their handle."""
+    return address_of(_CALL_BACK)
