@@ -1,0 +1,69 @@
+"""gin-sim: simulate Cutthroat Gin Rummy, and write strategies for it.
+
+`__all__` is the public API. Names load when first used, so that importing this is instant.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from gin_sim.api import compare, load, odds, resume, run, sweep, tune
+    from reports.results import Results
+    from simulator.engine.cards import (
+        DECK,
+        NO_CARD,
+        bit,
+        count,
+        each,
+        has,
+        make_card,
+        rank_of,
+        same_ranks,
+        suit_of,
+        value_of,
+    )
+    from simulator.engine.lookahead import sample_deal
+    from simulator.engine.melds import best_discard, deadwood, meldable, melded, melds, total_value
+    from simulator.engine.rules import NextDealer, Opening, Outcome
+    from simulator.engine.showdown import layoffs
+    from simulator.engine.view import Phase, View, random_below, random_card, random_float
+    from simulator.errors import BadInput, JobFailed
+    from simulator.notation import card_name, card_names, cards
+    from simulator.plugins.play_out import play_out
+
+# Where the names are looked for, lightest first: a strategy never pays for the API's imports.
+_MODULES = (
+    "simulator.errors",
+    "simulator.notation",
+    "simulator.engine.cards",
+    "simulator.engine.melds",
+    "simulator.engine.rules",
+    "simulator.engine.showdown",
+    "simulator.engine.view",
+    "simulator.engine.lookahead",
+    "simulator.plugins.play_out",
+    "gin_sim.api",
+)
+
+# fmt: off
+__all__ = [  # noqa: RUF022 (by subject)
+    "run", "compare", "sweep", "tune", "odds", "resume", "load", "Results", "BadInput", "JobFailed",
+    "View", "Phase", "Outcome", "Opening", "NextDealer",
+    "DECK", "NO_CARD", "make_card", "rank_of", "suit_of", "value_of",
+    "bit", "has", "count", "each", "same_ranks", "total_value", "cards", "card_name", "card_names",
+    "deadwood", "best_discard", "meldable", "melded", "melds", "layoffs",
+    "random_below", "random_float", "random_card", "sample_deal", "play_out",
+]
+# fmt: on
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        for module in map(import_module, _MODULES if name in __all__ else ()):
+            if hasattr(module, name):
+                globals()[name] = getattr(module, name)
+                return globals()[name]
+        raise AttributeError(f"module 'gin_sim' has no attribute '{name}'")
+
+    def __dir__() -> list[str]:
+        return __all__
