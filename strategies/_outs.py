@@ -1,0 +1,30 @@
+"""Which cards go with which, worked out for a whole set of cards at once."""
+
+from gin_sim import DECK, same_ranks
+
+
+def next_suits(cards: int, places: int) -> int:
+    """Every card moved up by one to three suits, spades going round to clubs."""
+    staying = (1 << 64 - 16 * places) - 1
+    return (cards & staying) << 16 * places | cards >> 64 - 16 * places
+
+
+def beside(cards: int, gap: int) -> int:
+    """The cards that lie `gap` ranks above or below one of these, in its suit."""
+    return (cards << gap | cards >> gap) & DECK
+
+
+def run_outs(cards: int) -> int:
+    """The cards that make a run with two of these."""
+    above, below = cards << 1, cards >> 1
+    return (above & below | above & cards << 2 | below & cards >> 2) & DECK
+
+
+def set_outs(cards: int) -> int:
+    """All four cards of every rank of which there are two here."""
+    return same_ranks(cards & (next_suits(cards, 1) | next_suits(cards, 2)))
+
+
+def outs(cards: int) -> int:
+    """The other cards that would make or lengthen a meld among these."""
+    return (run_outs(cards) | set_outs(cards)) & ~cards
