@@ -6,14 +6,12 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from gin_sim import playing, requests, saved
+from gin_sim.defaults import GENERATIONS, LINE_UP, LINE_UP_GAMES
 from gin_sim.requests import Options, Request
 from gin_sim.specs import Spec
 from reports.results import Results
 from simulator.driver import storage
 from simulator.driver.tallies import Ledger
-
-LINE_UP = ("simple", "simple:limit=5", "eaai")
-LINE_UP_GAMES = 30_000
 
 
 def run(specs: Sequence[Spec] = (), **options: Unpack[Options]) -> Results:
@@ -41,7 +39,7 @@ def sweep(spec: Spec, against: Spec | Sequence[Spec], **options: Unpack[Options]
 def tune(
     spec: Spec,
     against: Spec | Sequence[Spec],
-    generations: int | str = 30,
+    generations: int | str = GENERATIONS,
     population: int | str | None = None,
     **options: Unpack[Options],
 ) -> Results:

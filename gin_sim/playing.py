@@ -17,7 +17,7 @@ from simulator.driver.job import Job, Stage
 from simulator.driver.runner import Goal, play_stage
 from simulator.driver.tallies import Ledger, Tally
 from simulator.driver.workers import Threads, Workers, usable_cores
-from simulator.errors import BadInput, JobFailed
+from simulator.errors import BadInput, JobFailed, WorkersLost
 from simulator.notation import read_count
 from simulator.plugins.strategy import Strategy
 
@@ -47,7 +47,12 @@ def hired(job: Job, strategies: Sequence[Strategy], count: Any, cluster: Any) ->
             raise BadInput(
                 "--workers counts local threads, and a cluster has its own. Give one of them."
             )
-        from simulator.driver.cluster import Cluster  # an optional extra
+        try:
+            from simulator.driver.cluster import Cluster
+        except ImportError:
+            raise BadInput(
+                '--cluster needs Dask. In gin-sim\'s folder, run: pip install ".[cluster]"'
+            ) from None
 
         workers = Cluster(job, strategies, cluster)
     else:
@@ -79,10 +84,15 @@ def play(ledger: Ledger, workers: Workers, progress: bool) -> None:
         sitting = _Sitting(ledger, workers, stop, bar)
         try:
             if ledger.folder:
-                sitting.save()
+                # Killed between the two, a job is never marked finished with games still to play.
+                if ledger.tallies:
+                    sitting.save()
                 storage.save_manifest(ledger.folder, ledger.job)
             try:
                 PLANS[ledger.job.kind](ledger.job, sitting.play)
+            except WorkersLost as error:
+                sitting.save()
+                raise JobFailed(f"{error} {how_to_go_on(ledger)}") from None
             except (Interrupted, JobFailed):
                 sitting.save()
                 raise

@@ -10,6 +10,7 @@ from typing import Any, TypedDict, cast, get_args
 
 from msgspec.structs import replace
 
+from gin_sim.defaults import DEFAULT_CAP, DEFAULT_GAMES
 from gin_sim.specs import Roster, Spec, settings_in
 from simulator.driver.job import MOST_GAMES, MOST_TABLES, Axis, Job, Kind, Seating, Start, Tuning
 from simulator.driver.options import PRESETS, RuleBook, amended, coherent, option_named, read_rules
@@ -18,8 +19,6 @@ from simulator.errors import BadInput, suggest
 from simulator.notation import read_count, read_range, read_value, written
 from simulator.plugins.strategy import Strategy
 
-DEFAULT_GAMES = {"run": 100_000, "compare": 30_000, "sweep": 60_000, "tune": 3_000, "odds": 100_000}
-DEFAULT_CAP = 100_000_000  # with a precision
 MOST_ENTRANTS = 200
 
 RulesSource = str | Path | Mapping[str, Any]

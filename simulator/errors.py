@@ -16,6 +16,10 @@ class JobFailed(RuntimeError):
     """A job stopped during play: a strategy's fault, a full disk, a lost cluster."""
 
 
+class WorkersLost(JobFailed):
+    """The cluster failed, and the job can be resumed as it is."""
+
+
 def suggest(word: str, choices: Iterable[str]) -> str:
     """A sentence that offers the nearest choice, or else all of them."""
     choices = list(choices)

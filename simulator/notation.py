@@ -18,8 +18,12 @@ Value = bool | int | float
 
 def cards(text: str) -> int:
     """The set of cards written as, say, `"As Td 7h"`."""
-    found = 0
-    for word in re.findall(r"[^\s,;'\"\[\]]+", text):
+    return sum(1 << card for card in card_list(text))
+
+
+def card_list(text: str) -> list[int]:
+    found: list[int] = []
+    for word in re.findall(r"[^\s,;/|'\"‘’“”\[\]\ufeff]+", text):
         plain = word.translate(_SUIT_SYMBOLS).lower()
         if _CARD.sub("", plain):
             raise BadInput(
@@ -27,17 +31,17 @@ def cards(text: str) -> int:
             )
         for rank, suit in _CARD.findall(plain):
             card = 16 * SUITS.index(suit) + RANKS.index(rank.replace("10", "T").upper())
-            if found >> card & 1:
+            if card in found:
                 raise BadInput(f"{card_name(card)} is given twice. A deck has one of each card.")
-            found |= 1 << card
+            found.append(card)
     return found
 
 
 def one_card(text: str, what: str) -> int:
-    found = cards(text)
-    if found.bit_count() != 1:
+    found = card_list(text)
+    if len(found) != 1:
         raise BadInput(f"{what} must be one card, such as 7h, not '{text}'.")
-    return found.bit_length() - 1
+    return found[0]
 
 
 def card_name(card: int) -> str:

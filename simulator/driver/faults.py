@@ -5,8 +5,7 @@ from typing import Any
 from simulator.driver.commands import replay_command
 from simulator.driver.tables import LaidTable
 from simulator.engine.hand import IllegalDiscard
-from simulator.engine.position import DECISIONS
-from simulator.engine.view import Phase
+from simulator.engine.position import DECISIONS, decision_number
 from simulator.errors import JobFailed
 from simulator.notation import card_name, spelled
 from simulator.plugins.mistakes import authors_frames, described, place
@@ -17,7 +16,7 @@ def explain(error: BaseException, laid: LaidTable) -> JobFailed:
     number, hand, seat = int(game.sheet.number), game.hand, game["seats"][game.hand.mover]
     index = int(game.sheet.players[hand.mover])
     player = laid.table.players[index]
-    decision = DECISIONS[max(hand.phase, Phase.DRAW) - Phase.DRAW]
+    decision = DECISIONS[decision_number(hand.phase)]
     code = laid.strategies[player.strategy].decisions[decision].functions[decision].__code__
 
     position = [

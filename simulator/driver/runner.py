@@ -58,7 +58,7 @@ def play_stage(
                 pulse(None)
                 continue
             flying.popleft()
-            played, first = future.result(), tally.tables_waiting
+            played, first = workers.collect(future), tally.tables_waiting
             costs[first : first + len(batch.tables)] = np.divide(played.seconds, len(batch.blocks))
             done = tally.add(batch.blocks.stop, played.totals, played.details) and goal.is_met(
                 tally

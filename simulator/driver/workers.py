@@ -2,10 +2,10 @@
 
 import os
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from queue import SimpleQueue
-from typing import Protocol
+from typing import Any, Protocol
 
 from simulator.driver.batches import Batch, Played, play_batch
 from simulator.driver.job import Job
@@ -17,6 +17,7 @@ class Workers(Protocol):
 
     def threads(self) -> int: ...
     def submit(self, batch: Batch) -> Future[Played]: ...
+    def collect(self, future: Future[Played]) -> Played: ...
     def close(self) -> None: ...
 
 
@@ -43,14 +44,28 @@ class Threads:
         self._queue.put((batch, future))
         return future
 
+    def collect(self, future: Future[Played]) -> Played:
+        return future.result()
+
     def close(self) -> None:
         for _ in range(self._count):
             self._queue.put(None)
 
     def _work(self) -> None:
         for batch, future in iter(self._queue.get, None):
-            if future.set_running_or_notify_cancel():
-                try:
-                    future.set_result(play_batch(self._job, self._strategies, batch))
-                except Exception as error:
-                    future.set_exception(error)
+            _settle(future, play_batch, self._job, self._strategies, batch)
+
+
+def _settle(future: Future[Any], work: Callable[..., Any], *arguments: Any) -> None:
+    if future.set_running_or_notify_cancel():
+        try:
+            future.set_result(work(*arguments))
+        except Exception as error:
+            future.set_exception(error)
+
+
+def interruptibly(work: Callable[..., None], *arguments: Any) -> None:
+    """Python hears no Ctrl-C while its main thread is in compiled code, so use another."""
+    future: Future[None] = Future()
+    threading.Thread(target=_settle, args=(future, work, *arguments), daemon=True).start()
+    future.result()

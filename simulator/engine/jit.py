@@ -15,17 +15,15 @@ from platformdirs import user_cache_path
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-def _cache_folder() -> Path:
-    # numba misses an edit to a callee in another file, so the folder is named for all the sources.
-    digest = hashlib.sha256(numba.__version__.encode())
-    for package in ("engine", "plugins"):
-        for source in sorted((Path(__file__).parents[1] / package).glob("*.py")):
-            digest.update(source.read_bytes())
-    root = os.environ.get("GIN_SIM_CACHE") or user_cache_path("gin-sim")
-    return Path(root) / digest.hexdigest()[:16]
-
-
-CACHE_FOLDER = _cache_folder()
+_SOURCES = sorted(Path(__file__).parents[1].glob("*/*.py"))
+SOURCE_DIGEST = hashlib.sha256(
+    "".join(source.read_text("utf-8") for source in _SOURCES).encode()
+).hexdigest()
+# numba misses an edit to a callee in another file, so the folder is named for all the sources.
+CACHE_FOLDER = Path(
+    os.environ.get("GIN_SIM_CACHE") or user_cache_path("gin-sim"),
+    f"{SOURCE_DIGEST[:16]}-{numba.__version__}",
+)
 
 
 class _Locator(caching.InTreeCacheLocator):

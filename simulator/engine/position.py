@@ -15,6 +15,11 @@ DECISIONS = ("draw", "discard", "knock")
 MOST_PARAMETERS = 40
 
 
+def decision_number(phase: Phase) -> int:
+    """Which of DECISIONS answers in this phase."""
+    return max(phase - Phase.DRAW, 0)
+
+
 class Mind(Record):
     """A strategy ready to play: the addresses of three `int64(Seat)` functions, and their data."""
 

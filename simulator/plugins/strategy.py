@@ -43,10 +43,6 @@ class Code:
     functions: dict[str, FunctionType] = field(compare=False)
     parameters: dict[str, list[Parameter]] = field(compare=False)
 
-    def copied(self) -> "Code":
-        """The same code, holding nothing that it does not use."""
-        return replace(self, functions=capture(self.functions)[1])
-
 
 @dataclass(frozen=True)
 class Strategy:
@@ -66,6 +62,16 @@ class Strategy:
     @property
     def data_digest(self) -> str:
         return _short("".join(code.data_digest for code in self.decisions.values()))
+
+    def copied(self) -> "Strategy":
+        """The same strategy, holding only the code and data that it uses: ready to travel."""
+        copies = {
+            code: replace(code, functions=capture(code.functions)[1])
+            for code in set(self.decisions.values())
+        }
+        return replace(
+            self, decisions={name: copies[code] for name, code in self.decisions.items()}
+        )
 
     def arguments(self, decision: str, given: Mapping[str, Value]) -> dict[str, Value]:
         parameters = self.decisions[decision].parameters[decision]

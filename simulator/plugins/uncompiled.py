@@ -11,9 +11,9 @@ import numpy as np
 
 from simulator.engine.intrinsics import record_address
 from simulator.engine.jit import keep_on_disk
-from simulator.engine.position import DECISIONS, Seat
+from simulator.engine.position import DECISIONS, Seat, decision_number
 from simulator.engine.records import layout
-from simulator.engine.view import Move, Phase, View
+from simulator.engine.view import Move, View
 from simulator.plugins.compiling import address_of
 from simulator.plugins.mistakes import wrong_answer
 
@@ -61,12 +61,12 @@ def _ask_python(handle: int, address: int) -> int:
     original = memoryview((ctypes.c_char * _PYTHON_VIEW.itemsize).from_address(address)).cast("B")
     copy = bytearray(original)
     view: Any = np.frombuffer(copy, _PYTHON_VIEW)[0]
-    index = max(view.phase, Phase.DRAW) - Phase.DRAW
-    answer = _DECISIONS[handle][index](view)
+    index = decision_number(view.phase)
+    answer: Any = _DECISIONS[handle][index](view)
     original[:] = copy
 
     yes_or_no = isinstance(answer, bool | np.bool_)
-    is_card = isinstance(answer, int | np.integer) and not yes_or_no and abs(answer) < 2**63
+    is_card = isinstance(answer, int | np.integer) and not yes_or_no and abs(int(answer)) < 2**63
     if not (is_card if DECISIONS[index] == "discard" else yes_or_no):
         raise TypeError(" ".join(wrong_answer(DECISIONS[index], repr(answer)[:60])))
     return int(answer)

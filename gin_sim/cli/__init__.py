@@ -1,0 +1,74 @@
+"""The `gin-sim` command: parse, call, print.
+
+Commands import the engine only when they run, so that `--help` is instant.
+"""
+
+import os
+import signal
+import sys
+from typing import Any
+
+import click
+
+from gin_sim.cli import authoring, cards, jobs
+from gin_sim.cli.printing import note
+from simulator.errors import BadInput, JobFailed
+
+FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)  # in the order of use
+
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        """Every failure ends as a message and an exit status, never a traceback."""
+        try:
+            return super().main(*args, **kwargs | {"standalone_mode": False})
+        except click.exceptions.NoArgsIsHelpError as error:
+            click.echo(error.format_message())
+            sys.exit(0)
+        except click.UsageError as error:
+            command = error.ctx.command_path if error.ctx else "gin-sim"
+            note(f"Error: {' '.join(error.format_message().split())} See `{command} --help`.")
+            sys.exit(BAD_INPUT)
+        except (BadInput, JobFailed) as error:
+            note(f"Error: {error}")
+            sys.exit(BAD_INPUT if isinstance(error, BadInput) else FAILED)
+        except click.Abort:
+            sys.exit(INTERRUPTED)
+
+
+@click.group(
+    "gin-sim",
+    cls=_Commands,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    epilog="\b\nExample:\n  gin-sim run simple:limit=5 simple simple --games 1M",
+)
+@click.version_option(package_name="gin-sim")
+def main() -> None:
+    """Simulate Cutthroat (Round Robin) Gin Rummy, and find out which strategy wins.
+
+    A SPEC is a strategy's name or a path to a .py file, with optional parameters:
+    simple:limit=5,until=8. Cards are written As Td 7h.
+    """
+
+
+for _module in (jobs, cards, authoring):
+    for _command in _module.COMMANDS:
+        main.add_command(_command)
+
+
+def start() -> None:
+    """The program: `main`, in a process that ends promptly whatever its threads are doing."""
+    for number in (signal.SIGINT, signal.SIGTERM):
+        # Not KeyboardInterrupt, which the compiler's callbacks can swallow.
+        signal.signal(number, lambda *_: os._exit(INTERRUPTED))
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    try:
+        main(prog_name="gin-sim")
+    except SystemExit as stop:
+        if stop.code in (FAILED, INTERRUPTED):
+            sys.stdout.flush()
+            os._exit(stop.code)
+        raise

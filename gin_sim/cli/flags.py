@@ -1,0 +1,98 @@
+"""Options that several commands share. Their values are checked by the API, in one place."""
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from gin_sim.defaults import DEFAULT_GAMES
+from simulator.driver.options import PRESETS
+
+Decorator = Callable[[Any], Any]
+
+
+def together(*decorators: Decorator) -> Decorator:
+    def apply(function: Any) -> Any:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return apply
+
+
+def examples(*lines: str) -> str:
+    return f"\b\nExample{'s' * (len(lines) > 1)}:\n" + "\n".join(f"  gin-sim {x}" for x in lines)
+
+
+def formats(*names: str) -> Decorator:
+    choice = click.Choice(names, case_sensitive=False)
+    return click.option("--format", "style", type=choice, default=names[0], help="What to print.")
+
+
+rules = together(
+    click.option(
+        "--rules",
+        metavar="PRESET|FILE",
+        help=f"A preset ({', '.join(PRESETS)}) or a TOML file.  [default: {PRESETS[0]}]",
+    ),
+    click.option(
+        "--rule",
+        metavar="KEY=VALUE",
+        multiple=True,
+        help="Change one rule; `gin-sim rules` lists them. May be repeated.",
+    ),
+)
+seed = click.option("--seed", metavar="S", help="Gives the same numbers again.  [default: random]")
+python = click.option(
+    "--python", is_flag=True, help="Run strategies uncompiled, for print and breakpoints. Slow."
+)
+upcard = click.option("--upcard", metavar="CARD", help="The first upcard, where the rules need it.")
+against = click.option(
+    "--against", metavar="SPEC", multiple=True, help="An opponent. One fills every other seat."
+)
+seating = click.option(
+    "--seating",
+    type=click.Choice(["all", "cut"], case_sensitive=False),
+    default="all",
+    help="all (default): the same deals in every seating. cut: independent games.",
+)
+precision = click.option(
+    "--precision",
+    metavar="PP",
+    help="Play until every 95% interval is within ± PP percentage points; --games is the cap.",
+)
+save_games = click.option("--save-games", is_flag=True, help="Write a row a game to games.csv.")
+
+
+def position(required: bool) -> Decorator:
+    return together(
+        click.option("--scores", metavar="A,B,C", required=required, help="In the SPECs' order."),
+        click.option("--dealer", metavar="I", required=required, help="Who deals next, from 0."),
+        click.option("--resting", metavar="J", help="Who sits out next, from 0."),
+    )
+
+
+playing = together(
+    click.option("--workers", metavar="N", help="Threads.  [default: the usable cores]"),
+    click.option("--cluster", metavar="ADDRESS", help="Play on a Dask scheduler's workers."),
+    click.option("--no-report", is_flag=True, help="Save no charts and no report.html."),
+    formats("table", "json", "csv"),
+)
+
+
+def job(kind: str, *own: Decorator) -> Decorator:
+    each = "candidate" if kind == "tune" else "table"
+    return together(
+        click.option(
+            "--games",
+            metavar="N",
+            help=f"For each {each}, such as 50000, 1e6 or 1M.  [default: {DEFAULT_GAMES[kind]:,}]",
+        ),
+        *own,
+        seed,
+        rules,
+        python,
+        click.option("--out", metavar="DIR", help="Where to save.  [default: new, under runs/]"),
+        click.option("--no-save", is_flag=True, help="Write nothing."),
+        playing,
+    )

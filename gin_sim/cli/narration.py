@@ -1,0 +1,108 @@
+"""Hands, showdowns and whole games in a card player's words."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from simulator.notation import RANKS
+
+Transcript = dict[str, Any]
+
+
+def _listed(cards: list[str]) -> str:
+    return " ".join(cards) or "none"
+
+
+def _melds(melds: list[list[str]]) -> str:
+    return "  ".join(f"[{_listed(meld)}]" for meld in melds) or "none"
+
+
+def one_hand(hand: Transcript) -> Iterator[str]:
+    if "discard" in hand:
+        yield f"Discard   {hand['discard']}"
+    yield f"Melds     {_melds(hand['melds'])}"
+    yield f"Deadwood  {hand['deadwood']} " + (
+        f"({_listed(hand['unmelded'])})" if hand["deadwood"] else "(gin)"
+    )
+
+
+def _continues(card: str, meld: list[str]) -> int | None:
+    """Where in a run the card goes, if it fits."""
+    if card[1] == meld[0][1] == meld[1][1]:
+        rank = RANKS.index(card[0])
+        return {RANKS.index(meld[0][0]) - 1: 0, RANKS.index(meld[-1][0]) + 1: len(meld)}.get(rank)
+    return None
+
+
+def _layoffs(cards: list[str], table: list[list[str]]) -> Iterator[str]:
+    """Which meld each card goes on, in an order that can be played. It extends `table`."""
+    left = list(cards)
+    while left:
+        fits = [(card, meld, _continues(card, meld)) for card in left for meld in table]
+        on_runs = [(card, meld, at) for card, meld, at in fits if at is not None]
+        on_sets = [(card, meld, 3) for card, meld, _ in fits if card[0] == meld[0][0] == meld[1][0]]
+        card, meld, at = (on_runs + on_sets)[0]
+        yield f"{card} on [{_listed(meld)}]"
+        meld.insert(at, card)
+        left.remove(card)
+
+
+def showdown(hand: Transcript, knocker: str, defender: str) -> Iterator[str]:
+    names = {"knocker": knocker, "defender": defender}
+    for who, name in names.items():
+        yield f"{name} melds {_melds(hand[f'{who}_melds'])}"
+    table = [list(meld) for meld in hand["knocker_melds"]]
+    for layoff in _layoffs(hand["defender_layoffs"], table):
+        yield f"{defender} lays off {layoff}"
+    table += [list(meld) for meld in hand["defender_melds"]]
+    for layoff in _layoffs(hand["knocker_layoffs"], table):
+        yield f"{knocker} lays off {layoff}"
+    for who, name in names.items():
+        yield f"{name} has deadwood {hand[f'{who}_deadwood']} ({_listed(hand[f'{who}_unmelded'])})"
+    winner = defender if hand["outcome"] == "undercut" else knocker
+    yield f"{hand['outcome'].capitalize()}: {winner} scores {hand['points']}"
+
+
+def _turns(hand: Transcript, names: list[str]) -> Iterator[str]:
+    if hand["upcard"]:
+        yield f"{hand['upcard']} is turned up"
+        opening = hand["turns"][0]
+        if opening["from"] == "stock" or opening["seat"] == hand["dealer"]:
+            yield f"{names[hand['first']]} passes"
+        if opening["from"] == "stock":
+            yield f"{names[hand['dealer']]} passes"
+    ending = {"void": "", "gin": " and goes gin"}.get(hand["outcome"], " and knocks")
+    for number, turn in enumerate(hand["turns"], 1):
+        drawing = f"takes {turn['drew']}" if turn["from"] == "pile" else f"draws {turn['drew']}"
+        throwing = f"discards {turn['discard']}" if turn["discard"] else "melds all eleven"
+        last = number == len(hand["turns"])
+        yield f"{number:2}. {names[turn['seat']]} {drawing}, {throwing}{ending * last}"
+
+
+def game(transcript: Transcript) -> Iterator[str]:
+    names = [f"Seat {seat}" for seat in range(len(transcript["players"]))]
+    yield f"Game {transcript['game']}"
+    for name, player in zip(names, transcript["players"], strict=True):
+        yield f"  {name} is {player}"
+
+    scores = list(transcript["scores"])
+    for hand in transcript["hands"]:  # back to the scores at the start, which `odds` may set
+        scores[hand["winner"] or 0] -= hand["points"]
+    for number, hand in enumerate(transcript["hands"], 1):
+        first, dealer = names[hand["first"]], names[hand["dealer"]]
+        yield f"\nHand {number}: {dealer} deals to {first}"
+        yield f"  {first} holds {_listed(hand['first_cards'])}"
+        yield f"  {dealer} holds {_listed(hand['dealer_cards'])}"
+        yield from (f"  {line}" for line in _turns(hand, names))
+        if hand["outcome"] == "void":
+            yield "  Void: nobody scores"
+            continue
+        order = (first, dealer) if hand["turns"][-1]["seat"] == hand["first"] else (dealer, first)
+        yield from (f"  {line}" for line in showdown(hand, *order))
+        scores[hand["winner"]] += hand["points"]
+        yield f"  Scores: {', '.join(map(str, scores))}"
+
+    if transcript["winner"] is None:
+        yield "\nThe game is unfinished: nobody wins.\n"
+    else:
+        winner, final = transcript["winner"], ", ".join(map(str, transcript["final_scores"]))
+        yield f"\n{names[winner]} ({transcript['players'][winner]}) wins. With bonuses: {final}\n"

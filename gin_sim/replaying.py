@@ -1,0 +1,43 @@
+"""`replay`: find the table of a saved job, or of a command line, and play its games again."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from gin_sim import saved
+from gin_sim.requests import Request
+from simulator.driver import storage
+from simulator.driver.job import MOST_GAMES, Table
+from simulator.driver.tables import LaidTable
+from simulator.driver.transcripts import Transcript, replay
+from simulator.errors import BadInput
+from simulator.notation import read_value
+
+
+def _numbers(text: str, flag: str, count: int) -> range:
+    ends = [int(read_value(end, int, flag)) for end in text.split("..", 1)]
+    if ends[0] > ends[-1]:
+        raise BadInput(f"{flag} {text} runs backwards. Put the lower end first.")
+    if ends[0] < 0 or ends[-1] >= count:
+        there = f"They count from 0 to {count - 1}" if count else "None has been played"
+        raise BadInput(f"There is no {flag.lstrip('-')} {text}. {there}.")
+    return range(ends[0], ends[-1] + 1)
+
+
+def from_folder(folder: Path, games: str, table: str, python: bool) -> Iterator[Transcript]:
+    """Tables count on through the job's stages."""
+    ledger = storage.load(folder)
+    job = replace(ledger.job, python=python or ledger.job.python)
+    tables = [(tally, each) for tally in ledger.tallies for each in tally.stage.tables]
+    tally, chosen = tables[
+        _numbers(str(read_value(table, int, "--table")), "--table", len(tables))[0]
+    ]
+    numbers = _numbers(games, "--game", tally.blocks * job.games_per_block(chosen))
+    return replay(LaidTable(job, saved.same_strategies(job), tally.stage.seed, chosen), numbers)
+
+
+def from_request(request: Request, games: str) -> Iterator[Transcript]:
+    job, strategies = request
+    numbers = _numbers(games, "--game", MOST_GAMES)
+    return replay(LaidTable(job, strategies, job.seed, Table(job.entrants)), numbers)

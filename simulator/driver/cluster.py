@@ -1,0 +1,111 @@
+"""Workers on a Dask cluster. Dask schedules the batches, and plays again those that are lost."""
+
+import logging
+import pickle
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError, Future
+from contextlib import contextmanager, suppress
+from functools import lru_cache
+from importlib.metadata import version
+from typing import Any
+
+import cloudpickle
+from distributed import Client, KilledWorker
+
+from simulator.driver.batches import Batch, Played, play_batch
+from simulator.driver.job import Job
+from simulator.engine.jit import SOURCE_DIGEST
+from simulator.errors import JobFailed, WorkersLost
+from simulator.plugins.strategy import Strategy
+
+BUILD = f"{version('gin-sim')} (build {SOURCE_DIGEST[:8]})"
+CONNECT_SECONDS = 5
+RECOUNT_SECONDS = 2
+
+
+class Cluster:
+    batch_seconds = 0.4
+
+    def __init__(self, job: Job, strategies: Sequence[Strategy], cluster: Any) -> None:
+        self._is_ours = not isinstance(cluster, Client)
+        self._client = _connect(str(cluster)) if self._is_ours else cluster
+        self._executor = self._client.get_executor(pure=False)
+        self._task = _remote_task()
+        self._threads, self._counted = 0, -float("inf")
+        cargo = cloudpickle.dumps((job, [strategy.copied() for strategy in strategies]))
+        # A task, where scattered data would be lost with the worker that held it.
+        self._cargo = self._client.submit(bytes, cargo, pure=False)
+        self.threads()
+        if not self._threads:
+            logging.getLogger(__name__).warning("The cluster has no workers yet. Waiting for one.")
+
+    def threads(self) -> int:
+        if time.monotonic() > self._counted + RECOUNT_SECONDS:
+            with suppress(OSError):  # a lost scheduler shows in the batches
+                self._threads = sum(self._client.nthreads(callback_timeout=1).values())
+            self._counted = time.monotonic()
+        return max(1, self._threads)
+
+    def submit(self, batch: Batch) -> Future[Played]:
+        with _connected():
+            return self._executor.submit(self._task, BUILD, self._cargo, pickle.dumps(batch))
+
+    def collect(self, future: Future[Played]) -> Played:
+        with _connected():
+            played = future.result()
+        if isinstance(played, str):
+            raise WorkersLost(
+                f"A worker has {played}, and this is gin-sim {BUILD}. Install this one there."
+            )
+        return played
+
+    def close(self) -> None:
+        if self._is_ours:
+            with suppress(OSError):
+                self._client.close(timeout=1)
+
+
+def _connect(address: str) -> Any:
+    try:
+        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError):
+        raise JobFailed(
+            f"No Dask scheduler answers at {address}. Start one with `dask scheduler`, and give "
+            "the address that it prints, such as tcp://HOST:8786."
+        ) from None
+
+
+@contextmanager
+def _connected() -> Iterator[None]:
+    try:
+        yield
+    except JobFailed:
+        raise
+    except KilledWorker:
+        raise WorkersLost("Workers died again and again on one batch. See their logs.") from None
+    except (CancelledError, OSError):
+        raise WorkersLost("The connection to the Dask scheduler was lost.") from None
+    except Exception as error:
+        raise WorkersLost(f"The cluster could not play a batch: {error!r}.") from None
+
+
+def _remote_task() -> Callable[..., Any]:
+    # Nested, so that it travels whole: the scheduler needs no gin-sim, and a worker is checked
+    # before it unpacks anything. The annotations name nothing of ours for the same reason.
+    def gin_sim_batch(build: str, cargo: bytes, batch: bytes) -> object:
+        try:
+            from simulator.driver import cluster
+        except ImportError:
+            return "no gin-sim"
+        return cluster.play(cargo, batch) if build == cluster.BUILD else f"gin-sim {cluster.BUILD}"
+
+    return gin_sim_batch
+
+
+_unpack = lru_cache(maxsize=4)(pickle.loads)
+
+
+def play(cargo: bytes, batch: bytes) -> Played:
+    job, strategies = _unpack(cargo)
+    return play_batch(job, strategies, pickle.loads(batch))
