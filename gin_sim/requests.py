@@ -166,10 +166,10 @@ def odds(
 ) -> Request:
     job, strategies = run(specs, options, "odds")
     points = read_scores(scores, job.rules)
-    dealer = _place(dealer, "--dealer", job.seats)
+    dealer = read_place(dealer, "--dealer", job.seats)
     if (resting is None) != (job.seats == 2):
         raise BadInput("Give --resting for three players, and not for two.")
-    resting = 2 if resting is None else _place(resting, "--resting", job.seats)
+    resting = 2 if resting is None else read_place(resting, "--resting", job.seats)
     if dealer == resting:
         raise BadInput(f"Player {dealer} cannot both deal and rest. Change --dealer or --resting.")
     return replace(job, start=Start(points, 0 + 1 + 2 - dealer - resting, dealer)), strategies
@@ -189,7 +189,7 @@ def read_scores(scores: Sequence[int] | str, rules: RuleBook) -> list[int]:
     return points
 
 
-def _place(given: int | str, flag: str, seats: int) -> int:
+def read_place(given: int | str, flag: str, seats: int) -> int:
     place = int(read_value(str(given), int, flag))
     if not 0 <= place < seats:
         raise BadInput(f"{flag} counts the players from 0 to {seats - 1}, so it cannot be {place}.")

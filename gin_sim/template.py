@@ -1,11 +1,11 @@
-"""Keep pairs for a while, then knock as soon as possible.
+"""Keep pairs in hope of a third, and knock as soon as possible.
 
 This is a gin-sim strategy. Delete a decision, and it is played as `simple` plays it.
 """
 
 from typing import Annotated
 
-from gin_sim import View, bit, count, deadwood, each, has, meldable, same_ranks
+from gin_sim import View, bit, count, deadwood, each, has, meldable, rank_of, same_ranks
 
 
 def draw(view: View) -> bool:
@@ -17,15 +17,17 @@ def draw(view: View) -> bool:
 def discard(
     view: View,
     # A keyword with a default is a parameter, which you can set, sweep and tune.
-    pair_worth: Annotated[float, (0, 20), "Deadwood that it will carry to keep a pair"] = 4.0,
+    pair_worth: Annotated[float, (0, 20), "Deadwood that it will carry to keep a pair"] = 2.5,
 ) -> int:
     """The card to throw, which may not be the one just taken from the pile."""
+    if view.deadwood <= view.knock_limit:
+        return view.best_discard  # the one that leaves least deadwood
     best, least = view.best_discard, 1000.0
     for card in each(view.hand & ~bit(view.taken)):
-        cost = float(deadwood(view.hand & ~bit(card)))
-        if view.turn <= 6 and count(view.hand & same_ranks(bit(card))) == 2:
+        cost = deadwood(view.hand & ~bit(card)) - rank_of(card) / 100  # ties go to high cards
+        if count(view.hand & same_ranks(bit(card))) == 2:
             cost += pair_worth
-        if cost < least and view.deadwood > view.knock_limit:
+        if cost < least:
             best, least = card, cost
     return best
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from gin_sim.cli import authoring, cards, jobs
+from gin_sim.cli import advice, authoring, cards, jobs
 from gin_sim.cli.printing import note
 from simulator.errors import BadInput, JobFailed
 
@@ -23,8 +23,9 @@ class _Commands(click.Group):
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
         """Every failure ends as a message and an exit status, never a traceback."""
+        kwargs["standalone_mode"] = False
         try:
-            return super().main(*args, **kwargs | {"standalone_mode": False})
+            return super().main(*args, **kwargs)
         except click.exceptions.NoArgsIsHelpError as error:
             click.echo(error.format_message())
             sys.exit(0)
@@ -54,7 +55,7 @@ def main() -> None:
     """
 
 
-for _module in (jobs, cards, authoring):
+for _module in (jobs, advice, cards, authoring):
     for _command in _module.COMMANDS:
         main.add_command(_command)
 

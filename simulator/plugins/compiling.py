@@ -14,7 +14,7 @@ from numba import types
 from simulator.engine.jit import keep_on_disk
 from simulator.engine.position import DECISIONS, SEAT_TYPE
 from simulator.plugins.mistakes import at_function, from_numba, wrong_answer
-from simulator.plugins.strategy import Code, Parameter, capture
+from simulator.plugins.strategy import Code, Parameter, capture, code_of
 
 _COMPILING = threading.RLock()
 
@@ -62,6 +62,13 @@ def machine_code(dispatcher: Any) -> Any:
 def address_of(dispatcher: Any) -> int:
     code = machine_code(dispatcher)
     return code.library.get_pointer_to_function(code.fndesc.llvm_func_name)
+
+
+def compiled_built_in(function: FunctionType, arguments: int) -> Any:
+    """A helper of one of our strategies, compiled for calls from Python."""
+    code, names = code_of({"helper": function}, True), ", ".join(f"a{n}" for n in range(arguments))
+    helper = dispatchers(code)["helper"]
+    return keep_on_disk(forward(f"helper_{label(code)}", names, f"function({names})", helper))
 
 
 def compiled_decision(code: Code, decision: str) -> int:

@@ -89,7 +89,7 @@ def capture(functions: Mapping[str, FunctionType], **how: Any) -> tuple[Capture,
 
 def code_of(functions: dict[str, FunctionType], built_in: bool) -> Code:
     walk, _ = capture(functions)
-    parameters = {name: _parameters_of(function) for name, function in functions.items()}
+    parameters = {name: _parameters_of(functions[name]) for name in DECISIONS if name in functions}
     code = _short(" ".join(functions) + walk.code.hexdigest())
     return Code(code, _short(walk.data.hexdigest()), built_in, functions, parameters)
 
