@@ -1,25 +1,116 @@
-"""The results of a job, as the Python API returns them."""
+"""The results of a job, as the Python API returns them.
+
+pandas, matplotlib and jinja2 are slow to import, so each is loaded only by what needs it.
+"""
 
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from reports.summary import summarise
+from reports import findings
+from reports.listings import every_listing
+from reports.listings.columns import Listing
+from reports.study import Study
 from simulator.driver.tallies import Ledger
+from simulator.errors import BadInput
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 
 class Results:
+    """What a job found: as a sentence, as tables and as charts."""
+
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
 
     @cached_property
+    def _study(self) -> Study:
+        return Study(self._ledger)
+
+    @cached_property
+    def _listings(self) -> dict[str, Listing]:
+        return every_listing(self._study)
+
+    @property
     def summary(self) -> dict[str, Any]:
         """All that `--format json` prints."""
-        return summarise(self._ledger)
+        return self._study.summary
 
     @property
     def folder(self) -> Path | None:
+        """Where the job is saved, if it is."""
         return self._ledger.folder
 
+    @property
+    def seed(self) -> int:
+        return self._ledger.job.seed
+
+    @property
+    def finding(self) -> str:
+        """A plain sentence or two, no surer than the intervals."""
+        return findings.finding(self._study)
+
+    @cached_property
+    def tables(self) -> "dict[str, DataFrame]":
+        """Every table by name, the main one first."""
+        from reports.frames import frame
+
+        return {name: frame(listing) for name, listing in self._listings.items()}
+
+    @property
+    def players(self) -> "DataFrame":
+        """Of `run` and `odds`, in the order given; of `compare`, best first."""
+        return self._table("players")
+
+    @property
+    def pairs(self) -> "DataFrame":
+        """Of `compare`: each pair's difference and verdict."""
+        return self._table("pairs")
+
+    @property
+    def points(self) -> "DataFrame":
+        """Of `sweep`: every point, with a column for each range."""
+        return self._table("points")
+
+    @property
+    def best(self) -> "DataFrame":
+        """Of `sweep`: the best point for each opposition and rules, on fresh deals."""
+        return self._table("best")
+
+    def _table(self, name: str) -> "DataFrame":
+        if name not in self.tables:
+            kind, names = self._ledger.job.kind, ", ".join(self.tables)
+            raise AttributeError(f"The results of {kind} have no {name}. Their .tables: {names}.")
+        return self.tables[name]
+
+    def to_csv(self) -> str:
+        """The main table, as `--format csv` prints it."""
+        from reports.frames import as_csv
+
+        return as_csv(next(table for table in self.tables.values() if len(table)))
+
+    def write_tables(self, folder: str | Path | None = None) -> Path:
+        """Write each table as CSV, in `tables` under the job's folder or under another."""
+        from reports.frames import as_csv
+
+        place = self._subfolder(folder, "tables")
+        for name, table in self.tables.items():
+            (place / f"{name}.csv").write_text(as_csv(table), "utf-8")
+        return place
+
     def write_report(self, folder: str | Path | None = None, svg: bool = False) -> Path:
-        raise NotImplementedError
+        return self.write_tables(folder)
+
+    def _subfolder(self, folder: str | Path | None, name: str) -> Path:
+        root = folder or self.folder
+        if not root:
+            raise BadInput("These results were not saved. Name a folder to write in.")
+        place = Path(root).expanduser() / name
+        place.mkdir(parents=True, exist_ok=True)
+        return place
+
+    def __repr__(self) -> str:
+        from reports.terminal import as_text
+
+        return as_text(self._study)

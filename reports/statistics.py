@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import stdtr, stdtrit
+from scipy.special import ndtri, stdtr, stdtrit
 
 from simulator.engine.records import Floats, Ints
 
@@ -82,6 +82,47 @@ def mean(sums: ArrayLike, blocks: Ints) -> Estimate:
     """A figure with no bounds, such as a score. One block gives no interval: its ends are NaN."""
     value, error, t, _ = _spread(sums, blocks)
     half = t * error if blocks.sum() > 1 else np.nan
+    return Estimate(value, value - half, value + half)
+
+
+def _linearised(parts: ArrayLike, wholes: Ints, blocks: Ints) -> Floats:
+    """Sums whose mean is the ratio of the totals, and whose error is that ratio's, nearly."""
+    total = wholes.sum(axis=-1, keepdims=True)
+    with np.errstate(all="ignore"):
+        value = np.sum(parts, axis=-1, keepdims=True) / total
+        return value * blocks + (parts - value * wholes) * blocks.sum() / total
+
+
+def ratio(parts: ArrayLike, wholes: Ints, blocks: Ints) -> Estimate:
+    """A mean over a count that is itself random, such as turns a hand. NaN if that count is 0."""
+    return mean(_linearised(parts, wholes, blocks), blocks)
+
+
+def share(parts: Ints, wholes: Ints, blocks: Ints) -> Estimate:
+    """The same for a figure from 0 to 1, such as the games won of those begun in one seat."""
+    _, low, high = rate(_linearised(parts, wholes, blocks), blocks)
+    total = wholes.sum(axis=-1)
+    with np.errstate(all="ignore"):
+        seen = (ALPHA / 2) ** (1 / total)  # there may be fewer trials than blocks
+        return Estimate(
+            parts.sum(axis=-1) / total, np.minimum(low, seen), np.maximum(high, 1 - seen)
+        )
+
+
+def proportion(value: Floats, trials: Floats) -> Estimate:
+    """Wilson's interval, for a count that is not kept by group but is worth so many trials."""
+    with np.errstate(all="ignore"):
+        pull = ndtri(1 - ALPHA / 2) ** 2 / trials
+    middle = (value + pull / 2) / (1 + pull)
+    half = np.sqrt(pull * value * (1 - value) + pull**2 / 4) / (1 + pull)
+    return Estimate(value, np.clip(middle - half, 0, value), np.clip(middle + half, value, 1))
+
+
+def average(value: Floats, mean_square: Floats, trials: Floats) -> Estimate:
+    """Student's interval for a mean of that kind. Its ends are NaN below two trials."""
+    freedom = np.where(trials >= 2, trials - 1, np.nan)
+    variance = np.maximum(mean_square - value**2, 0)
+    half = stdtrit(freedom, 1 - ALPHA / 2) * np.sqrt(variance / freedom)
     return Estimate(value, value - half, value + half)
 
 

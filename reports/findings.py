@@ -1,0 +1,226 @@
+"""What a job found, in a plain sentence or two that are no surer than the intervals."""
+
+import itertools
+
+import numpy as np
+
+from reports.listings.ranking import ranked_pairs
+from reports.listings.varying import choices, contests, place, placed_points, places, rivals
+from reports.measures import Row, per_seat, verdicts
+from reports.study import Study
+from reports.sweeping import first_players_wins
+from reports.wording import lead, listed, one_line, percent, several
+from simulator.engine.rules import MOST_HANDS
+
+
+def finding(study: Study) -> str:
+    summary = study.summary
+    if summary["unfinished"] == summary["games"]:
+        text = f"Nobody won: no game of {summary['games']:,} came to an end."
+    else:
+        tell = {"run": _run, "odds": _odds, "compare": _compare, "sweep": _sweep, "tune": _tune}
+        text = tell[study.job.kind](study)
+    return "Partial results. " * summary["partial"] + text
+
+
+def remarks(study: Study) -> list[str]:
+    """What a reader must know beside the finding."""
+    summary, said = study.summary, []
+    if precision := summary.get("precision"):
+        verdict = "was reached" if precision["reached"] else "was not reached"
+        if not precision["reached"]:
+            verdict += (
+                ", as the job stopped" if summary["partial"] else ", as --games ran out first"
+            )
+        said.append(
+            f"The precision of ± {precision['wanted']:g} percentage points {verdict}: "
+            f"the widest interval is ± {precision['widest']:.3g}."
+        )
+    if summary["unfinished"]:
+        said.append(
+            f"Unfinished after {MOST_HANDS:,} hands, and won by nobody: "
+            f"{summary['unfinished']:,} of {several(summary['games'], 'game')}."
+        )
+    if reversals := summary.get("reversals"):
+        first = reversals[0]
+        ahead, behind, third = (one_line(first[key]) for key in ("ahead", "behind", "third"))
+        others = f" There are {len(reversals):,} such cases." if reversals[1:] else ""
+        said.append(
+            f"The third player matters: with {third} at the table, {ahead} beats {behind}, "
+            f"which ranks above it.{others}"
+        )
+    return said
+
+
+def _still_possible(gaps: list[Row], games: str) -> str:
+    widest = lead(max(gaps, key=lambda gap: max(-gap["low"], gap["high"])))
+    return (
+        f"A difference of up to {widest.rounded(max(-widest.low, widest.high))} percentage points "
+        f"is still possible; about {games} would halve the uncertainty."
+    )
+
+
+def _more_games(study: Study) -> str:
+    """Errors shrink with the root of the games played."""
+    return f"{4 * study.games_a_table:,} games" + " a table" * (study.job.kind != "run")
+
+
+def _run(study: Study) -> str:
+    players, labels = study.summary["players"], study.labels
+    games = several(study.summary["games"], "game")
+    twins = study.job.twins(study.tally.stage.tables[0])
+    wins = per_seat(study.job, study.tally, "wins")[0]
+    order = sorted(range(len(twins)), key=lambda at: (-wins[at].sum(), at))
+
+    def shares(who: list[int]) -> str:
+        return listed([f"{percent(players[at]).figure} for {labels[at]}" for at in who])
+
+    if not any(twins):
+        return (
+            f"The players all use the same strategy, so only chance parts them: {shares(order)}, "
+            f"over {games}."
+        )
+    leader = twins[order[0]]
+    pairs = list(itertools.combinations(dict.fromkeys(twins[at] for at in order), 2))
+    tests = verdicts(np.array([wins[a] - wins[b] for a, b in pairs]), study.tally.group_blocks)
+    leads = [test for (a, _), test in zip(pairs, tests, strict=True) if a == leader]
+    if doubts := [test for test in leads if test["verdict"] == "unclear"]:
+        possible = _still_possible(doubts, _more_games(study))
+        return f"There is no clear leader after {games}: {shares(order)}. {possible}"
+    ahead = [at for at in order if twins[at] == leader]
+    behind = shares(order[len(ahead) :])
+    if len(ahead) == 1:
+        rate = percent(players[leader]).in_full
+        return f"{labels[leader]} wins most often: {rate} of {games}, against {behind}."
+    first, second = (percent(players[at]) for at in ahead)
+    return (
+        f"The twins {listed([labels[at] for at in ahead])} win most often: {first.in_full} and "
+        f"{second} of {games}, against {behind}."
+    )
+
+
+def _odds(study: Study) -> str:
+    start, labels = study.job.start, study.labels
+    assert start
+    first, *others = map(percent, study.summary["players"])
+    chances = [
+        f"{chance} for {label} on {score}"
+        for chance, label, score in zip([first.in_full, *others], labels, start.scores, strict=True)
+    ]
+    return (
+        f"With {labels[start.dealer]} dealing to {labels[start.first]}, "
+        f"the chance of winning is {listed(chances)}."
+    )
+
+
+def _compare(study: Study) -> str:
+    leader, *others = study.summary["players"]
+    name, rate = one_line(leader["name"]), percent(leader).in_full
+    field = f" against {study.opposition}" if study.job.against else ""
+    pairs = ranked_pairs(study)[: len(others)]
+    if doubts := [pair for pair in pairs if pair["verdict"] == "unclear"]:
+        close = listed([one_line(pair["b"]) for pair in doubts], "or")
+        return (
+            f"There is no clear winner{field}: {name} leads with {rate} of its games, but cannot "
+            f"be told from {close}. {_still_possible(doubts, _more_games(study))}"
+        )
+    gap = lead(pairs[0])
+    return (
+        f"{name} is the best of the {len(others) + 1}{field}, winning {rate} of its games where "
+        f"par is {study.par:.1%}. It leads {one_line(pairs[0]['b'])} by {gap} percentage points."
+    )
+
+
+def _sweep(study: Study) -> str:
+    if not choices(study):
+        return _conditions_only(study)
+    gathered = contests(study)
+    return _best_replies(study, gathered) if gathered[1:] else _best_point(study, gathered[0])
+
+
+def _conditions_only(study: Study) -> str:
+    points = placed_points(study)
+    first, last = (place(point, study.dimensions) for point in (points[0], points[-1]))
+    end = f", and {percent(points[-1])} at {last}" if points[1:] else ""
+    return (
+        f"Against {study.opposition}, {study.labels[0]} wins {percent(points[0]).in_full} of its "
+        f"games at {first}{end}. Par is {study.par:.1%}."
+    )
+
+
+def _best_point(study: Study, points: list[Row]) -> str:
+    top = next(point for point in points if point["highest"])
+    fresh = [point for point in study.summary["best"] if point["values"] == top["values"]]
+    rate = (
+        f"{percent(fresh[0]).in_full} of games on fresh deals"
+        if fresh
+        else f"{percent(top).in_full} of games, not yet checked on fresh deals"
+    )
+    who = f"Against {study.opposition}, {study.swept}"
+    where = place(top, study.dimensions)
+    if close := rivals(points):
+        return (
+            f"{who} won most at {where}: {rate}, but that cannot be told from "
+            f"{places(close, study.dimensions)}. "
+            + _still_possible(_gaps(study, points), _more_games(study))
+        )
+    if len(points) == 1:
+        return f"{who} at {where} wins {rate}."
+    return f"{who} does best at {where}, winning {rate}. Every other point tried is clearly worse."
+
+
+def _gaps(study: Study, points: list[Row]) -> list[Row]:
+    """The highest point's lead over each that cannot be told from it."""
+    wins = first_players_wins(study.job, study.tally)
+    highest, close = (
+        np.array([point[key] for point in points]) for key in ("highest", "contender")
+    )
+    return verdicts(wins[highest] - wins[close & ~highest], study.tally.group_blocks)
+
+
+def _best_replies(study: Study, gathered: list[list[Row]]) -> str:
+    own, other = sorted(study.dimensions, key=lambda dimension: not dimension.own)
+    safe = [row[0] for row in zip(*gathered, strict=True) if all(p["contender"] for p in row)]
+    if safe:
+        sure = not any(map(rivals, gathered))
+        text = (
+            f"At every {other.label} tried, {study.swept} "
+            f"{'does best at' if sure else 'was not shown to do better than at'} "
+            f"{places(safe, [own])}."
+        )
+    else:
+        ends = [next(p for p in gathered[at] if p["highest"]) for at in (0, -1)]
+        first, last = (f"{place(top, [own])} when {place(top, [other])}" for top in ends)
+        text = (
+            f"No one {own.label} was among the best at every {other.label}: {study.swept} won "
+            f"most at {first}, and at {last}."
+        )
+    return text + _own_best_replies(study, gathered)
+
+
+def _own_best_replies(study: Study, gathered: list[list[Row]]) -> str:
+    values = [reply["values"] for reply in study.summary["own_best_replies"]]
+    replies = [point for point in gathered[0] if point["values"] in values]
+    if not replies:
+        return ""
+    own = places(replies, choices(study))
+    return f" Its own best reply, as no other was shown to do better against it: {own}."
+
+
+def _tune(study: Study) -> str:
+    summary = study.summary
+    if not summary["spec"]:
+        done = several(len(summary["generations"]), "generation")
+        return f"Tuning has played {done}, and nothing has been checked on fresh deals yet."
+    gain, after = summary["gain"], summary["after"]
+    rates = (
+        f"on fresh deals against {study.opposition}, it wins {percent(after).in_full} of its "
+        f"games, and won {percent(summary['before'])} before"
+    )
+    if gain["verdict"] == "unclear":
+        possible = _still_possible([gain], f"{4 * after['games']:,} games of each")
+        return f"Tuning made no clear difference to {study.swept}: {rates}. {possible}"
+    return (
+        f"Tuning made {study.swept} {gain['verdict']}: {rates}. "
+        f"The gain is {lead(gain)} percentage points."
+    )

@@ -1,0 +1,31 @@
+"""Tables as DataFrames, and as CSV that no spreadsheet runs."""
+
+import json
+from typing import Any
+
+import pandas as pd
+
+from reports.listings.columns import Listing
+from reports.wording import one_line
+
+FORMULA_SIGNS = ("=", "+", "-", "@")
+
+
+def frame(listing: Listing) -> pd.DataFrame:
+    table = pd.DataFrame(listing.rows)
+    unknown = table.columns[table.isna().all()]  # a column of None alone is still one of numbers
+    return table.astype(dict.fromkeys(unknown, float))
+
+
+def _inert(cell: Any) -> Any:
+    if isinstance(cell, dict | list):
+        return json.dumps(cell)
+    if not isinstance(cell, str):
+        return cell
+    return "'" * cell.lstrip().startswith(FORMULA_SIGNS) + one_line(cell)
+
+
+def as_csv(table: pd.DataFrame) -> str:
+    texts = table.select_dtypes(exclude=["number", "bool"])
+    safe = table.assign(**{str(name): column.map(_inert) for name, column in texts.items()})
+    return safe.to_csv(index=False, lineterminator="\n")

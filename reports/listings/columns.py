@@ -1,0 +1,60 @@
+"""A table in its two forms: rows of full precision, and the columns that people are shown."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from reports.measures import Row
+from reports.wording import NOTHING, Reading, percent, reading
+
+
+class Column(NamedTuple):
+    heading: str
+    cells: list[str]
+    is_words: bool = False
+
+
+class Listing(NamedTuple):
+    """`rows` become the DataFrame and the CSV. With no `columns`, a chart is its readable form."""
+
+    rows: list[Row]
+    title: str = ""
+    columns: Sequence[Column] = ()
+    note: str = ""
+
+    @property
+    def length(self) -> int:
+        return len(self.columns[0].cells) if self.columns else 0
+
+    def lines(self, most: int) -> list[tuple[str, ...]]:
+        return list(zip(*(column.cells[:most] for column in self.columns), strict=True))
+
+
+def words(heading: str, cells: Iterable[str]) -> Column:
+    return Column(heading, list(cells), is_words=True)
+
+
+def names(heading: str, rows: list[Row], key: str) -> Column:
+    return words(heading, (row[key] for row in rows))
+
+
+def counts(heading: str, rows: list[Row], key: str) -> Column:
+    return Column(heading, [NOTHING if row[key] is None else f"{row[key]:,}" for row in rows])
+
+
+def means(heading: str, rows: list[Row], key: str) -> Column:
+    return Column(heading, [reading(row, key).plus_minus for row in rows])
+
+
+def with_intervals(heading: str, readings: list[Reading]) -> list[Column]:
+    return [
+        Column(heading, [each.figure for each in readings]),
+        Column("95% interval", [each.interval for each in readings]),
+    ]
+
+
+def rates(heading: str, rows: list[Row], key: str = "win_rate") -> list[Column]:
+    return with_intervals(heading, [percent(row, key) for row in rows])
+
+
+def standings(rows: list[Row]) -> list[Column]:
+    return [*rates("Win rate", rows), means("Mean score", rows, "mean_score")]

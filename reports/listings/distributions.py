@@ -1,0 +1,32 @@
+"""Histograms as rows, and their quantiles."""
+
+import numpy as np
+
+from reports.listings.columns import Column, counts
+from reports.measures import Row
+from simulator.engine.records import Ints
+
+PERCENTILES = {"p5": 5, "p25": 25, "median": 50, "p75": 75, "p95": 95}
+
+
+def spelled_out(histogram: Ints, value: str, count: str, **labels: str) -> list[Row]:
+    """A row for each value that came up."""
+    return [
+        labels | {value: int(at), count: int(histogram[at])} for at in np.flatnonzero(histogram)
+    ]
+
+
+def quantiles(histogram: Ints) -> Row:
+    """For each percentile, the least value that so many do not exceed."""
+    running, total = 100 * histogram.cumsum(), int(histogram.sum())
+    return {"count": total} | {
+        key: int(running.searchsorted(percentile * total)) if total else None
+        for key, percentile in PERCENTILES.items()
+    }
+
+
+def quantile_columns(rows: list[Row]) -> list[Column]:
+    return [
+        counts("Count", rows, "count"),
+        *(counts("Median" if at == 50 else f"{at}%", rows, key) for key, at in PERCENTILES.items()),
+    ]

@@ -1,0 +1,109 @@
+"""A job's results with the names and phrases that every part of its report shares."""
+
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from reports.summary import counted, summarise
+from reports.wording import listed, one_line, several
+from simulator.driver.job import Axis
+from simulator.driver.options import nearest_preset
+from simulator.driver.tallies import Ledger
+from simulator.notation import Value, written
+
+
+class Dimension(NamedTuple):
+    """One of a sweep's ranges."""
+
+    column: str  # in the table of points
+    label: str
+    owner: str
+    values: list[Value]
+    own: bool  # the swept player's to choose, unlike an opponent's parameter or a rule
+
+
+class Study:
+    def __init__(self, ledger: Ledger) -> None:
+        self.summary = summarise(ledger)
+        self.ledger, self.job, self.tally = ledger, ledger.job, counted(ledger)[0]
+        self.par = 1 / self.job.seats
+
+    @property
+    def details(self) -> Any:
+        """The `Details` of a job of one table."""
+        return self.tally.details[0]
+
+    @property
+    def course(self) -> Any:
+        """Its `Course` for each group of blocks."""
+        return self.details["groups"]
+
+    @cached_property
+    def games_per_block(self) -> int:
+        return max(map(self.job.games_per_block, self.tally.stage.tables))
+
+    @property
+    def games_a_table(self) -> int:
+        return self.tally.blocks * self.games_per_block
+
+    @cached_property
+    def labels(self) -> list[str]:
+        """The entrants as typed, and numbered where two were typed alike."""
+        names = [one_line(player.name) for player in self.job.entrants]
+        return [
+            f"{name} #{names[: at + 1].count(name)}" if names.count(name) > 1 else name
+            for at, name in enumerate(names)
+        ]
+
+    @cached_property
+    def opposition(self) -> str:
+        names = [one_line(player.name) for player in self.job.against]
+        return (
+            f"{names[0]} in both other seats" if len(names) < self.job.seats - 1 else listed(names)
+        )
+
+    @property
+    def swept(self) -> str:
+        """The strategy that a sweep or a tune is about."""
+        return one_line(self.job.strategies[self.job.entrants[0].strategy].typed)
+
+    @cached_property
+    def dimensions(self) -> list[Dimension]:
+        taken = set(self.summary["points"][0])
+        dimensions = []
+        for dimension in map(self._dimension, self.job.axes):
+            while dimension.column in taken:  # a parameter may be named `low`, or like a rule
+                dimension = dimension._replace(column=f"{dimension.column}_")
+            taken.add(dimension.column)
+            dimensions.append(dimension)
+        return dimensions
+
+    def _dimension(self, axis: Axis) -> Dimension:
+        key = axis.key
+        if axis.player is None:
+            return Dimension(key, key, "a rule", axis.values, False)
+        if axis.player == 0:
+            return Dimension(key, key, f"a parameter of {self.swept}", axis.values, True)
+        rival = self.job.strategies[self.job.against[axis.player - 1].strategy]
+        owner = f"a parameter of {one_line(rival.typed)}"
+        if len(self.job.against) == 1:
+            return Dimension(f"against_{key}", f"opposing {key}", owner, axis.values, False)
+        column, label = f"against_{axis.player}_{key}", f"opponent {axis.player}'s {key}"
+        return Dimension(column, label, owner, axis.values, False)
+
+    @property
+    def rules_in_brief(self) -> str:
+        name, changes = nearest_preset(self.job.rules)
+        swept = [axis.key for axis in self.job.axes if axis.player is None]
+        settings = [f"{key}={written(changes[key])}" for key in changes if key not in swept]
+        return f"{name} rules" + (f" with {listed(settings)}" if settings else "")
+
+    @cached_property
+    def setting(self) -> str:
+        """What was played, in one line."""
+        games = several(self.summary["games"], "game")
+        if self.job.kind in ("compare", "sweep"):
+            games += f" at {several(len(self.tally.stage.tables), 'table')}"
+        if self.job.start:
+            games += f" from scores of {listed(list(map(str, self.job.start.scores)))}"
+        partial = " (partial)" * self.summary["partial"]
+        return f"{games}{partial}; {self.rules_in_brief}; seed {self.job.seed}"

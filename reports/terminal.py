@@ -1,0 +1,66 @@
+"""Results in a terminal: the finding first, then a few compact tables."""
+
+import io
+import shlex
+from typing import TYPE_CHECKING
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from reports.findings import finding, remarks
+from reports.listings import MOST_LINES_AT_A_GLANCE, at_a_glance
+from reports.listings.columns import Listing
+from reports.study import Study
+from reports.wording import one_line, several
+
+if TYPE_CHECKING:
+    from reports.results import Results
+
+WIDTH = 80
+
+
+def show(results: "Results") -> None:
+    console = Console()
+    # rich keeps bold and dim under NO_COLOR, and whoever sets it wants plain text.
+    styles = None if console.no_color else "auto"
+    _print(results._study, Console(width=min(console.width, WIDTH), color_system=styles))
+
+
+def as_text(study: Study) -> str:
+    text = io.StringIO()
+    _print(study, Console(file=text, width=WIDTH, color_system=None, force_jupyter=False))
+    return text.getvalue().rstrip()
+
+
+def _print(study: Study, console: Console) -> None:
+    """Everything is printed as `Text`, so that no name is read as markup."""
+    console.print(Text(finding(study), "bold"))
+    for remark in remarks(study):
+        console.print(Text(remark, "yellow"))
+    for listing in at_a_glance(study):
+        console.print(Text(f"\n{listing.title}", "bold"))
+        console.print(_table(listing))
+        if (left_out := listing.length - MOST_LINES_AT_A_GLANCE) > 0:
+            more = f"And {several(left_out, 'more row')}, which --format json gives."
+            console.print(Text(more, "dim"))
+        if listing.note:
+            console.print(Text(listing.note, "dim"))
+    if spec := study.summary.get("spec"):
+        console.print(Text(f"\nTo use it: {one_line(shlex.quote(spec))}"), soft_wrap=True)
+    console.print(Text(f"\n{study.setting}; {study.summary['seconds']:.1f} s of play", "dim"))
+
+
+def _table(listing: Listing) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for column in listing.columns:
+        table.add_column(
+            Text(column.heading),
+            justify="left" if column.is_words else "right",
+            overflow="fold",
+            no_wrap=not column.is_words,
+        )
+    for line in listing.lines(MOST_LINES_AT_A_GLANCE):
+        table.add_row(*map(Text, line))
+    return table
