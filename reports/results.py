@@ -17,6 +17,8 @@ from simulator.errors import BadInput
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+    from reports.charts.canvas import Chart
+
 
 class Results:
     """What a job found: as a sentence, as tables and as charts."""
@@ -57,6 +59,13 @@ class Results:
         from reports.frames import frame
 
         return {name: frame(listing) for name, listing in self._listings.items()}
+
+    @cached_property
+    def charts(self) -> "dict[str, Chart]":
+        """Every chart by name, as a matplotlib figure."""
+        from reports.charts import draw_all
+
+        return draw_all(self._study, self.tables)
 
     @property
     def players(self) -> "DataFrame":
@@ -100,7 +109,22 @@ class Results:
         return place
 
     def write_report(self, folder: str | Path | None = None, svg: bool = False) -> Path:
-        return self.write_tables(folder)
+        """Write the tables, the charts and report.html, and return the path of that page."""
+        from reports import page
+        from reports.charts import exhibits
+
+        self.write_tables(folder)
+        place, pictures = self._subfolder(folder, "charts"), []
+        for exhibit in exhibits(self._study):
+            chart = self.charts[exhibit.name]
+            png, drawing = chart.png(), place / f"{exhibit.name}.svg"
+            drawing.with_suffix(".png").write_bytes(png)
+            if svg or drawing.exists():  # one left from before would show the old figures
+                chart.savefig(drawing)
+            pictures.append(page.Picture(exhibit.topic, png, chart.description, exhibit.tables))
+        path = place.with_name("report.html")
+        path.write_text(page.report(self._study, self._listings, pictures), "utf-8")
+        return path
 
     def _subfolder(self, folder: str | Path | None, name: str) -> Path:
         root = folder or self.folder
@@ -114,3 +138,8 @@ class Results:
         from reports.terminal import as_text
 
         return as_text(self._study)
+
+    def _repr_html_(self) -> str:
+        from reports.page import notebook
+
+        return notebook(self._study)

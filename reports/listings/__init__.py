@@ -19,7 +19,7 @@ _PLAY = (
     scoring.point_flow,
     scoring.shutouts,
     course.outcomes,
-    course.sitting_out,
+    course.hands_played,
     course.hand_turns,
     course.game_hands,
     course.lengths,

@@ -42,7 +42,7 @@ def outcomes(study: Study) -> Listing:
     return Listing(rows, "How hands ended", shown)
 
 
-def sitting_out(study: Study) -> Listing:
+def hands_played(study: Study) -> Listing:
     decided, dealt = study.course["hands"].sum(axis=3), _hands(study).sum(axis=0)
     won, lost = decided.sum(axis=2).T, decided.sum(axis=1).T
     played = won + lost + study.course["void_hands"].T

@@ -1,0 +1,76 @@
+"""Charts of who wins at one table."""
+
+import numpy as np
+from matplotlib.ticker import LogLocator, NullLocator, StrMethodFormatter
+from pandas import DataFrame
+
+from reports.charts import marks
+from reports.charts.canvas import INK, MARKERS, Chart, colour, key, new_chart, players_key
+from reports.listings.winning import EVERYBODY, SEATS
+from reports.study import Study
+
+WIN_RATE = "Games won (%)"
+
+
+def win_rates(study: Study, players: DataFrame) -> Chart:
+    start = study.job.start
+    title = "Chance of winning from this position" if start else "Who wins how often"
+    caption, labels = "Black lines are 95% intervals.", study.labels
+    if start:
+        caption += f" {labels[start.dealer]} deals to {labels[start.first]}."
+        labels = [f"{label}, on {score}" for label, score in zip(labels, start.scores, strict=True)]
+    chart = new_chart(study, title, caption, marks.bars_height(labels) + 0.3, marks.par_key(study))
+    axes = chart.subplots()
+    axes.axvline(100 * study.par, **marks.PAR)
+    marks.bars(axes, players, "win_rate", [colour(study, each) for each in study.labels], WIN_RATE)
+    marks.name_rows(axes, labels)
+    return chart
+
+
+def by_seat(study: Study, seats: DataFrame) -> Chart:
+    caption = (
+        "Win rate by seat in the first hand, with 95% intervals. The cut is random, so the "
+        "differences between seats are caused by it."
+    )
+    styles = {
+        label: (colour(study, label), marker)
+        for label, marker in zip(study.labels, MARKERS, strict=False)
+    } | {EVERYBODY: (INK, "D")}
+    legend = players_key(study, markers=True) | {"everybody": key(marker="D")}
+    chart = new_chart(study, "What the cut is worth", caption, 3, legend | marks.par_key(study))
+    axes = chart.subplots()
+    axes.axhline(100 * study.par, **marks.PAR)
+    shifts = np.linspace(-0.15, 0.15, len(styles))
+    for shift, (label, (hue, marker)) in zip(shifts, styles.items(), strict=True):
+        table = seats[seats["player"] == label]
+        value, low, high = marks.with_interval(table, "win_rate", 100)
+        axes.vlines(table["seat"] + shift, low, high, color=hue)
+        axes.plot(table["seat"] + shift, value, marker, color=hue)
+    held = range(study.job.seats)
+    cards = ("highest card", *["middle card"] * (study.job.seats - 2), "lowest card")
+    axes.set_xticks(held, [f"{SEATS[seat]}\n({cards[seat]})" for seat in held])
+    axes.set(xlim=(-0.5, study.job.seats - 0.5), xlabel="Seat after the cut", ylabel=WIN_RATE)
+    axes.grid(axis="y")
+    return chart
+
+
+def settling(study: Study, so_far: DataFrame, players: DataFrame) -> Chart:
+    caption = "Each win rate as it stood after so many games. Bands are the final 95% intervals."
+    legend = players_key(study, markers=True)
+    chart = new_chart(study, "How the estimates settled", caption, 3, legend)
+    axes = chart.subplots()
+    _, lows, highs = marks.with_interval(players, "win_rate", 100)
+    for label, marker, low, high in zip(study.labels, MARKERS, lows, highs, strict=False):
+        table, hue = so_far[so_far["player"] == label], colour(study, label)
+        axes.axhspan(low, high, color=hue, alpha=0.15, linewidth=0)
+        axes.plot(table["games"], 100 * table["win_rate"], color=hue, marker=marker, markevery=[-1])
+    axes.set(xlabel="Games played", ylabel=WIN_RATE)
+    if so_far["games"].max() < 100 * so_far["games"].min():
+        axes.set_xlim(0, 1.05 * so_far["games"].max())
+        marks.whole_numbers(axes.xaxis)
+    else:
+        axes.set(xscale="log", xlabel="Games played (log scale)")
+        axes.xaxis.set_major_locator(LogLocator(numticks=6))
+        axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+        axes.xaxis.set_minor_locator(NullLocator())
+    return chart

@@ -1,0 +1,83 @@
+"""The report as one HTML file that needs no network, and results as a notebook shows them."""
+
+import base64
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from reports.findings import finding, remarks
+from reports.listings import MOST_LINES_AT_A_GLANCE, at_a_glance
+from reports.listings.columns import Listing
+from reports.study import Study
+from reports.wording import one_line
+from simulator.driver.commands import job_command
+from simulator.driver.job import spec
+from simulator.driver.options import OPTIONS
+from simulator.notation import written
+
+MOST_LINES = 300
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("reports"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+
+
+class Picture(NamedTuple):
+    topic: str
+    png: bytes
+    description: str
+    tables: Sequence[str]
+
+    @property
+    def address(self) -> str:
+        return f"data:image/png;base64,{base64.b64encode(self.png).decode()}"
+
+
+def _rules(study: Study) -> list[tuple[str, str, str]]:
+    values = {key: written(value) for key, value in study.job.rules.items()}
+    for axis in study.job.axes:
+        if axis.player is None:
+            values[axis.key] = f"{written(axis.values[0])} to {written(axis.values[-1])}"
+    return [(key, value, OPTIONS[key].help) for key, value in values.items()]
+
+
+def _strategies(study: Study) -> list[tuple[str, str, str]]:
+    return [
+        (one_line(each.typed), one_line(each.summary), spec("", each.defaults).lstrip(":"))
+        for each in study.job.strategies
+    ]
+
+
+def report(study: Study, listings: Mapping[str, Listing], pictures: Sequence[Picture]) -> str:
+    """Each table follows the first chart drawn from it, and those with no chart come last."""
+    waiting = {name: listing for name, listing in listings.items() if listing.length}
+    exhibits = [
+        (picture, [(name, waiting.pop(name)) for name in picture.tables if name in waiting])
+        for picture in pictures
+    ]
+    exhibits[-1][1].extend(waiting.items())
+    return _TEMPLATES.get_template("report.html").render(
+        study=study,
+        finding=finding(study),
+        remarks=remarks(study),
+        exhibits=exhibits,
+        most=MOST_LINES,
+        rules=_rules(study),
+        strategies=_strategies(study),
+        command=one_line(job_command(study.job)),
+    )
+
+
+def notebook(study: Study) -> str:
+    return _TEMPLATES.get_template("notebook.html").render(
+        study=study,
+        finding=finding(study),
+        remarks=remarks(study),
+        listings=at_a_glance(study),
+        most=MOST_LINES_AT_A_GLANCE,
+    )
