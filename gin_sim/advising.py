@@ -109,7 +109,7 @@ def advise(recollection: Recollection, samples: int, seed: int) -> Row:
         "discards": [],
         "knocks": [],
         **{
-            question: _ranked(choices, np.moveaxis(sums[question], 0, -1), sizes)
+            question: _ranked(choices, np.stack(sums[question], axis=-1), sizes)
             for question, choices in questions.items()
         },
     }

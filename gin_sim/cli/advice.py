@@ -57,7 +57,7 @@ def advise(
     book = requests.fixed_rules(rules, rule)
     deals, fixed_seed = read_count(samples, "--samples", MOST_SAMPLES), requests.read_seed(seed)
     position = recollection.recollect(recollection.Told(" ".join(cards), **told), book)
-    advice = advising.advise(position, deals, fixed_seed) | {"rules": book}
+    advice: dict[str, Any] = advising.advise(position, deals, fixed_seed) | {"rules": book}
     if style == "json":
         say_json(advice)
         return

@@ -1,10 +1,11 @@
 """What went wrong in a strategy, in its author's terms: the file, the line and a likely fix."""
 
+import dis
 import linecache
 import re
 import textwrap
 import traceback
-from collections.abc import Iterable
+from collections.abc import Sequence
 from pathlib import Path
 from types import FunctionType
 
@@ -68,9 +69,11 @@ def from_exception(error: BaseException, path: Path) -> Mistake:
     return at_line(file, line or 1, described(error), fix)
 
 
-def from_numba(error: Exception, decision: FunctionType, used: Iterable[FunctionType]) -> Mistake:
+def from_numba(error: Exception, decision: FunctionType, used: Sequence[FunctionType]) -> Mistake:
     """numba's pages list the innermost place first, so take the first that is the author's."""
     text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
+    if mistake := _unknown_name(error, text, used):
+        return mistake
     files = {Path(each.__code__.co_filename).resolve(): each.__code__.co_filename for each in used}
     places = re.findall(r'File "(.+?)", line (\d+)', text) + re.findall(r"(\S+) \((\d+)\)", text)
     for file, line in places:
@@ -79,15 +82,28 @@ def from_numba(error: Exception, decision: FunctionType, used: Iterable[Function
     return at_function(decision, *_diagnose(text))
 
 
-def _diagnose(text: str) -> tuple[str, str]:
-    if found := re.search(r"(?:attribute|Field) '(\w+)'.*?(?:Record|fields) ?\(\W*(\w+)", text):
-        for what, record in (("the view", View), ("view.rules", Rules), ("a move", Move)):
-            fields = layout(record).names or ()
-            if fields[0] == found[2]:
-                return f"{what} has no field '{found[1]}'.", suggest(found[1], fields)
-    if found := re.search(r"name '(\w+)' is not defined", text):
+def _unknown_name(error: Exception, text: str, used: Sequence[FunctionType]) -> Mistake | None:
+    """numba gives no place for a misspelt field or name, so find it in the bytecode."""
+    if undefined := re.search(r"name '(\w+)' is not defined", text):
+        name, problem = undefined[1], f"the name '{undefined[1]}' is not defined."
         fix = "Check its spelling, or import it: helpers come from gin_sim."
-        return f"the name '{found[1]}' is not defined.", fix
+    elif isinstance(error, KeyError):
+        name, problem = error.args[0], f"the view has no field {text}."
+        fields = [field for part in (View, Rules, Move) for field in layout(part).names or ()]
+        fix = suggest(name, fields)
+        if name in fields:
+            fix = "Rules are under view.rules, and a move's fields under view.moves[n]."
+    else:
+        return None
+    for function in used:
+        for step in dis.get_instructions(function):
+            if step.opcode in dis.hasname and step.argval == name and step.positions:
+                file = function.__code__.co_filename
+                return at_line(file, step.positions.lineno or 1, problem, fix)
+    return None
+
+
+def _diagnose(text: str) -> tuple[str, str]:
     if found := re.search(r"Untyped global name '(\w+)'.*<class '(.+?)'>", text):
         return f"'{found[1]}' is a {found[2]} that compiled code cannot use.", TRY_PYTHON
     if re.search(r"setitem\(readonly|Cannot modify readonly|STORE_GLOBAL", text):

@@ -1,0 +1,95 @@
+import json
+import os
+import subprocess
+import sys
+import textwrap
+import time
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+pytest.register_assert_rewrite("support")
+
+ROOT = Path(__file__).parents[1]
+
+
+@pytest.fixture(autouse=True)
+def in_a_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PYTHONPATH", str(ROOT), prepend=os.pathsep)
+
+
+class Commands:
+    """The commands, in this process. A command is a line as one would type it."""
+
+    def __call__(self, line):
+        from gin_sim.cli import main
+
+        return CliRunner().invoke(main, line, catch_exceptions=False)
+
+    def text(self, line):
+        result = self(line)
+        assert result.exit_code == 0, result.output
+        return result.stdout
+
+    def json(self, line):
+        return json.loads(self.text(f"{line} --format json"))
+
+    def games(self, line):
+        return list(map(json.loads, self.text(f"replay {line} --format json").splitlines()))
+
+    def failure(self, line, status):
+        result = self(line)
+        assert result.exit_code == status, result.output
+        return result.stderr[result.stderr.index("Error: ") :].strip()
+
+    def refusal(self, line):
+        """The one line with which bad input is turned away."""
+        message = self.failure(line, 2)
+        assert "\n" not in message
+        return message
+
+
+@pytest.fixture
+def cli():
+    return Commands()
+
+
+@pytest.fixture
+def write():
+    def write(name, text):
+        path = Path(name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(textwrap.dedent(text).lstrip(), "utf-8")
+        return name
+
+    return write
+
+
+@pytest.fixture
+def spawn():
+    """Starts `python -m ...`, and kills whatever is left at the end of the test."""
+    started = []
+
+    def spawn(line, module="gin_sim", **how):
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        command = [sys.executable, "-m", module, *line.split()]
+        started.append(subprocess.Popen(command, **pipes | how))
+        return started[-1]
+
+    yield spawn
+    for process in started:
+        process.kill()
+        process.communicate()
+
+
+@pytest.fixture
+def wait_until():
+    def wait_until(condition):
+        deadline = time.monotonic() + 180  # only so that a hang fails the test
+        while not condition():
+            assert time.monotonic() < deadline
+            time.sleep(0.02)
+
+    return wait_until

@@ -1,0 +1,184 @@
+"""Jobs that are stopped, killed, starved of disk or extended lose nothing."""
+
+import errno
+import json
+import random
+import signal
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+from filelock import FileLock
+
+import gin_sim
+from gin_sim import playing
+from simulator.driver import storage
+from simulator.driver.tallies import add_to
+from simulator.driver.workers import Threads
+
+TABLE = "simple:limit=5 simple eaai"
+JOBS = {
+    "run": f"run {TABLE} --games 6000 --save-games",
+    "precise run": f"run {TABLE} --precision 1.2",
+    "odds": f"odds {TABLE} --scores 10,20,30 --dealer 0 --resting 1 --games 6000",
+    "compare": f"compare {TABLE} simple:limit=8 --games 1800",
+    "sweep": "sweep simple:limit=5..8 --against eaai --games 1500",
+    "tune": "tune simple:limit=0..9 --against eaai --games 150 --generations 3",
+}
+MINE = """
+import numpy as np
+LIMIT = np.load("limit.npy")
+def knock(view):
+    return view.deadwood <= LIMIT[0]
+"""
+
+
+def numbers(summary):
+    return {key: value for key, value in summary.items() if key != "seconds"}
+
+
+def rows(folder):
+    return [path.read_bytes() for path in Path(folder).glob("games.csv")]
+
+
+@pytest.mark.parametrize("job", JOBS)
+def test_a_job_interrupted_again_and_again_ends_as_an_unbroken_one(cli, monkeypatch, job):
+    unbroken = cli.json(f"{JOBS[job]} --seed 1 --out whole --no-report")
+    collect, chance = Threads.collect, random.Random(1)
+
+    def collect_and_interrupt(self, future):
+        if chance.random() < 0.2:
+            signal.raise_signal(chance.choice([signal.SIGINT, signal.SIGTERM]))
+        return collect(self, future)
+
+    monkeypatch.setattr(Threads, "collect", collect_and_interrupt)
+    monkeypatch.setattr(Threads, "batch_seconds", 0.002)
+    line, stops = f"{JOBS[job]} --seed 1 --out broken", 0
+    while (result := cli(f"{line} --no-report --format json")).exit_code:
+        assert result.exit_code == 130 and "gin-sim resume broken" in result.stderr
+        assert not result.stdout or json.loads(result.stdout)["partial"]
+        line, stops = "resume broken", stops + 1
+    assert stops > 0
+    assert numbers(json.loads(result.stdout)) == numbers(unbroken)
+    assert rows("broken") == rows("whole")
+
+
+def test_a_job_killed_again_and_again_ends_as_an_unbroken_one(cli, spawn, write, wait_until):
+    job = f"run {TABLE} --games 120000 --seed 1 --save-games --no-report"
+    unbroken = cli.json(f"{job} --out whole")
+    # Saving all the time, it is often killed halfway through a checkpoint.
+    write(
+        "hasty.py",
+        """
+        from gin_sim import cli, playing
+        playing.CHECKPOINT_SECONDS, playing.CHECKPOINT_SHARE = 0, 1
+        cli.start()
+        """,
+    )
+    games, chance = Path("broken/games.csv"), random.Random(1)
+    for kill in range(1, 6):
+        process = spawn("resume broken --no-report" if kill > 1 else f"{job} --out broken", "hasty")
+        wait_until(lambda: games.exists() and games.stat().st_size > kill * 200_000)  # noqa: B023
+        time.sleep(chance.random() / 20)
+        process.kill()
+        assert process.wait() == -signal.SIGKILL
+    assert numbers(cli.json("resume broken --no-report")) == numbers(unbroken)
+    assert rows("broken") == rows("whole")
+
+
+def test_ctrl_c_stops_a_strategy_that_is_stuck(spawn, write, wait_until):
+    write(
+        "stuck.py",
+        "def knock(view):\n    while view.turn:\n        view.memory[0] += 1\n    return True",
+    )
+    process = spawn("run stuck.py simple simple --out a")
+    wait_until(Path("a/manifest.json").exists)
+    process.send_signal(signal.SIGINT)
+    assert "gin-sim resume a" in process.communicate(timeout=120)[1]
+    assert process.returncode == 130
+
+
+@pytest.mark.parametrize("job", ["run", "compare", "sweep"])
+def test_an_extended_job_equals_one_that_was_long_from_the_start(cli, job):
+    cli.json(f"{JOBS[job]} --seed 1 --out short --no-report")
+    whole = cli.json(f"{JOBS[job]} --seed 1 --out long --no-report --games 9000")
+    assert numbers(cli.json("resume short --games 9000 --no-report")) == numbers(whole)
+    assert rows("short") == rows("long")
+    assert "already past" in cli.refusal("resume short --games 100")
+
+
+def test_a_full_disk_leaves_the_last_checkpoint_whole(cli, monkeypatch):
+    whole = cli.json(f"{JOBS['run']} --seed 1 --out whole --no-report")
+    save, saves = np.savez_compressed, []
+
+    def fill_up(file, **arrays):
+        saves.append(file)
+        if len(saves) == 3:
+            file.write(b"half")
+            raise OSError(errno.ENOSPC, "No space left on device")
+        save(file, **arrays)
+
+    monkeypatch.setattr(np, "savez_compressed", fill_up)
+    monkeypatch.setattr(playing, "CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr(playing, "CHECKPOINT_SHARE", 1e9)
+    assert "No space left" in cli.failure(f"{JOBS['run']} --seed 1 --out a --no-report", 1)
+    assert gin_sim.load("a").summary["partial"]
+    assert numbers(cli.json("resume a --no-report")) == numbers(whole)
+    assert rows("a") == rows("whole")
+
+
+def test_a_second_process_is_refused(cli):
+    cli.json(f"run {TABLE} --games 6 --out a --no-report")
+    with FileLock("a/.lock"):
+        assert "Another gin-sim" in cli.refusal("resume a --games 60")
+
+
+@pytest.mark.parametrize("command", ["resume a --games 60", "replay a"])
+@pytest.mark.parametrize("what", ["code", "data", "behaviour"])
+def test_a_change_since_is_named(cli, write, monkeypatch, command, what):
+    np.save("limit.npy", [5])
+    cli.json(f"run {write('mine.py', MINE)} simple simple --games 6 --out a --no-report")
+    if what == "code":
+        write("mine.py", MINE.replace("<=", "<"))
+    elif what == "data":
+        np.save("limit.npy", [6])
+    else:
+        monkeypatch.setattr("gin_sim.saved.BEHAVIOUR", -1)
+    message = cli.refusal(command)
+    assert what in message and "has changed" in message
+
+
+@pytest.mark.parametrize(
+    ("file", "damage", "cause"),
+    [
+        ("tallies.npz", lambda data: data[: len(data) // 2], "damaged"),
+        ("manifest.json", lambda data: b"[]", "damaged"),
+        ("manifest.json", lambda data: data.replace(b'"format": 1', b'"format": 99'), "newer"),
+        ("games.csv", lambda data: data[:-9], "lost rows"),
+    ],
+)
+def test_a_damaged_folder_is_refused(cli, file, damage, cause):
+    cli.json(f"run {TABLE} --games 6 --out a --no-report --save-games")
+    Path("a", file).write_bytes(damage(Path("a", file).read_bytes()))
+    assert cause in cli.refusal("resume a --games 60")
+
+
+def test_nothing_overflows_at_ten_billion_games(cli):
+    bonuses = " ".join(f"--rule {name}_bonus=200" for name in ("gin", "undercut", "game", "box"))
+    line = f"run {TABLE} --rules oklahoma {bonuses} --rule target=1000 --games 1536 --no-report"
+    small = cli.json(f"{line} --out a")
+    ledger = storage.load(Path("a"))
+    (tally,) = ledger.tallies
+    for _ in range(23):
+        add_to(tally.totals, tally.totals.copy())
+        add_to(tally.details, tally.details.copy())
+        tally.blocks *= 2
+    storage.save_checkpoint(Path("a"), ledger)
+    large = gin_sim.load("a").summary
+    assert large["games"] == 1536 * 2**23 > 10**10
+    assert large["hands"] == {key: count * 2**23 for key, count in small["hands"].items()}
+    for before, after in zip(small["players"], large["players"], strict=True):
+        assert after["mean_score"] == pytest.approx(before["mean_score"])
+    assert tally.details["knocks"]["squared_points"].min() >= 0
+    assert tally.details["knocks"]["squared_points"].max() < 2**63 / 100

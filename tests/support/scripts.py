@@ -1,0 +1,97 @@
+"""Set cards and results before the engine by hand, for tests that were worked out on paper."""
+
+from types import SimpleNamespace
+
+import numpy as np
+
+import gin_sim
+from gin_sim import requests
+from simulator.driver.job import Table
+from simulator.driver.tables import LaidTable
+from simulator.driver.transcripts import _hand_transcript
+from simulator.engine import asking, blocks, chance, game, hand, showdown
+from simulator.notation import card_list
+
+
+class EndOfScript(Exception):
+    pass
+
+
+def new_game(players, rules):
+    seats = requests.fixed_rules(rules.get("preset"), None) | rules
+    job, strategies = requests.run(
+        [players] * seats["players"], {"rules": rules, "python": True, "seed": 1}
+    )
+    laid = LaidTable(job, strategies, 1, Table(job.entrants))
+    blocks.begin_game(laid.game, laid.setup, 0)
+    return laid.game
+
+
+def stack(stock, cards):
+    """Arrange the stock so that its lazy shuffle turns these cards up, in this order."""
+    stock.cards[:], stock.left, shuffle = range(64), len(cards), stock.shuffle
+    places = [chance.draw_card(stock) for _ in cards]
+    stock.cards[places], stock.left, stock.shuffle = cards, len(cards), shuffle
+
+
+def play(first, dealer, stock, script, upcard=None, buried="", **rules):
+    """Play a hand by `script`: the answers to the engine's questions, in order.
+
+    They are `take` or `leave`, a card to discard, and `knock` or `stay`. The stock begins with
+    `stock`, goes on in any order, and ends with `buried`. If the script runs out, `asked` is the
+    question that had no answer.
+    """
+    answers, views = script.split(), []
+
+    def answer(view, meanings):
+        views.append(view)
+        if not answers:
+            raise EndOfScript
+        word = answers.pop(0)
+        return meanings[word] if meanings else card_list(word)[0]
+
+    position = new_game(
+        {
+            "draw": lambda view: answer(view, {"take": True, "leave": False}),
+            "discard": lambda view: answer(view, None),
+            "knock": lambda view: answer(view, {"knock": True, "stay": False}),
+        },
+        rules,
+    )
+    _deal(position, first, dealer, upcard or "", stock, buried)
+    try:
+        hand.play_hand(position)
+    except EndOfScript:
+        asked = views[-1].seat, gin_sim.Phase(views[-1].phase).name.lower()
+        return SimpleNamespace(asked=asked, views=views)
+    assert not answers, f"the hand ended before {answers}"
+    told = _hand_transcript(position.hand)
+    return SimpleNamespace(result=(told["outcome"], told["winner"], told["points"]), **told)
+
+
+def _deal(position, first, dealer, upcard, stock, buried):
+    hand.deal(position, 0)
+    state, seats = position.hand, position["seats"].view(np.recarray)
+    rest = gin_sim.DECK & ~gin_sim.cards(" ".join([first, dealer, upcard, stock, buried]))
+    stack(state.stock, [*card_list(stock), *gin_sim.each(rest), *card_list(buried)])
+    state.top_discard = state.upcard = (card_list(upcard) or [gin_sim.NO_CARD])[0]
+    state.knock_limit = showdown.knock_limit(position.rules, state.upcard)
+    state.seen = gin_sim.cards(upcard)
+    for me, cards in enumerate((first, dealer)):
+        hand.pick_up(seats[me], gin_sim.cards(cards))
+        asking.show_new_hand(position, seats[me], seats[1 - me])
+    if not upcard:
+        hand.draw(position, seats[0], seats[1], False)
+
+
+def score_sheet(results, **rules):
+    """Enter hands as (winning seat, points), or None for a void one."""
+    position, pairs = new_game("simple", rules), []
+    for winner, points in (result or (-1, 0) for result in results):
+        assert not game.is_over(position.sheet) and winner in (-1, position.first, position.dealer)
+        position.hand.winner, position.hand.showdown.points = winner, points
+        game.settle_hand(position)
+        pairs.append((position.first, position.dealer))
+    game.add_closing_bonuses(position.sheet, position.rules)
+    final = position.sheet.final_scores[: position.rules.players].tolist()
+    return SimpleNamespace(next_pairs=pairs, winner=position.sheet.winner, final=final)
