@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager, suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from importlib.metadata import version
 from typing import Any
 
@@ -15,6 +15,7 @@ from distributed import Client, KilledWorker
 
 from simulator.driver.batches import Batch, Played, play_batch
 from simulator.driver.job import Job
+from simulator.driver.workers import on_a_thread
 from simulator.engine.jit import SOURCE_DIGEST
 from simulator.errors import JobFailed, WorkersLost
 from simulator.plugins.strategy import Strategy
@@ -42,7 +43,7 @@ class Cluster:
 
     def threads(self) -> int:
         if time.monotonic() > self._counted + RECOUNT_SECONDS:
-            with suppress(OSError):  # a lost scheduler shows in the batches
+            with suppress(Exception):  # a lost scheduler shows in the batches
                 self._threads = sum(self._client.nthreads(callback_timeout=1).values())
             self._counted = time.monotonic()
         return max(1, self._threads)
@@ -67,8 +68,11 @@ class Cluster:
 
 
 def _connect(address: str) -> Any:
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it logs losses as tracebacks
+    connect = partial(Client, address, timeout=CONNECT_SECONDS, set_as_default=False)
     try:
-        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        # Dask's own timeout misses a port that accepts the call and then says nothing.
+        return on_a_thread(connect).result(CONNECT_SECONDS + 1)
     except (OSError, ValueError):
         raise JobFailed(
             f"No Dask scheduler answers at {address}. Start one with `dask scheduler`, and give "

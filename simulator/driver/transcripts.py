@@ -5,7 +5,7 @@ from typing import Any
 
 from simulator.driver.faults import explain
 from simulator.driver.tables import LaidTable
-from simulator.driver.workers import interruptibly
+from simulator.driver.workers import on_a_thread
 from simulator.engine.cards import NO_CARD, Card, Cards
 from simulator.engine.melds import split_melds
 from simulator.engine.position import Hand
@@ -79,7 +79,7 @@ def replay(laid: LaidTable, games: range) -> Iterator[Transcript]:
             raise explain(error, laid) from None
 
     for number in games:
-        interruptibly(play, number)
+        on_a_thread(play, number).result()
         sheet = laid.game.sheet
         yield {
             "game": number,

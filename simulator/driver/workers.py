@@ -64,8 +64,8 @@ def _settle(future: Future[Any], work: Callable[..., Any], *arguments: Any) -> N
             future.set_exception(error)
 
 
-def interruptibly(work: Callable[..., None], *arguments: Any) -> None:
-    """Python hears no Ctrl-C while its main thread is in compiled code, so use another."""
-    future: Future[None] = Future()
+def on_a_thread(work: Callable[..., Any], *arguments: Any) -> Future[Any]:
+    """For work that may never end. Whoever waits for it can still give up, or hear Ctrl-C."""
+    future: Future[Any] = Future()
     threading.Thread(target=_settle, args=(future, work, *arguments), daemon=True).start()
-    future.result()
+    return future

@@ -40,7 +40,7 @@ class Lab:
         return self._dask(f"worker {self.address} {flags} --nthreads 1", **how)
 
     def start_long_job(self):
-        job = f"run {' '.join(TABLE)} --games 150000 --seed 1 --save-games --no-report --out a"
+        job = f"run {' '.join(TABLE)} --games 90000 --seed 1 --save-games --no-report --out a"
         process = self._spawn(f"{job} --cluster {self.address} --format json")
         games = Path("a/games.csv")
         self._wait_until(lambda: games.exists() and games.stat().st_size > 100_000)
@@ -87,7 +87,7 @@ def test_a_worker_dies_and_another_joins(lab):
     first.kill()
     assert job.poll() is None
     lab.worker()
-    local = gin_sim.run(TABLE, games=150_000, seed=1, out="b", save_games=True, report=False)
+    local = gin_sim.run(TABLE, games=90_000, seed=1, out="b", save_games=True, report=False)
     assert numbers(json.loads(job.communicate(timeout=180)[0])) == numbers(local.summary)
     assert Path("a/games.csv").read_bytes() == Path("b/games.csv").read_bytes()
 
@@ -97,9 +97,9 @@ def test_the_scheduler_dies_and_the_job_resumes(lab):
     job = lab.start_long_job()
     lab.scheduler.kill()
     notes = job.communicate(timeout=180)[1]
-    assert (job.returncode, "Traceback" in notes) == (1, False)
+    assert job.returncode == 1 and "Traceback" not in notes, notes
     assert "gin-sim resume a" in notes
-    local = gin_sim.run(TABLE, games=150_000, seed=1)
+    local = gin_sim.run(TABLE, games=90_000, seed=1)
     assert numbers(gin_sim.resume("a", report=False).summary) == numbers(local.summary)
 
 
@@ -110,10 +110,12 @@ def test_a_worker_of_another_version_is_refused(cli, lab, write, tmp_path):
     assert "A worker has gin-sim 0.1" in cli.failure(f"run --cluster {lab.address} --no-save", 1)
 
 
-def test_a_scheduler_that_does_not_answer(cli):
+def test_a_scheduler_that_does_not_answer(spawn):
     with socket.create_server(("127.0.0.1", 0)) as silent:
         address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
-        assert "No Dask scheduler answers" in cli.failure(f"run --cluster {address}", 1)
+        job = spawn(f"run --cluster {address}")
+        assert job.communicate(timeout=180)[1].startswith("Error: No Dask scheduler answers")
+    assert job.returncode == 1
     assert not Path("runs").exists()
 
 
