@@ -8,7 +8,7 @@ from reports.listings.ranking import ranked_pairs
 from reports.listings.varying import choices, contests, place, placed_points, places, rivals
 from reports.measures import Row, per_seat, verdicts
 from reports.study import Study
-from reports.sweeping import first_players_wins
+from reports.sweeping import open_gaps
 from reports.wording import lead, listed, one_line, percent, several
 from simulator.engine.rules import MOST_HANDS
 
@@ -16,7 +16,7 @@ from simulator.engine.rules import MOST_HANDS
 def finding(study: Study) -> str:
     summary = study.summary
     if summary["unfinished"] == summary["games"]:
-        text = f"Nobody won: no game of {summary['games']:,} came to an end."
+        text = "Nobody won, as no game came to an end."
     else:
         tell = {"run": _run, "odds": _odds, "compare": _compare, "sweep": _sweep, "tune": _tune}
         text = tell[study.job.kind](study)
@@ -27,14 +27,11 @@ def remarks(study: Study) -> list[str]:
     """What a reader must know beside the finding."""
     summary, said = study.summary, []
     if precision := summary.get("precision"):
-        verdict = "was reached" if precision["reached"] else "was not reached"
-        if not precision["reached"]:
-            verdict += (
-                ", as the job stopped" if summary["partial"] else ", as --games ran out first"
-            )
+        why = "the job stopped" if summary["partial"] else "--games ran out first"
+        verdict = "was reached" if precision["reached"] else f"was not reached, as {why}"
         said.append(
-            f"The precision of ± {precision['wanted']:g} percentage points {verdict}: "
-            f"the widest interval is ± {precision['widest']:.3g}."
+            f"The precision of ±{precision['wanted']:g} percentage points {verdict}: "
+            f"the widest interval is ±{precision['widest']:.3g}."
         )
     if summary["unfinished"]:
         said.append(
@@ -49,6 +46,10 @@ def remarks(study: Study) -> list[str]:
             f"The third player matters: with {third} at the table, {ahead} beats {behind}, "
             f"which ranks above it.{others}"
         )
+    has_many_bests = study.job.kind == "sweep" and len(contests(study)) > 1
+    if has_many_bests and (gaps := open_gaps(study.job, study.tally, summary["points"])):
+        possible = _still_possible(gaps, _more_games(study))
+        said.append(f"Some points cannot be told from the best. {possible}")
     return said
 
 
@@ -61,8 +62,7 @@ def _still_possible(gaps: list[Row], games: str) -> str:
 
 
 def _more_games(study: Study) -> str:
-    """Errors shrink with the root of the games played."""
-    return f"{4 * study.games_a_table:,} games" + " a table" * (study.job.kind != "run")
+    return f"{study.games_to_halve:,} games" + " a table" * (study.job.kind != "run")
 
 
 def _run(study: Study) -> str:
@@ -70,7 +70,9 @@ def _run(study: Study) -> str:
     games = several(study.summary["games"], "game")
     twins = study.job.twins(study.tally.stage.tables[0])
     wins = per_seat(study.job, study.tally, "wins")[0]
-    order = sorted(range(len(twins)), key=lambda at: (-wins[at].sum(), at))
+    order = sorted(
+        range(len(twins)), key=lambda at: (-wins[at].sum(), twins[at], -players[at]["wins"])
+    )
 
     def shares(who: list[int]) -> str:
         return listed([f"{percent(players[at]).figure} for {labels[at]}" for at in who])
@@ -126,8 +128,8 @@ def _compare(study: Study) -> str:
         )
     gap = lead(pairs[0])
     return (
-        f"{name} is the best of the {len(others) + 1}{field}, winning {rate} of its games where "
-        f"par is {study.par:.1%}. It leads {one_line(pairs[0]['b'])} by {gap} percentage points."
+        f"{name} is best{field}: it wins {rate} of its games, where par is {study.par:.1%}. "
+        f"It leads {one_line(pairs[0]['b'])} by {gap.figure} percentage points ({gap.interval})."
     )
 
 
@@ -162,49 +164,42 @@ def _best_point(study: Study, points: list[Row]) -> str:
         return (
             f"{who} won most at {where}: {rate}, but that cannot be told from "
             f"{places(close, study.dimensions)}. "
-            + _still_possible(_gaps(study, points), _more_games(study))
+            + _still_possible(open_gaps(study.job, study.tally, points), _more_games(study))
         )
     if len(points) == 1:
         return f"{who} at {where} wins {rate}."
     return f"{who} does best at {where}, winning {rate}. Every other point tried is clearly worse."
 
 
-def _gaps(study: Study, points: list[Row]) -> list[Row]:
-    """The highest point's lead over each that cannot be told from it."""
-    wins = first_players_wins(study.job, study.tally)
-    highest, close = (
-        np.array([point[key] for point in points]) for key in ("highest", "contender")
-    )
-    return verdicts(wins[highest] - wins[close & ~highest], study.tally.group_blocks)
-
-
 def _best_replies(study: Study, gathered: list[list[Row]]) -> str:
     own, other = sorted(study.dimensions, key=lambda dimension: not dimension.own)
     safe = [row[0] for row in zip(*gathered, strict=True) if all(p["contender"] for p in row)]
-    if safe:
-        sure = not any(map(rivals, gathered))
-        text = (
-            f"At every {other.label} tried, {study.swept} "
-            f"{'does best at' if sure else 'was not shown to do better than at'} "
-            f"{places(safe, [own])}."
-        )
-    else:
+    everywhere = f"at every {other.label} tried"
+    if not safe:
         ends = [next(p for p in gathered[at] if p["highest"]) for at in (0, -1)]
         first, last = (f"{place(top, [own])} when {place(top, [other])}" for top in ends)
         text = (
-            f"No one {own.label} was among the best at every {other.label}: {study.swept} won "
-            f"most at {first}, and at {last}."
+            f"No one {own.label} was among the best {everywhere}: {study.swept} won most with "
+            f"{first}, and with {last}."
         )
-    return text + _own_best_replies(study, gathered)
+    elif any(map(rivals, gathered)):
+        text = (
+            f"For {study.swept}, {places(safe, [own])} did best {everywhere}, or could not be "
+            "told from the best."
+        )
+    else:
+        text = f"{study.swept} does best with {places(safe, [own])} {everywhere}."
+    return text + _own_best_replies(study, gathered[0])
 
 
-def _own_best_replies(study: Study, gathered: list[list[Row]]) -> str:
-    values = [reply["values"] for reply in study.summary["own_best_replies"]]
-    replies = [point for point in gathered[0] if point["values"] in values]
-    if not replies:
-        return ""
-    own = places(replies, choices(study))
-    return f" Its own best reply, as no other was shown to do better against it: {own}."
+def _own_best_replies(study: Study, contest: list[Row]) -> str:
+    def those(clear: bool) -> str:
+        values = [r["values"] for r in study.summary["own_best_replies"] if r["clear"] == clear]
+        return places([point for point in contest if point["values"] in values], choices(study))
+
+    surely, perhaps = those(True), those(False)
+    said = list(filter(None, [surely, perhaps and f"perhaps {perhaps}"]))
+    return f" Its own best reply: {', and '.join(said)}." if said else ""
 
 
 def _tune(study: Study) -> str:
@@ -218,9 +213,9 @@ def _tune(study: Study) -> str:
         f"games, and won {percent(summary['before'])} before"
     )
     if gain["verdict"] == "unclear":
-        possible = _still_possible([gain], f"{4 * after['games']:,} games of each")
+        possible = _still_possible([gain], "four times the --games")
         return f"Tuning made no clear difference to {study.swept}: {rates}. {possible}"
     return (
         f"Tuning made {study.swept} {gain['verdict']}: {rates}. "
-        f"The gain is {lead(gain)} percentage points."
+        f"The change is {lead(gain).figure} percentage points ({lead(gain).interval})."
     )

@@ -12,8 +12,9 @@ FORMULA_SIGNS = ("=", "+", "-", "@")
 
 
 def frame(listing: Listing) -> pd.DataFrame:
-    table = pd.DataFrame(listing.rows)
-    unknown = table.columns[table.isna().all()]  # a column of None alone is still one of numbers
+    table = pd.DataFrame(listing.rows, columns=listing.keys)
+    # A column of None alone is still one of numbers.
+    unknown = [name for name in table if len(table) and table[name].isna().all()]
     return table.astype(dict.fromkeys(unknown, float))
 
 

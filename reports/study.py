@@ -10,6 +10,9 @@ from simulator.driver.options import nearest_preset
 from simulator.driver.tallies import Ledger
 from simulator.notation import Value, written
 
+# With fewer, an interval is cut short by 0 and 100%, and four times the games would not halve it.
+FEWEST_BLOCKS_TO_ADVISE = 30
+
 
 class Dimension(NamedTuple):
     """One of a sweep's ranges."""
@@ -24,7 +27,7 @@ class Dimension(NamedTuple):
 class Study:
     def __init__(self, ledger: Ledger) -> None:
         self.summary = summarise(ledger)
-        self.ledger, self.job, self.tally = ledger, ledger.job, counted(ledger)[0]
+        self.job, self.tally = ledger.job, counted(ledger)[0]
         self.par = 1 / self.job.seats
 
     @property
@@ -42,8 +45,10 @@ class Study:
         return max(map(self.job.games_per_block, self.tally.stage.tables))
 
     @property
-    def games_a_table(self) -> int:
-        return self.tally.blocks * self.games_per_block
+    def games_to_halve(self) -> int:
+        """About how many games a table would halve the intervals: four times as many."""
+        blocks = max(4 * self.tally.blocks, FEWEST_BLOCKS_TO_ADVISE)
+        return int(float(f"{blocks * self.games_per_block:.2g}"))
 
     @cached_property
     def labels(self) -> list[str]:

@@ -50,12 +50,15 @@ def points(job: Job, tally: Tally) -> list[Row]:
 def summarise_sweep(job: Job, tallies: list[Tally]) -> Row:
     main = tallies[0]
     rows, wins = points(job, main), first_players_wins(job, main)
+    unrivalled = set()
     for tables, best in zip(contests(main), best_tables(job, main), strict=True):
         others = [number for number in tables if number != best]
         rows[best] |= {"highest": True, "contender": True}
         tests = verdicts(wins[best] - wins[others], main.group_blocks)
         for number, test in zip(others, tests, strict=True):
             rows[number] |= {"highest": False, "contender": test["verdict"] == "unclear"}
+        if not any(rows[number]["contender"] for number in others):
+            unrivalled.add(best)
 
     replies = {axis.player == 0 for axis in job.axes if axis.player is not None} == {True, False}
     return {
@@ -64,10 +67,23 @@ def summarise_sweep(job: Job, tallies: list[Tally]) -> Row:
         # Where all three play alike, and no other value was shown to do better against them.
         "own_best_replies": [
             {"name": row["name"], "values": row["values"], "highest": row["highest"]}
-            for row, table in zip(rows, main.stage.tables, strict=True)
+            | {"clear": number in unrivalled}
+            for number, (row, table) in enumerate(zip(rows, main.stage.tables, strict=True))
             if replies and row["contender"] and not any(job.twins(table))
         ],
     }
+
+
+def open_gaps(job: Job, tally: Tally, rows: list[Row]) -> list[Row]:
+    """Each best point's lead over those of `rows` that cannot be told from it."""
+    wins = first_players_wins(job, tally)
+    gaps = [
+        wins[best] - wins[number]
+        for tables, best in zip(contests(tally), best_tables(job, tally), strict=True)
+        for number in tables
+        if rows[number]["contender"] and number != best
+    ]
+    return verdicts(np.array(gaps), tally.group_blocks) if gaps else []
 
 
 def summarise_tune(job: Job, tallies: list[Tally]) -> Row:

@@ -22,10 +22,9 @@ WIDTH = 80
 
 
 def show(results: "Results") -> None:
-    console = Console()
     # rich keeps bold and dim under NO_COLOR, and whoever sets it wants plain text.
-    styles = None if console.no_color else "auto"
-    _print(results._study, Console(width=min(console.width, WIDTH), color_system=styles))
+    plain = Console().no_color
+    _print(results._study, Console(width=WIDTH, color_system=None if plain else "auto"))
 
 
 def as_text(study: Study) -> str:

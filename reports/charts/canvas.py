@@ -2,8 +2,7 @@
 
 import io
 import re
-import textwrap
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
@@ -15,13 +14,17 @@ from matplotlib.lines import Line2D
 
 from reports.study import Study
 
-WIDTH, EDGE = 6.6, 0.12  # inches
+WIDTH, EDGE, HANDLE = 6.6, 0.12, 0.5  # inches; the last is a legend's sample, with its gaps
 TITLE, TEXT, SMALL = 13, 10, 8.5  # points
 LINE = 1.3 / 72  # inches, for each point of type
+HINTING = 1.03  # fitting letters to pixels widens a line by up to this
+BREAKS = ("(?<= )", "(?<=[_,:/-])", "")  # between words if possible, then within a name
 INK, GREY, PALE = "#1a1a1a", "#595959", "#e3e3e3"
 # Okabe and Ito's palette for colour-blind readers, with grey for its black.
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", "#f0e442", "#999999")
-MARKERS = "os^"
+NEUTRAL = COLOURS[-1]  # no player at one table has it
+# By player. A later line is thinner, so that it does not hide an earlier one.
+MARKERS, THICKNESSES = "os^", (2.6, 1.7, 1.0)
 
 STYLE = {
     "text.parse_math": False,  # a $ in a name is a $
@@ -68,19 +71,24 @@ def _advance(letter: str, weight: str) -> float | None:
 
 
 def _inches(line: str, size: float, weight: str = "normal") -> float:
-    return sum(_advance(letter, weight) or 0 for letter in line) * size / 72
+    return sum(_advance(letter, weight) or 0 for letter in line) * size / 72 * HINTING
 
 
 def fitted(text: str, inches: float, size: float = TEXT, weight: str = "normal") -> str:
     """The text in lines of at most this width, with letters that the font lacks spelled out."""
     text = re.sub(r"[^ -~]", lambda m: m[0] if _advance(m[0], weight) else ascii(m[0])[1:-1], text)
-    letters = len(text)
-    while True:
-        lines = textwrap.wrap(text, max(letters, 1))
-        widest = max((_inches(line, size, weight) for line in lines), default=0)
-        if widest <= inches:
-            return "\n".join(lines)
-        letters = min(letters - 1, int(letters * inches / widest) + 3)
+
+    def pieces(word: str, breaks: Sequence[str]) -> list[str]:
+        if not breaks or _inches(word.rstrip(), size, weight) <= inches:
+            return [word]
+        return [bit for part in re.split(breaks[0], word) for bit in pieces(part, breaks[1:])]
+
+    lines = [""]
+    for piece in pieces(text, BREAKS):
+        if _inches((lines[-1] + piece).rstrip(), size, weight) > inches:
+            lines.append("")
+        lines[-1] += piece
+    return "\n".join(map(str.rstrip, lines))
 
 
 def height_of(text: str, size: float = TEXT) -> float:
@@ -92,9 +100,9 @@ def colour(study: Study, label: str) -> str:
     return COLOURS[study.labels.index(label) if len(study.labels) <= len(COLOURS) else 0]
 
 
-def key(**style: Any) -> Line2D:
+def key(color: str = INK, **style: Any) -> Line2D:
     """A legend's sample of a line or a marker."""
-    return Line2D([], [], **{"color": INK} | style)
+    return Line2D([], [], color=color, **style)
 
 
 def players_key(study: Study, markers: bool = False) -> dict[str, Artist]:
@@ -104,6 +112,14 @@ def players_key(study: Study, markers: bool = False) -> dict[str, Artist]:
     }
 
 
+def _legend_shape(labels: list[str], room: float) -> tuple[int, float]:
+    """How many columns fit, and the height that they take."""
+    widths = [_inches(label, TEXT) + HANDLE for label in labels]
+    columns = len(labels) if sum(widths) <= room else max(1, int(room / max(widths)))
+    rows = [labels[at : at + columns] for at in range(0, len(labels), columns)]
+    return columns, sum(max(map(height_of, row)) + 0.04 for row in rows)
+
+
 def new_chart(
     study: Study, title: str, caption: str, height: float, legend: Legend | None = None
 ) -> Chart:
@@ -111,15 +127,12 @@ def new_chart(
     room = WIDTH - 2 * EDGE
     heading, notes = fitted(title, room, TITLE, "bold"), fitted(caption, room, SMALL + 0.5)
     footer = fitted(f"gin-sim: {study.setting}", room, SMALL)
-    labels = [fitted(label, room - 0.5) for label in legend or ()]
-    column = max((_inches(label, TEXT) + 0.55 for label in labels), default=room)
-    in_a_row = sum(_inches(label, TEXT) + 0.55 for label in labels) <= room
-    across = len(labels) if in_a_row else max(1, int(room / column))
-    rows = [max(map(height_of, labels[at::][:across])) for at in range(0, len(labels), across or 1)]
+    labels = [fitted(label, room - HANDLE) for label in legend or ()]
+    columns, legend_height = _legend_shape(labels, room) if labels else (0, 0)
 
     below_heading = EDGE + height_of(heading, TITLE) + 0.04
     below_notes = below_heading + height_of(notes, SMALL + 0.5) + 0.06
-    top, bottom = below_notes + sum(rows) + 0.04 * len(rows), EDGE + height_of(footer, SMALL) + 0.04
+    top, bottom = below_notes + legend_height, EDGE + height_of(footer, SMALL) + 0.04
     total = top + height + bottom
 
     chart = Chart(figsize=(WIDTH, total))
@@ -136,7 +149,7 @@ def new_chart(
             labels,
             loc="upper left",
             bbox_to_anchor=(left, 1 - below_notes / total),
-            ncols=across,
+            ncols=columns,
             borderpad=0,
             borderaxespad=0,
             columnspacing=1.4,

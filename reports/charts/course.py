@@ -3,11 +3,10 @@
 from pandas import DataFrame
 
 from reports.charts import marks
-from reports.charts.canvas import COLOURS, GREY, Chart, new_chart
-from reports.charts.scoring import BOXES
+from reports.charts.canvas import GREY, NEUTRAL, Chart, new_chart
+from reports.charts.marks import Histogram
 from reports.study import Study
-
-NEUTRAL = COLOURS[-1]  # no player at one table has it
+from simulator.engine.tally import HAND_BINS
 
 
 def outcomes(study: Study, table: DataFrame) -> Chart:
@@ -32,12 +31,12 @@ def hands_played(study: Study, table: DataFrame) -> Chart:
 
 
 def lengths(study: Study, quantiles: DataFrame, turns: DataFrame, hands: DataFrame) -> Chart:
-    chart = new_chart(study, "How long hands and games last", BOXES, 3.8)
-    labels = ("Turns a hand, counting both players'", "Hands a game")
-    for axes, counts, summary, label in zip(
-        chart.subplots(2), (turns, hands), marks.rows_of(quantiles), labels, strict=True
-    ):
-        marks.histograms(axes, [(counts, summary, GREY)], counts.columns[1].title())
-        axes.set_xlabel(label)
+    chart = new_chart(study, "How long hands and games last", marks.BOXES, 3.8)
+    (upper, lower), (of_turns, of_hands) = chart.subplots(2), marks.rows_of(quantiles)
+    marks.histograms(upper, [Histogram(turns["turns"], turns["hands"], of_turns, GREY)], "Hands")
+    marks.histograms(lower, [Histogram(hands["hands"], hands["games"], of_hands, GREY)], "Games")
+    upper.set_xlabel("Turns a hand, counting both players'")
+    capped = max(hands["hands"]) == HAND_BINS - 1
+    lower.set_xlabel("Hands a game" + f" ({HAND_BINS - 1:,} stands for that or more)" * capped)
     chart.align_ylabels()
     return chart

@@ -1,17 +1,15 @@
 """Charts of when players knock, and of what comes of it."""
 
+from typing import Any, NamedTuple
+
 import numpy as np
-from matplotlib import colormaps
 from matplotlib.axes import Axes
-from matplotlib.colors import Normalize
-from matplotlib.patches import Patch
 from pandas import DataFrame
 
 from reports.charts import marks
 from reports.charts.canvas import (
     GREY,
     MARKERS,
-    PALE,
     SMALL,
     Chart,
     colour,
@@ -29,14 +27,28 @@ ONLY_DESCRIBES = (
     "This only describes the knocks that were made; a sweep shows what a threshold causes."
 )
 DEADWOOD, TURN = "Deadwood at the knock (points)", "Knocker's own turn"
-# A column, its label and its scale.
-SHARE = ("share", "Share of the\nplayer's knocks (%)", 100)
-RISK = ("undercut_rate", "Undercut (%)", 100)
-POINTS = ("mean_points", "Mean points\nto the knocker", 1)
+HOLLOW: dict[str, Any] = {"marker": "o", "markerfacecolor": "white", "linestyle": "", "color": GREY}
+THIN_CELL = HOLLOW | {"markersize": 2.6, "markeredgewidth": 0.4}
+
+
+class Measure(NamedTuple):
+    column: str
+    label: str
+    scale: float
+
+
+SHARE = Measure("share", "Share of the\nplayer's knocks (%)", 100)
+RISK = Measure("undercut_rate", "Undercut (%)", 100)
+POINTS = Measure("mean_points", "Mean points\nto the knocker", 1)
+
+
+def _nearly_all(knocks: DataFrame, column: str) -> Any:
+    """What 99% of hands do not exceed. An axis that ends here is not stretched by a few freaks."""
+    return np.quantile(knocks[column], 0.99, weights=knocks["hands"], method="inverted_cdf")
 
 
 def _caption(study: Study, knocks: DataFrame, what: str) -> str:
-    silent = [label for label in study.labels if label not in set(knocks.get("player", ()))]
+    silent = [label for label in study.labels if label not in set(knocks["player"])]
     return f"{what} {ONLY_DESCRIBES}" + (f" {listed(silent)} never knocked." if silent else "")
 
 
@@ -46,8 +58,7 @@ def _thin_key(study: Study) -> str:
 
 def _profile(study: Study, knocks: DataFrame, by: str, title: str, what: str) -> Chart:
     caption = _caption(study, knocks, f"{what} Upright lines are 95% intervals.")
-    hollow = key(marker="o", markerfacecolor="white", linestyle="", color=GREY)
-    legend = players_key(study, markers=True) | {_thin_key(study): hollow}
+    legend = players_key(study, markers=True) | {_thin_key(study): key(**HOLLOW)}
     chart = new_chart(study, title, caption, 5, legend)
     panels = chart.subplots(3, sharex=True)
     for axes, (column, label, scale) in zip(panels, (SHARE, RISK, POINTS), strict=True):
@@ -64,6 +75,7 @@ def _profile(study: Study, knocks: DataFrame, by: str, title: str, what: str) ->
             axes.vlines(places[~thin], low[~thin], high[~thin], color=hue, linewidth=1)
             axes.plot(places, np.where(thin, np.nan, value), f"-{MARKERS[at]}", **style)
             axes.plot(places[thin], value[thin], MARKERS[at], markerfacecolor="white", **style)
+        axes.update_datalim([(0, 0), (0, 1)], updatex=False)
         axes.locator_params(axis="y", nbins=4)
     chart.align_ylabels()
     return chart
@@ -88,54 +100,60 @@ def by_deadwood(study: Study, knocks: DataFrame) -> Chart:
 
 def by_turn(study: Study, knocks: DataFrame) -> Chart:
     what = "Gin is left out."
-    if not (knocks.empty or knocks["thin"].all()):
-        last = knocks["turn"][~knocks["thin"]].max()
-        if last < knocks["turn"].max():
-            what = f"Gin is left out, and so are the few knocks after turn {last}."
-            late = knocks["turn"] > last
-            knocks = knocks[~late | ~knocks["player"].isin(knocks["player"][~late])]
+    turns = [_nearly_all(own, "turn") for _, own in knocks.groupby("player")]
+    if turns and max(turns) < knocks["turn"].max():
+        what = f"Gin is left out, and so are the few knocks after turn {max(turns)}."
+        knocks = knocks[knocks["turn"] <= max(turns)]
     chart = _profile(study, knocks, "turn", "Knocks by turn", what)
-    marks.whole_numbers(chart.axes[-1].xaxis, 12)
+    if len(knocks):
+        marks.whole_numbers(chart.axes[-1].xaxis, 12)
     chart.axes[-1].set_xlabel(TURN)
     return chart
 
 
 def by_deadwood_and_turn(study: Study, knocks: DataFrame) -> Chart:
-    caption = _caption(study, knocks, "Where a cell is white, no knock was made.")
-    room = 4.6 / study.job.seats
-    names = [fitted(label, room, SMALL + 0.5, "bold") for label in study.labels]
-    height = 4.6 + max(height_of(name, SMALL + 0.5) for name in names)
-    legend = {_thin_key(study): Patch(facecolor=PALE)}
+    names = [fitted(label, 4.6 / study.job.seats, SMALL, "bold") for label in study.labels]
     chart = new_chart(
-        study, "Undercut risk and points, by deadwood and turn", caption, height, legend
+        study,
+        "Undercut risk and points, by deadwood and turn",
+        _caption(study, knocks, "Where a cell is white, no knock was made."),
+        4.6 + max(height_of(name, SMALL) for name in names),
+        {_thin_key(study): key(**THIN_CELL)},
     )
     panels = chart.subplots(2, study.job.seats, sharex=True, sharey=True)
-    most = _deadwood_axis(study, panels[-1, 0], step=3)
-    turns = 1 if knocks.empty else knocks["turn"].max()
-    edges = np.arange(most + 2) - 0.5, np.arange(turns + 1) + 0.5
-    for row, (column, label, scale), palette in zip(
-        panels, (RISK, POINTS), ("magma_r", "viridis"), strict=True
-    ):
-        # Thin cells are set below any real figure, and so take the colour for that.
-        colours = colormaps[palette].with_extremes(under=PALE)
-        cells = np.full((len(row), turns, most + 1), np.nan)
-        for knock in marks.rows_of(knocks):
-            place = study.labels.index(knock["player"]), knock["turn"] - 1, knock["deadwood"]
-            cells[place] = -np.inf if knock["thin"] else scale * knock[column]
-        solid = cells[np.isfinite(cells)]
-        least = solid.min(initial=0)
-        norm = Normalize(least, solid.max(initial=least + 1))
-        for axes, grid in zip(row, cells, strict=True):
-            mesh = axes.pcolormesh(*edges, np.maximum(grid, least - 1), cmap=colours, norm=norm)
-            if np.isnan(grid).all():
-                axes.text(0.5, 0.5, "no knocks", transform=axes.transAxes, ha="center", color=GREY)
-        row[0].set_ylabel(TURN)
-        bar = chart.colorbar(mesh, ax=row, label=label.replace("\n", " "), pad=0.02)
-        if not len(solid):
-            bar.set_ticks([])
-    for axes, name in zip(panels[0], names, strict=True):
-        axes.set_title(name, size=SMALL + 0.5)
-    for axes in panels[-1]:
-        axes.set_xlabel("Deadwood (points)", size=SMALL + 0.5)
+    shape = max(knocks["turn"], default=1), _deadwood_axis(study, panels[-1, 0], step=3) + 1
+    _heat_maps(study, chart, panels[0], knocks, shape, RISK, "magma_r")
+    _heat_maps(study, chart, panels[1], knocks, shape, POINTS, "viridis")
+    for upper, lower, name in zip(*panels, names, strict=True):
+        upper.set_title(name, size=SMALL)
+        lower.set_xlabel("Deadwood (points)")
     marks.whole_numbers(panels[0, 0].yaxis, 5)
     return chart
+
+
+def _heat_maps(
+    study: Study,
+    chart: Chart,
+    panels: list[Axes],
+    knocks: DataFrame,
+    shape: tuple[int, int],
+    measure: Measure,
+    palette: str,
+) -> None:
+    """One for each player, by turn and deadwood, on one scale."""
+    least, most = 0.0, 1.0
+    if len(knocks):
+        least = min(least, measure.scale * knocks[measure.column].min())
+        most = max(most, measure.scale * _nearly_all(knocks, measure.column))
+    edges = np.arange(shape[1] + 1) - 0.5, np.arange(shape[0] + 1) + 0.5
+    for axes, label in zip(panels, study.labels, strict=True):
+        own, cells = knocks[knocks["player"] == label], np.full(shape, np.nan)
+        if own.empty:
+            axes.text(0.5, 0.5, "no knocks", transform=axes.transAxes, ha="center", color=GREY)
+        else:
+            cells[own["turn"] - 1, own["deadwood"]] = measure.scale * own[measure.column]
+            thin = own[own["thin"]]
+            axes.plot(thin["deadwood"], thin["turn"], **THIN_CELL)
+        mesh = axes.pcolormesh(*edges, cells, cmap=palette, vmin=least, vmax=most)
+    panels[0].set_ylabel(TURN)
+    chart.colorbar(mesh, ax=panels, label=measure.label.replace("\n", " "), pad=0.02, extend="max")

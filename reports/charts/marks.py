@@ -2,15 +2,15 @@
 
 import math
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
-from pandas import DataFrame
+from pandas import DataFrame, Series
 
-from reports.charts.canvas import GREY, INK, SMALL, Chart, colour, fitted, height_of, key
+from reports.charts.canvas import GREY, INK, THICKNESSES, Chart, colour, fitted, height_of, key
 from reports.measures import Row
 from reports.study import Study
 from reports.wording import Reading, interval_keys, percent
@@ -18,7 +18,20 @@ from reports.wording import Reading, interval_keys, percent
 NAME_WIDTH = 2.1  # inches
 BAR_HEIGHT = 0.32
 AXIS_HEIGHT = 0.65  # for its ticks and its label
+BOX_HEIGHT = 0.075  # of the axes
+LAST_QUANTILE = 0.999
+BOXES = (
+    "Bars at the top show the median, the middle half and the middle 90%. "
+    f"The highest {1 - LAST_QUANTILE:.1%} may lie beyond the axis."
+)
 PAR: dict[str, Any] = {"color": GREY, "linestyle": "--", "linewidth": 1}
+
+
+class Histogram(NamedTuple):
+    values: "Series[int]"
+    counts: "Series[int]"
+    quantiles: Row
+    hue: str
 
 
 def rows_of(table: DataFrame) -> list[Row]:
@@ -36,8 +49,7 @@ def whole_numbers(axis: Axis, most: int = 8) -> None:
 
 def say_why_empty(axes: Axes, reason: str) -> None:
     axes.text(0.5, 0.5, reason, transform=axes.transAxes, ha="center", va="center", color=GREY)
-    axes.tick_params(left=False, labelleft=False)
-    axes.grid(False)
+    axes.set(xticks=[], yticks=[])
 
 
 def bars_height(labels: Sequence[str]) -> float:
@@ -48,7 +60,7 @@ def bars_height(labels: Sequence[str]) -> float:
 def name_rows(axes: Axes, labels: Sequence[str]) -> None:
     axes.set_yticks(range(len(labels)), [fitted(label, NAME_WIDTH) for label in labels])
     axes.set_ylim(len(labels) - 0.5, -0.5)
-    axes.tick_params(axis="y", length=0)
+    axes.tick_params(left=False)
 
 
 def bars(
@@ -68,6 +80,7 @@ def bars(
         axes.text(1.02, at, each.figure, transform=axes.get_yaxis_transform(), va="center")
     axes.set_xlim(0, None if any(each.value for each in readings) else max(1, *highs))
     axes.set_xlabel(label)
+    axes.tick_params(left=False)
     axes.grid(axis="x")
 
 
@@ -91,6 +104,7 @@ def band(axes: Axes, places: Any, table: DataFrame, column: str, hue: str, scale
     axes.plot(places, value, color=hue, marker="o" if len(table) <= 40 else "", markersize=4)
     if len(table) == 1:
         axes.vlines(places, low, high, color=hue)
+        axes.set_xlim(places[0] - 0.5, places[0] + 0.5)
     axes.grid(axis="y")
 
 
@@ -99,23 +113,27 @@ def _bin_width(span: int, count: int) -> int:
     return next(w for power in range(9) for s in (1, 2, 5) if (w := s * 10**power) >= wanted)
 
 
-def histograms(axes: Axes, drawn: Sequence[tuple[DataFrame, Row, str]], unit: str) -> None:
-    """For each (table of values and counts, quantiles, colour): an outline, and a box above."""
-    drawn = [each for each in drawn if len(each[0])]
-    least = min(table.iloc[:, 0].min() for table, *_ in drawn)
-    most = max(table.iloc[:, 0].max() for table, *_ in drawn)
-    width = _bin_width(most - least + 1, max(table.iloc[:, 1].sum() for table, *_ in drawn))
+def histograms(axes: Axes, drawn: Sequence[Histogram], unit: str) -> None:
+    """Each as an outline, with a box of its quantiles above."""
+    drawn = [each for each in drawn if len(each.values)]
+    least = min(each.values.min() for each in drawn)
+    most = max(
+        np.quantile(each.values, LAST_QUANTILE, weights=each.counts, method="inverted_cdf")
+        for each in drawn
+    )
+    width = _bin_width(most - least + 1, max(each.counts.sum() for each in drawn))
     edges = np.arange(least // width * width, most + width + 1, width) - 0.5
     tallest, above = 0, axes.get_xaxis_transform()
-    for at, (table, quantiles, hue) in enumerate(drawn):
-        counts, _ = np.histogram(table.iloc[:, 0], edges, weights=table.iloc[:, 1])
-        axes.plot(np.repeat(edges, 2), [0, *np.repeat(counts, 2), 0], color=hue, linewidth=1.5)
-        tallest, level = max(tallest, counts.max()), 0.95 - 0.075 * at
-        for ends, thickness in ((("p5", "p95"), 1.0), (("p25", "p75"), 4.5)):
+    for at, (values, counts, quantiles, hue) in enumerate(drawn):
+        heights, _ = np.histogram(values, edges, weights=counts)
+        outline = np.repeat(edges, 2), [0, *np.repeat(heights, 2), 0]
+        axes.plot(*outline, color=hue, linewidth=THICKNESSES[at])
+        tallest, level = max(tallest, heights.max()), 0.95 - BOX_HEIGHT * at
+        for ends, thickness in ((("p5", "p95"), 1), (("p25", "p75"), 4)):
             box = [quantiles[end] for end in ends]
             axes.plot(box, [level] * 2, color=hue, linewidth=thickness, transform=above)
-        axes.plot(quantiles["median"], level, "|", color=INK, markersize=6, transform=above)
-    axes.set_ylim(0, tallest / (0.94 - 0.075 * len(drawn)))
-    axes.set_ylabel(unit if width == 1 else f"{unit}\n(bins of {width})", size=SMALL + 1)
+        axes.plot(quantiles["median"], level, "o", color=hue, mfc="white", ms=5, transform=above)
+    axes.set_ylim(0, tallest / (0.94 - BOX_HEIGHT * len(drawn)))
+    axes.set_ylabel(unit if width == 1 else f"{unit}\n(bins of {width})")
     whole_numbers(axes.xaxis)
     whole_numbers(axes.yaxis, 4)

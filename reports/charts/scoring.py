@@ -11,26 +11,21 @@ from reports.charts.canvas import INK, Chart, colour, new_chart, players_key
 from reports.listings.scoring import MEASURES, WAYS_TO_WIN
 from reports.study import Study
 
-BOXES = "Bars at the top show the median, the middle half and the middle 90%."
 OUTCOME_GREYS = ("#c4c4c4", "#1a1a1a", "#777777")
 
 
 def _by_player(
     study: Study, axes: Axes, counts: DataFrame, quantiles: DataFrame, unit: str
 ) -> None:
-    drawn = [
-        (
-            counts[counts["player"] == row["player"]][["points", unit]],
-            row,
-            colour(study, row["player"]),
-        )
-        for row in marks.rows_of(quantiles)
-    ]
+    drawn = []
+    for row in marks.rows_of(quantiles):
+        own, hue = counts[counts["player"] == row["player"]], colour(study, row["player"])
+        drawn.append(marks.Histogram(own["points"], own[unit], row, hue))
     marks.histograms(axes, drawn, unit.title())
 
 
 def hand_points(study: Study, quantiles: DataFrame, counts: DataFrame) -> Chart:
-    caption = f"What the winner of a hand scored, by how it was won. {BOXES}"
+    caption = f"What the winner of a hand scored, by how it was won. {marks.BOXES}"
     chart = new_chart(study, "Points a hand", caption, 5.4, players_key(study))
     for axes, outcome in zip(chart.subplots(3), WAYS_TO_WIN, strict=True):
         summary = quantiles[quantiles["outcome"] == outcome]
@@ -39,14 +34,14 @@ def hand_points(study: Study, quantiles: DataFrame, counts: DataFrame) -> Chart:
             _by_player(study, axes, counts[counts["outcome"] == outcome], summary, "hands")
         else:
             marks.say_why_empty(axes, f"No hand was won by {outcome}.")
-            axes.set_xticks([])
     axes.set_xlabel("Points")
     chart.align_ylabels()
     return chart
 
 
 def scores(study: Study, quantiles: DataFrame, final: DataFrame, margins: DataFrame) -> Chart:
-    chart = new_chart(study, "Final scores and winning margins", BOXES, 4.6, players_key(study))
+    title = "Final scores and winning margins"
+    chart = new_chart(study, title, marks.BOXES, 4.6, players_key(study))
     labels = (
         "Final score, with closing bonuses (points)",
         "Winning margin over the runner-up, before closing bonuses (points)",
@@ -57,7 +52,6 @@ def scores(study: Study, quantiles: DataFrame, final: DataFrame, margins: DataFr
         axes.set_xlabel(label)
         if counts.empty:
             marks.say_why_empty(axes, "Nobody won a game.")
-            axes.set_xticks([])
         else:
             _by_player(study, axes, counts, quantiles[quantiles["measure"] == measure], "games")
     chart.align_ylabels()
@@ -67,22 +61,22 @@ def scores(study: Study, quantiles: DataFrame, final: DataFrame, margins: DataFr
 def point_flow(study: Study, flow: DataFrame) -> Chart:
     caption = "Points conceded are to the left of the line, and points won to its right."
     outcomes = dict(zip(WAYS_TO_WIN, OUTCOME_GREYS, strict=True))
-    opponents = {label: colour(study, label) for label in study.labels}
+    splits = {"outcome": outcomes}
     legend = {f"by {way}": Patch(color=grey) for way, grey in outcomes.items()}
-    legend |= {f"against {label}": Patch(color=hue) for label, hue in opponents.items()}
-    height = 2 * marks.bars_height(study.labels) + 0.1
+    if study.job.seats == 3:
+        splits["opponent"] = {label: colour(study, label) for label in study.labels}
+        legend |= {f"against {who}": Patch(color=hue) for who, hue in splits["opponent"].items()}
+    height = len(splits) * marks.bars_height(study.labels) + 0.2
     chart = new_chart(study, "Where points come from and go to", caption, height, legend)
-    panels = chart.subplots(2, sharex=True)
-    for axes, (by, hues) in zip(
-        panels, {"outcome": outcomes, "opponent": opponents}.items(), strict=True
-    ):
+    panels = chart.subplots(len(splits), sharex=True, squeeze=False)[:, 0]
+    for axes, (by, hues) in zip(panels, splits.items(), strict=True):
+        axes.use_sticky_edges = False
         for column, side in (("conceded", -1), ("won", 1)):
-            sums = flow.pivot_table(column, "player", by, "sum", fill_value=0)
+            sums = flow.groupby(["player", by])[column].sum().unstack(fill_value=0)
             parts = side * sums.loc[study.labels, list(hues)].to_numpy()
             for part, end, hue in zip(parts.T, parts.cumsum(axis=1).T, hues.values(), strict=True):
                 axes.barh(np.arange(len(part)), part, 0.62, left=end - part, color=hue)
         axes.axvline(0, color=INK, linewidth=1)
-        axes.use_sticky_edges = False
         axes.set_title(f"By {by}")
         axes.grid(axis="x")
         marks.name_rows(axes, study.labels)

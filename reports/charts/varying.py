@@ -4,12 +4,13 @@ import math
 from typing import Any
 
 import numpy as np
-from matplotlib.axis import Axis
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis, XAxis
 from matplotlib.colors import CenteredNorm
 from pandas import DataFrame
 
 from reports.charts import marks
-from reports.charts.canvas import COLOURS, INK, SMALL, Chart, fitted, key, new_chart
+from reports.charts.canvas import COLOURS, INK, NEUTRAL, SMALL, Chart, fitted, key, new_chart
 from reports.charts.winning import WIN_RATE
 from reports.listings.varying import choices
 from reports.study import Dimension, Study
@@ -26,14 +27,14 @@ FRESH: dict[str, Any] = {"marker": "D", "markersize": 5, "color": COLOURS[3], "l
 def _name_axis(axis: Axis, dimension: Dimension, inches: float) -> None:
     """Values are evenly spaced, so each is drawn at its place in the range."""
     texts = list(map(written, dimension.values))
-    each = 0.09 * max(map(len, texts)) + 0.15 if axis.axis_name == "x" else 0.25  # type: ignore[attr-defined]
+    each = 0.09 * max(map(len, texts)) + 0.1 if isinstance(axis, XAxis) else 0.25
     steps = (step * 10**power for power in range(5) for step in (1, 2, 5))
     step = next(step for step in steps if math.ceil(len(texts) / step) * each <= inches)
     axis.set_ticks(range(0, len(texts), step), texts[::step])
     axis.set_label_text(fitted(f"{dimension.label} ({dimension.owner})", inches))
 
 
-def _mark_best(axes: Any, points: DataFrame, across: Any, up: Any, size: float = 1) -> None:
+def _mark_best(axes: Axes, points: DataFrame, across: Any, up: Any, size: float = 1) -> None:
     for style, chosen in (
         (CLOSE, points["contender"] & ~points["highest"]),
         (BEST, points["highest"]),
@@ -90,7 +91,7 @@ def grid(study: Study, points: DataFrame) -> Chart:
     axes = chart.subplots()
     rates = 100 * points.pivot(index=up.column, columns=across.column, values="win_rate")
     x, y = (points[each.column].rank(method="dense") - 1 for each in (across, up))
-    reach = max(abs(rates - 100 * study.par).max(axis=None), 1)
+    reach = max(abs(rates.to_numpy() - 100 * study.par).max(), 1)
     # The palette's darkest ends are left unused, so that black figures and marks stay legible.
     norm = CenteredNorm(100 * study.par, 1.6 * reach)
     image = axes.imshow(rates, "RdBu", norm, aspect="auto", interpolation="nearest", origin="lower")
@@ -124,7 +125,7 @@ def gain(study: Study, tuning: DataFrame) -> Chart:
     chart = new_chart(study, "Before and after tuning", caption, height, legend)
     axes = chart.subplots()
     axes.axvline(100 * study.par, **marks.PAR)
-    marks.bars(axes, tuning, "win_rate", [COLOURS[-1], COLOURS[0]], WIN_RATE)
+    marks.bars(axes, tuning, "win_rate", [NEUTRAL, COLOURS[0]], WIN_RATE)
     marks.name_rows(axes, labels)
     return chart
 

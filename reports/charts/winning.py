@@ -29,8 +29,8 @@ def win_rates(study: Study, players: DataFrame) -> Chart:
 
 def by_seat(study: Study, seats: DataFrame) -> Chart:
     caption = (
-        "Win rate by seat in the first hand, with 95% intervals. The cut is random, so the "
-        "differences between seats are caused by it."
+        "Win rate by seat in the first hand, with 95% intervals. The cut is random, so "
+        "this shows cause."
     )
     styles = {
         label: (colour(study, label), marker)
@@ -55,15 +55,21 @@ def by_seat(study: Study, seats: DataFrame) -> Chart:
 
 
 def settling(study: Study, so_far: DataFrame, players: DataFrame) -> Chart:
-    caption = "Each win rate as it stood after so many games. Bands are the final 95% intervals."
+    caption = "Each win rate as it stood after so many games, and at the right its 95% interval."
+    if study.tally.blocks == 1:
+        caption += " These games were one block of deals, so there is no earlier estimate."
     legend = players_key(study, markers=True)
     chart = new_chart(study, "How the estimates settled", caption, 3, legend)
     axes = chart.subplots()
-    _, lows, highs = marks.with_interval(players, "win_rate", 100)
-    for label, marker, low, high in zip(study.labels, MARKERS, lows, highs, strict=False):
+    values, lows, highs = marks.with_interval(players, "win_rate", 100)
+    for at, label in enumerate(study.labels):
         table, hue = so_far[so_far["player"] == label], colour(study, label)
-        axes.axhspan(low, high, color=hue, alpha=0.15, linewidth=0)
-        axes.plot(table["games"], 100 * table["win_rate"], color=hue, marker=marker, markevery=[-1])
+        rates = 100 * table["win_rate"]
+        axes.plot(table["games"], rates, color=hue, marker=MARKERS[at], markevery=[-1])
+        beside, ends = [1.02 + 0.02 * at] * 3, [lows[at], values[at], highs[at]]
+        axes.plot(
+            beside, ends, "-_", color=hue, transform=axes.get_yaxis_transform(), clip_on=False
+        )
     axes.set(xlabel="Games played", ylabel=WIN_RATE)
     if so_far["games"].max() < 100 * so_far["games"].min():
         axes.set_xlim(0, 1.05 * so_far["games"].max())

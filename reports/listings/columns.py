@@ -20,6 +20,7 @@ class Listing(NamedTuple):
     title: str = ""
     columns: Sequence[Column] = ()
     note: str = ""
+    keys: list[str] | None = None  # of a table that may have no rows to take them from
 
     @property
     def length(self) -> int:

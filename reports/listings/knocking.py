@@ -11,6 +11,7 @@ from reports.study import Study
 
 ENOUGH_DEALS = 30
 _KEYS = {"deadwood": "Deadwood", "turn": "Own turn"}
+_ESTIMATES = ("share", "undercut_rate", "mean_points")
 
 
 def fewest_knocks(study: Study) -> int:
@@ -68,7 +69,9 @@ def _listing(study: Study, title: str, *keys: str) -> Listing:
         "Mean points are the knocker's, less those lost to undercuts. "
         f"A thin row has fewer than {fewest_knocks(study)} hands."
     )
-    return Listing(rows, title, shown, note)
+    estimates = [f"{name}{end}" for name in _ESTIMATES for end in ("", "_low", "_high")]
+    every_key = ["player", *keys, "hands", "undercuts", *estimates, "thin"]
+    return Listing(rows, title, shown, note, every_key)
 
 
 def knock_deadwood(study: Study) -> Listing:

@@ -47,7 +47,7 @@ def pairs(study: Study) -> Listing:
     if any(unclear):
         note += (
             " An unclear pair may still differ by as much as either end of its interval; about "
-            f"{4 * study.games_a_table:,} games a table would halve the intervals."
+            f"{study.games_to_halve:,} games a table would halve the intervals."
         )
     return Listing(study.summary["pairs"], "Pairs", shown, note)
 
@@ -65,6 +65,8 @@ def tables(study: Study) -> Listing:
 
 def reversals(study: Study) -> Listing:
     rows = study.summary["reversals"]
-    shown = [_players(key.title(), rows, key) for key in ("ahead", "behind", "third")]
+    roles = ("ahead", "behind", "third")
+    shown = [_players(role.title(), rows, role) for role in roles]
     shown += with_intervals("Lead", list(map(lead, rows)))
-    return Listing(rows, "Where the third player turns a pair's order round", shown)
+    title = "Where the third player turns a pair's order round"
+    return Listing(rows, title, shown, keys=[*roles, "difference", "low", "high"])

@@ -19,7 +19,7 @@ def hand_points(study: Study) -> Listing:
     for label, histograms in zip(study.labels, study.details["hand_points"], strict=False):
         for outcome, histogram in zip(WAYS_TO_WIN, histograms, strict=True):
             rows += spelled_out(histogram, "points", "hands", player=label, outcome=outcome)
-    return Listing(rows)
+    return Listing(rows, keys=["player", "outcome", "points", "hands"])
 
 
 def hand_quantiles(study: Study) -> Listing:
@@ -36,7 +36,7 @@ def _by_game(study: Study, field: str) -> Listing:
     rows = []
     for label, histogram in zip(study.labels, study.details[field], strict=False):
         rows += spelled_out(histogram, "points", "games", player=label)
-    return Listing(rows)
+    return Listing(rows, keys=["player", "points", "games"])
 
 
 def final_scores(study: Study) -> Listing:

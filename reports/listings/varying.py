@@ -70,12 +70,14 @@ def points(study: Study) -> Listing:
     if choices(study):
         verdicts = ("best" if row["highest"] else "close" * row["contender"] for row in rows)
         shown.append(words("Verdict", verdicts))
+    if rivals(rows):
         note = "A close point cannot be told from the best under the same opposition and rules."
     return Listing(rows, "Points", shown, note)
 
 
 def best(study: Study) -> Listing:
-    by_conditions = {_conditions(contest[0]): contest for contest in contests(study)}
+    gathered = contests(study)
+    by_conditions = {_conditions(contest[0]): contest for contest in gathered}
     rows, close = [], []
     for fresh in study.summary["best"]:
         contest = by_conditions[_conditions(fresh)]
@@ -83,17 +85,20 @@ def best(study: Study) -> Listing:
         rows.append({each.column: point[each.column] for each in study.dimensions} | fresh)
         close.append(places(rivals(contest), choices(study)) or "none")
     shown = _place_columns(study, rows) + rates("Win rate", rows)
+    keys = [key for key in gathered[0][0] if key not in ("highest", "contender")]
     if not choices(study):
-        return Listing(rows, "Each point again, on fresh deals", shown)
-    shown.append(words("Not told from it", close))
-    return Listing(rows, "The best, measured again on fresh deals", shown)
+        return Listing(rows, "Each point again, on fresh deals", shown, keys=keys)
+    shown.append(words("Cannot be told from", close))
+    return Listing(rows, "The best, measured again on fresh deals", shown, keys=keys)
 
 
 def tuning(study: Study) -> Listing:
     stages = [stage for stage in ("before", "after") if study.summary[stage]]
     rows = [{"stage": stage} | study.summary[stage] for stage in stages]
     shown = [words("Tuning", stages), words("Player", (one_line(row["name"]) for row in rows))]
-    return Listing(rows, "On fresh deals", shown + standings(rows))
+    keys = ["stage", "name", "values", "games", "win_rate", "low", "high"]
+    keys += ["mean_score", "mean_score_low", "mean_score_high"]
+    return Listing(rows, "On fresh deals", shown + standings(rows), keys=keys)
 
 
 def generations(study: Study) -> Listing:

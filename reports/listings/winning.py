@@ -38,9 +38,10 @@ def seats(study: Study) -> Listing:
         counts("Games", rows, "games"),
         *rates("Win rate", rows),
     ]
+    worth = lead(columns(gap, (), "difference"))
     note = (
-        f"Drawing the highest card, not the lowest, is worth "
-        f"{lead(columns(gap, (), 'difference'))} percentage points."
+        f"Cutting the highest card, rather than the lowest, is worth {worth.figure} percentage "
+        f"points (95% interval {worth.interval})."
     )
     return Listing(rows, "Win rates by seat", shown, note)
 
