@@ -1,6 +1,6 @@
 """Which cards go with which, worked out for a whole set of cards at once."""
 
-from gin_sim import DECK, same_ranks
+from gin_sim import DECK, bit, count, same_ranks
 
 
 def next_suits(cards: int, places: int) -> int:
@@ -28,3 +28,16 @@ def set_outs(cards: int) -> int:
 def outs(cards: int) -> int:
     """The other cards that would make or lengthen a meld among these."""
     return (run_outs(cards) | set_outs(cards)) & ~cards
+
+
+def kin(cards: int) -> int:
+    """The cards that could share a three-card meld with one of these."""
+    return same_ranks(cards) | beside(cards, 1) | beside(cards, 2)
+
+
+def ways_to_meld(card: int, cards: int) -> int:
+    """How many pairs of these cards make a meld with this one."""
+    alone = bit(card)
+    others, with_it = count(cards & same_ranks(alone) & ~alone), cards | alone
+    middles = with_it & with_it << 1 & with_it >> 1
+    return others * (others - 1) // 2 + count(middles & (alone | beside(alone, 1)))

@@ -1,0 +1,49 @@
+"""Knock now, or play on for gin or an undercut?"""
+
+from gin_sim import View, best_discard, bit, cards, count, each, melded, same_ranks
+
+from ._outs import outs
+from ._reading import LOW_CARDS, likely_deadwood, undercut_risk, urgency, within_reach
+from ._stakes import game_chance
+
+LOWEST_CARDS = same_ranks(cards("As 2s 3s"))
+LAST_CHANCE = 3  # with so few cards in the stock, I draw no more
+
+
+def gin_outs(view: View, hand: int) -> float:
+    total = 0.0
+    for card in each(outs(hand) & view.unseen):
+        if best_discard(hand | bit(card))[1] == 0:
+            total += within_reach(view, card)
+    return total
+
+
+def knock_edge(view: View, hand: int) -> float:
+    """What a knock with these ten cards adds to my chance in the game, against playing on.
+
+    The weights are a regression on simulated hands, each played out both ways.
+    """
+    rules, times, theirs = view.rules, view.multiplier, likely_deadwood(view)
+    knock = game_chance(view, 1, times * (theirs - view.deadwood))
+    undercut = game_chance(view, -1, times * (rules.undercut_bonus + 2.0))
+    risk = undercut_risk(view, hand)
+    if view.stock_size <= LAST_CHANCE:
+        return (1 - risk) * knock + risk * undercut - game_chance(view, 0, 0.0)
+
+    gin = game_chance(view, 1, times * (rules.gin_bonus + 0.8 * theirs))
+    ambush = game_chance(view, 1, times * (rules.undercut_bonus + 3.0))
+    beaten = game_chance(view, -1, times * (rules.gin_bonus + 5.0))
+    hopes = gin_outs(view, hand)
+    overtaken = (
+        0.13
+        + 0.028 * count(hand & ~melded(hand))
+        + 0.04 * count(view.opponent_threw & LOW_CARDS)
+        - 0.013 * count(view.unseen & LOWEST_CARDS)
+        - 0.045 * max(0.0, hopes - 1.5)
+    )
+    return (
+        overtaken * (knock - beaten)
+        - 0.023 * hopes * (gin - knock)
+        - 0.36 * urgency(view) * (ambush - knock)
+        - 0.23 * risk * (knock - undercut)
+    )

@@ -1,0 +1,54 @@
+"""Read the opponent's hand from the cards that it has taken, refused and thrown."""
+
+import math
+
+from gin_sim import View, cards, count, has, melded, same_ranks
+
+from ._outs import beside, kin, outs, ways_to_meld
+
+LOW_CARDS = same_ranks(cards("As 2s 3s 4s 5s"))
+
+
+def progress(view: View) -> int:
+    """How far the opponent has got, in turns. A card from the pile is worth two more."""
+    return view.turn + 2 * count(view.opponent_holds)
+
+
+def urgency(view: View) -> float:
+    """How near the hand is to its end, from 0 to 1."""
+    return min(1.0, progress(view) / 12)
+
+
+def within_reach(view: View, card: int) -> float:
+    """How likely an unseen card is to come my way, where 1 is usual early in the hand."""
+    share = 0.5 if has(kin(view.opponent_holds), card) else 1.0
+    return share * (1.15 if has(unwanted(view), card) else 1.0) * (30 / count(view.unseen))
+
+
+def unwanted(view: View) -> int:
+    """The cards that go closely with what it threw. It seldom holds them."""
+    return same_ranks(view.opponent_threw) | beside(view.opponent_threw, 1)
+
+
+def melds_fed(view: View, card: int) -> tuple[int, int, int]:
+    """The melds that a discard could make: all, the likely, and those with a card that it took."""
+    plausible = view.unseen & ~unwanted(view)
+    likely = ways_to_meld(card, plausible | view.opponent_holds)
+    possible = ways_to_meld(card, view.unseen | view.opponent_holds)
+    return possible, likely, likely - ways_to_meld(card, plausible)
+
+
+def likely_deadwood(view: View) -> float:
+    return 10 + 55 * 0.83 ** float(progress(view))
+
+
+def undercut_risk(view: View, hand: int) -> float:
+    """The chance that a knock is undercut: a logistic fit to the knocks of simulated hands."""
+    openings = outs(melded(hand)) & (view.unseen | view.opponent_holds)
+    evidence = (
+        0.28 * view.deadwood
+        + 0.24 * min(progress(view), 16)
+        + 0.3 * count(view.opponent_threw & LOW_CARDS)
+        + 0.12 * count(openings)
+    )
+    return 1 / (1 + math.exp(7.4 - evidence))
