@@ -68,7 +68,8 @@ class Cluster:
 
 
 def _connect(address: str) -> Any:
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it logs losses as tracebacks
+    for log in ("distributed", "distributed.client"):  # these tell of losses in tracebacks
+        logging.getLogger(log).setLevel(logging.CRITICAL)
     connect = partial(Client, address, timeout=CONNECT_SECONDS, set_as_default=False)
     try:
         # Dask's own timeout misses a port that accepts the call and then says nothing.

@@ -14,7 +14,7 @@ import gin_sim
 
 distributed = pytest.importorskip("distributed")
 
-TABLE = ["simple:limit=5", "simple", "eaai"]
+TABLE = ["simple:limit=5", "simple", "simple:limit=8"]
 
 
 def numbers(summary):
@@ -40,7 +40,7 @@ class Lab:
         return self._dask(f"worker {self.address} {flags} --nthreads 1", **how)
 
     def start_long_job(self):
-        job = f"run {' '.join(TABLE)} --games 90000 --seed 1 --save-games --no-report --out a"
+        job = f"run {' '.join(TABLE)} --games 500000 --seed 1 --save-games --no-report --out a"
         process = self._spawn(f"{job} --cluster {self.address} --format json")
         games = Path("a/games.csv")
         self._wait_until(lambda: games.exists() and games.stat().st_size > 100_000)
@@ -87,7 +87,7 @@ def test_a_worker_dies_and_another_joins(lab):
     first.kill()
     assert job.poll() is None
     lab.worker()
-    local = gin_sim.run(TABLE, games=90_000, seed=1, out="b", save_games=True, report=False)
+    local = gin_sim.run(TABLE, games=500_000, seed=1, out="b", save_games=True, report=False)
     assert numbers(json.loads(job.communicate(timeout=180)[0])) == numbers(local.summary)
     assert Path("a/games.csv").read_bytes() == Path("b/games.csv").read_bytes()
 
@@ -99,7 +99,7 @@ def test_the_scheduler_dies_and_the_job_resumes(lab):
     notes = job.communicate(timeout=180)[1]
     assert job.returncode == 1 and "Traceback" not in notes, notes
     assert "gin-sim resume a" in notes
-    local = gin_sim.run(TABLE, games=90_000, seed=1)
+    local = gin_sim.run(TABLE, games=500_000, seed=1)
     assert numbers(gin_sim.resume("a", report=False).summary) == numbers(local.summary)
 
 

@@ -26,7 +26,7 @@ def test_the_signature():
     run = gin_sim.run(["simple:limit=5", "eaai", "random"], games=3000, seed=2026).summary
     club = gin_sim.run(TABLE, games=3000, seed=2026, rules="oklahoma", seating="cut").summary
     signature = [(each["hands"]["turns"], each["hands"]["points"]) for each in (run, club)]
-    assert signature == [(0, 0), (0, 0)]
+    assert signature == [(227739, 474202), (700940, 920508)]
 
 
 @pytest.mark.parametrize("options", [{"games": 6000}, {"precision": 1.5}, {"seating": "cut"}])

@@ -17,7 +17,7 @@ from simulator.driver import storage
 from simulator.driver.tallies import add_to
 from simulator.driver.workers import Threads
 
-TABLE = "simple:limit=5 simple eaai"
+TABLE = "simple:limit=5 simple simple:until=7"
 JOBS = {
     "run": f"run {TABLE} --games 6000 --save-games",
     "precise run": f"run {TABLE} --precision 1.2",
@@ -65,7 +65,7 @@ def test_a_job_interrupted_again_and_again_ends_as_an_unbroken_one(cli, monkeypa
 
 
 def test_a_job_killed_again_and_again_ends_as_an_unbroken_one(cli, spawn, write, wait_until):
-    job = f"run {TABLE} --games 120000 --seed 1 --save-games --no-report"
+    job = f"run {TABLE} --games 400000 --seed 1 --save-games --no-report"
     unbroken = cli.json(f"{job} --out whole")
     # Saving all the time, it is often killed halfway through a checkpoint.
     write(
@@ -79,7 +79,7 @@ def test_a_job_killed_again_and_again_ends_as_an_unbroken_one(cli, spawn, write,
     games, chance = Path("broken/games.csv"), random.Random(1)
     for kill in range(1, 6):
         process = spawn("resume broken --no-report" if kill > 1 else f"{job} --out broken", "hasty")
-        wait_until(lambda: games.exists() and games.stat().st_size > kill * 200_000)  # noqa: B023
+        wait_until(lambda: games.exists() and games.stat().st_size > kill * 500_000)  # noqa: B023
         time.sleep(chance.random() / 20)
         process.kill()
         assert process.wait() == -signal.SIGKILL
