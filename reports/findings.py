@@ -43,7 +43,7 @@ def remarks(study: Study) -> list[str]:
         ahead, behind, third = (one_line(first[key]) for key in ("ahead", "behind", "third"))
         others = f" There are {len(reversals):,} such cases." if reversals[1:] else ""
         said.append(
-            f"The third player matters: with {third} at the table, {ahead} beats {behind}, "
+            f"The third player matters: where it is {third}, {ahead} beats {behind}, "
             f"which ranks above it.{others}"
         )
     has_many_bests = study.job.kind == "sweep" and len(contests(study)) > 1

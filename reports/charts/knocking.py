@@ -28,7 +28,7 @@ ONLY_DESCRIBES = (
 )
 DEADWOOD, TURN = "Deadwood at the knock (points)", "Knocker's own turn"
 HOLLOW: dict[str, Any] = {"marker": "o", "markerfacecolor": "white", "linestyle": "", "color": GREY}
-THIN_CELL = HOLLOW | {"markersize": 2.6, "markeredgewidth": 0.4}
+THIN_CELL: dict[str, Any] = HOLLOW | {"markersize": 2.6, "markeredgewidth": 0.4}
 
 
 class Measure(NamedTuple):
@@ -116,7 +116,7 @@ def by_deadwood_and_turn(study: Study, knocks: DataFrame) -> Chart:
     chart = new_chart(
         study,
         "Undercut risk and points, by deadwood and turn",
-        _caption(study, knocks, "Where a cell is white, no knock was made."),
+        _caption(study, knocks, "A dot marks a thin cell; a white one had no knock."),
         4.6 + max(height_of(name, SMALL) for name in names),
         {_thin_key(study): key(**THIN_CELL)},
     )

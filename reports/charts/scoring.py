@@ -60,6 +60,8 @@ def scores(study: Study, quantiles: DataFrame, final: DataFrame, margins: DataFr
 
 def point_flow(study: Study, flow: DataFrame) -> Chart:
     caption = "Points conceded are to the left of the line, and points won to its right."
+    if not flow["won"].any():
+        caption = "Nobody scored a point."
     outcomes = dict(zip(WAYS_TO_WIN, OUTCOME_GREYS, strict=True))
     splits = {"outcome": outcomes}
     legend = {f"by {way}": Patch(color=grey) for way, grey in outcomes.items()}

@@ -39,10 +39,7 @@ def seats(study: Study) -> Listing:
         *rates("Win rate", rows),
     ]
     worth = lead(columns(gap, (), "difference"))
-    note = (
-        f"Cutting the highest card, rather than the lowest, is worth {worth.figure} percentage "
-        f"points (95% interval {worth.interval})."
-    )
+    note = f"The highest card's worth over the lowest, in percentage points: {worth.in_full}."
     return Listing(rows, "Win rates by seat", shown, note)
 
 

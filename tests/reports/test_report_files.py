@@ -1,0 +1,220 @@
+"""The charts, the page, the CSV files and the terminal."""
+
+import csv
+import io
+import itertools
+import os
+import shlex
+import subprocess
+import sys
+from html.parser import HTMLParser
+from pathlib import Path
+
+import matplotlib
+import pytest
+from matplotlib.colors import to_hex
+from matplotlib.text import Text
+
+import gin_sim
+from simulator.driver import storage
+
+SEEDED = {"seed": 3, "workers": 1}
+LONG = "a_long_name_" + "WM" * 22 + "X.py"
+MARKUP, FORMULA = "<b>$x^$.py", "=1+[red]名\x1b[31m.py"
+STRATEGY = '''
+    """<script>alert(1)</script> \\x1b[31m"""
+
+    def knock(view, limit: int = 9):
+        return view.deadwood <= limit
+'''
+
+pytestmark = pytest.mark.filterwarnings("error::UserWarning")  # a lost glyph, a collapsed layout
+
+
+@pytest.fixture
+def awkward(write):
+    """Three files with the same code, which is compiled once, and names that could do harm."""
+    return [
+        f"{write(name, STRATEGY)}:limit={9 - 3 * at}"
+        for at, name in enumerate((MARKUP, FORMULA, LONG))
+    ]
+
+
+class Page(HTMLParser):
+    def __init__(self, text):
+        super().__init__()
+        self.tags, self.addresses, self.texts = set(), [], []
+        self.feed(text)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        self.addresses += [value for name, value in attributes if name in ("src", "href")]
+
+    def handle_data(self, data):
+        if data.strip() and self.lasttag not in ("style", "title", "h1"):
+            self.texts.append(data.strip())
+
+
+def drawn_texts(chart, monkeypatch):
+    """Each text that drawing puts on the chart, with its box."""
+    drawn, draw = [], Text.draw
+
+    def noting(text, renderer):
+        if text.get_visible() and text.get_text():
+            drawn.append((text.get_text(), text.get_window_extent(renderer)))
+        draw(text, renderer)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Text, "draw", noting)
+        chart.png()
+    return drawn
+
+
+def billions_of_games():
+    """A small run's sums, as if each of its groups had been played a great many times."""
+    gin_sim.run(
+        ["simple", "simple:limit=5", "simple:limit=0"],
+        games=1536,
+        out="run",
+        report=False,
+        **SEEDED,
+    )
+    ledger = storage.load(Path("run"))
+    (tally,) = ledger.tallies
+    tally.blocks *= 10**7
+    for records in (tally.totals, tally.details):
+        records.view("int64")[...] *= 10**7
+    return gin_sim.Results(ledger)
+
+
+JOBS = {
+    "awkward names": lambda specs: gin_sim.run(specs, games=6, **SEEDED),
+    "two, one never out": lambda _: gin_sim.run(
+        ["simple", "random"], games=40, rules="straight", rule=["players=2"], **SEEDED
+    ),
+    "billions": lambda _: billions_of_games(),
+    "twelve": lambda specs: gin_sim.compare(
+        specs + [f"simple:limit={n}" for n in range(9)], "simple", games=900, **SEEDED
+    ),
+    "curve": lambda specs: gin_sim.sweep(f"{LONG}:limit=-200..9", specs[:2], games=6, **SEEDED),
+    "grid": lambda _: gin_sim.sweep(
+        f"{MARKUP}:limit=0..10", f"{LONG}:limit=0..10", games=30, **SEEDED
+    ),
+    "tune": lambda _: gin_sim.tune(f"{LONG}:limit=0..9", MARKUP, generations=2, games=6, **SEEDED),
+}
+
+
+@pytest.mark.parametrize("job", JOBS)
+def test_no_text_overlaps_or_is_cut_off(job, awkward, monkeypatch):
+    results = JOBS[job](awkward)
+    for name, chart in results.charts.items():
+        texts = drawn_texts(chart, monkeypatch)
+        assert len(texts) > 5
+        for text, box in texts:
+            assert chart.bbox.contains(*box.min) and chart.bbox.contains(*box.max), (name, text)
+        for (text, box), (other, its_box) in itertools.combinations(texts, 2):
+            assert not box.padded(-1).overlaps(its_box.padded(-1)), (name, text, other)
+        assert any(axes.get_xlabel() for axes in chart.axes), name
+    assert max(map(len, repr(results).splitlines())) <= 80 or job == "tune"  # its SPEC is one line
+
+
+def test_a_player_keeps_its_colour_whatever_the_users_settings():
+    specs = ["simple:limit=2", "simple", "simple:limit=5"]
+    with matplotlib.rc_context({"text.usetex": True}):
+        charts = gin_sim.run(specs, games=60, **SEEDED).charts
+    own = [to_hex(bar.get_facecolor()) for bar in charts["win_rates"].axes[0].patches]
+    assert len(set(own)) == 3
+    assert not any(text.get_usetex() for text in charts["win_rates"].texts)
+    for name in ("seats", "settling", "knock_turns", "hand_points", "scores"):
+        assert [line.get_color() for line in charts[name].legends[0].legend_handles[:3]] == own
+    ranking = gin_sim.compare(specs, games=600, **SEEDED).charts["ranking"].axes[0]
+    assert [to_hex(bar.get_facecolor()) for bar in ranking.patches] == [own[1], own[2], own[0]]
+
+
+def test_users_text_stays_text(cli, awkward):
+    line = f"compare {shlex.join(awkward)} --games 60 --seed 3 --workers 1 --out job"
+    printed = cli.text(line)
+    assert MARKUP in printed and "[red]名\\x1b[31m" in printed and "\x1b" not in printed
+
+    results = gin_sim.load("job")
+    for html in (Path("job/report.html").read_text("utf-8"), results._repr_html_()):
+        page = Page(html)
+        assert not page.tags & {"b", "script"} and "\x1b" not in html
+        assert awkward[0] in page.texts
+    assert (
+        "<script>alert(1)</script> \\x1b[31m"
+        in Page(Path("job/report.html").read_text("utf-8")).texts
+    )
+
+    labels = results.charts["ranking"].axes[0].get_yticklabels()
+    assert any(MARKUP in label.get_text() for label in labels)
+    assert not any(label.get_parse_math() for label in labels)
+
+    sheets = [results.to_csv(), *(path.read_text("utf-8") for path in Path("job/tables").iterdir())]
+    cells = [cell for sheet in sheets for row in csv.reader(io.StringIO(sheet)) for cell in row]
+    assert "'=1+[red]名\\x1b[31m.py:limit=6" in cells
+    assert not any(cell.startswith("=") or "\x1b" in cell for cell in cells)
+    assert sorted(results.players["name"]) == sorted(awkward)
+
+
+def test_the_page_stands_alone_and_its_command_repeats_the_job(cli):
+    position = "--scores 80,45,10 --dealer 1 --resting 0"
+    cli.text(f"odds simple simple:limit=5 simple {position} --games 60 --out job")
+    results, page = gin_sim.load("job"), Page(Path("job/report.html").read_text("utf-8"))
+    assert page.texts[0] == results.finding and "knock_limit" in page.texts
+    assert all(address.startswith("data:") for address in page.addresses)
+    pictures = {path.name for path in Path("job/charts").iterdir()}
+    assert pictures == {f"{name}.png" for name in results.charts}
+    assert sum("image/png" in address for address in page.addresses) == len(pictures)
+    assert {path.stem for path in Path("job/tables").iterdir()} == set(results.tables)
+
+    command = next(text for text in page.texts if text.startswith("gin-sim odds "))
+    again = cli.json(command.removeprefix("gin-sim ") + " --no-save")
+    assert again["players"] == results.summary["players"]
+
+
+def test_a_report_is_made_again_from_saved_results_alone(cli, write):
+    cli.text(f"sweep {write('mine.py', STRATEGY)}:limit=8..9 --against simple --games 30 --out job")
+    first = Path("job/report.html").read_bytes()
+    Path("mine.py").unlink()
+    Path("job/report.html").unlink()
+    cli.text("report job --svg")
+    assert Path("job/report.html").read_bytes() == first
+    assert "<svg" in Path("job/charts/curve.svg").read_text()
+
+    Path("job/charts/curve.svg").write_text("stale")
+    cli.text("report job")
+    assert "<svg" in Path("job/charts/curve.svg").read_text()
+
+
+def test_a_failure_in_drawing_loses_nothing(monkeypatch):
+    monkeypatch.setattr("reports.charts.draw_all", lambda *_: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        gin_sim.run(["simple"] * 3, games=30, out="job", **SEEDED)
+    assert gin_sim.load("job").players["wins"].sum() == 30
+
+
+def test_results_that_were_not_saved():
+    results = gin_sim.run(["simple"] * 3, games=30, **SEEDED)
+    assert list(results.players) == list(results.summary["players"][0])
+    assert not hasattr(results, "points")
+    with pytest.raises(gin_sim.BadInput, match="Name a folder"):
+        results.write_report()
+    assert not list(Path().iterdir())
+
+
+def test_the_terminal_is_light_and_honours_no_color():
+    script = """if True:
+        import os, sys, gin_sim
+        from reports import terminal
+        results = gin_sim.run(["simple"] * 3, games=30)
+        terminal.show(results)
+        print("@")
+        os.environ["NO_COLOR"] = "1"
+        terminal.show(results)
+        assert not {"pandas", "matplotlib", "jinja2"} & set(sys.modules)
+    """
+    settings = os.environ | {"FORCE_COLOR": "1", "NO_COLOR": "", "TERM": "xterm"}
+    output = subprocess.check_output([sys.executable, "-c", script], env=settings, text=True)
+    styled, plain = output.split("@")
+    assert "\x1b[" in styled and "\x1b" not in plain and "Win rate" in plain
