@@ -9,7 +9,7 @@ import gin_sim
 from benchmarks import yardstick
 from gin_sim import View, bit, random_below, random_card
 
-TRUTH_GAMES = 20_000_000
+TRUTH_GAMES = 5_000_000
 
 
 def _first_player(spec: str, **options: Any) -> dict[str, Any]:

@@ -17,7 +17,7 @@ def draw(view: View) -> bool:
 def discard(
     view: View,
     # A keyword with a default is a parameter, which you can set, sweep and tune.
-    pair_worth: Annotated[float, (0, 20), "Deadwood that it will carry to keep a pair"] = 2.5,
+    pair_worth: Annotated[float, (0, 20), "Deadwood that it will carry to keep a pair"] = 1.5,
 ) -> int:
     """The card to throw, which may not be the one just taken from the pile."""
     if view.deadwood <= view.knock_limit:

@@ -17,11 +17,11 @@ class EndOfScript(Exception):
     pass
 
 
-def new_game(players, rules):
-    seats = requests.fixed_rules(rules.get("preset"), None) | rules
-    job, strategies = requests.run(
-        [players] * seats["players"], {"rules": rules, "python": True, "seed": 1}
-    )
+def new_game(first, others, rules, python=False):
+    """A game about to begin, with `first` in seat 0."""
+    seats = requests.fixed_rules(rules, None)["players"]
+    table, options = [first, others, others][:seats], {"rules": rules, "python": python, "seed": 1}
+    job, strategies = requests.odds(table, [0] * seats, 1, 2 if seats == 3 else None, options)
     laid = LaidTable(job, strategies, 1, Table(job.entrants))
     blocks.begin_game(laid.game, laid.setup, 0)
     return laid.game
@@ -34,12 +34,11 @@ def stack(stock, cards):
     stock.cards[places], stock.left, stock.shuffle = cards, len(cards), shuffle
 
 
-def play(first, dealer, stock, script, upcard=None, buried="", **rules):
+def play(first, dealer, stock, script, upcard="", **rules):
     """Play a hand by `script`: the answers to the engine's questions, in order.
 
     They are `take` or `leave`, a card to discard, and `knock` or `stay`. The stock begins with
-    `stock`, goes on in any order, and ends with `buried`. If the script runs out, `asked` is the
-    question that had no answer.
+    `stock`. If the script runs out, `asked` is the question that had no answer.
     """
     answers, views = script.split(), []
 
@@ -50,15 +49,13 @@ def play(first, dealer, stock, script, upcard=None, buried="", **rules):
         word = answers.pop(0)
         return meanings[word] if meanings else card_list(word)[0]
 
-    position = new_game(
-        {
-            "draw": lambda view: answer(view, {"take": True, "leave": False}),
-            "discard": lambda view: answer(view, None),
-            "knock": lambda view: answer(view, {"knock": True, "stay": False}),
-        },
-        rules,
-    )
-    _deal(position, first, dealer, upcard or "", stock, buried)
+    player = {
+        "draw": lambda view: answer(view, {"take": True, "leave": False}),
+        "discard": lambda view: answer(view, None),
+        "knock": lambda view: answer(view, {"knock": True, "stay": False}),
+    }
+    position = new_game(player, player, rules, python=True)
+    deal(position, first, dealer, stock, upcard)
     try:
         hand.play_hand(position)
     except EndOfScript:
@@ -69,11 +66,11 @@ def play(first, dealer, stock, script, upcard=None, buried="", **rules):
     return SimpleNamespace(result=(told["outcome"], told["winner"], told["points"]), **told)
 
 
-def _deal(position, first, dealer, upcard, stock, buried):
+def deal(position, first, dealer, stock, upcard=""):
     hand.deal(position, 0)
     state, seats = position.hand, position["seats"].view(np.recarray)
-    rest = gin_sim.DECK & ~gin_sim.cards(" ".join([first, dealer, upcard, stock, buried]))
-    stack(state.stock, [*card_list(stock), *gin_sim.each(rest), *card_list(buried)])
+    rest = gin_sim.DECK & ~gin_sim.cards(" ".join([first, dealer, upcard, stock]))
+    stack(state.stock, [*card_list(stock), *gin_sim.each(rest)])
     state.top_discard = state.upcard = (card_list(upcard) or [gin_sim.NO_CARD])[0]
     state.knock_limit = showdown.knock_limit(position.rules, state.upcard)
     state.seen = gin_sim.cards(upcard)
@@ -86,7 +83,7 @@ def _deal(position, first, dealer, upcard, stock, buried):
 
 def score_sheet(results, **rules):
     """Enter hands as (winning seat, points), or None for a void one."""
-    position, pairs = new_game("simple", rules), []
+    position, pairs = new_game("simple", "simple", rules), []
     for winner, points in (result or (-1, 0) for result in results):
         assert not game.is_over(position.sheet) and winner in (-1, position.first, position.dealer)
         position.hand.winner, position.hand.showdown.points = winner, points

@@ -1,0 +1,64 @@
+"""Fill in the made parts of a page: what lies between `<!-- NAME -->` and `<!-- end -->`."""
+
+import shlex
+import subprocess
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import gin_sim
+
+DOCS = Path(__file__).parents[1] / "docs"
+Row = dict[str, Any]
+Part = Callable[[], str]
+
+
+def filled(page: str, part: Part) -> str:
+    made, text = part(), (DOCS / page).read_text("utf-8")
+    before, opening, rest = text.partition(f"<!-- {part.__name__} -->\n")
+    return f"{before}{opening}\n{made.strip()}\n\n{rest[rest.index('<!-- end -->') :]}"
+
+
+def write(page: str, *parts: Part) -> None:
+    """All the parts, or those named on the command line."""
+    for part in parts:
+        if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
+            (DOCS / page).write_text(filled(page, part), "utf-8")
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    lines = [header, ["---"] * len(header), *rows]
+    return "\n".join(f"| {' | '.join(map(str, line))} |" for line in lines)
+
+
+def percent(row: Row, key: str = "win_rate", sign: str = "") -> str:
+    """A rate or a difference, with the wider side of its interval."""
+    margin = max(row["high"] - row[key], row[key] - row["low"])
+    return f"{100 * row[key]:{sign}.1f} ± {100 * margin:.1f}"
+
+
+class Commands:
+    """Runs commands, and keeps them to print: those on the page are the ones that were run."""
+
+    def __init__(self) -> None:
+        self._lines: list[str] = []
+
+    def __call__(self, line: str) -> gin_sim.Results:
+        self._lines.append(f"gin-sim {line} --seed 7")
+        print(self._lines[-1], file=sys.stderr)
+        with TemporaryDirectory() as folder:
+            words = [*shlex.split(self._lines[-1])[1:], "--out", folder, "--no-report"]
+            subprocess.run([sys.executable, "-m", "gin_sim", *words], check=True)
+            return gin_sim.load(folder)
+
+    def __str__(self) -> str:
+        block = "\n".join(["```sh", *self._lines, "```"])
+        return f"<details><summary>Commands</summary>\n\n{block}\n\n</details>\n"
+
+
+def chart(results: gin_sim.Results, name: str, file: str, text: str) -> str:
+    (DOCS / "charts").mkdir(exist_ok=True)
+    results.charts[name].savefig(DOCS / "charts" / f"{file}.png", dpi=110)
+    return f"![{text}](charts/{file}.png)"

@@ -1,0 +1,47 @@
+"""The tables of rules, view fields and helpers, made from the code that defines them."""
+
+import ast
+import inspect
+from itertools import pairwise
+
+import gin_sim
+from scripts.pages import table, write
+from simulator.driver.options import OPTIONS, PRESETS
+from simulator.notation import written
+
+
+def options() -> str:
+    rows = [[f"`{each.name}`", each.allowed, each.help] for each in OPTIONS.values()]
+    return table(["Option", "Values", "Meaning"], rows)
+
+
+def presets() -> str:
+    rows = [[f"`{each.name}`", *map(written, each.presets)] for each in OPTIONS.values()]
+    return table(["Option", *(f"`{name}`" for name in PRESETS)], rows)
+
+
+def fields() -> str:
+    (view,) = ast.parse(inspect.getsource(gin_sim.View)).body
+    assert isinstance(view, ast.ClassDef)
+    rows = [
+        [f"`{ast.unparse(field.target)}`", ast.literal_eval(meaning.value)]
+        for field, meaning in pairwise(view.body)
+        if isinstance(field, ast.AnnAssign) and isinstance(meaning, ast.Expr)
+    ]
+    return table(["Field", "Meaning"], rows)
+
+
+def helpers() -> str:
+    rows = []
+    for name in gin_sim.__all__[gin_sim.__all__.index("make_card") :]:
+        helper = getattr(gin_sim, name)
+        arguments = ", ".join(inspect.signature(helper).parameters)
+        rows.append([f"`{name}({arguments})`", " ".join(helper.__doc__.split())])
+    return table(["Helper", "Gives"], rows)
+
+
+PAGES = {"rules.md": (options, presets), "strategies.md": (fields, helpers)}
+
+if __name__ == "__main__":
+    for page, parts in PAGES.items():
+        write(page, *parts)

@@ -1,0 +1,51 @@
+"""`advise`, in positions whose answer is plain."""
+
+import random
+
+import pytest
+from support import solver
+
+NINE_MELDED = "As 2s 3s 9h 9d 9c Jc Qc Kc"
+
+
+def advise(cli, line):
+    return cli.json(f"advise {line} --samples 200 --seed 1")
+
+
+@pytest.mark.parametrize("rules", ["cutthroat", "eaai", "straight"])
+@pytest.mark.parametrize("loose", ["Ad", "Kd"])
+def test_it_takes_a_card_that_gives_gin(cli, rules, loose):
+    advice = advise(cli, f"'{NINE_MELDED} {loose}' --top 4s --turn 4 --rules {rules}")
+    draw, discard = advice["draws"][0], advice["discards"][0]
+    assert (draw["move"], draw["win_chance"]) == ("take 4s", 1)
+    assert discard["move"] == f"discard {loose} and go gin"
+    assert discard["points"] > 25
+
+
+def test_a_late_knock_against_known_melds_is_a_sure_undercut(cli):
+    theirs = "4d 5d 6d 3h 4h 5h Ts Js Qs Ac"
+    advice = advise(cli, f"'{NINE_MELDED} 8c' --took '{theirs}' --turn 14")
+    (knock,) = (move for move in advice["knocks"] if move["move"] == "knock")
+    assert (knock["undercut_risk"], knock["points"]) == (1, 1 - 8)
+
+
+def test_it_offers_every_legal_move_and_no_other(cli):
+    chance = random.Random(1)
+    for _ in range(8):
+        hand = [
+            *NINE_MELDED.split(),
+            *chance.sample(sorted(solver.DECK - {*NINE_MELDED.split()}), 2),
+        ]
+        expected = set()
+        for card in hand[:-1]:
+            left = solver.deadwood({*hand} - {card})
+            ends = [" and go gin"] if not left else [" and knock", " and play on"]
+            expected |= {f"discard {card}{end}" for end in (ends if left <= 9 else [""])}
+        advice = advise(cli, f"{' '.join(hand)} --taken {hand[-1]} --turn 5")
+        assert {move["move"] for move in advice["discards"]} == expected
+
+
+def test_it_repeats_with_a_seed_and_says_what_it_assumed(cli):
+    line = "advise As 2s 5s 9h 9d 9c Jc Qc 4d 7h --top 8h --samples 200 --seed"
+    assert cli.text(f"{line} 1") == cli.text(f"{line} 1") != cli.text(f"{line} 2")
+    assert "Nobody has scored yet" in cli.text(f"{line} 1")

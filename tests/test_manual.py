@@ -1,0 +1,48 @@
+"""The manual's examples run, and print what the manual shows."""
+
+import re
+import runpy
+from pathlib import Path
+
+import pytest
+
+from scripts import pages, reference
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(pages.DOCS.glob("*.md"))]
+BLOCK = re.compile(r"(?ms)^```(python|toml|console)\n(.*?)^```")
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if BLOCK.search(page.read_text("utf-8"))], ids=lambda p: p.name
+)
+def test_examples(cli, page):
+    """A block that starts by naming a file is saved there. In output, `...` stands for anything."""
+    for language, block in BLOCK.findall(page.read_text("utf-8")):
+        if file := re.match(r"# (\w+\.\w+)(, continued)?\n", block):
+            with Path(file[1]).open("a" if file[2] else "w", encoding="utf-8") as saved:
+                saved.write(block)
+        elif language == "python":
+            Path("example.py").write_text(block, "utf-8")
+            runpy.run_path("example.py")
+        for command, shown in re.findall(r"(?m)^\$ \S*gin-sim (.*)\n((?:(?!\$ ).*\n)*)", block):
+            printed = " ".join(cli.text(command).split())
+            pieces = (re.escape(" ".join(piece.split())) for piece in shown.split("..."))
+            assert re.fullmatch(".*".join(pieces), printed), f"gin-sim {command}\n{printed}"
+
+
+@pytest.mark.parametrize("page", reference.PAGES)
+def test_the_reference_tables_are_up_to_date(page):
+    for part in reference.PAGES[page]:
+        current = (pages.DOCS / page).read_text("utf-8")
+        assert pages.filled(page, part) == current, "run python -m scripts.reference"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for file, anchor in re.findall(r"\]\(([^):#]*)#?([^):]*)\)", page.read_text("utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8").lower())
+            assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
