@@ -35,7 +35,7 @@ class Histogram(NamedTuple):
 
 
 def rows_of(table: DataFrame) -> list[Row]:
-    return table.to_dict("records")  # type: ignore[return-value]
+    return table.to_dict("records")
 
 
 def par_key(study: Study) -> dict[str, Any]:

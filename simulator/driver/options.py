@@ -16,6 +16,7 @@ RuleBook = dict[str, Setting]
 
 PRESETS = ("cutthroat", "club", "oklahoma", "straight", "eaai")
 MOST_FILE_BYTES = 100_000
+_EXAMPLE = "`gin-sim rules --format toml` prints an example."
 
 
 @dataclass(frozen=True)
@@ -113,14 +114,15 @@ def read_rules(source: str | Path | Mapping[str, Any]) -> RuleBook:
     try:
         if path.stat().st_size > MOST_FILE_BYTES:
             raise BadInput(f"It is over {MOST_FILE_BYTES:,} bytes, so it is no rules file.")
-        return read_rules(tomllib.loads(path.read_text("utf-8-sig")))
+        if not (settings := tomllib.loads(path.read_text("utf-8-sig"))):
+            raise BadInput(f"It sets no rule. {_EXAMPLE}")
+        return read_rules(settings)
     except OSError as error:
         raise BadInput(f"Cannot read {path}: {error.strerror}. Check the path.") from None
     except UnicodeError:
         raise BadInput(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
-        example = "`gin-sim rules --format toml` prints an example"
-        raise BadInput(f"{path} is not TOML: {error}. {example}.") from None
+        raise BadInput(f"{path} is not TOML: {error}. {_EXAMPLE}") from None
     except BadInput as error:
         raise BadInput(f"{path}: {error}") from None
 

@@ -92,10 +92,11 @@ def test_refusal(cli, write, line):
         ("target = [5]", "must be 1 to 1000"),
         ("target = true", "must be 1 to 1000"),
         ("target: 5", "not TOML"),
+        ("", "sets no rule"),
         ("preset = 'clubb'", "Did you mean 'club'?"),
         ("# long\n" * 20_000, "no rules file"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_bad_rules_file(cli, write, text, cause):
     message = cli.refusal(f"rules --rules {write('ours.toml', text)}")
