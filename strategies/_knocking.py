@@ -11,6 +11,7 @@ LAST_CHANCE = 3  # with so few cards in the stock, I draw no more
 
 
 def gin_outs(view: View, hand: int) -> float:
+    """How many unseen cards would give gin, each counted by how likely it is to come."""
     total = 0.0
     for card in each(outs(hand) & view.unseen):
         if best_discard(hand | bit(card))[1] == 0:
@@ -21,7 +22,7 @@ def gin_outs(view: View, hand: int) -> float:
 def knock_edge(view: View, hand: int) -> float:
     """What a knock with these ten cards adds to my chance in the game, against playing on.
 
-    The weights are a regression on simulated hands, each played out both ways.
+    The weights are rounded and adapted from regressions on simulated hands, played out both ways.
     """
     rules, times, theirs = view.rules, view.multiplier, likely_deadwood(view)
     knock = game_chance(view, 1, times * (theirs - view.deadwood))
@@ -34,6 +35,7 @@ def knock_edge(view: View, hand: int) -> float:
     ambush = game_chance(view, 1, times * (rules.undercut_bonus + 3.0))
     beaten = game_chance(view, -1, times * (rules.gin_bonus + 5.0))
     hopes = gin_outs(view, hand)
+    # What waiting risks: more with a hand that is far from gin, or an opponent who is near it.
     overtaken = (
         0.13
         + 0.028 * count(hand & ~melded(hand))

@@ -39,11 +39,15 @@ def melds_fed(view: View, card: int) -> tuple[int, int, int]:
 
 
 def likely_deadwood(view: View) -> float:
+    """A curve drawn through the mean deadwood of simulated opponents."""
     return 10 + 55 * 0.83 ** float(progress(view))
 
 
 def undercut_risk(view: View, hand: int) -> float:
-    """The chance that a knock is undercut: a logistic fit to the knocks of simulated hands."""
+    """The chance that a knock is undercut.
+
+    The weights lie between two logistic fits to simulated knocks, at Cutthroat and for two players.
+    """
     openings = outs(melded(hand)) & (view.unseen | view.opponent_holds)
     evidence = (
         0.28 * view.deadwood

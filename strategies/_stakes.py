@@ -4,7 +4,8 @@ import math
 
 from gin_sim import View
 
-# Fitted to games between equals, played out from random scores with `expert`'s points a hand.
+# A player's odds grow by a fixed factor with each point. The numbers are fitted to games between
+# equals, from random scores, with each hand's points drawn from simulated hands of strong play.
 STRENGTH_A_POINT = 0.023
 SEAT_WORTH, SEAT_HORIZON = 23.0, 42.0
 
@@ -22,5 +23,11 @@ def game_chance(view: View, won: int, points: float) -> float:
     # The loser sits out, which costs more as the end of the game comes nearer.
     thirds = view.scores[0 + 1 + 2 - view.seat - view.opponent]
     seat = SEAT_WORTH / (view.rules.target - max(mine, theirs, thirds) + SEAT_HORIZON)
-    third = STRENGTH_A_POINT * (thirds - mine) + seat * ((won < 0) - (won == 0))
-    return 1 / (1 + math.exp(rival - seat * won) + math.exp(third))
+    third = STRENGTH_A_POINT * (thirds - mine)
+    if won > 0:
+        rival -= seat
+    elif won < 0:
+        rival, third = rival + seat, third + seat
+    else:
+        third -= seat
+    return 1 / (1 + math.exp(rival) + math.exp(third))

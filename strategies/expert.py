@@ -14,35 +14,37 @@ Looking one draw ahead, and waiting for undercuts where they pay, are ideas of M
 import math
 from typing import Annotated
 
-from gin_sim import View, best_discard, bit, count, deadwood, each, melded, value_of
+from gin_sim import View, bit, each
 
 from ._knocking import knock_edge
-from ._outs import outs
-from ._reading import melds_fed, urgency, within_reach
+from ._weighing import (
+    DISCARD,
+    DRAW,
+    DiscardWeights,
+    DrawWeights,
+    candidates,
+    discard_worth,
+    take_worth,
+)
 from .simple import Limit, Until
 
 Judge = Annotated[bool, "Weigh each knock; if false, knock whenever limit and until allow"]
 Patience = Annotated[float, (-3, 3), "The edge that a knock needs, in % of the game"]
 
-EARLY_RIDDANCE = 0.42  # a card that could feed many melds is best thrown while that is safe
+PATIENCE = 0.48
 
 
 def draw(
     view: View,
-    blind_worth: Annotated[float, (0, 3), "A late draw from the stock, in cards melded"] = 0.8,
-    pair_worth: Annotated[float, (0, 0.5), "One more out, in cards melded"] = 0.13,
-    ready_worth: Annotated[float, (0, 2), "Becoming able to knock, in cards melded"] = 0.6,
+    blind_worth: Annotated[
+        float, (0, 3), "A late draw from the stock, in cards melded"
+    ] = DRAW.blind_worth,
+    pair_worth: Annotated[float, (0, 0.5), "One more out, in cards melded"] = DRAW.pair_worth,
+    ready_worth: Annotated[
+        float, (0, 2), "Becoming able to knock, in cards melded"
+    ] = DRAW.ready_worth,
 ) -> bool:
-    top = view.top_discard
-    thrown, left = best_discard(view.hand | bit(top), top)
-    kept = view.hand ^ bit(top) ^ bit(thrown)
-    before, after = view.hand & ~melded(view.hand), kept & ~melded(kept)
-    more_outs = count(outs(after) & view.unseen) - count(outs(before) & view.unseen)
-    gain = count(before) - count(after) + pair_worth * more_outs
-    gain += ready_worth * (
-        left <= view.knock_limit < view.deadwood and not view.rules.undercut_bonus
-    )
-    return left == 0 or gain > 0.15 + (blind_worth - 0.06 * (view.deadwood - left)) * urgency(view)
+    return take_worth(view, DrawWeights(blind_worth, pair_worth, ready_worth)) > 0
 
 
 def discard(
@@ -50,45 +52,55 @@ def discard(
     limit: Limit = 10,
     until: Until = 50,
     judge: Judge = True,
-    patience: Patience = 0.0,
-    deadwood_cost: Annotated[float, (0, 2), "Each pip kept, late in the hand"] = 0.85,
-    drop_worth: Annotated[float, (0, 0.2), "Each pip that an out would shed"] = 0.09,
-    knock_out_worth: Annotated[float, (0, 3), "An early out that would let it knock"] = 1.6,
-    gin_out_worth: Annotated[float, (0, 6), "An out for gin"] = 3.0,
-    within_limit_worth: Annotated[float, (0, 9), "Staying within the knock limit"] = 4.5,
-    feed_cost: Annotated[float, (0, 3), "Each meld that a late discard could make"] = 1.4,
-    feed_pip_cost: Annotated[float, (0, 0.4), "More for each pip, if the meld is likely"] = 0.16,
-    feed_held_cost: Annotated[float, (0, 6), "More if the opponent took part of it"] = 2.6,
+    patience: Patience = PATIENCE,
+    deadwood_cost: Annotated[
+        float, (0, 2), "Each pip kept, late in the hand"
+    ] = DISCARD.deadwood_cost,
+    drop_worth: Annotated[float, (0, 0.2), "Each pip that an out would shed"] = DISCARD.drop_worth,
+    knock_out_worth: Annotated[
+        float, (0, 3), "An early out that would let it knock"
+    ] = DISCARD.knock_out_worth,
+    gin_out_worth: Annotated[float, (0, 6), "An out for gin"] = DISCARD.gin_out_worth,
+    ready_hand_worth: Annotated[
+        float, (0, 9), "Staying within the knock limit"
+    ] = DISCARD.ready_hand_worth,
+    feed_cost: Annotated[
+        float, (0, 3), "Each meld that a late discard could make"
+    ] = DISCARD.feed_cost,
+    feed_pip_cost: Annotated[
+        float, (0, 0.4), "More for each pip, if the meld is likely"
+    ] = DISCARD.feed_pip_cost,
+    feed_held_cost: Annotated[
+        float, (0, 6), "More if the opponent took part of it"
+    ] = DISCARD.feed_held_cost,
 ) -> int:
     best, most = view.best_discard, -math.inf
-    if view.deadwood == 0 or would_knock(
-        view, view.hand ^ bit(best), limit, until, judge, patience
-    ):
+    kept = view.hand ^ bit(best)
+    if view.deadwood == 0 or would_knock(view, kept, limit, until, judge, patience):
         return best
-    late = urgency(view)
-    # Where undercuts pay, a late knock is seldom worth having.
-    knock_out_worth *= (1 - 0.7 * late) * (1 - late * min(1, view.rules.undercut_bonus / 25))
-    for card in each(view.hand & ~melded(view.hand) & ~bit(view.taken) | bit(best)):
-        kept = view.hand ^ bit(card)
-        now = deadwood(kept)
-        worth = within_limit_worth * (now <= view.knock_limit) - deadwood_cost * late * now
-        for out in each(outs(kept) & view.unseen):
-            then = best_discard(kept | bit(out))[1]
-            worth += within_reach(view, out) * (
-                drop_worth * (now - then)
-                + knock_out_worth * (then <= view.knock_limit)
-                + gin_out_worth * (then == 0)
-            )
-        possible, likely, begun = melds_fed(view, card)
-        worth -= late * (feed_pip_cost * value_of(card) * likely + feed_held_cost * begun)
-        worth -= (feed_cost * late - EARLY_RIDDANCE * (1 - late)) * possible
+    weights = DiscardWeights(
+        deadwood_cost,
+        drop_worth,
+        knock_out_worth,
+        gin_out_worth,
+        ready_hand_worth,
+        feed_cost,
+        feed_pip_cost,
+        feed_held_cost,
+    )
+    for card in each(candidates(view)):
+        worth = discard_worth(view, card, weights)
         if worth > most:
             best, most = card, worth
     return best
 
 
 def knock(
-    view: View, limit: Limit = 10, until: Until = 50, judge: Judge = True, patience: Patience = 0.0
+    view: View,
+    limit: Limit = 10,
+    until: Until = 50,
+    judge: Judge = True,
+    patience: Patience = PATIENCE,
 ) -> bool:
     return would_knock(view, view.hand, limit, until, judge, patience)
 
