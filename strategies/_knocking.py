@@ -28,7 +28,8 @@ def knock_edge(view: View, hand: int) -> float:
     knock = game_chance(view, 1, times * (theirs - view.deadwood))
     undercut = game_chance(view, -1, times * (rules.undercut_bonus + 2.0))
     risk = undercut_risk(view, hand)
-    if view.stock_size <= LAST_CHANCE:
+    settles_game = risk < 0.1 and game_chance(view, 1, times * (theirs - view.deadwood) / 2) == 1
+    if settles_game or view.stock_size <= LAST_CHANCE:  # waiting has nothing more to offer
         return (1 - risk) * knock + risk * undercut - game_chance(view, 0, 0.0)
 
     gin = game_chance(view, 1, times * (rules.gin_bonus + 0.8 * theirs))
