@@ -80,7 +80,7 @@ def _noting_signals() -> Iterator[threading.Event]:
 
 def play(ledger: Ledger, workers: Workers, progress: bool) -> None:
     """Finish the ledger's job. If it has a folder, the caller holds that folder's lock."""
-    with _noting_signals() as stop, Bar(progress) as bar:
+    with _noting_signals() as stop, Bar(progress, ledger.job.python) as bar:
         sitting = _Sitting(ledger, workers, stop, bar)
         try:
             if ledger.folder:

@@ -8,7 +8,8 @@ from rich.progress import BarColumn, Progress, SpinnerColumn, TimeRemainingColum
 
 
 class Bar:
-    def __init__(self, wanted: bool) -> None:
+    def __init__(self, wanted: bool, is_debuggable: bool) -> None:
+        self._is_debuggable = is_debuggable
         self._progress = Progress(
             SpinnerColumn(),
             BarColumn(bar_width=24),
@@ -27,10 +28,13 @@ class Bar:
 
     def __enter__(self) -> Self:
         self._progress.start()
+        if self._is_debuggable and not self._progress.disable:
+            # The bar would write over a breakpoint's prompt.
+            sys.addaudithook(lambda event, _: self.__exit__() if event == "pdb.Pdb" else None)
         return self
 
     def __exit__(self, *_: object) -> None:
-        if not self._progress.disable:
+        if self._progress.live.is_started:
             self._progress.stop()
 
     def show(self, games: int, total: int) -> None:

@@ -151,7 +151,7 @@ def _clock(
             break
     else:
         raise BadInput(
-            f"No hand has that turn and stock with {pile} cards in the pile and {took} taken by "
+            f"No hand in play has that turn and stock, with {pile} in the pile and {took} taken by "
             "the opponent. Check --turn, --stock and the cards, or leave some out."
         )
     if told.turn is None:

@@ -34,7 +34,15 @@ def from_folder(folder: Path, games: str, table: str, python: bool) -> Iterator[
         _numbers(str(read_value(table, int, "--table")), "--table", len(tables))[0]
     ]
     numbers = _numbers(games, "--game", tally.blocks * job.games_per_block(chosen))
-    return replay(LaidTable(job, saved.same_strategies(job), tally.stage.seed, chosen), numbers)
+    laid = LaidTable(job, saved.same_strategies(job), tally.stage.seed, chosen)
+    for game in replay(laid, numbers):
+        # Not under --python, where a second playing would stop at each breakpoint again.
+        if not python and game != next(replay(laid, range(game["game"], game["game"] + 1))):
+            raise BadInput(
+                "A strategy here plays differently each time, so the saved game cannot be shown. "
+                "`gin-sim check` finds which."
+            )
+        yield game
 
 
 def from_request(request: Request, games: str) -> Iterator[Transcript]:

@@ -12,7 +12,17 @@ from msgspec.structs import replace
 
 from gin_sim.defaults import DEFAULT_CAP, DEFAULT_GAMES
 from gin_sim.specs import Roster, Spec, settings_in
-from simulator.driver.job import MOST_GAMES, MOST_TABLES, Axis, Job, Kind, Seating, Start, Tuning
+from simulator.driver.job import (
+    MOST_GAMES,
+    MOST_TABLES,
+    Axis,
+    Job,
+    Kind,
+    Player,
+    Seating,
+    Start,
+    Tuning,
+)
 from simulator.driver.options import PRESETS, RuleBook, amended, coherent, option_named, read_rules
 from simulator.engine import BEHAVIOUR
 from simulator.errors import BadInput, suggest
@@ -168,7 +178,11 @@ def odds(
     points = read_scores(scores, job.rules)
     dealer = read_place(dealer, "--dealer", job.seats)
     if (resting is None) != (job.seats == 2):
-        raise BadInput("Give --resting for three players, and not for two.")
+        raise BadInput(
+            "Say who sits out the next hand: --resting 0, 1 or 2."
+            if resting is None
+            else "With two players nobody sits out. Leave out --resting."
+        )
     resting = 2 if resting is None else read_place(resting, "--resting", job.seats)
     if dealer == resting:
         raise BadInput(f"Player {dealer} cannot both deal and rest. Change --dealer or --resting.")
@@ -229,6 +243,20 @@ def sweep(spec: Spec, against: Spec | Sequence[Spec], options: Options) -> Reque
     return job, strategies
 
 
+def _declared_ranges(player: Player, strategy: Strategy) -> list[Axis]:
+    """Of the strategy's own parameters that are not set. Those that it inherits are left alone."""
+    free = [strategy.parameters[name] for name in strategy.own if name not in player.given]
+    axes = [
+        Axis(each.name, [each.kind(end) for end in each.bounds or (False, True)], 0)
+        for each in free
+        if each.bounds or each.kind is bool
+    ]
+    if not axes:
+        example = f"{free[0].name if free else 'limit'}=0..9"
+        raise BadInput(f"{player.name} has nothing to tune. Give a range, such as {example}.")
+    return axes
+
+
 def tune(
     spec: Spec,
     against: Spec | Sequence[Spec],
@@ -239,14 +267,7 @@ def tune(
     job, strategies = _request("tune", [spec], against, options)
     if job.precision:
         raise BadInput("tune takes no --precision. Set its effort with --games and --generations.")
-    player = job.entrants[0]
-    axes = job.axes or [
-        Axis(name, [parameter.kind(end) for end in parameter.bounds or (False, True)], 0)
-        for name, parameter in strategies[player.strategy].parameters.items()
-        if name not in player.given and (parameter.bounds or parameter.kind is bool)
-    ]
-    if not axes:
-        raise BadInput(f"{player.name} has nothing left to tune. Give a range, such as limit=0..9.")
+    axes = job.axes or _declared_ranges(job.entrants[0], strategies[job.entrants[0].strategy])
     usual = 2 * (4 + int(3 * math.log(len(axes))))  # twice CMA-ES's own, as win rates are noisy
     tuning = Tuning(
         read_count(str(generations), "--generations", MOST_TABLES),

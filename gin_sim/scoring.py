@@ -23,7 +23,7 @@ def score(words: Sequence[str], rules: RuleBook, upcard: str | None) -> Transcri
     """Ten or eleven cards are a hand. More are a showdown: the knocker's, then the defender's."""
     cards = card_list(" ".join(words))
     if len(cards) in (HAND_SIZE, HAND_SIZE + 1):
-        return _one_hand(sum(1 << card for card in cards))
+        return _one_hand(sum(1 << card for card in cards), rules)
     split = len(card_list(words[0])) if len(words) == 2 else len(cards) - HAND_SIZE
     if split not in (HAND_SIZE, HAND_SIZE + 1) or len(cards) - split != HAND_SIZE:
         given = f"{split} and {len(cards) - split}" if len(words) == 2 else len(cards)
@@ -35,9 +35,11 @@ def score(words: Sequence[str], rules: RuleBook, upcard: str | None) -> Transcri
     return _showdown(knocker, defender, rules, read_upcard(upcard, rules))
 
 
-def _one_hand(cards: Cards) -> Transcript:
-    discarding = {}
-    if cards.bit_count() > HAND_SIZE:
+def _one_hand(cards: Cards, rules: RuleBook) -> Transcript:
+    discarding: Transcript = {}
+    if cards.bit_count() > HAND_SIZE and rules["big_gin_bonus"] and not deadwood(cards):
+        discarding = {"discard": None}
+    elif cards.bit_count() > HAND_SIZE:
         card, _ = discard_and_deadwood(cards, NO_CARD)
         discarding, cards = {"discard": card_name(card)}, cards ^ 1 << card
     sets = knockers_sets(cards)

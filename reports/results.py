@@ -134,6 +134,9 @@ class Results:
         place.mkdir(parents=True, exist_ok=True)
         return place
 
+    def __reduce__(self) -> tuple[type, tuple[Ledger]]:
+        return Results, (self._ledger,)  # the rest is made again when it is wanted
+
     def __repr__(self) -> str:
         from reports.terminal import as_text
 

@@ -59,8 +59,10 @@ def spelled(cards: int) -> str:
     return " ".join(card_names(cards)) or "none"
 
 
-def written(value: Value | str) -> str:
+def written(value: Value | str | range) -> str:
     """A value as a command line takes it."""
+    if isinstance(value, range) and value:
+        return f"{value[0]}..{value[-1]}..{value.step}"
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
@@ -76,7 +78,8 @@ def read_value(text: str, kind: type, what: str) -> Value:
     # Parameters reach compiled code as floats, which hold whole numbers exactly up to 2**53.
     if not math.isfinite(number) or (kind is int and (number % 1 or abs(number) >= 2**53)):
         wanted = "a whole number of up to 15 digits" if kind is int else "a number"
-        raise BadInput(f"{what} must be {wanted}, not '{text}'.")
+        hint = " A range is written 0..9." * bool(re.search(r"\d\s*(-|:|to)\s*\d", text))
+        raise BadInput(f"{what} must be {wanted}, not '{text}'.{hint}")
     return kind(number)
 
 

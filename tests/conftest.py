@@ -81,7 +81,7 @@ def spawn():
     yield spawn
     for process in started:
         process.kill()
-        process.communicate()
+        process.__exit__(None, None, None)
 
 
 @pytest.fixture

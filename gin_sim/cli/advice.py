@@ -6,25 +6,51 @@ from typing import Any
 import click
 
 from gin_sim.cli import flags
-from gin_sim.cli.printing import announce_compiling, say, say_json, say_table
+from gin_sim.cli.printing import say, say_json, say_table, working
 from gin_sim.defaults import ADVICE_SAMPLES
-from simulator.notation import read_count
+from simulator.notation import read_count, spelled
 
 MOST_SAMPLES = 1_000_000
+CARD_LISTS = ("--dead", "--took", "--threw")
+
+
+class _Unquoting(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Once the hand is given, `--took 5d 5h` means both cards, as if they were quoted."""
+        words: list[str] = []
+        flag, awaits_value, has_hand = "", False, False
+        for word in args:
+            if word.startswith("-"):
+                flag, awaits_value = word.partition("=")[0], "=" not in word
+            elif awaits_value:
+                awaits_value = False
+            elif has_hand and flag in CARD_LISTS:
+                words.append(flag)
+            else:
+                flag, has_hand = "", True
+            words.append(word)
+        return super().parse_args(ctx, words)
+
+
+def _card_list(flag: str, meaning: str) -> flags.Decorator:
+    return click.option(
+        flag, metavar="CARDS", multiple=True, callback=lambda _, __, x: " ".join(x), help=meaning
+    )
 
 
 @click.command(
+    cls=_Unquoting,
     epilog=flags.examples(
         'advise "As 2s 3s 9h 9d 9c Jc Qc 4d 2h" --top Kc --turn 5',
         'advise "As 2s 3s 9h 9d 9c Jc Qc Kc 8d Ts" --turn 9 --took "5d 5h" --dead "Kh Qs"',
-    )
+    ),
 )
 @click.argument("cards", nargs=-1, metavar="CARDS")
 @click.option("--top", metavar="CARD", help="The top discard.")
 @click.option("--taken", metavar="CARD", help="Which of your eleven you just took from the pile.")
-@click.option("--dead", metavar="CARDS", default="", help="Cards buried in the pile.")
-@click.option("--took", metavar="CARDS", default="", help="What the opponent took and still has.")
-@click.option("--threw", metavar="CARDS", default="", help="What the opponent has discarded.")
+@_card_list("--dead", "Cards buried in the pile.")
+@_card_list("--took", "What the opponent took and still has.")
+@_card_list("--threw", "What the opponent has discarded.")
 @click.option("--turn", metavar="N", help="Your own turn in this hand, from 1.")
 @click.option("--stock", metavar="N", help="The cards left in the stock.")
 @click.option("--scores", metavar="A,B,C", help="Yours, the opponent's, the resting player's.")
@@ -53,14 +79,15 @@ def advise(
     """
     from gin_sim import advising, recollection, requests
 
-    announce_compiling()
     book = requests.fixed_rules(rules, rule)
     deals, fixed_seed = read_count(samples, "--samples", MOST_SAMPLES), requests.read_seed(seed)
-    position = recollection.recollect(recollection.Told(" ".join(cards), **told), book)
-    advice: dict[str, Any] = advising.advise(position, deals, fixed_seed) | {"rules": book}
+    with working():
+        position = recollection.recollect(recollection.Told(" ".join(cards), **told), book)
+        advice: dict[str, Any] = advising.advise(position, deals, fixed_seed) | {"rules": book}
     if style == "json":
         say_json(advice)
         return
+    say(f"You hold {spelled(position.view.hand)}.\n")
     for question in ("draws", "discards", "knocks"):
         if advice[question]:
             then = question == "discards" and advice["draws"]
@@ -85,7 +112,7 @@ def _say_moves(lead: str, moves: list[dict[str, Any]]) -> None:
     rows = [
         [
             f"  {move['move']}",
-            f"{move['points']:+.1f} ± {move['high'] - move['points']:.1f}",
+            f"{move['points']:+z.1f} ± {move['high'] - move['points']:.1f}",
             share(move, "win_chance"),
             share(move, "undercut_risk"),
         ]

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from gin_sim.cli import flags
-from gin_sim.cli.printing import announce_compiling, note, say, say_json, say_table
+from gin_sim.cli.printing import note, say, say_json, say_table, working
 from simulator.errors import BadInput
 from simulator.notation import written
 
@@ -28,7 +28,8 @@ def strategies(names: tuple[str, ...], style: str) -> None:
     found = {}
     for name in names or catalogue.names():
         try:
-            found[name] = catalogue.find(name)
+            with working():
+                found[name] = catalogue.find(name)
         except BadInput as error:
             if names:
                 raise
@@ -89,8 +90,8 @@ def check(spec: str, seed: str | None, python: bool, style: str) -> None:
     """Test that a strategy compiles, plays legally and repeats."""
     from gin_sim import checking
 
-    announce_compiling()
-    found = checking.check(spec, seed, python)
+    with working():
+        found = checking.check(spec, seed, python)
     if style == "json":
         say_json(found)
         return

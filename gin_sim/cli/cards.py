@@ -1,13 +1,14 @@
-"""The commands that look at the game itself: its rules, a hand, a game, a decision."""
+"""The commands that look at the game itself: its rules, a hand, a whole game."""
 
 import textwrap
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import click
 
 from gin_sim.cli import flags, narration
-from gin_sim.cli.printing import announce_compiling, say, say_json, say_table
+from gin_sim.cli.printing import say, say_json, say_table, working
 from simulator.driver.options import OPTIONS, PRESETS, as_toml, preset
 from simulator.errors import BadInput
 from simulator.notation import written
@@ -56,8 +57,8 @@ def score(
     """
     from gin_sim import requests, scoring
 
-    announce_compiling()
-    found = scoring.score(cards, requests.fixed_rules(rules, rule), upcard)
+    with working():
+        found = scoring.score(cards, requests.fixed_rules(rules, rule), upcard)
     if style == "json":
         say_json(found)
     elif "outcome" in found:
@@ -77,33 +78,40 @@ def score(
 @flags.python
 @flags.formats("table", "json")
 @flags.together(flags.seed, flags.rules, flags.seating, flags.position(required=False))
-def replay(
-    sources: tuple[str, ...], game: str, table: str, python: bool, style: str, **options: Any
-) -> None:
+def replay(style: str, **options: Any) -> None:
     """Play games again from their seed, move by move.
 
     Give a saved folder; or else a SPEC for each seat, with --seed and the options after it.
     """
+    games = _replayed(**options)
+    while True:
+        with working():
+            transcript = next(games, None)
+        if transcript is None:
+            return
+        if style == "json":
+            say_json(transcript, indent=None)
+        else:
+            say("\n".join(narration.game(transcript)))
+
+
+def _replayed(
+    sources: tuple[str, ...], game: str, table: str, python: bool, **options: Any
+) -> Iterator[dict[str, Any]]:
     from gin_sim import replaying, requests
 
-    announce_compiling()
     position = [options.pop(key) for key in ("scores", "dealer", "resting")]
     settings: Any = options | {"python": python}
     if len(sources) == 1:
         if any(position) or any(value not in (None, (), "all") for value in options.values()):
             raise BadInput("A saved job has its own seed, rules and seating. Leave those out.")
-        games = replaying.from_folder(Path(sources[0]).expanduser(), game, table, python)
+        yield from replaying.from_folder(Path(sources[0]).expanduser(), game, table, python)
     elif options["seed"] is None:
         raise BadInput("Give the --seed of the games to replay, or else a saved folder.")
     elif any(position):
-        games = replaying.from_request(requests.odds(sources, *position, options=settings), game)  # type: ignore[misc]
+        yield from replaying.from_request(requests.odds(sources, *position, options=settings), game)  # type: ignore[misc]
     else:
-        games = replaying.from_request(requests.run(sources, settings), game)
-    for transcript in games:
-        if style == "json":
-            say_json(transcript, indent=None)
-        else:
-            say("\n".join(narration.game(transcript)))
+        yield from replaying.from_request(requests.run(sources, settings), game)
 
 
 COMMANDS = [score, replay, rules]

@@ -1,14 +1,12 @@
 """The commands that play many games, and those that take up their saved results."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import click
 
 import gin_sim
 from gin_sim.cli import flags
-from gin_sim.cli.printing import announce_compiling, note, say_json
+from gin_sim.cli.printing import note, say_json, working
 from gin_sim.defaults import GENERATIONS
 from simulator.errors import BadInput, JobFailed
 
@@ -24,15 +22,23 @@ def _show(results: Any, style: str) -> None:
         terminal.show(results)
 
 
-@contextmanager
-def _writing(folder: object) -> Iterator[None]:
+def _show_and_write(results: Any, style: str, no_report: bool = False, svg: bool = False) -> None:
     try:
-        yield
+        _show(results, style)
+    finally:  # a reader such as `head` may have closed the pipe
+        if results.folder:
+            _write(results, no_report, svg)
+
+
+def _write(results: Any, no_report: bool, svg: bool) -> None:
+    try:
+        written = results.write_tables() if no_report else results.write_report(svg=svg)
     except OSError as error:
         raise JobFailed(
-            f"Cannot write the report in {folder}: {error.strerror}. The results are safe, and "
-            "`gin-sim report` makes it again."
+            f"Cannot write the report in {results.folder}: {error.strerror}. The results are safe, "
+            "and `gin-sim report` makes it again."
         ) from None
+    note(f"Saved in {results.folder}" if no_report else f"Report: {written}")
 
 
 def _play(command: str, *arguments: Any, style: str, no_report: bool, **options: Any) -> None:
@@ -40,21 +46,15 @@ def _play(command: str, *arguments: Any, style: str, no_report: bool, **options:
     from gin_sim.playing import Interrupted
     from reports.summary import counted
 
-    announce_compiling()
     try:
-        results = getattr(gin_sim, command)(*arguments, **options, report=False, progress=True)
+        with working():
+            results = getattr(gin_sim, command)(*arguments, **options, report=False, progress=True)
     except Interrupted as stop:
         if counted(stop.ledger):
             _show(gin_sim.Results(stop.ledger), style)
         note(f"Interrupted, so these results are partial. {stop}")
         raise click.Abort from None
-    _show(results, style)
-    with _writing(results.folder):
-        if results.folder and no_report:
-            results.write_tables()
-            note(f"Saved in {results.folder}")
-        elif results.folder:
-            note(f"Report: {results.write_report()}")
+    _show_and_write(results, style, no_report)
 
 
 def _start(command: str, *arguments: Any, out: str | None, no_save: bool, **options: Any) -> None:
@@ -121,7 +121,7 @@ def sweep(spec: str, **options: Any) -> None:
 def tune(spec: str, **options: Any) -> None:
     """Search a strategy's parameters for the best win rate.
 
-    It varies those given a range, LOW..HIGH; or else all that declare one and are not set.
+    It varies those given a range, LOW..HIGH; or else all of its own that declare one.
     """
     _start("tune", spec, **options)
 
@@ -151,10 +151,7 @@ def resume(folder: str, **options: Any) -> None:
 @flags.formats("table", "json", "csv")
 def report(folder: str, svg: bool, style: str) -> None:
     """Make the tables, charts and report.html from saved results."""
-    results = gin_sim.load(folder)
-    _show(results, style)
-    with _writing(folder):
-        note(f"Report: {results.write_report(svg=svg)}")
+    _show_and_write(gin_sim.load(folder), style, svg=svg)
 
 
 COMMANDS = [run, compare, sweep, tune, odds, resume, report]

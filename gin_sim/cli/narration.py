@@ -18,7 +18,7 @@ def _melds(melds: list[list[str]]) -> str:
 
 def one_hand(hand: Transcript) -> Iterator[str]:
     if "discard" in hand:
-        yield f"Discard   {hand['discard']}"
+        yield f"Discard   {hand['discard'] or 'nothing: big gin'}"
     yield f"Melds     {_melds(hand['melds'])}"
     yield f"Deadwood  {hand['deadwood']} " + (
         f"({_listed(hand['unmelded'])})" if hand["deadwood"] else "(gin)"

@@ -1,7 +1,9 @@
 """Results go to stdout and notes to stderr, and users' text stays text in both."""
 
 import json
-from collections.abc import Iterable, Sequence
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout
 from functools import cache
 from typing import Any
 
@@ -34,18 +36,26 @@ def say_table(rows: Iterable[Sequence[str]], words: int = 1) -> None:
         say("  ".join(aligned).rstrip())
 
 
+@contextmanager
+def working() -> Iterator[None]:
+    """Around the engine's work: what a strategy prints is a note, and never part of the results."""
+    _announce_compiling()
+    with redirect_stdout(sys.stderr):
+        yield
+
+
 @cache
-def announce_compiling() -> None:
-    """From now on, say so once if anything has to be compiled."""
+def _announce_compiling() -> None:
+    """From now on, say so once if our own code, which is the slow part, has to be compiled."""
     from numba.core import event
 
     class Announcer(event.Listener):
         said = False
 
-        def on_start(self, _: Any) -> None:
-            if not self.said:
-                note("Compiling. The engine and the built-in strategies need this only once.")
-            self.said = True
+        def on_start(self, compiling: Any) -> None:
+            if hasattr(compiling.data["dispatcher"], "is_for_keeps") and not self.said:
+                note("Compiling. The engine and each built-in strategy need this only once.")
+                self.said = True
 
         def on_end(self, _: Any) -> None:
             """Required by numba."""

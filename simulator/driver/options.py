@@ -16,7 +16,7 @@ RuleBook = dict[str, Setting]
 
 PRESETS = ("cutthroat", "club", "oklahoma", "straight", "eaai")
 MOST_FILE_BYTES = 100_000
-_EXAMPLE = "`gin-sim rules --format toml` prints an example."
+_EXAMPLE = 'Write lines such as preset = "club", target = 150 and spades_double = false.'
 
 
 @dataclass(frozen=True)

@@ -6,15 +6,15 @@ runs inside their suit.
 """
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Annotated, Any
 
 from numba.extending import overload
 
 from simulator.engine.intrinsics import count_bits, set_bits, shift_down
 from simulator.engine.jit import inlined
 
-Card = int
-Cards = int
+Card = Annotated[int, "a card"]
+Cards = Annotated[int, "a set of cards"]
 
 NO_CARD: Card = -1
 SPADES = 3

@@ -14,6 +14,8 @@ from simulator.engine.records import R, layout
 
 @intrinsic
 def count_bits(typer: Any, bits: Any) -> Any:
+    if not isinstance(bits, types.Integer):
+        return None
     return types.int64(types.int64), lambda context, builder, _, args: builder.ctpop(args[0])
 
 

@@ -49,6 +49,7 @@ class _Cache(caching.FunctionCache):
 
 
 def keep_on_disk(dispatcher: Any) -> Any:
+    dispatcher.is_for_keeps = True
     with suppress(RuntimeError):  # no writable folder: compile on every run
         dispatcher._cache = _Cache(dispatcher.py_func)
     return dispatcher

@@ -32,6 +32,8 @@ def _field(hint: Any) -> Any:
         return np.int8
     if get_origin(hint) is Annotated:
         container, *shape = get_args(hint)
+        if container is int:  # a card, or a set of them
+            return np.int64
         item = {Ints: int, Floats: float}.get(container) or get_args(container)[0]
         return _field(item), tuple(shape)
     if issubclass(hint, Record):

@@ -9,6 +9,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from types import FunctionType
 
+from numba.core.errors import NumbaError
+
 from simulator.engine.records import layout
 from simulator.engine.rules import Rules
 from simulator.engine.view import Move, View
@@ -16,6 +18,8 @@ from simulator.errors import Mistake, suggest
 from simulator.plugins.capture import home_of, is_authors
 
 TRY_PYTHON = "Keep to numbers, tuples and numpy arrays, or run it uncompiled with --python."
+NOT_CARDS = "A gin_sim helper was given a list, text or other thing that it cannot take."
+CARDS_ARE_NUMBERS = "Cards and sets of cards are whole numbers: join them with bit(card) and |."
 ANSWERS = {"draw": "True or False", "discard": "a card", "knock": "True or False"}
 
 
@@ -36,7 +40,7 @@ def wrong_answer(decision: str, what: str) -> tuple[str, str]:
     """The problem and the fix."""
     example = "view.best_discard" if decision == "discard" else "a comparison, such as x > 0"
     return (
-        f"{decision}(view) must return {ANSWERS[decision]}, but returns {what}.",
+        f"your {decision}(view) must return {ANSWERS[decision]}, but returns {what}.",
         f"End every path with a return; for instance, of {example}.",
     )
 
@@ -47,6 +51,8 @@ def authors_frames(error: BaseException, file: str) -> list[traceback.FrameSumma
 
 
 def described(error: BaseException) -> str:
+    if isinstance(error, NumbaError):
+        return f"{NOT_CARDS} {CARDS_ARE_NUMBERS}"
     text = traceback.format_exception_only(error)[-1]
     return textwrap.shorten(text, 300, placeholder=" ...")
 
@@ -67,6 +73,24 @@ def from_exception(error: BaseException, path: Path) -> Mistake:
     frames = authors_frames(error, str(path))
     file, line = (frames[-1].filename, frames[-1].lineno) if frames else (str(path), 1)
     return at_line(file, line or 1, described(error), fix)
+
+
+def refuse_comparing_with_text(used: Sequence[FunctionType]) -> None:
+    """`view.top_discard == "As"` would compile, and never be true."""
+    fields = layout(View).names or ()
+    for function in used:
+        steps = list(dis.get_instructions(function))
+        for field, text, test in zip(steps, steps[1:], steps[2:], strict=False):
+            shape = field.opname, text.opname, type(text.argval), test.opname
+            if shape == ("LOAD_ATTR", "LOAD_CONST", str, "COMPARE_OP") and field.argval in fields:
+                problem = f"view.{field.argval} is a number, and never equals text."
+                fix = 'Compare with Outcome.GIN, say, or set ACE = cards("As") at the top level.'
+                raise _at_step(function, field, problem, fix)
+
+
+def _at_step(function: FunctionType, step: dis.Instruction, problem: str, fix: str) -> Mistake:
+    line = step.positions.lineno if step.positions else None
+    return at_line(function.__code__.co_filename, line or 1, problem, fix)
 
 
 def from_numba(error: Exception, decision: FunctionType, used: Sequence[FunctionType]) -> Mistake:
@@ -97,9 +121,8 @@ def _unknown_name(error: Exception, text: str, used: Sequence[FunctionType]) -> 
         return None
     for function in used:
         for step in dis.get_instructions(function):
-            if step.opcode in dis.hasname and step.argval == name and step.positions:
-                file = function.__code__.co_filename
-                return at_line(file, step.positions.lineno or 1, problem, fix)
+            if step.opcode in dis.hasname and step.argval == name:
+                return _at_step(function, step, problem, fix)
     return None
 
 
@@ -109,11 +132,15 @@ def _diagnose(text: str) -> tuple[str, str]:
     if re.search(r"setitem\(readonly|Cannot modify readonly|STORE_GLOBAL", text):
         fix = "Keep what changes in view.memory or view.float_memory."
         return "compiled code cannot change a module's variables.", fix
-    if re.search(r"getiter\(int64\)|contains\(int64|len\(int64\)|getitem\(int64", text):
+    if re.search(r"simulator[/\\]engine[/\\]", text):
+        return NOT_CARDS, CARDS_ARE_NUMBERS
+    as_a_list = r"(getiter|contains|len|getitem|list|set|sorted|sum|max|min)\(int64[,)](?!<)"
+    if re.search(as_a_list + r"|attribute '\w+' of type int64", text):
         fix = "Use each(cards), has(cards, card) or count(cards), from gin_sim."
         return "a set of cards is one whole number, not a list.", fix
 
     text = re.sub(r"Record\(.*?;\d+;(True|False)\)(?!\[)", "view", text)
+    text = re.sub(r"type\(CPUDispatcher\(<function (\w+) at \w+>\)\)", r"\1", text)
     lines = [line.strip(" >") for line in text.splitlines()]
     noise = ("Failed in", "No implementation of")
     reason = next((line for line in lines if line and not line.startswith(noise)), "")

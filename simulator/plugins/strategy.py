@@ -12,7 +12,7 @@ from simulator.engine.position import DECISIONS, MOST_PARAMETERS
 from simulator.errors import BadInput, Mistake
 from simulator.notation import Value, written
 from simulator.plugins.capture import Capture, home_of
-from simulator.plugins.mistakes import at_function
+from simulator.plugins.mistakes import at_function, refuse_comparing_with_text
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,7 @@ class Strategy:
     source: str  # a name or an absolute path that loads it again; empty for plain functions
     about: str
     parameters: dict[str, Parameter]
+    own: list[str]  # the parameters that it does not inherit
     decisions: dict[str, Code]  # the code that makes each decision: its own, or the fallback's
 
     @property
@@ -89,6 +90,7 @@ def capture(functions: Mapping[str, FunctionType], **how: Any) -> tuple[Capture,
 
 def code_of(functions: dict[str, FunctionType], built_in: bool) -> Code:
     walk, _ = capture(functions)
+    refuse_comparing_with_text(walk.functions)
     parameters = {name: _parameters_of(functions[name]) for name in DECISIONS if name in functions}
     code = _short(" ".join(functions) + walk.code.hexdigest())
     return Code(code, _short(walk.data.hexdigest()), built_in, functions, parameters)
@@ -113,7 +115,8 @@ def make_strategy(
     code = code_of(own, built_in)
     decisions = (fallback.decisions if fallback else {}) | dict.fromkeys(own, code)
     about = inspect.cleandoc(str(names.get("__doc__") or ""))
-    return Strategy(source, about, _shared_parameters(decisions, own), decisions)
+    declared = dict.fromkeys(each.name for listed in code.parameters.values() for each in listed)
+    return Strategy(source, about, _shared_parameters(decisions, own), list(declared), decisions)
 
 
 def _refuse_misspelt_decisions(names: Mapping[str, Any], own: dict[str, FunctionType]) -> None:

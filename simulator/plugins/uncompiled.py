@@ -4,16 +4,19 @@ import ctypes
 import threading
 from collections.abc import Callable, Hashable, Sequence
 from functools import cache
+from types import SimpleNamespace
 from typing import Any
 
 import numba
 import numpy as np
 
+from simulator.engine.cards import Card, Cards
 from simulator.engine.intrinsics import record_address
 from simulator.engine.jit import keep_on_disk
 from simulator.engine.position import DECISIONS, Seat, decision_number
 from simulator.engine.records import layout
 from simulator.engine.view import Move, View
+from simulator.notation import card_name, spelled
 from simulator.plugins.compiling import address_of
 from simulator.plugins.mistakes import wrong_answer
 
@@ -28,6 +31,28 @@ _REGISTERING = threading.Lock()
 class PythonView(np.void):  # type: ignore[misc]
     """A view whose numbers are Python's own, so that they divide and print as authors expect."""
 
+    def __repr__(self) -> str:
+        return "\n".join(f"{name} = {_shown(self, name)}" for name in layout(View).names or ())
+
+    __str__ = __repr__
+
+
+def _shown(view: Any, name: str) -> object:
+    value, kind = getattr(view, name), View.__annotations__[name]
+    if name == "moves":
+        return f"{view.move_count} so far"
+    if kind is Card or kind is Cards:
+        return f"{value} ({card_name(value) if kind is Card else spelled(value)})"
+    return np.trim_zeros(value, "b") if "memory" in name else value
+
+
+class _Numbers(np.ndarray):
+    """Its items are Python's own too: numpy's would divide by zero where compiled code raises."""
+
+    def __getitem__(self, at: Any) -> Any:
+        item = super().__getitem__(at)
+        return item.item() if isinstance(item, np.generic) else item
+
 
 def _field(name: str) -> property:
     def read(view: Any) -> Any:
@@ -37,8 +62,8 @@ def _field(name: str) -> property:
                 np.recarray
             )
         if name == "rules":
-            return value.view((np.record, value.dtype))
-        return value if isinstance(value, np.ndarray) else value.item()
+            return SimpleNamespace(**dict(zip(value.dtype.names, value.item(), strict=True)))
+        return value.view(_Numbers) if isinstance(value, np.ndarray) else value.item()
 
     return property(read, lambda view, value: view.__setitem__(name, value))
 

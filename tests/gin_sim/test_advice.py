@@ -45,6 +45,13 @@ def test_it_offers_every_legal_move_and_no_other(cli):
         assert {move["move"] for move in advice["discards"]} == expected
 
 
+def test_unquoted_cards_go_to_their_option(cli):
+    hand = f"{NINE_MELDED} 8c"
+    quoted = advise(cli, f"'{hand}' --top Kd --took '5d 5h' --dead 'Kh Qs' --turn 6")
+    assert advise(cli, f"{hand} --top Kd --took 5d 5h --dead=Kh Qs --turn 6") == quoted
+    assert advise(cli, f"--top Kd --took 5d,5h {hand} --dead Kh --dead Qs --turn 6") == quoted
+
+
 def test_it_repeats_with_a_seed_and_says_what_it_assumed(cli):
     line = "advise As 2s 5s 9h 9d 9c Jc Qc 4d 7h --top 8h --samples 200 --seed"
     assert cli.text(f"{line} 1") == cli.text(f"{line} 1") != cli.text(f"{line} 2")

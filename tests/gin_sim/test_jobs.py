@@ -1,8 +1,10 @@
 """What each kind of job plays, and what it finds."""
 
 import itertools
+import pickle
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -141,7 +143,7 @@ def test_ranges_in_the_opposition_and_in_a_rule():
     replies = gin_sim.sweep("simple:limit=3..9..3", "simple:limit=3..9..3", games=3000, seed=1)
     assert len(replies.summary["best"]) == 3
     assert [row["values"] for row in replies.summary["own_best_replies"]] == [{"limit": 9}]
-    rule = ["undercut_bonus=0..100..100"]
+    rule = {"undercut_bonus": range(0, 101, 100)}
     none, large = gin_sim.sweep("simple:limit=3", "simple", rule=rule, games=3000).summary["points"]
     assert large["rules"] == {"undercut_bonus": 100}
     assert large["low"] > none["high"]
@@ -181,6 +183,18 @@ def test_odds_one_point_short_follow_from_single_hands(cli):
     found = rates(gin_sim.odds(["simple"] * 3, [99] * 3, dealer=1, resting=2, seed=2))
     assert found[:2] == pytest.approx(expected[:2], abs=0.015)
     assert found[2] == pytest.approx(expected[2], abs=0.0015)
+
+
+def test_a_closed_pipe_costs_no_report(spawn):
+    process = spawn("compare simple eaai --games 60 --out a")
+    process.stdout.close()
+    assert "Traceback" not in process.stderr.read()
+    assert Path("a/report.html").exists()
+
+
+def test_results_survive_pickling():
+    results = gin_sim.run(TABLE, games=60)
+    assert results.players.equals(pickle.loads(pickle.dumps(results)).players)
 
 
 def test_help_and_import_load_nothing_heavy():

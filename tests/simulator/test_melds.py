@@ -84,6 +84,12 @@ def test_worked_showdowns(cli, case, rules):
     assert {"outcome": shown["outcome"], "points": shown["points"]} == case[rules]
 
 
+def test_eleven_melded_cards_need_no_discard_where_big_gin_is_played(cli):
+    line = "score As 2s 3s 4s 9h 9d 9c 9s Jc Qc Kc"
+    assert cli.json(line)["discard"] == "9s"
+    assert cli.json(f"{line} --rule big_gin_bonus=31")["discard"] is None
+
+
 def test_dealt_hands_fit_the_count_of_all_hands(cli):
     with (DATA / "dealt-deadwood.csv").open() as file:
         exact = {int(row["deadwood"]): int(row["hands"]) for row in csv.DictReader(file)}

@@ -20,6 +20,15 @@ MISTAKES = {
     "text": ("def discard(view):\n    return 'As'", 1, "must return a card"),
     "number": ("def knock(view):\n    return view.deadwood", 1, "must return True or False"),
     "list": ("def knock(view):\n    return len(view.hand) > 3", 2, "count(cards)"),
+    "list()": ("def knock(view):\n    return len(list(view.hand)) > 3", 2, "each(cards)"),
+    "method": ("def knock(view):\n    return view.hand.count() > 3", 2, "count(cards)"),
+    "list for cards": (
+        "from gin_sim import best_discard\ndef discard(view):\n    return best_discard([1, 2])[0]",
+        3,
+        "bit(card)",
+    ),
+    "text for cards": ("import gin_sim as g\ndef knock(v):\n    return g.has('As', 1)", 3, "bit("),
+    "text for a card": ("def draw(view):\n    return view.top_discard == 'As'", 2, "never equals"),
     "library": ("import json\ndef knock(view):\n    return json.loads('true')", 3, "--python"),
     "class": ("class A: pass\ndef knock(view):\n    return A() is None", 3, "--python"),
     "helper": (
@@ -55,6 +64,7 @@ FAULTS = {
     "index": ("knock", "view.memory[8 * view.turn] = 1", "line 2", "IndexError"),
     "helper's index": ("knock", "note(view.memory, 8 * view.turn)", "line 5", "IndexError"),
     "division": ("knock", "view.memory[0] = 1 // (view.turn - 9)", "line 2", "ZeroDivisionError"),
+    "by a score": ("knock", "view.memory[0] = 1 / view.scores[2]", "line 2", "ZeroDivisionError"),
     "taken": ("discard", "if view.taken >= 0: return view.taken", "line 1", "just taken"),
     "not held": ("discard", "if view.turn == 9: return 0", "line 1", "does not hold"),
     "no card": ("discard", "if view.turn == 9: return 99", "line 1", "no card"),

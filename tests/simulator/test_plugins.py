@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from pathlib import Path
 
 import numpy as np
@@ -124,9 +125,30 @@ def test_a_new_strategy_passes_check_and_is_never_overwritten(cli):
     assert "Choose another name" in cli.refusal("new mine.py")
 
 
-def test_check_finds_a_strategy_that_does_not_repeat(cli, write):
+@pytest.mark.parametrize("line", ["run {} --games 1 --no-save", "replay {} --seed 1 --python"])
+def test_what_a_strategy_prints_stays_out_of_the_results(cli, write, line):
+    write("mine.py", "print('loading')\ndef knock(view):\n    print('thinking')\n    return True\n")
+    result = cli(line.format("mine.py simple simple") + " --format json")
+    assert json.loads(result.stdout) and "loading\n" in result.stderr
+    assert "thinking" in result.stderr
+
+
+def test_an_uncompiled_view_prints_its_cards_by_name(cli, write):
+    write("mine.py", "def knock(view):\n    print(view)\n    return True\n")
+    notes = cli("replay mine.py simple simple --seed 1 --python").stderr
+    assert re.search(r"(?m)^top_discard = \d+ \(\w[cdhs]\)$", notes)
+
+
+def test_tune_leaves_inherited_parameters_alone(cli, write):
+    write("mine.py", "def draw(view, below=3):\n    return view.top_discard % 16 < below\n")
+    assert "below=0..9" in cli.refusal("tune mine.py --against simple")
+
+
+def test_check_and_replay_find_a_strategy_that_does_not_repeat(cli, write):
     write("mine.py", "import numpy as np\ndef knock(view):\n    return np.random.random() < 0.5\n")
     assert "not repeatable" in cli.failure("check mine.py", 1)
+    cli.text("run mine.py mine.py mine.py --games 9 --out a --no-report")
+    assert "differently each time" in cli.refusal("replay a --game 0..8")
 
 
 def test_opening_results_runs_no_strategy(write):
