@@ -6,10 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gin_sim import (
-    DECK,
     View,
     bit,
-    cards,
     count,
     each,
     melded,
@@ -17,14 +15,12 @@ from gin_sim import (
     random_float,
     same_ranks,
     sample_deal,
-    total_value,
     value_of,
 )
 
-from ._outs import beside, outs, set_outs
+from ._outs import beside, dearer_than, outs, pips, set_outs
 
-SETTLING_SWAPS, SWAPS_A_GUESS = 200, 16
-ACES = same_ranks(cards("As"))
+SETTLING_SWAPS, SWAPS_A_GUESS = 200, 12
 
 
 def likely_hands(view: View, how_many: int) -> NDArray[np.int64]:
@@ -55,8 +51,7 @@ def dearer_than_last_discard(view: View) -> int:
     """The cards that count for more than the last one that the opponent threw."""
     for number in range(view.move_count - 1, -1, -1):
         if view.moves[number].seat == view.opponent:
-            value = value_of(view.moves[number].discard)
-            return DECK & ~(ACES * ((1 << value) - 1)) if value < 10 else 0
+            return dearer_than(value_of(view.moves[number].discard))
     return 0
 
 
@@ -85,7 +80,7 @@ def log_odds(view: View, hand: int, dearer: int) -> float:
         return -math.inf  # gin would have ended the hand
 
     # With each turn a hand has less deadwood, unless that is in pairs which may yet meld.
-    left, promise = total_value(loose), total_value(outs(loose) & ~view.dead)
+    left, promise = pips(loose), pips(outs(loose) & ~view.dead)
     lone = loose & ~(set_outs(loose) | beside(loose, 1) | beside(loose, 2))
     knock_passed_over = 0.8 if view.rules.undercut_bonus else 2.5
     return (

@@ -1,6 +1,26 @@
 """Which cards go with which, worked out for a whole set of cards at once."""
 
-from gin_sim import DECK, bit, count, same_ranks
+from gin_sim import DECK, bit, count, each, same_ranks, value_of
+
+ACES = same_ranks(1)
+ONES, TWOS, FOURS, EIGHTS = (
+    sum(bit(card) for card in each(DECK) if value_of(card) & place) for place in (1, 2, 4, 8)
+)
+
+
+def pips(cards: int) -> int:
+    """`total_value` without its loop, for code that runs millions of times."""
+    return (
+        count(cards & ONES)
+        + 2 * count(cards & TWOS)
+        + 4 * count(cards & FOURS)
+        + 8 * count(cards & EIGHTS)
+    )
+
+
+def dearer_than(value: int) -> int:
+    """The cards that count for more than this."""
+    return DECK & ~(ACES * ((1 << max(value, 0)) - 1)) if value < 10 else 0
 
 
 def next_suits(cards: int, places: int) -> int:

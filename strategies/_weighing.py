@@ -56,24 +56,33 @@ def candidates(view: View) -> int:
 
 def discard_worth(view: View, card: int, weights: DiscardWeights) -> float:
     """How good it is to throw this card and play on, roughly in points."""
-    kept, late, limit = view.hand ^ bit(card), urgency(view), view.knock_limit
-    now = deadwood(kept)
-    # Where undercuts pay, a late knock is seldom worth having.
-    haste = (1 - 0.7 * late) * (1 - late * min(1, view.rules.undercut_bonus / 25))
-    worth = weights.ready_hand_worth * (now <= limit)
+    kept = view.hand ^ bit(card)
+    now, knock_out_worth = deadwood(kept), weights.knock_out_worth * haste(view)
+    worth = worth_at_once(view, card, now, weights)
     for out in each(outs(kept) & view.unseen):
         then = best_discard(kept | bit(out))[1]
         worth += within_reach(view, out) * (
             weights.drop_worth * (now - then)
-            + weights.knock_out_worth * haste * (then <= limit)
+            + knock_out_worth * (then <= view.knock_limit)
             + weights.gin_out_worth * (then == 0)
         )
+    return worth
 
+
+def worth_at_once(view: View, card: int, left: int, weights: DiscardWeights) -> float:
+    """The part of a discard's worth that needs no draw: the deadwood left, and the melds fed."""
     possible, likely, begun = melds_fed(view, card)
     cost = (
-        weights.deadwood_cost * now
+        weights.deadwood_cost * left
         + weights.feed_cost * possible
         + weights.feed_pip_cost * value_of(card) * likely
         + weights.feed_held_cost * begun
     )
-    return worth + EARLY_RIDDANCE * (1 - late) * possible - late * cost
+    late, ready = urgency(view), weights.ready_hand_worth * (left <= view.knock_limit)
+    return ready + EARLY_RIDDANCE * (1 - late) * possible - late * cost
+
+
+def haste(view: View) -> float:
+    """How much a knock next turn is worth, from 0 to 1. Where undercuts pay, a late one is not."""
+    late = urgency(view)
+    return (1 - 0.7 * late) * (1 - late * min(1, view.rules.undercut_bonus / 25))

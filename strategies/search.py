@@ -1,9 +1,9 @@
 """Monte Carlo look-ahead over guesses at the hidden cards, with `expert` as its default move.
 
 It guesses hands for the opponent that fit what that has taken, refused and thrown. In each guess it
-tries every move that `expert` finds close, and lets two `expert`s play the hand out. An ending is
-worth the chance in the game that it leaves. `expert`'s own opinion counts as a head start, so that
-noise seldom overturns it, and a move is dropped once it can hardly catch up.
+tries every move that `expert` finds close, and lets two hurried `expert`s play the hand out. An
+ending is worth the chance in the game that it leaves. `expert`'s own opinion counts as a head
+start, so that noise seldom overturns it, and a move is dropped once it can hardly catch up.
 
 Playing all moves in the same guessed deals, and dropping beaten ones on the way, are ideas from
 jdh8's gin-rummy-engine.
@@ -20,14 +20,15 @@ from gin_sim import View, bit, count, each, play_out, random_below
 from . import expert, simple
 from ._guessing import likely_hands
 from ._knocking import knock_edge
+from ._sketch import quick_discard, quick_knock
 from ._stakes import game_chance
 from ._weighing import DISCARD, DRAW, candidates, discard_worth, take_worth
 from .simple import Limit, Until
 
 Samples = Annotated[int, (1, 100_000), "The most deals that it imagines for one decision"]
 
-SAMPLES, BATCH = 512, 16
-FULL_EFFORT_TURN = 8  # before it, hands take longer to play out, and `expert` errs less
+SAMPLES, BATCH = 1024, 32
+FULL_EFFORT_TURN = 6  # before it, hands take longer to play out, and `expert` errs less
 SURE = 1.3  # a move is dropped when it is this many standard errors behind
 
 # Measured on simulated decisions, in points: the spread of the difference between two moves in one
@@ -70,8 +71,8 @@ def no_or_yes(edge: float) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
 
 
 def discard_error(view: View) -> float:
-    """The variance of `expert`'s error between two discards, as measured."""
-    return 5 + 0.3 * min(view.turn, 12) ** 2
+    """The variance of the part of `expert`'s error between two discards that look-ahead finds."""
+    return 3.3 + 0.2 * min(view.turn, 12) ** 2
 
 
 def point(view: View) -> float:
@@ -121,7 +122,7 @@ def look_ahead(view: View, moves: NDArray[np.int64], samples: int) -> NDArray[np
         deal = hands[sample], random_below(view, 2**32)
         for index in range(len(moves)):
             outcome, won, points = play_out(
-                view, deal, moves[index], expert.draw, expert.discard, expert.knock
+                view, deal, moves[index], expert.draw, quick_discard, quick_knock
             )
             endings[sample, index, 0] = outcome
             endings[sample, index, 1] = won
