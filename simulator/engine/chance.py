@@ -43,6 +43,16 @@ class Stock(Record):
     cards: Annotated[list[Byte], 64]
     left: int
     shuffle: int
+    top: Card  # chosen ahead, so that a draw need not wait for it
+    top_place: int
+
+
+@inlined
+def square_up(stock: Stock, left: int, shuffle: int) -> None:
+    """Ready the stock for the next draw."""
+    stock.left, stock.shuffle = left, shuffle
+    stock.top_place = place = below(advance(shuffle), left)
+    stock.top = stock.cards[place & 63] & 63
 
 
 @inlined
@@ -51,8 +61,7 @@ def fill(stock: Stock, cards: Cards, shuffle: int) -> None:
     for card in each(cards):
         stock.cards[left & 63] = card
         left += 1
-    stock.left = left
-    stock.shuffle = shuffle
+    square_up(stock, left, shuffle)
 
 
 @inlined
@@ -64,9 +73,10 @@ def _pull(stock: Stock, place: int, last: int) -> Card:
 
 @inlined
 def draw_card(stock: Stock) -> Card:
-    shuffle, last = advance(stock.shuffle), stock.left - 1
-    stock.shuffle, stock.left = shuffle, last
-    return _pull(stock, below(shuffle, last + 1), last)
+    card, last, shuffle = stock.top, stock.left - 1, advance(stock.shuffle)
+    _pull(stock, stock.top_place, last)
+    square_up(stock, last, shuffle)
+    return card
 
 
 @inlined
@@ -81,5 +91,5 @@ def draw_cards(stock: Stock, how_many: int) -> Cards:
         fraction = wrapping_times(fraction & 2**58 - 1, left)
         left -= 1
         cards |= 1 << _pull(stock, shift_down(fraction, 58), left)
-    stock.shuffle, stock.left = shuffle, left
+    square_up(stock, left, shuffle)
     return cards

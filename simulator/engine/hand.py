@@ -4,8 +4,8 @@ import numpy as np
 
 from simulator.engine.asking import ask, show_last_hand, show_new_hand, show_new_turn, show_turn
 from simulator.engine.cards import DECK, HAND_SIZE, NO_CARD, Card, Cards, bit, each
-from simulator.engine.chance import Stock, draw_card, draw_cards
-from simulator.engine.intrinsics import rarely_called
+from simulator.engine.chance import Stock, draw_card, draw_cards, square_up
+from simulator.engine.intrinsics import opaque, rarely_called
 from simulator.engine.jit import compiled, inlined
 from simulator.engine.melds import deadwood, discard_and_deadwood
 from simulator.engine.position import Game, Hand, Seat
@@ -24,8 +24,7 @@ class IllegalDiscard(Exception):
 def open_deck(stock: Stock, shuffle: int) -> None:
     for place in range(52):
         stock.cards[place] = NEW_DECK[place]
-    stock.left = 52
-    stock.shuffle = shuffle
+    square_up(stock, 52, shuffle)
 
 
 @inlined
@@ -131,10 +130,12 @@ def _claim_any_big_gin(game: Game, me: Seat, rival: Seat) -> None:
 @inlined
 def discard(game: Game, me: Seat, rival: Seat, card: Card) -> None:
     hand = game.hand
-    if card != hand.best_discard:  # which is legal, and whose deadwood is known
-        if not 0 <= card < 64 or not me.cards & bit(card) or card == hand.taken:
-            raise IllegalDiscard(card)
+    if opaque(card) == hand.best_discard:  # which is legal, and whose deadwood is known
+        card = hand.best_discard  # so the processor can run on without waiting for the strategy
+    elif 0 <= card < 64 and me.cards & bit(card) and card != hand.taken:
         me.deadwood = deadwood(me.cards ^ bit(card))
+    else:
+        raise IllegalDiscard(card)
     thrown = 1 << card
     me.cards ^= thrown
     me.threw |= thrown

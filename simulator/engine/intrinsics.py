@@ -44,6 +44,16 @@ wrapping_times = _on_words("mul")
 
 
 @intrinsic
+def opaque(typer: Any, word: Any) -> Any:
+    """The word itself. The compiler cannot see that, so it learns nothing from a test of it."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.asm(ir.FunctionType(args[0].type, [args[0].type]), "", "=r,0", args, False)
+
+    return types.int64(types.int64), emit
+
+
+@intrinsic
 def copy_record(typer: Any, target: Any, source: Any) -> Any:
     """numba's own record assignment spells out every byte, and is slow to compile."""
 

@@ -29,9 +29,11 @@ def new_game(first, others, rules, python=False):
 
 def stack(stock, cards):
     """Arrange the stock so that its lazy shuffle turns these cards up, in this order."""
-    stock.cards[:], stock.left, shuffle = range(64), len(cards), stock.shuffle
+    stock.cards[:], shuffle = range(64), stock.shuffle
+    chance.square_up(stock, len(cards), shuffle)
     places = [chance.draw_card(stock) for _ in cards]
-    stock.cards[places], stock.left, stock.shuffle = cards, len(cards), shuffle
+    stock.cards[places] = cards
+    chance.square_up(stock, len(cards), shuffle)
 
 
 def play(first, dealer, stock, script, upcard="", **rules):
