@@ -162,11 +162,25 @@ def _choice_after_runs(cards: Cards) -> int:
     return PIP * deadwood_after_runs(cards) + best
 
 
+@inlined
+def _choice_from_tables(cards: Cards, sets: Cards, runs: Cards) -> int:
+    """The tables know of no barred card, and never throw from a set."""
+    choice = _choice_after_runs(cards ^ sets)
+    to_runs = contested = sets & runs
+    while to_runs:
+        choice = min(choice, _choice_after_runs(cards ^ in_sets(sets ^ to_runs)))
+        to_runs = next_subset(to_runs, contested)
+    return choice
+
+
 @compiled
-def _try_every_discard(cards: Cards, barred: Card) -> int:
+def _awkward_choice(cards: Cards, barred: Card) -> int:
     rarely_called()
+    others, sets, runs = cards & ~bit(barred), in_sets(cards), in_runs(cards)
+    if cards & bit(barred) & ~(sets | runs) and others != sets | runs:  # it just stays as deadwood
+        return _choice_from_tables(others, sets, runs) + PIP * value_of(barred)
     best = 2**62
-    for card in each(cards & ~bit(barred)):
+    for card in each(others):
         best = min(best, _choice(card, deadwood(cards ^ bit(card))))
     return best
 
@@ -174,15 +188,10 @@ def _try_every_discard(cards: Cards, barred: Card) -> int:
 @inlined
 def discard_and_deadwood(cards: Cards, barred: Card) -> tuple[Card, int]:
     sets, runs = in_sets(cards), in_runs(cards)
-    choice = _choice_after_runs(cards ^ sets)
-    to_runs = contested = sets & runs
-    while to_runs:
-        choice = min(choice, _choice_after_runs(cards ^ in_sets(sets ^ to_runs)))
-        to_runs = next_subset(to_runs, contested)
-    # The tables know of no barred card, and never throw from a set. That is only ever best when
-    # every card melds.
+    choice = _choice_from_tables(cards, sets, runs)
+    # A throw from a set is only ever best when every card melds.
     if _chosen_card(choice) == barred or cards == sets | runs:
-        choice = _try_every_discard(cards, barred)
+        choice = _awkward_choice(cards, barred)
     return _chosen_card(choice), choice // PIP
 
 
