@@ -1,6 +1,7 @@
 """`advise`: play each legal move out in the same imagined deals, with `search`'s look-ahead."""
 
 from collections.abc import Iterator
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,13 +12,13 @@ from reports import statistics
 from reports.measures import Row, columns, verdicts
 from simulator.engine.cards import NO_CARD, Card, bit, each
 from simulator.engine.melds import deadwood, discard_and_deadwood
+from simulator.engine.records import Floats, Ints
 from simulator.engine.rules import Outcome
 from simulator.engine.view import Phase, View
 from simulator.notation import card_name
 from simulator.plugins.compiling import compiled_built_in
 
 ROUNDS = 50  # each has its own guess at the forgotten discards, and is one group for the errors
-MOST_POINTS = 1000  # scales a difference of points into the -1 to 1 of a difference of rates
 
 
 class Choice(NamedTuple):
@@ -85,20 +86,27 @@ def _choices(view: View) -> dict[str, list[Choice]]:
 
 
 def advise(recollection: Recollection, samples: int, seed: int) -> Row:
-    look_ahead = compiled_built_in(catalogue.built_in_module("search")["look_ahead"], 3)
+    search = catalogue.built_in_module("search")
+    likely_hands = compiled_built_in(search["likely_hands"], 2)
+    look_ahead = compiled_built_in(search["look_ahead"], 3)
+    game_chance = cache(partial(search["game_chance"], recollection.view))
+
+    def play_out(choice: Choice, hands: Ints) -> list[float]:
+        """Summed over the hands: the chance in the game, points, hands won and undercuts."""
+        endings = look_ahead(copy_of(choice.view), np.array([choice.answer], np.int64), hands)
+        outcomes, won, points = endings[:, 0].T
+        chances = sum(map(game_chance, won.tolist(), abs(points).tolist()))
+        return [chances, points.sum(), (won > 0).sum(), (outcomes == Outcome.UNDERCUT).sum()]
+
     random, each_round = np.random.default_rng(seed), -(-samples // ROUNDS)
     sums: dict[str, list[Any]] = {}
     for _ in range(ROUNDS):
-        questions = _choices(recollection.filled_in(random))
+        view = recollection.filled_in(random)
+        hands = likely_hands(view, each_round)
+        # Every copy of the view has the same random stream, and so shuffles the same stocks.
+        questions = _choices(view)
         for question, choices in questions.items():
-            # Every copy of the view has the same random stream, and so imagines the same deals.
-            endings = [
-                look_ahead(copy_of(choice.view), np.array([choice.answer], np.int64), each_round)
-                for choice in choices
-            ]
-            outcomes, won, points = np.concatenate(endings, axis=1).T
-            figures = [points, won > 0, outcomes == Outcome.UNDERCUT]
-            sums.setdefault(question, []).append(np.sum(figures, axis=2))
+            sums.setdefault(question, []).append([play_out(choice, hands) for choice in choices])
 
     sizes = np.full(ROUNDS, each_round)
     return {
@@ -109,22 +117,23 @@ def advise(recollection: Recollection, samples: int, seed: int) -> Row:
         "discards": [],
         "knocks": [],
         **{
-            question: _ranked(choices, np.stack(sums[question], axis=-1), sizes)
+            question: _ranked(choices, np.transpose(sums[question]), sizes)
             for question, choices in questions.items()
         },
     }
 
 
-def _ranked(choices: list[Choice], sums: Any, sizes: Any) -> list[Row]:
-    """Best first by points. `contender` marks the moves that cannot be told from the best."""
-    points, wins, undercuts = sums
+def _ranked(choices: list[Choice], sums: Floats, sizes: Ints) -> list[Row]:
+    """Best first for the game. `contender` marks the moves that cannot be told from the best."""
+    games, points, wins, undercuts = sums
     means = statistics.mean(points, sizes)
-    chances, risks = statistics.rate(wins, sizes), statistics.rate(undercuts, sizes)
-    best, *others = np.argsort(-means.value, kind="stable")
-    tests = verdicts((points[best] - points[others]) / MOST_POINTS, sizes)
+    prospects, chances, risks = (statistics.rate(each, sizes) for each in (games, wins, undercuts))
+    best, *others = np.lexsort((-means.value, -prospects.value))
+    tests = verdicts(games[best] - games[others], sizes)
     close = [True, *(test["verdict"] == "unclear" for test in tests)]
     return [
         {"move": choices[at].move, "contender": contender}
+        | columns(prospects, at, "game_chance", "game_chance_")
         | columns(means, at, "points")
         | columns(chances, at, "win_chance", "win_chance_")
         | {

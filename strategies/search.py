@@ -27,7 +27,7 @@ from .simple import Limit, Until
 
 Samples = Annotated[int, (1, 100_000), "The most deals that it imagines for one decision"]
 
-SAMPLES, BATCH = 1024, 32
+SAMPLES, BATCH = 512, 32
 FULL_EFFORT_TURN = 6  # before it, hands take longer to play out, and `expert` errs less
 SURE = 1.3  # a move is dropped when it is this many standard errors behind
 
@@ -92,7 +92,7 @@ def best_move(
         racing = drop_beaten(moves, means, racing, SURE * still_to_learn)
         if racing == 1 or played == samples:
             return moves[0]
-        endings = look_ahead(view, moves[:racing], min(BATCH, samples - played))
+        endings = look_ahead(view, moves[:racing], likely_hands(view, min(BATCH, samples - played)))
         for sample in range(len(endings)):
             played += 1
             for index in range(racing):
@@ -115,10 +115,10 @@ def drop_beaten(
     return close
 
 
-def look_ahead(view: View, moves: NDArray[np.int64], samples: int) -> NDArray[np.int64]:
-    """Play every move in the same imagined deals: [sample, move, (outcome, won, points)]."""
-    endings, hands = np.empty((samples, len(moves), 3), np.int64), likely_hands(view, samples)
-    for sample in range(samples):
+def look_ahead(view: View, moves: NDArray[np.int64], hands: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Play every move against each of these hands: [hand, move, (outcome, won, points)]."""
+    endings = np.empty((len(hands), len(moves), 3), np.int64)
+    for sample in range(len(hands)):
         deal = hands[sample], random_below(view, 2**32)
         for index in range(len(moves)):
             outcome, won, points = play_out(

@@ -12,6 +12,10 @@ from simulator.notation import read_count, spelled
 
 MOST_SAMPLES = 1_000_000
 CARD_LISTS = ("--dead", "--took", "--threw")
+ALWAYS_ASSUMED = (
+    "Both play on as the look-ahead of `search` does.",
+    "The rest of the game is between equals, by a rough formula (`odds` plays it).",
+)
 
 
 class _Unquoting(click.Command):
@@ -94,7 +98,7 @@ def advise(
             _say_moves("If you take it: " if then else "Best: ", advice[question])
     say("Points are yours less the opponent's in this hand; ± is a 95% margin.")
     say(f"{advice['samples']:,} imagined deals, seed {advice['seed']}. It was assumed that:")
-    for line in [*advice["assumed"], "Both play on as the look-ahead of `search` does."]:
+    for line in [*advice["assumed"], *ALWAYS_ASSUMED]:
         say(f"  {line}")
 
 
@@ -103,23 +107,24 @@ def _say_moves(lead: str, moves: list[dict[str, Any]]) -> None:
     verdict = f" Too close to call: {'; '.join(close)}." if close else ""
     say(textwrap.fill(f"{lead}{moves[0]['move']}.{verdict}", 80) + "\n")
 
-    def share(move: dict[str, Any], key: str) -> str:
+    def share(move: dict[str, Any], key: str, places: int = 0) -> str:
         if move[key] is None:
             return ""
         margin = max(move[f"{key}_high"] - move[key], move[key] - move[f"{key}_low"])
-        return f"{move[key]:.0%} ± {max(1, round(100 * margin))}"
+        return f"{move[key]:.{places}%} ± {max(10**-places, 100 * margin):.{places}f}"
 
     rows = [
         [
             f"  {move['move']}",
+            share(move, "game_chance", 1),
             f"{move['points']:+z.1f} ± {move['high'] - move['points']:.1f}",
             share(move, "win_chance"),
             share(move, "undercut_risk"),
         ]
         for move in moves
     ]
-    risk = "undercut risk" * any(row[-1] for row in rows)
-    say_table([["  move", "points", "wins the hand", risk], *rows])
+    risk = "undercut" * any(row[-1] for row in rows)
+    say_table([["  move", "wins game", "points", "wins hand", risk], *rows])
     say()
 
 

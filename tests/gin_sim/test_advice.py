@@ -22,6 +22,19 @@ def test_it_takes_a_card_that_gives_gin(cli, rules, loose):
     assert discard["points"] > 25
 
 
+def test_a_take_is_worth_what_its_forced_sequel_is(cli):
+    advice = advise(cli, f"'{NINE_MELDED} Kd' --top 4s --turn 4")
+    assert advice["draws"][0] | {"move": ""} == pytest.approx(advice["discards"][0] | {"move": ""})
+
+
+def test_it_gives_up_points_for_a_knock_that_wins_the_game(cli):
+    line = "'3s 4s 5s 6h 7h 8h 8c 9c Tc 2d' --turn 3 --rules eaai"
+    assert advise(cli, line)["knocks"][0]["move"] == "play on"
+    knock, play_on = advise(cli, f"{line} --scores 99,99")["knocks"]
+    assert (knock["move"], knock["game_chance"]) == ("knock", knock["win_chance"])
+    assert knock["points"] < play_on["points"]
+
+
 def test_a_late_knock_against_known_melds_is_a_sure_undercut(cli):
     theirs = "4d 5d 6d 3h 4h 5h Ts Js Qs Ac"
     advice = advise(cli, f"'{NINE_MELDED} 8c' --took '{theirs}' --turn 14")
