@@ -1,9 +1,10 @@
 """Measures the ladder in docs/ladder.md."""
 
-from gin_sim.catalogue import built_in_names
+from gin_sim.catalogue import built_in_module, built_in_names
 from scripts.pages import Commands, percent, table, write
 
 HEURISTICS = [name for name in built_in_names() if name != "search"]
+SAMPLES = built_in_module("search")["SAMPLES"]
 
 
 def _ladder(weak: str, strong: str, others: int, flags: str = "") -> str:
@@ -26,5 +27,13 @@ def two_players() -> str:
     return _ladder("eaai", "marjj", 1, " --rules eaai")
 
 
+def effort() -> str:
+    play, rows = Commands(), []
+    for samples in (SAMPLES // 4, SAMPLES, SAMPLES * 4):
+        run = play(f"run search:samples={samples} expert expert --games 4000")
+        rows.append([f"{samples:,}", percent(run.summary["players"][0])])
+    return f"{table(['`samples`', 'Wins against two `expert`s, %'], rows)}\n\n{play}"
+
+
 if __name__ == "__main__":
-    write("ladder.md", three_players, two_players)
+    write("ladder.md", three_players, two_players, effort)
