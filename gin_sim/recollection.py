@@ -10,7 +10,7 @@ from gin_sim.requests import read_place, read_scores
 from gin_sim.scoring import read_upcard
 from simulator.driver.options import RuleBook
 from simulator.driver.tables import rules_record
-from simulator.engine.cards import DECK, HAND_SIZE, NO_CARD, Card, Cards, bit, each
+from simulator.engine.cards import DECK, HAND_SIZE, NO_CARD, Card, Cards, bit, each, rank_of
 from simulator.engine.melds import deadwood, discard_and_deadwood
 from simulator.engine.records import blank
 from simulator.engine.rules import MOST_TURNS, NOBODY, STOCK_FLOOR, Outcome
@@ -21,6 +21,7 @@ from simulator.notation import cards, one_card, read_value, spelled
 
 YOU, OPPONENT = 0, 1
 UNDEALT = 52 - 2 * HAND_SIZE
+ACE_WEIGHT = 3  # how often an ace is discarded, where each rank above it is one more
 
 
 @dataclass(frozen=True)
@@ -51,16 +52,37 @@ class _Clock(NamedTuple):
 class Recollection:
     view: View  # its unseen cards still include the forgotten discards
     forgotten: int
+    last_thrown: Card  # by the opponent, if that is known
     assumed: list[str]
 
     def filled_in(self, random: np.random.Generator) -> View:
-        """The view with a guess at the forgotten discards, and a random stream of its own."""
+        """The view with a guess at the discards and who threw them, and its own random stream.
+
+        Left blank, they would make the opponent's hand seem far worse than it is.
+        """
         view = copy_of(self.view)
-        for card in random.permutation(list(each(view.unseen)))[: self.forgotten]:
-            view.dead |= bit(card)
-        view.unseen &= ~view.dead
         view.random_state = int(random.integers(2**63))
+        view.dead |= _likely_discards(view.unseen, self.forgotten, random)
+        view.unseen &= ~view.dead
+        moves = view.move_count - (view.phase == Phase.KNOCK)  # up to the opponent's last
+        if moves:
+            unnamed = (moves + 1) // 2 - int(view.opponent_threw).bit_count()
+            for card in _shuffled(view.dead & ~view.opponent_threw, random)[: max(0, unnamed)]:
+                view.opponent_threw |= bit(card)
+            view.opponent_refused = view.dead & ~view.opponent_threw
+            for card in _shuffled(bit(self.last_thrown) or view.opponent_threw, random)[:1]:
+                view.moves[moves - 1] = OPPONENT, NO_CARD, card
         return view
+
+
+def _shuffled(these: Cards, random: np.random.Generator) -> list[Card]:
+    return random.permutation(list(each(these))).tolist()
+
+
+def _likely_discards(unseen: Cards, how_many: int, random: np.random.Generator) -> Cards:
+    options = list(each(unseen))
+    weights = np.array([rank_of(card) + ACE_WEIGHT for card in options])
+    return sum(map(bit, random.choice(options, how_many, False, weights / weights.sum()).tolist()))
 
 
 def copy_of(view: View) -> View:
@@ -72,7 +94,7 @@ def recollect(told: Told, rules: RuleBook) -> Recollection:
     top = NO_CARD if told.top is None else one_card(told.top, "--top")
     taken = NO_CARD if told.taken is None else one_card(told.taken, "--taken")
     _refuse_two_places({"your hand": hand, "--top": bit(top), "--dead": dead, "--took": took})
-    phase = _phase(hand, top, taken, took)
+    phase, last_thrown = _phase(hand, top, taken, took), top if taken == NO_CARD else taken
     dead |= threw & ~(hand | took | bit(top))
     if phase == Phase.DISCARD:
         if NO_CARD not in (top, taken):
@@ -84,7 +106,9 @@ def recollect(told: Told, rules: RuleBook) -> Recollection:
     clock = _clock(told, phase, pile, took.bit_count(), rules["opening"] == "offer", assumed)
     forgotten = UNDEALT - (hand.bit_count() - HAND_SIZE) - clock.stock - pile
     if forgotten:
-        assumed.append(f"The discards that you did not name ({forgotten}) may be any unseen cards.")
+        assumed.append(f"The discards that you did not name ({forgotten}) were more likely high.")
+    if clock.moves > 1 and not took:
+        assumed.append("The opponent holds nothing from the pile (--took).")
     is_offer = phase == Phase.DRAW and clock.moves == 0
 
     view = blank(View)
@@ -113,7 +137,7 @@ def recollect(told: Told, rules: RuleBook) -> Recollection:
             f"With {view.deadwood} deadwood you cannot knock, so these ten cards leave no choice. "
             "Add --top CARD to ask about the draw, or give all eleven to ask about the discard."
         )
-    return Recollection(view, forgotten, assumed)
+    return Recollection(view, forgotten, last_thrown, assumed)
 
 
 def _refuse_two_places(places: dict[str, Cards]) -> None:

@@ -28,7 +28,7 @@ def test_a_take_is_worth_what_its_forced_sequel_is(cli):
 
 
 def test_it_gives_up_points_for_a_knock_that_wins_the_game(cli):
-    line = "'3s 4s 5s 6h 7h 8h 8c 9c Tc 2d' --turn 3 --rules eaai"
+    line = "'3s 4s 5s 6h 7h 8h 8c 9c Tc 2d' --turn 8 --rules eaai"
     assert advise(cli, line)["knocks"][0]["move"] == "play on"
     knock, play_on = advise(cli, f"{line} --scores 99,99")["knocks"]
     assert (knock["move"], knock["game_chance"]) == ("knock", knock["win_chance"])
@@ -69,3 +69,33 @@ def test_it_repeats_with_a_seed_and_says_what_it_assumed(cli):
     line = "advise As 2s 5s 9h 9d 9c Jc Qc 4d 7h --top 8h --samples 200 --seed"
     assert cli.text(f"{line} 1") == cli.text(f"{line} 1") != cli.text(f"{line} 2")
     assert "Nobody has scored yet" in cli.text(f"{line} 1")
+
+
+def real_knocks(cli, games):
+    """What a player who always knocks might recall of each knock, and the hand's record."""
+    for game in cli.games(f"expert:judge=false expert expert --seed 1 --game 0..{games - 1}"):
+        for hand in game["hands"]:
+            seat, turns = game["seating"].index(0), hand["turns"]
+            if hand["outcome"] in ("knock", "undercut") and turns[-1]["seat"] == seat:
+                held = {*hand["first_cards" if hand["first"] == seat else "dealer_cards"]}
+                took = set()
+                for turn in turns:
+                    if turn["seat"] == seat:
+                        held = (held | {turn["drew"]}) - {turn["discard"]}
+                    else:
+                        took |= {turn["drew"]} if turn["from"] == "pile" else set()
+                        took -= {turn["discard"]}
+                yield (
+                    f"{' '.join(held)} --took '{' '.join(took)}' --turn {(len(turns) + 1) // 2}",
+                    hand,
+                )
+
+
+def test_it_foresees_real_knocks_with_the_discards_forgotten(cli):
+    errors = []
+    for number, (line, hand) in enumerate(real_knocks(cli, 40)):
+        moves = cli.json(f"advise {line} --samples 50 --seed {number}")["knocks"]
+        (knock,) = (move for move in moves if move["move"] == "knock")
+        errors.append(knock["points"] - hand["points"] * (1 if hand["outcome"] == "knock" else -1))
+    assert len(errors) > 50
+    assert abs(sum(errors) / len(errors)) < 4
