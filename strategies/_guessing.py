@@ -82,7 +82,7 @@ def log_odds(view: View, hand: int, dearer: int) -> float:
     # With each turn a hand has less deadwood, unless that is in pairs which may yet meld.
     left, promise = pips(loose), pips(outs(loose) & ~view.dead)
     lone = loose & ~(set_outs(loose) | beside(loose, 1) | beside(loose, 2))
-    knock_passed_over = 0.8 if view.rules.undercut_bonus else 2.5
+    knock_passed_over = 0.8 if view.rules.undercut_bonus else 1.7
     return (
         clues
         - turns * (0.02 * left - 0.012 * promise)

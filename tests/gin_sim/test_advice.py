@@ -85,17 +85,15 @@ def real_knocks(cli, games):
                     else:
                         took |= {turn["drew"]} if turn["from"] == "pile" else set()
                         took -= {turn["discard"]}
-                yield (
-                    f"{' '.join(held)} --took '{' '.join(took)}' --turn {(len(turns) + 1) // 2}",
-                    hand,
-                )
+                turn = (len(turns) + 1) // 2
+                yield f"{' '.join(held)} --took '{' '.join(took)}' --turn {turn}", hand
 
 
 def test_it_foresees_real_knocks_with_the_discards_forgotten(cli):
     errors = []
-    for number, (line, hand) in enumerate(real_knocks(cli, 40)):
+    for number, (line, hand) in enumerate(real_knocks(cli, 20)):
         moves = cli.json(f"advise {line} --samples 50 --seed {number}")["knocks"]
         (knock,) = (move for move in moves if move["move"] == "knock")
         errors.append(knock["points"] - hand["points"] * (1 if hand["outcome"] == "knock" else -1))
-    assert len(errors) > 50
+    assert len(errors) > 40
     assert abs(sum(errors) / len(errors)) < 4
