@@ -85,11 +85,16 @@ def _choices(view: View) -> dict[str, list[Choice]]:
     return {"draws": draws, "discards": list(_discards(_after_taking(view)))}
 
 
-def advise(recollection: Recollection, samples: int, seed: int) -> Row:
+@cache
+def _from_search() -> tuple[Any, Any, Any]:
     search = catalogue.built_in_module("search")
     likely_hands = compiled_built_in(search["likely_hands"], 2)
-    look_ahead = compiled_built_in(search["look_ahead"], 3)
-    game_chance = cache(partial(search["game_chance"], recollection.view))
+    return likely_hands, compiled_built_in(search["look_ahead"], 3), search["game_chance"]
+
+
+def advise(recollection: Recollection, samples: int, seed: int) -> Row:
+    likely_hands, look_ahead, chance_in_game = _from_search()
+    game_chance = cache(partial(chance_in_game, recollection.view))
 
     def play_out(choice: Choice, hands: Ints) -> list[float]:
         """Summed over the hands: the chance in the game, points, hands won and undercuts."""

@@ -71,7 +71,8 @@ class Recollection:
                 view.opponent_threw |= bit(card)
             view.opponent_refused = view.dead & ~view.opponent_threw
             for card in _shuffled(bit(self.last_thrown) or view.opponent_threw, random)[:1]:
-                view.moves[moves - 1] = OPPONENT, NO_CARD, card
+                last = view.moves[moves - 1]
+                last.seat, last.taken, last.discard = OPPONENT, NO_CARD, card
         return view
 
 

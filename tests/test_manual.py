@@ -26,7 +26,8 @@ def test_examples(cli, page):
             Path("example.py").write_text(block, "utf-8")
             runpy.run_path("example.py")
         for command, shown in re.findall(r"(?m)^\$ \S*gin-sim (.*)\n((?:(?!\$ ).*\n)*)", block):
-            printed = " ".join(cli.text(command).split())
+            draws = command.split()[0] in ("run", "compare", "sweep", "tune")  # tested in reports/
+            printed = " ".join(cli.text(command + " --no-report" * draws).split())
             pieces = (re.escape(" ".join(piece.split())) for piece in shown.split("..."))
             assert re.fullmatch(".*".join(pieces), printed), f"gin-sim {command}\n{printed}"
 

@@ -48,7 +48,7 @@ def test_a_job_interrupted_again_and_again_ends_as_an_unbroken_one(cli, monkeypa
     collect, chance = Threads.collect, random.Random(1)
 
     def collect_and_interrupt(self, future):
-        if chance.random() < 0.2:
+        if chance.random() < 0.4 / (1 + stops):  # ever more seldom, to reach the last stages
             signal.raise_signal(chance.choice([signal.SIGINT, signal.SIGTERM]))
         return collect(self, future)
 

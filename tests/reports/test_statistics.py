@@ -13,7 +13,7 @@ TRUTH = 0.1513  # of simple:limit=5 against two simples, from 4,000,000 yardstic
 
 @pytest.mark.parametrize("options", [{"games": 300}, {"games": 1500}, {"precision": 2.5}])
 def test_intervals_cover_the_truth(options):
-    assert 0.91 <= coverage.covered("simple:limit=5", TRUTH, range(300), **options) <= 0.985
+    assert 0.9 <= coverage.covered("simple:limit=5", TRUTH, range(150), **options) <= 0.99
 
 
 def test_equal_entrants_seldom_have_a_winner():

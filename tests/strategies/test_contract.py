@@ -22,7 +22,7 @@ def test_it_passes_check_and_then_comes_from_the_cache(cli, spawn, name):
 
 @every_built_in
 def test_limit_and_until_hold_its_knock_back(cli, name):
-    games = cli.games(f"{name}:limit=6,until=7 random --rules eaai --seed 1 --game 0..2")
+    games = cli.games(f"{name}:limit=6,until=7 simple:limit=0 --rules eaai --seed 1 --game 0..2")
     for game in games:
         referee.check_game(game, cli.json("rules --rules eaai"))
         seat = game["seating"].index(0)
