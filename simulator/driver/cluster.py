@@ -1,5 +1,6 @@
 """Workers on a Dask cluster. Dask schedules the batches, and plays again those that are lost."""
 
+import asyncio
 import logging
 import pickle
 import time
@@ -31,7 +32,6 @@ class Cluster:
     def __init__(self, job: Job, strategies: Sequence[Strategy], cluster: Any) -> None:
         self._is_ours = not isinstance(cluster, Client)
         self._client = _connect(str(cluster)) if self._is_ours else cluster
-        self._executor = self._client.get_executor(pure=False)
         self._task = _remote_task()
         self._threads, self._counted = 0, -float("inf")
         cargo = cloudpickle.dumps((job, [strategy.copied() for strategy in strategies]))
@@ -50,7 +50,11 @@ class Cluster:
 
     def submit(self, batch: Batch) -> Future[Played]:
         with _connected():
-            return self._executor.submit(self._task, BUILD, self._cargo, pickle.dumps(batch))
+            remote = self._client.submit(
+                self._task, BUILD, self._cargo, pickle.dumps(batch), pure=False
+            )
+            # Dask's own executor waits for ever if the scheduler dies while a result is fetched.
+            return asyncio.run_coroutine_threadsafe(_fetch(remote), self._client.loop.asyncio_loop)
 
     def collect(self, future: Future[Played]) -> Played:
         with _connected():
@@ -65,6 +69,10 @@ class Cluster:
         if self._is_ours:
             with suppress(OSError):
                 self._client.close(timeout=1)
+
+
+async def _fetch(remote: Any) -> Played:
+    return await remote
 
 
 def _connect(address: str) -> Any:

@@ -103,6 +103,15 @@ def test_the_scheduler_dies_and_the_job_resumes(lab):
     assert numbers(gin_sim.resume("a", report=False).summary) == numbers(local.summary)
 
 
+def test_a_connection_lost_while_fetching_a_result_is_no_hang(cli, lab, monkeypatch):
+    async def hang_up(*_):
+        raise distributed.comm.CommClosedError
+
+    lab.worker()
+    monkeypatch.setattr(distributed.Client, "_gather_remote", hang_up)
+    assert "was lost" in cli.failure(f"run simple simple simple --cluster {lab.address}", 1)
+
+
 def test_a_worker_of_another_version_is_refused(cli, lab, write, tmp_path):
     write("old/gin_sim-0.1.dist-info/METADATA", "Name: gin-sim\nVersion: 0.1\n")
     path = os.pathsep.join([str(tmp_path / "old"), os.environ["PYTHONPATH"]])
