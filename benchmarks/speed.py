@@ -57,7 +57,7 @@ def ratios(two_lines: Path, rounds: int) -> None:
 
 
 def _self_play(name: str, seconds: float = 2, **options: Any) -> dict[str, Any]:
-    table, games = [name] * (2 if options else 3), 1
+    table, games = [name] * (2 if options else 3), 60
     while (run := gin_sim.run(table, games=games, workers=1, **options).summary)[
         "seconds"
     ] < seconds / 2:
