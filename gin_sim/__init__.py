@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from gin_sim.api import compare, load, odds, resume, run, sweep, tune
-    from reports.results import Results
-    from simulator.engine.cards import (
+    from gin_sim.reports.results import Results
+    from gin_sim.simulator.engine.cards import (
         DECK,
         NO_CARD,
         bit,
@@ -22,33 +22,40 @@ if TYPE_CHECKING:
         suit_of,
         value_of,
     )
-    from simulator.engine.lookahead import sample_deal
-    from simulator.engine.melds import best_discard, deadwood, meldable, melded, melds, total_value
-    from simulator.engine.rules import NextDealer, Opening, Outcome
-    from simulator.engine.showdown import layoffs
-    from simulator.engine.view import Phase, View, random_below, random_card, random_float
-    from simulator.errors import BadInput, JobFailed
-    from simulator.notation import card_name, card_names, cards
-    from simulator.plugins.play_out import play_out
+    from gin_sim.simulator.engine.lookahead import sample_deal
+    from gin_sim.simulator.engine.melds import (
+        best_discard,
+        deadwood,
+        meldable,
+        melded,
+        melds,
+        total_value,
+    )
+    from gin_sim.simulator.engine.rules import AceUpcard, NextDealer, Opening, Outcome, Tie
+    from gin_sim.simulator.engine.showdown import layoffs
+    from gin_sim.simulator.engine.view import Phase, View, random_below, random_card, random_float
+    from gin_sim.simulator.errors import BadInput, JobFailed
+    from gin_sim.simulator.notation import card_name, card_names, cards
+    from gin_sim.simulator.plugins.play_out import play_out
 
 # Where the names are looked for, lightest first: a strategy never pays for the API's imports.
 _MODULES = (
-    "simulator.errors",
-    "simulator.notation",
-    "simulator.engine.cards",
-    "simulator.engine.melds",
-    "simulator.engine.rules",
-    "simulator.engine.showdown",
-    "simulator.engine.view",
-    "simulator.engine.lookahead",
-    "simulator.plugins.play_out",
+    "gin_sim.simulator.errors",
+    "gin_sim.simulator.notation",
+    "gin_sim.simulator.engine.cards",
+    "gin_sim.simulator.engine.melds",
+    "gin_sim.simulator.engine.rules",
+    "gin_sim.simulator.engine.showdown",
+    "gin_sim.simulator.engine.view",
+    "gin_sim.simulator.engine.lookahead",
+    "gin_sim.simulator.plugins.play_out",
     "gin_sim.api",
 )
 
 # fmt: off
 __all__ = [  # noqa: RUF022 (by subject)
     "run", "compare", "sweep", "tune", "odds", "resume", "load", "Results", "BadInput", "JobFailed",
-    "View", "Phase", "Outcome", "Opening", "NextDealer",
+    "View", "Phase", "Outcome", "Opening", "NextDealer", "Tie", "AceUpcard",
     "DECK", "NO_CARD", "make_card", "rank_of", "suit_of", "value_of",
     "bit", "has", "count", "each", "same_ranks", "total_value", "cards", "card_name", "card_names",
     "deadwood", "best_discard", "meldable", "melded", "melds", "layoffs",

@@ -8,15 +8,15 @@ import numpy as np
 
 from gin_sim import catalogue
 from gin_sim.recollection import Recollection, copy_of
-from reports import statistics
-from reports.measures import Row, columns, verdicts
-from simulator.engine.cards import NO_CARD, Card, bit, each
-from simulator.engine.melds import deadwood, discard_and_deadwood
-from simulator.engine.records import Floats, Ints
-from simulator.engine.rules import Outcome
-from simulator.engine.view import Phase, View
-from simulator.notation import card_name
-from simulator.plugins.compiling import compiled_built_in
+from gin_sim.reports import statistics
+from gin_sim.reports.measures import Row, columns, verdicts
+from gin_sim.simulator.engine.cards import NO_CARD, Card, bit, each
+from gin_sim.simulator.engine.melds import deadwood, discard_and_deadwood
+from gin_sim.simulator.engine.records import Floats, Ints
+from gin_sim.simulator.engine.rules import Outcome
+from gin_sim.simulator.engine.view import Phase, View
+from gin_sim.simulator.notation import card_name
+from gin_sim.simulator.plugins.compiling import compiled_built_in
 
 ROUNDS = 50  # each has its own guess at the forgotten discards, and is one group for the errors
 

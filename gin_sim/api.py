@@ -7,11 +7,11 @@ from typing import Any, Unpack
 
 from gin_sim import playing, requests, saved
 from gin_sim.defaults import GENERATIONS, LINE_UP, LINE_UP_GAMES
+from gin_sim.reports.results import Results
 from gin_sim.requests import Options, Request
+from gin_sim.simulator.driver import storage
+from gin_sim.simulator.driver.tallies import JobState
 from gin_sim.specs import Spec
-from reports.results import Results
-from simulator.driver import storage
-from simulator.driver.tallies import Ledger
 
 
 def run(specs: Sequence[Spec] = (), **options: Unpack[Options]) -> Results:
@@ -76,37 +76,37 @@ def resume(
     path = Path(folder).expanduser()
     storage.load(path)  # before the lock, which would leave a file in just any folder
     with storage.sole_use(path):
-        ledger = storage.load(path)
+        state = storage.load(path)
         if games is not None:
-            saved.extend(ledger, games)
-        if not ledger.finished:
-            saved.check_games_file(ledger)
-            strategies = saved.same_strategies(ledger.job)
-            with playing.hired(ledger.job, strategies, workers, cluster) as hands:
-                playing.play(ledger, hands, progress)
-    return _results(ledger, report)
+            saved.extend(state, games)
+        if not state.finished:
+            saved.check_games_file(state)
+            strategies = saved.same_strategies(state.job)
+            with playing.start_workers(state.job, strategies, workers, cluster) as pool:
+                playing.play(state, pool, progress)
+    return _results(state, report)
 
 
 def _start(request: Request, options: Options) -> Results:
     job, strategies = request
-    ledger, out = Ledger(job), options.get("out")
+    state, out = JobState(job), options.get("out")
     named = Path(out).expanduser() if out and out is not True else None
     if named:
         storage.refuse_overwriting(named)
     with ExitStack() as stack:
-        hands = stack.enter_context(
-            playing.hired(job, strategies, options.get("workers"), options.get("cluster"))
+        pool = stack.enter_context(
+            playing.start_workers(job, strategies, options.get("workers"), options.get("cluster"))
         )
         if out:
-            ledger.folder = storage.new_folder(named, job.kind)
-            stack.enter_context(storage.sole_use(ledger.folder))
-            storage.refuse_overwriting(ledger.folder)  # somebody may have come first
-        playing.play(ledger, hands, options.get("progress", False))
-    return _results(ledger, options.get("report", True))
+            state.folder = storage.new_folder(named, job.kind)
+            stack.enter_context(storage.sole_use(state.folder))
+            storage.refuse_overwriting(state.folder)  # somebody may have come first
+        playing.play(state, pool, options.get("progress", False))
+    return _results(state, options.get("report", True))
 
 
-def _results(ledger: Ledger, report: bool) -> Results:
-    results = Results(ledger)
-    if report and ledger.folder:
+def _results(state: JobState, report: bool) -> Results:
+    results = Results(state)
+    if report and state.folder:
         results.write_report()
     return results

@@ -7,12 +7,11 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
 
-from simulator.errors import BadInput, suggest
-from simulator.plugins.loading import run_file
-from simulator.plugins.strategy import Strategy, make_strategy
+from gin_sim.simulator.errors import BadInput, suggest
+from gin_sim.simulator.plugins.loading import run_file
+from gin_sim.simulator.plugins.strategy import Strategy, make_strategy
 
-# Found by path: `import strategies` could well find a file of the user's.
-BUILT_INS = Path(__file__).parents[1] / "strategies"
+BUILT_INS = Path(__file__).with_name("strategies")
 ENTRY_POINTS = "gin_sim.strategies"
 FALLBACK = "simple"
 

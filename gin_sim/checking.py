@@ -5,8 +5,8 @@ from typing import Any
 from gin_sim import api
 from gin_sim.catalogue import FALLBACK
 from gin_sim.requests import read_seed
-from simulator.driver.options import PRESETS, preset
-from simulator.errors import JobFailed
+from gin_sim.simulator.driver.options import PRESETS, preset
+from gin_sim.simulator.errors import JobFailed
 
 SECONDS_A_PRESET = 0.5
 MOST_GAMES = 30_000

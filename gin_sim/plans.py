@@ -10,12 +10,12 @@ from typing import Protocol
 
 import numpy as np
 
-from reports.sweeping import best_tables, first_players_wins
-from simulator.driver.job import Job, Player, Stage, Table, derived_seed
-from simulator.driver.options import Setting
-from simulator.driver.tallies import Tally
-from simulator.engine.records import Floats
-from simulator.notation import Value
+from gin_sim.reports.sweeping import best_tables, first_players_wins
+from gin_sim.simulator.driver.job import Job, Player, Stage, Table, derived_seed
+from gin_sim.simulator.driver.options import Setting
+from gin_sim.simulator.driver.tallies import Tally
+from gin_sim.simulator.engine.records import Floats
+from gin_sim.simulator.notation import Value
 
 FIRST_STEP = 0.2  # of each range, in tuning
 FINAL_CHECK = 10  # times a candidate's games

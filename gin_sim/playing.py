@@ -10,16 +10,16 @@ from typing import Any
 
 from gin_sim.plans import PLANS
 from gin_sim.progress import Bar
-from reports.summary import widest_margin
-from simulator.driver import storage
-from simulator.driver.batches import Played, warm_up
-from simulator.driver.job import Job, Stage
-from simulator.driver.runner import Goal, play_stage
-from simulator.driver.tallies import Ledger, Tally
-from simulator.driver.workers import Threads, Workers, usable_cores
-from simulator.errors import BadInput, JobFailed, WorkersLost
-from simulator.notation import read_count
-from simulator.plugins.strategy import Strategy
+from gin_sim.reports.summary import widest_margin
+from gin_sim.simulator.driver import storage
+from gin_sim.simulator.driver.batches import Played, warm_up
+from gin_sim.simulator.driver.job import Job, Stage
+from gin_sim.simulator.driver.runner import Goal, play_stage
+from gin_sim.simulator.driver.tallies import JobState, Tally
+from gin_sim.simulator.driver.workers import Threads, Workers, usable_cores
+from gin_sim.simulator.errors import BadInput, JobFailed, WorkersLost
+from gin_sim.simulator.notation import read_count
+from gin_sim.simulator.plugins.strategy import Strategy
 
 CHECKPOINT_SECONDS = 3.0
 CHECKPOINT_SHARE = 0.05  # of the time, at most: a huge job's checkpoints are further apart
@@ -27,19 +27,21 @@ MOST_THREADS = 1024
 
 
 class Interrupted(KeyboardInterrupt):
-    def __init__(self, ledger: Ledger) -> None:
-        super().__init__(how_to_go_on(ledger))
-        self.ledger = ledger
+    def __init__(self, state: JobState) -> None:
+        super().__init__(how_to_go_on(state))
+        self.state = state
 
 
-def how_to_go_on(ledger: Ledger) -> str:
-    if not ledger.folder:
+def how_to_go_on(state: JobState) -> str:
+    if not state.folder:
         return "Nothing was saved."
-    return f"To go on: gin-sim resume {shlex.quote(str(ledger.folder))}"
+    return f"To go on: gin-sim resume {shlex.quote(str(state.folder))}"
 
 
 @contextmanager
-def hired(job: Job, strategies: Sequence[Strategy], count: Any, cluster: Any) -> Iterator[Workers]:
+def start_workers(
+    job: Job, strategies: Sequence[Strategy], count: Any, cluster: Any
+) -> Iterator[Workers]:
     """Workers for the job, with its strategies compiled and found sound."""
     workers: Workers
     if cluster is not None:
@@ -48,7 +50,7 @@ def hired(job: Job, strategies: Sequence[Strategy], count: Any, cluster: Any) ->
                 "--workers counts local threads, and a cluster has its own. Give one of them."
             )
         try:
-            from simulator.driver.cluster import Cluster
+            from gin_sim.simulator.driver.cluster import Cluster
         except ImportError:
             raise BadInput(
                 '--cluster needs Dask. In gin-sim\'s folder, run: pip install ".[cluster]"'
@@ -78,38 +80,38 @@ def _noting_signals() -> Iterator[threading.Event]:
         yield flag
 
 
-def play(ledger: Ledger, workers: Workers, progress: bool) -> None:
-    """Finish the ledger's job. If it has a folder, the caller holds that folder's lock."""
-    with _noting_signals() as stop, Bar(progress, ledger.job.python) as bar:
-        sitting = _Sitting(ledger, workers, stop, bar)
+def play(state: JobState, workers: Workers, progress: bool) -> None:
+    """Finish the state's job. If it has a folder, the caller holds that folder's lock."""
+    with _noting_signals() as stop, Bar(progress, state.job.python) as bar:
+        sitting = _Sitting(state, workers, stop, bar)
         try:
-            if ledger.folder:
+            if state.folder:
                 # Killed between the two, a job is never marked finished with games still to play.
-                if ledger.tallies:
+                if state.tallies:
                     sitting.save()
-                storage.save_manifest(ledger.folder, ledger.job)
+                storage.save_manifest(state.folder, state.job)
             try:
-                PLANS[ledger.job.kind](ledger.job, sitting.play)
+                PLANS[state.job.kind](state.job, sitting.play)
             except WorkersLost as error:
                 sitting.save()
-                raise JobFailed(f"{error} {how_to_go_on(ledger)}") from None
+                raise JobFailed(f"{error} {how_to_go_on(state)}") from None
             except (Interrupted, JobFailed):
                 sitting.save()
                 raise
-            ledger.finished = True
+            state.finished = True
             sitting.save()
         except OSError as error:
             raise JobFailed(
-                f"Cannot write to {ledger.folder}: {error.strerror}. The last checkpoint is whole. "
-                + how_to_go_on(ledger)
+                f"Cannot write to {state.folder}: {error.strerror}. The last checkpoint is whole. "
+                + how_to_go_on(state)
             ) from None
 
 
 class _Sitting:
     """One unbroken spell of play."""
 
-    def __init__(self, ledger: Ledger, workers: Workers, stop: threading.Event, bar: Bar) -> None:
-        self._ledger, self._workers, self._stop, self._bar = ledger, workers, stop, bar
+    def __init__(self, state: JobState, workers: Workers, stop: threading.Event, bar: Bar) -> None:
+        self._ledger, self._workers, self._stop, self._bar = state, workers, stop, bar
         self._stages = self._games_before = 0
         self._next_save = time.monotonic() + CHECKPOINT_SECONDS
 
@@ -129,7 +131,7 @@ class _Sitting:
         return tallies[at]
 
     def play(self, stage: Stage, games: int, games_later: int = 0) -> Tally:
-        ledger, job, tally = self._ledger, self._ledger.job, self._tally_for(stage)
+        state, job, tally = self._ledger, self._ledger.job, self._tally_for(stage)
         per_block = [job.games_per_block(table) for table in stage.tables]
         blocks = expected = -(-games // max(per_block))
 
@@ -139,17 +141,19 @@ class _Sitting:
             expected = min(blocks, int(tally.blocks * excess**2) + 1)
             return excess <= 1
 
-        def pulse(played: Played | None) -> None:
-            if played and ledger.folder and job.save_games:
-                storage.save_games(ledger.folder, ledger, played.sheets)
+        def on_progress(played: Played | None) -> None:
+            if played and state.folder and job.save_games:
+                storage.save_games(state.folder, state, played.sheets)
             if self._stop.is_set():
-                raise Interrupted(ledger)
+                raise Interrupted(state)
             if time.monotonic() >= self._next_save:
                 self.save()
             lap = (tally.lap_end - tally.blocks) * sum(per_block[: tally.tables_waiting])
             done = self._games_before + tally.blocks * sum(per_block) + lap
             self._bar.show(done, self._games_before + expected * sum(per_block) + games_later)
 
-        play_stage(tally, Goal(blocks, is_precise if job.precision else None), self._workers, pulse)
+        play_stage(
+            tally, Goal(blocks, is_precise if job.precision else None), self._workers, on_progress
+        )
         self._games_before += tally.blocks * sum(per_block)
         return tally

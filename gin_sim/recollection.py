@@ -8,16 +8,16 @@ import numpy as np
 
 from gin_sim.requests import read_place, read_scores
 from gin_sim.scoring import read_upcard
-from simulator.driver.options import RuleBook
-from simulator.driver.tables import rules_record
-from simulator.engine.cards import DECK, HAND_SIZE, NO_CARD, Card, Cards, bit, each, rank_of
-from simulator.engine.melds import deadwood, discard_and_deadwood
-from simulator.engine.records import blank
-from simulator.engine.rules import MOST_TURNS, NOBODY, STOCK_FLOOR, Outcome
-from simulator.engine.showdown import knock_limit, multiplier
-from simulator.engine.view import Phase, View
-from simulator.errors import BadInput
-from simulator.notation import cards, one_card, read_value, spelled
+from gin_sim.simulator.driver.options import RuleBook
+from gin_sim.simulator.driver.tables import rules_record
+from gin_sim.simulator.engine.cards import DECK, HAND_SIZE, NO_CARD, Card, Cards, bit, each, rank_of
+from gin_sim.simulator.engine.melds import deadwood, discard_and_deadwood
+from gin_sim.simulator.engine.records import blank
+from gin_sim.simulator.engine.rules import MOST_TURNS, NOBODY, STOCK_FLOOR, Outcome
+from gin_sim.simulator.engine.showdown import knock_limit, multiplier
+from gin_sim.simulator.engine.view import Phase, View
+from gin_sim.simulator.errors import BadInput
+from gin_sim.simulator.notation import cards, one_card, read_value, spelled
 
 YOU, OPPONENT = 0, 1
 UNDEALT = 52 - 2 * HAND_SIZE
@@ -25,7 +25,7 @@ ACE_WEIGHT = 3  # how often an ace is discarded, where each rank above it is one
 
 
 @dataclass(frozen=True)
-class Told:
+class Remembered:
     """The options of `advise`, as typed."""
 
     hand: str
@@ -90,10 +90,10 @@ def copy_of(view: View) -> View:
     return np.array([view]).view(np.recarray)[0]
 
 
-def recollect(told: Told, rules: RuleBook) -> Recollection:
-    hand, dead, took, threw = map(cards, (told.hand, told.dead, told.took, told.threw))
-    top = NO_CARD if told.top is None else one_card(told.top, "--top")
-    taken = NO_CARD if told.taken is None else one_card(told.taken, "--taken")
+def recollect(given: Remembered, rules: RuleBook) -> Recollection:
+    hand, dead, took, threw = map(cards, (given.hand, given.dead, given.took, given.threw))
+    top = NO_CARD if given.top is None else one_card(given.top, "--top")
+    taken = NO_CARD if given.taken is None else one_card(given.taken, "--taken")
     _refuse_two_places({"your hand": hand, "--top": bit(top), "--dead": dead, "--took": took})
     phase, last_thrown = _phase(hand, top, taken, took), top if taken == NO_CARD else taken
     dead |= threw & ~(hand | took | bit(top))
@@ -104,7 +104,7 @@ def recollect(told: Told, rules: RuleBook) -> Recollection:
 
     assumed: list[str] = []
     pile = (dead | bit(top)).bit_count()
-    clock = _clock(told, phase, pile, took.bit_count(), rules["opening"] == "offer", assumed)
+    clock = _clock(given, phase, pile, took.bit_count(), rules["opening"] == "offer", assumed)
     forgotten = UNDEALT - (hand.bit_count() - HAND_SIZE) - clock.stock - pile
     if forgotten:
         assumed.append(f"The discards that you did not name ({forgotten}) were more likely high.")
@@ -114,7 +114,7 @@ def recollect(told: Told, rules: RuleBook) -> Recollection:
 
     view = blank(View)
     view.rules = rules_record(rules)
-    view.upcard = top if is_offer else read_upcard(told.upcard, rules)
+    view.upcard = top if is_offer else read_upcard(given.upcard, rules)
     view.knock_limit = knock_limit(view.rules, view.upcard)
     view.multiplier = multiplier(view.rules, view.upcard)
     view.phase = Phase.OFFER if is_offer else phase
@@ -129,10 +129,10 @@ def recollect(told: Told, rules: RuleBook) -> Recollection:
     view.turn, view.dealer, view.move_count, view.stock_size = clock
     view.seat, view.opponent, view.hand_number = YOU, OPPONENT, 1
     view.last_outcome, view.last_winner = Outcome.VOID, NOBODY
-    if told.scores is None:
+    if given.scores is None:
         assumed.append("Nobody has scored yet (--scores).")
     else:
-        view.scores[: int(rules["players"])] = read_scores(told.scores, rules)
+        view.scores[: int(rules["players"])] = read_scores(given.scores, rules)
     if phase == Phase.KNOCK and view.deadwood > view.knock_limit:
         raise BadInput(
             f"With {view.deadwood} deadwood you cannot knock, so these ten cards leave no choice. "
@@ -159,13 +159,13 @@ def _phase(hand: Cards, top: Card, taken: Card, took: Cards) -> Phase:
 
 
 def _clock(
-    told: Told, phase: Phase, pile: int, took: int, offer: bool, assumed: list[str]
+    given: Remembered, phase: Phase, pile: int, took: int, offer: bool, assumed: list[str]
 ) -> _Clock:
     """The earliest moment of a hand that fits. Each draw from the stock adds a card to the pile."""
-    turns = _told_or(told.turn, "--turn", range(1, MOST_TURNS // 2 + 1))
-    stocks = _told_or(told.stock, "--stock", range(STOCK_FLOOR, UNDEALT + 1))
-    dealers = [OPPONENT, YOU] if told.dealer is None else [read_place(told.dealer, "--dealer", 2)]
-    from_pile = told.taken is not None
+    turns = _given_or(given.turn, "--turn", range(1, MOST_TURNS // 2 + 1))
+    stocks = _given_or(given.stock, "--stock", range(STOCK_FLOOR, UNDEALT + 1))
+    dealers = [OPPONENT, YOU] if given.dealer is None else [read_place(given.dealer, "--dealer", 2)]
+    from_pile = given.taken is not None
     from_stock = phase == Phase.DISCARD and not from_pile
     for turn, dealer, stock in ((t, d, s) for t in turns for d in dealers for s in stocks):
         moves = 2 * (turn - 1) + (dealer == YOU) + (phase == Phase.KNOCK)
@@ -179,16 +179,16 @@ def _clock(
             f"No hand in play has that turn and stock, with {pile} in the pile and {took} taken by "
             "the opponent. Check --turn, --stock and the cards, or leave some out."
         )
-    if told.turn is None:
+    if given.turn is None:
         assumed.append(f"It is your turn {turn}, the earliest that fits (--turn).")
-    if told.dealer is None:
+    if given.dealer is None:
         assumed.append(f"{'You' if dealer == YOU else 'The opponent'} dealt (--dealer).")
-    if told.stock is None:
+    if given.stock is None:
         assumed.append(f"The stock has {stock} cards (--stock).")
     return _Clock(turn, dealer, moves, stock)
 
 
-def _told_or(text: str | None, flag: str, possible: range) -> range:
+def _given_or(text: str | None, flag: str, possible: range) -> range:
     if text is None:
         return possible
     number = int(read_value(text, int, flag))

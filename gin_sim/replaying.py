@@ -7,12 +7,12 @@ from msgspec.structs import replace
 
 from gin_sim import saved
 from gin_sim.requests import Request
-from simulator.driver import storage
-from simulator.driver.job import MOST_GAMES, Table
-from simulator.driver.tables import LaidTable
-from simulator.driver.transcripts import Transcript, replay
-from simulator.errors import BadInput
-from simulator.notation import read_value
+from gin_sim.simulator.driver import storage
+from gin_sim.simulator.driver.job import MOST_GAMES, Table
+from gin_sim.simulator.driver.tables import SeatedTable
+from gin_sim.simulator.driver.transcripts import Transcript, replay
+from gin_sim.simulator.errors import BadInput
+from gin_sim.simulator.notation import read_value
 
 
 def _numbers(text: str, flag: str, count: int) -> range:
@@ -27,17 +27,17 @@ def _numbers(text: str, flag: str, count: int) -> range:
 
 def from_folder(folder: Path, games: str, table: str, python: bool) -> Iterator[Transcript]:
     """Tables count on through the job's stages."""
-    ledger = storage.load(folder)
-    job = replace(ledger.job, python=python or ledger.job.python)
-    tables = [(tally, each) for tally in ledger.tallies for each in tally.stage.tables]
+    state = storage.load(folder)
+    job = replace(state.job, python=python or state.job.python)
+    tables = [(tally, each) for tally in state.tallies for each in tally.stage.tables]
     tally, chosen = tables[
         _numbers(str(read_value(table, int, "--table")), "--table", len(tables))[0]
     ]
     numbers = _numbers(games, "--game", tally.blocks * job.games_per_block(chosen))
-    laid = LaidTable(job, saved.same_strategies(job), tally.stage.seed, chosen)
-    for game in replay(laid, numbers):
+    seated = SeatedTable(job, saved.same_strategies(job), tally.stage.seed, chosen)
+    for game in replay(seated, numbers):
         # Not under --python, where a second playing would stop at each breakpoint again.
-        if not python and game != next(replay(laid, range(game["game"], game["game"] + 1))):
+        if not python and game != next(replay(seated, range(game["game"], game["game"] + 1))):
             raise BadInput(
                 "A strategy here plays differently each time, so the saved game cannot be shown. "
                 "`gin-sim check` finds which."
@@ -48,4 +48,4 @@ def from_folder(folder: Path, games: str, table: str, python: bool) -> Iterator[
 def from_request(request: Request, games: str) -> Iterator[Transcript]:
     job, strategies = request
     numbers = _numbers(games, "--game", MOST_GAMES)
-    return replay(LaidTable(job, strategies, job.seed, Table(job.entrants)), numbers)
+    return replay(SeatedTable(job, strategies, job.seed, Table(job.entrants)), numbers)

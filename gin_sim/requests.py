@@ -11,8 +11,7 @@ from typing import Any, TypedDict, cast, get_args
 from msgspec.structs import replace
 
 from gin_sim.defaults import DEFAULT_CAP, DEFAULT_GAMES
-from gin_sim.specs import Roster, Spec, settings_in
-from simulator.driver.job import (
+from gin_sim.simulator.driver.job import (
     MOST_GAMES,
     MOST_TABLES,
     Axis,
@@ -23,11 +22,19 @@ from simulator.driver.job import (
     Start,
     Tuning,
 )
-from simulator.driver.options import PRESETS, RuleBook, amended, coherent, option_named, read_rules
-from simulator.engine import BEHAVIOUR
-from simulator.errors import BadInput, suggest
-from simulator.notation import read_count, read_range, read_value, written
-from simulator.plugins.strategy import Strategy
+from gin_sim.simulator.driver.options import (
+    PRESETS,
+    RuleBook,
+    amended,
+    coherent,
+    option_named,
+    read_rules,
+)
+from gin_sim.simulator.engine import BEHAVIOUR
+from gin_sim.simulator.errors import BadInput, suggest
+from gin_sim.simulator.notation import read_count, read_range, read_value, written
+from gin_sim.simulator.plugins.strategy import Strategy
+from gin_sim.specs import Roster, Spec, settings_in
 
 MOST_ENTRANTS = 200
 

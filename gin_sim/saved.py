@@ -3,14 +3,14 @@
 from msgspec.structs import replace
 
 from gin_sim import catalogue
-from reports.summary import summarise
-from simulator.driver import storage
-from simulator.driver.job import MOST_GAMES, Job
-from simulator.driver.tallies import Ledger
-from simulator.engine import BEHAVIOUR
-from simulator.errors import BadInput
-from simulator.notation import read_count
-from simulator.plugins.strategy import Strategy
+from gin_sim.reports.summary import summarise
+from gin_sim.simulator.driver import storage
+from gin_sim.simulator.driver.job import MOST_GAMES, Job
+from gin_sim.simulator.driver.tallies import JobState
+from gin_sim.simulator.engine import BEHAVIOUR
+from gin_sim.simulator.errors import BadInput
+from gin_sim.simulator.notation import read_count
+from gin_sim.simulator.plugins.strategy import Strategy
 
 
 def same_strategies(job: Job) -> list[Strategy]:
@@ -40,22 +40,22 @@ def same_strategies(job: Job) -> list[Strategy]:
     return strategies
 
 
-def extend(ledger: Ledger, games: int | float | str) -> None:
-    job, wanted = ledger.job, read_count(str(games), "--games", MOST_GAMES)
+def extend(state: JobState, games: int | float | str) -> None:
+    job, wanted = state.job, read_count(str(games), "--games", MOST_GAMES)
     if job.kind == "tune":
         raise BadInput("A tune cannot be extended. Resume it without --games, or start a new one.")
-    for tally in ledger.tallies:
+    for tally in state.tallies:
         per_block = max(map(job.games_per_block, tally.stage.tables))
         if wanted <= (tally.lap_end - 1) * per_block:
             begun = tally.lap_end * per_block
             raise BadInput(f"This job is already past {wanted:,} games. Give {begun:,} or more.")
-    reached = job.precision and ledger.finished and summarise(ledger)["precision"]["reached"]
-    ledger.job = replace(job, games=wanted, precision=None if reached else job.precision)
-    ledger.finished = False
+    reached = job.precision and state.finished and summarise(state)["precision"]["reached"]
+    state.job = replace(job, games=wanted, precision=None if reached else job.precision)
+    state.finished = False
 
 
-def check_games_file(ledger: Ledger) -> None:
-    assert ledger.folder
-    path = ledger.folder / storage.GAMES
-    if ledger.games_file_bytes > (path.stat().st_size if path.exists() else 0):
+def check_games_file(state: JobState) -> None:
+    assert state.folder
+    path = state.folder / storage.GAMES
+    if state.games_file_bytes > (path.stat().st_size if path.exists() else 0):
         raise BadInput(f"{path} has lost rows, so it cannot be added to. Restore it from a copy.")

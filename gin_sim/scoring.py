@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from simulator.driver.options import RuleBook
-from simulator.driver.tables import rules_record
-from simulator.driver.transcripts import Transcript, showdown_transcript
-from simulator.engine.cards import HAND_SIZE, NO_CARD, Card, Cards
-from simulator.engine.melds import deadwood, discard_and_deadwood, in_runs, split_melds
-from simulator.engine.records import blank
-from simulator.engine.showdown import Showdown, knock_limit, knockers_sets, show_down
-from simulator.errors import BadInput
-from simulator.notation import card_list, card_name, card_names, one_card
+from gin_sim.simulator.driver.options import RuleBook
+from gin_sim.simulator.driver.tables import rules_record
+from gin_sim.simulator.driver.transcripts import Transcript, showdown_transcript
+from gin_sim.simulator.engine.cards import HAND_SIZE, NO_CARD, Card, Cards
+from gin_sim.simulator.engine.melds import deadwood, discard_and_deadwood, in_runs, split_melds
+from gin_sim.simulator.engine.records import blank
+from gin_sim.simulator.engine.showdown import Showdown, knock_limit, knockers_sets, show_down
+from gin_sim.simulator.errors import BadInput
+from gin_sim.simulator.notation import card_list, card_name, card_names, one_card
 
 
 def read_upcard(text: str | None, rules: RuleBook) -> Card:

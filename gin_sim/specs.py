@@ -6,11 +6,11 @@ from os import PathLike, fspath
 from typing import Any
 
 from gin_sim import catalogue
-from simulator.driver.job import MOST_TABLES, Axis, Player, Source, spec
-from simulator.engine.position import DECISIONS
-from simulator.errors import BadInput, suggest
-from simulator.notation import Value, read_range, read_value, written
-from simulator.plugins.strategy import Parameter, Strategy
+from gin_sim.simulator.driver.job import MOST_TABLES, Axis, Player, Source, spec
+from gin_sim.simulator.engine.position import DECISIONS
+from gin_sim.simulator.errors import BadInput, suggest
+from gin_sim.simulator.notation import Value, read_range, read_value, written
+from gin_sim.simulator.plugins.strategy import Parameter, Strategy
 
 Function = Callable[..., Any]
 Spec = str | PathLike[str] | Function | Sequence[Function] | Mapping[str, Any]

@@ -4,13 +4,13 @@ import itertools
 
 import numpy as np
 
-from reports.listings.ranking import ranked_pairs
-from reports.listings.varying import choices, contests, place, placed_points, places, rivals
-from reports.measures import Row, per_seat, verdicts
-from reports.study import Study
-from reports.sweeping import open_gaps
-from reports.wording import lead, listed, one_line, percent, several
-from simulator.engine.rules import MOST_HANDS
+from gin_sim.reports.listings.ranking import ranked_pairs
+from gin_sim.reports.listings.varying import choices, contests, place, placed_points, places, rivals
+from gin_sim.reports.measures import Row, per_seat, verdicts
+from gin_sim.reports.study import Study
+from gin_sim.reports.sweeping import open_gaps
+from gin_sim.reports.wording import lead, listed, one_line, percent, several
+from gin_sim.simulator.engine.rules import MOST_HANDS
 
 
 def finding(study: Study) -> str:

@@ -5,8 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from reports.listings.columns import Listing
-from reports.wording import one_line
+from gin_sim.reports.listings.columns import Listing
+from gin_sim.reports.wording import one_line
 
 FORMULA_SIGNS = ("=", "+", "-", "@")
 

@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from reports import statistics
-from reports.statistics import Estimate
-from simulator.driver.job import Job
-from simulator.driver.tallies import Tally
-from simulator.engine.records import Floats, Ints
+from gin_sim.reports import statistics
+from gin_sim.reports.statistics import Estimate
+from gin_sim.simulator.driver.job import Job
+from gin_sim.simulator.driver.tallies import Tally
+from gin_sim.simulator.engine.records import Floats, Ints
 
 Row = dict[str, Any]
 

@@ -6,20 +6,20 @@ from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from reports.findings import finding, remarks
-from reports.listings import MOST_LINES_AT_A_GLANCE, at_a_glance
-from reports.listings.columns import Listing
-from reports.study import Study
-from reports.wording import one_line
-from simulator.driver.commands import job_command
-from simulator.driver.job import spec
-from simulator.driver.options import OPTIONS
-from simulator.notation import written
+from gin_sim.reports.findings import finding, remarks
+from gin_sim.reports.listings import MOST_LINES_AT_A_GLANCE, at_a_glance
+from gin_sim.reports.listings.columns import Listing
+from gin_sim.reports.study import Study
+from gin_sim.reports.wording import one_line
+from gin_sim.simulator.driver.commands import job_command
+from gin_sim.simulator.driver.job import spec
+from gin_sim.simulator.driver.options import OPTIONS
+from gin_sim.simulator.notation import written
 
 MOST_LINES = 300
 
 _TEMPLATES = Environment(
-    loader=PackageLoader("reports"),
+    loader=PackageLoader("gin_sim.reports"),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,

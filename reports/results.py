@@ -7,24 +7,24 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from reports import findings
-from reports.listings import every_listing
-from reports.listings.columns import Listing
-from reports.study import Study
-from simulator.driver.tallies import Ledger
-from simulator.errors import BadInput
+from gin_sim.reports import findings
+from gin_sim.reports.listings import every_listing
+from gin_sim.reports.listings.columns import Listing
+from gin_sim.reports.study import Study
+from gin_sim.simulator.driver.tallies import JobState
+from gin_sim.simulator.errors import BadInput
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from reports.charts.canvas import Chart
+    from gin_sim.reports.charts.canvas import Chart
 
 
 class Results:
     """What a job found: as a sentence, as tables and as charts."""
 
-    def __init__(self, ledger: Ledger) -> None:
-        self._ledger = ledger
+    def __init__(self, state: JobState) -> None:
+        self._ledger = state
 
     @cached_property
     def _study(self) -> Study:
@@ -56,14 +56,14 @@ class Results:
     @cached_property
     def tables(self) -> "dict[str, DataFrame]":
         """Every table by name, the main one first."""
-        from reports.frames import frame
+        from gin_sim.reports.frames import frame
 
         return {name: frame(listing) for name, listing in self._listings.items()}
 
     @cached_property
     def charts(self) -> "dict[str, Chart]":
         """Every chart by name, as a matplotlib figure."""
-        from reports.charts import draw_all
+        from gin_sim.reports.charts import draw_all
 
         return draw_all(self._study, self.tables)
 
@@ -95,13 +95,13 @@ class Results:
 
     def to_csv(self) -> str:
         """The main table, as `--format csv` prints it."""
-        from reports.frames import as_csv
+        from gin_sim.reports.frames import as_csv
 
         return as_csv(next(table for table in self.tables.values() if len(table)))
 
     def write_tables(self, folder: str | Path | None = None) -> Path:
         """Write each table as CSV, in `tables` under the job's folder or under another."""
-        from reports.frames import as_csv
+        from gin_sim.reports.frames import as_csv
 
         place = self._subfolder(folder, "tables")
         for name, table in self.tables.items():
@@ -110,8 +110,8 @@ class Results:
 
     def write_report(self, folder: str | Path | None = None, svg: bool = False) -> Path:
         """Write the tables, the charts and report.html, and return the path of that page."""
-        from reports import page
-        from reports.charts import exhibits
+        from gin_sim.reports import page
+        from gin_sim.reports.charts import exhibits
 
         self.write_tables(folder)
         place, pictures = self._subfolder(folder, "charts"), []
@@ -134,15 +134,15 @@ class Results:
         place.mkdir(parents=True, exist_ok=True)
         return place
 
-    def __reduce__(self) -> tuple[type, tuple[Ledger]]:
+    def __reduce__(self) -> tuple[type, tuple[JobState]]:
         return Results, (self._ledger,)  # the rest is made again when it is wanted
 
     def __repr__(self) -> str:
-        from reports.terminal import as_text
+        from gin_sim.reports.terminal import as_text
 
         return as_text(self._study)
 
     def _repr_html_(self) -> str:
-        from reports.page import notebook
+        from gin_sim.reports.page import notebook
 
         return notebook(self._study)

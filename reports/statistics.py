@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import ndtri, stdtr, stdtrit
 
-from simulator.engine.records import Floats, Ints
+from gin_sim.simulator.engine.records import Floats, Ints
 
 ALPHA = 0.05
 # When fewer groups than this differ from the rest, their spread is no guide to the error.

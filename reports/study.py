@@ -3,12 +3,12 @@
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from reports.summary import counted, summarise
-from reports.wording import listed, one_line, several
-from simulator.driver.job import Axis
-from simulator.driver.options import nearest_preset
-from simulator.driver.tallies import Ledger
-from simulator.notation import Value, written
+from gin_sim.reports.summary import counted, summarise
+from gin_sim.reports.wording import listed, one_line, several
+from gin_sim.simulator.driver.job import Axis
+from gin_sim.simulator.driver.options import nearest_preset
+from gin_sim.simulator.driver.tallies import JobState
+from gin_sim.simulator.notation import Value, written
 
 # With fewer, an interval is cut short by 0 and 100%, and four times the games would not halve it.
 FEWEST_BLOCKS_TO_ADVISE = 30
@@ -25,9 +25,9 @@ class Dimension(NamedTuple):
 
 
 class Study:
-    def __init__(self, ledger: Ledger) -> None:
-        self.summary = summarise(ledger)
-        self.job, self.tally = ledger.job, counted(ledger)[0]
+    def __init__(self, state: JobState) -> None:
+        self.summary = summarise(state)
+        self.job, self.tally = state.job, counted(state)[0]
         self.par = 1 / self.job.seats
 
     @property
@@ -37,7 +37,7 @@ class Study:
 
     @property
     def course(self) -> Any:
-        """Its `Course` for each group of blocks."""
+        """Its `GroupCounts` for each group of blocks."""
         return self.details["groups"]
 
     @cached_property

@@ -2,21 +2,21 @@
 
 from collections.abc import Iterator
 
-from reports import comparison, statistics, sweeping
-from reports.measures import Row, per_game, standing
-from simulator.driver.job import Job
-from simulator.driver.tallies import Ledger, Tally
-from simulator.engine.rules import Outcome
-from simulator.errors import BadInput
+from gin_sim.reports import comparison, statistics, sweeping
+from gin_sim.reports.measures import Row, per_game, standing
+from gin_sim.simulator.driver.job import Job
+from gin_sim.simulator.driver.tallies import JobState, Tally
+from gin_sim.simulator.engine.rules import Outcome
+from gin_sim.simulator.errors import BadInput
 
 
-def counted(ledger: Ledger) -> list[Tally]:
+def counted(state: JobState) -> list[Tally]:
     """The stages that have results to show."""
-    return [tally for tally in ledger.tallies if tally.blocks]
+    return [tally for tally in state.tallies if tally.blocks]
 
 
-def summarise(ledger: Ledger) -> Row:
-    job, tallies = ledger.job, counted(ledger)
+def summarise(state: JobState) -> Row:
+    job, tallies = state.job, counted(state)
     if not tallies:
         raise BadInput(
             "The job stopped before it had any results. `gin-sim resume` goes on with it."
@@ -24,14 +24,14 @@ def summarise(ledger: Ledger) -> Row:
     summary = {
         "seed": job.seed,
         "rules": job.rules,
-        "games": sum(sum(ledger.games(tally)) for tally in tallies),
+        "games": sum(sum(state.games(tally)) for tally in tallies),
         "unfinished": sum(int(tally.totals["unfinished"].sum()) for tally in tallies),
         "seconds": sum(tally.seconds for tally in tallies),
-        "partial": not ledger.finished,
+        "partial": not state.finished,
     }
     if job.precision:
         widest = 100 * max(widest_margin(job, tally) for tally in tallies)
-        reached = ledger.finished and widest <= job.precision
+        reached = state.finished and widest <= job.precision
         summary["precision"] = {"wanted": job.precision, "widest": widest, "reached": reached}
     match job.kind:
         case "run" | "odds":

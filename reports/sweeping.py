@@ -4,11 +4,11 @@ from collections import defaultdict
 
 import numpy as np
 
-from reports import statistics
-from reports.measures import Row, per_seat, seat_rates, standing, verdicts
-from simulator.driver.job import Job
-from simulator.driver.tallies import Tally
-from simulator.engine.records import Floats
+from gin_sim.reports import statistics
+from gin_sim.reports.measures import Row, per_seat, seat_rates, standing, verdicts
+from gin_sim.simulator.driver.job import Job
+from gin_sim.simulator.driver.tallies import Tally
+from gin_sim.simulator.engine.records import Floats
 
 
 def first_players_wins(job: Job, tally: Tally) -> Floats:

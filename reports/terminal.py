@@ -9,14 +9,14 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from reports.findings import finding, remarks
-from reports.listings import MOST_LINES_AT_A_GLANCE, at_a_glance
-from reports.listings.columns import Listing
-from reports.study import Study
-from reports.wording import one_line, several
+from gin_sim.reports.findings import finding, remarks
+from gin_sim.reports.listings import MOST_LINES_AT_A_GLANCE, at_a_glance
+from gin_sim.reports.listings.columns import Listing
+from gin_sim.reports.study import Study
+from gin_sim.reports.wording import one_line, several
 
 if TYPE_CHECKING:
-    from reports.results import Results
+    from gin_sim.reports.results import Results
 
 WIDTH = 80
 

@@ -4,8 +4,8 @@ import math
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
-from reports.measures import Row
-from simulator.notation import printable
+from gin_sim.reports.measures import Row
+from gin_sim.simulator.notation import printable
 
 NOTHING = "–"
 MOST_LISTED = 6

@@ -5,9 +5,9 @@ import inspect
 from itertools import pairwise
 
 import gin_sim
+from gin_sim.simulator.driver.options import OPTIONS, PRESETS
+from gin_sim.simulator.notation import written
 from scripts.pages import table, write
-from simulator.driver.options import OPTIONS, PRESETS
-from simulator.notation import written
 
 
 def options() -> str:

@@ -4,7 +4,7 @@ import math
 import re
 from decimal import Decimal
 
-from simulator.errors import BadInput
+from gin_sim.simulator.errors import BadInput
 
 RANKS = "A23456789TJQK"
 SUITS = "cdhs"

@@ -10,6 +10,7 @@ from gin_sim import View, best_discard, bit, count, deadwood, each, melded, valu
 
 from ._outs import outs
 from ._reading import melds_fed, urgency, within_reach
+from .simple import is_last_discard
 
 
 class DrawWeights(NamedTuple):
@@ -37,7 +38,7 @@ def take_worth(view: View, weights: DrawWeights) -> float:
     """How much better the top discard is than a draw from the stock, in cards melded."""
     top = view.top_discard
     thrown, left = best_discard(view.hand | bit(top), top)
-    if left == 0:
+    if left == 0 or is_last_discard(view):
         return 10.0
     kept = view.hand ^ bit(top) ^ bit(thrown)
     before, after = view.hand & ~melded(view.hand), kept & ~melded(kept)

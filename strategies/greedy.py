@@ -10,11 +10,14 @@ from typing import Annotated
 from gin_sim import View, best_discard, bit, count, each, has, meldable, melded, value_of
 
 from ._outs import outs
+from .simple import is_last_discard
 
 OutWorth = Annotated[float, (0, 5), "The deadwood that it will carry for one more card that melds"]
 
 
 def draw(view: View) -> bool:
+    if is_last_discard(view):
+        return True
     top = view.top_discard
     eleven = view.hand | bit(top)
     return has(meldable(eleven), top) and best_discard(eleven, top)[1] < view.deadwood

@@ -36,6 +36,8 @@ FUTURE_WEIGHT, FUTURE_DECAY = 18.0, 0.9
 
 
 def draw(view: View) -> bool:
+    if simple.is_last_discard(view):
+        return True
     top = view.top_discard
     eleven = view.hand | bit(top)
     return has(melded(eleven), top) and best_discard(eleven, top)[1] < view.deadwood

@@ -12,8 +12,14 @@ Limit = Annotated[int, (0, 10), "Knock only with at most this deadwood"]
 Until = Annotated[int, (0, 50), "Knock only up to this own turn (no hand has more than 50)"]
 
 
+def is_last_discard(view: View) -> bool:
+    """Under `last_discard`, it is offered only if it can let me go out, so it is worth taking."""
+    return view.stock_size == 2
+
+
 def draw(view: View) -> bool:
-    return has(meldable(view.hand | bit(view.top_discard)), view.top_discard)
+    top = view.top_discard
+    return has(meldable(view.hand | bit(top)), top) | is_last_discard(view)
 
 
 def discard(view: View) -> int:

@@ -12,7 +12,7 @@ import click
 
 from gin_sim.cli import advice, authoring, cards, jobs
 from gin_sim.cli.printing import note
-from simulator.errors import BadInput, JobFailed
+from gin_sim.simulator.errors import BadInput, JobFailed
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 

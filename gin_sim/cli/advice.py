@@ -8,7 +8,7 @@ import click
 from gin_sim.cli import flags
 from gin_sim.cli.printing import say, say_json, say_table, working
 from gin_sim.defaults import ADVICE_SAMPLES
-from simulator.notation import read_count, spelled
+from gin_sim.simulator.notation import read_count, spelled
 
 MOST_SAMPLES = 1_000_000
 CARD_LISTS = ("--dead", "--took", "--threw")
@@ -74,7 +74,7 @@ def advise(
     rules: str | None,
     rule: tuple[str, ...],
     style: str,
-    **told: Any,
+    **given: Any,
 ) -> None:
     """Rank the moves in a hand that you are playing.
 
@@ -86,7 +86,7 @@ def advise(
     book = requests.fixed_rules(rules, rule)
     deals, fixed_seed = read_count(samples, "--samples", MOST_SAMPLES), requests.read_seed(seed)
     with working():
-        position = recollection.recollect(recollection.Told(" ".join(cards), **told), book)
+        position = recollection.recollect(recollection.Remembered(" ".join(cards), **given), book)
         advice: dict[str, Any] = advising.advise(position, deals, fixed_seed) | {"rules": book}
     if style == "json":
         say_json(advice)

@@ -9,8 +9,8 @@ import click
 
 from gin_sim.cli import flags
 from gin_sim.cli.printing import note, say, say_json, say_table, working
-from simulator.errors import BadInput
-from simulator.notation import written
+from gin_sim.simulator.errors import BadInput
+from gin_sim.simulator.notation import written
 
 TEMPLATE = Path(__file__).parents[1] / "template.py"
 

@@ -9,9 +9,9 @@ import click
 
 from gin_sim.cli import flags, narration
 from gin_sim.cli.printing import say, say_json, say_table, working
-from simulator.driver.options import OPTIONS, PRESETS, as_toml, preset
-from simulator.errors import BadInput
-from simulator.notation import written
+from gin_sim.simulator.driver.options import OPTIONS, PRESETS, as_toml, preset
+from gin_sim.simulator.errors import BadInput
+from gin_sim.simulator.notation import written
 
 
 @click.command(

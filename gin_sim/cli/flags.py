@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from gin_sim.defaults import DEFAULT_GAMES
-from simulator.driver.options import PRESETS
+from gin_sim.simulator.driver.options import PRESETS
 
 Decorator = Callable[[Any], Any]
 

@@ -8,7 +8,7 @@ import gin_sim
 from gin_sim.cli import flags
 from gin_sim.cli.printing import note, say_json, working
 from gin_sim.defaults import GENERATIONS
-from simulator.errors import BadInput, JobFailed
+from gin_sim.simulator.errors import BadInput, JobFailed
 
 
 def _show(results: Any, style: str) -> None:
@@ -17,7 +17,7 @@ def _show(results: Any, style: str) -> None:
     elif style == "csv":
         click.echo(results.to_csv(), nl=False)
     else:
-        from reports import terminal
+        from gin_sim.reports import terminal
 
         terminal.show(results)
 
@@ -44,14 +44,14 @@ def _write(results: Any, no_report: bool, svg: bool) -> None:
 def _play(command: str, *arguments: Any, style: str, no_report: bool, **options: Any) -> None:
     """Call the API function of this name, print its results, and only then draw them."""
     from gin_sim.playing import Interrupted
-    from reports.summary import counted
+    from gin_sim.reports.summary import counted
 
     try:
         with working():
             results = getattr(gin_sim, command)(*arguments, **options, report=False, progress=True)
     except Interrupted as stop:
-        if counted(stop.ledger):
-            _show(gin_sim.Results(stop.ledger), style)
+        if counted(stop.state):
+            _show(gin_sim.Results(stop.state), style)
         note(f"Interrupted, so these results are partial. {stop}")
         raise click.Abort from None
     _show_and_write(results, style, no_report)

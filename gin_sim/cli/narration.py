@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from simulator.notation import RANKS
+from gin_sim.simulator.notation import RANKS
 
 Transcript = dict[str, Any]
 

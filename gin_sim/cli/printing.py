@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from simulator.notation import printable
+from gin_sim.simulator.notation import printable
 
 
 def say(text: str = "") -> None:

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import matplotlib.style
 from pandas import DataFrame
 
-from reports.charts import course, knocking, ranking, scoring, varying, winning
-from reports.charts.canvas import STYLE, Chart
-from reports.study import Study
+from gin_sim.reports.charts import course, knocking, ranking, scoring, varying, winning
+from gin_sim.reports.charts.canvas import STYLE, Chart
+from gin_sim.reports.study import Study
 
 
-class Exhibit(NamedTuple):
+class ChartEntry(NamedTuple):
     """`draw` is given the study, then these tables. The page shows them under the chart."""
 
     name: str
@@ -23,32 +23,32 @@ class Exhibit(NamedTuple):
 _WINS, _KNOCKS, _POINTS, _PLAY = "Win rates", "Knocking", "Points", "The course of play"
 # fmt: off
 _ONE_TABLE = (
-    Exhibit("win_rates", _WINS, winning.win_rates, ("players",)),
-    Exhibit("seats", _WINS, winning.by_seat, ("seats",)),
-    Exhibit("settling", _WINS, winning.settling, ("settling", "players")),
-    Exhibit("knock_deadwood", _KNOCKS, knocking.by_deadwood, ("knock_deadwood",)),
-    Exhibit("knock_turns", _KNOCKS, knocking.by_turn, ("knock_turns",)),
-    Exhibit("knock_grid", _KNOCKS, knocking.by_deadwood_and_turn, ("knock_grid",)),
-    Exhibit("hand_points", _POINTS, scoring.hand_points, ("hand_quantiles", "hand_points")),
-    Exhibit("scores", _POINTS, scoring.scores, ("score_quantiles", "final_scores", "margins")),
-    Exhibit("point_flow", _POINTS, scoring.point_flow, ("point_flow",)),
-    Exhibit("shutouts", _POINTS, scoring.shutouts, ("shutouts",)),
-    Exhibit("outcomes", _PLAY, course.outcomes, ("outcomes",)),
-    Exhibit("hands_played", _PLAY, course.hands_played, ("hands_played",)),
-    Exhibit("lengths", _PLAY, course.lengths, ("lengths", "hand_turns", "game_hands")),
+    ChartEntry("win_rates", _WINS, winning.win_rates, ("players",)),
+    ChartEntry("seats", _WINS, winning.by_seat, ("seats",)),
+    ChartEntry("settling", _WINS, winning.settling, ("settling", "players")),
+    ChartEntry("knock_deadwood", _KNOCKS, knocking.by_deadwood, ("knock_deadwood",)),
+    ChartEntry("knock_turns", _KNOCKS, knocking.by_turn, ("knock_turns",)),
+    ChartEntry("knock_grid", _KNOCKS, knocking.by_deadwood_and_turn, ("knock_grid",)),
+    ChartEntry("hand_points", _POINTS, scoring.hand_points, ("hand_quantiles", "hand_points")),
+    ChartEntry("scores", _POINTS, scoring.scores, ("score_quantiles", "final_scores", "margins")),
+    ChartEntry("point_flow", _POINTS, scoring.point_flow, ("point_flow",)),
+    ChartEntry("shutouts", _POINTS, scoring.shutouts, ("shutouts",)),
+    ChartEntry("outcomes", _PLAY, course.outcomes, ("outcomes",)),
+    ChartEntry("hands_played", _PLAY, course.hands_played, ("hands_played",)),
+    ChartEntry("lengths", _PLAY, course.lengths, ("lengths", "hand_turns", "game_hands")),
 )
 _COMPARISON = (
-    Exhibit("ranking", "Comparison", ranking.ranking, ("players",)),
-    Exhibit("pairs", "Comparison", ranking.pairs, ("pairs",)),
+    ChartEntry("ranking", "Comparison", ranking.ranking, ("players",)),
+    ChartEntry("pairs", "Comparison", ranking.pairs, ("pairs",)),
 )
-_CURVE = Exhibit("curve", "Sweep", varying.curve, ("points", "best"))
-_GRID = Exhibit("grid", "Sweep", varying.grid, ("points",))
-_GAIN = Exhibit("gain", "Tuning", varying.gain, ("tuning",))
-_SEARCH = Exhibit("search", "Tuning", varying.search, ("generations",))
+_CURVE = ChartEntry("curve", "Sweep", varying.curve, ("points", "best"))
+_GRID = ChartEntry("grid", "Sweep", varying.grid, ("points",))
+_GAIN = ChartEntry("gain", "Tuning", varying.gain, ("tuning",))
+_SEARCH = ChartEntry("search", "Tuning", varying.search, ("generations",))
 # fmt: on
 
 
-def exhibits(study: Study) -> tuple[Exhibit, ...]:
+def exhibits(study: Study) -> tuple[ChartEntry, ...]:
     match study.job.kind:
         case "run":
             return _ONE_TABLE

@@ -12,7 +12,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from reports.study import Study
+from gin_sim.reports.study import Study
 
 WIDTH, EDGE, HANDLE = 6.6, 0.12, 0.5  # inches; the last is a legend's sample, with its gaps
 TITLE, TEXT, SMALL = 13, 10, 8.5  # points

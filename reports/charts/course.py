@@ -2,11 +2,11 @@
 
 from pandas import DataFrame
 
-from reports.charts import marks
-from reports.charts.canvas import GREY, NEUTRAL, Chart, new_chart
-from reports.charts.marks import Histogram
-from reports.study import Study
-from simulator.engine.tally import HAND_BINS
+from gin_sim.reports.charts import marks
+from gin_sim.reports.charts.canvas import GREY, NEUTRAL, Chart, new_chart
+from gin_sim.reports.charts.marks import Histogram
+from gin_sim.reports.study import Study
+from gin_sim.simulator.engine.tally import HAND_BINS
 
 
 def outcomes(study: Study, table: DataFrame) -> Chart:

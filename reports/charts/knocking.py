@@ -6,8 +6,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from pandas import DataFrame
 
-from reports.charts import marks
-from reports.charts.canvas import (
+from gin_sim.reports.charts import marks
+from gin_sim.reports.charts.canvas import (
     GREY,
     MARKERS,
     SMALL,
@@ -19,9 +19,9 @@ from reports.charts.canvas import (
     new_chart,
     players_key,
 )
-from reports.listings.knocking import fewest_knocks
-from reports.study import Study
-from reports.wording import listed
+from gin_sim.reports.listings.knocking import fewest_knocks
+from gin_sim.reports.study import Study
+from gin_sim.reports.wording import listed
 
 ONLY_DESCRIBES = (
     "This only describes the knocks that were made; a sweep shows what a threshold causes."

@@ -10,10 +10,19 @@ from matplotlib.axis import Axis
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 from pandas import DataFrame, Series
 
-from reports.charts.canvas import GREY, INK, THICKNESSES, Chart, colour, fitted, height_of, key
-from reports.measures import Row
-from reports.study import Study
-from reports.wording import Reading, interval_keys, percent
+from gin_sim.reports.charts.canvas import (
+    GREY,
+    INK,
+    THICKNESSES,
+    Chart,
+    colour,
+    fitted,
+    height_of,
+    key,
+)
+from gin_sim.reports.measures import Row
+from gin_sim.reports.study import Study
+from gin_sim.reports.wording import Reading, interval_keys, percent
 
 NAME_WIDTH = 2.1  # inches
 BAR_HEIGHT = 0.32

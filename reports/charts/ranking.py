@@ -6,11 +6,11 @@ from matplotlib.colors import to_rgba
 from matplotlib.patches import Patch
 from pandas import DataFrame
 
-from reports.charts import marks
-from reports.charts.canvas import PALE, SMALL, Chart, colour, new_chart
-from reports.charts.winning import WIN_RATE
-from reports.study import Study
-from reports.wording import NOTHING, lead, one_line, reading
+from gin_sim.reports.charts import marks
+from gin_sim.reports.charts.canvas import PALE, SMALL, Chart, colour, new_chart
+from gin_sim.reports.charts.winning import WIN_RATE
+from gin_sim.reports.study import Study
+from gin_sim.reports.wording import NOTHING, lead, one_line, reading
 
 MOST_RANKED, MOST_PAIRED = 30, 10
 

@@ -6,10 +6,10 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter
 from pandas import DataFrame
 
-from reports.charts import marks
-from reports.charts.canvas import INK, Chart, colour, new_chart, players_key
-from reports.listings.scoring import MEASURES, WAYS_TO_WIN
-from reports.study import Study
+from gin_sim.reports.charts import marks
+from gin_sim.reports.charts.canvas import INK, Chart, colour, new_chart, players_key
+from gin_sim.reports.listings.scoring import MEASURES, WAYS_TO_WIN
+from gin_sim.reports.study import Study
 
 OUTCOME_GREYS = ("#c4c4c4", "#1a1a1a", "#777777")
 

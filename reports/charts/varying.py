@@ -9,13 +9,22 @@ from matplotlib.axis import Axis, XAxis
 from matplotlib.colors import CenteredNorm
 from pandas import DataFrame
 
-from reports.charts import marks
-from reports.charts.canvas import COLOURS, INK, NEUTRAL, SMALL, Chart, fitted, key, new_chart
-from reports.charts.winning import WIN_RATE
-from reports.listings.varying import choices
-from reports.study import Dimension, Study
-from reports.wording import one_line, percent
-from simulator.notation import written
+from gin_sim.reports.charts import marks
+from gin_sim.reports.charts.canvas import (
+    COLOURS,
+    INK,
+    NEUTRAL,
+    SMALL,
+    Chart,
+    fitted,
+    key,
+    new_chart,
+)
+from gin_sim.reports.charts.winning import WIN_RATE
+from gin_sim.reports.listings.varying import choices
+from gin_sim.reports.study import Dimension, Study
+from gin_sim.reports.wording import one_line, percent
+from gin_sim.simulator.notation import written
 
 SHOWS_CAUSE = "Every point plays the same deals and nothing else changes, so this shows cause."
 MOST_CELLS_NUMBERED = 12  # along a side

@@ -4,10 +4,10 @@ import numpy as np
 from matplotlib.ticker import LogLocator, NullLocator, StrMethodFormatter
 from pandas import DataFrame
 
-from reports.charts import marks
-from reports.charts.canvas import INK, MARKERS, Chart, colour, key, new_chart, players_key
-from reports.listings.winning import EVERYBODY, SEATS
-from reports.study import Study
+from gin_sim.reports.charts import marks
+from gin_sim.reports.charts.canvas import INK, MARKERS, Chart, colour, key, new_chart, players_key
+from gin_sim.reports.listings.winning import EVERYBODY, SEATS
+from gin_sim.reports.study import Study
 
 WIN_RATE = "Games won (%)"
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from reports.listings import course, knocking, ranking, scoring, varying, winning
-from reports.listings.columns import Listing
-from reports.study import Study
+from gin_sim.reports.listings import course, knocking, ranking, scoring, varying, winning
+from gin_sim.reports.listings.columns import Listing
+from gin_sim.reports.study import Study
 
 _PLAY = (
     winning.settling,

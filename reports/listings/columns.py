@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from reports.measures import Row
-from reports.wording import NOTHING, Reading, percent, reading
+from gin_sim.reports.measures import Row
+from gin_sim.reports.wording import NOTHING, Reading, percent, reading
 
 
 class Column(NamedTuple):

@@ -1,9 +1,16 @@
 """A comparison: the ranking, its pairs, and each table's own result."""
 
-from reports.listings.columns import Column, Listing, rates, standings, with_intervals, words
-from reports.measures import Row
-from reports.study import Study
-from reports.wording import lead, one_line
+from gin_sim.reports.listings.columns import (
+    Column,
+    Listing,
+    rates,
+    standings,
+    with_intervals,
+    words,
+)
+from gin_sim.reports.measures import Row
+from gin_sim.reports.study import Study
+from gin_sim.reports.wording import lead, one_line
 
 
 def ranked_pairs(study: Study) -> list[Row]:

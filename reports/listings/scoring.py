@@ -2,13 +2,13 @@
 
 import itertools
 
-from reports import statistics
-from reports.listings.columns import Listing, counts, means, names, rates
-from reports.listings.distributions import quantile_columns, quantiles, spelled_out
-from reports.measures import Row, columns
-from reports.study import Study
-from simulator.engine.rules import Outcome
-from simulator.engine.tally import SCORE_BINS, WINNING_OUTCOMES
+from gin_sim.reports import statistics
+from gin_sim.reports.listings.columns import Listing, counts, means, names, rates
+from gin_sim.reports.listings.distributions import quantile_columns, quantiles, spelled_out
+from gin_sim.reports.measures import Row, columns
+from gin_sim.reports.study import Study
+from gin_sim.simulator.engine.rules import Outcome
+from gin_sim.simulator.engine.tally import SCORE_BINS, WINNING_OUTCOMES
 
 WAYS_TO_WIN = [Outcome(number).name.lower() for number in range(WINNING_OUTCOMES)]
 MEASURES = {"final_scores": "final score", "margins": "winning margin"}

@@ -4,11 +4,11 @@ import itertools
 from collections import defaultdict
 from collections.abc import Iterable
 
-from reports.listings.columns import Column, Listing, counts, rates, standings, words
-from reports.measures import Row
-from reports.study import Dimension, Study
-from reports.wording import listed, one_line
-from simulator.notation import written
+from gin_sim.reports.listings.columns import Column, Listing, counts, rates, standings, words
+from gin_sim.reports.measures import Row
+from gin_sim.reports.study import Dimension, Study
+from gin_sim.reports.wording import listed, one_line
+from gin_sim.simulator.notation import written
 
 
 def placed_points(study: Study) -> list[Row]:

@@ -4,13 +4,13 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from simulator.driver.faults import explain
-from simulator.driver.job import Job, Table
-from simulator.driver.tables import LaidTable
-from simulator.driver.tallies import Records, new_details, new_totals
-from simulator.engine.position import Sheet
-from simulator.engine.records import blanks
-from simulator.plugins.strategy import Strategy
+from gin_sim.simulator.driver.faults import explain
+from gin_sim.simulator.driver.job import Job, Table
+from gin_sim.simulator.driver.tables import SeatedTable
+from gin_sim.simulator.driver.tallies import Records, new_details, new_totals
+from gin_sim.simulator.engine.position import Sheet
+from gin_sim.simulator.engine.records import blanks
+from gin_sim.simulator.plugins.strategy import Strategy
 
 
 @dataclass(frozen=True)
@@ -32,15 +32,15 @@ class Played:
 def play_batch(job: Job, strategies: Sequence[Strategy], batch: Batch) -> Played:
     totals, details, seconds = new_totals(len(batch.tables)), new_details(), []
     for table, groups in zip(batch.tables, totals, strict=True):
-        laid = LaidTable(job, strategies, batch.seed, table)
+        seated = SeatedTable(job, strategies, batch.seed, table)
         per_block = job.games_per_block(table)
         games = range(batch.blocks.start * per_block, batch.blocks.stop * per_block)
         sheets = blanks(Sheet, len(games) if job.save_games else 0)
         started = time.perf_counter()
         try:
-            laid.play(games, groups, details, sheets)
+            seated.play(games, groups, details, sheets)
         except (Exception, SystemExit) as error:
-            raise explain(error, laid) from None
+            raise explain(error, seated) from None
         seconds.append(time.perf_counter() - started)
     return Played(totals, details if batch.detailed else new_details(False), sheets, seconds)
 
@@ -48,4 +48,4 @@ def play_batch(job: Job, strategies: Sequence[Strategy], batch: Batch) -> Played
 def warm_up(job: Job, strategies: Sequence[Strategy]) -> None:
     """Compile all that the job needs, so that mistakes show before any game is played."""
     for player in job.entrants + job.against:
-        LaidTable(job, strategies, 0, Table([player] * job.seats)).play(range(0))
+        SeatedTable(job, strategies, 0, Table([player] * job.seats)).play(range(0))

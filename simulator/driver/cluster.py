@@ -14,12 +14,12 @@ from typing import Any
 import cloudpickle
 from distributed import Client, KilledWorker
 
-from simulator.driver.batches import Batch, Played, play_batch
-from simulator.driver.job import Job
-from simulator.driver.workers import on_a_thread
-from simulator.engine.jit import SOURCE_DIGEST
-from simulator.errors import JobFailed, WorkersLost
-from simulator.plugins.strategy import Strategy
+from gin_sim.simulator.driver.batches import Batch, Played, play_batch
+from gin_sim.simulator.driver.job import Job
+from gin_sim.simulator.driver.workers import on_a_thread
+from gin_sim.simulator.engine.jit import SOURCE_DIGEST
+from gin_sim.simulator.errors import JobFailed, WorkersLost
+from gin_sim.simulator.plugins.strategy import Strategy
 
 BUILD = f"{version('gin-sim')} (build {SOURCE_DIGEST[:8]})"
 CONNECT_SECONDS = 5
@@ -34,9 +34,9 @@ class Cluster:
         self._client = _connect(str(cluster)) if self._is_ours else cluster
         self._task = _remote_task()
         self._threads, self._counted = 0, -float("inf")
-        cargo = cloudpickle.dumps((job, [strategy.copied() for strategy in strategies]))
+        payload = cloudpickle.dumps((job, [strategy.copied() for strategy in strategies]))
         # A task, where scattered data would be lost with the worker that held it.
-        self._cargo = self._client.submit(bytes, cargo, pure=False)
+        self._payload = self._client.submit(bytes, payload, pure=False)
         self.threads()
         if not self._threads:
             logging.getLogger(__name__).warning("The cluster has no workers yet. Waiting for one.")
@@ -51,7 +51,7 @@ class Cluster:
     def submit(self, batch: Batch) -> Future[Played]:
         with _connected():
             remote = self._client.submit(
-                self._task, BUILD, self._cargo, pickle.dumps(batch), pure=False
+                self._task, BUILD, self._payload, pickle.dumps(batch), pure=False
             )
             # Dask's own executor waits for ever if the scheduler dies while a result is fetched.
             return asyncio.run_coroutine_threadsafe(_fetch(remote), self._client.loop.asyncio_loop)
@@ -106,12 +106,14 @@ def _connected() -> Iterator[None]:
 def _remote_task() -> Callable[..., Any]:
     # Nested, so that it travels whole: the scheduler needs no gin-sim, and a worker is checked
     # before it unpacks anything. The annotations name nothing of ours for the same reason.
-    def gin_sim_batch(build: str, cargo: bytes, batch: bytes) -> object:
+    def gin_sim_batch(build: str, payload: bytes, batch: bytes) -> object:
         try:
-            from simulator.driver import cluster
+            from gin_sim.simulator.driver import cluster
         except ImportError:
             return "no gin-sim"
-        return cluster.play(cargo, batch) if build == cluster.BUILD else f"gin-sim {cluster.BUILD}"
+        return (
+            cluster.play(payload, batch) if build == cluster.BUILD else f"gin-sim {cluster.BUILD}"
+        )
 
     return gin_sim_batch
 
@@ -119,6 +121,6 @@ def _remote_task() -> Callable[..., Any]:
 _unpack = lru_cache(maxsize=4)(pickle.loads)
 
 
-def play(cargo: bytes, batch: bytes) -> Played:
-    job, strategies = _unpack(cargo)
+def play(payload: bytes, batch: bytes) -> Played:
+    job, strategies = _unpack(payload)
     return play_batch(job, strategies, pickle.loads(batch))

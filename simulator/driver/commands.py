@@ -2,9 +2,9 @@
 
 import shlex
 
-from simulator.driver.job import Job, Player, Table, spec
-from simulator.driver.options import PRESETS, RuleBook, nearest_preset
-from simulator.notation import written
+from gin_sim.simulator.driver.job import Job, Player, Table, spec
+from gin_sim.simulator.driver.options import PRESETS, RuleBook, nearest_preset
+from gin_sim.simulator.notation import written
 
 
 def _rule_flags(rules: RuleBook) -> list[str]:

@@ -2,22 +2,22 @@
 
 from typing import Any
 
-from simulator.driver.commands import replay_command
-from simulator.driver.tables import LaidTable
-from simulator.engine.hand import IllegalDiscard
-from simulator.engine.position import DECISIONS, decision_number
-from simulator.errors import JobFailed
-from simulator.notation import card_name, spelled
-from simulator.plugins.mistakes import authors_frames, described, place
+from gin_sim.simulator.driver.commands import replay_command
+from gin_sim.simulator.driver.tables import SeatedTable
+from gin_sim.simulator.engine.hand import IllegalDiscard
+from gin_sim.simulator.engine.position import DECISIONS, decision_number
+from gin_sim.simulator.errors import JobFailed
+from gin_sim.simulator.notation import card_name, spelled
+from gin_sim.simulator.plugins.mistakes import authors_frames, described, place
 
 
-def explain(error: BaseException, laid: LaidTable) -> JobFailed:
-    game: Any = laid.game
+def explain(error: BaseException, seated: SeatedTable) -> JobFailed:
+    game: Any = seated.game
     number, hand, seat = int(game.sheet.number), game.hand, game["seats"][game.hand.mover]
     index = int(game.sheet.players[hand.mover])
-    player = laid.table.players[index]
+    player = seated.table.players[index]
     decision = DECISIONS[decision_number(hand.phase)]
-    code = laid.strategies[player.strategy].decisions[decision].functions[decision].__code__
+    code = seated.strategies[player.strategy].decisions[decision].functions[decision].__code__
 
     position = [
         f"Game {number}, hand {game.sheet.hands + 1}, seat {hand.mover}, own turn {seat['turn']}:",
@@ -25,17 +25,17 @@ def explain(error: BaseException, laid: LaidTable) -> JobFailed:
         f"  top discard  {card_name(hand.top_discard)}",
         f"  just drawn   {card_name(hand.drawn)}" + (" from the pile" if hand.taken >= 0 else ""),
         f"  stock        {hand.stock.left} cards",
-        f"  scores       {', '.join(map(str, game.sheet.scores[: laid.job.seats]))}",
+        f"  scores       {', '.join(map(str, game.sheet.scores[: seated.job.seats]))}",
     ]
     places = [place(code.co_filename, code.co_firstlineno)]
     if isinstance(error, IllegalDiscard):
         problem = _illegal_discard(error.args[0], hand.taken)
     else:
-        error = _with_lines(error, laid, index, number)
+        error = _with_lines(error, seated, index, number)
         frames = authors_frames(error, code.co_filename)[-4:]
         places = [place(frame.filename, frame.lineno or 1) for frame in frames] or places
         problem = described(error)
-    command = replay_command(laid.job, laid.seed, laid.table, number)
+    command = replay_command(seated.job, seated.seed, seated.table, number)
     headline = f"The strategy {player.name} failed in {decision}, so the job has stopped."
     again = ["To play that game again (--python allows print and breakpoints):", f"  {command}"]
     return JobFailed("\n".join([headline, *places, problem, *position, *again]))
@@ -49,13 +49,15 @@ def _illegal_discard(card: int, taken: int) -> str:
     return f"It discarded {name}, which {why}."
 
 
-def _with_lines(error: BaseException, laid: LaidTable, player: int, number: int) -> BaseException:
+def _with_lines(
+    error: BaseException, seated: SeatedTable, player: int, number: int
+) -> BaseException:
     """Compiled errors carry no line, so play the game again with that player in Python."""
-    if laid.job.python:
+    if seated.job.python:
         return error
-    laid.seat(player, python=True)
+    seated.seat(player, python=True)
     try:
-        laid.play(range(number, number + 1))
+        seated.play(range(number, number + 1))
     except Exception as again:
         return again
     return error

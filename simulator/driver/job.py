@@ -8,8 +8,8 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from simulator.driver.options import RuleBook, Setting
-from simulator.notation import Value, written
+from gin_sim.simulator.driver.options import RuleBook, Setting
+from gin_sim.simulator.notation import Value, written
 
 FORMAT = 1
 MOST_GAMES = 10**11

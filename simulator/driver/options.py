@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from simulator.engine.rules import MOST_BONUS, MOST_DEADWOOD_TO_KNOCK
-from simulator.errors import BadInput, suggest
-from simulator.notation import read_value, written
+from gin_sim.simulator.engine.rules import MOST_BONUS, MOST_DEADWOOD_TO_KNOCK
+from gin_sim.simulator.errors import BadInput, suggest
+from gin_sim.simulator.notation import read_value, written
 
 Setting = bool | int | str
 RuleBook = dict[str, Setting]
@@ -56,7 +56,7 @@ OPTIONS = {option.name: option for option in (
     Option("players", (3, 3, 3, 3, 2),
            "With three, the loser of each hand sits out the next", range(2, 4)),
     Option("knock_limit", (9, 10, "upcard", 0, 10),
-           "The most deadwood for a knock. upcard: the first upcard's value (an ace: gin only)",
+           "The most deadwood for a knock. upcard: the first upcard's value",
            range(MOST_DEADWOOD_TO_KNOCK + 1), ("upcard",)),
     Option("opening", ("stock", "offer", "offer", "offer", "offer"),
            "stock: no card is turned up. offer: one is, and is offered to each player in turn",
@@ -80,6 +80,16 @@ OPTIONS = {option.name: option for option in (
            "Added to the winner's final score if somebody has no points", _BONUS),
     Option("shutout_per_player", (False, True, True, True, False),
            "The shutout bonus is paid for each such player, not once"),
+    Option("shutout_doubles", (False,) * 5,
+           "If somebody has no points, the winner's final score is doubled, after all bonuses"),
+    Option("tie", ("defender",) * 5,
+           "Who wins a knock with equal deadwood: the defender (an undercut), or the knocker (0)",
+           words=("defender", "knocker")),
+    Option("ace_upcard", ("gin_only",) * 5,
+           "Where the upcard sets the limit, an ace allows only gin, or a knock with one",
+           words=("gin_only", "one")),
+    Option("last_discard", (False,) * 5,
+           "The discard that would end the hand is offered, if it could let the other go out"),
 )}
 # fmt: on
 
@@ -133,6 +143,8 @@ def coherent(rules: RuleBook) -> RuleBook:
         for key, value in (("knock_limit", "upcard"), ("spades_double", True)):
             if rules[key] == value:
                 raise BadInput(f"{key}={written(value)} needs an upcard. Add --rule opening=offer.")
+    if rules["ace_upcard"] == "one" and rules["knock_limit"] != "upcard":
+        raise BadInput("ace_upcard=one needs a limit set by the upcard: --rule knock_limit=upcard.")
     if rules["next_dealer"] == "alternate" and rules["players"] != 2:
         raise BadInput("next_dealer=alternate is for two players. Choose winner or loser_seat.")
     return rules

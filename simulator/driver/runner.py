@@ -12,15 +12,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from simulator.driver.batches import Batch, Played
-from simulator.driver.tallies import Tally, is_look, next_look
-from simulator.driver.workers import Workers
-from simulator.engine.records import Floats
+from gin_sim.simulator.driver.batches import Batch, Played
+from gin_sim.simulator.driver.tallies import Tally, is_look, next_look
+from gin_sim.simulator.driver.workers import Workers
+from gin_sim.simulator.engine.records import Floats
 
 BATCHES_PER_THREAD = 3  # in flight: enough to keep it busy while results are counted
 MOST_TABLES_A_BATCH = 64
 FEWEST_BLOCKS_TO_STOP = 100  # with fewer, an interval's width is itself too uncertain
-PULSE_SECONDS = 0.1
+POLL_SECONDS = 0.1
 
 
 @dataclass(frozen=True)
@@ -36,37 +36,37 @@ class Goal:
 
 
 def play_stage(
-    tally: Tally, goal: Goal, workers: Workers, pulse: Callable[[Played | None], None]
+    tally: Tally, goal: Goal, workers: Workers, on_progress: Callable[[Played | None], None]
 ) -> None:
     """Play on until the goal is met.
 
-    `pulse` is called after each batch and while waiting for one, with the tally whole, so it may
-    save it or raise.
+    `on_progress` is called after each batch and while waiting for one, with the tally whole, so it
+    may save it or raise.
     """
     costs = np.full(len(tally.stage.tables), workers.batch_seconds)  # seconds a block, by table
     batches = _batches(tally, goal, costs, workers.batch_seconds)
-    flying: deque[tuple[Batch, Future[Played]]] = deque()
+    in_flight: deque[tuple[Batch, Future[Played]]] = deque()
     origin = time.perf_counter() - tally.seconds
     done = goal.is_met(tally)
     try:
         while not done:
             room = BATCHES_PER_THREAD * workers.threads()
-            while len(flying) < room and (batch := next(batches, None)):
-                flying.append((batch, workers.submit(batch)))
-            batch, future = flying[0]
-            if not wait([future], PULSE_SECONDS).done:
-                pulse(None)
+            while len(in_flight) < room and (batch := next(batches, None)):
+                in_flight.append((batch, workers.submit(batch)))
+            batch, future = in_flight[0]
+            if not wait([future], POLL_SECONDS).done:
+                on_progress(None)
                 continue
-            flying.popleft()
+            in_flight.popleft()
             played, first = workers.collect(future), tally.tables_waiting
             costs[first : first + len(batch.tables)] = np.divide(played.seconds, len(batch.blocks))
             done = tally.add(batch.blocks.stop, played.totals, played.details) and goal.is_met(
                 tally
             )
             tally.seconds = time.perf_counter() - origin
-            pulse(played)
+            on_progress(played)
     finally:
-        for _, future in flying:
+        for _, future in in_flight:
             future.cancel()
 
 

@@ -15,9 +15,9 @@ import msgspec
 import numpy as np
 from filelock import FileLock, Timeout
 
-from simulator.driver.job import FORMAT, Job, Stage
-from simulator.driver.tallies import Ledger, Records, Tally
-from simulator.errors import BadInput
+from gin_sim.simulator.driver.job import FORMAT, Job, Stage
+from gin_sim.simulator.driver.tallies import JobState, Records, Tally
+from gin_sim.simulator.errors import BadInput
 
 MANIFEST, CHECKPOINT, GAMES = "manifest.json", "tallies.npz", "games.csv"
 REPORT_FILES = ("report.html", "tables", "charts")
@@ -104,26 +104,26 @@ def save_manifest(folder: Path, job: Job) -> None:
         file.write(msgspec.json.format(msgspec.json.encode(job)) + b"\n")
 
 
-def save_checkpoint(folder: Path, ledger: Ledger) -> None:
-    if ledger.games_file_bytes:  # the rows must be on disk before a checkpoint counts them
+def save_checkpoint(folder: Path, state: JobState) -> None:
+    if state.games_file_bytes:  # the rows must be on disk before a checkpoint counts them
         with (folder / GAMES).open("ab") as games:
             os.fsync(games.fileno())
     stages = []
     arrays: dict[str, Any] = {}
-    for number, tally in enumerate(ledger.tallies):
+    for number, tally in enumerate(state.tallies):
         stages.append(
             _SavedStage(tally.stage, tally.blocks, tally.seconds, tally.history, tally.lap_end)
         )
         arrays[f"totals_{number}"], arrays[f"details_{number}"] = tally.totals, tally.details
         arrays[f"waiting_{number}"] = np.concatenate([tally.totals[:0], *tally.waiting])
-    index = msgspec.json.encode(_Index(ledger.finished, ledger.games_file_bytes, stages))
+    index = msgspec.json.encode(_Index(state.finished, state.games_file_bytes, stages))
     with _replacing(folder / CHECKPOINT) as file:
         np.savez_compressed(file, index=np.frombuffer(index, np.uint8), **arrays)
 
 
-def save_games(folder: Path, ledger: Ledger, sheets: Records) -> None:
+def save_games(folder: Path, state: JobState, sheets: Records) -> None:
     """Append rows, in place of any that were written after the last checkpoint."""
-    seats = range(ledger.job.seats)
+    seats = range(state.job.seats)
     by_seat = {"player": "players", "score": "scores", "final_score": "final_scores"}
     columns = {"game": sheets["number"]}
     for name, field in by_seat.items():
@@ -132,14 +132,14 @@ def save_games(folder: Path, ledger: Ledger, sheets: Records) -> None:
 
     row = ",".join(["%d"] * len(columns)) + "\n"
     text = row * len(sheets) % tuple(np.column_stack(list(columns.values())).ravel().tolist())
-    header = "" if ledger.games_file_bytes else ",".join(columns) + "\n"
+    header = "" if state.games_file_bytes else ",".join(columns) + "\n"
     with (folder / GAMES).open("ab") as file:
-        file.truncate(ledger.games_file_bytes)
+        file.truncate(state.games_file_bytes)
         written = file.write((header + text).encode())
-    ledger.games_file_bytes += written
+    state.games_file_bytes += written
 
 
-def load(folder: Path) -> Ledger:
+def load(folder: Path) -> JobState:
     """Saved results are JSON and plain arrays: opening them runs no strategy's code."""
     if not os.path.isfile(folder / MANIFEST):  # noqa: PTH113
         raise BadInput(f"{folder} is not a folder of saved results: it has no {MANIFEST}.")
@@ -150,11 +150,11 @@ def load(folder: Path) -> Ledger:
             raise BadInput(
                 f"{folder} is in a newer format ({manifest['format']}). Upgrade gin-sim to open it."
             )
-        ledger = Ledger(msgspec.convert(manifest, Job), folder=folder)
+        state = JobState(msgspec.convert(manifest, Job), folder=folder)
         reading = CHECKPOINT
         if (folder / CHECKPOINT).exists():
-            _load_checkpoint(folder / CHECKPOINT, ledger)
-        return ledger
+            _load_checkpoint(folder / CHECKPOINT, state)
+        return state
     except BadInput:
         raise
     except (OSError, ValueError, LookupError, TypeError, EOFError, zipfile.BadZipFile, zlib.error):
@@ -163,17 +163,17 @@ def load(folder: Path) -> Ledger:
         ) from None
 
 
-def _load_checkpoint(path: Path, ledger: Ledger) -> None:
+def _load_checkpoint(path: Path, state: JobState) -> None:
     with path.open("rb") as file, np.load(file) as arrays:
         index = msgspec.json.decode(arrays["index"].tobytes(), type=_Index)
-        ledger.finished, ledger.games_file_bytes = index.finished, index.games_file_bytes
+        state.finished, state.games_file_bytes = index.finished, index.games_file_bytes
         for number, saved in enumerate(index.stages):
-            tally = Tally.empty(ledger.job, saved.stage)
+            tally = Tally.empty(state.job, saved.stage)
             tally.totals[...] = arrays[f"totals_{number}"]
             tally.details[...] = arrays[f"details_{number}"]
             waiting = arrays[f"waiting_{number}"]
             tally.waiting = [waiting] if len(waiting) else []
             tally.blocks, tally.lap_end = saved.blocks, saved.lap_end
             tally.seconds, tally.history = saved.seconds, saved.history
-            ledger.games(tally)  # fails unless the tables are the manifest's
-            ledger.tallies.append(tally)
+            state.games(tally)  # fails unless the tables are the manifest's
+            state.tallies.append(tally)

@@ -7,18 +7,25 @@ from typing import Any
 
 import numpy as np
 
-from simulator.driver.job import Job, Table, derived_seed
-from simulator.driver.options import RuleBook
-from simulator.driver.tallies import Records, new_details, new_totals
-from simulator.engine.blocks import Setup, play_games
-from simulator.engine.position import Game, Hand, Sheet
-from simulator.engine.records import Ints, blank, blanks, layout
-from simulator.engine.rules import LIMIT_FROM_UPCARD, NextDealer, Opening, Rules
-from simulator.plugins.minds import fill_mind
-from simulator.plugins.strategy import Strategy
+from gin_sim.simulator.driver.job import Job, Table, derived_seed
+from gin_sim.simulator.driver.options import RuleBook
+from gin_sim.simulator.driver.tallies import Records, new_details, new_totals
+from gin_sim.simulator.engine.blocks import Setup, play_games
+from gin_sim.simulator.engine.position import Game, Hand, Sheet
+from gin_sim.simulator.engine.records import Ints, blank, blanks, layout
+from gin_sim.simulator.engine.rules import (
+    LIMIT_FROM_UPCARD,
+    AceUpcard,
+    NextDealer,
+    Opening,
+    Rules,
+    Tie,
+)
+from gin_sim.simulator.plugins.policies import fill_policy
+from gin_sim.simulator.plugins.strategy import Strategy
 
 _WORDS = {"upcard": LIMIT_FROM_UPCARD} | {
-    word.name.lower(): word.value for word in (*Opening, *NextDealer)
+    word.name.lower(): word.value for word in (*Opening, *NextDealer, *Tie, *AceUpcard)
 }
 NO_SHEETS, NO_HANDS = blanks(Sheet, 0), blanks(Hand, 0)
 
@@ -46,7 +53,7 @@ def _seatings(twins: tuple[int, ...]) -> Ints:
     return seatings
 
 
-class LaidTable:
+class SeatedTable:
     """A table's players compiled and seated. `game` is the position that play last reached."""
 
     def __init__(self, job: Job, strategies: Sequence[Strategy], seed: int, table: Table) -> None:
@@ -69,8 +76,8 @@ class LaidTable:
             self.seat(player, job.python)
 
     def seat(self, player: int, python: bool) -> None:
-        who, mind = self.table.players[player], self.setup.minds.view(np.recarray)[player]  # type: ignore[attr-defined]
-        fill_mind(mind, self.strategies[who.strategy], who.given, python)
+        who, policy = self.table.players[player], self.setup.policies.view(np.recarray)[player]  # type: ignore[attr-defined]
+        fill_policy(policy, self.strategies[who.strategy], who.given, python)
 
     def play(
         self,

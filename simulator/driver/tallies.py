@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from simulator.driver.job import Job, Stage
-from simulator.engine.records import Ints, layout
-from simulator.engine.tally import GROUPS, Details, Totals
+from gin_sim.simulator.driver.job import Job, Stage
+from gin_sim.simulator.engine.records import Ints, layout
+from gin_sim.simulator.engine.tally import GROUPS, Details, Totals
 
 Records = NDArray[np.void]
 
@@ -83,7 +83,7 @@ class Tally:
 
 
 @dataclass
-class Ledger:
+class JobState:
     """A job with all that it has counted: what is saved, and all that a report needs."""
 
     job: Job

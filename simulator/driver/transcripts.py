@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from typing import Any
 
-from simulator.driver.faults import explain
-from simulator.driver.tables import LaidTable
-from simulator.driver.workers import on_a_thread
-from simulator.engine.cards import NO_CARD, Card, Cards
-from simulator.engine.melds import split_melds
-from simulator.engine.position import Hand
-from simulator.engine.records import blanks
-from simulator.engine.rules import MOST_HANDS, NOBODY, Outcome
-from simulator.engine.showdown import Showdown, Spread
-from simulator.notation import card_name, card_names
+from gin_sim.simulator.driver.faults import explain
+from gin_sim.simulator.driver.tables import SeatedTable
+from gin_sim.simulator.driver.workers import on_a_thread
+from gin_sim.simulator.engine.cards import NO_CARD, Card, Cards
+from gin_sim.simulator.engine.melds import split_melds
+from gin_sim.simulator.engine.position import Hand
+from gin_sim.simulator.engine.records import blanks
+from gin_sim.simulator.engine.rules import MOST_HANDS, NOBODY, Outcome
+from gin_sim.simulator.engine.showdown import Showdown, Spread
+from gin_sim.simulator.notation import card_name, card_names
 
 Transcript = dict[str, Any]
 
@@ -69,21 +69,21 @@ def _hand_transcript(hand: Hand) -> Transcript:
     )
 
 
-def replay(laid: LaidTable, games: range) -> Iterator[Transcript]:
-    hands, seats = blanks(Hand, MOST_HANDS), laid.job.seats
+def replay(seated: SeatedTable, games: range) -> Iterator[Transcript]:
+    hands, seats = blanks(Hand, MOST_HANDS), seated.job.seats
 
     def play(number: int) -> None:
         try:
-            laid.play(range(number, number + 1), hands=hands)
+            seated.play(range(number, number + 1), hands=hands)
         except (Exception, SystemExit) as error:
-            raise explain(error, laid) from None
+            raise explain(error, seated) from None
 
     for number in games:
         on_a_thread(play, number).result()
-        sheet = laid.game.sheet
+        sheet = seated.game.sheet
         yield {
             "game": number,
-            "players": [laid.table.players[player].name for player in sheet.players[:seats]],
+            "players": [seated.table.players[player].name for player in sheet.players[:seats]],
             "seating": sheet.players[:seats].tolist(),
             "scores": sheet.scores[:seats].tolist(),
             "final_scores": sheet.final_scores[:seats].tolist(),

@@ -7,9 +7,9 @@ from concurrent.futures import Future
 from queue import SimpleQueue
 from typing import Any, Protocol
 
-from simulator.driver.batches import Batch, Played, play_batch
-from simulator.driver.job import Job
-from simulator.plugins.strategy import Strategy
+from gin_sim.simulator.driver.batches import Batch, Played, play_batch
+from gin_sim.simulator.driver.job import Job
+from gin_sim.simulator.plugins.strategy import Strategy
 
 
 class Workers(Protocol):

@@ -1,19 +1,19 @@
 """Where the engine meets a strategy: it copies out what the player may see, and asks."""
 
-from simulator.engine.cards import DECK, Card
-from simulator.engine.intrinsics import call_address, clear_record, copy_record
-from simulator.engine.jit import compiled, inlined
-from simulator.engine.position import Game, Hand, Seat
-from simulator.engine.rules import MOST_PLAYERS, Rules
-from simulator.engine.showdown import multiplier
-from simulator.engine.view import Phase, View
+from gin_sim.simulator.engine.cards import DECK, Card
+from gin_sim.simulator.engine.intrinsics import call_address, clear_record, copy_record
+from gin_sim.simulator.engine.jit import compiled, inlined
+from gin_sim.simulator.engine.position import Game, Hand, Seat
+from gin_sim.simulator.engine.rules import MOST_PLAYERS, Rules
+from gin_sim.simulator.engine.showdown import multiplier
+from gin_sim.simulator.engine.view import Phase, View
 
 
 @inlined
 def show_new_game(seat: Seat, rules: Rules, stream: int) -> None:
-    clear_record(seat.sight)
-    copy_record(seat.sight.rules, rules)
-    seat.sight.random_state = stream
+    clear_record(seat.player_view)
+    copy_record(seat.player_view.rules, rules)
+    seat.player_view.random_state = stream
 
 
 @inlined
@@ -27,7 +27,7 @@ def show_last_hand(view: View, hand: Hand) -> None:
 
 @compiled
 def show_new_hand(game: Game, me: Seat, rival: Seat) -> None:
-    view, hand = me.sight, game.hand
+    view, hand = me.player_view, game.hand
     view.seat = me.number
     view.opponent = rival.number
     view.dealer = hand.dealer
@@ -47,7 +47,7 @@ def show_turn(view: View, number: int, seat: int, taken: Card, discard: Card) ->
 
 @inlined
 def show_new_turn(hand: Hand, me: Seat, rival: Seat) -> None:
-    view = me.sight
+    view = me.player_view
     view.turn = me.turn
     view.opponent_holds = rival.cards & hand.seen
     view.opponent_took = rival.took
@@ -56,8 +56,8 @@ def show_new_turn(hand: Hand, me: Seat, rival: Seat) -> None:
 
 
 @inlined
-def ask(decision: int, phase: Phase, hand: Hand, me: Seat) -> int:
-    view = me.sight
+def show_decision(phase: Phase, hand: Hand, me: Seat) -> None:
+    view = me.player_view
     view.phase = phase
     view.hand = me.cards
     view.deadwood = me.deadwood
@@ -72,4 +72,18 @@ def ask(decision: int, phase: Phase, hand: Hand, me: Seat) -> int:
     view.own_refused = me.refused
     view.own_threw = me.threw
     view.move_count = hand.turn_count
-    return call_address(decision, me)
+
+
+@inlined
+def ask_policy(phase: Phase, me: Seat) -> int:
+    """The seat's answer to its view as that stands."""
+    policy = me.policy
+    if phase == Phase.DISCARD:
+        return call_address(policy.discard, me)
+    return call_address(policy.knock if phase == Phase.KNOCK else policy.draw, me)
+
+
+@inlined
+def ask(phase: Phase, hand: Hand, me: Seat) -> int:
+    show_decision(phase, hand, me)
+    return ask_policy(phase, me)

@@ -6,27 +6,29 @@ keys and its own number alone, so games can be played in any order, anywhere.
 
 from typing import Annotated
 
-from simulator.engine.asking import show_new_game
-from simulator.engine.chance import substream
-from simulator.engine.game import add_closing_bonuses, cut, is_over, next_shuffle, settle_hand
-from simulator.engine.hand import clear_result, deal, play_hand
-from simulator.engine.intrinsics import clear_record, copy_record
-from simulator.engine.jit import compiled, inlined
-from simulator.engine.position import Game, Hand, Mind, Sheet
-from simulator.engine.records import Ints, Record
-from simulator.engine.rules import MOST_PLAYERS, NOBODY, Rules
-from simulator.engine.tally import GROUPS, Details, Totals, tally_game, tally_hand
+from gin_sim.simulator.engine.asking import show_new_game
+from gin_sim.simulator.engine.chance import substream
+from gin_sim.simulator.engine.game import cut, is_over, next_shuffle
+from gin_sim.simulator.engine.hand import clear_result, deal
+from gin_sim.simulator.engine.intrinsics import clear_record, copy_record
+from gin_sim.simulator.engine.jit import compiled, inlined
+from gin_sim.simulator.engine.position import Game, Hand, Policy, Sheet
+from gin_sim.simulator.engine.records import Ints, Record
+from gin_sim.simulator.engine.rules import MOST_PLAYERS, NOBODY, Rules
+from gin_sim.simulator.engine.step import next_hand, play_hand
+from gin_sim.simulator.engine.tally import GROUPS, Details, Totals, tally_game, tally_hand
 
 MOST_SEATINGS = 6
 
 
 class Setup(Record):
     rules: Rules
-    minds: Annotated[list[Mind], MOST_PLAYERS]
+    policies: Annotated[list[Policy], MOST_PLAYERS]
     games_per_block: int
     # The player in each seat: by who cut highest, who cut next, and the game's place in its block.
     seatings: Annotated[Ints, MOST_PLAYERS, MOST_PLAYERS, MOST_SEATINGS, MOST_PLAYERS]
     scores: Annotated[Ints, MOST_PLAYERS]  # by player, at the start
+    boxes: Annotated[Ints, MOST_PLAYERS]
     # Unrelated keys, so that nothing about the decks can be learnt from a player's stream.
     deck_key: int
     player_key: int
@@ -34,6 +36,7 @@ class Setup(Record):
 
 @inlined
 def begin_game(game: Game, setup: Setup, number: int) -> None:
+    """Seat the players for the game of this number, and deal its first hand."""
     block, place = divmod(number, setup.games_per_block)
     copy_record(game.rules, setup.rules)
     game.decks = substream(setup.deck_key, block)
@@ -50,8 +53,10 @@ def begin_game(game: Game, setup: Setup, number: int) -> None:
         seat, player = game.seats[at], setup.seatings[highest, second, place, at]
         seat.number = at
         sheet.players[at], sheet.scores[at] = player, setup.scores[player]
-        copy_record(seat.mind, setup.minds[player])
+        sheet.boxes[at] = setup.boxes[player]
+        copy_record(seat.policy, setup.policies[player])
         show_new_game(seat, game.rules, substream(substream(setup.player_key, block), at))
+    deal(game, next_shuffle(game))
 
 
 @compiled
@@ -71,16 +76,14 @@ def play_games(
     """
     for number in range(start, stop):
         group = number // setup.games_per_block % GROUPS
-        course = details.groups[group]
+        counts = details.groups[group]
         begin_game(game, setup, number)
         while not is_over(game.sheet):
-            deal(game, next_shuffle(game))
             play_hand(game)
-            tally_hand(game, details, course)
+            tally_hand(game, details, counts)
             if game.sheet.hands < len(hands):
                 copy_record(hands[game.sheet.hands], game.hand)
-            settle_hand(game)
-        add_closing_bonuses(game.sheet, game.rules)
-        tally_game(game, totals[group], details, course)
+            next_hand(game)
+        tally_game(game, totals[group], details, counts)
         if number - start < len(sheets):
             copy_record(sheets[number - start], game.sheet)

@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
-from simulator.engine.cards import Card, Cards, each
-from simulator.engine.intrinsics import shift_down, wrapping_add, wrapping_times
-from simulator.engine.jit import inlined
-from simulator.engine.records import Byte, Record
+from gin_sim.simulator.engine.cards import Card, Cards, each
+from gin_sim.simulator.engine.intrinsics import shift_down, wrapping_add, wrapping_times
+from gin_sim.simulator.engine.jit import inlined
+from gin_sim.simulator.engine.records import Byte, Record
 
 # SplitMix64's constants, as signed words.
 STEP = 0x9E3779B97F4A7C15 - 2**64
@@ -48,7 +48,7 @@ class Stock(Record):
 
 
 @inlined
-def square_up(stock: Stock, left: int, shuffle: int) -> None:
+def choose_top(stock: Stock, left: int, shuffle: int) -> None:
     """Ready the stock for the next draw."""
     stock.left, stock.shuffle = left, shuffle
     stock.top_place = place = below(advance(shuffle), left)
@@ -61,7 +61,7 @@ def fill(stock: Stock, cards: Cards, shuffle: int) -> None:
     for card in each(cards):
         stock.cards[left & 63] = card
         left += 1
-    square_up(stock, left, shuffle)
+    choose_top(stock, left, shuffle)
 
 
 @inlined
@@ -75,7 +75,7 @@ def _pull(stock: Stock, place: int, last: int) -> Card:
 def draw_card(stock: Stock) -> Card:
     card, last, shuffle = stock.top, stock.left - 1, advance(stock.shuffle)
     _pull(stock, stock.top_place, last)
-    square_up(stock, last, shuffle)
+    choose_top(stock, last, shuffle)
     return card
 
 
@@ -91,5 +91,5 @@ def draw_cards(stock: Stock, how_many: int) -> Cards:
         fraction = wrapping_times(fraction & 2**58 - 1, left)
         left -= 1
         cards |= 1 << _pull(stock, shift_down(fraction, 58), left)
-    square_up(stock, left, shuffle)
+    choose_top(stock, left, shuffle)
     return cards

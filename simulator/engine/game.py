@@ -1,12 +1,12 @@
 """One game: the cut, who plays each hand, the scores and the closing bonuses."""
 
-from simulator.engine.cards import rank_of, suit_of
-from simulator.engine.chance import Stock, draw_card, substream
-from simulator.engine.hand import open_deck
-from simulator.engine.intrinsics import scratch
-from simulator.engine.jit import compiled, inlined
-from simulator.engine.position import Game, Sheet
-from simulator.engine.rules import MOST_HANDS, MOST_PLAYERS, NOBODY, NextDealer, Rules
+from gin_sim.simulator.engine.cards import rank_of, suit_of
+from gin_sim.simulator.engine.chance import Stock, draw_card, substream
+from gin_sim.simulator.engine.hand import open_deck
+from gin_sim.simulator.engine.intrinsics import scratch
+from gin_sim.simulator.engine.jit import compiled, inlined
+from gin_sim.simulator.engine.position import Game, Sheet
+from gin_sim.simulator.engine.rules import MOST_HANDS, MOST_PLAYERS, NOBODY, NextDealer, Rules
 
 scratch_stock = scratch(Stock)
 
@@ -82,3 +82,5 @@ def add_closing_bonuses(sheet: Sheet, rules: Rules) -> None:
     if decided:
         paid = shutouts if rules.shutout_per_player else min(shutouts, 1)
         sheet.final_scores[sheet.winner] += rules.game_bonus + rules.shutout_bonus * paid
+        if shutouts and rules.shutout_doubles:
+            sheet.final_scores[sheet.winner] *= 2

@@ -1,17 +1,28 @@
-"""One hand: the deal, and the turns until somebody goes out."""
+"""One hand: the deal, and what each draw, discard and knock does to it."""
 
 import numpy as np
 
-from simulator.engine.asking import ask, show_last_hand, show_new_hand, show_new_turn, show_turn
-from simulator.engine.cards import DECK, HAND_SIZE, NO_CARD, Card, Cards, bit, each
-from simulator.engine.chance import Stock, draw_card, draw_cards, square_up
-from simulator.engine.intrinsics import opaque, rarely_called
-from simulator.engine.jit import compiled, inlined
-from simulator.engine.melds import deadwood, discard_and_deadwood
-from simulator.engine.position import Game, Hand, Seat
-from simulator.engine.rules import MOST_PLAYERS, MOST_TURNS, NOBODY, STOCK_FLOOR, Opening, Outcome
-from simulator.engine.showdown import knock_limit, show_down
-from simulator.engine.view import Phase
+from gin_sim.simulator.engine.asking import (
+    show_last_hand,
+    show_new_hand,
+    show_turn,
+)
+from gin_sim.simulator.engine.cards import DECK, HAND_SIZE, NO_CARD, Card, Cards, bit, each
+from gin_sim.simulator.engine.chance import Stock, choose_top, draw_card, draw_cards
+from gin_sim.simulator.engine.intrinsics import opaque, rarely_called
+from gin_sim.simulator.engine.jit import compiled, inlined
+from gin_sim.simulator.engine.melds import deadwood, discard_and_deadwood
+from gin_sim.simulator.engine.position import Game, Hand, Seat
+from gin_sim.simulator.engine.rules import (
+    MOST_PLAYERS,
+    MOST_TURNS,
+    NOBODY,
+    STOCK_FLOOR,
+    Opening,
+    Outcome,
+)
+from gin_sim.simulator.engine.showdown import knock_limit, show_down
+from gin_sim.simulator.engine.view import Phase
 
 NEW_DECK = np.array(list(each(DECK)), np.int8)
 
@@ -24,7 +35,7 @@ class IllegalDiscard(Exception):
 def open_deck(stock: Stock, shuffle: int) -> None:
     for place in range(52):
         stock.cards[place] = NEW_DECK[place]
-    square_up(stock, 52, shuffle)
+    choose_top(stock, 52, shuffle)
 
 
 @inlined
@@ -48,8 +59,8 @@ def clear_result(hand: Hand) -> None:
 def deal(game: Game, shuffle: int) -> None:
     """Deal a hand, and play it up to its first decision."""
     hand, first, dealer = game.hand, game.seats[game.first], game.seats[game.dealer]
-    show_last_hand(first.sight, hand)
-    show_last_hand(dealer.sight, hand)
+    show_last_hand(first.player_view, hand)
+    show_last_hand(dealer.player_view, hand)
     clear_result(hand)
 
     open_deck(hand.stock, shuffle)
@@ -107,6 +118,9 @@ def draw(game: Game, me: Seat, rival: Seat, takes: bool) -> None:
     if takes:
         card = taken = hand.top_discard
         me.took |= top
+    elif hand.stock.left <= STOCK_FLOOR:  # the last discard is left
+        hand.phase = Phase.OVER
+        return
     else:
         card = draw_card(hand.stock)
         me.refused |= top
@@ -128,11 +142,16 @@ def _claim_any_big_gin(game: Game, me: Seat, rival: Seat) -> None:
 
 
 @inlined
+def legal_discards(hand: Hand, me: Seat) -> Cards:
+    return me.cards & ~bit(hand.taken)
+
+
+@inlined
 def discard(game: Game, me: Seat, rival: Seat, card: Card) -> None:
     hand = game.hand
     if opaque(card) == hand.best_discard:  # which is legal, and whose deadwood is known
         card = hand.best_discard  # so the processor can run on without waiting for the strategy
-    elif 0 <= card < 64 and me.cards & bit(card) and card != hand.taken:
+    elif 0 <= card < 64 and legal_discards(hand, me) & bit(card):
         me.deadwood = deadwood(me.cards ^ bit(card))
     else:
         raise IllegalDiscard(card)
@@ -143,7 +162,7 @@ def discard(game: Game, me: Seat, rival: Seat, card: Card) -> None:
     hand.top_discard = card
     _note_turn(hand, me, rival, card)
     if me.deadwood > hand.knock_limit:
-        _end_turn(hand, me, rival)
+        _end_turn(game, me, rival)
     elif me.deadwood == 0:
         _go_out(game, me, rival)
     else:
@@ -155,7 +174,7 @@ def knock(game: Game, me: Seat, rival: Seat, knocks: bool) -> None:
     if knocks:
         _go_out(game, me, rival)
     else:
-        _end_turn(game.hand, me, rival)
+        _end_turn(game, me, rival)
 
 
 @inlined
@@ -163,18 +182,30 @@ def _note_turn(hand: Hand, me: Seat, rival: Seat, card: Card) -> None:
     number, seat, taken = hand.turn_count, me.number, hand.taken
     turn = hand.turns[number & 127]  # masks, here and elsewhere, spare numba's test for a minus
     turn.seat, turn.drew, turn.taken, turn.discard = seat, hand.drawn, taken, card
-    show_turn(me.sight, number, seat, taken, card)
-    show_turn(rival.sight, number, seat, taken, card)
+    show_turn(me.player_view, number, seat, taken, card)
+    show_turn(rival.player_view, number, seat, taken, card)
     hand.turn_count = number + 1
 
 
 @inlined
-def _end_turn(hand: Hand, me: Seat, rival: Seat) -> None:
-    if hand.stock.left <= STOCK_FLOOR or hand.turn_count >= MOST_TURNS:
+def _end_turn(game: Game, me: Seat, rival: Seat) -> None:
+    hand = game.hand
+    if hand.turn_count >= MOST_TURNS or (
+        hand.stock.left <= STOCK_FLOOR and not _offers_last_discard(game, rival)
+    ):
         hand.phase = Phase.OVER  # void
     else:
         me.turn += 1
         _begin_turn(hand, rival)
+
+
+@compiled
+def _offers_last_discard(game: Game, rival: Seat) -> bool:
+    rarely_called()
+    hand, top = game.hand, game.hand.top_discard
+    if not game.rules.last_discard or hand.taken != NO_CARD:  # this turn was the extra one
+        return False
+    return discard_and_deadwood(rival.cards | bit(top), top)[1] <= hand.knock_limit
 
 
 @compiled
@@ -185,29 +216,3 @@ def _go_out(game: Game, me: Seat, rival: Seat) -> None:
     hand.winner = rival.number if hand.showdown.outcome == Outcome.UNDERCUT else me.number
     hand.tabled[me.number], hand.tabled[rival.number] = me.cards, rival.cards
     hand.phase = Phase.OVER
-
-
-@inlined
-def mover_and_rival(game: Game) -> tuple[Seat, Seat]:
-    hand = game.hand
-    return game.seats[hand.mover], game.seats[hand.first + hand.dealer - hand.mover]
-
-
-@compiled
-def play_hand(game: Game) -> None:
-    """Play the hand to its end, from whichever decision it stands at."""
-    hand = game.hand
-    while hand.phase == Phase.OFFER:
-        me, rival = mover_and_rival(game)
-        show_new_turn(hand, me, rival)
-        answer_offer(game, me, rival, ask(me.mind.draw, Phase.OFFER, hand, me) != 0)
-    me, rival = mover_and_rival(game)
-    while hand.phase != Phase.OVER:
-        show_new_turn(hand, me, rival)
-        if hand.phase == Phase.DRAW:
-            draw(game, me, rival, ask(me.mind.draw, Phase.DRAW, hand, me) != 0)
-        if hand.phase == Phase.DISCARD:
-            discard(game, me, rival, ask(me.mind.discard, Phase.DISCARD, hand, me))
-        if hand.phase == Phase.KNOCK:
-            knock(game, me, rival, ask(me.mind.knock, Phase.KNOCK, hand, me) != 0)
-        me, rival = rival, me

@@ -9,7 +9,7 @@ from numba import types
 from numba.core import cgutils, imputils
 from numba.extending import intrinsic, lower_builtin, models, register_model
 
-from simulator.engine.records import R, layout
+from gin_sim.simulator.engine.records import R, layout
 
 
 @intrinsic

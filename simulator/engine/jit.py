@@ -15,23 +15,32 @@ from platformdirs import user_cache_path
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-_SOURCES = sorted(Path(__file__).parents[1].glob("*/*.py"))
-SOURCE_DIGEST = hashlib.sha256(
-    "".join(source.read_text("utf-8") for source in _SOURCES).encode()
-).hexdigest()
-# numba misses an edit to a callee in another file, so the folder is named for all the sources.
-CACHE_FOLDER = Path(
-    os.environ.get("GIN_SIM_CACHE") or user_cache_path("gin-sim"),
-    f"{SOURCE_DIGEST[:16]}-{numba.__version__}",
-)
+_PACKAGE = Path(__file__).parents[2]
+_SIMULATOR = _PACKAGE / "simulator"
+
+
+def _digest(*folders: Path) -> str:
+    sources = sorted({file.resolve() for folder in folders for file in folder.rglob("*.py")})
+    return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()
+
+
+# numba misses an edit to a callee in another file. So a function's folder is named for the sources
+# of its own layer, and of every layer below, which is all that it can import.
+_LAYERS = {
+    "engine": _digest(_SIMULATOR / "engine"),
+    "plugins": _digest(_SIMULATOR / "engine", _SIMULATOR / "plugins"),
+}
+SOURCE_DIGEST = _digest(_PACKAGE, _SIMULATOR, _PACKAGE / "strategies")
+CACHE = Path(os.environ.get("GIN_SIM_CACHE") or user_cache_path("gin-sim"))
 
 
 class _Locator(caching.InTreeCacheLocator):
     def get_cache_path(self) -> str:
-        return str(CACHE_FOLDER)
+        return str(CACHE / self.get_source_stamp())
 
     def get_source_stamp(self) -> str:
-        return CACHE_FOLDER.name
+        digest = _LAYERS.get(Path(self._py_file).parent.name, SOURCE_DIGEST)
+        return f"{digest[:16]}-{numba.__version__}"
 
 
 class _Storage(caching.CompileResultCacheImpl):
@@ -44,7 +53,7 @@ class _Cache(caching.FunctionCache):
     def save_overload(self, signature: Any, code: Any) -> None:
         # Unlocked, two processes can file different signatures under one number.
         # A full disk only costs the next run a compile.
-        with suppress(OSError), FileLock(CACHE_FOLDER / "lock"):
+        with suppress(OSError), FileLock(Path(self.cache_path, "lock")):
             super().save_overload(signature, code)
 
 

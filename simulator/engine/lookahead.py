@@ -2,24 +2,17 @@
 
 from typing import NamedTuple
 
-from simulator.engine.cards import DECK, HAND_SIZE, Cards, count
-from simulator.engine.chance import draw_cards, fill, substream
-from simulator.engine.game import scratch_stock
-from simulator.engine.hand import (
-    answer_offer,
-    clear_result,
-    discard,
-    draw,
-    knock,
-    mover_and_rival,
-    play_hand,
-)
-from simulator.engine.intrinsics import copy_record, scratch
-from simulator.engine.jit import compiled, inlined
-from simulator.engine.melds import deadwood
-from simulator.engine.position import Game, Seat
-from simulator.engine.rules import MOST_PLAYERS, MOST_TURNS, NOBODY
-from simulator.engine.view import Phase, View, random_bits
+from gin_sim.simulator.engine.cards import DECK, HAND_SIZE, Cards, count
+from gin_sim.simulator.engine.chance import draw_cards, fill, substream
+from gin_sim.simulator.engine.game import scratch_stock
+from gin_sim.simulator.engine.hand import clear_result
+from gin_sim.simulator.engine.intrinsics import copy_record, scratch
+from gin_sim.simulator.engine.jit import compiled, inlined
+from gin_sim.simulator.engine.melds import deadwood
+from gin_sim.simulator.engine.position import Game, Seat
+from gin_sim.simulator.engine.rules import MOST_PLAYERS, MOST_TURNS, NOBODY
+from gin_sim.simulator.engine.step import make_move, mover_and_rival, play_hand
+from gin_sim.simulator.engine.view import Phase, View, random_bits
 
 # The opponent's ten cards, and any number to shuffle the stock by.
 Deal = tuple[Cards, int]
@@ -54,10 +47,10 @@ def sample_deal(view: View) -> Deal:
 
 @inlined
 def _imagine_seat(seat: Seat, view: View, number: int, opponent: int, shuffle: int) -> None:
-    copy_record(seat.sight, view)
-    seat.number = seat.sight.seat = number
-    seat.sight.opponent = opponent
-    seat.sight.random_state = substream(~shuffle, number)
+    copy_record(seat.player_view, view)
+    seat.number = seat.player_view.seat = number
+    seat.player_view.opponent = opponent
+    seat.player_view.random_state = substream(~shuffle, number)
 
 
 @compiled
@@ -101,16 +94,11 @@ def play_on(view: View, deal: Deal, move: int, policy: tuple[int, int, int, int]
     imagine(game, view, deal)
     me, rival = mover_and_rival(game)
     for seat in (me, rival):
-        seat.mind.draw, seat.mind.discard, seat.mind.knock, seat.mind.parameters[0, 0] = policy
+        seat.policy.draw, seat.policy.discard, seat.policy.knock, seat.policy.parameters[0, 0] = (
+            policy
+        )
 
-    if view.phase == Phase.OFFER:
-        answer_offer(game, me, rival, move != 0)
-    elif view.phase == Phase.DRAW:
-        draw(game, me, rival, move != 0)
-    elif view.phase == Phase.DISCARD:
-        discard(game, me, rival, move)
-    else:
-        knock(game, me, rival, move != 0)
+    make_move(game, move)
     play_hand(game)
 
     winner, showdown = game.hand.winner, game.hand.showdown

@@ -6,7 +6,7 @@ Once the sets are chosen the suits are independent, and a table gives each one's
 
 import numpy as np
 
-from simulator.engine.cards import (
+from gin_sim.simulator.engine.cards import (
     ACES,
     DECK,
     NO_CARD,
@@ -19,9 +19,9 @@ from simulator.engine.cards import (
     turn_suits,
     value_of,
 )
-from simulator.engine.intrinsics import rarely_called
-from simulator.engine.jit import compiled, inlined
-from simulator.engine.records import Ints
+from gin_sim.simulator.engine.intrinsics import rarely_called
+from gin_sim.simulator.engine.jit import compiled, inlined
+from gin_sim.simulator.engine.records import Ints
 
 MOST_CONTESTED = 16  # the search doubles with each; a real hand has at most 11
 

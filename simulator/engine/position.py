@@ -4,12 +4,12 @@ from typing import Annotated
 
 import numba
 
-from simulator.engine.cards import Card, Cards
-from simulator.engine.chance import Stock
-from simulator.engine.records import Byte, Floats, Ints, Record, layout
-from simulator.engine.rules import MOST_PLAYERS, MOST_TURNS, Rules
-from simulator.engine.showdown import Showdown
-from simulator.engine.view import Phase, View
+from gin_sim.simulator.engine.cards import Card, Cards
+from gin_sim.simulator.engine.chance import Stock
+from gin_sim.simulator.engine.records import Byte, Floats, Ints, Record, layout
+from gin_sim.simulator.engine.rules import MOST_PLAYERS, MOST_TURNS, Rules
+from gin_sim.simulator.engine.showdown import Showdown
+from gin_sim.simulator.engine.view import Phase, View
 
 DECISIONS = ("draw", "discard", "knock")
 MOST_PARAMETERS = 40
@@ -20,7 +20,7 @@ def decision_number(phase: Phase) -> int:
     return max(phase - Phase.DRAW, 0)
 
 
-class Mind(Record):
+class Policy(Record):
     """A strategy ready to play: the addresses of three `int64(Seat)` functions, and their data."""
 
     draw: int
@@ -30,7 +30,7 @@ class Mind(Record):
 
 
 class Seat(Record):
-    """A player at the table. Strategies' own code is handed `sight` alone."""
+    """A player at the table. Strategies' own code is handed `player_view` alone."""
 
     number: int
     cards: Cards
@@ -39,8 +39,8 @@ class Seat(Record):
     took: Cards
     refused: Cards
     threw: Cards
-    sight: View  # numba reserves `.view`
-    mind: Mind
+    player_view: View  # numba reserves `.view`
+    policy: Policy
 
 
 class Turn(Record):

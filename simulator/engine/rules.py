@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from simulator.engine.records import Record
+from gin_sim.simulator.engine.records import Record
 
 MOST_PLAYERS = 3
 MOST_DEADWOOD_TO_KNOCK = 10
@@ -27,6 +27,20 @@ class NextDealer(IntEnum):
     WINNER = 0
     LOSER_SEAT = 1
     ALTERNATE = 2
+
+
+class Tie(IntEnum):
+    """Who wins a knock with equal deadwood."""
+
+    DEFENDER = 0
+    KNOCKER = 1
+
+
+class AceUpcard(IntEnum):
+    """What an ace allows, where the upcard sets the knock limit."""
+
+    GIN_ONLY = 0
+    ONE = 1
 
 
 class Outcome(IntEnum):
@@ -56,3 +70,7 @@ class Rules(Record):
     box_bonus: int
     shutout_bonus: int
     shutout_per_player: bool
+    last_discard: bool
+    shutout_doubles: bool
+    tie: Tie
+    ace_upcard: AceUpcard

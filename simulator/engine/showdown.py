@@ -1,6 +1,6 @@
 """What happens when a player goes out: melds, layoffs and points."""
 
-from simulator.engine.cards import (
+from gin_sim.simulator.engine.cards import (
     DECK,
     HAND_SIZE,
     SPADES,
@@ -11,8 +11,8 @@ from simulator.engine.cards import (
     suit_of,
     value_of,
 )
-from simulator.engine.jit import compiled, inlined
-from simulator.engine.melds import (
+from gin_sim.simulator.engine.jit import compiled, inlined
+from gin_sim.simulator.engine.melds import (
     best_sets,
     deadwood,
     deadwood_after_runs,
@@ -22,8 +22,8 @@ from simulator.engine.melds import (
     next_subset,
     total_value,
 )
-from simulator.engine.records import Record
-from simulator.engine.rules import LIMIT_FROM_UPCARD, Outcome, Rules
+from gin_sim.simulator.engine.records import Record
+from gin_sim.simulator.engine.rules import LIMIT_FROM_UPCARD, AceUpcard, Outcome, Rules, Tie
 
 
 class Spread(Record):
@@ -46,7 +46,8 @@ class Showdown(Record):
 def knock_limit(rules: Rules, upcard: Card) -> int:
     if rules.knock_limit != LIMIT_FROM_UPCARD:
         return rules.knock_limit
-    return value_of(upcard) if value_of(upcard) > 1 else 0  # an ace allows gin only
+    gin_only = value_of(upcard) == 1 and rules.ace_upcard == AceUpcard.GIN_ONLY
+    return 0 if gin_only else value_of(upcard)
 
 
 @inlined
@@ -143,7 +144,7 @@ def show_down(
     if gin:
         bonus = rules.big_gin_bonus if count(knocker) > HAND_SIZE else rules.gin_bonus
         result.outcome, result.points = Outcome.GIN, bonus + theirs.deadwood
-    elif mine.deadwood < theirs.deadwood:
+    elif mine.deadwood < theirs.deadwood + (rules.tie == Tie.KNOCKER):
         result.outcome, result.points = Outcome.KNOCK, theirs.deadwood - mine.deadwood
     else:
         result.outcome = Outcome.UNDERCUT

@@ -6,12 +6,18 @@ is kept apart for each *group* of blocks.
 
 from typing import Annotated
 
-from simulator.engine.game import is_shut_out
-from simulator.engine.jit import inlined
-from simulator.engine.position import Game
-from simulator.engine.records import Ints, Record
-from simulator.engine.rules import MOST_BONUS, MOST_DEADWOOD_TO_KNOCK, MOST_TURNS, NOBODY, Outcome
-from simulator.engine.rules import MOST_PLAYERS as PLAYERS
+from gin_sim.simulator.engine.game import is_shut_out
+from gin_sim.simulator.engine.jit import inlined
+from gin_sim.simulator.engine.position import Game
+from gin_sim.simulator.engine.records import Ints, Record
+from gin_sim.simulator.engine.rules import (
+    MOST_BONUS,
+    MOST_DEADWOOD_TO_KNOCK,
+    MOST_TURNS,
+    NOBODY,
+    Outcome,
+)
+from gin_sim.simulator.engine.rules import MOST_PLAYERS as PLAYERS
 
 GROUPS = 256  # block n belongs to group n % GROUPS
 WINNING_OUTCOMES = 3  # all but VOID
@@ -30,7 +36,7 @@ class Totals(Record):
     unfinished: int
 
 
-class Course(Record):
+class GroupCounts(Record):
     """How one group's games went."""
 
     seat_games: Annotated[Ints, PLAYERS, PLAYERS]  # player, seat
@@ -54,7 +60,7 @@ class Knocks(Record):
 class Details(Record):
     """The rest, which only a job of one table keeps."""
 
-    groups: Annotated[list[Course], GROUPS]
+    groups: Annotated[list[GroupCounts], GROUPS]
     # player, deadwood before any layoff (0 is gin), own turn
     knocks: Annotated[list[Knocks], PLAYERS, MOST_DEADWOOD_TO_KNOCK + 1, OWN_TURN_BINS]
     hand_points: Annotated[Ints, PLAYERS, WINNING_OUTCOMES, POINT_BINS]  # by the hand's winner
@@ -65,20 +71,20 @@ class Details(Record):
 
 
 @inlined
-def tally_hand(game: Game, details: Details, course: Course) -> None:
+def tally_hand(game: Game, details: Details, counts: GroupCounts) -> None:
     hand, players = game.hand, game.sheet.players
     first, dealer = players[hand.first], players[hand.dealer]
-    course.turns += hand.turn_count
+    counts.turns += hand.turn_count
     details.hand_turns[first, hand.turn_count] += 1
     details.hand_turns[dealer, hand.turn_count] += 1
     if hand.winner == NOBODY:
-        course.void_hands[first] += 1
-        course.void_hands[dealer] += 1
+        counts.void_hands[first] += 1
+        counts.void_hands[dealer] += 1
         return
 
     winner, outcome, points = players[hand.winner], hand.showdown.outcome, hand.showdown.points
-    course.hands[winner, first + dealer - winner, outcome] += 1
-    course.points[winner, first + dealer - winner, outcome] += points
+    counts.hands[winner, first + dealer - winner, outcome] += 1
+    counts.points[winner, first + dealer - winner, outcome] += points
     details.hand_points[winner, outcome, points] += 1
 
     knocker, undercut = game.seats[hand.mover], outcome == Outcome.UNDERCUT
@@ -90,14 +96,14 @@ def tally_hand(game: Game, details: Details, course: Course) -> None:
 
 
 @inlined
-def tally_game(game: Game, totals: Totals, details: Details, course: Course) -> None:
+def tally_game(game: Game, totals: Totals, details: Details, counts: GroupCounts) -> None:
     sheet = game.sheet
     details.game_hands[min(sheet.hands, HAND_BINS - 1)] += 1
     runner_up, shutout = 0, False
     for seat in range(game.rules.players):
         player = sheet.players[seat]
-        course.seat_games[player, seat] += 1
-        course.shut_out[player] += is_shut_out(sheet, seat)
+        counts.seat_games[player, seat] += 1
+        counts.shut_out[player] += is_shut_out(sheet, seat)
         totals.final_scores[player] += sheet.final_scores[seat]
         details.final_scores[player, min(sheet.final_scores[seat], SCORE_BINS - 1)] += 1
         shutout |= is_shut_out(sheet, seat)
@@ -108,7 +114,7 @@ def tally_game(game: Game, totals: Totals, details: Details, course: Course) -> 
 
     winner = sheet.players[sheet.winner]
     totals.wins[winner] += 1
-    course.seat_wins[winner, sheet.winner] += 1
-    course.shutouts += shutout
-    course.shutout_wins[winner] += shutout
+    counts.seat_wins[winner, sheet.winner] += 1
+    counts.shutouts += shutout
+    counts.shutout_wins[winner] += shutout
     details.margins[winner, sheet.scores[sheet.winner] - runner_up] += 1

@@ -3,12 +3,12 @@
 from enum import IntEnum
 from typing import Annotated
 
-from simulator.engine.cards import DECK, Card, Cards, count, each
-from simulator.engine.chance import advance, below, scramble
-from simulator.engine.intrinsics import shift_down
-from simulator.engine.jit import inlined
-from simulator.engine.records import Byte, Floats, Ints, Record
-from simulator.engine.rules import MOST_PLAYERS, MOST_TURNS, Outcome, Rules
+from gin_sim.simulator.engine.cards import DECK, Card, Cards, count, each
+from gin_sim.simulator.engine.chance import advance, below, scramble
+from gin_sim.simulator.engine.intrinsics import shift_down
+from gin_sim.simulator.engine.jit import inlined
+from gin_sim.simulator.engine.records import Byte, Floats, Ints, Record
+from gin_sim.simulator.engine.rules import MOST_PLAYERS, MOST_TURNS, Outcome, Rules
 
 MEMORY_SIZE = 64
 

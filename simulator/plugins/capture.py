@@ -20,7 +20,9 @@ from typing import Any
 import numpy as np
 from numba.core.dispatcher import Dispatcher
 
-_OURS = [Path(__file__).parents[2] / name for name in ("gin_sim", "reports", "simulator")]
+_PACKAGE = Path(__file__).parents[2]
+_OURS = [_PACKAGE, _PACKAGE / "reports", _PACKAGE / "simulator"]
+_BUILT_INS = (_PACKAGE / "strategies").resolve()
 _INSTALLED = [
     Path(folder).resolve()
     for folder in (
@@ -38,9 +40,13 @@ def is_authors(file: str | None, home: Path | None) -> bool:
     if not file or file.startswith("<frozen"):
         return False
     path = Path(file).resolve()
+    if path.is_relative_to(_BUILT_INS):
+        return True
+    if any(path.is_relative_to(folder.resolve()) for folder in _OURS):
+        return False
     if home and path.is_relative_to(home):
         return True
-    return not any(path.is_relative_to(folder.resolve()) for folder in _INSTALLED + _OURS)
+    return not any(path.is_relative_to(folder) for folder in _INSTALLED)
 
 
 def home_of(file: str) -> Path | None:

@@ -11,10 +11,10 @@ from typing import Any
 import numba
 from numba import types
 
-from simulator.engine.jit import keep_on_disk
-from simulator.engine.position import DECISIONS, SEAT_TYPE
-from simulator.plugins.mistakes import at_function, from_numba, wrong_answer
-from simulator.plugins.strategy import Code, Parameter, capture, code_of
+from gin_sim.simulator.engine.jit import keep_on_disk
+from gin_sim.simulator.engine.position import DECISIONS, SEAT_TYPE
+from gin_sim.simulator.plugins.mistakes import at_function, from_numba, wrong_answer
+from gin_sim.simulator.plugins.strategy import Code, Parameter, capture, code_of
 
 _COMPILING = threading.RLock()
 
@@ -48,10 +48,10 @@ def adapter(name: str, decide: Any, decision: str, parameters: Sequence[Paramete
     """Shows `decide` the seat's view alone, and spreads the parameters into its keywords."""
     row = DECISIONS.index(decision)
     keywords = "".join(
-        f", {each.name}={each.kind.__name__}(seat.mind.parameters[{row}, {column}])"
+        f", {each.name}={each.kind.__name__}(seat.policy.parameters[{row}, {column}])"
         for column, each in enumerate(parameters)
     )
-    return forward(name, "seat", f"int(function(seat.sight{keywords}))", decide)
+    return forward(name, "seat", f"int(function(seat.player_view{keywords}))", decide)
 
 
 def machine_code(dispatcher: Any) -> Any:

@@ -10,9 +10,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from simulator.errors import BadInput
-from simulator.plugins.capture import is_authors, module_file
-from simulator.plugins.mistakes import from_exception
+from gin_sim.simulator.errors import BadInput
+from gin_sim.simulator.plugins.capture import is_authors, module_file
+from gin_sim.simulator.plugins.mistakes import from_exception
 
 MOST_BYTES = 10_000_000
 PACKAGE = "gin_sim_plugin"  # stands for the file's folder, so `from . import helpers` works

@@ -11,11 +11,11 @@ from types import FunctionType
 
 from numba.core.errors import NumbaError
 
-from simulator.engine.records import layout
-from simulator.engine.rules import Rules
-from simulator.engine.view import Move, View
-from simulator.errors import Mistake, suggest
-from simulator.plugins.capture import home_of, is_authors
+from gin_sim.simulator.engine.records import layout
+from gin_sim.simulator.engine.rules import Rules
+from gin_sim.simulator.engine.view import Move, View
+from gin_sim.simulator.errors import Mistake, suggest
+from gin_sim.simulator.plugins.capture import home_of, is_authors
 
 TRY_PYTHON = "Keep to numbers, tuples and numpy arrays, or run it uncompiled with --python."
 NOT_CARDS = "A gin_sim helper was given a list, text or other thing that it cannot take."

@@ -6,11 +6,11 @@ from typing import Any
 from numba import types
 from numba.extending import overload
 
-from simulator.engine.intrinsics import linked_address
-from simulator.engine.lookahead import Deal, Ending, play_on
-from simulator.engine.view import View
-from simulator.plugins.compiling import adapter, machine_code
-from simulator.plugins.uncompiled import call_back_address, handle_for
+from gin_sim.simulator.engine.intrinsics import linked_address
+from gin_sim.simulator.engine.lookahead import Deal, Ending, play_on
+from gin_sim.simulator.engine.view import View
+from gin_sim.simulator.plugins.compiling import adapter, machine_code
+from gin_sim.simulator.plugins.uncompiled import call_back_address, handle_for
 
 
 def play_out(

@@ -8,11 +8,11 @@ from difflib import get_close_matches
 from types import FunctionType
 from typing import Annotated, Any, get_args, get_origin
 
-from simulator.engine.position import DECISIONS, MOST_PARAMETERS
-from simulator.errors import BadInput, Mistake
-from simulator.notation import Value, written
-from simulator.plugins.capture import Capture, home_of
-from simulator.plugins.mistakes import at_function, refuse_comparing_with_text
+from gin_sim.simulator.engine.position import DECISIONS, MOST_PARAMETERS
+from gin_sim.simulator.errors import BadInput, Mistake
+from gin_sim.simulator.notation import Value, written
+from gin_sim.simulator.plugins.capture import Capture, home_of
+from gin_sim.simulator.plugins.mistakes import at_function, refuse_comparing_with_text
 
 
 @dataclass(frozen=True)

@@ -10,15 +10,15 @@ from typing import Any
 import numba
 import numpy as np
 
-from simulator.engine.cards import Card, Cards
-from simulator.engine.intrinsics import record_address
-from simulator.engine.jit import keep_on_disk
-from simulator.engine.position import DECISIONS, Seat, decision_number
-from simulator.engine.records import layout
-from simulator.engine.view import Move, View
-from simulator.notation import card_name, spelled
-from simulator.plugins.compiling import address_of
-from simulator.plugins.mistakes import wrong_answer
+from gin_sim.simulator.engine.cards import Card, Cards
+from gin_sim.simulator.engine.intrinsics import record_address
+from gin_sim.simulator.engine.jit import keep_on_disk
+from gin_sim.simulator.engine.position import DECISIONS, Seat, decision_number
+from gin_sim.simulator.engine.records import layout
+from gin_sim.simulator.engine.view import Move, View
+from gin_sim.simulator.notation import card_name, spelled
+from gin_sim.simulator.plugins.compiling import address_of
+from gin_sim.simulator.plugins.mistakes import wrong_answer
 
 Decision = Callable[[Any], Any]
 
@@ -98,7 +98,7 @@ def _ask_python(handle: int, address: int) -> int:
 
 
 def _call_back(seat: Seat) -> int:
-    handle, address = int(seat.mind.parameters[0, 0]), record_address(seat.sight)
+    handle, address = int(seat.policy.parameters[0, 0]), record_address(seat.player_view)
     with numba.objmode(answer="int64"):
         answer = _ask_python(handle, address)
     return answer  # noqa: RET504 (objmode cannot return)
@@ -109,5 +109,5 @@ _CALL_BACK = keep_on_disk(numba.njit(_call_back))
 
 @cache
 def call_back_address() -> int:
-    """Stands for all three decisions. The mind's first parameter is their handle."""
+    """Stands for all three decisions. The policy's first parameter is their handle."""
     return address_of(_CALL_BACK)

@@ -3,8 +3,8 @@
 import pytest
 
 import gin_sim
-from reports.wording import Reading, listed
-from simulator.driver import storage
+from gin_sim.reports.wording import Reading, listed
+from gin_sim.simulator.driver import storage
 
 SEEDED = {"seed": 3, "workers": 1}
 NEVER_OUT = """
@@ -161,8 +161,8 @@ def test_a_tune_prints_a_spec_to_paste():
 def test_a_job_stopped_before_its_fresh_deals(tmp_path, kind, options, words):
     saved = {"out": tmp_path / "job", "report": False, **SEEDED}
     getattr(gin_sim, kind)("simple:limit=0..9", "simple", games=60, **options, **saved)
-    ledger = storage.load(saved["out"])
-    ledger.finished, ledger.tallies = False, ledger.tallies[:-1]
-    results = gin_sim.Results(ledger)
+    state = storage.load(saved["out"])
+    state.finished, state.tallies = False, state.tallies[:-1]
+    results = gin_sim.Results(state)
     assert results.finding.startswith("Partial results. ") and words in results.finding
     assert "win_rate" in results.to_csv() and words in results.write_report().read_text()

@@ -16,7 +16,7 @@ from matplotlib.colors import to_hex
 from matplotlib.text import Text
 
 import gin_sim
-from simulator.driver import storage
+from gin_sim.simulator.driver import storage
 
 SEEDED = {"seed": 3, "workers": 1}
 LONG = "a_long_name_" + "WM" * 22 + "X.py"
@@ -79,12 +79,12 @@ def billions_of_games():
         report=False,
         **SEEDED,
     )
-    ledger = storage.load(Path("run"))
-    (tally,) = ledger.tallies
+    state = storage.load(Path("run"))
+    (tally,) = state.tallies
     tally.blocks *= 10**7
     for records in (tally.totals, tally.details):
         records.view("int64")[...] *= 10**7
-    return gin_sim.Results(ledger)
+    return gin_sim.Results(state)
 
 
 JOBS = {
@@ -188,7 +188,7 @@ def test_a_report_is_made_again_from_saved_results_alone(cli, write):
 
 
 def test_a_failure_in_drawing_loses_nothing(monkeypatch):
-    monkeypatch.setattr("reports.charts.draw_all", lambda *_: 1 / 0)
+    monkeypatch.setattr("gin_sim.reports.charts.draw_all", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         gin_sim.run(["simple"] * 3, games=30, out="job", **SEEDED)
     assert gin_sim.load("job").players["wins"].sum() == 30
@@ -206,7 +206,7 @@ def test_results_that_were_not_saved():
 def test_the_terminal_is_light_and_honours_no_color():
     script = """if True:
         import os, sys, gin_sim
-        from reports import terminal
+        from gin_sim.reports import terminal
         results = gin_sim.run(["simple"] * 3, games=30)
         terminal.show(results)
         print("@")

@@ -12,8 +12,8 @@ from support import solver
 
 import gin_sim
 from gin_sim import scoring
-from simulator.driver.options import preset
-from simulator.notation import card_list
+from gin_sim.simulator.driver.options import preset
+from gin_sim.simulator.notation import card_list
 
 DATA = Path(__file__).parents[1] / "data"
 CASES = json.loads((DATA / "cases.json").read_text())

@@ -3,7 +3,7 @@
 import pytest
 from support.scripts import play, score_sheet
 
-from simulator.engine.hand import IllegalDiscard
+from gin_sim.simulator.engine.hand import IllegalDiscard
 
 NINE_MELDED = "As 2s 3s 9h 9d 9c Jc Qc Kc"
 TEN_LEFT = "4d 5d 6d 3h 4h 5h Ts Js Qs Kh"  # lays nothing off on NINE_MELDED
@@ -165,3 +165,54 @@ def test_closing_bonuses(rules, final):
 )
 def test_shutouts(results, rules, final):
     assert score_sheet(results, **rules).final == final
+
+
+@pytest.mark.parametrize(
+    ("results", "final"),
+    [
+        ([(1, 100)], [0, 2 * (100 + 100 + 25 + 2 * 100), 0]),  # doubled once, for two shutouts
+        ([(0, 7), (2, 1), (1, 100)], [7 + 25, 100 + 100 + 25, 1 + 25]),
+    ],
+)
+def test_a_shutout_doubles_the_final_score_with_all_its_bonuses(results, final):
+    rules = {"preset": "club", "next_dealer": "winner", "shutout_doubles": True}
+    assert score_sheet(results, **rules).final == final
+
+
+@pytest.mark.parametrize(
+    ("loose", "result"), [("2d", ("knock", 0, 0)), ("3c", ("undercut", 1, 26))]
+)
+def test_a_tie_may_go_to_the_knocker_for_nothing(loose, result):
+    rules = {"tie": "knocker", "undercut_bonus": 25}
+    assert play(f"{NINE_MELDED} {loose}", TWO_LEFT, "Kd", "Kd knock", **rules).result == result
+
+
+@pytest.mark.parametrize(("loose", "asked"), [("Ac", (0, "knock")), ("2c", (1, "draw"))])
+def test_an_ace_may_allow_a_knock_with_one(loose, asked):
+    rules, hand = {"preset": "oklahoma", "ace_upcard": "one"}, f"{NINE_MELDED} {loose}"
+    assert play(hand, TEN_LEFT, "Kd", "leave leave Kd", "Ad", **rules).asked == asked
+
+
+def last_discard(card, answers, **rules):
+    """The dealer draws this card last and throws it. The first player holds a loose king."""
+    first, dealer = "Ad 2d 3d 5d 6d 7d 8c 9c Tc Ks", "As 3s 5s 7s Qc 2h 4h 6h 8h Th"
+    stock = "2s 4s 6s 8s 9s Ts Js Qs Ah 3h 5h 7h 9h Jh Qh Kh 4c 8d 9d Td Jd Qd Kd 3c Ac 5c 6c 7c Jc"
+    drawn = [*stock.split(), card]
+    # Throwing each card back, the first player always has ten, which is too many to knock.
+    return play(first, dealer, " ".join(drawn), f"{' leave '.join(drawn)} {answers}", **rules)
+
+
+@pytest.mark.parametrize(
+    ("card", "answers", "result"),
+    [
+        ("2c", "take Ks knock", ("knock", 0, 16 + 10 + 30 - 2)),
+        ("4d", "take Ks", ("gin", 0, 25 + 16 + 10 + 30)),
+        ("2c", "take Ks stay", ("void", None, 0)),
+        ("2c", "take Ad", ("void", None, 0)),
+        ("2c", "leave", ("void", None, 0)),
+        ("Kc", "", ("void", None, 0)),  # no use, so it is not offered
+    ],
+)
+def test_the_last_discard_is_offered_to_a_player_who_could_go_out(card, answers, result):
+    assert last_discard(card, answers, last_discard=True).result == result
+    assert last_discard(card, "").result == ("void", None, 0)

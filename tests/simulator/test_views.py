@@ -54,7 +54,7 @@ def test_hidden_cards_change_no_view():
 
 
 def test_a_players_random_stream_does_not_follow_the_deck(monkeypatch):
-    from simulator.driver import tables
+    from gin_sim.simulator.driver import tables
 
     def first_view():
         views = []

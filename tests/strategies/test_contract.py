@@ -8,7 +8,7 @@ from support import referee, scripts, solver
 
 import gin_sim
 from gin_sim import catalogue
-from simulator.engine.hand import play_hand
+from gin_sim.simulator.engine.step import play_hand
 
 every_built_in = pytest.mark.parametrize("name", catalogue.built_in_names())
 

@@ -5,9 +5,9 @@ import pytest
 
 import gin_sim
 from gin_sim import card_name, cards, catalogue
-from gin_sim.recollection import Told, recollect
-from simulator.driver.options import PRESETS, preset
-from simulator.notation import one_card
+from gin_sim.recollection import Remembered, recollect
+from gin_sim.simulator.driver.options import PRESETS, preset
+from gin_sim.simulator.notation import one_card
 
 greedy, marjj, expert, search = map(
     catalogue.built_in_module, ("greedy", "marjj", "expert", "search")
@@ -20,7 +20,7 @@ NO_HOPE = {"hand": "3c 3d 3h 8d 8h 8s Jc Jd Jh 6s", "dead": "3s 8c Js"}
 
 
 def position(hand, rules="cutthroat", **told):
-    told = Told(hand, **{key: str(value) for key, value in told.items()})
+    told = Remembered(hand, **{key: str(value) for key, value in told.items()})
     return recollect(told, preset(rules)).filled_in(np.random.default_rng(1))
 
 

@@ -29,6 +29,8 @@ def check_game(game, rules):
     final = [score + rules["box_bonus"] * won for score, won in zip(scores, boxes, strict=True)]
     shutouts = scores.count(0) if rules["shutout_per_player"] else 0 in scores
     final[game["winner"]] += rules["game_bonus"] + rules["shutout_bonus"] * shutouts
+    if rules["shutout_doubles"] and shutouts:
+        final[game["winner"]] *= 2
     assert game["final_scores"] == final
 
 
@@ -43,9 +45,17 @@ def check_hand(hand, rules):
     # The dealer opens only by taking the upcard that the first player has passed.
     opening = hand["turns"][0]
     mover = dealer if (opening["seat"], opening["from"]) == (dealer, "pile") else first
-    went_out = False
+    limit = rules["knock_limit"]
+    if limit == "upcard":
+        gin_only = upcard[0] == "A" and rules["ace_upcard"] == "gin_only"
+        limit = 0 if gin_only else solver.points([upcard])
+    went_out = took_the_last = False
     for turn in hand["turns"]:
-        assert turn["seat"] == mover and len(stock) > 2 and not went_out, "played out of turn"
+        assert turn["seat"] == mover and not (went_out or took_the_last), "played out of turn"
+        if took_the_last := len(stock) == 2:
+            assert rules["last_discard"] and turn["from"] == "pile", "the hand was already void"
+            least = solver.best_discard(held[mover] | {pile[-1]}, pile[-1])[1]
+            assert least <= limit, "the last discard could not have let that player go out"
         if turn["from"] == "pile":
             assert turn["drew"] == pile.pop(), "that was not the top discard"
             assert turn["discard"] != turn["drew"], "the card just taken was discarded"
@@ -66,9 +76,7 @@ def check_hand(hand, rules):
         assert not went_out and (len(stock) == 2 or len(hand["turns"]) == 100)
         assert (hand["winner"], hand["points"]) == (None, 0)
         return
-    knocker, defender, limit = first + dealer - mover, mover, rules["knock_limit"]
-    if limit == "upcard":
-        limit = 0 if upcard[0] == "A" else solver.points([upcard])
+    knocker, defender = first + dealer - mover, mover
     assert solver.deadwood(held[knocker]) <= limit, "too much deadwood to knock"
     solver.check_showdown(held[knocker], held[defender], hand, rules, upcard)
     assert hand["winner"] == (defender if hand["outcome"] == "undercut" else knocker)

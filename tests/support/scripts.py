@@ -6,11 +6,11 @@ import numpy as np
 
 import gin_sim
 from gin_sim import requests
-from simulator.driver.job import Table
-from simulator.driver.tables import LaidTable
-from simulator.driver.transcripts import _hand_transcript
-from simulator.engine import asking, blocks, chance, game, hand, showdown
-from simulator.notation import card_list
+from gin_sim.simulator.driver.job import Table
+from gin_sim.simulator.driver.tables import SeatedTable
+from gin_sim.simulator.driver.transcripts import _hand_transcript
+from gin_sim.simulator.engine import asking, blocks, chance, game, hand, showdown, step
+from gin_sim.simulator.notation import card_list
 
 
 class EndOfScript(Exception):
@@ -22,18 +22,18 @@ def new_game(first, others, rules, python=False):
     seats = requests.fixed_rules(rules, None)["players"]
     table, options = [first, others, others][:seats], {"rules": rules, "python": python, "seed": 1}
     job, strategies = requests.odds(table, [0] * seats, 1, 2 if seats == 3 else None, options)
-    laid = LaidTable(job, strategies, 1, Table(job.entrants))
-    blocks.begin_game(laid.game, laid.setup, 0)
-    return laid.game
+    seated = SeatedTable(job, strategies, 1, Table(job.entrants))
+    blocks.begin_game(seated.game, seated.setup, 0)
+    return seated.game
 
 
 def stack(stock, cards):
     """Arrange the stock so that its lazy shuffle turns these cards up, in this order."""
     stock.cards[:], shuffle = range(64), stock.shuffle
-    chance.square_up(stock, len(cards), shuffle)
+    chance.choose_top(stock, len(cards), shuffle)
     places = [chance.draw_card(stock) for _ in cards]
     stock.cards[places] = cards
-    chance.square_up(stock, len(cards), shuffle)
+    chance.choose_top(stock, len(cards), shuffle)
 
 
 def play(first, dealer, stock, script, upcard="", **rules):
@@ -59,7 +59,7 @@ def play(first, dealer, stock, script, upcard="", **rules):
     position = new_game(player, player, rules, python=True)
     deal(position, first, dealer, stock, upcard)
     try:
-        hand.play_hand(position)
+        step.play_hand(position)
     except EndOfScript:
         asked = views[-1].seat, gin_sim.Phase(views[-1].phase).name.lower()
         return SimpleNamespace(asked=asked, views=views)

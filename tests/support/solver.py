@@ -98,7 +98,7 @@ def check_showdown(knocker, defender, shown, rules, upcard=None):
     lead = points(theirs) - points(mine)
     if gin:
         outcome, score = "gin", lead + rules["big_gin_bonus" if len(knocker) == 11 else "gin_bonus"]
-    elif lead > 0:
+    elif lead > 0 or (lead == 0 and rules["tie"] == "knocker"):
         outcome, score = "knock", lead
     else:
         outcome, score = "undercut", rules["undercut_bonus"] - lead

@@ -13,9 +13,9 @@ from filelock import FileLock
 
 import gin_sim
 from gin_sim import playing
-from simulator.driver import storage
-from simulator.driver.tallies import add_to
-from simulator.driver.workers import Threads
+from gin_sim.simulator.driver import storage
+from gin_sim.simulator.driver.tallies import add_to
+from gin_sim.simulator.driver.workers import Threads
 
 TABLE = "simple:limit=5 simple simple:until=7"
 JOBS = {
@@ -168,13 +168,13 @@ def test_nothing_overflows_at_ten_billion_games(cli):
     bonuses = " ".join(f"--rule {name}_bonus=200" for name in ("gin", "undercut", "game", "box"))
     line = f"run {TABLE} --rules oklahoma {bonuses} --rule target=1000 --games 1536 --no-report"
     small = cli.json(f"{line} --out a")
-    ledger = storage.load(Path("a"))
-    (tally,) = ledger.tallies
+    state = storage.load(Path("a"))
+    (tally,) = state.tallies
     for _ in range(23):
         add_to(tally.totals, tally.totals.copy())
         add_to(tally.details, tally.details.copy())
         tally.blocks *= 2
-    storage.save_checkpoint(Path("a"), ledger)
+    storage.save_checkpoint(Path("a"), state)
     large = gin_sim.load("a").summary
     assert large["games"] == 1536 * 2**23 > 10**10
     assert large["hands"] == {key: count * 2**23 for key, count in small["hands"].items()}

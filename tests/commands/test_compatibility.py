@@ -8,7 +8,7 @@ import pytest
 
 import gin_sim
 from gin_sim.cli import main
-from simulator.engine.records import layout
+from gin_sim.simulator.engine.records import layout
 
 TESTS = Path(__file__).parents[1]
 RELEASED = json.loads((TESTS / "data" / "released.json").read_text())

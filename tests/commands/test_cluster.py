@@ -14,6 +14,8 @@ import gin_sim
 
 distributed = pytest.importorskip("distributed")
 
+pytestmark = pytest.mark.slow
+
 TABLE = ["simple:limit=5", "simple", "simple:limit=8"]
 
 
@@ -129,6 +131,6 @@ def test_a_scheduler_that_does_not_answer(spawn):
 
 
 def test_without_dask_the_flag_says_what_to_install(cli, monkeypatch):
-    monkeypatch.delitem(sys.modules, "simulator.driver.cluster", raising=False)
+    monkeypatch.delitem(sys.modules, "gin_sim.simulator.driver.cluster", raising=False)
     monkeypatch.setitem(sys.modules, "distributed", None)
     assert "[cluster]" in cli.refusal("run --cluster anywhere")

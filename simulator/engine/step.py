@@ -1,0 +1,132 @@
+"""One step of the game: whose decision it is, which moves are legal, and what a move does.
+
+A *move* is a strategy's answer: 0 or 1 for a draw or a knock, and a card for a discard. Every way
+of playing, from a batch of games to a single move in Python, goes through `_apply`.
+"""
+
+from gin_sim.simulator.engine.asking import ask, show_decision, show_new_turn
+from gin_sim.simulator.engine.game import add_closing_bonuses, is_over, next_shuffle, settle_hand
+from gin_sim.simulator.engine.hand import (
+    answer_offer,
+    deal,
+    discard,
+    draw,
+    knock,
+    legal_discards,
+)
+from gin_sim.simulator.engine.intrinsics import copy_record
+from gin_sim.simulator.engine.jit import compiled, inlined
+from gin_sim.simulator.engine.position import Game, Hand, Seat
+from gin_sim.simulator.engine.view import Phase
+
+NO_OR_YES = 0b11
+
+
+@inlined
+def mover_and_rival(game: Game) -> tuple[Seat, Seat]:
+    """The player whose decision it is, and the other one who holds cards."""
+    hand = game.hand
+    return game.seats[hand.mover], game.seats[hand.first + hand.dealer - hand.mover]
+
+
+@compiled
+def legal_moves(game: Game) -> int:
+    """A word with a bit set for each move that is legal."""
+    if game.hand.phase == Phase.DISCARD:
+        return legal_discards(game.hand, game.seats[game.hand.mover])
+    return 0 if game.hand.phase == Phase.OVER else NO_OR_YES
+
+
+@compiled
+def show(game: Game) -> None:
+    """Bring the mover's view up to date."""
+    me, rival = mover_and_rival(game)
+    show_new_turn(game.hand, me, rival)
+    show_decision(game.hand.phase, game.hand, me)
+
+
+@compiled
+def choose_move(game: Game) -> int:
+    """The move that the mover's own policy would make."""
+    me, rival = mover_and_rival(game)
+    show_new_turn(game.hand, me, rival)
+    return ask(game.hand.phase, game.hand, me)
+
+
+@inlined
+def _apply(game: Game, me: Seat, rival: Seat, phase: Phase, move: int) -> None:
+    if phase == Phase.OFFER:
+        answer_offer(game, me, rival, move != 0)
+    elif phase == Phase.DRAW:
+        draw(game, me, rival, move != 0)
+    elif phase == Phase.DISCARD:
+        discard(game, me, rival, move)
+    elif phase == Phase.KNOCK:
+        knock(game, me, rival, move != 0)
+
+
+@compiled
+def make_move(game: Game, move: int) -> None:
+    """Play up to the next decision, or to the end of the hand."""
+    me, rival = mover_and_rival(game)
+    _apply(game, me, rival, game.hand.phase, move)
+
+
+@inlined
+def _play_if_due(game: Game, me: Seat, rival: Seat, phase: Phase) -> None:
+    if game.hand.phase == phase:
+        _apply(game, me, rival, phase, ask(phase, game.hand, me))
+
+
+@compiled
+def play_hand(game: Game) -> None:
+    """Let the policies play the hand to its end, from whichever decision it stands at.
+
+    This is `make_move(game, choose_move(game))` in a loop. With each phase a constant, the
+    compiler keeps only that phase's code at each call.
+    """
+    hand = game.hand
+    while hand.phase == Phase.OFFER:
+        me, rival = mover_and_rival(game)
+        show_new_turn(hand, me, rival)
+        _play_if_due(game, me, rival, Phase.OFFER)
+    me, rival = mover_and_rival(game)
+    while hand.phase != Phase.OVER:
+        show_new_turn(hand, me, rival)
+        _play_if_due(game, me, rival, Phase.DRAW)
+        _play_if_due(game, me, rival, Phase.DISCARD)
+        _play_if_due(game, me, rival, Phase.KNOCK)
+        me, rival = rival, me
+
+
+@inlined
+def next_hand(game: Game) -> None:
+    """Score the hand that has ended. Then deal another, or close the game."""
+    settle_hand(game)
+    if is_over(game.sheet):
+        add_closing_bonuses(game.sheet, game.rules)
+    else:
+        deal(game, next_shuffle(game))
+
+
+@compiled
+def reach_decision(game: Game, ended: list[Hand]) -> int:
+    """Go on from the end of a hand to the next decision, or to the end of the game.
+
+    It counts the hands that it scores, and copies them to `ended` as far as that has room. There
+    can be more than one, as a big gin on the opening draw needs no decision.
+    """
+    count = 0
+    while game.hand.phase == Phase.OVER and not is_over(game.sheet):
+        if count < len(ended):
+            copy_record(ended[count], game.hand)
+        count += 1
+        next_hand(game)
+    return count
+
+
+@compiled
+def step(game: Game, move: int, ended: list[Hand]) -> int:
+    """`make_move`, and then `reach_decision`."""
+    make_move(game, move)
+    return reach_decision(game, ended)
