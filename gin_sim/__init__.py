@@ -35,40 +35,53 @@ if TYPE_CHECKING:
     from gin_sim.simulator.engine.showdown import layoffs
     from gin_sim.simulator.engine.view import Phase, View, random_below, random_card, random_float
     from gin_sim.simulator.errors import BadInput, JobFailed
-    from gin_sim.simulator.notation import card_name, card_names, cards
+    from gin_sim.simulator.notation import card, card_name, card_names, cards
     from gin_sim.simulator.plugins.play_out import play_out
-
-# Where the names are looked for, lightest first: a strategy never pays for the API's imports.
-_MODULES = (
-    "gin_sim.simulator.errors",
-    "gin_sim.simulator.notation",
-    "gin_sim.simulator.engine.cards",
-    "gin_sim.simulator.engine.melds",
-    "gin_sim.simulator.engine.rules",
-    "gin_sim.simulator.engine.showdown",
-    "gin_sim.simulator.engine.view",
-    "gin_sim.simulator.engine.lookahead",
-    "gin_sim.simulator.plugins.play_out",
-    "gin_sim.api",
-)
 
 # fmt: off
 __all__ = [  # noqa: RUF022 (by subject)
-    "run", "compare", "sweep", "tune", "odds", "resume", "load", "Results", "BadInput", "JobFailed",
+    "run", "compare", "sweep", "tune", "odds", "solve", "train", "resume", "load", "Results",
+    "advise", "score", "replay", "check", "Game", "ask", "position", "env", "BadInput", "JobFailed",
     "View", "Phase", "Outcome", "Opening", "NextDealer", "Tie", "AceUpcard",
-    "DECK", "NO_CARD", "make_card", "rank_of", "suit_of", "value_of",
-    "bit", "has", "count", "each", "same_ranks", "total_value", "cards", "card_name", "card_names",
+    "DECK", "NO_CARD", "make_card", "rank_of", "suit_of", "value_of", "bit", "has", "count", "each",
+    "same_ranks", "total_value", "card", "cards", "card_name", "card_names",
     "deadwood", "best_discard", "meldable", "melded", "melds", "layoffs",
     "random_below", "random_float", "random_card", "sample_deal", "play_out",
 ]
 # fmt: on
 
+# The module of each name. A strategy that imports a helper never pays for the API's imports.
+_MODULES = {
+    "api": "run odds compare sweep tune resume load",
+    "jobs.solve": "solve",
+    "jobs.train": "train",
+    "reports.results": "Results",
+    "advice.api": "advise",
+    "advice.positions": "position",
+    "scoring": "score",
+    "replaying": "replay",
+    "checking": "check",
+    "game": "Game ask",
+    "rl": "env",
+    "simulator.errors": "BadInput JobFailed",
+    "simulator.notation": "card cards card_name card_names",
+    "simulator.engine.cards": (
+        "DECK NO_CARD make_card rank_of suit_of value_of bit has count each same_ranks"
+    ),
+    "simulator.engine.melds": "total_value deadwood best_discard meldable melded melds",
+    "simulator.engine.rules": "Outcome Opening NextDealer Tie AceUpcard",
+    "simulator.engine.showdown": "layoffs",
+    "simulator.engine.view": "View Phase random_below random_float random_card",
+    "simulator.engine.lookahead": "sample_deal",
+    "simulator.plugins.play_out": "play_out",
+}
+
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
-        for module in map(import_module, _MODULES if name in __all__ else ()):
-            if hasattr(module, name):
-                globals()[name] = getattr(module, name)
+        for module, names in _MODULES.items():
+            if name in names.split():
+                globals()[name] = getattr(import_module(f"gin_sim.{module}"), name)
                 return globals()[name]
         raise AttributeError(f"module 'gin_sim' has no attribute '{name}'")
 

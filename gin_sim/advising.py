@@ -8,8 +8,8 @@ import numpy as np
 
 from gin_sim import catalogue
 from gin_sim.recollection import Recollection, copy_of
-from gin_sim.reports import statistics
-from gin_sim.reports.measures import Row, columns, verdicts
+from gin_sim.simulator.analysis import statistics
+from gin_sim.simulator.analysis.measures import Row, columns, verdicts
 from gin_sim.simulator.engine.cards import NO_CARD, Card, bit, each
 from gin_sim.simulator.engine.melds import deadwood, discard_and_deadwood
 from gin_sim.simulator.engine.records import Floats, Ints

@@ -52,6 +52,7 @@ class Options(TypedDict, total=False):
     rule: RuleChanges | None
     seating: str
     python: bool
+    time_limit: float | str | None
     save_games: bool
     workers: int | str | None
     cluster: Any
@@ -116,6 +117,15 @@ def _precision(given: float | str | None) -> float | None:
     return precision
 
 
+def read_time_limit(given: float | str | None) -> float | None:
+    if given is None:
+        return None
+    seconds = read_value(str(given).strip().removesuffix("s"), float, "--time-limit")
+    if seconds <= 0:
+        raise BadInput(f"--time-limit is in seconds, and must be above 0; not {given}.")
+    return seconds
+
+
 def _listed(specs: Spec | Sequence[Spec]) -> Sequence[Any]:
     return specs if isinstance(specs, Sequence) and not isinstance(specs, str) else [specs]
 
@@ -150,6 +160,7 @@ def _request(
         precision=precision,
         seating=cast(Seating, seating),
         python=options.get("python", False),
+        time_limit=read_time_limit(options.get("time_limit")),
         save_games=options.get("save_games", False),
         entrants=[roster.add(given) for given in entrants],
         against=[roster.add(given) for given in _listed(against)],

@@ -6,10 +6,10 @@ import numpy as np
 
 from gin_sim.reports.listings.ranking import ranked_pairs
 from gin_sim.reports.listings.varying import choices, contests, place, placed_points, places, rivals
-from gin_sim.reports.measures import Row, per_seat, verdicts
 from gin_sim.reports.study import Study
 from gin_sim.reports.sweeping import open_gaps
 from gin_sim.reports.wording import lead, listed, one_line, percent, several
+from gin_sim.simulator.analysis.measures import Row, per_seat, verdicts
 from gin_sim.simulator.engine.rules import MOST_HANDS
 
 

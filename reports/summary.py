@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from gin_sim.reports import comparison, statistics, sweeping
-from gin_sim.reports.measures import Row, per_game, standing
+from gin_sim.reports import comparison, sweeping
+from gin_sim.simulator.analysis import statistics
+from gin_sim.simulator.analysis.measures import Row, per_game, standing
 from gin_sim.simulator.driver.job import Job
 from gin_sim.simulator.driver.tallies import JobState, Tally
 from gin_sim.simulator.engine.rules import Outcome

@@ -4,8 +4,8 @@ from collections import defaultdict
 
 import numpy as np
 
-from gin_sim.reports import statistics
-from gin_sim.reports.measures import Row, per_seat, seat_rates, standing, verdicts
+from gin_sim.simulator.analysis import statistics
+from gin_sim.simulator.analysis.measures import Row, per_seat, seat_rates, standing, verdicts
 from gin_sim.simulator.driver.job import Job
 from gin_sim.simulator.driver.tallies import Tally
 from gin_sim.simulator.engine.records import Floats

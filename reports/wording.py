@@ -4,7 +4,7 @@ import math
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
-from gin_sim.reports.measures import Row
+from gin_sim.simulator.analysis.measures import Row
 from gin_sim.simulator.notation import printable
 
 NOTHING = "–"

@@ -26,3 +26,9 @@ def suggest(word: str, choices: Iterable[str]) -> str:
     if nearest := get_close_matches(word.lower(), choices, 1):
         return f"Did you mean '{nearest[0]}'?"
     return f"Choose from {', '.join(choices)}." if choices else "There are none."
+
+
+def system_error(error: OSError) -> str:
+    """One line for a failure of the operating system that nothing closer to it has explained."""
+    where = f" ({str(error.filename)[:80]})" if error.filename else ""
+    return f"The system refused: {error.strerror or error}{where}. Mend that, and try again."

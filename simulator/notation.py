@@ -21,6 +21,11 @@ def cards(text: str) -> int:
     return sum(1 << card for card in card_list(text))
 
 
+def card(text: str) -> int:
+    """The one card written as, say, `"As"`."""
+    return one_card(text, "card()")
+
+
 def card_list(text: str) -> list[int]:
     found: list[int] = []
     for word in re.findall(r"[^\s,;/|'\"‘’“”\[\]\ufeff]+", text):

@@ -4,22 +4,38 @@ Commands import the engine only when they run, so that `--help` is instant.
 """
 
 import os
+import pkgutil
 import signal
 import sys
+from contextlib import suppress
+from importlib import import_module
 from typing import Any
 
 import click
 
-from gin_sim.cli import advice, authoring, cards, jobs
 from gin_sim.cli.printing import note
-from gin_sim.simulator.errors import BadInput, JobFailed
+from gin_sim.simulator.errors import BadInput, JobFailed, system_error
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+SECTIONS = {
+    "Play better": ("advise", "solve", "odds", "score", "rules"),
+    "Measure strategies": ("run", "compare", "sweep", "strategies"),
+    "Make a strategy": ("new", "check", "tune", "train"),
+    "Go back to a job": ("report", "resume", "replay"),
+}
 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)  # in the order of use
+        return [name for names in SECTIONS.values() for name in names if name in self.commands]
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, names in SECTIONS.items():
+            listed = [name for name in names if name in self.commands]
+            with formatter.section(title):
+                formatter.write_dl(
+                    [(f"{name:10}", self.commands[name].get_short_help_str(66)) for name in listed]
+                )
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
         """Every failure ends as a message and an exit status, never a traceback."""
@@ -36,6 +52,9 @@ class _Commands(click.Group):
         except (BadInput, JobFailed) as error:
             note(f"Error: {error}")
             sys.exit(BAD_INPUT if isinstance(error, BadInput) else FAILED)
+        except OSError as error:
+            note(f"Error: {system_error(error)}")
+            sys.exit(FAILED)
         except click.Abort:
             sys.exit(INTERRUPTED)
 
@@ -55,8 +74,8 @@ def main() -> None:
     """
 
 
-for _module in (jobs, advice, cards, authoring):
-    for _command in _module.COMMANDS:
+for _module in pkgutil.iter_modules(__path__):
+    for _command in getattr(import_module(f"{__name__}.{_module.name}"), "COMMANDS", ()):
         main.add_command(_command)
 
 
@@ -70,6 +89,7 @@ def start() -> None:
         main(prog_name="gin-sim")
     except SystemExit as stop:
         if stop.code in (FAILED, INTERRUPTED):
-            sys.stdout.flush()
+            with suppress(OSError):  # which has been reported
+                sys.stdout.flush()
             os._exit(stop.code)
         raise

@@ -46,6 +46,15 @@ seed = click.option("--seed", metavar="S", help="Gives the same numbers again.  
 python = click.option(
     "--python", is_flag=True, help="Run strategies uncompiled, for print and breakpoints. Slow."
 )
+time_limit = click.option(
+    "--time-limit", metavar="SECONDS", help="Fail if one decision takes longer than this."
+)
+objective = click.option(
+    "--objective",
+    type=click.Choice(["wins", "points"], case_sensitive=False),
+    default="wins",
+    help="What to play for: games won (default), or net points.",
+)
 upcard = click.option("--upcard", metavar="CARD", help="The first upcard, where the rules need it.")
 against = click.option(
     "--against", metavar="SPEC", multiple=True, help="An opponent. One fills every other seat."
@@ -92,6 +101,7 @@ def job(kind: str, *own: Decorator) -> Decorator:
         seed,
         rules,
         python,
+        time_limit,
         click.option("--out", metavar="DIR", help="Where to save.  [default: new, under runs/]"),
         click.option("--no-save", is_flag=True, help="Write nothing."),
         playing,

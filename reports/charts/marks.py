@@ -20,9 +20,9 @@ from gin_sim.reports.charts.canvas import (
     height_of,
     key,
 )
-from gin_sim.reports.measures import Row
 from gin_sim.reports.study import Study
 from gin_sim.reports.wording import Reading, interval_keys, percent
+from gin_sim.simulator.analysis.measures import Row
 
 NAME_WIDTH = 2.1  # inches
 BAR_HEIGHT = 0.32

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from gin_sim.reports.measures import Row
 from gin_sim.reports.wording import NOTHING, Reading, percent, reading
+from gin_sim.simulator.analysis.measures import Row
 
 
 class Column(NamedTuple):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from gin_sim.reports.listings.columns import Column, counts
-from gin_sim.reports.measures import Row
+from gin_sim.simulator.analysis.measures import Row
 from gin_sim.simulator.engine.records import Ints
 
 PERCENTILES = {"p5": 5, "p25": 25, "median": 50, "p75": 75, "p95": 95}

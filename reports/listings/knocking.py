@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from gin_sim.reports import statistics
 from gin_sim.reports.listings.columns import Column, Listing, counts, means, names, rates, words
-from gin_sim.reports.measures import Row, columns
 from gin_sim.reports.study import Study
+from gin_sim.simulator.analysis import statistics
+from gin_sim.simulator.analysis.measures import Row, columns
 
 ENOUGH_DEALS = 30
 _KEYS = {"deadwood": "Deadwood", "turn": "Own turn"}

@@ -8,9 +8,9 @@ from gin_sim.reports.listings.columns import (
     with_intervals,
     words,
 )
-from gin_sim.reports.measures import Row
 from gin_sim.reports.study import Study
 from gin_sim.reports.wording import lead, one_line
+from gin_sim.simulator.analysis.measures import Row
 
 
 def ranked_pairs(study: Study) -> list[Row]:

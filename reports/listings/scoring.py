@@ -2,11 +2,11 @@
 
 import itertools
 
-from gin_sim.reports import statistics
 from gin_sim.reports.listings.columns import Listing, counts, means, names, rates
 from gin_sim.reports.listings.distributions import quantile_columns, quantiles, spelled_out
-from gin_sim.reports.measures import Row, columns
 from gin_sim.reports.study import Study
+from gin_sim.simulator.analysis import statistics
+from gin_sim.simulator.analysis.measures import Row, columns
 from gin_sim.simulator.engine.rules import Outcome
 from gin_sim.simulator.engine.tally import SCORE_BINS, WINNING_OUTCOMES
 

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from gin_sim.reports.listings.columns import Column, Listing, counts, rates, standings, words
-from gin_sim.reports.measures import Row
 from gin_sim.reports.study import Dimension, Study
 from gin_sim.reports.wording import listed, one_line
+from gin_sim.simulator.analysis.measures import Row
 from gin_sim.simulator.notation import written
 
 

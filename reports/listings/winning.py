@@ -1,10 +1,10 @@
 """Who won at one table: by player, by seat, and as the games went by."""
 
-from gin_sim.reports import statistics
 from gin_sim.reports.listings.columns import Listing, counts, names, rates, standings, words
-from gin_sim.reports.measures import Row, columns
 from gin_sim.reports.study import Study
 from gin_sim.reports.wording import lead
+from gin_sim.simulator.analysis import statistics
+from gin_sim.simulator.analysis.measures import Row, columns
 
 SEATS = ("moves first", "deals", "sits out")
 EVERYBODY = "(everybody)"

@@ -1,8 +1,9 @@
 """The unit of work: a range of blocks at a few tables. Threads and clusters play the same ones."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from gin_sim.simulator.driver.faults import explain
 from gin_sim.simulator.driver.job import Job, Table
@@ -19,6 +20,8 @@ class Batch:
     tables: list[Table]
     blocks: range
     detailed: bool
+    # In place of ordinary play, for a stage with an `Extra`. It is given the games' numbers.
+    play: Callable[[SeatedTable, range], Any] | None = None
 
 
 @dataclass(frozen=True)
@@ -27,10 +30,12 @@ class Played:
     details: Records
     sheets: Records  # for --save-games
     seconds: list[float]  # by table
+    extra: Any = None  # what `Batch.play` returned
 
 
 def play_batch(job: Job, strategies: Sequence[Strategy], batch: Batch) -> Played:
     totals, details, seconds = new_totals(len(batch.tables)), new_details(), []
+    extra = None
     for table, groups in zip(batch.tables, totals, strict=True):
         seated = SeatedTable(job, strategies, batch.seed, table)
         per_block = job.games_per_block(table)
@@ -38,11 +43,14 @@ def play_batch(job: Job, strategies: Sequence[Strategy], batch: Batch) -> Played
         sheets = blanks(Sheet, len(games) if job.save_games else 0)
         started = time.perf_counter()
         try:
-            seated.play(games, groups, details, sheets)
+            if batch.play:
+                extra = batch.play(seated, games)
+            else:
+                seated.play(games, groups, details, sheets)
         except (Exception, SystemExit) as error:
             raise explain(error, seated) from None
         seconds.append(time.perf_counter() - started)
-    return Played(totals, details if batch.detailed else new_details(False), sheets, seconds)
+    return Played(totals, details if batch.detailed else new_details(False), sheets, seconds, extra)
 
 
 def warm_up(job: Job, strategies: Sequence[Strategy]) -> None:

@@ -50,6 +50,7 @@ class Start(Struct, frozen=True):
     scores: list[int]
     first: int
     dealer: int
+    boxes: list[int] = []  # the hands that each has won; empty for none
 
 
 class Tuning(Struct, frozen=True):
@@ -75,6 +76,7 @@ class Job(Struct, frozen=True, kw_only=True):
     precision: float | None = None  # percentage points
     seating: Seating = "all"
     python: bool = False
+    time_limit: float | None = None  # seconds for one decision
     save_games: bool = False
     strategies: list[Source]
     entrants: list[Player]

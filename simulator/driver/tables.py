@@ -70,6 +70,7 @@ class SeatedTable:
             resting = 0 + 1 + 2 - job.start.first - job.start.dealer
             setup.seatings[...] = job.start.first, job.start.dealer, resting
             setup.scores[: job.seats] = job.start.scores
+            setup.boxes[: len(job.start.boxes)] = job.start.boxes
         else:
             setup.seatings[...] = _seatings(job.twins(table))
         for player in range(job.seats):

@@ -6,7 +6,7 @@ from scipy import stats
 
 import gin_sim
 from benchmarks import coverage
-from gin_sim.reports import statistics
+from gin_sim.simulator.analysis import statistics
 
 TRUTH = 0.1513  # of simple:limit=5 against two simples, from 4,000,000 yardstick games
 

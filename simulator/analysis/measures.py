@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from gin_sim.reports import statistics
-from gin_sim.reports.statistics import Estimate
+from gin_sim.simulator.analysis import statistics
+from gin_sim.simulator.analysis.statistics import Estimate
 from gin_sim.simulator.driver.job import Job
 from gin_sim.simulator.driver.tallies import Tally
 from gin_sim.simulator.engine.records import Floats, Ints
