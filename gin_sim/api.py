@@ -7,8 +7,9 @@ from typing import Any, Unpack
 
 from gin_sim import playing, requests, saved
 from gin_sim.defaults import GENERATIONS, LINE_UP, LINE_UP_GAMES
+from gin_sim.options import Options
 from gin_sim.reports.results import Results
-from gin_sim.requests import Options, Request
+from gin_sim.requests import Request
 from gin_sim.simulator.driver import storage
 from gin_sim.simulator.driver.tallies import JobState
 from gin_sim.specs import Spec

@@ -2,15 +2,25 @@
 
 import itertools
 import math
-import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from importlib.metadata import version
-from pathlib import Path
-from typing import Any, TypedDict, cast, get_args
+from typing import Any, cast, get_args
 
 from msgspec.structs import replace
 
 from gin_sim.defaults import DEFAULT_CAP, DEFAULT_GAMES
+from gin_sim.options import (  # noqa: F401
+    Numbers,
+    Options,
+    fixed_rules,
+    read_place,
+    read_scores,
+    read_seed,
+    read_start,
+    read_time_limit,
+    refuse_ranges,
+    rules_and_axes,
+)
 from gin_sim.simulator.driver.job import (
     MOST_GAMES,
     MOST_TABLES,
@@ -19,93 +29,19 @@ from gin_sim.simulator.driver.job import (
     Kind,
     Player,
     Seating,
-    Start,
+    Table,
     Tuning,
 )
-from gin_sim.simulator.driver.options import (
-    PRESETS,
-    RuleBook,
-    amended,
-    coherent,
-    option_named,
-    read_rules,
-)
+from gin_sim.simulator.driver.tables import SeatedTable
 from gin_sim.simulator.engine import BEHAVIOUR
 from gin_sim.simulator.errors import BadInput, suggest
-from gin_sim.simulator.notation import read_count, read_range, read_value, written
+from gin_sim.simulator.notation import read_count, read_value
 from gin_sim.simulator.plugins.strategy import Strategy
-from gin_sim.specs import Roster, Spec, settings_in
+from gin_sim.specs import Roster, Spec
 
 MOST_ENTRANTS = 200
 
-RulesSource = str | Path | Mapping[str, Any]
-RuleChanges = Sequence[str] | Mapping[str, Any]
-
-
-class Options(TypedDict, total=False):
-    """The commands' options, as keywords."""
-
-    games: int | float | str | None
-    precision: float | str | None
-    seed: int | str | None
-    rules: RulesSource | None
-    rule: RuleChanges | None
-    seating: str
-    python: bool
-    time_limit: float | str | None
-    save_games: bool
-    workers: int | str | None
-    cluster: Any
-    out: str | Path | bool | None
-    report: bool
-    progress: bool
-
-
 Request = tuple[Job, list[Strategy]]
-
-
-def rules_and_axes(
-    source: RulesSource | None, changes: RuleChanges | None
-) -> tuple[RuleBook, list[Axis]]:
-    if not isinstance(changes, Mapping):
-        changes = settings_in(
-            [changes] if isinstance(changes, str) else changes or (), "target=150"
-        )
-    settings: dict[str, object] = {}
-    axes = []
-    for key, value in changes.items():
-        option, text = option_named(key), written(value)
-        settings[option.name] = text
-        if ".." in text:
-            if option.kind is str or option.name == "players":
-                raise BadInput(f"The rule {option.name} takes no range. Play a job for each value.")
-            values = read_range(text, option.kind, option.name, MOST_TABLES)
-            settings[option.name] = [option.check(value) for value in values][0]  # noqa: RUF015
-            axes.append(Axis(option.name, values, None))
-    rules = amended(read_rules(source or PRESETS[0]), settings)
-    for corner in itertools.product(*((axis.values[0], axis.values[-1]) for axis in axes)):
-        coherent(amended(rules, {axis.key: end for axis, end in zip(axes, corner, strict=True)}))
-    return rules, axes
-
-
-def fixed_rules(source: RulesSource | None, changes: RuleChanges | None) -> RuleBook:
-    rules, axes = rules_and_axes(source, changes)
-    _refuse_ranges(axes)
-    return rules
-
-
-def _refuse_ranges(axes: list[Axis]) -> None:
-    if axes:
-        raise BadInput(f"{axes[0].key} is given a range. Give one value, or use `gin-sim sweep`.")
-
-
-def read_seed(seed: int | str | None) -> int:
-    if seed is None:
-        return secrets.randbelow(10**9)
-    digits = str(seed).strip().replace("_", "")
-    if not (digits.isdecimal() and len(digits) < 20 and int(digits) < 2**63):
-        raise BadInput(f"The seed must be a whole number from 0 to 2**63 - 1, not '{seed}'.")
-    return int(digits)
 
 
 def _precision(given: float | str | None) -> float | None:
@@ -115,15 +51,6 @@ def _precision(given: float | str | None) -> float | None:
     if not 0 < precision <= 50:
         raise BadInput(f"--precision is in percentage points, above 0 and up to 50; not {given}.")
     return precision
-
-
-def read_time_limit(given: float | str | None) -> float | None:
-    if given is None:
-        return None
-    seconds = read_value(str(given).strip().removesuffix("s"), float, "--time-limit")
-    if seconds <= 0:
-        raise BadInput(f"--time-limit is in seconds, and must be above 0; not {given}.")
-    return seconds
 
 
 def _listed(specs: Spec | Sequence[Spec]) -> Sequence[Any]:
@@ -168,7 +95,7 @@ def _request(
         axes=roster.axes + rule_axes,
     )
     if kind != "sweep":
-        _refuse_ranges([axis for axis in job.axes if kind != "tune" or axis.player != 0])
+        refuse_ranges([axis for axis in job.axes if kind != "tune" or axis.player != 0])
     if kind in ("sweep", "tune") and not job.against:
         raise BadInput(f"{kind} needs an opposition. Add, say, --against simple.")
     return job, roster.strategies
@@ -193,39 +120,21 @@ def odds(
     options: Options,
 ) -> Request:
     job, strategies = run(specs, options, "odds")
-    points = read_scores(scores, job.rules)
-    dealer = read_place(dealer, "--dealer", job.seats)
-    if (resting is None) != (job.seats == 2):
-        raise BadInput(
-            "Say who sits out the next hand: --resting 0, 1 or 2."
-            if resting is None
-            else "With two players nobody sits out. Leave out --resting."
-        )
-    resting = 2 if resting is None else read_place(resting, "--resting", job.seats)
-    if dealer == resting:
-        raise BadInput(f"Player {dealer} cannot both deal and rest. Change --dealer or --resting.")
-    return replace(job, start=Start(points, 0 + 1 + 2 - dealer - resting, dealer)), strategies
+    return replace(job, start=read_start(job.rules, scores, dealer, resting)), strategies
 
 
-def read_scores(scores: Sequence[int] | str, rules: RuleBook) -> list[int]:
-    words = scores.replace(",", " ").split() if isinstance(scores, str) else map(str, scores)
-    points = [int(read_value(word, int, "A score")) for word in words]
-    if len(points) != rules["players"]:
-        raise BadInput(f"--scores needs {rules['players']} numbers, one a player, with commas.")
-    for score in points:
-        if not 0 <= score < int(rules["target"]):
-            raise BadInput(
-                f"A score of {score} is not in a game still being played to {rules['target']}. "
-                f"Give scores from 0 to {int(rules['target']) - 1}."
-            )
-    return points
-
-
-def read_place(given: int | str, flag: str, seats: int) -> int:
-    place = int(read_value(str(given), int, flag))
-    if not 0 <= place < seats:
-        raise BadInput(f"{flag} counts the players from 0 to {seats - 1}, so it cannot be {place}.")
-    return place
+def seat_table(
+    specs: Sequence[Spec],
+    options: Options,
+    scores: Numbers | None = None,
+    dealer: int | str | None = None,
+    resting: int | str | None = None,
+    boxes: Numbers | None = None,
+) -> SeatedTable:
+    """The table that `run` would play, or `odds` if a position is given, with no job around it."""
+    job, strategies = run(specs, options)
+    job = replace(job, start=read_start(job.rules, scores, dealer, resting, boxes))
+    return SeatedTable(job, strategies, job.seed, Table(job.entrants))
 
 
 def _refuse_too_many(tables: int) -> None:

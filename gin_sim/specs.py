@@ -6,6 +6,7 @@ from os import PathLike, fspath
 from typing import Any
 
 from gin_sim import catalogue
+from gin_sim.options import settings_in
 from gin_sim.simulator.driver.job import MOST_TABLES, Axis, Player, Source, spec
 from gin_sim.simulator.engine.position import DECISIONS
 from gin_sim.simulator.errors import BadInput, suggest
@@ -14,18 +15,6 @@ from gin_sim.simulator.plugins.strategy import Parameter, Strategy
 
 Function = Callable[..., Any]
 Spec = str | PathLike[str] | Function | Sequence[Function] | Mapping[str, Any]
-
-
-def settings_in(parts: Sequence[str], example: str) -> dict[str, str]:
-    """`KEY=VALUE`s, with each key once."""
-    settings: dict[str, str] = {}
-    for part in filter(str.strip, parts):
-        key, equals, value = (text.strip() for text in part.partition("="))
-        if not (key and equals):
-            raise BadInput(f"'{part}' must be KEY=VALUE, as in {example}.")
-        if settings.setdefault(key, value) != value:
-            raise BadInput(f"{key} is given two values. Keep one.")
-    return settings
 
 
 def describe(strategy: Strategy, typed: str) -> Source:

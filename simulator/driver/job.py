@@ -14,8 +14,10 @@ from gin_sim.simulator.notation import Value, written
 FORMAT = 1
 MOST_GAMES = 10**11
 MOST_TABLES = 10_000
+MOST_SEED = 2**63 - 1
 
 Kind = Literal["run", "compare", "sweep", "tune", "odds"]
+ObjectiveName = Literal["wins", "points"]
 Seating = Literal["all", "cut"]
 
 
@@ -74,7 +76,8 @@ class Job(Struct, frozen=True, kw_only=True):
     rules: RuleBook
     games: int
     precision: float | None = None  # percentage points
-    seating: Seating = "all"
+    seating: ObjectiveName = Literal["wins", "points"]
+Seating = "all"
     python: bool = False
     time_limit: float | None = None  # seconds for one decision
     save_games: bool = False

@@ -84,3 +84,12 @@ def add_closing_bonuses(sheet: Sheet, rules: Rules) -> None:
         sheet.final_scores[sheet.winner] += rules.game_bonus + rules.shutout_bonus * paid
         if shutouts and rules.shutout_doubles:
             sheet.final_scores[sheet.winner] *= 2
+
+
+@inlined
+def net_points(sheet: Sheet, rules: Rules, seat: int) -> int:
+    """What the seat collects when each pair settles the difference of their final scores."""
+    total = 0
+    for other in range(rules.players):
+        total += sheet.final_scores[seat] - sheet.final_scores[other]
+    return 0 if sheet.winner == NOBODY else total

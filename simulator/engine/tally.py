@@ -6,7 +6,7 @@ is kept apart for each *group* of blocks.
 
 from typing import Annotated
 
-from gin_sim.simulator.engine.game import is_shut_out
+from gin_sim.simulator.engine.game import is_shut_out, net_points
 from gin_sim.simulator.engine.jit import inlined
 from gin_sim.simulator.engine.position import Game
 from gin_sim.simulator.engine.records import Ints, Record
@@ -34,6 +34,7 @@ class Totals(Record):
     wins: Annotated[Ints, PLAYERS]
     final_scores: Annotated[Ints, PLAYERS]
     unfinished: int
+    net_points: Annotated[Ints, PLAYERS]
 
 
 class GroupCounts(Record):
@@ -41,6 +42,7 @@ class GroupCounts(Record):
 
     seat_games: Annotated[Ints, PLAYERS, PLAYERS]  # player, seat
     seat_wins: Annotated[Ints, PLAYERS, PLAYERS]
+    seat_net_points: Annotated[Ints, PLAYERS, PLAYERS]
     hands: Annotated[Ints, PLAYERS, PLAYERS, WINNING_OUTCOMES]  # winner, loser, outcome
     points: Annotated[Ints, PLAYERS, PLAYERS, WINNING_OUTCOMES]
     void_hands: Annotated[Ints, PLAYERS]  # for both who played it
@@ -104,6 +106,9 @@ def tally_game(game: Game, totals: Totals, details: Details, counts: GroupCounts
         player = sheet.players[seat]
         counts.seat_games[player, seat] += 1
         counts.shut_out[player] += is_shut_out(sheet, seat)
+        net = net_points(sheet, game.rules, seat)
+        totals.net_points[player] += net
+        counts.seat_net_points[player, seat] += net
         totals.final_scores[player] += sheet.final_scores[seat]
         details.final_scores[player, min(sheet.final_scores[seat], SCORE_BINS - 1)] += 1
         shutout |= is_shut_out(sheet, seat)
