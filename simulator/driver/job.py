@@ -76,8 +76,7 @@ class Job(Struct, frozen=True, kw_only=True):
     rules: RuleBook
     games: int
     precision: float | None = None  # percentage points
-    seating: ObjectiveName = Literal["wins", "points"]
-Seating = "all"
+    seating: Seating = "all"
     python: bool = False
     time_limit: float | None = None  # seconds for one decision
     save_games: bool = False
