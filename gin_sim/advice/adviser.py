@@ -1,0 +1,164 @@
+"""Rank the moves of a position, by playing each of them out in the same imagined deals.
+
+The work is done in batches that share nothing. Each watches the opponent, fits its own guesser and
+measures what scores are worth, so the spread between batches holds the noise of all three.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from gin_sim import catalogue
+from gin_sim.advice import fitting, unnamed
+from gin_sim.advice.lines import Deals, lines_from, play_lines
+from gin_sim.advice.ranking import Ranked, Sums, rank
+from gin_sim.advice.records import watch
+from gin_sim.advice.remembering import Position, position_of
+from gin_sim.defaults import ADVICE_SAMPLES
+from gin_sim.requests import seat_table
+from gin_sim.simulator.analysis.worth import HandResults, measure_hands, starting_with
+from gin_sim.simulator.driver.job import ObjectiveName, derived_seed
+from gin_sim.simulator.driver.options import RuleBook
+from gin_sim.simulator.driver.workers import on_a_thread, usable_cores
+from gin_sim.simulator.engine.blocks import Setup
+from gin_sim.simulator.engine.position import Game
+from gin_sim.simulator.engine.records import Floats, blank
+from gin_sim.simulator.engine.view import View
+from gin_sim.simulator.errors import BadInput, JobFailed
+from gin_sim.simulator.notation import card_name
+from gin_sim.simulator.plugins.policies import fill_policy
+from gin_sim.specs import Spec
+
+BATCHES, ROUNDS = 10, 5  # rounds a batch
+STRONG_PLAYER = "expert"
+# The hands that a batch plays, for the worth of scores and again to watch a named opponent.
+HANDS_A_SAMPLE, LEAST_HANDS, LEAST_WATCHED, MOST_HANDS = 2, 300, 2_000, 40_000
+WATCHED_A_KEPT_TURN = 16
+
+Result = TypeVar("Result")
+
+
+class Ranking(NamedTuple):
+    questions: dict[str, list[Ranked]]  # "draws", "discards" or "knocks": the moves, best first
+    alike: int | None  # the recorded turns that were like this one, against a named opponent
+
+
+class Adviser:
+    """Advice against one table. What it measures is kept for as long as the scores stand.
+
+    `against` is the opponent, and then the resting player if that is another.
+    """
+
+    def __init__(
+        self,
+        rules: RuleBook,
+        against: Sequence[Spec] = (),
+        objective: ObjectiveName = "wins",
+        samples: int = ADVICE_SAMPLES,
+        seed: int = 0,
+    ) -> None:
+        others = int(rules["players"]) - 1
+        if len(against) > others:
+            raise BadInput(f"These rules have room for {others} --against. Give no more than that.")
+        rivals = [*against, *(against or [STRONG_PLAYER])[-1:] * others][:others]
+        self.seated = seat_table([STRONG_PLAYER, *rivals], {"rules": rules, "seed": seed})
+        self.is_named, self.objective, self.seed = bool(against), objective, seed
+        self.each_round = -(-samples // (BATCHES * ROUNDS))
+        self.samples = BATCHES * ROUNDS * self.each_round
+        self._stakes: object = None
+        self._batches: list[Batch] = []
+
+    def rank_view(self, view: View, boxes: Sequence[int] = ()) -> Ranking:
+        """For a view from a game in play. `boxes` are the hands that each seat has won."""
+        return self.rank(position_of(view, boxes))
+
+    def rank(self, position: Position) -> Ranking:
+        lines, batches = lines_from(position.view), self.batches(position)
+        random = np.random.default_rng(self.seed)
+        piles = [
+            [unnamed.guess_the_pile(position, random) for _ in range(ROUNDS * (not self.is_named))]
+            for _ in batches
+        ]
+
+        def play(batch: Batch) -> list[Floats]:
+            if self.is_named:
+                rounds = (batch.deals(position, self.each_round, at) for at in range(ROUNDS))
+            else:
+                rounds = (unnamed.deals_from(pile, self.each_round) for pile in piles[batch.number])
+            return [play_lines(lines, each, batch.setup, batch.results, batch.game) for each in rounds]
+
+        values = np.transpose(self._on_threads(play, batches), (2, 3, 0, 1))
+        sums = Sums(values, self.each_round, independent_rounds=not self.is_named)
+        ranked = rank(lines, sums, self.objective, f"take {card_name(position.view.top_discard)}")
+        alike = sum(batch.fit(position).alike for batch in batches) if self.is_named else None
+        return Ranking(ranked, alike)
+
+    def batches(self, position: Position) -> list["Batch"]:
+        view = position.view
+        seats = [view.seat, view.opponent, 0 + 1 + 2 - view.seat - view.opponent]
+        stakes = view.scores[seats].tolist(), view.knock_limit, view.multiplier
+        if stakes != self._stakes:
+            self.seated.setup.scores = view.scores[seats]
+            self._stakes, self._batches = stakes, [Batch(self, view, n) for n in range(BATCHES)]
+        for batch in self._batches:
+            batch.setup.boxes = np.array([*position.boxes, 0, 0, 0])[seats]
+        return self._batches
+
+    def _on_threads(self, work: Callable[["Batch"], Result], batches: list["Batch"]) -> list[Result]:
+        def work_through(share: Sequence[Batch]) -> list[Result]:
+            done = []
+            for batch in share:
+                try:
+                    done.append(work(batch))
+                except (Exception, SystemExit) as error:
+                    raise JobFailed(str(error)) from error
+            return done
+
+        size = -(-len(batches) // usable_cores())
+        shares = [on_a_thread(work_through, batches[at : at + size]) for at in range(0, BATCHES, size)]
+        return [result for share in shares for result in share.result()]
+
+
+class Batch:
+    """One of an adviser's independent measurements, at one score."""
+
+    def __init__(self, adviser: Adviser, view: View, number: int) -> None:
+        self.number, self.game = number, blank(Game)
+        self._seated, self._seed = adviser.seated, derived_seed(adviser.seed, f"batch {number}")
+        self._hands = min(HANDS_A_SAMPLE * adviser.samples, MOST_HANDS)
+        self._stakes = int(view.knock_limit), int(view.multiplier)
+        self._fits: dict[fitting.Question, fitting.Fit] = {}
+        self.setup = self._new_setup()  # of the imagined hands
+        if not adviser.is_named:
+            for policy in _policies(self.setup):
+                fill_policy(policy, unnamed.quick_expert(), {}, False)
+
+    def _new_setup(self) -> Setup:
+        return starting_with(self._seated.setup, 0, 1, self._seed)
+
+    @cached_property
+    def results(self) -> HandResults:
+        return measure_hands(self._seated, max(self._hands, LEAST_HANDS), self._seed, self.game)
+
+    @cached_property
+    def _turns(self) -> Any:
+        setup = self._new_setup()
+        fill_policy(_policies(setup)[0], catalogue.find(STRONG_PLAYER), {"limit": 0}, False)
+        return watch(setup, self.game, self._stakes, max(self._hands, LEAST_WATCHED), self._seed)
+
+    def fit(self, position: Position) -> fitting.Fit:
+        question = fitting.question_in(position)
+        if question not in self._fits:
+            kept = max(self._hands, LEAST_WATCHED) // WATCHED_A_KEPT_TURN
+            self._fits[question] = fitting.fit(self._turns, question, position.view, kept, self._seed)
+        return self._fits[question]
+
+    def deals(self, position: Position, how_many: int, round_number: int) -> Deals:
+        random = np.random.default_rng([self._seed, position.view.hand, round_number])
+        return fitting.deals_from(position, self.fit(position), how_many, random)
+
+
+def _policies(setup: Any) -> Any:
+    return setup.policies.view(np.recarray)

@@ -1,0 +1,144 @@
+"""Guess the opponent's hand: its log-odds are a weighted sum of features, and a walk draws one."""
+
+import math
+
+from gin_sim.simulator.engine.cards import (
+    ACES,
+    DECK,
+    HAND_SIZE,
+    Card,
+    Cards,
+    count,
+    same_ranks,
+    turn_suits,
+    value_of,
+)
+from gin_sim.simulator.engine.chance import advance, below, draw_card, fill, substream
+from gin_sim.simulator.engine.game import scratch_stock
+from gin_sim.simulator.engine.intrinsics import scratch
+from gin_sim.simulator.engine.jit import compiled, inlined
+from gin_sim.simulator.engine.melds import deadwood, deadwood_after_runs, melded, total_value
+from gin_sim.simulator.engine.records import Floats, Ints, Record
+from gin_sim.simulator.engine.rules import Outcome, Rules
+from gin_sim.simulator.engine.showdown import Showdown, show_down
+
+SWAPS = 300
+FEATURES = 18
+
+scratch_showdown = scratch(Showdown)
+
+
+class Clues(Record):
+    """What the player knows. Any of the opponent's moves may have been forgotten."""
+
+    mine: Cards  # the ten that the player would keep
+    unseen: Cards
+    pile: Cards
+    holds: Cards  # what the opponent took and still has
+    threw: Cards
+    last_thrown: Card
+    knock_limit: int
+
+
+@inlined
+def _beside(cards: Cards) -> Cards:
+    return (cards << 1 | cards >> 1) & DECK
+
+
+@inlined
+def _outs(cards: Cards) -> Cards:
+    """The other cards that would make or lengthen a meld among these."""
+    runs = cards << 1 & (cards >> 1 | cards << 2) | cards >> 1 & cards >> 2
+    pairs = cards & (turn_suits(cards, 1) | turn_suits(cards, 2))
+    return (runs | same_ranks(pairs)) & DECK & ~cards
+
+
+@compiled
+def find_outs(hands: Ints, outs: Ints) -> None:
+    for row in range(len(hands)):
+        outs[row] = _outs(hands[row])
+
+
+@inlined
+def _own_reading(clues: Clues) -> tuple[int, Cards, Cards, Cards]:
+    """The player's deadwood and outs, what might be laid off, and all above the last discard."""
+    melds, last = melded(clues.mine), value_of(clues.last_thrown)
+    openings = _outs(melds)
+    for _ in range(HAND_SIZE):
+        openings |= _beside(openings) & _outs(melds | openings)
+    dearer = DECK & ~(ACES * ((1 << last) - 1)) if last < 10 else 0
+    return deadwood(clues.mine), _outs(clues.mine), openings, dearer
+
+
+@inlined
+def _features(
+    clues: Clues, reading: tuple[int, Cards, Cards, Cards], rules: Rules, hand: Cards
+) -> tuple[int, ...]:
+    own_deadwood, own_outs, openings, dearer = reading
+    loose, hidden, outs = hand & ~melded(hand), hand & ~clues.holds, _outs(hand)
+    left, undercuts = deadwood_after_runs(loose), False
+    if own_deadwood <= clues.knock_limit and left - total_value(hand & openings) <= own_deadwood:
+        showdown = scratch_showdown()
+        show_down(showdown, clues.mine, hand, rules, 0)
+        undercuts = showdown.outcome == Outcome.UNDERCUT
+    return (
+        left,
+        min(left, 5),
+        min(left, 10),
+        min(left, 20),
+        int(left <= clues.knock_limit),
+        int(undercuts),
+        count(loose),
+        count(_outs(loose) & ~clues.pile),
+        count(loose & clues.holds),
+        count(hidden & same_ranks(clues.holds)),
+        count(hidden & _beside(clues.holds)),
+        count(outs & clues.threw),
+        count(outs & clues.pile & ~clues.threw),
+        count(loose & same_ranks(clues.threw)),
+        count(loose & _beside(clues.threw)),
+        count(loose & dearer),
+        count(hidden & own_outs),
+        count(hidden & openings),
+    )
+
+
+@compiled
+def find_features(clues: list[Clues], rules: Rules, hands: Ints, features: Floats) -> None:
+    for row in range(len(hands)):
+        found = _features(clues[row], _own_reading(clues[row]), rules, hands[row])
+        for column in range(FEATURES):
+            features[row, column] = found[column]
+
+
+@inlined
+def _log_odds(features: tuple[int, ...], weights: Floats) -> float:
+    total = 0.0
+    for column in range(FEATURES):
+        total += weights[column] * features[column]
+    return total if features[0] else -math.inf  # gin would have ended the hand
+
+
+@compiled
+def guess_hands(clues: list[Clues], rules: Rules, weights: Floats, key: int, hands: Ints) -> None:
+    """For each set of clues: a random hand that fits, improved by Metropolis swaps."""
+    stock, order = scratch_stock(), scratch_stock().cards
+    for row in range(len(hands)):
+        known, reading = clues[row], _own_reading(clues[row])
+        hidden, unseen, hand = HAND_SIZE - count(known.holds), count(known.unseen), known.holds
+        fill(stock, known.unseen, substream(key, 2 * row))
+        for place in range(unseen):  # the hidden cards come first
+            order[place] = draw_card(stock)
+            hand |= (place < hidden) << order[place]
+
+        fit, chance = -math.inf, substream(key, 2 * row + 1)
+        for _ in range(SWAPS if hidden else 0):
+            chance = advance(chance)
+            old, new = divmod(below(chance, hidden * (unseen - hidden)), unseen - hidden)
+            other = hand ^ 1 << order[old] ^ 1 << order[hidden + new]
+            other_fit = _log_odds(_features(known, reading, rules, other), weights)
+            chance = advance(chance)
+            if other_fit >= fit or below(chance, 2**30) < 2**30 * math.exp(other_fit - fit):
+                hand, fit = other, other_fit
+                order[old], order[hidden + new] = order[hidden + new], order[old]
+        hands[row] = hand
