@@ -40,13 +40,15 @@ def _digest(*places: str) -> str:
 
 
 # numba misses an edit to a callee in another file. So a function's folder is named for the sources
-# of its own layer, and of every layer below, which is all that it can import.
-_LAYERS = {
-    (_SIMULATOR / "engine").resolve(): _digest("simulator/engine/"),
-    (_SIMULATOR / "plugins").resolve(): _digest(
-        "simulator/engine/", "simulator/plugins/", "simulator/notation.py", "simulator/errors.py"
-    ),
+# of its own layer, and of all the others whose compiled code it can link.
+_LINKS = {
+    "simulator/engine/": [],
+    "strategies/learned/": ["simulator/engine/"],
+    # The built-in strategies are kept here, under names that hold their own fingerprints.
+    "simulator/plugins/": ["simulator/engine/", "simulator/notation.py", "strategies/learned/"],
+    "learning/": ["simulator/", "strategies/"],
 }
+_LAYERS = {(_PACKAGE / layer).resolve(): _digest(layer, *_LINKS[layer]) for layer in _LINKS}
 SOURCE_DIGEST = _digest("")
 
 
