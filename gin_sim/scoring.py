@@ -1,16 +1,31 @@
 """`score`: one hand, or a showdown, worked out by the engine's own code."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
+from numbers import Integral
+from typing import cast
 
+from gin_sim.options import RuleChanges, RulesSource, fixed_rules
 from gin_sim.simulator.driver.options import RuleBook
 from gin_sim.simulator.driver.tables import rules_record
-from gin_sim.simulator.driver.transcripts import Transcript, showdown_transcript
-from gin_sim.simulator.engine.cards import HAND_SIZE, NO_CARD, Card, Cards
+from gin_sim.simulator.driver.transcripts import ShowdownTranscript, showdown_transcript
+from gin_sim.simulator.engine.cards import DECK, HAND_SIZE, NO_CARD, Card, Cards, each
 from gin_sim.simulator.engine.melds import deadwood, discard_and_deadwood, in_runs, split_melds
 from gin_sim.simulator.engine.records import blank
 from gin_sim.simulator.engine.showdown import Showdown, knock_limit, knockers_sets, show_down
 from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.notation import card_list, card_name, card_names, one_card
+
+GivenCards = str | Cards | Iterable[str | Card]
+_NAMES: dict[object, str] = {card: card_name(card) for card in each(DECK)}
+
+
+class Score(ShowdownTranscript, total=False):
+    """A showdown has the keys of a transcript's, and one hand has these."""
+
+    discard: str | None  # of eleven cards; None for a big gin
+    deadwood: int
+    melds: list[list[str]]
+    unmelded: list[str]
 
 
 def read_upcard(text: str | None, rules: RuleBook) -> Card:
@@ -19,24 +34,64 @@ def read_upcard(text: str | None, rules: RuleBook) -> Card:
     return NO_CARD if text is None else one_card(text, "--upcard")
 
 
-def score(words: Sequence[str], rules: RuleBook, upcard: str | None) -> Transcript:
-    """Ten or eleven cards are a hand. More are a showdown: the knocker's, then the defender's."""
-    cards = card_list(" ".join(words))
-    if len(cards) in (HAND_SIZE, HAND_SIZE + 1):
-        return _one_hand(sum(1 << card for card in cards), rules)
-    split = len(card_list(words[0])) if len(words) == 2 else len(cards) - HAND_SIZE
-    if split not in (HAND_SIZE, HAND_SIZE + 1) or len(cards) - split != HAND_SIZE:
-        given = f"{split} and {len(cards) - split}" if len(words) == 2 else len(cards)
+def score(
+    *cards: GivenCards,
+    rules: RulesSource | None = None,
+    rule: RuleChanges | None = None,
+    upcard: str | Card | None = None,
+) -> Score:
+    """Meld a hand, or score a showdown.
+
+    Args:
+        cards: Ten cards are a hand, and eleven get their best discard too. Two hands are a
+            showdown, the knocker's first. Each is text, a list of cards, or a set like `view.hand`.
+        rules: A preset's name, a TOML file, or a dict like such a file. The default is cutthroat.
+        rule: Changes to those rules, such as `{"gin_bonus": 20}`.
+        upcard: The hand's first upcard, where the rules make it matter.
+
+    Returns:
+        What `gin-sim score --format json` prints.
+
+    Example:
+        >>> import gin_sim
+        >>> gin_sim.score("7s 7d 7h 5h 6h Kd Kc Ks 2c Ac")["deadwood"]
+        14
+        >>> knocker, defender = "As 2s 3s 9h 9d 9c Jc Qc Kc 8d", "5d 6d 7d 3h 4h 5h Ts Js Qs Kd"
+        >>> gin_sim.score(knocker, defender)["points"]
+        10
+    """
+    book, words = fixed_rules(rules, rule), list(map(_as_text, cards))
+    listed = card_list(" ".join(words))
+    if len(listed) in (HAND_SIZE, HAND_SIZE + 1):
+        return _one_hand(sum(1 << card for card in listed), book)
+    split = len(card_list(words[0])) if len(words) == 2 else len(listed) - HAND_SIZE
+    if split not in (HAND_SIZE, HAND_SIZE + 1) or len(listed) - split != HAND_SIZE:
+        given = f"{split} and {len(listed) - split}" if len(words) == 2 else len(listed)
         raise BadInput(
             f"That is {given} cards. Give 10 or 11 for a hand, or the knocker's 10 and then the "
             "defender's 10."
         )
-    knocker, defender = (sum(1 << card for card in part) for part in (cards[:split], cards[split:]))
-    return _showdown(knocker, defender, rules, read_upcard(upcard, rules))
+    knocker, defender = (
+        sum(1 << card for card in part) for part in (listed[:split], listed[split:])
+    )
+    turned_up = read_upcard(None if upcard is None else _as_text([upcard]), book)
+    return _showdown(knocker, defender, book, turned_up)
 
 
-def _one_hand(cards: Cards, rules: RuleBook) -> Transcript:
-    discarding: Transcript = {}
+def _as_text(cards: object) -> str:
+    """What is no card is left for `card_list` to refuse."""
+    if isinstance(cards, Integral) and not int(cards) & ~DECK:
+        return " ".join(card_names(int(cards)))
+    if isinstance(cards, Iterable) and not isinstance(cards, str):
+        return " ".join(
+            _NAMES.get(card, str(card)) if isinstance(card, Integral) else str(card)
+            for card in cards
+        )
+    return str(cards)
+
+
+def _one_hand(cards: Cards, rules: RuleBook) -> Score:
+    discarding: Score = {}
     if cards.bit_count() > HAND_SIZE and rules["big_gin_bonus"] and not deadwood(cards):
         discarding = {"discard": None}
     elif cards.bit_count() > HAND_SIZE:
@@ -51,7 +106,7 @@ def _one_hand(cards: Cards, rules: RuleBook) -> Transcript:
     }
 
 
-def _showdown(knocker: Cards, defender: Cards, book: RuleBook, upcard: Card) -> Transcript:
+def _showdown(knocker: Cards, defender: Cards, book: RuleBook, upcard: Card) -> Score:
     rules, left = rules_record(book), deadwood(knocker)
     if knocker.bit_count() > HAND_SIZE and (left or not rules.big_gin_bonus):
         raise BadInput(
@@ -65,4 +120,4 @@ def _showdown(knocker: Cards, defender: Cards, book: RuleBook, upcard: Card) -> 
         )
     showdown = blank(Showdown)
     show_down(showdown, knocker, defender, rules, upcard)
-    return showdown_transcript(showdown, knocker, defender)
+    return cast(Score, showdown_transcript(showdown, knocker, defender))

@@ -2,8 +2,7 @@
 
 import textwrap
 from collections.abc import Iterator
-from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 
@@ -13,6 +12,8 @@ from gin_sim.simulator.driver.options import OPTIONS, PRESETS, as_toml, preset
 from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.notation import written
 
+Item = TypeVar("Item")
+
 
 @click.command(
     epilog=flags.examples("rules", "rules --rules club --rule target=150 --format toml > ours.toml")
@@ -21,7 +22,7 @@ from gin_sim.simulator.notation import written
 @flags.formats("table", "json", "toml")
 def rules(rules: str | None, rule: tuple[str, ...], style: str) -> None:
     """Show the presets, or the rules that some options come to."""
-    from gin_sim.requests import fixed_rules
+    from gin_sim.options import fixed_rules
 
     chosen = fixed_rules(rules, rule)
     books = {"value": chosen} if rules or rule else {name: preset(name) for name in PRESETS}
@@ -55,10 +56,10 @@ def score(
     Ten cards give their melds and deadwood, and eleven the best discard too. Two hands are a
     showdown: the knocker's first.
     """
-    from gin_sim import requests, scoring
+    from gin_sim import scoring
 
     with working():
-        found = scoring.score(cards, requests.fixed_rules(rules, rule), upcard)
+        found = scoring.score(*cards, rules=rules, rule=rule, upcard=upcard)
     if style == "json":
         say_json(found)
     elif "outcome" in found:
@@ -69,49 +70,61 @@ def score(
 
 @click.command(
     epilog=flags.examples(
-        "replay runs/long --game 17", "replay mine.py simple simple --seed 1 --game 0..9"
+        "replay runs/long --game 17",
+        "replay mine.py simple simple --seed 1 --game 0..9",
+        "replay runs/long --rows turns --format csv > turns.csv",
     )
 )
 @click.argument("sources", nargs=-1, required=True, metavar="DIR | SPEC...")
-@click.option("--game", metavar="N[..M]", default="0", help="Which games, counting from 0.")
+@click.option(
+    "--game",
+    metavar="N[..M]",
+    help="Which games, counting from 0.  [default: 0, or all of a job's for CSV]",
+)
 @click.option("--table", metavar="K", default="0", help="Which of a job's tables, from 0.")
+@click.option(
+    "--rows",
+    type=click.Choice(["hands", "turns"], case_sensitive=False),
+    help="Print CSV, with a row for each of these.  [default for --format csv: hands]",
+)
 @flags.python
-@flags.formats("table", "json")
+@flags.time_limit
+@flags.formats("table", "json", "csv")
 @flags.together(flags.seed, flags.rules, flags.seating, flags.position(required=False))
-def replay(style: str, **options: Any) -> None:
+def replay(
+    sources: tuple[str, ...], game: str | None, rows: Any, style: str, **options: Any
+) -> None:
     """Play games again from their seed, move by move.
 
     Give a saved folder; or else a SPEC for each seat, with --seed and the options after it.
     """
-    games = _replayed(**options)
-    while True:
-        with working():
-            transcript = next(games, None)
-        if transcript is None:
-            return
-        if style == "json":
+    from gin_sim import replaying
+
+    if rows and style == "json":
+        raise BadInput("--rows prints CSV. Leave out one of --rows and --format json.")
+    is_csv = rows or style == "csv"
+    with working():
+        source = sources[0] if len(sources) == 1 else sources
+        games = replaying.replay(source, 0 if game is None and not is_csv else game, **options)
+    if is_csv:
+        for text in _worked_out(games.csv(rows or "hands")):
+            click.echo(text, nl=False)
+    elif style == "json":
+        for transcript in _worked_out(iter(games)):
             say_json(transcript, indent=None)
-        else:
+    else:
+        for transcript in _worked_out(iter(games)):
             say("\n".join(narration.game(transcript)))
 
 
-def _replayed(
-    sources: tuple[str, ...], game: str, table: str, python: bool, **options: Any
-) -> Iterator[dict[str, Any]]:
-    from gin_sim import replaying, requests
-
-    position = [options.pop(key) for key in ("scores", "dealer", "resting")]
-    settings: Any = options | {"python": python}
-    if len(sources) == 1:
-        if any(position) or any(value not in (None, (), "all") for value in options.values()):
-            raise BadInput("A saved job has its own seed, rules and seating. Leave those out.")
-        yield from replaying.from_folder(Path(sources[0]).expanduser(), game, table, python)
-    elif options["seed"] is None:
-        raise BadInput("Give the --seed of the games to replay, or else a saved folder.")
-    elif any(position):
-        yield from replaying.from_request(requests.odds(sources, *position, options=settings), game)  # type: ignore[misc]
-    else:
-        yield from replaying.from_request(requests.run(sources, settings), game)
+def _worked_out(items: Iterator[Item]) -> Iterator[Item]:
+    """Each is made under `working`, and printed outside it."""
+    while True:
+        with working():
+            item = next(items, None)
+        if item is None:
+            return
+        yield item
 
 
 COMMANDS = [score, replay, rules]

@@ -1,11 +1,15 @@
 """Hands, showdowns and whole games in a card player's words."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING
 
 from gin_sim.simulator.notation import RANKS
 
-Transcript = dict[str, Any]
+if TYPE_CHECKING:
+    from gin_sim.scoring import Score
+    from gin_sim.simulator.driver.transcripts import HandTranscript, ShowdownTranscript, Transcript
 
 
 def _listed(cards: list[str]) -> str:
@@ -16,7 +20,7 @@ def _melds(melds: list[list[str]]) -> str:
     return "  ".join(f"[{_listed(meld)}]" for meld in melds) or "none"
 
 
-def one_hand(hand: Transcript) -> Iterator[str]:
+def one_hand(hand: Score) -> Iterator[str]:
     if "discard" in hand:
         yield f"Discard   {hand['discard'] or 'nothing: big gin'}"
     yield f"Melds     {_melds(hand['melds'])}"
@@ -46,23 +50,27 @@ def _layoffs(cards: list[str], table: list[list[str]]) -> Iterator[str]:
         left.remove(card)
 
 
-def showdown(hand: Transcript, knocker: str, defender: str) -> Iterator[str]:
-    names = {"knocker": knocker, "defender": defender}
-    for who, name in names.items():
-        yield f"{name} melds {_melds(hand[f'{who}_melds'])}"
+def showdown(hand: ShowdownTranscript, knocker: str, defender: str) -> Iterator[str]:
+    yield f"{knocker} melds {_melds(hand['knocker_melds'])}"
+    yield f"{defender} melds {_melds(hand['defender_melds'])}"
     table = [list(meld) for meld in hand["knocker_melds"]]
     for layoff in _layoffs(hand["defender_layoffs"], table):
         yield f"{defender} lays off {layoff}"
     table += [list(meld) for meld in hand["defender_melds"]]
     for layoff in _layoffs(hand["knocker_layoffs"], table):
         yield f"{knocker} lays off {layoff}"
-    for who, name in names.items():
-        yield f"{name} has deadwood {hand[f'{who}_deadwood']} ({_listed(hand[f'{who}_unmelded'])})"
+    for name, deadwood, loose in (
+        (knocker, hand["knocker_deadwood"], hand["knocker_unmelded"]),
+        (defender, hand["defender_deadwood"], hand["defender_unmelded"]),
+    ):
+        yield f"{name} has deadwood {deadwood} ({_listed(loose)})"
     winner = defender if hand["outcome"] == "undercut" else knocker
     yield f"{hand['outcome'].capitalize()}: {winner} scores {hand['points']}"
 
 
-def _turns(hand: Transcript, names: list[str]) -> Iterator[str]:
+def _turns(hand: HandTranscript, names: list[str]) -> Iterator[str]:
+    from gin_sim.simulator.engine.rules import STOCK_FLOOR  # not before, so that --help is quick
+
     if hand["upcard"]:
         yield f"{hand['upcard']} is turned up"
         opening = hand["turns"][0]
@@ -71,11 +79,17 @@ def _turns(hand: Transcript, names: list[str]) -> Iterator[str]:
         if opening["from"] == "stock":
             yield f"{names[hand['dealer']]} passes"
     ending = {"void": "", "gin": " and goes gin"}.get(hand["outcome"], " and knocks")
+    stock = 52 - len(hand["first_cards"] + hand["dealer_cards"]) - bool(hand["upcard"])
     for number, turn in enumerate(hand["turns"], 1):
         drawing = f"takes {turn['drew']}" if turn["from"] == "pile" else f"draws {turn['drew']}"
+        drawing += " (the last discard)" * (stock == STOCK_FLOOR)
+        stock -= turn["from"] == "stock"
         throwing = f"discards {turn['discard']}" if turn["discard"] else "melds all eleven"
         last = number == len(hand["turns"])
         yield f"{number:2}. {names[turn['seat']]} {drawing}, {throwing}{ending * last}"
+    if hand.get("last_discard_left"):
+        offered = names[hand["first"] + hand["dealer"] - turn["seat"]]
+        yield f"{offered} leaves {turn['discard']} (the last discard)"
 
 
 def game(transcript: Transcript) -> Iterator[str]:
@@ -93,7 +107,7 @@ def game(transcript: Transcript) -> Iterator[str]:
         yield f"  {first} holds {_listed(hand['first_cards'])}"
         yield f"  {dealer} holds {_listed(hand['dealer_cards'])}"
         yield from (f"  {line}" for line in _turns(hand, names))
-        if hand["outcome"] == "void":
+        if hand["winner"] is None:
             yield "  Void: nobody scores"
             continue
         order = (first, dealer) if hand["turns"][-1]["seat"] == hand["first"] else (dealer, first)

@@ -1,31 +1,72 @@
 """Hands and games as plain data, with cards by name: what `score` and `replay` print as JSON."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import Literal, NotRequired, TypedDict, cast
 
-from gin_sim.simulator.driver.faults import explain
-from gin_sim.simulator.driver.tables import SeatedTable
-from gin_sim.simulator.driver.workers import on_a_thread
 from gin_sim.simulator.engine.cards import NO_CARD, Card, Cards
 from gin_sim.simulator.engine.melds import split_melds
-from gin_sim.simulator.engine.position import Hand
-from gin_sim.simulator.engine.records import blanks
-from gin_sim.simulator.engine.rules import MOST_HANDS, NOBODY, Outcome
+from gin_sim.simulator.engine.position import Hand, Sheet
+from gin_sim.simulator.engine.rules import NOBODY, Outcome
 from gin_sim.simulator.engine.showdown import Showdown, Spread
+from gin_sim.simulator.engine.view import Phase
 from gin_sim.simulator.notation import card_name, card_names
 
-Transcript = dict[str, Any]
+# `discard` is None for a big gin.
+TurnTranscript = TypedDict(
+    "TurnTranscript",
+    {"seat": int, "from": Literal["stock", "pile"], "drew": str, "discard": str | None},
+)
+
+
+class ShowdownTranscript(TypedDict, total=False):
+    """How a hand ended. Unless somebody went out, it has the first three keys alone."""
+
+    outcome: Literal["knock", "undercut", "gin", "void", "unfinished"]
+    points: int
+    knocker_melds: list[list[str]]
+    knocker_layoffs: list[str]
+    knocker_unmelded: list[str]
+    knocker_deadwood: int
+    defender_melds: list[list[str]]
+    defender_layoffs: list[str]
+    defender_unmelded: list[str]
+    defender_deadwood: int
+
+
+class HandTranscript(ShowdownTranscript):
+    """One hand. Its players are given by seat."""
+
+    first: int
+    dealer: int
+    first_cards: list[str]
+    dealer_cards: list[str]
+    upcard: str | None
+    turns: list[TurnTranscript]
+    winner: int | None
+    last_discard_left: NotRequired[bool]  # under the rule last_discard: offered, and not taken
+
+
+class Transcript(TypedDict):
+    """One game. Its lists, but for the hands, are by seat."""
+
+    game: int
+    players: list[str]
+    seating: list[int]
+    scores: list[int]
+    final_scores: list[int]
+    winner: int | None
+    hands: list[HandTranscript]
 
 
 def _name(card: Card) -> str | None:
     return None if card == NO_CARD else card_name(int(card))
 
 
-def _seat(seat: int) -> int | None:
+def seat_or_none(seat: int) -> int | None:
     return None if seat == NOBODY else int(seat)
 
 
-def _spread(who: str, spread: Spread, cards: Cards) -> Transcript:
+def _spread(who: str, spread: Spread, cards: Cards) -> dict[str, object]:
     loose = cards & ~(spread.sets | spread.runs | spread.laid_off)
     return {
         f"{who}_melds": [card_names(meld) for meld in split_melds(spread.sets, spread.runs)],
@@ -35,16 +76,18 @@ def _spread(who: str, spread: Spread, cards: Cards) -> Transcript:
     }
 
 
-def showdown_transcript(showdown: Showdown, knocker: Cards, defender: Cards) -> Transcript:
-    return (
-        {"outcome": Outcome(showdown.outcome).name.lower(), "points": int(showdown.points)}
-        | _spread("knocker", showdown.knocker, knocker)
-        | _spread("defender", showdown.defender, defender)
-    )
+def showdown_transcript(showdown: Showdown, knocker: Cards, defender: Cards) -> ShowdownTranscript:
+    transcript = {
+        "outcome": Outcome(showdown.outcome).name.lower(),
+        "points": int(showdown.points),
+        **_spread("knocker", showdown.knocker, knocker),
+        **_spread("defender", showdown.defender, defender),
+    }
+    return cast(ShowdownTranscript, transcript)
 
 
-def _hand_transcript(hand: Hand) -> Transcript:
-    transcript: Transcript = {
+def _hand_transcript(hand: Hand) -> HandTranscript:
+    transcript: HandTranscript = {
         "first": int(hand.first),
         "dealer": int(hand.dealer),
         "first_cards": card_names(hand.first_cards),
@@ -54,39 +97,33 @@ def _hand_transcript(hand: Hand) -> Transcript:
             {
                 "seat": seat,
                 "from": "stock" if taken == NO_CARD else "pile",
-                "drew": _name(drew),
+                "drew": card_name(drew),
                 "discard": _name(discard),
             }
             for seat, drew, taken, discard in hand.turns[: hand.turn_count].tolist()  # type: ignore[attr-defined]
         ],
-        "winner": _seat(hand.winner),
+        "winner": seat_or_none(hand.winner),
     }
-    if hand.winner == NOBODY:
-        return transcript | {"outcome": "void", "points": 0, "knocker_melds": []}
-    defender = hand.first + hand.dealer - hand.mover
-    return transcript | showdown_transcript(
-        hand.showdown, hand.tabled[hand.mover], hand.tabled[defender]
-    )
+    if hand.winner != NOBODY:
+        defender = hand.first + hand.dealer - hand.mover
+        shown = showdown_transcript(hand.showdown, hand.tabled[hand.mover], hand.tabled[defender])
+        return cast(HandTranscript, {**transcript, **shown})
+    transcript["outcome"] = "void" if hand.phase == Phase.OVER else "unfinished"
+    transcript["points"], transcript["knocker_melds"] = 0, []
+    if hand.phase == Phase.OVER and hand.drawn == NO_CARD:  # it ended at a draw
+        transcript["last_discard_left"] = True
+    return transcript
 
 
-def replay(seated: SeatedTable, games: range) -> Iterator[Transcript]:
-    hands, seats = blanks(Hand, MOST_HANDS), seated.job.seats
-
-    def play(number: int) -> None:
-        try:
-            seated.play(range(number, number + 1), hands=hands)
-        except (Exception, SystemExit) as error:
-            raise explain(error, seated) from None
-
-    for number in games:
-        on_a_thread(play, number).result()
-        sheet = seated.game.sheet
-        yield {
-            "game": number,
-            "players": [seated.table.players[player].name for player in sheet.players[:seats]],
-            "seating": sheet.players[:seats].tolist(),
-            "scores": sheet.scores[:seats].tolist(),
-            "final_scores": sheet.final_scores[:seats].tolist(),
-            "winner": _seat(sheet.winner),
-            "hands": [_hand_transcript(hand) for hand in hands[: sheet.hands]],
-        }
+def game_transcript(sheet: Sheet, names: Sequence[str], hands: Iterable[Hand]) -> Transcript:
+    """`names` are by seat."""
+    seats = len(names)
+    return {
+        "game": int(sheet.number),
+        "players": list(names),
+        "seating": sheet.players[:seats].tolist(),
+        "scores": sheet.scores[:seats].tolist(),
+        "final_scores": sheet.final_scores[:seats].tolist(),
+        "winner": seat_or_none(sheet.winner),
+        "hands": list(map(_hand_transcript, hands)),
+    }

@@ -8,7 +8,6 @@ import pandas as pd
 import pytest
 
 import gin_sim
-from gin_sim import replaying
 
 GAMES = 120
 JOBS = {
@@ -36,7 +35,7 @@ class Played:
         self.labels = list(self.tables["shutouts"]["player"])
         self.games = pd.read_csv(folder / "games.csv")
         self.seats = pd.DataFrame(self._seats())
-        games = replaying.from_folder(Path(folder), f"0..{GAMES - 1}", "0", False)
+        games = gin_sim.replay(Path(folder), range(GAMES))
         self.hands = pd.DataFrame(
             self._hand(game, hand) for game in games for hand in game["hands"]
         )

@@ -11,7 +11,6 @@ from scipy.stats import chisquare
 from support import solver
 
 import gin_sim
-from gin_sim import scoring
 from gin_sim.simulator.driver.options import preset
 from gin_sim.simulator.notation import card_list
 
@@ -66,7 +65,7 @@ def test_showdowns(pack, rules):
             cards = knocker + chance.sample(sorted({*PACKS[pack]} - {*knocker}), 10)
             if chance.random() < 0.05:  # some hands can never get there
                 chance.shuffle(cards)
-        shown = scoring.score(cards, preset(rules), None)
+        shown = gin_sim.score(cards[:10], cards[10:], rules=rules)
         solver.check_showdown(cards[:10], cards[10:], shown, preset(rules))
         outcomes.add(shown["outcome"])
     assert len(outcomes) > 1
@@ -82,6 +81,22 @@ def test_worked_hands(cli, case):
 def test_worked_showdowns(cli, case, rules):
     shown = cli.json(f"score '{case['knocker']}' '{case['defender']}' --rules {rules}")
     assert {"outcome": shown["outcome"], "points": shown["points"]} == case[rules]
+
+
+def test_score_takes_cards_as_text_as_a_list_or_as_a_set(cli):
+    knocker, defender = "As 2s 3s 9h 9d 9c Jc Qc Kc 5d", "6d 7d 8d 3h 4h 5h Ts Js Qs Kd"
+    printed = cli.json(f"score '{knocker}' '{defender}' --rules oklahoma --upcard 7s")
+    assert (printed["outcome"], printed["points"]) == ("knock", 2 * (10 - 5))
+    for form in (str, str.split, card_list, gin_sim.cards):
+        for upcard in ("7s", gin_sim.card("7s")):
+            shown = gin_sim.score(form(knocker), form(defender), rules="oklahoma", upcard=upcard)
+            assert shown == printed
+
+
+@pytest.mark.parametrize("cards", [None, -1, 2**13, 3.5, [13], [None], "As", b"As"])
+def test_score_refuses_what_is_no_hand(cards):
+    with pytest.raises(gin_sim.BadInput):
+        gin_sim.score(cards)
 
 
 def test_eleven_melded_cards_need_no_discard_where_big_gin_is_played(cli):

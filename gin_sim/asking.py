@@ -1,0 +1,142 @@
+"""`ask`: one strategy's answer to one view, outside any job."""
+
+import os
+from contextlib import nullcontext
+from os import PathLike, fspath
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gin_sim.options import refuse_ranges
+from gin_sim.simulator.driver.faults import _illegal_discard
+from gin_sim.simulator.engine.asking import ask_policy
+from gin_sim.simulator.engine.cards import Card, has
+from gin_sim.simulator.engine.hand import IllegalDiscard, legal_discards
+from gin_sim.simulator.engine.intrinsics import clear_record, copy_record, scratch
+from gin_sim.simulator.engine.jit import compiled
+from gin_sim.simulator.engine.position import DECISIONS, Hand, Policy, Seat, decision_number
+from gin_sim.simulator.engine.records import blanks
+from gin_sim.simulator.engine.view import Phase, View
+from gin_sim.simulator.errors import BadInput, JobFailed
+from gin_sim.simulator.notation import card_name, spelled
+from gin_sim.simulator.plugins.mistakes import authors_frames, described, place
+from gin_sim.simulator.plugins.policies import fill_policy
+from gin_sim.simulator.plugins.uncompiled import PythonView
+from gin_sim.specs import Roster, Spec
+from gin_sim.watching import Stamps, are_unchanged, noting_files
+
+Move = bool | Card
+MOST_LOADED = 256
+
+_scratch_seat, _scratch_hand = scratch(Seat), scratch(Hand)
+
+
+@compiled
+def _answer(policy: NDArray[np.void], views: NDArray[np.void]) -> tuple[int, bool]:
+    """The move, and whether it is a card. The view changes only if all goes well.
+
+    Each argument is an array of one, which numba takes far sooner than a bare record.
+    """
+    seat, hand, view = _scratch_seat(), _scratch_hand(), views[0]
+    clear_record(seat)
+    copy_record(seat.policy, policy[0])
+    copy_record(seat.player_view, view)
+    seat.number, seat.cards, hand.taken = view.seat, view.hand, view.taken
+    move, is_card = ask_policy(view.phase, seat), view.phase == Phase.DISCARD
+    if is_card and not (0 <= move < 64 and has(legal_discards(hand, seat), move)):
+        raise IllegalDiscard(move)
+    copy_record(view, seat.player_view)
+    return move, is_card
+
+
+class Player:
+    """A SPEC, loaded and ready to answer."""
+
+    def __init__(self, spec: Spec, python: bool = False) -> None:
+        roster = Roster()
+        is_file = isinstance(spec, str | PathLike) and ".py" in fspath(spec).lower()
+        watch: Any = noting_files() if is_file else nullcontext({})
+        with watch as stamps:
+            self._player = roster.add(spec)
+        refuse_ranges(roster.axes)
+        self.stamps: Stamps = stamps
+        self._strategy = roster.strategies[self._player.strategy]
+        self.policy = self._policy(python)
+
+    def _policy(self, python: bool) -> Any:
+        policy = blanks(Policy, 1)
+        fill_policy(policy[0], self._strategy, self._player.given, python)
+        return np.asarray(policy)
+
+    def move(self, view: Any) -> Move:
+        try:
+            move, is_card = _answer(self.policy, np.asarray(view)[np.newaxis])
+        except (Exception, SystemExit) as error:
+            raise self._explained(error, view) from None
+        return move if is_card else bool(move)
+
+    def _explained(self, error: BaseException, view: Any) -> JobFailed:
+        decision = DECISIONS[decision_number(view.phase)]
+        code = self._strategy.decisions[decision].functions[decision].__code__
+        places = [place(code.co_filename, code.co_firstlineno)]
+        if isinstance(error, IllegalDiscard):
+            problem = _illegal_discard(error.args[0], view.taken)
+        else:
+            if not authors_frames(error, code.co_filename):  # compiled errors carry no line
+                try:
+                    _answer(self._policy(python=True), np.array([view]))
+                except Exception as again:
+                    error = again
+            frames = authors_frames(error, code.co_filename)[-4:]
+            places = [place(frame.filename, frame.lineno or 1) for frame in frames] or places
+            problem = described(error)
+        headline = f"The strategy {self._player.name} failed in {decision}."
+        position = (
+            f"Its hand was {spelled(view.hand)}, and the top discard {card_name(view.top_discard)}."
+        )
+        return JobFailed("\n".join([headline, *places, problem, position]))
+
+
+_LOADED: dict[tuple[str, str, bool], Player] = {}
+
+
+def _player(spec: Spec, python: bool) -> Player:
+    if not isinstance(spec, str | PathLike):
+        return Player(spec, python)  # its functions may by now use other values
+    key = fspath(spec), os.getcwd(), python  # noqa: PTH109 (Path.cwd takes as long as a decision)
+    player = _LOADED.get(key)
+    if player is None or not are_unchanged(player.stamps):
+        if len(_LOADED) >= MOST_LOADED:
+            _LOADED.clear()
+        player = _LOADED[key] = Player(spec, python)
+    return player
+
+
+def ask(spec: Spec, view: View, *, python: bool = False) -> Move:
+    """The move that a strategy makes: True or False for a draw or a knock, a card for a discard.
+
+    It uses and updates the view's memory and random stream, as a job would. A strategy's file is
+    loaded once, and again when it changes, or a module or data file that it read on loading does.
+
+    Args:
+        spec: The strategy, in any form that `run` takes, such as `"simple:limit=5"` or `"mine.py"`.
+        view: What it sees, from `Game.view` or `position`.
+        python: Whether to run it uncompiled, for `print` and breakpoints.
+
+    Raises:
+        BadInput: If the strategy does not load or compile.
+        JobFailed: If it fails or makes an illegal move. The message shows the line.
+
+    Example:
+        >>> import gin_sim
+        >>> view = gin_sim.Game(seed=1).view()
+        >>> gin_sim.card_name(gin_sim.ask("simple", view))
+        'Kh'
+    """
+    if not isinstance(view, PythonView):
+        raise BadInput(
+            f"ask takes a strategy and then a view, not a {type(view).__name__}. "
+            "Get one from game.view() or gin_sim.position(...)."
+        )
+    return _player(spec, python).move(view)

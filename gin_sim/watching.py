@@ -1,0 +1,61 @@
+"""Which files a strategy reads as it loads, so that `ask` can tell when to load it again."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from functools import cache
+from importlib.util import source_from_cache
+from pathlib import Path
+from typing import Any
+
+from gin_sim.simulator.plugins.capture import is_authors
+
+Stamps = dict[Path, object]
+MOST_BYTES_COMPARED = 100_000
+_READ: ContextVar[list[str] | None] = ContextVar("read", default=None)
+
+
+def _note_reading(event: str, arguments: tuple[Any, ...]) -> None:
+    if event == "open" and (read := _READ.get()) is not None:
+        file, _, flags = arguments
+        if not (isinstance(file, int) or flags & (os.O_WRONLY | os.O_RDWR)):
+            read.append(os.fsdecode(file))
+
+
+@cache
+def _listen() -> None:
+    sys.addaudithook(_note_reading)
+
+
+def _stamp(path: Path) -> object:
+    """A small file's contents, since two quick edits can leave the same time and size."""
+    with suppress(OSError):
+        status = path.stat()
+        if 0 < status.st_size <= MOST_BYTES_COMPARED:
+            return path.read_bytes()
+        return status.st_ctime_ns, status.st_size
+    return None
+
+
+@contextmanager
+def noting_files() -> Iterator[Stamps]:
+    """Gives a dict, which in the end has a stamp for each of the author's files that was read."""
+    _listen()
+    read: list[str] = []
+    stamps: Stamps = {}
+    token = _READ.set(read)
+    try:
+        yield stamps
+    finally:
+        _READ.reset(token)
+    for file in read:
+        with suppress(ValueError):  # unless it is a module's bytecode
+            file = source_from_cache(file)
+        if is_authors(str(path := Path(file).absolute()), None):
+            stamps[path] = _stamp(path)
+
+
+def are_unchanged(stamps: Stamps) -> bool:
+    return all(_stamp(path) == stamp for path, stamp in stamps.items())
