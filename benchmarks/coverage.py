@@ -12,7 +12,7 @@ from gin_sim import View, bit, random_below, random_card
 TRUTH_GAMES = 5_000_000
 
 
-def _first_player(spec: str, **options: Any) -> dict[str, Any]:
+def _first_player(spec: str, **options: Any) -> Any:
     return gin_sim.run([spec, "simple", "simple"], **options).summary["players"][0]
 
 

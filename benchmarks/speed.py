@@ -56,7 +56,7 @@ def ratios(two_lines: Path, rounds: int) -> None:
     ratio("two yardsticks / one", lambda: in_c(2), in_c, rounds)
 
 
-def _self_play(name: str, seconds: float = 2, **options: Any) -> dict[str, Any]:
+def _self_play(name: str, seconds: float = 2, **options: Any) -> Any:
     table, games = [name] * (2 if options else 3), 60
     while (run := gin_sim.run(table, games=games, workers=1, **options).summary)[
         "seconds"

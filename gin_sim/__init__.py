@@ -7,8 +7,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from gin_sim.api import compare, load, odds, resume, run, sweep, tune
-    from gin_sim.reports.results import Results
+    from gin_sim.jobs.compare import compare
+    from gin_sim.jobs.odds import odds
+    from gin_sim.jobs.run import run
+    from gin_sim.jobs.sweep import sweep
+    from gin_sim.jobs.tune import tune
+    from gin_sim.running.results import Results
+    from gin_sim.running.saved import load, resume
     from gin_sim.simulator.engine.cards import (
         DECK,
         NO_CARD,
@@ -52,10 +57,15 @@ __all__ = [  # noqa: RUF022 (by subject)
 
 # The module of each name. A strategy that imports a helper never pays for the API's imports.
 _MODULES = {
-    "api": "run odds compare sweep tune resume load",
+    "jobs.run": "run",
+    "jobs.odds": "odds",
+    "jobs.compare": "compare",
+    "jobs.sweep": "sweep",
+    "jobs.tune": "tune",
     "jobs.solve": "solve",
     "jobs.train": "train",
-    "reports.results": "Results",
+    "running.saved": "resume load",
+    "running.results": "Results",
     "advice.api": "advise",
     "advice.positions": "position",
     "scoring": "score",

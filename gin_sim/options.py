@@ -1,10 +1,11 @@
 """Read the options that several commands share, from text or from Python's own values."""
 
+import inspect
 import itertools
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypedDict, cast, get_args
+from typing import Any, TypedDict, TypeVar, cast, get_args
 
 from gin_sim.simulator.driver.job import MOST_SEED, MOST_TABLES, Axis, ObjectiveName, Start
 from gin_sim.simulator.driver.options import (
@@ -22,10 +23,26 @@ from gin_sim.simulator.notation import read_range, read_value, written
 RulesSource = str | Path | Mapping[str, Any]
 RuleChanges = Sequence[str] | Mapping[str, Any]
 Numbers = Sequence[int] | str
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 class Options(TypedDict, total=False):
-    """The commands' options, as keywords."""
+    """Options:
+    games: How many to play at each table, such as 50_000 or "1M".
+    precision: Stop once every 95% interval is within this many percentage points, or net points.
+    seed: Gives the same numbers again. By default it is random.
+    rules: A preset's name, a TOML file, or a dict like that file.
+    rule: Changes to those rules, such as {"target": 150}.
+    seating: "all" plays the same deals in every seating, and "cut" independent games.
+    python: Run the strategies uncompiled.
+    time_limit: The most seconds that one decision may take.
+    save_games: Write a row for each game of a `run` or an `odds`, in games.csv.
+    workers: Threads. By default, one for each usable core.
+    cluster: A Dask scheduler to play on: its address or file, a client, or a cluster.
+    out: The folder to save in, or True for a new one under runs/. By default nothing is saved.
+    report: False saves no charts and no report.html.
+    progress: Show a progress bar.
+    """
 
     games: int | float | str | None
     precision: float | str | None
@@ -41,6 +58,13 @@ class Options(TypedDict, total=False):
     out: str | Path | bool | None
     report: bool
     progress: bool
+
+
+def takes_options(job: Function) -> Function:
+    """Add the shared options to the function's docstring."""
+    options = inspect.cleandoc(Options.__doc__ or "").replace("\n", "\n    ")
+    job.__doc__ = inspect.cleandoc(job.__doc__ or "").replace("Example:", f"{options}\n\nExample:")
+    return job
 
 
 def settings_in(parts: Sequence[str], example: str) -> dict[str, str]:

@@ -1,7 +1,10 @@
 """Read SPECs, such as `simple:limit=5` or `mine.py:limit=0..9`, into a job's players."""
 
+import os
 import re
+import sys
 from collections.abc import Callable, Mapping, Sequence
+from importlib.metadata import version
 from os import PathLike, fspath
 from typing import Any
 
@@ -13,14 +16,48 @@ from gin_sim.simulator.errors import BadInput, suggest
 from gin_sim.simulator.notation import Value, read_range, read_value, written
 from gin_sim.simulator.plugins.strategy import Parameter, Strategy
 
+LONGEST_NAME = 200
+
 Function = Callable[..., Any]
 Spec = str | PathLike[str] | Function | Sequence[Function] | Mapping[str, Any]
 
 
+def listed(specs: Spec | Sequence[Spec]) -> Sequence[Any]:
+    return specs if isinstance(specs, Sequence) and not isinstance(specs, str) else [specs]
+
+
 def describe(strategy: Strategy, typed: str) -> Source:
-    defaults = {name: parameter.default for name, parameter in strategy.parameters.items()}
-    digests = strategy.code_digest, strategy.data_digest
-    return Source(strategy.source, typed, strategy.summary, *digests, defaults)
+    # Bytecode differs between Pythons, and what a digest covers may differ between releases.
+    method = f"gin-sim {version('gin-sim')}, {sys.implementation.cache_tag}"
+    return Source(
+        source=strategy.source,
+        typed=typed,
+        summary=strategy.summary,
+        defaults={name: parameter.default for name, parameter in strategy.parameters.items()},
+        twin_key=strategy.code_digest + strategy.data_digest,
+        code_digest=strategy.code_digest,
+        data_digest=strategy.data_digest,
+        digested_by="" if getattr(strategy, "is_opaque", False) else method,
+    )
+
+
+def _split(text: str) -> tuple[str, str]:
+    """A SPEC's strategy, and its settings."""
+    parts = re.fullmatch(r"(?is)(.*?\.py)(?::(.*))?|([^:]*):?(.*)", text)
+    assert parts
+    return (parts[1] or parts[3]).strip(), parts[2] or parts[4] or ""
+
+
+def split_name(text: str) -> tuple[str, str]:
+    """The two sides of NAME=SPEC. A SPEC alone is its own name, as is a file such as limit=5.py."""
+    name, equals, rest = (part.strip() for part in text.partition("="))
+    if not equals or ":" in name or os.path.isfile(os.path.expanduser(_split(text)[0])):  # noqa: PTH111, PTH113
+        return text, text
+    if not (name and rest):
+        raise BadInput(f"'{text}' must be NAME=SPEC, as in Dad=simple:limit=5.")
+    if len(name) > LONGEST_NAME:
+        raise BadInput(f"A player's name may have {LONGEST_NAME} letters, not {len(name):,}.")
+    return name, rest
 
 
 class Roster:
@@ -35,27 +72,23 @@ class Roster:
 
     def add(self, given: Spec) -> Player:
         if isinstance(given, str | PathLike):
-            name = fspath(given).strip()
-            parts = re.fullmatch(r"(?is)(.*?\.py)(?::(.*))?|([^:]*):?(.*)", name)
-            assert parts
-            typed = (parts[1] or parts[3]).strip()
-            settings = settings_in(
-                (parts[2] or parts[4] or "").split(","), "simple:limit=5,until=8"
-            )
+            name, text = split_name(fspath(given).strip())
+            typed, listing = _split(text)
+            settings = settings_in(listing.split(","), "simple:limit=5,until=8")
             index = self._index(typed)
         else:
             typed, functions, settings = _unpack(given)
-            name = spec(typed, settings)
+            name = text = spec(typed, settings)
             index = self._enter(catalogue.from_functions(functions), typed)
 
         values: dict[str, Value] = {}
         try:
-            for key, text in settings.items():
+            for key, value in settings.items():
                 parameter = _parameter(self.strategies[index], key)
-                values[parameter.name] = self._value(parameter, text)
+                values[parameter.name] = self._value(parameter, value)
         except BadInput as error:
             raise BadInput(f"{name}: {error}") from None
-        self.players.append(Player(name, index, values))
+        self.players.append(Player(name, text, index, values))
         return self.players[-1]
 
     def _index(self, typed: str) -> int:

@@ -1,1 +1,1 @@
-"""From saved tallies to statistics, tables, charts and a page. Nothing here plays a game."""
+"""From results to sentences, tables, charts and a page. It only presents them."""

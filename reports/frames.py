@@ -6,9 +6,7 @@ from typing import Any
 import pandas as pd
 
 from gin_sim.reports.listings.columns import Listing
-from gin_sim.reports.wording import one_line
-
-FORMULA_SIGNS = ("=", "+", "-", "@")
+from gin_sim.reports.wording import inert
 
 
 def frame(listing: Listing) -> pd.DataFrame:
@@ -21,9 +19,7 @@ def frame(listing: Listing) -> pd.DataFrame:
 def _inert(cell: Any) -> Any:
     if isinstance(cell, dict | list):
         return json.dumps(cell)
-    if not isinstance(cell, str):
-        return cell
-    return "'" * cell.lstrip().startswith(FORMULA_SIGNS) + one_line(cell)
+    return inert(cell) if isinstance(cell, str) else cell
 
 
 def as_csv(table: pd.DataFrame) -> str:

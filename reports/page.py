@@ -7,11 +7,10 @@ from typing import NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from gin_sim.reports.findings import finding, remarks
-from gin_sim.reports.listings import MOST_LINES_AT_A_GLANCE, at_a_glance
+from gin_sim.reports.layout import MOST_LINES_AT_A_GLANCE, Layout
 from gin_sim.reports.listings.columns import Listing
 from gin_sim.reports.study import Study
 from gin_sim.reports.wording import one_line
-from gin_sim.simulator.driver.commands import job_command
 from gin_sim.simulator.driver.job import spec
 from gin_sim.simulator.driver.options import OPTIONS
 from gin_sim.simulator.notation import written
@@ -53,31 +52,39 @@ def _strategies(study: Study) -> list[tuple[str, str, str]]:
     ]
 
 
-def report(study: Study, listings: Mapping[str, Listing], pictures: Sequence[Picture]) -> str:
+def _named(study: Study) -> dict[str, str]:
+    players = study.job.entrants + study.job.against
+    return {one_line(each.name): one_line(each.spec) for each in players if each.is_named}
+
+
+def report(
+    study: Study, layout: Layout, listings: Mapping[str, Listing], pictures: Sequence[Picture]
+) -> str:
     """Each table follows the first chart drawn from it, and those with no chart come last."""
     waiting = {name: listing for name, listing in listings.items() if listing.length}
-    exhibits = [
+    sections = [
         (picture, [(name, waiting.pop(name)) for name in picture.tables if name in waiting])
         for picture in pictures
     ]
-    exhibits[-1][1].extend(waiting.items())
+    sections[-1][1].extend(waiting.items())
     return _TEMPLATES.get_template("report.html").render(
         study=study,
-        finding=finding(study),
-        remarks=remarks(study),
-        exhibits=exhibits,
+        finding=finding(study, layout),
+        remarks=remarks(study, layout),
+        sections=sections,
         most=MOST_LINES,
         rules=_rules(study),
         strategies=_strategies(study),
-        command=one_line(job_command(study.job)),
+        named=_named(study),
+        command=one_line(study.command),
     )
 
 
-def notebook(study: Study) -> str:
+def notebook(study: Study, layout: Layout) -> str:
     return _TEMPLATES.get_template("notebook.html").render(
         study=study,
-        finding=finding(study),
-        remarks=remarks(study),
-        listings=at_a_glance(study),
+        finding=finding(study, layout),
+        remarks=remarks(study, layout),
+        listings=layout.glance(study),
         most=MOST_LINES_AT_A_GLANCE,
     )

@@ -1,11 +1,14 @@
 """A job's results with the names and phrases that every part of its report shares."""
 
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from gin_sim.reports.summary import counted, summarise
+from gin_sim.reports.objectives import OBJECTIVES, Objective
 from gin_sim.reports.wording import listed, one_line, several
-from gin_sim.simulator.driver.job import Axis
+from gin_sim.simulator.analysis.details import Counts
+from gin_sim.simulator.analysis.measures import par
+from gin_sim.simulator.driver.job import Axis, Player
 from gin_sim.simulator.driver.options import nearest_preset
 from gin_sim.simulator.driver.tallies import JobState
 from gin_sim.simulator.notation import Value, written
@@ -25,20 +28,27 @@ class Dimension(NamedTuple):
 
 
 class Study:
-    def __init__(self, state: JobState) -> None:
-        self.summary = summarise(state)
-        self.job, self.tally = state.job, counted(state)[0]
-        self.par = 1 / self.job.seats
+    """`summary` is the job's JSON, and `command` the line that plays it again."""
 
-    @property
-    def details(self) -> Any:
-        """The `Details` of a job of one table."""
-        return self.tally.details[0]
+    def __init__(self, state: JobState, summary: Mapping[str, Any], command: str) -> None:
+        self.summary, self.command = summary, command
+        self.job, self.tallies = state.job, state.counted
+        self.tally = self.tallies[0]
+        self.objective = OBJECTIVES[self.job.objective]
 
-    @property
-    def course(self) -> Any:
-        """Its `GroupCounts` for each group of blocks."""
-        return self.details["groups"]
+    def par(self, objective: Objective) -> float | None:
+        """What equal players make, as it is shown. There is none from a position in mid-game."""
+        share = par(self.job, objective.name)
+        return None if share is None else objective.scale * share
+
+    def par_in_words(self, objective: Objective) -> str:
+        share = self.par(objective)
+        return "" if share is None else f"{share:.{1 if share else 0}f}{objective.unit}"
+
+    @cached_property
+    def counts(self) -> Counts:
+        """Of a job of one table."""
+        return Counts(self.job, self.tally, self.labels)
 
     @cached_property
     def games_per_block(self) -> int:
@@ -68,8 +78,12 @@ class Study:
 
     @property
     def swept(self) -> str:
-        """The strategy that a sweep or a tune is about."""
-        return one_line(self.job.strategies[self.job.entrants[0].strategy].typed)
+        """The player under test."""
+        return self._short_name(self.job.entrants[0])
+
+    def _short_name(self, player: Player) -> str:
+        typed = self.job.strategies[player.strategy].typed
+        return one_line(player.name if player.is_named else typed)
 
     @cached_property
     def dimensions(self) -> list[Dimension]:
@@ -88,8 +102,7 @@ class Study:
             return Dimension(key, key, "a rule", axis.values, False)
         if axis.player == 0:
             return Dimension(key, key, f"a parameter of {self.swept}", axis.values, True)
-        rival = self.job.strategies[self.job.against[axis.player - 1].strategy]
-        owner = f"a parameter of {one_line(rival.typed)}"
+        owner = f"a parameter of {self._short_name(self.job.against[axis.player - 1])}"
         if len(self.job.against) == 1:
             return Dimension(f"against_{key}", f"opposing {key}", owner, axis.values, False)
         column, label = f"against_{axis.player}_{key}", f"opponent {axis.player}'s {key}"
@@ -106,8 +119,10 @@ class Study:
     def setting(self) -> str:
         """What was played, in one line."""
         games = several(self.summary["games"], "game")
-        if self.job.kind in ("compare", "sweep"):
+        if self.tally.stage.purpose == "main" and not self.tally.stage.detailed:
             games += f" at {several(len(self.tally.stage.tables), 'table')}"
+        if hands := sum(tally.blocks * tally.stage.hands_per_block for tally in self.tallies):
+            games = f"{several(hands, 'hand')}, then {games}"
         if self.job.start:
             games += f" from scores of {listed(list(map(str, self.job.start.scores)))}"
         partial = " (partial)" * self.summary["partial"]

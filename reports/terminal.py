@@ -2,7 +2,6 @@
 
 import io
 import shlex
-from typing import TYPE_CHECKING
 
 from rich import box
 from rich.console import Console
@@ -10,35 +9,32 @@ from rich.table import Table
 from rich.text import Text
 
 from gin_sim.reports.findings import finding, remarks
-from gin_sim.reports.listings import MOST_LINES_AT_A_GLANCE, at_a_glance
+from gin_sim.reports.layout import MOST_LINES_AT_A_GLANCE, Layout
 from gin_sim.reports.listings.columns import Listing
 from gin_sim.reports.study import Study
 from gin_sim.reports.wording import one_line, several
 
-if TYPE_CHECKING:
-    from gin_sim.reports.results import Results
-
 WIDTH = 80
 
 
-def show(results: "Results") -> None:
+def show(study: Study, layout: Layout) -> None:
     # rich keeps bold and dim under NO_COLOR, and whoever sets it wants plain text.
     plain = Console().no_color
-    _print(results._study, Console(width=WIDTH, color_system=None if plain else "auto"))
+    _print(study, layout, Console(width=WIDTH, color_system=None if plain else "auto"))
 
 
-def as_text(study: Study) -> str:
+def as_text(study: Study, layout: Layout) -> str:
     text = io.StringIO()
-    _print(study, Console(file=text, width=WIDTH, color_system=None, force_jupyter=False))
+    _print(study, layout, Console(file=text, width=WIDTH, color_system=None, force_jupyter=False))
     return text.getvalue().rstrip()
 
 
-def _print(study: Study, console: Console) -> None:
+def _print(study: Study, layout: Layout, console: Console) -> None:
     """Everything is printed as `Text`, so that no name is read as markup."""
-    console.print(Text(finding(study), "bold"))
-    for remark in remarks(study):
+    console.print(Text(finding(study, layout), "bold"))
+    for remark in remarks(study, layout):
         console.print(Text(remark, "yellow"))
-    for listing in at_a_glance(study):
+    for listing in layout.glance(study):
         console.print(Text(f"\n{listing.title}", "bold"))
         console.print(_table(listing))
         if (left_out := listing.length - MOST_LINES_AT_A_GLANCE) > 0:
@@ -46,7 +42,7 @@ def _print(study: Study, console: Console) -> None:
             console.print(Text(more, "dim"))
         if listing.note:
             console.print(Text(listing.note, "dim"))
-    if spec := study.summary.get("spec"):
+    if spec := layout.to_use(study):
         console.print(Text(f"\nTo use it: {one_line(shlex.quote(spec))}"), soft_wrap=True)
     console.print(Text(f"\n{study.setting}; {study.summary['seconds']:.1f} s of play", "dim"))
 

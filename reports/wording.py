@@ -9,6 +9,7 @@ from gin_sim.simulator.notation import printable
 
 NOTHING = "–"
 MOST_LISTED = 6
+FORMULA_SIGNS = ("=", "+", "-", "@")
 _EXACT = 1e-9
 
 
@@ -20,22 +21,25 @@ class Reading:
     low: float
     high: float
     unit: str = ""
+    sign: str = ""  # "+" puts that before a gain
 
     @property
     def margin(self) -> float:
         return max(self.high - self.value, self.value - self.low)
 
-    def rounded(self, number: float) -> str:
+    def rounded(self, number: float, sign: str = "") -> str:
         """To the first digit of the standard error, which is about half the margin."""
         if self.margin > _EXACT:
             decimals = max(0, -math.floor(math.log10(self.margin / 2)))
         else:
             decimals = 0 if math.isnan(self.margin) else 1
-        return f"{number:z,.{decimals}f}"
+        return f"{number:{sign}z,.{decimals}f}"
 
     @property
     def figure(self) -> str:
-        return NOTHING if math.isnan(self.value) else self.rounded(self.value) + self.unit
+        if math.isnan(self.value):
+            return NOTHING
+        return self.rounded(self.value, self.sign if self.value else "") + self.unit
 
     @property
     def interval(self) -> str:
@@ -63,19 +67,14 @@ def interval_keys(columns: Container[str], key: str) -> tuple[str, str]:
     return (f"{key}_low", f"{key}_high") if own else ("low", "high")
 
 
-def reading(row: Row, key: str, scale: float = 1, unit: str = "") -> Reading:
+def reading(row: Row, key: str, scale: float = 1, unit: str = "", sign: str = "") -> Reading:
     parts = (row[name] for name in (key, *interval_keys(row, key)))
     value, low, high = (math.nan if part is None else scale * part for part in parts)
-    return Reading(value, low, high, unit)
+    return Reading(value, low, high, unit, sign)
 
 
 def percent(row: Row, key: str = "win_rate") -> Reading:
     return reading(row, key, 100, "%")
-
-
-def lead(row: Row) -> Reading:
-    """A difference of two rates, in percentage points."""
-    return reading(row, "difference", 100)
 
 
 def one_line(text: str) -> str:
@@ -92,3 +91,8 @@ def listed(items: Sequence[str], last: str = "and") -> str:
     if len(items) > MOST_LISTED:
         items = [*items[: MOST_LISTED - 1], f"{len(items) - MOST_LISTED + 1:,} more"]
     return f" {last} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def inert(text: str) -> str:
+    """Users' text for a CSV file, such that no spreadsheet runs it."""
+    return "'" * text.lstrip().startswith(FORMULA_SIGNS) + one_line(text)

@@ -70,7 +70,7 @@ def main() -> None:
     """Simulate Cutthroat (Round Robin) Gin Rummy, and find out which strategy wins.
 
     A SPEC is a strategy's name or a path to a .py file, with optional parameters:
-    simple:limit=5,until=8. Cards are written As Td 7h.
+    simple:limit=5,until=8. Dad=simple gives it a name. Cards are written As Td 7h.
     """
 
 

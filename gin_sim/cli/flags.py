@@ -5,7 +5,6 @@ from typing import Any
 
 import click
 
-from gin_sim.defaults import DEFAULT_GAMES
 from gin_sim.simulator.driver.options import PRESETS
 
 Decorator = Callable[[Any], Any]
@@ -68,16 +67,20 @@ seating = click.option(
 precision = click.option(
     "--precision",
     metavar="PP",
-    help="Play until every 95% interval is within ± PP percentage points; --games is the cap.",
+    help="Play until every 95% interval is within ± PP percentage points (or net points).",
 )
 save_games = click.option("--save-games", is_flag=True, help="Write a row a game to games.csv.")
 
 
-def position(required: bool) -> Decorator:
+def position(required: bool, against: bool = False) -> Decorator:
+    order = (
+        "Start in mid-game: yours, then those of --against." if against else "In the SPECs' order."
+    )
     return together(
-        click.option("--scores", metavar="A,B,C", required=required, help="In the SPECs' order."),
+        click.option("--scores", metavar="A,B,C", required=required, help=order),
         click.option("--dealer", metavar="I", required=required, help="Who deals next, from 0."),
         click.option("--resting", metavar="J", help="Who sits out next, from 0."),
+        click.option("--boxes", metavar="A,B,C", help="The hands that each has won so far."),
     )
 
 
@@ -89,14 +92,14 @@ playing = together(
 )
 
 
-def job(kind: str, *own: Decorator) -> Decorator:
-    each = "candidate" if kind == "tune" else "table"
+def games(default: int, each: str = "table") -> Decorator:
+    meaning = f"For each {each}, such as 50000, 1e6 or 1M.  [default: {default:,}]"
+    return click.option("--games", metavar="N", help=meaning)
+
+
+def job(*own: Decorator) -> Decorator:
+    """A job's own options, and then those that every job takes."""
     return together(
-        click.option(
-            "--games",
-            metavar="N",
-            help=f"For each {each}, such as 50000, 1e6 or 1M.  [default: {DEFAULT_GAMES[kind]:,}]",
-        ),
         *own,
         seed,
         rules,

@@ -19,9 +19,9 @@ from gin_sim.reports.charts.canvas import (
     new_chart,
     players_key,
 )
-from gin_sim.reports.listings.knocking import fewest_knocks
 from gin_sim.reports.study import Study
 from gin_sim.reports.wording import listed
+from gin_sim.simulator.analysis.details.knocks import fewest_knocks
 
 ONLY_DESCRIBES = (
     "This only describes the knocks that were made; a sweep shows what a threshold causes."
@@ -53,7 +53,7 @@ def _caption(study: Study, knocks: DataFrame, what: str) -> str:
 
 
 def _thin_key(study: Study) -> str:
-    return f"thin: under {fewest_knocks(study)} hands"
+    return f"thin: under {fewest_knocks(study.counts)} hands"
 
 
 def _profile(study: Study, knocks: DataFrame, by: str, title: str, what: str) -> Chart:

@@ -20,6 +20,7 @@ from gin_sim.reports.charts.canvas import (
     height_of,
     key,
 )
+from gin_sim.reports.objectives import Objective
 from gin_sim.reports.study import Study
 from gin_sim.reports.wording import Reading, interval_keys, percent
 from gin_sim.simulator.analysis.measures import Row
@@ -47,8 +48,27 @@ def rows_of(table: DataFrame) -> list[Row]:
     return table.to_dict("records")
 
 
-def par_key(study: Study) -> dict[str, Any]:
-    return {f"par, {study.par:.1%}": key(**PAR)}
+def par_key(study: Study, objective: Objective | None = None) -> dict[str, Any]:
+    par = study.par_in_words(objective or study.objective)
+    return {f"par, {par}": key(**PAR)} if par else {}
+
+
+def par_line(draw: Callable[..., object], study: Study, objective: Objective) -> None:
+    """`draw` is an axes' `axhline` or `axvline`."""
+    if (par := study.par(objective)) is not None:
+        draw(par, **PAR)
+
+
+def both_objectives(
+    study: Study, chart: Chart, table: DataFrame, hues: Sequence[str], labels: Sequence[str]
+) -> None:
+    """A bar for each row under the job's objective, and beside it one under the other."""
+    panels = chart.subplots(1, 2, sharey=True, width_ratios=(3, 2))
+    for axes, objective in zip(panels, (study.objective, study.objective.other), strict=True):
+        par_line(axes.axvline, study, objective)
+        bars(axes, table, objective.key, hues, objective.axis, objective.of)
+        axes.locator_params(axis="x", nbins=3 if axes is panels[1] else 4)
+    name_rows(panels[0], labels)
 
 
 def whole_numbers(axis: Axis, most: int = 8) -> None:
@@ -87,7 +107,10 @@ def bars(
     axes.hlines(places, lows, highs, color=INK, linewidth=1.4)
     for at, each in enumerate(readings):
         axes.text(1.02, at, each.figure, transform=axes.get_yaxis_transform(), va="center")
-    axes.set_xlim(0, None if any(each.value for each in readings) else max(1, *highs))
+    if any(low < 0 for low in lows):
+        axes.use_sticky_edges = False
+    else:
+        axes.set_xlim(0, None if any(each.value > 0 for each in readings) else max(1, *highs))
     axes.set_xlabel(label)
     axes.tick_params(left=False)
     axes.grid(axis="x")

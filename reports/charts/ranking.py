@@ -8,9 +8,8 @@ from pandas import DataFrame
 
 from gin_sim.reports.charts import marks
 from gin_sim.reports.charts.canvas import PALE, SMALL, Chart, colour, new_chart
-from gin_sim.reports.charts.winning import WIN_RATE
 from gin_sim.reports.study import Study
-from gin_sim.reports.wording import NOTHING, lead, one_line, reading
+from gin_sim.reports.wording import NOTHING, one_line
 
 MOST_RANKED, MOST_PAIRED = 30, 10
 
@@ -39,20 +38,16 @@ def ranking(study: Study, players: DataFrame) -> Chart:
     chart = new_chart(
         study, "The ranking", caption, marks.bars_height(labels), marks.par_key(study)
     )
-    wins, scores = chart.subplots(1, 2, sharey=True, width_ratios=(3, 2))
     hues = [colour(study, one_line(name)) for name in names]
-    wins.axvline(100 * study.par, **marks.PAR)
-    marks.bars(wins, players, "win_rate", hues, WIN_RATE)
-    marks.bars(scores, players, "mean_score", hues, "Mean score (points)", reading)
-    marks.name_rows(wins, labels)
+    marks.both_objectives(study, chart, players, hues, labels)
     return chart
 
 
 def pairs(study: Study, table: DataFrame) -> Chart:
     names, who = _leading(study, MOST_PAIRED)
     caption = (
-        f"The row's win rate less the column's, in percentage points. {who} "
-        "Verdicts allow for the number of pairs."
+        f"The row's {study.objective.noun} less the column's, in {study.objective.gap_unit}. "
+        f"{who} Verdicts allow for the number of pairs."
     )
     colours = colormaps["RdBu"]
     legend = {
@@ -67,7 +62,7 @@ def pairs(study: Study, table: DataFrame) -> Chart:
     shown = marks.rows_of(table[table["a"].isin(names) & table["b"].isin(names)])
     widest = max(abs(pair["difference"]) for pair in shown)
     for pair in shown:
-        a, b, gap = names.index(pair["a"]), names.index(pair["b"]), lead(pair)
+        a, b, gap = names.index(pair["a"]), names.index(pair["b"]), study.objective.lead(pair)
         unclear = pair["verdict"] == "unclear"
         for row, column, sign in ((a, b, 1), (b, a, -1)):
             # Never so faint as to pass for unclear, nor so dark as to hide its figure.

@@ -8,8 +8,8 @@ from pandas import DataFrame
 
 from gin_sim.reports.charts import marks
 from gin_sim.reports.charts.canvas import INK, Chart, colour, new_chart, players_key
-from gin_sim.reports.listings.scoring import MEASURES, WAYS_TO_WIN
 from gin_sim.reports.study import Study
+from gin_sim.simulator.analysis.details.points import MEASURES, WAYS_TO_WIN
 
 OUTCOME_GREYS = ("#c4c4c4", "#1a1a1a", "#777777")
 

@@ -20,10 +20,10 @@ from gin_sim.reports.charts.canvas import (
     key,
     new_chart,
 )
-from gin_sim.reports.charts.winning import WIN_RATE
 from gin_sim.reports.listings.varying import choices
+from gin_sim.reports.objectives import WINS
 from gin_sim.reports.study import Dimension, Study
-from gin_sim.reports.wording import one_line, percent
+from gin_sim.reports.wording import one_line
 from gin_sim.simulator.notation import written
 
 SHOWS_CAUSE = "Every point plays the same deals and nothing else changes, so this shows cause."
@@ -66,23 +66,23 @@ def curve(study: Study, points: DataFrame, best: DataFrame) -> Chart:
     remeasured = dimension.own and len(best)
     legend = _best_key(study, points, "highest") | marks.par_key(study)
     legend |= {"on fresh deals": key(**FRESH)} if remeasured else {}
-    chart = new_chart(study, f"Win rate by {dimension.label}", caption, 4.4, legend)
-    wins, scores = chart.subplots(2, sharex=True, height_ratios=(2, 1))
-    places = np.arange(len(points))
-    wins.axhline(100 * study.par, **marks.PAR)
-    marks.band(wins, places, points, "win_rate", COLOURS[0], 100)
-    marks.band(scores, places, points, "mean_score", COLOURS[0], 1)
+    objective, places = study.objective, np.arange(len(points))
+    title = f"{objective.noun.capitalize()} by {dimension.label}"
+    chart = new_chart(study, title, caption, 4.6, legend)
+    upper, lower = chart.subplots(2, sharex=True, height_ratios=(5, 3))
+    for axes, each in ((upper, objective), (lower, objective.other)):
+        marks.par_line(axes.axhline, study, each)
+        marks.band(axes, places, points, each.key, COLOURS[0], each.scale)
+        axes.set_ylabel(each.axis)
     if dimension.own:
-        heights = 100 * points["win_rate"]
-        _mark_best(wins, points, places, heights, 1 if len(points) <= 40 else 0.7)
+        heights = objective.scale * points[objective.key]
+        _mark_best(upper, points, places, heights, 1 if len(points) <= 40 else 0.7)
     if remeasured:
         beside = dimension.values.index(best[dimension.column][0]) + 0.025 * len(points)
-        value, low, high = marks.with_interval(best, "win_rate", 100)
-        wins.vlines(beside, low, high, color=FRESH["color"])
-        wins.plot(beside, value, **FRESH)
-    wins.set_ylabel(WIN_RATE)
-    scores.set_ylabel("Mean score\n(points)")
-    _name_axis(scores.xaxis, dimension, 5)
+        value, low, high = marks.with_interval(best, objective.key, objective.scale)
+        upper.vlines(beside, low, high, color=FRESH["color"])
+        upper.plot(beside, value, **FRESH)
+    _name_axis(lower.xaxis, dimension, 5)
     chart.align_ylabels()
     return chart
 
@@ -90,27 +90,34 @@ def curve(study: Study, points: DataFrame, best: DataFrame) -> Chart:
 def grid(study: Study, points: DataFrame) -> Chart:
     # The player's own choice runs upwards, so that a column holds the replies to one situation.
     up, across = sorted(study.dimensions, key=lambda dimension: not dimension.own)
-    title = f"Win rate by {up.label} and {across.label}"
+    objective = study.objective
+    title = f"{objective.noun.capitalize()} by {up.label} and {across.label}"
+    par = study.par_in_words(objective)
     caption = (
-        f"{study.labels[0]} against {study.opposition}. White is par, {study.par:.1%}. The widest "
-        f"95% interval is {_widest(points)} percentage points each way. {SHOWS_CAUSE}"
+        f"{study.labels[0]} against {study.opposition}. "
+        f"White is {f'par, {par}' if par else 'the mean of all the points'}. The widest 95% "
+        f"interval is {_widest(study, points)} {objective.gap_unit} each way. {SHOWS_CAUSE}"
     )
     legend = _best_key(study, points, "highest" if across.own else "highest in its column")
     chart = new_chart(study, title, caption, 4.8, legend)
     axes = chart.subplots()
-    rates = 100 * points.pivot(index=up.column, columns=across.column, values="win_rate")
+    rates = objective.scale * points.pivot(
+        index=up.column, columns=across.column, values=objective.key
+    )
+    middle = (study.par(objective) or 0.0) if par else rates.to_numpy().mean()
     x, y = (points[each.column].rank(method="dense") - 1 for each in (across, up))
-    reach = max(abs(rates.to_numpy() - 100 * study.par).max(), 1)
+    reach = max(abs(rates.to_numpy() - middle).max(), 1)
     # The palette's darkest ends are left unused, so that black figures and marks stay legible.
-    norm = CenteredNorm(100 * study.par, 1.6 * reach)
+    norm = CenteredNorm(middle, 1.6 * reach)
     image = axes.imshow(rates, "RdBu", norm, aspect="auto", interpolation="nearest", origin="lower")
-    bar = chart.colorbar(image, label=WIN_RATE, pad=0.02)
-    bar.ax.set_ylim(max(0, 100 * study.par - reach), min(100, 100 * study.par + reach))
+    bar = chart.colorbar(image, label=objective.axis, pad=0.02)
+    ends = middle + np.array([-reach, reach])
+    bar.ax.set_ylim(ends.clip(0, 100) if objective is WINS else ends)
 
     numbered = max(rates.shape) <= MOST_CELLS_NUMBERED
     if numbered:
         for column, row, point in zip(x, y, marks.rows_of(points), strict=True):
-            text = percent(point).figure.rstrip("%")
+            text = objective.of(point).figure.rstrip("%")
             axes.text(column, row - 0.12, text, ha="center", va="center", size=SMALL)
     if choices(study):
         _mark_best(axes, points, x, y + 0.25 * numbered, min(0.65, 20 / max(rates.shape)))
@@ -119,35 +126,34 @@ def grid(study: Study, points: DataFrame) -> Chart:
     return chart
 
 
-def _widest(points: DataFrame) -> str:
-    widest = max(map(percent, marks.rows_of(points)), key=lambda rate: rate.margin)
+def _widest(study: Study, points: DataFrame) -> str:
+    widest = max(map(study.objective.of, marks.rows_of(points)), key=lambda rate: rate.margin)
     return widest.rounded(widest.margin)
 
 
-def gain(study: Study, tuning: DataFrame) -> Chart:
+def gain(study: Study, tuning: DataFrame, title: str = "Before and after tuning") -> Chart:
     caption = (
         f"Against {study.opposition}, on deals that the search never saw. "
         "Black lines are 95% intervals."
     )
     labels = [f"{row['stage']}: {one_line(row['name'])}" for row in marks.rows_of(tuning)]
     height, legend = marks.bars_height(labels) + 0.2, marks.par_key(study)
-    chart = new_chart(study, "Before and after tuning", caption, height, legend)
-    axes = chart.subplots()
-    axes.axvline(100 * study.par, **marks.PAR)
-    marks.bars(axes, tuning, "win_rate", [NEUTRAL, COLOURS[0]], WIN_RATE)
-    marks.name_rows(axes, labels)
+    chart = new_chart(study, title, caption, height, legend)
+    marks.both_objectives(study, chart, tuning, [NEUTRAL, COLOURS[0]], labels)
     return chart
 
 
 def search(study: Study, generations: DataFrame) -> Chart:
+    objective = study.objective
     caption = (
-        f"The mean win rate of each generation's candidates for {study.swept}, against "
+        f"The mean {objective.noun} of each generation's candidates for {study.swept}, against "
         f"{study.opposition}. The band is the 95% interval."
     )
     chart = new_chart(study, "How the search went", caption, 3, marks.par_key(study))
     axes = chart.subplots()
-    axes.axhline(100 * study.par, **marks.PAR)
-    marks.band(axes, generations["generation"], generations, "win_rate", COLOURS[0], 100)
-    axes.set(xlabel="Generation", ylabel=WIN_RATE)
+    marks.par_line(axes.axhline, study, objective)
+    places = generations["generation"]
+    marks.band(axes, places, generations, objective.key, COLOURS[0], objective.scale)
+    axes.set(xlabel="Generation", ylabel=objective.axis)
     marks.whole_numbers(axes.xaxis)
     return chart

@@ -6,10 +6,10 @@ from pandas import DataFrame
 
 from gin_sim.reports.charts import marks
 from gin_sim.reports.charts.canvas import INK, MARKERS, Chart, colour, key, new_chart, players_key
-from gin_sim.reports.listings.winning import EVERYBODY, SEATS
+from gin_sim.reports.listings.winning import SEATS
+from gin_sim.reports.objectives import WINS
 from gin_sim.reports.study import Study
-
-WIN_RATE = "Games won (%)"
+from gin_sim.simulator.analysis.details.winning import EVERYBODY
 
 
 def win_rates(study: Study, players: DataFrame) -> Chart:
@@ -20,10 +20,8 @@ def win_rates(study: Study, players: DataFrame) -> Chart:
         caption += f" {labels[start.dealer]} deals to {labels[start.first]}."
         labels = [f"{label}, on {score}" for label, score in zip(labels, start.scores, strict=True)]
     chart = new_chart(study, title, caption, marks.bars_height(labels) + 0.3, marks.par_key(study))
-    axes = chart.subplots()
-    axes.axvline(100 * study.par, **marks.PAR)
-    marks.bars(axes, players, "win_rate", [colour(study, each) for each in study.labels], WIN_RATE)
-    marks.name_rows(axes, labels)
+    hues = [colour(study, each) for each in study.labels]
+    marks.both_objectives(study, chart, players, hues, labels)
     return chart
 
 
@@ -39,7 +37,7 @@ def by_seat(study: Study, seats: DataFrame) -> Chart:
     legend = players_key(study, markers=True) | {"everybody": key(marker="D")}
     chart = new_chart(study, "What the cut is worth", caption, 3, legend | marks.par_key(study))
     axes = chart.subplots()
-    axes.axhline(100 * study.par, **marks.PAR)
+    marks.par_line(axes.axhline, study, WINS)
     shifts = np.linspace(-0.15, 0.15, len(styles))
     for shift, (label, (hue, marker)) in zip(shifts, styles.items(), strict=True):
         table = seats[seats["player"] == label]
@@ -49,7 +47,7 @@ def by_seat(study: Study, seats: DataFrame) -> Chart:
     held = range(study.job.seats)
     cards = ("highest card", *["middle card"] * (study.job.seats - 2), "lowest card")
     axes.set_xticks(held, [f"{SEATS[seat]}\n({cards[seat]})" for seat in held])
-    axes.set(xlim=(-0.5, study.job.seats - 0.5), xlabel="Seat after the cut", ylabel=WIN_RATE)
+    axes.set(xlim=(-0.5, study.job.seats - 0.5), xlabel="Seat after the cut", ylabel=WINS.axis)
     axes.grid(axis="y")
     return chart
 
@@ -70,7 +68,7 @@ def settling(study: Study, so_far: DataFrame, players: DataFrame) -> Chart:
         axes.plot(
             beside, ends, "-_", color=hue, transform=axes.get_yaxis_transform(), clip_on=False
         )
-    axes.set(xlabel="Games played", ylabel=WIN_RATE)
+    axes.set(xlabel="Games played", ylabel=WINS.axis)
     if so_far["games"].max() < 100 * so_far["games"].min():
         axes.set_xlim(0, 1.05 * so_far["games"].max())
         marks.whole_numbers(axes.xaxis)

@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from gin_sim.reports.objectives import POINTS
 from gin_sim.reports.wording import NOTHING, Reading, percent, reading
+from gin_sim.simulator.analysis.details.histograms import PERCENTILES
 from gin_sim.simulator.analysis.measures import Row
 
 
@@ -57,5 +59,20 @@ def rates(heading: str, rows: list[Row], key: str = "win_rate") -> list[Column]:
     return with_intervals(heading, [percent(row, key) for row in rows])
 
 
+def net_points(rows: list[Row]) -> Column:
+    return Column("Net points", [POINTS.of(row).plus_minus for row in rows])
+
+
+def both_objectives(rows: list[Row], heading: str = "Win rate") -> list[Column]:
+    return [*rates(heading, rows), net_points(rows)]
+
+
 def standings(rows: list[Row]) -> list[Column]:
-    return [*rates("Win rate", rows), means("Mean score", rows, "mean_score")]
+    return [*both_objectives(rows), means("Mean score", rows, "mean_score")]
+
+
+def quantile_columns(rows: list[Row]) -> list[Column]:
+    return [
+        counts("Count", rows, "count"),
+        *(counts("Median" if at == 50 else f"{at}%", rows, key) for key, at in PERCENTILES.items()),
+    ]

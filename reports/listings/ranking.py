@@ -3,13 +3,13 @@
 from gin_sim.reports.listings.columns import (
     Column,
     Listing,
-    rates,
+    both_objectives,
     standings,
     with_intervals,
     words,
 )
 from gin_sim.reports.study import Study
-from gin_sim.reports.wording import lead, one_line
+from gin_sim.reports.wording import one_line
 from gin_sim.simulator.analysis.measures import Row
 
 
@@ -47,10 +47,10 @@ def pairs(study: Study) -> Listing:
     shown = [
         _players("Ahead", ranked, "a"),
         _players("Behind", ranked, "b"),
-        *with_intervals("Lead", list(map(lead, ranked))),
+        *with_intervals("Lead", list(map(study.objective.lead, ranked))),
         words("Verdict", ("unclear" if doubt else "clear" for doubt in unclear)),
     ]
-    note = "Leads are in percentage points. Verdicts allow for the number of pairs."
+    note = f"Leads are in {study.objective.gap_unit}. Verdicts allow for the number of pairs."
     if any(unclear):
         note += (
             " An unclear pair may still differ by as much as either end of its interval; about "
@@ -66,7 +66,7 @@ def tables(study: Study) -> Listing:
         for player in table["players"]
     ]
     numbers = ["" if at % study.job.seats else str(row["table"]) for at, row in enumerate(rows)]
-    shown = [Column("Table", numbers), _players("Player", rows, "name"), *rates("Win rate", rows)]
+    shown = [Column("Table", numbers), _players("Player", rows, "name"), *both_objectives(rows)]
     return Listing(rows, "Each table's own result", shown)
 
 
@@ -74,6 +74,6 @@ def reversals(study: Study) -> Listing:
     rows = study.summary["reversals"]
     roles = ("ahead", "behind", "third")
     shown = [_players(role.title(), rows, role) for role in roles]
-    shown += with_intervals("Lead", list(map(lead, rows)))
+    shown += with_intervals("Lead", list(map(study.objective.lead, rows)))
     title = "Where the third player turns a pair's order round"
     return Listing(rows, title, shown, keys=[*roles, "difference", "low", "high"])

@@ -4,7 +4,14 @@ import itertools
 from collections import defaultdict
 from collections.abc import Iterable
 
-from gin_sim.reports.listings.columns import Column, Listing, counts, rates, standings, words
+from gin_sim.reports.listings.columns import (
+    Column,
+    Listing,
+    both_objectives,
+    counts,
+    standings,
+    words,
+)
 from gin_sim.reports.study import Dimension, Study
 from gin_sim.reports.wording import listed, one_line
 from gin_sim.simulator.analysis.measures import Row
@@ -84,7 +91,7 @@ def best(study: Study) -> Listing:
         point = next(point for point in contest if point["values"] == fresh["values"])
         rows.append({each.column: point[each.column] for each in study.dimensions} | fresh)
         close.append(places(rivals(contest), choices(study)) or "none")
-    shown = _place_columns(study, rows) + rates("Win rate", rows)
+    shown = _place_columns(study, rows) + both_objectives(rows)
     keys = [key for key in gathered[0][0] if key not in ("highest", "contender")]
     if not choices(study):
         return Listing(rows, "Each point again, on fresh deals", shown, keys=keys)
@@ -93,15 +100,17 @@ def best(study: Study) -> Listing:
 
 
 def tuning(study: Study) -> Listing:
+    """The `before` and `after` of any job that sets out to improve a player."""
     stages = [stage for stage in ("before", "after") if study.summary[stage]]
     rows = [{"stage": stage} | study.summary[stage] for stage in stages]
-    shown = [words("Tuning", stages), words("Player", (one_line(row["name"]) for row in rows))]
+    shown = [words("", stages), words("Player", (one_line(row["name"]) for row in rows))]
     keys = ["stage", "name", "values", "games", "win_rate", "low", "high"]
     keys += ["mean_score", "mean_score_low", "mean_score_high"]
+    keys += ["net_points", "net_points_low", "net_points_high"]
     return Listing(rows, "On fresh deals", shown + standings(rows), keys=keys)
 
 
 def generations(study: Study) -> Listing:
     rows = study.summary["generations"]
-    shown = [counts("Generation", rows, "generation"), *rates("Mean win rate", rows)]
+    shown = [counts("Generation", rows, "generation"), *both_objectives(rows, "Mean win rate")]
     return Listing(rows, "The candidates of each generation", shown)

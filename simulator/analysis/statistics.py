@@ -78,6 +78,13 @@ def difference(sums: ArrayLike, blocks: Ints) -> Estimate:
     return _bounded(_spread(sums, blocks), -1, 1)
 
 
+def amount(sums: ArrayLike, blocks: Ints, reach: float) -> Estimate:
+    """Net points, or a difference of them. A block unlike those seen might be `reach` away."""
+    value, error, t, missed = _spread(np.divide(sums, reach), blocks)
+    half = t * error + missed
+    return Estimate(reach * value, reach * (value - half), reach * (value + half))
+
+
 def mean(sums: ArrayLike, blocks: Ints) -> Estimate:
     """A figure with no bounds, such as a score. One block gives no interval: its ends are NaN."""
     value, error, t, _ = _spread(sums, blocks)

@@ -20,13 +20,17 @@ def _play_flags(job: Job) -> list[str]:
     if start := job.start:
         flags += ["--scores", ",".join(map(str, start.scores)), "--dealer", str(start.dealer)]
         flags += ["--resting", str(0 + 1 + 2 - start.first - start.dealer)] * (job.seats == 3)
+        flags += ["--boxes", ",".join(map(str, start.boxes))] * bool(start.boxes)
+    if job.time_limit:
+        flags += ["--time-limit", f"{job.time_limit:g}"]
     return flags
 
 
-def job_command(job: Job) -> str:
-    words = ["gin-sim", job.kind, *(player.name for player in job.entrants)]
+def job_command(job: Job, own_flags: list[str]) -> str:
+    """`own_flags` are those of its kind of job, such as `--games 1000`."""
+    words = ["gin-sim", job.kind, *(player.as_typed for player in job.entrants)]
     for player in job.against:
-        words += ["--against", player.name]
+        words += ["--against", player.as_typed]
     swept = [axis for axis in job.axes if axis.player is None]
     words += _rule_flags(job.rules)
     for axis in swept:
@@ -34,12 +38,10 @@ def job_command(job: Job) -> str:
         step = max(1, int(axis.values[:2][-1] - first))
         values = f"{written(first)}..{written(last)}" + (f"..{step}" if step > 1 else "")
         words += ["--rule", f"{axis.key}={values}"]
-    words += ["--games", str(job.games), "--seed", str(job.seed)]
+    words += [*own_flags, "--seed", str(job.seed)]
+    words += ["--objective", job.objective] * (job.objective != "wins")
     if job.precision:
         words += ["--precision", str(job.precision)]
-    if job.tuning:
-        words += ["--generations", str(job.tuning.generations)]
-        words += ["--population", str(job.tuning.population)]
     return shlex.join(words + _play_flags(job))
 
 
@@ -48,7 +50,8 @@ def replay_command(job: Job, seed: int, table: Table, game: int) -> str:
 
     def spec_of(player: Player) -> str:
         source = job.strategies[player.strategy]
-        return spec(source.source or f"FILE-OF-{source.typed}.py", player.given)
+        typed = spec(source.source or f"FILE-OF-{source.typed}.py", player.given)
+        return f"{player.name.partition(':')[0]}={typed}" if player.is_named else typed
 
     words = ["gin-sim", "replay", *map(spec_of, table.players), "--seed", str(seed)]
     words += ["--game", str(game), *_rule_flags(job.rules | table.rules), *_play_flags(job)]

@@ -1,12 +1,9 @@
 """What a stage can count, or learn, in place of the usual sums."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any, Protocol
 
 from numpy.typing import NDArray
-
-if TYPE_CHECKING:
-    from gin_sim.simulator.driver.tables import SeatedTable
 
 Arrays = dict[str, NDArray[Any]]
 
@@ -24,8 +21,8 @@ class Extra(Protocol):
     def start(self) -> Arrays:
         """The state before any game."""
 
-    def player(self, state: Arrays) -> "Callable[[SeatedTable, range], Any]":
-        """What a worker calls with the table and its games' numbers. A cluster pickles it."""
+    def player(self, state: Arrays) -> Callable[[Any, range], Any]:
+        """What a worker calls with a `SeatedTable` and its games' numbers. A cluster pickles it."""
 
     def add(self, state: Arrays, played: Any, blocks: range) -> None:
         """Take in what `player` returned for these blocks. They come strictly in order."""

@@ -1,6 +1,7 @@
 """The house rules. One table of options feeds parsing, checking, help and the manual."""
 
 import json
+import os
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -119,7 +120,8 @@ def read_rules(source: str | Path | Mapping[str, Any]) -> RuleBook:
         settings = {key.lower(): value for key, value in source.items()}
         return amended(preset(str(settings.pop("preset", PRESETS[0]))), settings)
     path = Path(source).expanduser()
-    if str(source).lower() in PRESETS or not (path.suffix or path.parts[1:] or path.is_file()):
+    is_file = path.suffix or path.parts[1:] or os.path.isfile(path)  # noqa: PTH113 (never raises)
+    if str(source).lower() in PRESETS or not is_file:
         return preset(str(source))
     try:
         if path.stat().st_size > MOST_FILE_BYTES:

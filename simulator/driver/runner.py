@@ -13,6 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gin_sim.simulator.driver.batches import Batch, Played
+from gin_sim.simulator.driver.extras import Extra
 from gin_sim.simulator.driver.tallies import Tally, is_look, next_look
 from gin_sim.simulator.driver.workers import Workers
 from gin_sim.simulator.engine.records import Floats
@@ -20,6 +21,7 @@ from gin_sim.simulator.engine.records import Floats
 BATCHES_PER_THREAD = 3  # in flight: enough to keep it busy while results are counted
 MOST_TABLES_A_BATCH = 64
 FEWEST_BLOCKS_TO_STOP = 100  # with fewer, an interval's width is itself too uncertain
+FIXED_LAP = 8  # blocks
 POLL_SECONDS = 0.1
 
 
@@ -27,6 +29,7 @@ POLL_SECONDS = 0.1
 class Goal:
     blocks: int
     is_precise: Callable[[Tally], bool] | None = None
+    fixed_laps: bool = False  # a player with a state of its own must meet its games in one order
 
     def is_met(self, tally: Tally) -> bool:
         if tally.blocks >= self.blocks:
@@ -36,7 +39,11 @@ class Goal:
 
 
 def play_stage(
-    tally: Tally, goal: Goal, workers: Workers, on_progress: Callable[[Played | None], None]
+    tally: Tally,
+    goal: Goal,
+    workers: Workers,
+    on_progress: Callable[[Played | None], None],
+    extra: Extra | None = None,
 ) -> None:
     """Play on until the goal is met.
 
@@ -44,7 +51,7 @@ def play_stage(
     may save it or raise.
     """
     costs = np.full(len(tally.stage.tables), workers.batch_seconds)  # seconds a block, by table
-    batches = _batches(tally, goal, costs, workers.batch_seconds)
+    batches = _batches(tally, goal, costs, workers.batch_seconds, extra)
     in_flight: deque[tuple[Batch, Future[Played]]] = deque()
     origin = time.perf_counter() - tally.seconds
     done = goal.is_met(tally)
@@ -60,9 +67,10 @@ def play_stage(
             in_flight.popleft()
             played, first = workers.collect(future), tally.tables_waiting
             costs[first : first + len(batch.tables)] = np.divide(played.seconds, len(batch.blocks))
-            done = tally.add(batch.blocks.stop, played.totals, played.details) and goal.is_met(
-                tally
-            )
+            if extra:
+                extra.add(tally.extra, played.extra, batch.blocks)
+            ends_lap = tally.add(batch.blocks.stop, played.totals, played.details)
+            done = ends_lap and goal.is_met(tally)
             tally.seconds = time.perf_counter() - origin
             on_progress(played)
     finally:
@@ -70,19 +78,32 @@ def play_stage(
             future.cancel()
 
 
-def _batches(tally: Tally, goal: Goal, costs: Floats, seconds: float) -> Iterator[Batch]:
-    """Laps over all the tables, cut to about `seconds` a batch by the latest `costs`."""
-    tables, detailed = tally.stage.tables, len(tally.details) > 0
+def _batches(
+    tally: Tally, goal: Goal, costs: Floats, seconds: float, extra: Extra | None
+) -> Iterator[Batch | None]:
+    """Laps over all the tables, cut to about `seconds` a batch by the latest `costs`.
+
+    It gives None while a round of the `extra` waits for the last one to be counted.
+    """
+    tables, detailed = tally.stage.tables, tally.stage.detailed
+    round_blocks = (extra and extra.round_blocks) or goal.blocks
     start, stop, table = tally.blocks, tally.lap_end, tally.tables_waiting
     while start < goal.blocks:
+        while start % round_blocks == 0 and tally.blocks < start:
+            yield None
         if table == 0:
             # A cost measured on a few blocks is rough, so laps grow by steps.
             length = min(max(1, int(seconds / costs.max())), 8 * start + 1)
+            if goal.fixed_laps and tables[1:]:
+                length = FIXED_LAP
             looks = detailed or goal.is_precise
-            stop = min(start + length, next_look(start) if looks else goal.blocks, goal.blocks)
+            round_end = min(start - start % round_blocks + round_blocks, goal.blocks)
+            stop = min(start + length, next_look(start) if looks else round_end, round_end)
         spent = np.cumsum(costs[table : table + MOST_TABLES_A_BATCH]) * (stop - start)
         taken = max(1, int((spent <= seconds).sum()))
-        yield Batch(tally.stage.seed, tables[table : table + taken], range(start, stop), detailed)
+        play = extra.player(tally.extra) if extra else None
+        blocks = range(start, stop)
+        yield Batch(tally.stage.seed, tables[table : table + taken], blocks, detailed, play)
         table = (table + taken) % len(tables)
         if table == 0:
             start = stop

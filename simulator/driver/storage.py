@@ -1,5 +1,6 @@
 """A job's folder: its manifest, its latest checkpoint and, if asked for, a row for each game."""
 
+import hashlib
 import itertools
 import json
 import os
@@ -15,28 +16,18 @@ import msgspec
 import numpy as np
 from filelock import FileLock, Timeout
 
-from gin_sim.simulator.driver.job import FORMAT, Job, Stage
-from gin_sim.simulator.driver.tallies import JobState, Records, Tally
+from gin_sim.simulator.driver import checkpoints, migrations
+from gin_sim.simulator.driver.checks import check_job
+from gin_sim.simulator.driver.job import Job
+from gin_sim.simulator.driver.tallies import JobState, Records
 from gin_sim.simulator.errors import BadInput
 
 MANIFEST, CHECKPOINT, GAMES = "manifest.json", "tallies.npz", "games.csv"
 REPORT_FILES = ("report.html", "tables", "charts")
-
-
-class _SavedStage(msgspec.Struct):
-    stage: Stage
-    blocks: int
-    seconds: float
-    history: list[list[int]]
-    lap_end: int
-
-
-class _Index(msgspec.Struct):
-    """The part of a checkpoint that is not an array."""
-
-    finished: bool
-    games_file_bytes: int
-    stages: list[_SavedStage]
+_DAMAGE = (
+    *(OSError, ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RuntimeError),
+    *(EOFError, zipfile.BadZipFile, zlib.error),
+)
 
 
 def new_folder(out: Path | None, kind: str) -> Path:
@@ -99,26 +90,29 @@ def _replacing(path: Path) -> Iterator[IO[bytes]]:
         draft.unlink(missing_ok=True)
 
 
-def save_manifest(folder: Path, job: Job) -> None:
+def save_job(folder: Path, state: JobState) -> None:
+    """Save the manifest. A kill at any point leaves a checkpoint that fits the one on the disk."""
+    manifest = msgspec.json.encode(state.job)
+    state.manifests.append(_digest(json.loads(manifest)))
+    save_checkpoint(folder, state)
     with _replacing(folder / MANIFEST) as file:
-        file.write(msgspec.json.format(msgspec.json.encode(job)) + b"\n")
+        file.write(msgspec.json.format(manifest) + b"\n")
+    del state.manifests[:-1]
+
+
+def _digest(manifest: dict[str, Any]) -> str:
+    """Of all but where the strategies' files are, which a user may well have to mend."""
+    strategies = [each | {"source": "", "relative": ""} for each in manifest["strategies"]]
+    text = json.dumps(manifest | {"strategies": strategies}, sort_keys=True)
+    return hashlib.sha256(text.encode()).hexdigest()
 
 
 def save_checkpoint(folder: Path, state: JobState) -> None:
     if state.games_file_bytes:  # the rows must be on disk before a checkpoint counts them
         with (folder / GAMES).open("ab") as games:
             os.fsync(games.fileno())
-    stages = []
-    arrays: dict[str, Any] = {}
-    for number, tally in enumerate(state.tallies):
-        stages.append(
-            _SavedStage(tally.stage, tally.blocks, tally.seconds, tally.history, tally.lap_end)
-        )
-        arrays[f"totals_{number}"], arrays[f"details_{number}"] = tally.totals, tally.details
-        arrays[f"waiting_{number}"] = np.concatenate([tally.totals[:0], *tally.waiting])
-    index = msgspec.json.encode(_Index(state.finished, state.games_file_bytes, stages))
     with _replacing(folder / CHECKPOINT) as file:
-        np.savez_compressed(file, index=np.frombuffer(index, np.uint8), **arrays)
+        np.savez_compressed(file, **checkpoints.as_arrays(state))
 
 
 def save_games(folder: Path, state: JobState, sheets: Records) -> None:
@@ -143,37 +137,35 @@ def load(folder: Path) -> JobState:
     """Saved results are JSON and plain arrays: opening them runs no strategy's code."""
     if not os.path.isfile(folder / MANIFEST):  # noqa: PTH113
         raise BadInput(f"{folder} is not a folder of saved results: it has no {MANIFEST}.")
-    reading = MANIFEST
-    try:
+    with reading(folder / MANIFEST):
         manifest = json.loads((folder / MANIFEST).read_bytes())
-        if manifest["format"] > FORMAT:
-            raise BadInput(
-                f"{folder} is in a newer format ({manifest['format']}). Upgrade gin-sim to open it."
-            )
-        state = JobState(msgspec.convert(manifest, Job), folder=folder)
-        reading = CHECKPOINT
-        if (folder / CHECKPOINT).exists():
-            _load_checkpoint(folder / CHECKPOINT, state)
+        saved_as, digest = manifest["format"], _digest(manifest)
+        job = msgspec.convert(migrations.manifest(manifest, folder), Job)
+        check_job(job)
+    state = JobState(job, folder=folder, manifests=[digest])
+    if not (folder / CHECKPOINT).exists():
         return state
-    except BadInput:
-        raise
-    except (OSError, ValueError, LookupError, TypeError, EOFError, zipfile.BadZipFile, zlib.error):
+    with reading(folder / CHECKPOINT), (folder / CHECKPOINT).open("rb") as file:
+        bound_to = checkpoints.restore(state, dict(np.load(file)))
+    with reading(folder / MANIFEST):
+        if digest not in bound_to and (bound_to or saved_as != 1):
+            raise BadInput("It has been edited since its games were played.")
+        if not bound_to:
+            migrations.check_unbound(state)
+    return state
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Whatever is wrong with a saved file becomes one line that names it."""
+    way_out = "Restore it from a copy, or play the job again."
+    try:
+        yield
+    except migrations.TooNew as error:
         raise BadInput(
-            f"{folder / reading} is damaged. Restore it from a copy, or play the job again."
+            f"{path.parent} is in a newer format ({error}). Upgrade gin-sim to open it."
         ) from None
-
-
-def _load_checkpoint(path: Path, state: JobState) -> None:
-    with path.open("rb") as file, np.load(file) as arrays:
-        index = msgspec.json.decode(arrays["index"].tobytes(), type=_Index)
-        state.finished, state.games_file_bytes = index.finished, index.games_file_bytes
-        for number, saved in enumerate(index.stages):
-            tally = Tally.empty(state.job, saved.stage)
-            tally.totals[...] = arrays[f"totals_{number}"]
-            tally.details[...] = arrays[f"details_{number}"]
-            waiting = arrays[f"waiting_{number}"]
-            tally.waiting = [waiting] if len(waiting) else []
-            tally.blocks, tally.lap_end = saved.blocks, saved.lap_end
-            tally.seconds, tally.history = saved.seconds, saved.history
-            state.games(tally)  # fails unless the tables are the manifest's
-            state.tallies.append(tally)
+    except (BadInput, msgspec.ValidationError) as error:
+        raise BadInput(f"{path} is damaged: {str(error).rstrip('.')}. {way_out}") from None
+    except _DAMAGE:
+        raise BadInput(f"{path} is damaged. {way_out}") from None

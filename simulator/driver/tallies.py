@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from gin_sim.simulator.driver.extras import Arrays
 from gin_sim.simulator.driver.job import Job, Stage
 from gin_sim.simulator.engine.records import Ints, layout
 from gin_sim.simulator.engine.tally import GROUPS, Details, Totals
@@ -47,14 +48,17 @@ class Tally:
     details: Records  # one record for a job of one table, else none
     blocks: int = 0
     seconds: float = 0.0
-    history: list[list[int]] = field(default_factory=list)  # at each look: blocks, then the wins
-    # A lap takes every table on to `lap_end` blocks. Until it ends, the sums wait here.
+    history: list[list[int]] = field(default_factory=list)  # at each look: blocks, wins, net points
+    # A *lap* plays the same next blocks at every table, up to `lap_end`. Its sums wait here.
     lap_end: int = 0
     waiting: list[Records] = field(default_factory=list)
+    extra: Arrays = field(default_factory=dict)  # the state of the stage's `Extra`
+    # The sums that an earlier release did not keep, each with the tables that lack it.
+    unrecorded: dict[str, list[int]] = field(default_factory=dict)
 
     @classmethod
-    def empty(cls, job: Job, stage: Stage) -> "Tally":
-        return cls(stage, new_totals(len(stage.tables)), new_details(job.kind in ("run", "odds")))
+    def empty(cls, stage: Stage) -> "Tally":
+        return cls(stage, new_totals(len(stage.tables)), new_details(stage.detailed))
 
     @property
     def tables_waiting(self) -> int:
@@ -78,8 +82,13 @@ class Tally:
             table += len(part)
         self.blocks, self.waiting = lap_end, []
         if len(self.details) and is_look(self.blocks):
-            self.history.append([self.blocks, *self.totals["wins"][0].sum(axis=0).tolist()])
+            self.history.append(self.so_far())
         return True
+
+    def so_far(self) -> list[int]:
+        """A row of `history`, for the present."""
+        wins, net = (self.totals[name][0].sum(axis=0).tolist() for name in ("wins", "net_points"))
+        return [self.blocks, *wins, *net]
 
 
 @dataclass
@@ -91,7 +100,14 @@ class JobState:
     finished: bool = False
     games_file_bytes: int = 0
     folder: Path | None = None
+    manifests: list[str] = field(default_factory=list)  # digests of those that these sums are for
+
+    @property
+    def counted(self) -> list[Tally]:
+        """The stages that have results to show."""
+        return [tally for tally in self.tallies if tally.blocks]
 
     def games(self, tally: Tally) -> list[int]:
         """The games that each of a stage's tables has played."""
-        return [tally.blocks * self.job.games_per_block(table) for table in tally.stage.tables]
+        blocks = 0 if tally.stage.hands_per_block else tally.blocks
+        return [blocks * self.job.games_per_block(table) for table in tally.stage.tables]

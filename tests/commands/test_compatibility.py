@@ -1,18 +1,27 @@
 """What has been released keeps working. Add to these lists and folders; never take from them."""
 
+import hashlib
 import json
 import shutil
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
 
 import gin_sim
 from gin_sim.cli import main
+from gin_sim.running import recognising
 from gin_sim.simulator.engine.records import layout
 
 TESTS = Path(__file__).parents[1]
 RELEASED = json.loads((TESTS / "data" / "released.json").read_text())
-SAVED = sorted(TESTS.glob("saved/*/*/"))
+SAVED = [
+    # Charts take seconds, so those of most folders are drawn only with the slow tests.
+    pytest.param(folder, marks=[pytest.mark.slow] * ("-" in folder.name))
+    for folder in sorted(TESTS.glob("saved/*/*/"))
+    if folder.name != "__pycache__"
+]
 
 
 def keys(data, prefix=""):
@@ -30,6 +39,10 @@ def holds(new, old):
     if isinstance(old, list):
         return len(new) == len(old) and all(map(holds, new, old))
     return new == (pytest.approx(old) if isinstance(old, float) else old)
+
+
+def printed(folder):
+    return json.loads(Path(folder, "printed.json").read_text())
 
 
 def test_public_names():
@@ -53,5 +66,86 @@ def test_json_keys(cli, line):
 @pytest.mark.parametrize("folder", SAVED, ids=lambda folder: f"{folder.parent.name}/{folder.name}")
 def test_saved_results_open_whole(cli, folder):
     shutil.copytree(folder, "old")
-    assert holds(cli.json("report old"), json.loads(Path("old/printed.json").read_text()))
+    assert holds(cli.json("report old"), printed("old"))
     assert Path("old/report.html").exists()
+
+
+@pytest.fixture
+def old_job(request):
+    """A copy of a folder that 1.0.0 saved, far from where it was, with the file that it played."""
+    shutil.copytree(request.param, "moved/job")
+    shutil.copy(request.param.parent / "mine.py", "moved")
+    return json.loads(Path("moved/job/expected.json").read_text())
+
+
+def old_jobs(pattern):
+    folders = [path.parent for path in sorted(TESTS.glob(f"saved/*/{pattern}/expected.json"))]
+    return pytest.mark.parametrize("old_job", folders, ids=lambda path: path.name, indirect=True)
+
+
+def sha256(data):
+    return hashlib.sha256(data).hexdigest()
+
+
+@old_jobs("*")
+def test_a_saved_job_replays_and_resumes_as_its_own_release_would(cli, old_job, monkeypatch):
+    monkeypatch.setattr(recognising, "SECONDS_OF_PLAY", 0.02)
+    assert holds(gin_sim.load("moved/job").summary, printed("moved/job"))
+    replayed = cli.text(f"replay moved/job {old_job['replay']}")
+    assert sha256(replayed.encode()) == old_job["replayed_sha256"]
+    resumed = cli.json(f"resume moved/job {old_job['resume']} --no-report")
+    assert holds(resumed, old_job["resumed"])
+    assert holds(gin_sim.load("moved/job").summary, old_job["resumed"])
+    if old_job["games_sha256"]:
+        assert sha256(Path("moved/job/games.csv").read_bytes()) == old_job["games_sha256"]
+
+
+@old_jobs("*-file-killed")
+def test_an_edited_strategy_is_told_by_its_play(cli, old_job):
+    file = Path("moved/mine.py")
+    file.write_text(file.read_text().replace("<= limit", "< limit"))
+    before = Path("moved/job/tallies.npz").read_bytes()
+    for command in ("resume", "replay"):
+        assert "mine.py has changed" in cli.refusal(f"{command} moved/job")
+    assert Path("moved/job/tallies.npz").read_bytes() == before
+
+
+@old_jobs("run-built-in-killed")
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ('"gin_bonus": 25', '"gin_bonus": 30', "came out otherwise"),
+        ('"gin_bonus": 25', '"gin_bonus": 30000', "0 to 200"),
+        ('"players": 3', '"players": 2', "edited"),
+        ('"seed": 12', '"seed": 13', "edited"),
+        ('"given": {}', '"given": {"limit": 4}', "edited"),
+        ('"given": {}', '"given": {"limt": 4}', "takes no limt"),
+        ('"strategy": 2', '"strategy": 7', "none of the job's"),
+        ('"kind": "run"', '"kind": "os"', "no kind of job"),
+    ],
+)
+def test_an_edited_manifest_of_format_1_is_refused(cli, old_job, old, new, cause):
+    manifest = Path("moved/job/manifest.json")
+    manifest.write_text(manifest.read_text().replace(old, new, 1))
+    assert cause in cli.refusal("resume moved/job")
+
+
+@old_jobs("run-built-in-killed")
+def test_an_old_job_has_net_points_only_where_its_sums_give_them(old_job):
+    results = gin_sim.resume("moved/job", report=False)
+    games = pd.read_csv("moved/job/games.csv")
+    finals, players = games.filter(like="final").to_numpy(), games.filter(like="player").to_numpy()
+    net = 3 * finals - finals.sum(axis=1, keepdims=True)
+    expected = [net[players == player].mean() for player in range(3)]
+    assert list(results.players["net_points"]) == pytest.approx(expected)
+    assert results.tables["seats"]["net_points"].isna().all()
+
+    # Had a game been unfinished, its scores could not be taken out of the sums.
+    shutil.copytree(TESTS / "saved/format-1/sweep-built-in-whole", "sweep")
+    arrays = dict(np.load("sweep/tallies.npz"))
+    arrays["totals_0"]["unfinished"][1, 0] = 1
+    np.savez("sweep/tallies.npz", **arrays)
+    results = gin_sim.load("sweep")
+    assert list(results.points["net_points"].isna()) == [False, True, False, False]
+    assert "not recorded" in repr(results)
+    assert results.write_report().exists()

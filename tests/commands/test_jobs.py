@@ -4,8 +4,10 @@ import itertools
 import pickle
 import subprocess
 import sys
+import typing
 from pathlib import Path
 
+import msgspec
 import numpy as np
 import pytest
 from numba.core import event
@@ -207,3 +209,49 @@ def test_every_command_has_an_example(cli):
 
     for command in main.commands:
         assert f"  gin-sim {command}" in cli.text(f"{command} --help")
+
+
+@pytest.mark.parametrize("seed", [3, 10])
+@pytest.mark.parametrize(
+    ("parameter", "best"),
+    [("eager: bool = False", "true"), ("eager: Annotated[int, (0, 1)] = 0", "1")],
+)
+def test_tune_tries_both_values_of_a_switch(write, seed, parameter, best):
+    source = f"from typing import Annotated\ndef knock(view, {parameter}):\n    return eager > 0\n"
+    found = gin_sim.tune(write("eager.py", source), "simple", games=60, seed=seed).summary
+    assert found["spec"] == f"eager.py:eager={best}"
+    assert found["before"]["values"] == {"eager": 0}
+
+
+def test_a_comment_or_the_typed_order_changes_no_number_of_independent_games(write):
+    def players(comment, *order):
+        write("mine.py", f"def knock(view):\n    return view.deadwood <= 7  # {comment}\n")
+        return gin_sim.compare(order, seating="cut", games=60, seed=1).summary["players"]
+
+    first = players("", "mine.py", "simple", "eaai")
+    assert all(players(comment, "eaai", "mine.py", "simple") == first for comment in "abcd")
+
+
+def test_results_are_of_the_types_that_they_declare():
+    small = {"games": 12, "seed": 1}
+    for job, *arguments in (
+        (gin_sim.run, TABLE),
+        (gin_sim.odds, TABLE, [1, 2, 3], 0, 1),
+        (gin_sim.compare, TABLE),
+        (gin_sim.sweep, "simple:limit=8..9", "simple:limit=8..9"),
+        (gin_sim.tune, "simple:limit=0..9", "simple", 1),
+    ):
+        (declared,) = typing.get_args(job.__annotations__["return"])
+        summary = job(*arguments, **small).summary
+        assert msgspec.convert(summary, declared) == summary  # which drops an undeclared key
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.parametrize(
+    "line", ["rules", "--help", "run simple simple simple --games 3 --no-save"]
+)
+def test_a_full_disk_under_the_output_gets_one_line(spawn, line):
+    with Path("/dev/full").open("w") as full:
+        process = spawn(line, stdout=full)
+    (message,) = (note for note in process.stderr if not note.startswith("Compiling"))
+    assert "No space left" in message and process.wait() == 1

@@ -10,9 +10,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 from filelock import FileLock
+from msgspec.structs import replace
 
 import gin_sim
-from gin_sim import playing
+from gin_sim.running import stages
 from gin_sim.simulator.driver import storage
 from gin_sim.simulator.driver.tallies import add_to
 from gin_sim.simulator.driver.workers import Threads
@@ -71,8 +72,9 @@ def test_a_job_killed_again_and_again_ends_as_an_unbroken_one(cli, spawn, write,
     write(
         "hasty.py",
         """
-        from gin_sim import cli, playing
-        playing.CHECKPOINT_SECONDS, playing.CHECKPOINT_SHARE = 0, 1
+        from gin_sim import cli
+        from gin_sim.running import stages
+        stages.CHECKPOINT_SECONDS, stages.CHECKPOINT_SHARE = 0, 1
         cli.start()
         """,
     )
@@ -120,8 +122,8 @@ def test_a_full_disk_leaves_the_last_checkpoint_whole(cli, monkeypatch):
         save(file, **arrays)
 
     monkeypatch.setattr(np, "savez_compressed", fill_up)
-    monkeypatch.setattr(playing, "CHECKPOINT_SECONDS", 0)
-    monkeypatch.setattr(playing, "CHECKPOINT_SHARE", 1e9)
+    monkeypatch.setattr(stages, "CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr(stages, "CHECKPOINT_SHARE", 1e9)
     assert "No space left" in cli.failure(f"{JOBS['run']} --seed 1 --out a --no-report", 1)
     assert gin_sim.load("a").summary["partial"]
     assert numbers(cli.json("resume a --no-report")) == numbers(whole)
@@ -144,7 +146,7 @@ def test_a_change_since_is_named(cli, write, monkeypatch, command, what):
     elif what == "data":
         np.save("limit.npy", [6])
     else:
-        monkeypatch.setattr("gin_sim.saved.BEHAVIOUR", -1)
+        monkeypatch.setattr("gin_sim.running.recognising.BEHAVIOUR", -1)
     message = cli.refusal(command)
     assert what in message and "has changed" in message
 
@@ -154,7 +156,7 @@ def test_a_change_since_is_named(cli, write, monkeypatch, command, what):
     [
         ("tallies.npz", lambda data: data[: len(data) // 2], "damaged"),
         ("manifest.json", lambda data: b"[]", "damaged"),
-        ("manifest.json", lambda data: data.replace(b'"format": 1', b'"format": 99'), "newer"),
+        ("manifest.json", lambda data: data.replace(b'"format": 2', b'"format": 99'), "newer"),
         ("games.csv", lambda data: data[:-9], "lost rows"),
     ],
 )
@@ -182,3 +184,74 @@ def test_nothing_overflows_at_ten_billion_games(cli):
         assert after["mean_score"] == pytest.approx(before["mean_score"])
     assert tally.details["knocks"]["squared_points"].min() >= 0
     assert tally.details["knocks"]["squared_points"].max() < 2**63 / 100
+
+
+EDITS = {
+    "rule": lambda job: job["rules"].update(undercut_bonus=10),
+    "rule out of range": lambda job: job["rules"].update(gin_bonus=10**6),
+    "rule as text": lambda job: job["rules"].update(target="100"),
+    "no rule": lambda job: job["rules"].pop("target"),
+    "players": lambda job: job["rules"].update(players=2),
+    "parameter": lambda job: job["entrants"][0]["given"].update(limit=6),
+    "parameter out of range": lambda job: job["entrants"][0]["given"].update(limit=99),
+    "parameter's type": lambda job: job["entrants"][0]["given"].update(limit=5.5),
+    "no entrants": lambda job: job.update(entrants=[]),
+    "seed": lambda job: job.update(seed=job["seed"] + 1),
+    "games": lambda job: job.update(games=-1),
+    "start": lambda job: job.update(start={"scores": [0, 0, 5000], "first": 0, "dealer": 1}),
+    "dealer": lambda job: job.update(start={"scores": [0, 0, 0], "first": 0, "dealer": 9}),
+    "misspelt key": lambda job: job.update(seting="cut"),
+    "format": lambda job: job.update(format=0),
+}
+SOUND_EDITS = ("rule", "parameter", "seed")
+
+
+@pytest.mark.parametrize("edit", EDITS)
+def test_an_edited_manifest_is_refused(cli, edit):
+    gin_sim.run(TABLE.split(), games=6, out="a", report=False)
+    job = json.loads(Path("a/manifest.json").read_text())
+    EDITS[edit](job)
+    Path("a/manifest.json").write_text(json.dumps(job))
+    for command in ("report a", "replay a", "resume a --games 60"):
+        assert "manifest.json" in cli.refusal(command)
+    if edit not in SOUND_EDITS:  # with no games to contradict it, the manifest is checked alone
+        Path("a/tallies.npz").unlink()
+        assert cli.refusal("resume a")
+
+
+def test_a_manifest_may_be_saved_again_by_an_editor(cli):
+    gin_sim.run(TABLE.split(), games=6, out="a", report=False)
+    job = json.loads(Path("a/manifest.json").read_text())
+    text = json.dumps(job, sort_keys=True, indent=4)
+    Path("a/manifest.json").write_text(text, "utf-8-sig", newline="\r\n")
+    assert cli.json("resume a --games 60 --no-report")["games"] == 60
+
+
+def test_a_kill_between_the_checkpoint_and_the_manifest_of_an_extension_loses_nothing(cli):
+    gin_sim.run(TABLE.split(), games=6, out="a", report=False)
+    state, manifest = storage.load(Path("a")), Path("a/manifest.json").read_bytes()
+    state.job, state.finished = replace(state.job, games=60), False
+    storage.save_job(Path("a"), state)
+    Path("a/manifest.json").write_bytes(manifest)
+    assert cli.json("resume a --no-report")["games"] == 6
+
+
+def test_a_job_moves_with_its_files_and_a_comment_is_no_change(cli, write):
+    source = "def knock(view):\n    return view.deadwood <= 5\n"
+    line = f"run {write('here/bots/mine.py', source)} simple simple --seed 1 --no-report"
+    whole = cli.json(f"{line} --games 60 --no-save")
+    cli.json(f"{line} --games 6 --out here/runs/a")
+    Path("here").rename("there")
+    write("there/bots/mine.py", '"""Timid."""\n\n# Five is few.\n' + source.replace(" <= ", "<="))
+    write("here/bots/mine.py", source.replace("5", "7"))  # another file has taken its place
+    assert numbers(cli.json("resume there/runs/a --games 60 --no-report")) == numbers(whole)
+
+
+def test_under_another_release_a_strategy_is_known_by_its_play(cli, write, monkeypatch):
+    source = "def knock(view):\n    return view.deadwood <= 5\n"
+    cli.json(f"run {write('mine.py', source)} simple simple --games 60 --out a --no-report")
+    monkeypatch.setattr("gin_sim.specs.version", lambda _: "99.0")
+    write("mine.py", source.replace("<= 5", "< 6"))
+    assert cli.json("resume a --games 90 --no-report")["games"] == 90
+    write("mine.py", source.replace("<= 5", "< 5"))
+    assert "mine.py has changed" in cli.refusal("resume a --games 120")

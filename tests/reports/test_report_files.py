@@ -206,12 +206,11 @@ def test_results_that_were_not_saved():
 def test_the_terminal_is_light_and_honours_no_color():
     script = """if True:
         import os, sys, gin_sim
-        from gin_sim.reports import terminal
         results = gin_sim.run(["simple"] * 3, games=30)
-        terminal.show(results)
+        results._show()
         print("@")
         os.environ["NO_COLOR"] = "1"
-        terminal.show(results)
+        results._show()
         assert not {"pandas", "matplotlib", "jinja2"} & set(sys.modules)
     """
     settings = os.environ | {"FORCE_COLOR": "1", "NO_COLOR": "", "TERM": "xterm"}

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from gin_sim.reports.listings.columns import Column, counts
 from gin_sim.simulator.analysis.measures import Row
 from gin_sim.simulator.engine.records import Ints
 
@@ -23,10 +22,3 @@ def quantiles(histogram: Ints) -> Row:
         key: int(running.searchsorted(percentile * total)) if total else None
         for key, percentile in PERCENTILES.items()
     }
-
-
-def quantile_columns(rows: list[Row]) -> list[Column]:
-    return [
-        counts("Count", rows, "count"),
-        *(counts("Median" if at == 50 else f"{at}%", rows, key) for key, at in PERCENTILES.items()),
-    ]

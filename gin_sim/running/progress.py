@@ -1,10 +1,25 @@
 """The progress bar: on a terminal's stderr, and nowhere else."""
 
 import sys
+from functools import cache
 from typing import Self
+from weakref import WeakSet
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, SpinnerColumn, TimeRemainingColumn
+
+
+@cache
+def _stop_for_the_debugger() -> "WeakSet[Bar]":
+    """Bars that would write over a breakpoint's prompt. They share one lasting hook."""
+    bars: WeakSet[Bar] = WeakSet()
+
+    def hook(event: str, _: object) -> None:
+        for bar in list(bars) if event == "pdb.Pdb" else ():
+            bar.__exit__()
+
+    sys.addaudithook(hook)
+    return bars
 
 
 class Bar:
@@ -13,7 +28,7 @@ class Bar:
         self._progress = Progress(
             SpinnerColumn(),
             BarColumn(bar_width=24),
-            "{task.completed:,.0f} games",
+            "{task.completed:,.0f} {task.description}",
             "{task.fields[rate]}",
             TimeRemainingColumn(),
             "left",
@@ -23,26 +38,25 @@ class Bar:
             redirect_stdout=False,
             disable=not (wanted and sys.stderr.isatty()),
         )
-        self._task = self._progress.add_task("", total=None, rate="")
-        self._has_begun = False
+        self._task = self._progress.add_task("games", total=None, rate="")
+        self._unit = ""
 
     def __enter__(self) -> Self:
         self._progress.start()
         if self._is_debuggable and not self._progress.disable:
-            # The bar would write over a breakpoint's prompt.
-            sys.addaudithook(lambda event, _: self.__exit__() if event == "pdb.Pdb" else None)
+            _stop_for_the_debugger().add(self)
         return self
 
     def __exit__(self, *_: object) -> None:
         if self._progress.live.is_started:
             self._progress.stop()
 
-    def show(self, games: int, total: int) -> None:
+    def show(self, games: int, total: int, unit: str) -> None:
         if self._progress.disable:
             return
-        if not self._has_begun:  # a resumed job's earlier games say nothing of the speed
-            self._progress.reset(self._task, completed=games, rate="")
-            self._has_begun = True
+        if unit != self._unit:  # a resumed job's earlier games say nothing of the speed
+            self._progress.reset(self._task, completed=games, description=unit, rate="")
+            self._unit = unit
         speed = self._progress.tasks[0].speed
         rate = f"{speed:,.{1 if speed < 100 else 0}f} a second" if speed else ""
         self._progress.update(self._task, completed=games, total=max(total, games + 1), rate=rate)

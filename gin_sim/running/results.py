@@ -5,53 +5,86 @@ pandas, matplotlib and jinja2 are slow to import, so each is loaded only by what
 
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Generic
 
 from gin_sim.reports import findings
-from gin_sim.reports.listings import every_listing
 from gin_sim.reports.listings.columns import Listing
 from gin_sim.reports.study import Study
+from gin_sim.running.kinds import kind_of
+from gin_sim.simulator.analysis.rows import Summary
+from gin_sim.simulator.driver.commands import job_command
 from gin_sim.simulator.driver.tallies import JobState
 from gin_sim.simulator.errors import BadInput
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+    from typing_extensions import TypeVar  # type checkers have it, and it takes a default
 
     from gin_sim.reports.charts.canvas import Chart
 
+    Found = TypeVar("Found", default=Any, covariant=True)
+else:
+    from typing import TypeVar
 
-class Results:
+    Found = TypeVar("Found", covariant=True)
+
+
+class Results(Generic[Found]):
     """What a job found: as a sentence, as tables and as charts."""
 
     def __init__(self, state: JobState) -> None:
-        self._ledger = state
+        self._state, self._kind = state, kind_of(state.job)
+        self._layout = self._kind.layout
 
     @cached_property
     def _study(self) -> Study:
-        return Study(self._ledger)
+        state, kind = self._state, self._kind
+        summary = {**self._common_summary(), **kind.summarise(state)}
+        return Study(state, summary, job_command(state.job, kind.flags(state.job)))
+
+    def _common_summary(self) -> Summary:
+        state, job, tallies = self._state, self._state.job, self._state.counted
+        if not tallies:
+            raise BadInput(
+                "The job stopped before it had any results. `gin-sim resume` goes on with it."
+            )
+        summary = Summary(
+            seed=job.seed,
+            rules=job.rules,
+            objective=job.objective,
+            games=sum(sum(state.games(tally)) for tally in tallies),
+            unfinished=sum(int(tally.totals["unfinished"].sum()) for tally in tallies),
+            seconds=sum(tally.seconds for tally in tallies),
+            partial=not state.finished,
+        )
+        if job.precision and self._kind.margin:
+            widest = max(self._kind.margin(job, tally) for tally in tallies)
+            reached = state.finished and widest <= job.precision
+            summary["precision"] = {"wanted": job.precision, "widest": widest, "reached": reached}
+        return summary
 
     @cached_property
     def _listings(self) -> dict[str, Listing]:
-        return every_listing(self._study)
+        return {make.__name__: make(self._study) for make in self._layout.tables}
 
     @property
-    def summary(self) -> dict[str, Any]:
+    def summary(self) -> Found:
         """All that `--format json` prints."""
-        return self._study.summary
+        return self._study.summary  # type: ignore[return-value]
 
     @property
     def folder(self) -> Path | None:
         """Where the job is saved, if it is."""
-        return self._ledger.folder
+        return self._state.folder
 
     @property
     def seed(self) -> int:
-        return self._ledger.job.seed
+        return self._state.job.seed
 
     @property
     def finding(self) -> str:
         """A plain sentence or two, no surer than the intervals."""
-        return findings.finding(self._study)
+        return findings.finding(self._study, self._layout)
 
     @cached_property
     def tables(self) -> "dict[str, DataFrame]":
@@ -65,7 +98,7 @@ class Results:
         """Every chart by name, as a matplotlib figure."""
         from gin_sim.reports.charts import draw_all
 
-        return draw_all(self._study, self.tables)
+        return draw_all(self._study, self._layout.charts(self._study), self.tables)
 
     @property
     def players(self) -> "DataFrame":
@@ -89,7 +122,7 @@ class Results:
 
     def _table(self, name: str) -> "DataFrame":
         if name not in self.tables:
-            kind, names = self._ledger.job.kind, ", ".join(self.tables)
+            kind, names = self._state.job.kind, ", ".join(self.tables)
             raise AttributeError(f"The results of {kind} have no {name}. Their .tables: {names}.")
         return self.tables[name]
 
@@ -111,19 +144,18 @@ class Results:
     def write_report(self, folder: str | Path | None = None, svg: bool = False) -> Path:
         """Write the tables, the charts and report.html, and return the path of that page."""
         from gin_sim.reports import page
-        from gin_sim.reports.charts import exhibits
 
         self.write_tables(folder)
         place, pictures = self._subfolder(folder, "charts"), []
-        for exhibit in exhibits(self._study):
-            chart = self.charts[exhibit.name]
-            png, drawing = chart.png(), place / f"{exhibit.name}.svg"
+        for entry in self._layout.charts(self._study):
+            chart = self.charts[entry.name]
+            png, drawing = chart.png(), place / f"{entry.name}.svg"
             drawing.with_suffix(".png").write_bytes(png)
             if svg or drawing.exists():  # one left from before would show the old figures
                 chart.savefig(drawing)
-            pictures.append(page.Picture(exhibit.topic, png, chart.description, exhibit.tables))
+            pictures.append(page.Picture(entry.topic, png, chart.description, entry.tables))
         path = place.with_name("report.html")
-        path.write_text(page.report(self._study, self._listings, pictures), "utf-8")
+        path.write_text(page.report(self._study, self._layout, self._listings, pictures), "utf-8")
         return path
 
     def _subfolder(self, folder: str | Path | None, name: str) -> Path:
@@ -134,15 +166,21 @@ class Results:
         place.mkdir(parents=True, exist_ok=True)
         return place
 
+    def _show(self) -> None:
+        """Print it as a command does."""
+        from gin_sim.reports.terminal import show
+
+        show(self._study, self._layout)
+
     def __reduce__(self) -> tuple[type, tuple[JobState]]:
-        return Results, (self._ledger,)  # the rest is made again when it is wanted
+        return Results, (self._state,)  # the rest is made again when it is wanted
 
     def __repr__(self) -> str:
         from gin_sim.reports.terminal import as_text
 
-        return as_text(self._study)
+        return as_text(self._study, self._layout)
 
     def _repr_html_(self) -> str:
         from gin_sim.reports.page import notebook
 
-        return notebook(self._study)
+        return notebook(self._study, self._layout)

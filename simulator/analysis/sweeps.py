@@ -1,38 +1,45 @@
-"""What a `sweep` or a `tune` found. In both, the first player at every table is the one varied."""
+"""Tables whose first player is the one under test: its standing at each, and the best of them."""
 
 from collections import defaultdict
 
 import numpy as np
 
-from gin_sim.simulator.analysis import statistics
-from gin_sim.simulator.analysis.measures import Row, per_seat, seat_rates, standing, verdicts
+from gin_sim.simulator.analysis.measures import (
+    Measure,
+    Row,
+    mean_scores,
+    per_seat,
+    rates,
+    widest,
+)
+from gin_sim.simulator.analysis.statistics import Estimate
 from gin_sim.simulator.driver.job import Job
 from gin_sim.simulator.driver.tallies import Tally
 from gin_sim.simulator.engine.records import Floats
 
 
-def first_players_wins(job: Job, tally: Tally) -> Floats:
+def under_test(measure: Measure) -> Floats:
     """By table and group."""
-    return per_seat(job, tally, "wins")[:, 0]
+    return measure.by_seat[:, 0]
 
 
 def contests(tally: Tally) -> list[list[int]]:
     """The tables, gathered by opposition and rules. Only within one of these is a point best."""
     gathered = defaultdict(list)
     for number, table in enumerate(tally.stage.tables):
-        opposition = tuple(player.name for player in table.players[1:])
+        opposition = tuple(player.spec for player in table.players[1:])
         gathered[opposition, tuple(table.rules.items())].append(number)
     return list(gathered.values())
 
 
 def best_tables(job: Job, tally: Tally) -> list[int]:
-    wins = first_players_wins(job, tally).sum(axis=1).round(6)
-    return [tables[wins[tables].argmax()] for tables in contests(tally)]
+    totals = under_test(Measure(job, tally)).sum(axis=1).round(6)
+    return [tables[totals[tables].argmax()] for tables in contests(tally)]
 
 
 def points(job: Job, tally: Tally) -> list[Row]:
-    rates = seat_rates(job, tally, per_seat(job, tally, "wins"))
-    scores = statistics.mean(per_seat(job, tally, "final_scores"), tally.group_blocks)
+    rate = rates(job, tally, lambda measure: measure.at_seats)
+    score = mean_scores(per_seat(job, tally, "final_scores"), tally)
     keys = [axis.key for axis in job.axes if axis.player == 0]
     return [
         {
@@ -40,22 +47,26 @@ def points(job: Job, tally: Tally) -> list[Row]:
             "values": {key: job.parameters(table.players[0])[key] for key in keys},
             "against": [player.name for player in table.players[1:]],
             "rules": table.rules,
-            **standing(rates, scores, (number, 0)),
+            **rate((number, 0)),
+            **score((number, 0)),
             "games": tally.blocks * job.games_per_block(table),
         }
         for number, table in enumerate(tally.stage.tables)
     ]
 
 
-def summarise_sweep(job: Job, tallies: list[Tally]) -> Row:
+def margin(job: Job, tally: Tally) -> float:
+    return widest(job, Estimate(*(part[:, 0] for part in Measure(job, tally).at_seats)))
+
+
+def summarise(job: Job, tallies: list[Tally]) -> Row:
     main = tallies[0]
-    rows, wins = points(job, main), first_players_wins(job, main)
-    unrivalled = set()
+    rows, measure = points(job, main), Measure(job, main)
+    sums, unrivalled = under_test(measure), set()
     for tables, best in zip(contests(main), best_tables(job, main), strict=True):
         others = [number for number in tables if number != best]
         rows[best] |= {"highest": True, "contender": True}
-        tests = verdicts(wins[best] - wins[others], main.group_blocks)
-        for number, test in zip(others, tests, strict=True):
+        for number, test in zip(others, measure.verdicts(sums[best] - sums[others]), strict=True):
             rows[number] |= {"highest": False, "contender": test["verdict"] == "unclear"}
         if not any(rows[number]["contender"] for number in others):
             unrivalled.add(best)
@@ -76,28 +87,41 @@ def summarise_sweep(job: Job, tallies: list[Tally]) -> Row:
 
 def open_gaps(job: Job, tally: Tally, rows: list[Row]) -> list[Row]:
     """Each best point's lead over those of `rows` that cannot be told from it."""
-    wins = first_players_wins(job, tally)
+    measure = Measure(job, tally)
+    sums = under_test(measure)
     gaps = [
-        wins[best] - wins[number]
+        sums[best] - sums[number]
         for tables, best in zip(contests(tally), best_tables(job, tally), strict=True)
         for number in tables
         if rows[number]["contender"] and number != best
     ]
-    return verdicts(np.array(gaps), tally.group_blocks) if gaps else []
+    return measure.verdicts(np.array(gaps)) if gaps else []
 
 
-def summarise_tune(job: Job, tallies: list[Tally]) -> Row:
-    summary: Row = {"against": [player.name for player in job.against], "generations": []}
-    summary |= {"spec": None, "before": None, "after": None, "gain": None}
-    for number, tally in enumerate(tallies, 1):
-        wins = first_players_wins(job, tally)
-        if tally.stage.purpose == "generation":
-            mean = statistics.rate(wins.mean(axis=0), tally.group_blocks)
-            row = dict(zip(("win_rate", "low", "high"), map(float, mean), strict=True))
-            summary["generations"].append({"generation": number} | row)
-        else:
+def by_other_objective(job: Job, tally: Tally) -> list[tuple[int, Row]]:
+    """The tables that the other objective clearly puts ahead of the best, with their leads."""
+    other, found = Measure(job, tally).other, []
+    for tables, best in zip(contests(tally), best_tables(job, tally), strict=True):
+        if choice := other.clear_choice(under_test(other)[tables], tables.index(best)):
+            found.append((tables[choice[0]], choice[1]))
+    return found
+
+
+def mean_of_tables(job: Job, tally: Tally) -> Row:
+    return rates(job, tally, lambda measure: measure.estimate(under_test(measure).mean(axis=0)))(())
+
+
+def gain(measure: Measure) -> Row:
+    """Of the second of two tables over the first."""
+    before, after = under_test(measure)
+    (test,) = measure.verdicts(np.array([after - before]))
+    return test | {"verdict": {"a": "better", "b": "worse"}.get(test["verdict"], "unclear")}
+
+
+def improvement(job: Job, tallies: list[Tally]) -> Row:
+    """`before`, `after` and `gain`, from the stage that plays those two on fresh deals."""
+    for tally in tallies:
+        if tally.stage.purpose == "fresh":
             before, after = points(job, tally)
-            gain = verdicts(np.array([wins[1] - wins[0]]), tally.group_blocks)[0]
-            gain["verdict"] = {"a": "better", "b": "worse"}.get(gain["verdict"], "unclear")
-            summary |= {"spec": after["name"], "before": before, "after": after, "gain": gain}
-    return summary
+            return {"before": before, "after": after, "gain": gain(Measure(job, tally))}
+    return {"before": None, "after": None, "gain": None}

@@ -1,0 +1,60 @@
+"""Call a job's function, print what it found, and write its report."""
+
+from typing import Any
+
+import click
+
+import gin_sim
+from gin_sim.cli.printing import note, say_json, working
+from gin_sim.simulator.errors import BadInput, JobFailed
+
+
+def _show(results: Any, style: str) -> None:
+    if style == "json":
+        say_json(results.summary)
+    elif style == "csv":
+        click.echo(results.to_csv(), nl=False)
+    else:
+        results._show()
+
+
+def show_and_write(results: Any, style: str, no_report: bool = False, svg: bool = False) -> None:
+    try:
+        _show(results, style)
+    finally:  # a reader such as `head` may have closed the pipe
+        if results.folder:
+            _write(results, no_report, svg)
+
+
+def _write(results: Any, no_report: bool, svg: bool) -> None:
+    try:
+        written = results.write_tables() if no_report else results.write_report(svg=svg)
+    except OSError as error:
+        raise JobFailed(
+            f"Cannot write the report in {results.folder}: {error.strerror}. The results are safe, "
+            "and `gin-sim report` makes it again."
+        ) from None
+    note(f"Saved in {results.folder}" if no_report else f"Report: {written}")
+
+
+def play_job(command: str, *arguments: Any, style: str, no_report: bool, **options: Any) -> None:
+    """Call the API function of this name, print its results, and only then draw them."""
+    from gin_sim.running.stages import Interrupted
+
+    try:
+        with working():
+            results = getattr(gin_sim, command)(*arguments, **options, report=False, progress=True)
+    except Interrupted as stop:
+        if stop.state.counted:
+            _show(gin_sim.Results(stop.state), style)
+        note(f"Interrupted, so these results are partial. {stop}")
+        raise click.Abort from None
+    show_and_write(results, style, no_report)
+
+
+def start_job(
+    command: str, *arguments: Any, out: str | None, no_save: bool, **options: Any
+) -> None:
+    if no_save and out:
+        raise BadInput("--out and --no-save contradict each other. Give one of them.")
+    play_job(command, *arguments, out=None if no_save else out or True, **options)

@@ -1,0 +1,46 @@
+"""Start a new job."""
+
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import Any
+
+from gin_sim.options import Options
+from gin_sim.requests import Request
+from gin_sim.running.kinds import check_kind, kind_of
+from gin_sim.running.pool import Pool
+from gin_sim.running.results import Results
+from gin_sim.running.stages import see_through
+from gin_sim.simulator.driver import storage
+from gin_sim.simulator.driver.checks import check_job
+from gin_sim.simulator.driver.tallies import JobState
+
+
+def launch(request: Request, options: Options) -> Results[Any]:
+    job, strategies = request
+    check_job(job)
+    check_kind(job)
+    state, out = JobState(job), options.get("out")
+    named = Path(out).expanduser() if out and out is not True else None
+    if named:
+        storage.refuse_overwriting(named)
+    with ExitStack() as stack:
+        pool = Pool(job, strategies, options.get("workers"), options.get("cluster"))
+        stack.enter_context(closing(pool))
+        if out:
+            state.folder = storage.new_folder(named, job.kind)
+            stack.enter_context(storage.sole_use(state.folder))
+            storage.refuse_overwriting(state.folder)  # somebody may have come first
+        finish(state, pool, options.get("progress", False))
+    return results_of(state, options.get("report", True))
+
+
+def finish(state: JobState, pool: Pool, progress: bool) -> None:
+    kind = kind_of(state.job)
+    see_through(state, kind.plan, kind.margin, pool, progress)
+
+
+def results_of(state: JobState, report: bool) -> Results[Any]:
+    results: Results[Any] = Results(state)
+    if report and state.folder:
+        results.write_report()
+    return results

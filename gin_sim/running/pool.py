@@ -1,0 +1,54 @@
+"""The workers of a job: local threads, or a cluster."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from typing import Any
+
+from gin_sim.simulator.driver.batches import warm_up
+from gin_sim.simulator.driver.job import Job
+from gin_sim.simulator.driver.workers import Threads, Workers, usable_cores
+from gin_sim.simulator.errors import BadInput
+from gin_sim.simulator.notation import read_count
+from gin_sim.simulator.plugins.strategy import Strategy
+
+MOST_THREADS = 1024
+
+
+class Pool:
+    """`workers` have the job's strategies, compiled and found sound."""
+
+    workers: Workers
+
+    def __init__(self, job: Job, strategies: Sequence[Strategy], count: Any, cluster: Any) -> None:
+        if cluster is not None and count is not None:
+            raise BadInput(
+                "--workers counts local threads, and a cluster has its own. Give one of them."
+            )
+        self._count, self._cluster = count, cluster
+        self.start(job, strategies)
+
+    def start(self, job: Job, strategies: Sequence[Strategy]) -> None:
+        with ExitStack() as on_failure:
+            self.strategies, self.workers = list(strategies), self._new_workers(job, strategies)
+            on_failure.callback(self.close)
+            warm_up(job, strategies)
+            on_failure.pop_all()
+
+    def close(self) -> None:
+        self.workers.close()
+
+    def _new_workers(self, job: Job, strategies: Sequence[Strategy]) -> Workers:
+        if self._cluster is None:
+            # Python runs one thread at a time, and a breakpoint wants the terminal to itself.
+            usual = 1 if job.python else usable_cores()
+            count = usual if self._count is None else self._count
+            return Threads(job, strategies, read_count(str(count), "--workers", MOST_THREADS))
+        if any(getattr(strategy, "keeps_state", False) for strategy in strategies):
+            raise BadInput("A player that keeps its own state cannot travel. Leave out --cluster.")
+        try:
+            from gin_sim.simulator.driver.cluster import Cluster
+        except ImportError:
+            raise BadInput(
+                '--cluster needs Dask. In gin-sim\'s folder, run: pip install ".[cluster]"'
+            ) from None
+        return Cluster(job, strategies, self._cluster)

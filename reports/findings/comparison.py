@@ -1,0 +1,44 @@
+"""The findings of a comparison."""
+
+from gin_sim.reports.findings import by_other_objective, more_games, still_possible
+from gin_sim.reports.listings.ranking import ranked_pairs
+from gin_sim.reports.study import Study
+from gin_sim.reports.wording import listed, one_line
+from gin_sim.simulator.analysis import comparison
+
+
+def who_is_best(study: Study) -> str:
+    choice = comparison.by_other_objective(study.job, study.tally)
+    but = by_other_objective(study, one_line(choice[0]), choice[1]) if choice else ""
+    return _who_is_best(study) + but
+
+
+def _who_is_best(study: Study) -> str:
+    leader, *others = study.summary["players"]
+    name, objective = one_line(leader["name"]), study.objective
+    field = f" against {study.opposition}" if study.job.against else ""
+    field += " from this position" * bool(study.job.start)
+    pairs = ranked_pairs(study)[: len(others)]
+    if doubts := [pair for pair in pairs if pair["verdict"] == "unclear"]:
+        close = listed([one_line(pair["b"]) for pair in doubts], "or")
+        return (
+            f"There is no clear winner{field}: {name} leads with {objective.of(leader).in_full} "
+            f"{objective.of_what}, but cannot be told from {close}. "
+            + still_possible(study, doubts, more_games(study))
+        )
+    par = study.par_in_words(objective)
+    return (
+        f"{name} is best{field}: it {objective.makes(leader)}{par and f', where par is {par}'}. "
+        f"It leads {one_line(pairs[0]['b'])} by {objective.by(pairs[0])}."
+    )
+
+
+def reversals(study: Study) -> list[str]:
+    if not (found := study.summary["reversals"]):
+        return []
+    ahead, behind, third = (one_line(found[0][key]) for key in ("ahead", "behind", "third"))
+    others = f" There are {len(found):,} such cases." if found[1:] else ""
+    return [
+        f"The third player matters: where it is {third}, {ahead} beats {behind}, "
+        f"which ranks above it.{others}"
+    ]

@@ -1,0 +1,30 @@
+"""What a kind of job shows. The terminal, the page and `Results` know nothing else about it."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from gin_sim.reports.listings.columns import Listing
+from gin_sim.reports.study import Study
+
+MOST_LINES_AT_A_GLANCE = 30
+
+
+class ChartEntry(NamedTuple):
+    """`draw` is given the study, then these tables. The page shows them under the chart."""
+
+    name: str
+    topic: str
+    draw: Callable[..., Any]
+    tables: tuple[str, ...]
+
+
+class Layout(NamedTuple):
+    finding: Callable[[Study], str]
+    tables: Sequence[Callable[[Study], Listing]]  # named for their functions; the main one first
+    at_a_glance: Callable[[Study], Sequence[Listing]]  # the few that a terminal or notebook shows
+    charts: Callable[[Study], Sequence[ChartEntry]]  # a function, so that matplotlib loads late
+    remarks: Callable[[Study], list[str]] = lambda study: []
+    to_use: Callable[[Study], str | None] = lambda study: None  # the SPEC that the job found
+
+    def glance(self, study: Study) -> list[Listing]:
+        return [listing for listing in self.at_a_glance(study) if listing.length]

@@ -1,0 +1,54 @@
+"""How each objective is put into words and figures."""
+
+from typing import NamedTuple
+
+from gin_sim.reports.wording import Reading, reading
+from gin_sim.simulator.analysis.measures import Row
+from gin_sim.simulator.driver.job import ObjectiveName
+
+
+class Objective(NamedTuple):
+    name: ObjectiveName
+    key: str  # in a row
+    scale: float
+    unit: str
+    sign: str
+    noun: str
+    axis: str
+    verb: str
+    past: str
+    doing: str
+    of_what: str  # follows a figure
+    gap_unit: str
+
+    def of(self, row: Row, key: str = "") -> Reading:
+        return reading(row, key or self.key, self.scale, self.unit, self.sign)
+
+    def lead(self, row: Row) -> Reading:
+        """A difference, in `gap_unit`."""
+        return reading(row, "difference", self.scale)
+
+    def makes(self, row: Row) -> str:
+        """Such as: wins 40% (95% interval 38 to 42%) of its games."""
+        return f"{self.verb} {self.of(row).in_full} {self.of_what}"
+
+    def by(self, row: Row) -> str:
+        """Such as: 1.5 percentage points (1.3 to 1.8)."""
+        return f"{self.lead(row).figure} {self.gap_unit} ({self.lead(row).interval})"
+
+    @property
+    def other(self) -> "Objective":
+        return POINTS if self is WINS else WINS
+
+
+# fmt: off
+WINS = Objective(
+    "wins", "win_rate", 100, "%", "", "win rate", "Games won (%)",
+    "wins", "won", "winning", "of its games", "percentage points",
+)
+POINTS = Objective(
+    "points", "net_points", 1, "", "+", "net points", "Net points a game",
+    "nets", "netted", "netting", "points a game", "net points a game",
+)
+# fmt: on
+OBJECTIVES = {objective.name: objective for objective in (WINS, POINTS)}
