@@ -7,13 +7,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from gin_sim.game import Game, ask
     from gin_sim.jobs.compare import compare
     from gin_sim.jobs.odds import odds
     from gin_sim.jobs.run import run
     from gin_sim.jobs.sweep import sweep
     from gin_sim.jobs.tune import tune
+    from gin_sim.replaying import replay
     from gin_sim.running.results import Results
     from gin_sim.running.saved import load, resume
+    from gin_sim.scoring import score
     from gin_sim.simulator.engine.cards import (
         DECK,
         NO_CARD,
@@ -46,7 +49,8 @@ if TYPE_CHECKING:
 # fmt: off
 __all__ = [  # noqa: RUF022 (by subject)
     "run", "compare", "sweep", "tune", "odds", "solve", "train", "resume", "load", "Results",
-    "advise", "score", "replay", "check", "Game", "ask", "position", "env", "BadInput", "JobFailed",
+    "advise", "score", "replay", "check", "Game", "ask", "position", "env",
+    "decision_of", "learned_player", "BadInput", "JobFailed",
     "View", "Phase", "Outcome", "Opening", "NextDealer", "Tie", "AceUpcard",
     "DECK", "NO_CARD", "make_card", "rank_of", "suit_of", "value_of", "bit", "has", "count", "each",
     "same_ranks", "total_value", "card", "cards", "card_name", "card_names",
@@ -73,6 +77,8 @@ _MODULES = {
     "checking": "check",
     "game": "Game ask",
     "rl": "env",
+    "catalogue": "decision_of",
+    "strategies._learned": "learned_player",
     "simulator.errors": "BadInput JobFailed",
     "simulator.notation": "card cards card_name card_names",
     "simulator.engine.cards": (

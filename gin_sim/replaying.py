@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
 import numpy as np
 from msgspec.structs import replace
 
-from gin_sim import requests, saved
+from gin_sim import requests
 from gin_sim.options import Numbers, Options, RuleChanges, RulesSource, read_time_limit
-from gin_sim.reports.results import Results
-from gin_sim.simulator.driver import storage
+from gin_sim.running.recognising import played_tables, same_strategies
+from gin_sim.running.results import Results
+from gin_sim.running.saved import open_job
 from gin_sim.simulator.driver.faults import explain
 from gin_sim.simulator.driver.job import MOST_GAMES
 from gin_sim.simulator.driver.rows import (
@@ -212,18 +213,16 @@ def _of_a_job(
     python: bool,
     time_limit: float | None,
 ) -> Replay:
-    state = (
-        source._ledger if isinstance(source, Results) else storage.load(Path(source).expanduser())
-    )
+    state = source._state if isinstance(source, Results) else open_job(Path(source))
+    tables = played_tables(state)
+    place = int(read_value(str(table), int, "--table"))
+    tally, chosen = tables[_numbers(place, "--table", len(tables))[0]]
+    count = tally.blocks * state.job.games_per_block(chosen)
+    numbers = range(count) if games is None else _numbers(games, "--game", count)
+    strategies = same_strategies(state)
     job = replace(
         state.job, python=python or state.job.python, time_limit=time_limit or state.job.time_limit
     )
-    tables = [(tally, each) for tally in state.tallies for each in tally.stage.tables]
-    place = int(read_value(str(table), int, "--table"))
-    tally, chosen = tables[_numbers(place, "--table", len(tables))[0]]
-    count = tally.blocks * job.games_per_block(chosen)
-    numbers = range(count) if games is None else _numbers(games, "--game", count)
-    strategies = saved.same_strategies(job)
     ours = all(code.built_in for each in strategies for code in each.decisions.values())
     seated = SeatedTable(job, strategies, tally.stage.seed, chosen)
     # Not under --python, where a second playing would stop at each breakpoint again.

@@ -87,7 +87,9 @@ class Adviser:
                 rounds = (batch.deals(position, self.each_round, at) for at in range(ROUNDS))
             else:
                 rounds = (unnamed.deals_from(pile, self.each_round) for pile in piles[batch.number])
-            return [play_lines(lines, each, batch.setup, batch.results, batch.game) for each in rounds]
+            return [
+                play_lines(lines, each, batch.setup, batch.results, batch.game) for each in rounds
+            ]
 
         values = np.transpose(self._on_threads(play, batches), (2, 3, 0, 1))
         sums = Sums(values, self.each_round, independent_rounds=not self.is_named)
@@ -106,7 +108,9 @@ class Adviser:
             batch.setup.boxes = np.array([*position.boxes, 0, 0, 0])[seats]
         return self._batches
 
-    def _on_threads(self, work: Callable[["Batch"], Result], batches: list["Batch"]) -> list[Result]:
+    def _on_threads(
+        self, work: Callable[["Batch"], Result], batches: list["Batch"]
+    ) -> list[Result]:
         def work_through(share: Sequence[Batch]) -> list[Result]:
             done = []
             for batch in share:
@@ -117,7 +121,9 @@ class Adviser:
             return done
 
         size = -(-len(batches) // usable_cores())
-        shares = [on_a_thread(work_through, batches[at : at + size]) for at in range(0, BATCHES, size)]
+        shares = [
+            on_a_thread(work_through, batches[at : at + size]) for at in range(0, BATCHES, size)
+        ]
         return [result for share in shares for result in share.result()]
 
 
@@ -152,7 +158,9 @@ class Batch:
         question = fitting.question_in(position)
         if question not in self._fits:
             kept = max(self._hands, LEAST_WATCHED) // WATCHED_A_KEPT_TURN
-            self._fits[question] = fitting.fit(self._turns, question, position.view, kept, self._seed)
+            self._fits[question] = fitting.fit(
+                self._turns, question, position.view, kept, self._seed
+            )
         return self._fits[question]
 
     def deals(self, position: Position, how_many: int, round_number: int) -> Deals:

@@ -151,7 +151,9 @@ def fit(turns: Any, question: Question, view: View, kept: int, seed: int) -> Fit
     return Fit(np.mean(path[-STEPS_AVERAGED:], axis=0), rates, int((distances <= 1).sum()))
 
 
-def deals_from(position: Position, fitted: Fit, how_many: int, random: np.random.Generator) -> Deals:
+def deals_from(
+    position: Position, fitted: Fit, how_many: int, random: np.random.Generator
+) -> Deals:
     told, view, clues = position.told, position.view, blanks(Clues, how_many)
     pile, unseen = _known_pile(told), told.unseen & ~bit(told.upcard)
     clues[:] = (

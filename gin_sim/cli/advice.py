@@ -116,7 +116,9 @@ def _say_moves(lead: str, moves: Sequence[Mapping[str, Any]], objective: str) ->
     rows = [
         [
             f"  {move['move']}",
-            share(move, "game_chance", 1) if for_wins else mean(move, "net_points", "net_points_high"),
+            share(move, "game_chance", 1)
+            if for_wins
+            else mean(move, "net_points", "net_points_high"),
             mean(move, "points", "high"),
             share(move, "win_chance"),
             share(move, "undercut_risk"),

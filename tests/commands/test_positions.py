@@ -9,7 +9,7 @@ FIGURES = ("win_rate", "low", "high", "net_points", "net_points_low")
 
 
 def figures(row):
-    return pytest.approx([row[key] for key in FIGURES])
+    return [row[key] for key in FIGURES]
 
 
 def test_a_sweep_and_a_comparison_agree_with_odds():
@@ -19,7 +19,7 @@ def test_a_sweep_and_a_comparison_agree_with_odds():
     ranked = {row["name"]: row for row in compare.summary["players"]}
     for point in sweep.summary["points"]:  # the second is a twin of both opponents
         odds = gin_sim.odds([point["name"], "simple", "simple"], **options).summary["players"][0]
-        assert [odds[key] for key in FIGURES] == figures(point) == figures(ranked[point["name"]])
+        assert figures(point) == pytest.approx(figures(odds)) == figures(ranked[point["name"]])
         assert point["high"] < 0.2
     for results in (sweep, compare):
         assert "par" not in results.finding.lower().split()
