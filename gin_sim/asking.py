@@ -50,11 +50,21 @@ def _answer(policy: NDArray[np.void], views: NDArray[np.void]) -> tuple[int, boo
     return move, is_card
 
 
+def as_array(view: object) -> NDArray[np.void]:
+    """An array of this very view."""
+    if not isinstance(view, PythonView):
+        raise BadInput(
+            f"That is a {type(view).__name__}, where a view belongs. "
+            "Get one from game.view() or gin_sim.position(...)."
+        )
+    return np.asarray(view)[np.newaxis]
+
+
 class Player:
     """A SPEC, loaded and ready to answer."""
 
     def __init__(self, spec: Spec, python: bool = False) -> None:
-        roster = Roster()
+        self._given, roster = (spec, python), Roster()
         is_file = isinstance(spec, str | PathLike) and ".py" in fspath(spec).lower()
         watch: Any = noting_files() if is_file else nullcontext({})
         with watch as stamps:
@@ -64,19 +74,26 @@ class Player:
         self._strategy = roster.strategies[self._player.strategy]
         self.policy = self._policy(python)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Player, self._given  # the policy holds addresses in this process
+
+    def __deepcopy__(self, _: object) -> "Player":
+        return self
+
     def _policy(self, python: bool) -> Any:
         policy = blanks(Policy, 1)
         fill_policy(policy[0], self._strategy, self._player.given, python)
         return np.asarray(policy)
 
-    def move(self, view: Any) -> Move:
+    def move(self, view: View) -> Move:
+        views = as_array(view)
         try:
-            move, is_card = _answer(self.policy, np.asarray(view)[np.newaxis])
+            move, is_card = _answer(self.policy, views)
         except (Exception, SystemExit) as error:
-            raise self._explained(error, view) from None
+            raise self.explained(error, view) from None
         return move if is_card else bool(move)
 
-    def _explained(self, error: BaseException, view: Any) -> JobFailed:
+    def explained(self, error: BaseException, view: Any) -> JobFailed:
         decision = DECISIONS[decision_number(view.phase)]
         code = self._strategy.decisions[decision].functions[decision].__code__
         places = [place(code.co_filename, code.co_firstlineno)]
@@ -134,9 +151,4 @@ def ask(spec: Spec, view: View, *, python: bool = False) -> Move:
         >>> gin_sim.card_name(gin_sim.ask("simple", view))
         'Kh'
     """
-    if not isinstance(view, PythonView):
-        raise BadInput(
-            f"ask takes a strategy and then a view, not a {type(view).__name__}. "
-            "Get one from game.view() or gin_sim.position(...)."
-        )
     return _player(spec, python).move(view)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gin_sim.reports.frames import _inert as inert
+from gin_sim.reports.wording import inert
 from gin_sim.simulator.driver.rows import MISSING, Flag, Maybe, Name
 from gin_sim.simulator.engine.cards import DECK, Card, Cards, each
 from gin_sim.simulator.engine.jit import compiled, inlined
@@ -108,12 +108,13 @@ def as_csv(row: type, batches: Iterable[Ints], names: Sequence[str]) -> Iterator
     yield heading
 
 
-def as_frame(row: type, rows: Ints, names: Sequence[str]) -> "DataFrame":
+def as_frame(row: type, batches: Sequence[Ints], names: Sequence[str]) -> "DataFrame":
     import pandas as pd
 
     words = _words(names)
 
-    def column(kind: Any, values: Ints) -> Any:
+    def column(kind: Any, at: int) -> Any:
+        values = np.concatenate([np.empty(0, np.int64), *(rows[:, at] for rows in batches)])
         if kind is Cards:
             codes, sets = pd.factorize(values)  # so that each set is spelled and held once
             text = "".join(_lines(sets[:, np.newaxis], [Cards], words))
@@ -122,7 +123,8 @@ def as_frame(row: type, rows: Ints, names: Sequence[str]) -> "DataFrame":
             return values != 0
         if kind in words:
             return np.array([*words[kind], None], object)[values]  # MISSING is the last
-        return pd.arrays.IntegerArray(values.copy(), values == MISSING) if kind is Maybe else values
+        return pd.arrays.IntegerArray(values, values == MISSING) if kind is Maybe else values
 
     kinds = row.__annotations__.items()
-    return pd.DataFrame({name: column(kind, rows[:, at]) for at, (name, kind) in enumerate(kinds)})
+    columns = {name: column(kind, at) for at, (name, kind) in enumerate(kinds)}
+    return pd.DataFrame(columns, copy=False)

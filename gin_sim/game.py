@@ -166,9 +166,12 @@ class Game:
         if not self._shown:
             self._refuse_if_over()
             show(self._game)
-            copy = bytearray(self._view_bytes[self._mover])
-            self._shown = np.frombuffer(copy, _PYTHON_VIEW)[0], copy
+            self._shown = self._copy_of_view(self._mover)
         return self._shown[0]
+
+    def _copy_of_view(self, seat: int) -> tuple[Any, bytearray]:
+        copy = bytearray(self._view_bytes[seat])
+        return np.frombuffer(copy, _PYTHON_VIEW)[0], copy
 
     def legal_moves(self) -> list[Move]:
         """`[False, True]`, or the cards that may be discarded; none once the game is over."""

@@ -38,7 +38,7 @@ if TYPE_CHECKING:
 
 Played = TypeVar("Played")
 ROWS = {"hands": HandRow, "turns": TurnRow}
-MOST_ROWS_A_FRAME = 20_000_000
+MOST_ROWS_A_FRAME = 10_000_000
 
 
 class Replay(Sequence[Transcript]):
@@ -90,7 +90,7 @@ class Replay(Sequence[Transcript]):
     def _frame(self, rows: str) -> "DataFrame":
         from gin_sim.exporting import as_frame
 
-        batches, count = [np.empty((0, len(ROWS[rows].__annotations__)), np.int64)], 0
+        batches, count = [], 0
         for batch, games in self._rows(rows):
             batches.append(batch)
             count += len(batch)
@@ -99,7 +99,7 @@ class Replay(Sequence[Transcript]):
                     f"{len(self):,} games have over {MOST_ROWS_A_FRAME:,} {rows}, the limit for a "
                     f"DataFrame. Give fewer games, or stream them with .csv('{rows}')."
                 )
-        return as_frame(ROWS[rows], np.concatenate(batches), self._names)
+        return as_frame(ROWS[rows], batches, self._names)
 
     def _transcripts(self, games: Sequence[int]) -> Iterator[Transcript]:
         seated, hands = self._seated, blanks(Hand, MOST_HANDS)

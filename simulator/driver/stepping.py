@@ -3,11 +3,17 @@
 numba takes an array in a third of a microsecond, and a bare record as large as a game in fifteen.
 """
 
+import numpy as np
+from numpy.typing import NDArray
+
 from gin_sim.simulator.engine import blocks, step
 from gin_sim.simulator.engine.game import is_over
 from gin_sim.simulator.engine.jit import compiled
 from gin_sim.simulator.engine.position import Game
+from gin_sim.simulator.engine.rules import MOST_TURNS
+from gin_sim.simulator.engine.view import Phase
 
+MOST_MOVES = 3 * MOST_TURNS + 2  # in a hand
 # The legal moves, the mover, the phase, and whether a hand has ended and waits for `next_hand`.
 Status = tuple[int, int, int, bool]
 
@@ -39,3 +45,15 @@ def next_hand(game: list[Game]) -> Status:
 @compiled
 def show(game: list[Game]) -> None:
     step.show(game[0])
+
+
+@compiled
+def play_until(game: list[Game], seat: int, moves: NDArray[np.uint8]) -> tuple[int, Status]:
+    """Let the policies play until `seat` is to move or the hand ends. It counts their `moves`."""
+    count, hand = 0, game[0].hand
+    while hand.phase != Phase.OVER and hand.mover != seat:
+        move = step.choose_move(game[0])
+        step.make_move(game[0], move)
+        moves[count] = move
+        count += 1
+    return count, _status(game[0])

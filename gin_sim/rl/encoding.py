@@ -1,0 +1,144 @@
+"""Views as observations, and moves as actions. Agents are trained on these, so they never change.
+
+The 52 cards are in order of suit and then rank: a card's place is 13 * suit + rank.
+"""
+
+from operator import index
+from typing import Any, TypedDict
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gin_sim.asking import Move, as_array
+from gin_sim.simulator.engine.cards import DECK, Card, bit, each, rank_of, suit_of
+from gin_sim.simulator.engine.jit import compiled, inlined
+from gin_sim.simulator.engine.position import Game
+from gin_sim.simulator.engine.records import Ints
+from gin_sim.simulator.engine.step import show
+from gin_sim.simulator.engine.view import Phase, View
+from gin_sim.simulator.errors import BadInput
+
+LEAVE, TAKE, PLAY_ON, KNOCK = range(52, 56)
+MOVES: list[Move] = [*each(DECK), False, True, False, True]  # by action
+_SETS = 12
+_PHASE = 52 * _SETS  # where each part of an observation begins
+_FIGURES = _PHASE + 4
+_SCORES = _FIGURES + 6
+SIZE = _SCORES + 3
+
+Numbers = NDArray[np.float32]
+Mask = NDArray[np.int8]
+
+
+class Observation(TypedDict):
+    observation: Numbers
+    action_mask: Mask
+
+
+@inlined
+def _place(card: Card) -> int:
+    return 13 * suit_of(card) + rank_of(card)
+
+
+@compiled
+def _put_scores(numbers: Numbers, scores: Ints, seat: int, opponent: int, target: int) -> None:
+    for at, player in enumerate((seat, opponent, 0 + 1 + 2 - seat - opponent)):
+        numbers[_SCORES + at] = min(1, scores[player % 3] / target)
+
+
+@compiled
+def _put_view(numbers: Numbers, mask: Mask, view: View) -> None:
+    sets = (
+        *(view.hand, bit(view.top_discard), bit(view.drawn), view.dead, view.unseen),
+        *(view.opponent_holds, view.opponent_took, view.opponent_refused, view.opponent_threw),
+        *(view.own_took, view.own_refused, view.own_threw),
+    )
+    for at, cards in enumerate(sets):
+        for card in each(cards):
+            numbers[52 * at + _place(card)] = 1
+    numbers[_PHASE + view.phase % 4] = 1
+    numbers[_FIGURES:_SCORES] = (
+        view.deadwood / 100,
+        view.knock_limit / 10,
+        view.turn / 50,
+        view.stock_size / 32,
+        1.0 * (view.dealer == view.seat),
+        view.multiplier - 1.0,
+    )
+    _put_scores(numbers, view.scores, view.seat, view.opponent, view.rules.target)
+
+    if view.phase == Phase.DISCARD:
+        for card in each(view.hand & ~bit(view.taken)):
+            mask[_place(card)] = 1
+    elif view.phase == Phase.KNOCK:
+        mask[PLAY_ON] = mask[KNOCK] = 1
+    else:
+        mask[LEAVE] = mask[TAKE] = 1
+
+
+@compiled
+def _of_view(numbers: Numbers, mask: Mask, views: Any) -> None:
+    _put_view(numbers, mask, views[0])
+
+
+@compiled
+def _of_seat(numbers: Numbers, mask: Mask, games: list[Game], seat: int) -> None:
+    game, hand = games[0], games[0].hand
+    if seat == hand.mover and hand.phase != Phase.OVER:
+        show(game)
+        _put_view(numbers, mask, game.seats[seat].player_view)
+    else:
+        opponent = hand.dealer if seat == hand.first else hand.first
+        _put_scores(numbers, game.sheet.scores, seat, opponent, game.rules.target)
+
+
+def observe_seat(games: list[Game], seat: int) -> Observation:
+    """A seat that is not to move is shown the scores alone."""
+    numbers, mask = np.zeros(SIZE, np.float32), np.zeros(len(MOVES), np.int8)
+    _of_seat(numbers, mask, games, seat)
+    return {"observation": numbers, "action_mask": mask}
+
+
+def observation(view: View) -> Observation:
+    """What an environment would show an agent in this position.
+
+    Args:
+        view: From `Game.view` or `position`, or as an uncompiled strategy is given it.
+    """
+    numbers, mask = np.zeros(SIZE, np.float32), np.zeros(len(MOVES), np.int8)
+    _of_view(numbers, mask, as_array(view))
+    return {"observation": numbers, "action_mask": mask}
+
+
+def read_action(given: Any) -> int:
+    try:
+        number = index(given)
+    except TypeError:
+        number = -1
+    if not 0 <= number < len(MOVES) or isinstance(given, bool):
+        raise BadInput(
+            f"An action is a whole number from 0 to {len(MOVES) - 1}, not {given!r:.40}."
+        )
+    return number
+
+
+def move(action: Any) -> Move:
+    """The move that a strategy would return in place of an agent's action.
+
+    Args:
+        action: A whole number from 0 to 55.
+    """
+    return MOVES[read_action(action)]
+
+
+def action(view: View, move: Move) -> int:
+    """The action that an agent would take in place of a strategy's move.
+
+    Args:
+        view: The position in which the move is made.
+        move: True or False for a draw or a knock, and a card for a discard.
+    """
+    for legal in np.flatnonzero(observation(view)["action_mask"]).tolist():
+        if MOVES[legal] == move and (legal >= LEAVE) == isinstance(move, bool | np.bool_):
+            return legal
+    raise BadInput(f"{move!r:.40} is not a legal move in that view. Give one of legal_moves().")
