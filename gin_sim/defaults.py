@@ -1,8 +1,18 @@
 """How much a job plays when it is not told."""
 
-DEFAULT_GAMES = {"run": 100_000, "compare": 30_000, "sweep": 60_000, "tune": 3_000, "odds": 100_000}
+DEFAULT_GAMES = {
+    "run": 100_000,
+    "compare": 30_000,
+    "sweep": 60_000,
+    "tune": 3_000,
+    "odds": 100_000,
+    "solve": 60_000,
+    "train": 30_000,
+}
 DEFAULT_CAP = 100_000_000  # with a precision
 GENERATIONS = 30
 LINE_UP = ("expert", "greedy", "simple")
 LINE_UP_GAMES = 30_000
 ADVICE_SAMPLES = 2_000
+SOLVED_FOR = "expert"
+TRAINING_HANDS = 1_000_000

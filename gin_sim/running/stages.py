@@ -133,7 +133,10 @@ class Stages:
         """A player for later stages, from a strategy file that the job has written."""
         strategy, state, at = catalogue.find(str(file)), self._state, self._strategies
         self._strategies += 1
-        sources = [*state.job.strategies[:at], describe(strategy, file.name)]
+        source, saved = describe(strategy, file.name), state.job.strategies[at : at + 1]
+        if saved and saved[0].twin_key != source.twin_key:  # its games so far were another's
+            del state.tallies[self._stages :]
+        sources = [*state.job.strategies[:at], source]
         state.job = replace(state.job, strategies=sources)
         _save_job(state)
         self._pool.close()
