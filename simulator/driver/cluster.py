@@ -3,90 +3,99 @@
 import asyncio
 import logging
 import pickle
+import platform
 import time
-from collections.abc import Callable, Iterator, Sequence
+import uuid
+from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError, Future
-from contextlib import contextmanager, suppress
-from functools import lru_cache, partial
+from contextlib import ExitStack, contextmanager, suppress
+from functools import lru_cache
 from importlib.metadata import version
 from typing import Any
 
 import cloudpickle
-from distributed import Client, KilledWorker
+from distributed import KilledWorker
 
 from gin_sim.simulator.driver.batches import Batch, Played, play_batch
+from gin_sim.simulator.driver.connecting import client_for
 from gin_sim.simulator.driver.job import Job
-from gin_sim.simulator.driver.workers import on_a_thread
 from gin_sim.simulator.engine.jit import SOURCE_DIGEST
-from gin_sim.simulator.errors import JobFailed, WorkersLost
+from gin_sim.simulator.errors import BadInput, JobFailed, WorkersLost
 from gin_sim.simulator.plugins.strategy import Strategy
 
-BUILD = f"{version('gin-sim')} (build {SOURCE_DIGEST[:8]})"
-CONNECT_SECONDS = 5
+# Strategies travel as bytecode, which changes with the second figure of Python's version.
+_PYTHON = ".".join(platform.python_version_tuple()[:2])
+BUILD = f"{version('gin-sim')} (build {SOURCE_DIGEST[:8]}) under Python {_PYTHON}"
 RECOUNT_SECONDS = 2
+# An adaptive cluster grows only while each thread has over five seconds of work waiting.
+ROOM_TO_GROW = 9
+
+# Text, which any Python can read. So the scheduler needs no gin-sim, and a worker is checked before
+# it unpacks anything.
+_TASK = f"""(
+    ours.play(payload, batch)
+    if (ours := __import__("{__name__}", fromlist=["BUILD"])).BUILD == build
+    else ours.BUILD
+)"""
 
 
 class Cluster:
     batch_seconds = 0.4
 
     def __init__(self, job: Job, strategies: Sequence[Strategy], cluster: Any) -> None:
-        self._is_ours = not isinstance(cluster, Client)
-        self._client = _connect(str(cluster)) if self._is_ours else cluster
-        self._task = _remote_task()
+        try:
+            payload = cloudpickle.dumps((job, [strategy.copied() for strategy in strategies]))
+        except (TypeError, pickle.PicklingError) as error:
+            raise BadInput(f"A strategy cannot travel: {error}. Leave out --cluster.") from None
         self._threads, self._counted = 0, -float("inf")
-        payload = cloudpickle.dumps((job, [strategy.copied() for strategy in strategies]))
-        # A task, where scattered data would be lost with the worker that held it.
-        self._payload = self._client.submit(bytes, payload, pure=False)
+        with ExitStack() as stack:
+            self._client = stack.enter_context(client_for(cluster))
+            with _connected():
+                # A task, where scattered data would be lost with the worker that held it.
+                self._payload = self._client.submit(bytes, payload, pure=False)
+            stack.callback(self._payload.release)
+            self._closing = stack.pop_all()
         self.threads()
         if not self._threads:
             logging.getLogger(__name__).warning("The cluster has no workers yet. Waiting for one.")
 
     def threads(self) -> int:
+        """How many to queue work for: those that there are, and more that might be started."""
         if time.monotonic() > self._counted + RECOUNT_SECONDS:
             with suppress(Exception):  # a lost scheduler shows in the batches
                 self._threads = sum(self._client.nthreads(callback_timeout=1).values())
             self._counted = time.monotonic()
-        return max(1, self._threads)
+        return ROOM_TO_GROW * max(1, self._threads)
 
     def submit(self, batch: Batch) -> Future[Played]:
+        names = {"build": BUILD, "payload": self._payload, "batch": cloudpickle.dumps(batch)}
         with _connected():
-            remote = self._client.submit(
-                self._task, BUILD, self._payload, pickle.dumps(batch), pure=False
-            )
+            remote = self._client.submit(eval, _TASK, names, key=f"gin_sim_batch-{uuid.uuid4()}")
             # Dask's own executor waits for ever if the scheduler dies while a result is fetched.
-            return asyncio.run_coroutine_threadsafe(_fetch(remote), self._client.loop.asyncio_loop)
+            future = asyncio.run_coroutine_threadsafe(
+                _fetch(remote), self._client.loop.asyncio_loop
+            )
+        # Or a traceback, such as Ctrl-C's, would keep the task on the cluster.
+        future.add_done_callback(lambda _: remote.release())
+        return future
 
     def collect(self, future: Future[Played]) -> Played:
         with _connected():
             played = future.result()
         if isinstance(played, str):
-            raise WorkersLost(
-                f"A worker has {played}, and this is gin-sim {BUILD}. Install this one there."
-            )
+            raise _unlike(f"gin-sim {played}")
         return played
 
     def close(self) -> None:
-        if self._is_ours:
-            with suppress(OSError):
-                self._client.close(timeout=1)
+        self._closing.close()
 
 
 async def _fetch(remote: Any) -> Played:
     return await remote
 
 
-def _connect(address: str) -> Any:
-    for log in ("distributed", "distributed.client"):  # these tell of losses in tracebacks
-        logging.getLogger(log).setLevel(logging.CRITICAL)
-    connect = partial(Client, address, timeout=CONNECT_SECONDS, set_as_default=False)
-    try:
-        # Dask's own timeout misses a port that accepts the call and then says nothing.
-        return on_a_thread(connect).result(CONNECT_SECONDS + 1)
-    except (OSError, ValueError):
-        raise JobFailed(
-            f"No Dask scheduler answers at {address}. Start one with `dask scheduler`, and give "
-            "the address that it prints, such as tcp://HOST:8786."
-        ) from None
+def _unlike(what: str) -> WorkersLost:
+    return WorkersLost(f"A worker has {what}, and this is gin-sim {BUILD}. Install this one there.")
 
 
 @contextmanager
@@ -100,22 +109,9 @@ def _connected() -> Iterator[None]:
     except (CancelledError, OSError):
         raise WorkersLost("The connection to the Dask scheduler was lost.") from None
     except Exception as error:
+        if isinstance(error, ImportError) and str(error.name).partition(".")[0] == "gin_sim":
+            raise _unlike("no gin-sim, or an old one") from None
         raise WorkersLost(f"The cluster could not play a batch: {error!r}.") from None
-
-
-def _remote_task() -> Callable[..., Any]:
-    # Nested, so that it travels whole: the scheduler needs no gin-sim, and a worker is checked
-    # before it unpacks anything. The annotations name nothing of ours for the same reason.
-    def gin_sim_batch(build: str, payload: bytes, batch: bytes) -> object:
-        try:
-            from gin_sim.simulator.driver import cluster
-        except ImportError:
-            return "no gin-sim"
-        return (
-            cluster.play(payload, batch) if build == cluster.BUILD else f"gin-sim {cluster.BUILD}"
-        )
-
-    return gin_sim_batch
 
 
 _unpack = lru_cache(maxsize=4)(pickle.loads)

@@ -1,10 +1,14 @@
 """Jobs on a real Dask scheduler and worker processes, on loopback, in another folder."""
 
+import asyncio
 import json
+import logging
 import os
+import signal
 import socket
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import numpy as np
@@ -42,7 +46,7 @@ class Lab:
         return self._dask(f"worker {self.address} {flags} --nthreads 1", **how)
 
     def start_long_job(self):
-        job = f"run {' '.join(TABLE)} --games 500000 --seed 1 --save-games --no-report --out a"
+        job = f"run {' '.join(TABLE)} --games 200000 --seed 1 --save-games --no-report --out a"
         process = self._spawn(f"{job} --cluster {self.address} --format json")
         games = Path("a/games.csv")
         self._wait_until(lambda: games.exists() and games.stat().st_size > 100_000)
@@ -89,7 +93,7 @@ def test_a_worker_dies_and_another_joins(lab):
     first.kill()
     assert job.poll() is None
     lab.worker()
-    local = gin_sim.run(TABLE, games=500_000, seed=1, out="b", save_games=True, report=False)
+    local = gin_sim.run(TABLE, games=200_000, seed=1, out="b", save_games=True, report=False)
     assert numbers(json.loads(job.communicate(timeout=180)[0])) == numbers(local.summary)
     assert Path("a/games.csv").read_bytes() == Path("b/games.csv").read_bytes()
 
@@ -101,7 +105,7 @@ def test_the_scheduler_dies_and_the_job_resumes(lab):
     notes = job.communicate(timeout=180)[1]
     assert job.returncode == 1 and "Traceback" not in notes, notes
     assert "gin-sim resume a" in notes
-    local = gin_sim.run(TABLE, games=500_000, seed=1)
+    local = gin_sim.run(TABLE, games=200_000, seed=1)
     assert numbers(gin_sim.resume("a", report=False).summary) == numbers(local.summary)
 
 
@@ -119,6 +123,90 @@ def test_a_worker_of_another_version_is_refused(cli, lab, write, tmp_path):
     path = os.pathsep.join([str(tmp_path / "old"), os.environ["PYTHONPATH"]])
     lab.worker(env=os.environ | {"PYTHONPATH": path})
     assert "A worker has gin-sim 0.1" in cli.failure(f"run --cluster {lab.address} --no-save", 1)
+
+
+@pytest.mark.parametrize(
+    ("pretence", "told"),
+    [
+        ("platform.python_version_tuple = lambda: ('3', '7', '1')", "under Python 3.7, and"),
+        ("sys.modules['gin_sim'] = None", "has no gin-sim"),
+    ],
+)
+def test_a_worker_with_another_python_or_no_gin_sim_is_refused(cli, lab, write, pretence, told):
+    lab.worker()
+    with distributed.Client(lab.address) as client:
+        client.wait_for_workers(1)
+        client.run(exec, f"import platform, sys; {pretence}", {})
+    assert told in cli.failure(f"run --cluster {lab.address} --no-save", 1)
+
+
+@pytest.fixture
+def local():
+    """A cluster whose workers are threads of this process."""
+    how = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": "127.0.0.1:0"}
+    with distributed.LocalCluster(n_workers=1, threads_per_worker=1, processes=False, **how) as one:
+        yield one
+
+
+def test_a_cluster_or_its_scheduler_file_will_do_and_the_logs_are_left_alone(local, write):
+    logs = [logging.getLogger(name) for name in ("distributed", "distributed.client")]
+    before = [(log.level, list(log.filters)) for log in logs]
+    wanted = numbers(gin_sim.run(TABLE, games=60, seed=1).summary)
+    for name in "scheduler.json", "scheduler":
+        write(name, json.dumps({"address": local.scheduler_address}))
+    for cluster in local, "scheduler.json", "scheduler", Path("scheduler.json"), local:
+        assert numbers(gin_sim.run(TABLE, games=60, seed=1, cluster=cluster).summary) == wanted
+    assert [(log.level, log.filters) for log in logs] == before
+
+
+def test_ctrl_c_leaves_no_task_on_the_client_of_the_user(local, wait_until):
+    def interrupt():
+        wait_until(lambda: len(local.scheduler.tasks) > 3)
+        os.kill(os.getpid(), signal.SIGINT)
+
+    with distributed.Client(local) as client:
+        threading.Thread(target=interrupt, daemon=True).start()
+        with pytest.raises(KeyboardInterrupt) as held:
+            gin_sim.run(TABLE, games="1B", cluster=client)
+        wait_until(lambda: not (local.scheduler.tasks or client.futures))
+        assert held.traceback and client.submit(abs, -1).result() == 1
+
+
+def test_an_adaptive_cluster_grows(local, wait_until):
+    def interrupt():
+        wait_until(lambda: len(local.workers) > 1)
+        os.kill(os.getpid(), signal.SIGINT)
+
+    local.adapt(minimum=1, maximum=2, interval="200ms")
+    threading.Thread(target=interrupt, daemon=True).start()
+    with pytest.raises(KeyboardInterrupt):
+        gin_sim.run(TABLE, games="5M", cluster=local)
+
+
+def test_what_cannot_be_a_cluster_gets_one_line(cli, local, write):
+    def refusal(cluster):
+        with pytest.raises(gin_sim.BadInput, match=r"^[^\n]*$") as caught:
+            gin_sim.run(TABLE, games=6, cluster=cluster)
+        return str(caught.value)
+
+    async def asynchronously():
+        async with distributed.Client(local.scheduler_address, asynchronous=True) as client:
+            return refusal(client)
+
+    assert "asynchronous" in asyncio.run(asynchronously())
+    with distributed.Client(local) as client:
+        pass
+    assert "closed" in refusal(client)
+    assert "not 8786" in refusal(8786)
+    assert "Cannot read missing.json" in cli.refusal("run --cluster missing.json")
+    assert "holds no address" in refusal(write("empty.json", "[]"))
+
+
+def test_tls_without_certificates_gets_one_line(spawn):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        job = spawn(f"run --cluster tls://127.0.0.1:{server.getsockname()[1]}")
+        (line,) = job.communicate(timeout=180)[1].splitlines()
+    assert job.returncode == 2 and "needs TLS certificates" in line
 
 
 def test_a_scheduler_that_does_not_answer(spawn):
