@@ -7,6 +7,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from gin_sim.catalogue import decision_of
+    from gin_sim.checking import check
     from gin_sim.game import Game, ask
     from gin_sim.jobs.compare import compare
     from gin_sim.jobs.odds import odds
@@ -20,19 +22,13 @@ if TYPE_CHECKING:
     from gin_sim.simulator.engine.cards import (
         DECK,
         NO_CARD,
-        bit,
         count,
         each,
-        has,
         make_card,
-        rank_of,
         same_ranks,
-        suit_of,
-        value_of,
     )
     from gin_sim.simulator.engine.lookahead import sample_deal
     from gin_sim.simulator.engine.melds import (
-        best_discard,
         deadwood,
         meldable,
         melded,
@@ -43,7 +39,18 @@ if TYPE_CHECKING:
     from gin_sim.simulator.engine.showdown import layoffs
     from gin_sim.simulator.engine.view import Phase, View, random_below, random_card, random_float
     from gin_sim.simulator.errors import BadInput, JobFailed
-    from gin_sim.simulator.notation import card, card_name, card_names, cards
+    from gin_sim.simulator.notation import card_names
+    from gin_sim.simulator.plugins.helpers import (
+        best_discard,
+        bit,
+        card,
+        card_name,
+        cards,
+        has,
+        rank_of,
+        suit_of,
+        value_of,
+    )
     from gin_sim.simulator.plugins.play_out import play_out
 
 # fmt: off
@@ -80,11 +87,12 @@ _MODULES = {
     "catalogue": "decision_of",
     "strategies._learned": "learned_player",
     "simulator.errors": "BadInput JobFailed",
-    "simulator.notation": "card cards card_name card_names",
-    "simulator.engine.cards": (
-        "DECK NO_CARD make_card rank_of suit_of value_of bit has count each same_ranks"
+    "simulator.notation": "card_names",
+    "simulator.plugins.helpers": (
+        "rank_of suit_of value_of bit has best_discard card cards card_name"
     ),
-    "simulator.engine.melds": "total_value deadwood best_discard meldable melded melds",
+    "simulator.engine.cards": ("DECK NO_CARD make_card count each same_ranks"),
+    "simulator.engine.melds": "total_value deadwood meldable melded melds",
     "simulator.engine.rules": "Outcome Opening NextDealer Tie AceUpcard",
     "simulator.engine.showdown": "layoffs",
     "simulator.engine.view": "View Phase random_below random_float random_card",

@@ -9,18 +9,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gin_sim.options import refuse_ranges
-from gin_sim.simulator.driver.faults import _illegal_discard
+from gin_sim.simulator.driver.faults import blame
 from gin_sim.simulator.engine.asking import ask_policy
 from gin_sim.simulator.engine.cards import Card, has
 from gin_sim.simulator.engine.hand import IllegalDiscard, legal_discards
 from gin_sim.simulator.engine.intrinsics import clear_record, copy_record, scratch
 from gin_sim.simulator.engine.jit import compiled
-from gin_sim.simulator.engine.position import DECISIONS, Hand, Policy, Seat, decision_number
+from gin_sim.simulator.engine.position import CALLS, Hand, Policy, Seat, decision_number
 from gin_sim.simulator.engine.records import blanks
 from gin_sim.simulator.engine.view import Phase, View
 from gin_sim.simulator.errors import BadInput, JobFailed
 from gin_sim.simulator.notation import card_name, spelled
-from gin_sim.simulator.plugins.mistakes import authors_frames, described, place
+from gin_sim.simulator.plugins.mistakes import has_lines
 from gin_sim.simulator.plugins.policies import fill_policy
 from gin_sim.simulator.plugins.uncompiled import PythonView
 from gin_sim.specs import Roster, Spec
@@ -94,25 +94,18 @@ class Player:
         return move if is_card else bool(move)
 
     def explained(self, error: BaseException, view: Any) -> JobFailed:
-        decision = DECISIONS[decision_number(view.phase)]
-        code = self._strategy.decisions[decision].functions[decision].__code__
-        places = [place(code.co_filename, code.co_firstlineno)]
-        if isinstance(error, IllegalDiscard):
-            problem = _illegal_discard(error.args[0], view.taken)
-        else:
-            if not authors_frames(error, code.co_filename):  # compiled errors carry no line
-                try:
-                    _answer(self._policy(python=True), np.array([view]))
-                except Exception as again:
-                    error = again
-            frames = authors_frames(error, code.co_filename)[-4:]
-            places = [place(frame.filename, frame.lineno or 1) for frame in frames] or places
-            problem = described(error)
+        decision = CALLS[decision_number(view.phase)]
+        decide = self._strategy.decisions[decision].functions[decision]
+        if not (isinstance(error, IllegalDiscard) or has_lines(error, decide)):
+            try:
+                _answer(self._policy(python=True), np.array([view]))
+            except Exception as again:
+                error = again
         headline = f"The strategy {self._player.name} failed in {decision}."
         position = (
             f"Its hand was {spelled(view.hand)}, and the top discard {card_name(view.top_discard)}."
         )
-        return JobFailed("\n".join([headline, *places, problem, position]))
+        return JobFailed("\n".join([headline, *blame(error, decide, view.taken), position]))
 
 
 _LOADED: dict[tuple[str, str, bool], Player] = {}

@@ -14,7 +14,7 @@ from gin_sim.options import Numbers, Options, RuleChanges, RulesSource, read_tim
 from gin_sim.running.recognising import played_tables, same_strategies
 from gin_sim.running.results import Results
 from gin_sim.running.saved import open_job
-from gin_sim.simulator.driver.faults import explain
+from gin_sim.simulator.driver.faults import guarded
 from gin_sim.simulator.driver.job import MOST_GAMES
 from gin_sim.simulator.driver.rows import (
     MOST_HAND_ROWS,
@@ -132,10 +132,7 @@ class Replay(Sequence[Transcript]):
 
     def _played(self, play: Callable[[int], Played], number: int) -> Played:
         def explained() -> Played:
-            try:
-                return play(number)
-            except (Exception, SystemExit) as error:
-                raise explain(error, self._seated) from None
+            return guarded(self._seated, lambda: play(number))
 
         played: Played = on_a_thread(explained).result()
         if self._twice and played != on_a_thread(explained).result():

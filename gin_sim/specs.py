@@ -1,25 +1,39 @@
 """Read SPECs, such as `simple:limit=5` or `mine.py:limit=0..9`, into a job's players."""
 
 import os
-import re
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from importlib.metadata import version
 from os import PathLike, fspath
-from typing import Any
+from types import ModuleType
+from typing import Any, Protocol
 
 from gin_sim import catalogue
 from gin_sim.options import settings_in
 from gin_sim.simulator.driver.job import MOST_TABLES, Axis, Player, Source, spec
-from gin_sim.simulator.engine.position import DECISIONS
-from gin_sim.simulator.errors import BadInput, suggest
-from gin_sim.simulator.notation import Value, read_range, read_value, written
+from gin_sim.simulator.engine.position import CALLS, DECISIONS
+from gin_sim.simulator.errors import BadInput
+from gin_sim.simulator.notation import Value, read_range, read_value, split_spec, written
 from gin_sim.simulator.plugins.strategy import Parameter, Strategy
 
 LONGEST_NAME = 200
 
+
+class _Draws(Protocol):
+    def draw(self, view: Any, /) -> Any: ...
+
+
+class _Discards(Protocol):
+    def discard(self, view: Any, /) -> Any: ...
+
+
+class _Knocks(Protocol):
+    def knock(self, view: Any, /) -> Any: ...
+
+
+PlayerObject = _Draws | _Discards | _Knocks | ModuleType
 Function = Callable[..., Any]
-Spec = str | PathLike[str] | Function | Sequence[Function] | Mapping[str, Any]
+Spec = str | PathLike[str] | Function | Sequence[Function] | Mapping[str, Any] | PlayerObject
 
 
 def listed(specs: Spec | Sequence[Spec]) -> Sequence[Any]:
@@ -37,21 +51,14 @@ def describe(strategy: Strategy, typed: str) -> Source:
         twin_key=strategy.code_digest + strategy.data_digest,
         code_digest=strategy.code_digest,
         data_digest=strategy.data_digest,
-        digested_by="" if getattr(strategy, "is_opaque", False) else method,
+        digested_by="" if strategy.is_opaque else method,
     )
-
-
-def _split(text: str) -> tuple[str, str]:
-    """A SPEC's strategy, and its settings."""
-    parts = re.fullmatch(r"(?is)(.*?\.py)(?::(.*))?|([^:]*):?(.*)", text)
-    assert parts
-    return (parts[1] or parts[3]).strip(), parts[2] or parts[4] or ""
 
 
 def split_name(text: str) -> tuple[str, str]:
     """The two sides of NAME=SPEC. A SPEC alone is its own name, as is a file such as limit=5.py."""
     name, equals, rest = (part.strip() for part in text.partition("="))
-    if not equals or ":" in name or os.path.isfile(os.path.expanduser(_split(text)[0])):  # noqa: PTH111, PTH113
+    if not equals or ":" in name or os.path.isfile(os.path.expanduser(split_spec(text)[0])):  # noqa: PTH111, PTH113
         return text, text
     if not (name and rest):
         raise BadInput(f"'{text}' must be NAME=SPEC, as in Dad=simple:limit=5.")
@@ -73,18 +80,18 @@ class Roster:
     def add(self, given: Spec) -> Player:
         if isinstance(given, str | PathLike):
             name, text = split_name(fspath(given).strip())
-            typed, listing = _split(text)
+            typed, listing = split_spec(text)
             settings = settings_in(listing.split(","), "simple:limit=5,until=8")
             index = self._index(typed)
         else:
-            typed, functions, settings = _unpack(given)
+            typed, strategy, settings = _unpack(given)
             name = text = spec(typed, settings)
-            index = self._enter(catalogue.from_functions(functions), typed)
+            index = self._enter(strategy, typed)
 
         values: dict[str, Value] = {}
         try:
             for key, value in settings.items():
-                parameter = _parameter(self.strategies[index], key)
+                parameter = self.strategies[index].parameter(key)
                 values[parameter.name] = self._value(parameter, value)
         except BadInput as error:
             raise BadInput(f"{name}: {error}") from None
@@ -116,24 +123,34 @@ class Roster:
         return values[0]
 
 
-def _parameter(strategy: Strategy, key: str) -> Parameter:
-    alike = [name for name in strategy.parameters if name.lower() == key.lower()]
-    if key not in strategy.parameters and len(alike) != 1:
-        raise BadInput(f"there is no parameter '{key}'. {suggest(key, strategy.parameters)}")
-    return strategy.parameters.get(key) or strategy.parameters[alike[0]]
-
-
-def _unpack(given: Any) -> tuple[str, dict[str, Any], dict[str, str]]:
-    """A function, a list of them, or a dict of decisions, parameters and `name`."""
+def _unpack(given: Any) -> tuple[str, Strategy, dict[str, str]]:
+    """An object, a function, a list of functions, or a dict of decisions, parameters and `name`."""
+    if not (isinstance(given, Mapping | Sequence) or _is_function(given)) or _has_methods(given):
+        name = getattr(given, "name", None) or getattr(given, "__name__", None)
+        name = name if isinstance(name, str) else type(given).__name__
+        return name, catalogue.from_object(given), {}
     if not isinstance(given, Mapping):
         listed = given if isinstance(given, Sequence) else [given]
         given = {getattr(function, "__name__", ""): function for function in listed}
-        if not set(given) <= set(DECISIONS):
+        if not set(given) <= set(CALLS):
             raise BadInput(
                 "A strategy is a name, a path, or functions named draw, discard and knock. "
                 'For a function of another name, write {"knock": function}.'
             )
-    functions = {key: value for key, value in given.items() if key in DECISIONS}
-    settings = {key: written(value) for key, value in given.items() if key not in DECISIONS}
-    names = [getattr(function, "__name__", key) for key, function in functions.items()]
-    return settings.pop("name", "+".join(names)), functions, settings
+    known = {
+        key: value
+        for key, value in given.items()
+        if key in (*DECISIONS, "PLAYS_LIKE", "COMPILE") or (key in CALLS and callable(value))
+    }
+    settings = {key: written(value) for key, value in given.items() if key not in known}
+    names = [getattr(known[key], "__name__", key) for key in known if key in CALLS]
+    name = settings.pop("name", "+".join(names) or str(known.get("PLAYS_LIKE")))
+    return name, catalogue.from_functions(known), settings
+
+
+def _is_function(given: Any) -> bool:
+    return callable(given) and not isinstance(given, type)
+
+
+def _has_methods(given: Any) -> bool:
+    return any(callable(getattr(given, name, None)) for name in CALLS)

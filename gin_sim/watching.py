@@ -10,7 +10,7 @@ from importlib.util import source_from_cache
 from pathlib import Path
 from typing import Any
 
-from gin_sim.simulator.plugins.capture import is_authors
+from gin_sim.simulator.plugins.owners import is_authors
 
 Stamps = dict[Path, object]
 MOST_BYTES_COMPARED = 100_000

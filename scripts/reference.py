@@ -36,7 +36,8 @@ def helpers() -> str:
     for name in gin_sim.__all__[gin_sim.__all__.index("make_card") :]:
         helper = getattr(gin_sim, name)
         arguments = ", ".join(inspect.signature(helper).parameters)
-        rows.append([f"`{name}({arguments})`", " ".join(helper.__doc__.split())])
+        gives = helper.__doc__.partition("Args:")[0]
+        rows.append([f"`{name}({arguments})`", " ".join(gives.split())])
     return table(["Helper", "Gives"], rows)
 
 

@@ -16,6 +16,18 @@ class JobFailed(RuntimeError):
     """A job stopped during play: a strategy's fault, a full disk, a lost cluster."""
 
 
+class StrategyFailed(JobFailed):
+    """The fault of one player, who is given by its place at the table."""
+
+    def __init__(self, message: str, player: int = 0) -> None:
+        super().__init__(message)
+        self.player = player
+
+
+class OutOfTime(StrategyFailed):
+    """A decision passed the time limit."""
+
+
 class WorkersLost(JobFailed):
     """The cluster failed, and the job can be resumed as it is."""
 

@@ -16,6 +16,10 @@ _YES_OR_NO |= {"false": False, "no": False, "off": False, "0": False}
 Value = bool | int | float
 
 
+class CardSet(int):
+    """What `cards` gives. The set of one low club is a small number, and would pass for a card."""
+
+
 def cards(text: str) -> int:
     """The set of cards written as, say, `"As Td 7h"`."""
     return sum(1 << card for card in card_list(text))
@@ -56,7 +60,15 @@ def card_name(card: int) -> str:
 
 
 def card_names(cards: int) -> list[str]:
-    """A set of cards as text, by suit and rank."""
+    """A set of cards as text, by suit and rank.
+
+    Args:
+        cards: A set of cards.
+
+    Example:
+        >>> gin_sim.card_names(gin_sim.cards("5h 6h 7h"))
+        ['5h', '6h', '7h']
+    """
     return [card_name(card) for card in range(64) if cards >> card & 1]
 
 
@@ -71,18 +83,28 @@ def written(value: Value | str | range) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
+def fits_a_word(number: int | Decimal) -> bool:
+    return -(2**63) <= number < 2**63
+
+
+def split_spec(text: str) -> tuple[str, str]:
+    """A SPEC's strategy, and its settings."""
+    parts = re.fullmatch(r"(?is)(.*?\.py)(?::(.*))?|([^:]*):?(.*)", text)
+    assert parts
+    return (parts[1] or parts[3]).strip(), parts[2] or parts[4] or ""
+
+
 def read_value(text: str, kind: type, what: str) -> Value:
     if kind is bool:
         if text.strip().lower() not in _YES_OR_NO:
             raise BadInput(f"{what} must be true or false, not '{text}'.")
         return _YES_OR_NO[text.strip().lower()]
     try:
-        number = float(text)
-    except ValueError:
-        number = math.nan
-    # Parameters reach compiled code as floats, which hold whole numbers exactly up to 2**53.
-    if not math.isfinite(number) or (kind is int and (number % 1 or abs(number) >= 2**53)):
-        wanted = "a whole number of up to 15 digits" if kind is int else "a number"
+        number = Decimal(text) if math.isfinite(float(text)) else None
+    except (ValueError, ArithmeticError):
+        number = None
+    if number is None or (kind is int and not (number == int(number) and fits_a_word(number))):
+        wanted = "a whole number that fits in 64 bits" if kind is int else "a number"
         hint = " A range is written 0..9." * bool(re.search(r"\d\s*(-|:|to)\s*\d", text))
         raise BadInput(f"{what} must be {wanted}, not '{text}'.{hint}")
     return kind(number)

@@ -85,17 +85,19 @@ def new(name: str) -> None:
 
 @click.command(epilog=flags.examples("check mine.py", "check mine.py:limit=5 --python"))
 @click.argument("spec")
-@flags.together(flags.seed, flags.python, flags.formats("table", "json"))
-def check(spec: str, seed: str | None, python: bool, style: str) -> None:
+@flags.together(flags.seed, flags.python, flags.time_limit, flags.formats("table", "json"))
+def check(spec: str, seed: str | None, python: bool, time_limit: str | None, style: str) -> None:
     """Test that a strategy compiles, plays legally and repeats."""
-    from gin_sim import checking
+    import gin_sim
 
     with working():
-        found = checking.check(spec, seed, python)
+        found = gin_sim.check(spec, seed, python=python, time_limit=time_limit)
     if style == "json":
         say_json(found)
         return
-    say(f"{spec} made only legal moves under every preset, and is repeatable.\n")
+    say(f"{found['name']} made only legal moves under every preset, and is repeatable.")
+    if positions := found["positions_compared"]:
+        say(f"Compiled and in Python, it gave the same answers in {positions:,} positions.")
     rows = [
         [
             row["preset"],
@@ -103,14 +105,20 @@ def check(spec: str, seed: str | None, python: bool, style: str) -> None:
             f"{row['win_rate']:.1%}",
             f"{row['low']:.1%} to {row['high']:.1%}",
             f"{row['par']:.1%}",
+            _net_points(row),
         ]
         for row in found["presets"]
     ]
-    say_table(
-        [["rules", "games", f"wins against {found['against']}", "95% interval", "par"], *rows]
-    )
+    wins = f"wins against {found['against']}"
+    say()
+    say_table([["rules", "games", wins, "95% interval", "par", "net points"], *rows])
     speed = found["games_per_second"]
     say(f"\n{speed:,.{int(speed < 100)}f} games a second on one thread. Seed {found['seed']}.")
+
+
+def _net_points(row: Any) -> str:
+    mean, high = row["net_points"], row["net_points_high"]
+    return f"{mean:+.1f}" + (f" ± {high - mean:.1f}" if high is not None else "")
 
 
 COMMANDS = [strategies, new, check]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from typing import Any
 
+from gin_sim.running.agreement import refuse_disagreement
 from gin_sim.simulator.driver.batches import warm_up
 from gin_sim.simulator.driver.job import Job
 from gin_sim.simulator.driver.workers import Threads, Workers, usable_cores
@@ -32,18 +33,21 @@ class Pool:
             self.strategies, self.workers = list(strategies), self._new_workers(job, strategies)
             on_failure.callback(self.close)
             warm_up(job, strategies)
+            refuse_disagreement(job, strategies)
             on_failure.pop_all()
 
     def close(self) -> None:
         self.workers.close()
 
     def _new_workers(self, job: Job, strategies: Sequence[Strategy]) -> Workers:
+        keeps_state = any(strategy.keeps_state for strategy in strategies)
         if self._cluster is None:
             # Python runs one thread at a time, and a breakpoint wants the terminal to itself.
             usual = 1 if job.python else usable_cores()
             count = usual if self._count is None else self._count
-            return Threads(job, strategies, read_count(str(count), "--workers", MOST_THREADS))
-        if any(getattr(strategy, "keeps_state", False) for strategy in strategies):
+            threads = read_count(str(count), "--workers", MOST_THREADS)
+            return Threads(job, strategies, 1 if keeps_state else threads)
+        if keeps_state:
             raise BadInput("A player that keeps its own state cannot travel. Leave out --cluster.")
         try:
             from gin_sim.simulator.driver.cluster import Cluster

@@ -173,7 +173,7 @@ class Stages:
             done = self._before[unit] + tally.blocks * sum(per_block) + lap
             self._bar.show(done, self._before[unit] + expected * sum(per_block) + games_later, unit)
 
-        in_order = any(getattr(strategy, "keeps_state", False) for strategy in self.strategies)
+        in_order = any(strategy.keeps_state for strategy in self.strategies)
         goal = Goal(blocks, is_precise if job.precision else None, in_order)
         play_stage(tally, goal, self._pool.workers, on_progress, extra)
         self._before[unit] += tally.blocks * sum(per_block)

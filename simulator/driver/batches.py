@@ -3,10 +3,12 @@
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
-from gin_sim.simulator.driver.faults import explain
+from gin_sim.simulator.driver.faults import guarded
 from gin_sim.simulator.driver.job import Job, Table
+from gin_sim.simulator.driver.stalls import Notify, to_stderr
 from gin_sim.simulator.driver.tables import SeatedTable
 from gin_sim.simulator.driver.tallies import Records, new_details, new_totals
 from gin_sim.simulator.engine.position import Sheet
@@ -33,7 +35,9 @@ class Played:
     extra: Any = None  # what `Batch.play` returned
 
 
-def play_batch(job: Job, strategies: Sequence[Strategy], batch: Batch) -> Played:
+def play_batch(
+    job: Job, strategies: Sequence[Strategy], batch: Batch, notify: Notify = to_stderr
+) -> Played:
     totals, details, seconds = new_totals(len(batch.tables)), new_details(), []
     extra = None
     for table, groups in zip(batch.tables, totals, strict=True):
@@ -42,13 +46,10 @@ def play_batch(job: Job, strategies: Sequence[Strategy], batch: Batch) -> Played
         games = range(batch.blocks.start * per_block, batch.blocks.stop * per_block)
         sheets = blanks(Sheet, len(games) if job.save_games else 0)
         started = time.perf_counter()
-        try:
-            if batch.play:
-                extra = batch.play(seated, games)
-            else:
-                seated.play(games, groups, details, sheets)
-        except (Exception, SystemExit) as error:
-            raise explain(error, seated) from None
+        if batch.play:
+            extra = guarded(seated, partial(batch.play, seated, games), notify)
+        else:
+            guarded(seated, partial(seated.play, games, groups, details, sheets), notify)
         seconds.append(time.perf_counter() - started)
     return Played(totals, details if batch.detailed else new_details(False), sheets, seconds, extra)
 

@@ -1,63 +1,79 @@
 """When a strategy fails in play: who, where, in what position, and how to see it again."""
 
-from typing import Any
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeVar
 
-from gin_sim.simulator.driver.commands import replay_command
+from gin_sim.simulator.driver.questions import Question, question_at
+from gin_sim.simulator.driver.stalls import Notify, to_stderr, watched
 from gin_sim.simulator.driver.tables import SeatedTable
 from gin_sim.simulator.engine.hand import IllegalDiscard
-from gin_sim.simulator.engine.position import DECISIONS, decision_number
-from gin_sim.simulator.errors import JobFailed
-from gin_sim.simulator.notation import card_name, spelled
-from gin_sim.simulator.plugins.mistakes import authors_frames, described, place
+from gin_sim.simulator.errors import OutOfTime, StrategyFailed
+from gin_sim.simulator.notation import card_name
+from gin_sim.simulator.plugins.helpers import SET_FOR_A_CARD, is_a_set
+from gin_sim.simulator.plugins.mistakes import defined_at, fault_lines, has_lines, place
+from gin_sim.simulator.plugins.policies import python_answer
+from gin_sim.simulator.plugins.views import python_view
+
+Result = TypeVar("Result")
 
 
-def explain(error: BaseException, seated: SeatedTable) -> JobFailed:
-    game: Any = seated.game
-    number, hand, seat = int(game.sheet.number), game.hand, game["seats"][game.hand.mover]
-    index = int(game.sheet.players[hand.mover])
-    player = seated.table.players[index]
-    decision = DECISIONS[decision_number(hand.phase)]
-    code = seated.strategies[player.strategy].decisions[decision].functions[decision].__code__
+def guarded(seated: SeatedTable, work: Callable[[], Result], notify: Notify = to_stderr) -> Result:
+    """Do work that plays in `seated.game`, with stalls noticed and faults explained."""
+    try:
+        return watched(seated, work, notify)
+    except (Exception, SystemExit) as error:
+        raise explain(error, seated) from None
 
-    position = [
-        f"Game {number}, hand {game.sheet.hands + 1}, seat {hand.mover}, own turn {seat['turn']}:",
-        f"  hand         {spelled(int(seat['cards']))} (deadwood {seat['deadwood']})",
-        f"  top discard  {card_name(hand.top_discard)}",
-        f"  just drawn   {card_name(hand.drawn)}" + (" from the pile" if hand.taken >= 0 else ""),
-        f"  stock        {hand.stock.left} cards",
-        f"  scores       {', '.join(map(str, game.sheet.scores[: seated.job.seats]))}",
-    ]
-    places = [place(code.co_filename, code.co_firstlineno)]
+
+def explain(error: BaseException, seated: SeatedTable) -> StrategyFailed:
+    if isinstance(error, OutOfTime):  # which has explained itself
+        return error
+    question, taken = question_at(seated), seated.game.hand.taken
+    if not (isinstance(error, IllegalDiscard) or has_lines(error, question.function)):
+        error = _with_lines(error, seated, question)
+    who = f"The strategy {question.player.name}"
+    headline = f"{who} failed in {question.decision}, so the job has stopped."
+    problem = blame(error, question.function, taken)
+    lines = [headline, *problem, *question.position, *question.how_to_replay]
+    return StrategyFailed("\n".join(lines), question.place)
+
+
+def blame(error: BaseException, decide: Callable[..., Any], taken: int) -> list[str]:
+    """The author's lines, and the problem."""
     if isinstance(error, IllegalDiscard):
-        problem = _illegal_discard(error.args[0], hand.taken)
-    else:
-        error = _with_lines(error, seated, index, number)
-        frames = authors_frames(error, code.co_filename)[-4:]
-        places = [place(frame.filename, frame.lineno or 1) for frame in frames] or places
-        problem = described(error)
-    command = replay_command(seated.job, seated.seed, seated.table, number)
-    headline = f"The strategy {player.name} failed in {decision}, so the job has stopped."
-    again = ["To play that game again (--python allows print and breakpoints):", f"  {command}"]
-    return JobFailed("\n".join([headline, *places, problem, *position, *again]))
+        return [place(*defined_at(decide)), _illegal_discard(error.args[0], taken)]
+    return fault_lines(error, decide)
 
 
 def _illegal_discard(card: int, taken: int) -> str:
     name = card_name(card)
     if name == "none":
-        return f"It discarded {card}, which is no card. Return one of each(view.hand)."
+        hint = SET_FOR_A_CARD if is_a_set(card) else "Return one of each(view.hand)."
+        return f"It discarded {card}, which is no card. {hint}"
     why = "it had just taken from the pile" if card == taken else "it does not hold"
     return f"It discarded {name}, which {why}."
 
 
-def _with_lines(
-    error: BaseException, seated: SeatedTable, player: int, number: int
-) -> BaseException:
-    """Compiled errors carry no line, so play the game again with that player in Python."""
-    if seated.job.python:
+def _with_lines(error: BaseException, seated: SeatedTable, question: Question) -> BaseException:
+    """Compiled errors carry no line, so meet the same one in Python."""
+    game: Any = seated.game
+    player, name, number = question.player, question.decision, int(game.sheet.number)
+    strategy = seated.strategies[player.strategy]
+    if seated.job.python or strategy.decisions[name].is_python:
         return error
-    seated.seat(player, python=True)
-    try:
-        seated.play(range(number, number + 1))
-    except Exception as again:
-        return again
+    # The failure may have changed the view's memory or stream. Then only the whole game will do.
+    view = python_view(game["seats"][question.seat]["player_view"])
+    answer = python_answer(strategy.decisions[name], name, strategy.arguments(name, player.given))
+    attempts: list[Callable[[], Any]] = [partial(answer, view)]
+    if not any(seated.strategies[each.strategy].keeps_state for each in seated.table.players):
+        again = SeatedTable(seated.job, seated.strategies, seated.seed, seated.table)
+        again.seat(question.place, python=True)
+        attempts.append(partial(again.play, range(number, number + 1)))
+    for attempt in attempts:
+        try:
+            attempt()
+        except Exception as met:
+            if isinstance(met, type(error)) or attempt is attempts[-1]:
+                return met
     return error

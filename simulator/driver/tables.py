@@ -1,4 +1,4 @@
-"""Lay a table for the engine, and play games at it."""
+"""Seat a table's players for the engine, and play games at it."""
 
 import itertools
 from collections.abc import Sequence

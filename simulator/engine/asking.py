@@ -1,7 +1,12 @@
 """Where the engine meets a strategy: it copies out what the player may see, and asks."""
 
-from gin_sim.simulator.engine.cards import DECK, Card
-from gin_sim.simulator.engine.intrinsics import call_address, clear_record, copy_record
+from gin_sim.simulator.engine.cards import DECK, NO_CARD, Card
+from gin_sim.simulator.engine.intrinsics import (
+    call_address,
+    clear_record,
+    copy_record,
+    rarely_called,
+)
 from gin_sim.simulator.engine.jit import compiled, inlined
 from gin_sim.simulator.engine.position import Game, Hand, Seat
 from gin_sim.simulator.engine.rules import MOST_PLAYERS, Rules
@@ -41,7 +46,7 @@ def show_new_hand(game: Game, me: Seat, rival: Seat) -> None:
 
 @inlined
 def show_turn(view: View, number: int, seat: int, taken: Card, discard: Card) -> None:
-    move = view.moves[number & 127]
+    move = view["moves"][number & 127]  # type: ignore[index]
     move.seat, move.taken, move.discard = seat, taken, discard
 
 
@@ -74,10 +79,37 @@ def show_decision(phase: Phase, hand: Hand, me: Seat) -> None:
     view.move_count = hand.turn_count
 
 
+@compiled
+def show_ending(game: Game, me: Seat, rival: Seat) -> None:
+    """Bring a view up to the showdown of a hand that has been scored."""
+    view, hand = me.player_view, game.hand
+    show_new_turn(hand, me, rival)
+    show_decision(Phase.OVER, hand, me)
+    show_last_hand(view, hand)
+    view.drawn = view.taken = view.best_discard = NO_CARD
+    view.turn = 0
+    for number in range(hand.turn_count):
+        view.turn += hand.turns[number].seat == me.number
+    for seat in range(MOST_PLAYERS):
+        view.scores[seat] = game.sheet.scores[seat]
+
+
+@compiled
+def tell_ending(game: Game, me: Seat, rival: Seat) -> None:
+    rarely_called()
+    if me.policy.after_hand:
+        show_ending(game, me, rival)
+        game.being_told = 1 + me.number
+        call_address(me.policy.after_hand, me)
+        game.being_told = 0
+
+
 @inlined
 def ask_policy(phase: Phase, me: Seat) -> int:
     """The seat's answer to its view as that stands."""
     policy = me.policy
+    if phase == Phase.OVER:
+        return call_address(policy.after_hand, me) if policy.after_hand else 0
     if phase == Phase.DISCARD:
         return call_address(policy.discard, me)
     return call_address(policy.knock if phase == Phase.KNOCK else policy.draw, me)

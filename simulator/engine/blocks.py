@@ -10,15 +10,16 @@ from gin_sim.simulator.engine.asking import show_new_game
 from gin_sim.simulator.engine.chance import substream
 from gin_sim.simulator.engine.game import cut, is_over, next_shuffle
 from gin_sim.simulator.engine.hand import clear_result, deal
-from gin_sim.simulator.engine.intrinsics import clear_record, copy_record
+from gin_sim.simulator.engine.intrinsics import clear_record, copy_record, copy_start
 from gin_sim.simulator.engine.jit import compiled, inlined
 from gin_sim.simulator.engine.position import Game, Hand, Policy, Sheet
-from gin_sim.simulator.engine.records import Ints, Record
+from gin_sim.simulator.engine.records import Ints, Record, layout
 from gin_sim.simulator.engine.rules import MOST_PLAYERS, NOBODY, Rules
 from gin_sim.simulator.engine.step import next_hand, play_hand
 from gin_sim.simulator.engine.tally import GROUPS, Details, Totals, tally_game, tally_hand
 
 MOST_SEATINGS = 6
+_POLICY_HEAD = layout(Policy).itemsize - layout(Policy)["parameters"].itemsize
 
 
 class Setup(Record):
@@ -40,7 +41,7 @@ def begin_game(game: Game, setup: Setup, number: int) -> None:
     block, place = divmod(number, setup.games_per_block)
     copy_record(game.rules, setup.rules)
     game.decks = substream(setup.deck_key, block)
-    game.first, game.dealer = 0, 1
+    game.first, game.dealer, game.being_told = 0, 1, 0
     for pair in range(MOST_PLAYERS * MOST_PLAYERS):
         game.meetings[pair] = 0
     clear_result(game.hand)
@@ -54,7 +55,8 @@ def begin_game(game: Game, setup: Setup, number: int) -> None:
         seat.number = at
         sheet.players[at], sheet.scores[at] = player, setup.scores[player]
         sheet.boxes[at] = setup.boxes[player]
-        copy_record(seat.policy, setup.policies[player])
+        policy = setup.policies[player]
+        copy_start(seat.policy, policy, max(policy.used_bytes, _POLICY_HEAD))
         show_new_game(seat, game.rules, substream(substream(setup.player_key, block), at))
     deal(game, next_shuffle(game))
 

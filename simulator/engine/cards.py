@@ -26,7 +26,16 @@ HAND_SIZE = 10
 
 @inlined
 def make_card(rank: int, suit: int) -> Card:
-    """The card of this rank (ace 0 to king 12) and suit (clubs, diamonds, hearts, spades: 0-3)."""
+    """The card of this rank (ace 0 to king 12) and suit (clubs, diamonds, hearts, spades: 0-3).
+
+    Args:
+        rank: From 0 to 12.
+        suit: From 0 to 3.
+
+    Example:
+        >>> gin_sim.card_name(gin_sim.make_card(6, 2))
+        '7h'
+    """
     return 16 * suit + rank
 
 
@@ -62,12 +71,28 @@ def has(cards: Cards, card: Card) -> bool:
 
 @inlined
 def count(cards: Cards) -> int:
-    """How many cards the set holds."""
+    """How many cards the set holds.
+
+    Args:
+        cards: A set of cards.
+
+    Example:
+        >>> gin_sim.count(gin_sim.cards("As 7h"))
+        2
+    """
     return count_bits(cards)
 
 
 def each(cards: Cards) -> Iterator[Card]:
-    """The cards of a set, for a loop: `for card in each(view.hand)`."""
+    """The cards of a set, for a loop: `for card in each(view.hand)`.
+
+    Args:
+        cards: A set of cards.
+
+    Example:
+        >>> [gin_sim.card_name(card) for card in gin_sim.each(gin_sim.cards("As 7h"))]
+        ['7h', 'As']
+    """
     return (card for card in range(64) if (cards & DECK) >> card & 1)
 
 
@@ -87,5 +112,13 @@ def turn_suits(cards: Cards, places: int) -> Cards:
 
 @inlined
 def same_ranks(cards: Cards) -> Cards:
-    """All four cards of every rank in the set."""
+    """All four cards of every rank in the set.
+
+    Args:
+        cards: A set of cards.
+
+    Example:
+        >>> gin_sim.same_ranks(gin_sim.cards("7h")) == gin_sim.cards("7c 7d 7h 7s")
+        True
+    """
     return cards | turn_suits(cards, 1) | turn_suits(cards, 2) | turn_suits(cards, 3)

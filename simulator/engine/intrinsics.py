@@ -7,7 +7,8 @@ import numba
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils, imputils
-from numba.extending import intrinsic, lower_builtin, models, register_model
+from numba.extending import intrinsic, lower_builtin, lower_getattr, models, register_model
+from numba.np.arrayobj import make_array, record_getattr
 
 from gin_sim.simulator.engine.records import R, layout
 
@@ -64,16 +65,21 @@ def copy_record(typer: Any, target: Any, source: Any) -> Any:
 
 
 @intrinsic
+def copy_start(typer: Any, target: Any, source: Any, size: Any) -> Any:
+    """`copy_record`, for the first `size` bytes alone."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        cgutils.raw_memcpy(builder, *args, 1)
+
+    return (types.void(target, source, types.intp), emit) if target == source else None
+
+
+@intrinsic
 def clear_record(typer: Any, record: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         cgutils.memset(builder, args[0], cgutils.intp_t(record.size), 0)
 
     return types.void(record), emit
-
-
-@intrinsic
-def record_address(typer: Any, record: Any) -> Any:
-    return types.intp(record), lambda _, builder, __, args: builder.ptrtoint(*args, cgutils.intp_t)
 
 
 def scratch(record: type[R]) -> Callable[[], R]:
@@ -85,6 +91,25 @@ def scratch(record: type[R]) -> Callable[[], R]:
         return builder.bitcast(words, context.get_value_type(kind))
 
     return intrinsic(lambda typer: (kind(), emit))
+
+
+def cut_short(record: type, field: str, length: str) -> None:
+    """Make `record.field` end after `record.length` items. `record["field"]` stays whole."""
+    kind = numba.from_dtype(layout(record))
+
+    @lower_getattr(kind, field)
+    def shortened(context: Any, builder: Any, _: Any, value: Any) -> Any:
+        whole = record_getattr(context, builder, kind, value, field)
+        array = make_array(kind.typeof(field))(context, builder, whole)
+        wanted = record_getattr(context, builder, kind, value, length)
+        fits = builder.icmp_unsigned("<=", wanted, array.nitems)
+        array.nitems = builder.select(fits, wanted, wanted.type(0))
+        array.shape = cgutils.pack_array(builder, [array.nitems])
+        return array._getvalue()
+
+    @lower_builtin("static_getitem", kind, types.StringLiteral)
+    def by_name(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return record_getattr(context, builder, kind, *args)
 
 
 @intrinsic

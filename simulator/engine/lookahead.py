@@ -33,6 +33,15 @@ def sample_deal(view: View) -> Deal:
     """A guess at the hidden cards: (the opponent's hand, a number that shuffles the stock).
 
     Every hand that fits the view is equally likely. Real opponents hold better ones.
+
+    Args:
+        view: Your view, whose stream moves on.
+
+    Example:
+        >>> view = gin_sim.Game(seed=1).view()
+        >>> theirs, shuffle = gin_sim.sample_deal(view)
+        >>> gin_sim.count(theirs & view.unseen)
+        10
     """
     unseen = scratch_stock()
     missing = HAND_SIZE - count(view.opponent_holds)

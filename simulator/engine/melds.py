@@ -42,7 +42,15 @@ def in_sets(cards: Cards) -> Cards:
 
 @inlined
 def meldable(cards: Cards) -> Cards:
-    """The cards that form some meld with the others, whether or not it is a best one."""
+    """The cards that form some meld with the others, whether or not it is a best one.
+
+    Args:
+        cards: A set of cards.
+
+    Example:
+        >>> gin_sim.count(gin_sim.meldable(gin_sim.cards("5h 6h 7h 7c 7d Ks")))
+        5
+    """
     return in_runs(cards) | in_sets(cards)
 
 
@@ -112,13 +120,29 @@ def best_sets(cards: Cards) -> Cards:
 
 @inlined
 def deadwood(cards: Cards) -> int:
-    """The least deadwood that any arrangement of the cards leaves."""
+    """The least deadwood that any arrangement of the cards leaves.
+
+    Args:
+        cards: A set of cards.
+
+    Example:
+        >>> gin_sim.deadwood(gin_sim.cards("5h 6h 7h 7c 7d Ks"))
+        21
+    """
     return deadwood_after_runs(cards ^ best_sets(cards))
 
 
 @inlined
 def melded(cards: Cards) -> Cards:
-    """The cards that are in melds, in one arrangement of least deadwood."""
+    """The cards that are in melds, in one arrangement of least deadwood.
+
+    Args:
+        cards: A set of cards.
+
+    Example:
+        >>> gin_sim.card_names(gin_sim.melded(gin_sim.cards("5h 6h 7h 7c 7d Ks")))
+        ['7c', '7d', '7h']
+    """
     sets = best_sets(cards)
     return sets | in_runs(cards ^ sets)
 
@@ -135,14 +159,30 @@ def split_melds(sets: Cards, runs: Cards) -> list[Cards]:
 
 @compiled
 def melds(cards: Cards) -> list[Cards]:
-    """The melds of `melded(cards)`, each as a set of cards."""
+    """The melds of `melded(cards)`, each as a set of cards.
+
+    Args:
+        cards: A set of cards.
+
+    Example:
+        >>> [gin_sim.card_names(meld) for meld in gin_sim.melds(gin_sim.cards("5h 6h 7h Ks"))]
+        [['5h', '6h', '7h']]
+    """
     sets = best_sets(cards & DECK)
     return split_melds(sets, in_runs(cards & DECK ^ sets))
 
 
 @inlined
 def total_value(cards: Cards) -> int:
-    """What the cards count with none of them melded."""
+    """What the cards count with none of them melded.
+
+    Args:
+        cards: A set of cards.
+
+    Example:
+        >>> gin_sim.total_value(gin_sim.cards("5h 6h 7h Ks"))
+        28
+    """
     total = 0
     for card in each(cards):
         total += value_of(card)

@@ -6,27 +6,30 @@ import numba
 
 from gin_sim.simulator.engine.cards import Card, Cards
 from gin_sim.simulator.engine.chance import Stock
-from gin_sim.simulator.engine.records import Byte, Floats, Ints, Record, layout
+from gin_sim.simulator.engine.records import Byte, Ints, Record, layout
 from gin_sim.simulator.engine.rules import MOST_PLAYERS, MOST_TURNS, Rules
 from gin_sim.simulator.engine.showdown import Showdown
 from gin_sim.simulator.engine.view import Phase, View
 
 DECISIONS = ("draw", "discard", "knock")
+CALLS = (*DECISIONS, "after_hand")
 MOST_PARAMETERS = 40
 
 
 def decision_number(phase: Phase) -> int:
-    """Which of DECISIONS answers in this phase."""
+    """Which of CALLS answers in this phase."""
     return max(phase - Phase.DRAW, 0)
 
 
 class Policy(Record):
-    """A strategy ready to play: the addresses of three `int64(Seat)` functions, and their data."""
+    """A strategy ready to play: the addresses of its `int64(Seat)` functions, and their data."""
 
     draw: int
     discard: int
     knock: int
-    parameters: Annotated[Floats, len(DECISIONS), MOST_PARAMETERS]
+    after_hand: int  # or 0
+    used_bytes: int  # up to the last parameter in use, which is all that a new game copies
+    parameters: Annotated[Ints, MOST_PARAMETERS, len(CALLS)]  # a float is here as its bits
 
 
 class Seat(Record):
@@ -92,6 +95,7 @@ class Game(Record):
     dealer: int
     decks: int  # the key of this game's shuffles
     meetings: Annotated[Ints, MOST_PLAYERS * MOST_PLAYERS]
+    being_told: int  # 1 + the seat whose `after_hand` is running, or 0
     hand: Hand
     seats: Annotated[list[Seat], MOST_PLAYERS]
 

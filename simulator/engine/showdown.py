@@ -108,7 +108,17 @@ def _best_layoffs(cards: Cards, sets: Cards, runs: Cards) -> Cards:
 
 @compiled
 def layoffs(knocker: Cards, defender: Cards) -> Cards:
-    """The cards that the defender would lay off on the knocker's melds."""
+    """The cards that the defender would lay off on the knocker's melds.
+
+    Args:
+        knocker: The knocker's cards.
+        defender: The defender's cards.
+
+    Example:
+        >>> knocker, defender = gin_sim.cards("5h 6h 7h 2c"), gin_sim.cards("8h 9h Ks")
+        >>> gin_sim.card_names(gin_sim.layoffs(knocker, defender))
+        ['8h', '9h']
+    """
     if max(count(knocker), count(defender)) > HAND_SIZE + 1:
         raise ValueError("layoffs needs two hands of cards")
     sets = knockers_sets(knocker)

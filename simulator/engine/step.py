@@ -4,7 +4,7 @@ A *move* is a strategy's answer: 0 or 1 for a draw or a knock, and a card for a 
 of playing, from a batch of games to a single move in Python, goes through `_apply`.
 """
 
-from gin_sim.simulator.engine.asking import ask, show_decision, show_new_turn
+from gin_sim.simulator.engine.asking import ask, show_decision, show_new_turn, tell_ending
 from gin_sim.simulator.engine.game import add_closing_bonuses, is_over, next_shuffle, settle_hand
 from gin_sim.simulator.engine.hand import (
     answer_offer,
@@ -101,8 +101,12 @@ def play_hand(game: Game) -> None:
 
 @inlined
 def next_hand(game: Game) -> None:
-    """Score the hand that has ended. Then deal another, or close the game."""
+    """Score the hand that has ended, and tell its players. Then deal another, or close the game."""
     settle_hand(game)
+    first, dealer = game.seats[game.hand.first & 3], game.seats[game.hand.dealer & 3]
+    if first.policy.after_hand | dealer.policy.after_hand:
+        tell_ending(game, first, dealer)
+        tell_ending(game, dealer, first)
     if is_over(game.sheet):
         add_closing_bonuses(game.sheet, game.rules)
     else:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from gin_sim.simulator.engine.cards import DECK, Card, Cards, count, each
 from gin_sim.simulator.engine.chance import advance, below, scramble
-from gin_sim.simulator.engine.intrinsics import shift_down
+from gin_sim.simulator.engine.intrinsics import cut_short, shift_down
 from gin_sim.simulator.engine.jit import inlined
 from gin_sim.simulator.engine.records import Byte, Floats, Ints, Record
 from gin_sim.simulator.engine.rules import MOST_PLAYERS, MOST_TURNS, Outcome, Rules
@@ -14,7 +14,7 @@ MEMORY_SIZE = 64
 
 
 class Phase(IntEnum):
-    """The question being asked. `OFFER` is `draw`, asked about the first upcard."""
+    """The question being asked. `OFFER` is `draw` for the upcard, and `OVER` is `after_hand`."""
 
     OFFER = 0
     DRAW = 1
@@ -41,7 +41,7 @@ class View(Record):
     best_discard: Card
     """In `discard`, the legal card that leaves least deadwood (ties: higher rank, then suit)."""
     phase: Phase
-    """Which decision this is: `Phase.OFFER` or `DRAW` (both ask `draw`), `DISCARD` or `KNOCK`."""
+    """What is asked: `Phase.OFFER` or `DRAW` (both ask `draw`), `DISCARD`, `KNOCK` or `OVER`."""
     turn: int
     """Your own turn in this hand, from 1. Passing the first upcard is not a turn."""
     top_discard: Card
@@ -71,7 +71,7 @@ class View(Record):
     own_threw: Cards
     """Every card that you have discarded in this hand."""
     move_count: int
-    """How many of `moves` have been made."""
+    """How many turns have been played in this hand: the length of `moves`."""
     moves: Annotated[list[Move], MOST_TURNS]
     """This hand's turns in order, each with `seat`, `taken` (`NO_CARD`: the stock), `discard`."""
     upcard: Card
@@ -108,6 +108,9 @@ class View(Record):
     """Your private random stream, which `random_below` and `random_float` move on."""
 
 
+cut_short(View, "moves", "move_count")
+
+
 @inlined
 def random_bits(view: View) -> int:
     view.random_state = advance(view.random_state)
@@ -116,7 +119,17 @@ def random_bits(view: View) -> int:
 
 @inlined
 def random_below(view: View, bound: int) -> int:
-    """A whole number from 0 to `bound` - 1, from your private stream."""
+    """A whole number from 0 to `bound` - 1, from your private stream.
+
+    Args:
+        view: Your view, whose stream moves on.
+        bound: How many numbers to choose among, from 1 to 2**32.
+
+    Example:
+        >>> view = gin_sim.Game(seed=1).view()
+        >>> gin_sim.random_below(view, 6) in range(6)
+        True
+    """
     if not 0 < bound <= 2**32:
         raise ValueError("random_below needs a bound from 1 to 2**32")
     view.random_state = advance(view.random_state)
@@ -125,13 +138,32 @@ def random_below(view: View, bound: int) -> int:
 
 @inlined
 def random_float(view: View) -> float:
-    """A number from 0 up to 1, from your private stream."""
+    """A number from 0 up to 1, from your private stream.
+
+    Args:
+        view: Your view, whose stream moves on.
+
+    Example:
+        >>> view = gin_sim.Game(seed=1).view()
+        >>> 0 <= gin_sim.random_float(view) < 1
+        True
+    """
     return shift_down(random_bits(view), 11) / 2**53
 
 
 @inlined
 def random_card(view: View, cards: Cards) -> Card:
-    """One of `cards`, from your private stream."""
+    """One of `cards`, from your private stream.
+
+    Args:
+        view: Your view, whose stream moves on.
+        cards: A set of at least one card.
+
+    Example:
+        >>> view = gin_sim.Game(seed=1).view()
+        >>> gin_sim.has(view.hand, gin_sim.random_card(view, view.hand))
+        True
+    """
     to_skip = random_below(view, max(1, count(cards & DECK)))
     for card in each(cards):
         if to_skip == 0:

@@ -1,23 +1,34 @@
 """What went wrong in a strategy, in its author's terms: the file, the line and a likely fix."""
 
 import dis
+import inspect
 import linecache
 import re
 import textwrap
 import traceback
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from types import FunctionType
+from typing import Any
 
 from numba.core.errors import NumbaError
 
+from gin_sim.simulator.engine.cards import Card
 from gin_sim.simulator.engine.records import layout
 from gin_sim.simulator.engine.rules import Rules
 from gin_sim.simulator.engine.view import Move, View
-from gin_sim.simulator.errors import Mistake, suggest
-from gin_sim.simulator.plugins.capture import home_of, is_authors
+from gin_sim.simulator.errors import BadInput, Mistake, suggest
+from gin_sim.simulator.notation import CardSet
+from gin_sim.simulator.plugins.definitions import nested, steps
+from gin_sim.simulator.plugins.guards import FaultAtLine
+from gin_sim.simulator.plugins.helpers import SET_FOR_A_CARD, SetForACard, cards
+from gin_sim.simulator.plugins.owners import home_of, is_strategys
 
-TRY_PYTHON = "Keep to numbers, tuples and numpy arrays, or run it uncompiled with --python."
+TRY_PYTHON = (
+    "Keep to numbers, tuples and numpy arrays, or run it uncompiled: with COMPILE = False in the "
+    "file, or with --python."
+)
 NOT_CARDS = "A gin_sim helper was given a list, text or other thing that it cannot take."
 CARDS_ARE_NUMBERS = "Cards and sets of cards are whole numbers: join them with bit(card) and |."
 ANSWERS = {"draw": "True or False", "discard": "a card", "knock": "True or False"}
@@ -32,8 +43,21 @@ def at_line(file: str, line: int, problem: str, fix: str) -> Mistake:
     return Mistake(f"{place(file, line)}\n{problem[0].upper()}{problem[1:]}\n{fix}")
 
 
-def at_function(function: FunctionType, problem: str, fix: str) -> Mistake:
-    return at_line(function.__code__.co_filename, function.__code__.co_firstlineno, problem, fix)
+def function_behind(decide: Any) -> Any:
+    """The function of a method, a partial or a callable object."""
+    while isinstance(decide, partial):
+        decide = decide.func
+    decide = inspect.unwrap(decide)
+    return decide if hasattr(decide, "__code__") else type(decide).__call__
+
+
+def defined_at(decide: Callable[..., Any]) -> tuple[str, int]:
+    code = getattr(function_behind(decide), "__code__", None)
+    return (code.co_filename, code.co_firstlineno) if code else (repr(decide)[:80], 1)
+
+
+def at_function(function: Callable[..., Any], problem: str, fix: str) -> Mistake:
+    return at_line(*defined_at(function), problem, fix)
 
 
 def wrong_answer(decision: str, what: str) -> tuple[str, str]:
@@ -47,18 +71,38 @@ def wrong_answer(decision: str, what: str) -> tuple[str, str]:
 
 def authors_frames(error: BaseException, file: str) -> list[traceback.FrameSummary]:
     frames = traceback.extract_tb(error.__traceback__)
-    return [frame for frame in frames if is_authors(frame.filename, home_of(file))]
+    return [frame for frame in frames if is_strategys(frame.filename, home_of(file))]
+
+
+def has_lines(error: BaseException, decide: Callable[..., Any]) -> bool:
+    """Most errors from compiled code have none, until the decision is asked again in Python."""
+    return isinstance(error, FaultAtLine) or bool(authors_frames(error, defined_at(decide)[0]))
+
+
+def fault_lines(error: BaseException, decide: Callable[..., Any]) -> list[str]:
+    """Where in the author's code a decision failed, and how."""
+    file, line = defined_at(decide)
+    places = [(frame.filename, frame.lineno or 1) for frame in authors_frames(error, file)]
+    if isinstance(error, FaultAtLine):
+        places.append(error.args[:2])
+    last = list(dict.fromkeys(reversed(places)))[3::-1]  # a recursion repeats its lines
+    return [*(place(*each) for each in last or [(file, line)]), described(error)]
 
 
 def described(error: BaseException) -> str:
     if isinstance(error, NumbaError):
         return f"{NOT_CARDS} {CARDS_ARE_NUMBERS}"
+    if isinstance(error, FaultAtLine | SetForACard | BadInput):
+        return str(error.args[-1])
     text = traceback.format_exception_only(error)[-1]
     return textwrap.shorten(text, 300, placeholder=" ...")
 
 
 def from_exception(error: BaseException, path: Path) -> Mistake:
     """A file failed while it was being run."""
+    if isinstance(error, BadInput):  # ours, which says in one line what to do
+        frames = authors_frames(error, str(path))[:1]
+        return Mistake(f"{path}, line {frames[0].lineno if frames else 1}: {error}")
     if isinstance(error, SyntaxError):
         fix = "Check this line and the one before it for a missing colon, bracket or indent."
         if not error.lineno or "utf-8" in error.msg or "null bytes" in error.msg:
@@ -75,17 +119,45 @@ def from_exception(error: BaseException, path: Path) -> Mistake:
     return at_line(file, line or 1, described(error), fix)
 
 
-def refuse_comparing_with_text(used: Sequence[FunctionType]) -> None:
-    """`view.top_discard == "As"` would compile, and never be true."""
-    fields = layout(View).names or ()
+def refuse_false_comparisons(used: Sequence[FunctionType]) -> None:
+    """`view.top_discard == "As"` and `view.top_discard == cards("As")` would both compile."""
     for function in used:
-        steps = list(dis.get_instructions(function))
-        for field, text, test in zip(steps, steps[1:], steps[2:], strict=False):
-            shape = field.opname, text.opname, type(text.argval), test.opname
-            if shape == ("LOAD_ATTR", "LOAD_CONST", str, "COMPARE_OP") and field.argval in fields:
-                problem = f"view.{field.argval} is a number, and never equals text."
-                fix = 'Compare with Outcome.GIN, say, or set ACE = cards("As") at the top level.'
-                raise _at_step(function, field, problem, fix)
+        for code in nested(function.__code__):
+            loads = [step for step in steps(code) if step.opname not in ("PRECALL", "PUSH_NULL")]
+            for at, test in enumerate(loads):
+                if test.opname == "COMPARE_OP":
+                    _refuse_comparison(function, loads[:at])
+
+
+def _refuse_comparison(function: FunctionType, loads: list[dis.Instruction]) -> None:
+    right, rest = _operand(function, loads)
+    left, _ = _operand(function, rest)
+    for field, other in ((left, right), (right, left)):
+        if not isinstance(field, dis.Instruction):
+            continue
+        kind = View.__annotations__.get(field.argval)
+        if kind and isinstance(other, str):
+            problem = f"view.{field.argval} is a number, and never equals text."
+            fix = 'Compare with Outcome.GIN, say, or with card("As").'
+            raise _at_step(function, field, problem, fix)
+        if kind is Card and isinstance(other, CardSet):
+            raise _at_step(function, field, f"view.{field.argval} is a card.", SET_FOR_A_CARD)
+
+
+def _operand(function: FunctionType, loads: list[dis.Instruction]) -> tuple[Any, list[Any]]:
+    """What the last steps give, if it is a constant or a field; and the steps before them."""
+    match [step.opname for step in loads[-3:]]:
+        case [*_, "LOAD_CONST"]:
+            return loads[-1].argval, loads[:-1]
+        case [*_, "LOAD_GLOBAL"]:
+            value = function.__globals__.get(loads[-1].argval)
+            return (value if isinstance(value, CardSet) else None), loads[:-1]
+        case [*_, "LOAD_FAST" | "LOAD_DEREF", "LOAD_ATTR"]:
+            return loads[-1], loads[:-2]
+        case ["LOAD_GLOBAL", "LOAD_CONST", "CALL"]:
+            is_set = function.__globals__.get(loads[-3].argval) is cards
+            return (CardSet() if is_set else None), loads[:-3]
+    return None, []
 
 
 def _at_step(function: FunctionType, step: dis.Instruction, problem: str, fix: str) -> Mistake:
@@ -93,7 +165,7 @@ def _at_step(function: FunctionType, step: dis.Instruction, problem: str, fix: s
     return at_line(function.__code__.co_filename, line or 1, problem, fix)
 
 
-def from_numba(error: Exception, decision: FunctionType, used: Sequence[FunctionType]) -> Mistake:
+def from_numba(error: Exception, decision: Any, used: Sequence[FunctionType]) -> Mistake:
     """numba's pages list the innermost place first, so take the first that is the author's."""
     text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
     if mistake := _unknown_name(error, text, used):
@@ -127,12 +199,15 @@ def _unknown_name(error: Exception, text: str, used: Sequence[FunctionType]) -> 
 
 
 def _diagnose(text: str) -> tuple[str, str]:
+    if re.search(r"NumPyRandomGenerator|RandomState|random\.Random|default_rng", text):
+        fix = "Call np.random.random() or random_float(view): they follow the job's seed."
+        return "compiled code cannot use a generator of its own.", fix
     if found := re.search(r"Untyped global name '(\w+)'.*<class '(.+?)'>", text):
         return f"'{found[1]}' is a {found[2]} that compiled code cannot use.", TRY_PYTHON
     if re.search(r"setitem\(readonly|Cannot modify readonly|STORE_GLOBAL", text):
         fix = "Keep what changes in view.memory or view.float_memory."
         return "compiled code cannot change a module's variables.", fix
-    if re.search(r"simulator[/\\]engine[/\\]", text):
+    if re.search(r"simulator[/\\](engine[/\\]|plugins[/\\]helpers)", text):
         return NOT_CARDS, CARDS_ARE_NUMBERS
     as_a_list = r"(getiter|contains|len|getitem|list|set|sorted|sum|max|min)\(int64[,)](?!<)"
     if re.search(as_a_list + r"|attribute '\w+' of type int64", text):

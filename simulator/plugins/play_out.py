@@ -8,9 +8,10 @@ from numba.extending import overload
 
 from gin_sim.simulator.engine.intrinsics import linked_address
 from gin_sim.simulator.engine.lookahead import Deal, Ending, play_on
-from gin_sim.simulator.engine.view import View
+from gin_sim.simulator.engine.position import DECISIONS, decision_number
+from gin_sim.simulator.engine.view import Phase, View
 from gin_sim.simulator.plugins.compiling import adapter, machine_code
-from gin_sim.simulator.plugins.uncompiled import call_back_address, handle_for
+from gin_sim.simulator.plugins.uncompiled import as_move, call_back, imagined_call_back_address
 
 
 def play_out(
@@ -25,17 +26,36 @@ def play_out(
 
     From then on both players decide by `draw`, `discard` and `knock`. Each has a view of the
     imagined hand, which starts with a copy of your memory. The real view is left as it was.
+
+    Args:
+        view: Your view.
+        deal: The hidden cards, as `sample_deal` gives them.
+        move: Your answer: True or False, or a card.
+        draw: How both players draw from then on.
+        discard: How they discard.
+        knock: How they knock.
+
+    Example:
+        >>> from gin_sim.strategies.simple import discard, draw, knock
+        >>> view = gin_sim.Game(seed=1).view()
+        >>> deal, move = gin_sim.sample_deal(view), view.best_discard
+        >>> gin_sim.play_out(view, deal, move, draw, discard, knock).won in (-1, 0, 1)
+        True
     """
-    address, decisions = call_back_address(), (draw, discard, knock)
-    policy = (address, address, address, handle_for(decisions, decisions))
-    return play_on(view, deal, int(move), policy)
+    address, decisions = imagined_call_back_address(), (draw, discard, knock)
+
+    def answer(imagined: View) -> int:
+        number = decision_number(imagined.phase)
+        return as_move(decisions[number](imagined), DECISIONS[number])
+
+    ask = call_back(answer)
+    made = as_move(move, "discard") if view.phase == Phase.DISCARD else int(move)
+    return play_on(view, (int(deal[0]), int(deal[1])), made, (address, address, address, id(ask)))
 
 
 def _address(decide: Any, decision: str) -> Callable[[], int]:
     name = "".join(filter(str.isalnum, decide.dispatcher.py_func.__qualname__))
-    return linked_address(
-        machine_code(adapter(f"imagined_{name}", decide.dispatcher, decision, ()))
-    )
+    return linked_address(machine_code(adapter(f"imagined_{name}", decide.dispatcher, decision)))
 
 
 # Inlined, the functions vanish as values. Left as arguments, they would stop the caller's caching.

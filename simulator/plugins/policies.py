@@ -1,25 +1,64 @@
 """Seat a strategy, with values for its parameters, where the engine can ask it."""
 
-from collections.abc import Mapping
-from functools import partial
+import struct
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import Any
 
-from gin_sim.simulator.engine.position import DECISIONS, Policy
+from gin_sim.simulator.engine.asking import ask_policy
+from gin_sim.simulator.engine.intrinsics import copy_record, scratch
+from gin_sim.simulator.engine.jit import compiled
+from gin_sim.simulator.engine.position import CALLS, MOST_PARAMETERS, Policy, Seat
+from gin_sim.simulator.engine.records import layout
+from gin_sim.simulator.engine.view import View
 from gin_sim.simulator.notation import Value
+from gin_sim.simulator.plugins.authored import Code
 from gin_sim.simulator.plugins.compiling import compiled_decision
+from gin_sim.simulator.plugins.generators import seeded
 from gin_sim.simulator.plugins.strategy import Strategy
-from gin_sim.simulator.plugins.uncompiled import call_back_address, handle_for
+from gin_sim.simulator.plugins.uncompiled import Answer, as_move, call_back, call_back_address
+
+_ROW_BYTES = layout(Policy)["parameters"].itemsize // MOST_PARAMETERS
+_scratch_seat = scratch(Seat)
+_CALL_BACKS: dict[Hashable, Callable[[int], int]] = {}  # for ever, since policies get copied
 
 
 def fill_policy(
     policy: Policy, strategy: Strategy, given: Mapping[str, Value], python: bool
 ) -> None:
-    arguments = {decision: strategy.arguments(decision, given) for decision in DECISIONS}
-    if python:
-        functions = tuple(strategy.decisions[name].functions[name] for name in DECISIONS)
-        bound = [partial(functions[row], **arguments[name]) for row, name in enumerate(DECISIONS)]
-        policy.draw = policy.discard = policy.knock = call_back_address()
-        policy.parameters[0, 0] = handle_for((functions, repr(arguments)), bound)
-        return
-    for row, decision in enumerate(DECISIONS):
-        setattr(policy, decision, compiled_decision(strategy.decisions[decision], decision))
-        policy.parameters[row, : len(arguments[decision])] = list(arguments[decision].values())
+    policy.after_hand = policy.used_bytes = 0
+    for name, code in strategy.decisions.items():
+        arguments = strategy.arguments(name, given)
+        if python or code.is_python:
+            key = id(code.functions[name]), name, repr(arguments), code.draws
+            ask = _CALL_BACKS.setdefault(key, call_back(python_answer(code, name, arguments)))
+            set_call(policy, name, call_back_address(), [id(ask)])
+        else:
+            words = [_as_word(value) for value in arguments.values()]
+            set_call(policy, name, compiled_decision(code, name), words)
+
+
+def set_call(policy: Policy, name: str, address: int, parameters: Sequence[int] = ()) -> None:
+    setattr(policy, name, address)
+    policy.parameters[: len(parameters), CALLS.index(name)] = parameters
+    unused = (MOST_PARAMETERS - len(parameters)) * _ROW_BYTES
+    policy.used_bytes = max(policy.used_bytes, layout(Policy).itemsize - unused)
+
+
+def _as_word(value: Value) -> int:
+    return struct.unpack("q", struct.pack("d", value))[0] if isinstance(value, float) else value
+
+
+def python_answer(code: Code, name: str, arguments: Mapping[str, Value]) -> Answer:
+    function: Any = code.functions[name]
+    return seeded(lambda view: as_move(function(view, **arguments), name), code.draws)
+
+
+@compiled
+def policy_answer(policies: list[Policy], views: list[View]) -> int:
+    """The first policy's move in the first view, whose memory and stream it moves on."""
+    seat = _scratch_seat()
+    copy_record(seat.policy, policies[0])
+    copy_record(seat.player_view, views[0])
+    move = ask_policy(seat.player_view.phase, seat)
+    copy_record(views[0], seat.player_view)
+    return move

@@ -1,47 +1,24 @@
-"""A strategy: its three decisions, their parameters, and a fingerprint of what they use."""
+"""A strategy: the code that makes each decision, and the parameters that they share."""
 
-import hashlib
 import inspect
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from types import FunctionType
-from typing import Annotated, Any, get_args, get_origin
+from typing import Any
 
-from gin_sim.simulator.engine.position import DECISIONS, MOST_PARAMETERS
-from gin_sim.simulator.errors import BadInput, Mistake
-from gin_sim.simulator.notation import Value, written
-from gin_sim.simulator.plugins.capture import Capture, home_of
-from gin_sim.simulator.plugins.mistakes import at_function, refuse_comparing_with_text
-
-
-@dataclass(frozen=True)
-class Parameter:
-    name: str
-    default: Value
-    bounds: tuple[float, float] | None = None
-    help: str = ""
-
-    @property
-    def kind(self) -> type:
-        return type(self.default)
-
-    def check(self, value: Value) -> Value:
-        if self.bounds and not self.bounds[0] <= value <= self.bounds[1]:
-            low, high = self.bounds
-            raise BadInput(f"{self.name} must be from {low:g} to {high:g}, not {written(value)}.")
-        return value
-
-
-@dataclass(frozen=True)
-class Code:
-    """One author's functions. Two with equal digests play alike, and are compiled once."""
-
-    code_digest: str
-    data_digest: str
-    built_in: bool  # only ours may go in the disk cache
-    functions: dict[str, FunctionType] = field(compare=False)
-    parameters: dict[str, list[Parameter]] = field(compare=False)
+from gin_sim.simulator.engine.position import CALLS, DECISIONS
+from gin_sim.simulator.engine.records import layout
+from gin_sim.simulator.engine.view import View
+from gin_sim.simulator.errors import BadInput, Mistake, suggest
+from gin_sim.simulator.notation import Value
+from gin_sim.simulator.plugins.authored import Code, code_of, short_digest
+from gin_sim.simulator.plugins.capture import Capture
+from gin_sim.simulator.plugins.fingerprint import Fingerprint
+from gin_sim.simulator.plugins.loading import NAMES_USED
+from gin_sim.simulator.plugins.mistakes import at_function
+from gin_sim.simulator.plugins.parameters import Parameter as Parameter
+from gin_sim.simulator.plugins.parameters import overridden, shared
 
 
 @dataclass(frozen=True)
@@ -50,7 +27,8 @@ class Strategy:
     about: str
     parameters: dict[str, Parameter]
     own: list[str]  # the parameters that it does not inherit
-    decisions: dict[str, Code]  # the code that makes each decision: its own, or the fallback's
+    decisions: dict[str, Code]  # the code of each, and of any `after_hand`: the inherited first
+    is_built_in: bool = False
 
     @property
     def summary(self) -> str:
@@ -58,140 +36,160 @@ class Strategy:
 
     @property
     def code_digest(self) -> str:
-        return _short("".join(code.code_digest for code in self.decisions.values()))
+        return short_digest([(name, code.code_digest) for name, code in self.decisions.items()])
 
     @property
     def data_digest(self) -> str:
-        return _short("".join(code.data_digest for code in self.decisions.values()))
+        return short_digest([code.data_digest for code in self.decisions.values()])
+
+    @property
+    def is_opaque(self) -> bool:
+        """Whether it holds what a digest cannot see into, so that each load has its own digests."""
+        return any(code.is_opaque for code in self.decisions.values())
+
+    @property
+    def keeps_state(self) -> bool:
+        """Whether it is a Python player, which may remember one game in the next.
+
+        It is then called from one thread, in the order of the games, and stays in this process.
+        """
+        return any(code.is_python for code in self.decisions.values())
 
     def copied(self) -> "Strategy":
         """The same strategy, holding only the code and data that it uses: ready to travel."""
         copies = {
-            code: replace(code, functions=capture(code.functions)[1])
+            code: replace(code, functions=Capture(code.functions).functions)
             for code in set(self.decisions.values())
         }
         return replace(
             self, decisions={name: copies[code] for name, code in self.decisions.items()}
         )
 
+    def parameter(self, key: str) -> Parameter:
+        """The one of this name, in any case."""
+        alike = [name for name in self.parameters if name.lower() == key.lower()]
+        if key not in self.parameters and len(alike) != 1:
+            raise BadInput(f"there is no parameter '{key}'. {suggest(key, self.parameters)}")
+        return self.parameters.get(key) or self.parameters[alike[0]]
+
+    def with_defaults(self, values: Mapping[str, Value]) -> "Strategy":
+        changed = {name: replace(self.parameters[name], default=values[name]) for name in values}
+        return replace(self, parameters=self.parameters | changed)
+
     def arguments(self, decision: str, given: Mapping[str, Value]) -> dict[str, Value]:
-        parameters = self.decisions[decision].parameters[decision]
-        return {each.name: given.get(each.name, each.default) for each in parameters}
-
-
-def _short(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
-
-
-def capture(functions: Mapping[str, FunctionType], **how: Any) -> tuple[Capture, dict[str, Any]]:
-    walk = Capture(home_of(next(iter(functions.values())).__code__.co_filename), **how)
-    return walk, {name: walk.copy_function(function) for name, function in functions.items()}
-
-
-def code_of(functions: dict[str, FunctionType], built_in: bool) -> Code:
-    walk, _ = capture(functions)
-    refuse_comparing_with_text(walk.functions)
-    parameters = {name: _parameters_of(functions[name]) for name in DECISIONS if name in functions}
-    code = _short(" ".join(functions) + walk.code.hexdigest())
-    return Code(code, _short(walk.data.hexdigest()), built_in, functions, parameters)
+        return {
+            each.name: each.kind(given.get(each.name, self.parameters[each.name].default))
+            for each in self.decisions[decision].parameters[decision]
+        }
 
 
 def make_strategy(
-    names: Mapping[str, Any], source: str, fallback: Strategy | None, built_in: bool = False
+    names: Mapping[str, Any],
+    source: str,
+    base: Strategy | None,
+    built_in: bool = False,
+    imported: Mapping[str, Code] = {},
+    is_base_chosen: bool = False,
 ) -> Strategy:
-    """The strategy that a module's `names` define. `fallback` makes the decisions left out."""
-    own = {
-        name: getattr(names[name], "py_func", names[name]) for name in DECISIONS if name in names
-    }
-    for name, function in own.items():
-        if not isinstance(function, FunctionType):
-            raise Mistake(f"{source or 'A strategy'}: {name} must be a function: def {name}(view).")
-    _refuse_misspelt_decisions(names, own)
-    if not own:
+    """The strategy that a module's `names` define. `base` makes the decisions left out.
+
+    `imported` is the code of those that are another built-in's, which is compiled already.
+    """
+    compile = names.get("COMPILE") if isinstance(names.get("COMPILE"), bool) else None
+    own = _own_functions(names, source, compile is False)
+    if not built_in:
+        _refuse_misspelt_decisions(names, own)
+    if not (own or is_base_chosen):
         raise Mistake(
             f"{source or 'A strategy'} makes no decision. Define draw(view), discard(view) or "
             "knock(view); `gin-sim new NAME` writes an example."
         )
-    code = code_of(own, built_in)
-    decisions = (fallback.decisions if fallback else {}) | dict.fromkeys(own, code)
+    written = {name: function for name, function in own.items() if name not in imported}
+    new = dict(imported)
+    if written:
+        new |= dict.fromkeys(written, code_of(written, built_in, compile))
+    kept = (
+        {name: base.decisions[name] for name in base.decisions if name not in new} if base else {}
+    )
+
+    parameters = {
+        each.name: base.parameters[each.name]
+        for name, code in kept.items()
+        for each in code.parameters[name]
+        if base
+    }
+    binding = set() if is_base_chosen else set(parameters)  # whose defaults may not be overridden
+    declared: dict[str, Parameter] = {}
+    for name, code in new.items():
+        for each in code.parameters[name]:
+            if name in imported and base and is_base_chosen and each.name in base.parameters:
+                each = _as_in(base, each)
+            elif name in written:
+                each = declared[each.name] = shared(declared.get(each.name, each), each, own[name])
+            join = shared if each.name in binding and name in written else overridden
+            parameters[each.name] = join(parameters.get(each.name, each), each, own[name])
     about = inspect.cleandoc(str(names.get("__doc__") or ""))
-    declared = dict.fromkeys(each.name for listed in code.parameters.values() for each in listed)
-    return Strategy(source, about, _shared_parameters(decisions, own), list(declared), decisions)
+    return Strategy(source, about, parameters, list(declared), kept | new, built_in)
 
 
-def _refuse_misspelt_decisions(names: Mapping[str, Any], own: dict[str, FunctionType]) -> None:
-    used = capture(own)[0].functions if own else []
+def _as_in(base: Strategy, parameter: Parameter) -> Parameter:
+    """An imported decision follows the settings in PLAYS_LIKE."""
+    chosen = base.parameters[parameter.name]
+    return (
+        replace(parameter, default=chosen.default) if chosen.kind is parameter.kind else parameter
+    )
+
+
+def _own_functions(names: Mapping[str, Any], source: str, is_python: bool) -> dict[str, Any]:
+    own = {name: getattr(names[name], "py_func", names[name]) for name in CALLS if name in names}
+    if "after_hand" in own and not _is_hook(own, names):
+        del own["after_hand"]
+    for name, function in own.items():
+        if not (callable(function) if is_python else isinstance(function, FunctionType)):
+            other = " Any other callable needs COMPILE = False." * callable(function)
+            raise Mistake(
+                f"{source or 'A strategy'}: {name} must be a function: def {name}(view).{other}"
+            )
+    return own
+
+
+def _is_hook(own: Mapping[str, Any], names: Mapping[str, Any]) -> bool:
+    """In a file, `after_hand` may be a helper that happens to have the name."""
+    hook = own["after_hand"]
+    if NAMES_USED not in names:
+        return True
+    if "after_hand" in names[NAMES_USED] or not callable(hook):
+        return False
+    if not isinstance(hook, FunctionType):
+        return names.get("COMPILE") is False
+    if hook in Fingerprint({name: own[name] for name in DECISIONS if name in own}, True).functions:
+        return False
+    needed = _needed(hook)
+    views = {"view", "_"}.union(*(_needed(own[name]) for name in DECISIONS if name in own))
+    reads_a_view = set(hook.__code__.co_names) & set(layout(View).names or ())
+    return len(needed) == 1 and bool(needed[0] in views or reads_a_view)
+
+
+def _needed(function: Callable[..., Any]) -> list[str]:
+    arguments = inspect.signature(function).parameters.values() if callable(function) else ()
+    starred = inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD
+    return [it.name for it in arguments if it.default is it.empty and it.kind not in starred]
+
+
+def _refuse_misspelt_decisions(names: Mapping[str, Any], own: dict[str, Any]) -> None:
     missing = [decision for decision in DECISIONS if decision not in own]
     for name, function in names.items():
-        if not isinstance(function, FunctionType) or function in used or name.startswith("_"):
+        if not isinstance(function, FunctionType) or function.__globals__ is not names:
             continue
-        if function.__globals__ is not names and "__name__" in names:
-            continue  # imported
+        if name in CALLS or name.startswith("_") or name in names.get(NAMES_USED, ()):
+            continue
         likely = get_close_matches(name.lower(), missing, 1, cutoff=0.7)
         likely += [decision for decision in missing if decision in name.lower().split("_")]
-        if likely:
+        if likely and not (
+            (walk := Fingerprint(own, True)).is_opaque or function in walk.functions
+        ):
             raise at_function(
                 function,
                 f"nothing calls {name}, and it is not a decision.",
                 f"Did you mean '{likely[0]}'? If it is a spare helper, name it _{name}.",
             )
-
-
-def _parameters_of(function: FunctionType) -> list[Parameter]:
-    arguments = list(inspect.signature(function).parameters.values())
-    if not arguments or arguments[0].default is not arguments[0].empty:
-        fix = f"Write def {function.__name__}(view)."
-        raise at_function(function, "a decision takes the view as its first argument.", fix)
-    if len(arguments) - 1 > MOST_PARAMETERS:
-        problem = f"a decision takes at most {MOST_PARAMETERS} parameters."
-        raise at_function(function, problem, "Keep long lists of weights in a numpy array.")
-    return [_parameter(function, argument) for argument in arguments[1:]]
-
-
-def _parameter(function: FunctionType, argument: inspect.Parameter) -> Parameter:
-    name, default, hint = argument.name, argument.default, argument.annotation
-    example = f'Write, say, {name}: Annotated[int, (0, 10), "what it does"] = 5, or {name}=5.'
-    if isinstance(hint, str):
-        try:
-            hint = eval(hint, function.__globals__)  # a postponed annotation
-        except Exception as error:
-            raise at_function(function, f"{name}'s annotation fails: {error}.", example) from None
-    kind, *notes = get_args(hint) if get_origin(hint) is Annotated else [hint]
-    kind = type(default) if kind is argument.empty else kind
-    fits = type(default) is kind or (kind, type(default)) == (float, int)
-    if kind not in (int, float, bool) or not fits or argument.kind is argument.POSITIONAL_ONLY:
-        problem = f"the parameter {name} needs a default of its own type: int, float or bool."
-        raise at_function(function, problem, example)
-
-    parameter = Parameter(name, kind(default))
-    for note in notes:
-        match note:
-            case str():
-                parameter = replace(parameter, help=note)
-            case (int() | float() as low, int() | float() as high) if low <= default <= high:
-                parameter = replace(parameter, bounds=(low, high))
-            case _:
-                problem = f"{note!r} is neither help nor a (low, high) that holds {name}'s default."
-                raise at_function(function, problem, example)
-    return parameter
-
-
-def _shared_parameters(
-    decisions: dict[str, Code], own: dict[str, FunctionType]
-) -> dict[str, Parameter]:
-    shared: dict[str, Parameter] = {}
-    for decision in sorted(decisions, key=lambda name: name in own):
-        for new in decisions[decision].parameters[decision]:
-            old = shared.get(new.name, new)
-            bounds = {old.bounds, new.bounds} - {None}
-            if (old.kind, old.default) != (new.kind, new.default) or len(bounds) > 1:
-                raise at_function(
-                    decisions[decision].functions[decision],
-                    f"another decision has a parameter {new.name} with another default or range "
-                    f"(its default is {written(old.default)}).",
-                    "Make them agree, or rename one. Decisions left out have parameters too.",
-                )
-            shared[new.name] = replace(
-                old, bounds=old.bounds or new.bounds, help=old.help or new.help
-            )
-    return shared

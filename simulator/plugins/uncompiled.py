@@ -1,113 +1,99 @@
-"""Strategies left as Python (`--python`). The compiled engine calls back into them."""
+"""Strategies left as Python. The compiled engine calls back into them."""
 
 import ctypes
-import threading
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable
 from functools import cache
-from types import SimpleNamespace
 from typing import Any
 
-import numba
 import numpy as np
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
 
-from gin_sim.simulator.engine.cards import Card, Cards
-from gin_sim.simulator.engine.intrinsics import record_address
-from gin_sim.simulator.engine.jit import keep_on_disk
-from gin_sim.simulator.engine.position import DECISIONS, Seat, decision_number
-from gin_sim.simulator.engine.records import layout
-from gin_sim.simulator.engine.view import Move, View
-from gin_sim.simulator.notation import card_name, spelled
+from gin_sim.simulator.engine.jit import compiled
+from gin_sim.simulator.engine.position import Seat
+from gin_sim.simulator.engine.view import Phase
+from gin_sim.simulator.notation import CardSet, fits_a_word
 from gin_sim.simulator.plugins.compiling import address_of
+from gin_sim.simulator.plugins.helpers import SET_FOR_A_CARD, SetForACard
 from gin_sim.simulator.plugins.mistakes import wrong_answer
+from gin_sim.simulator.plugins.views import PYTHON_VIEW
+from gin_sim.simulator.plugins.views import PythonView as PythonView
 
-Decision = Callable[[Any], Any]
+Answer = Callable[[Any], int]
 
-# Compiled code can hold only numbers, so it knows three decisions by their place in this list.
-_DECISIONS: list[Sequence[Decision]] = []
-_HANDLES: dict[Hashable, int] = {}
-_REGISTERING = threading.Lock()
-
-
-class PythonView(np.void):  # type: ignore[misc]
-    """A view whose numbers are Python's own, so that they divide and print as authors expect."""
-
-    def __repr__(self) -> str:
-        return "\n".join(f"{name} = {_shown(self, name)}" for name in layout(View).names or ())
-
-    __str__ = __repr__
+_PYTHON_VIEW = PYTHON_VIEW
+_VIEW_BYTES = ctypes.c_char * PYTHON_VIEW.itemsize
 
 
-def _shown(view: Any, name: str) -> object:
-    value, kind = getattr(view, name), View.__annotations__[name]
-    if name == "moves":
-        return f"{view.move_count} so far"
-    if kind is Card or kind is Cards:
-        return f"{value} ({card_name(value) if kind is Card else spelled(value)})"
-    return np.trim_zeros(value, "b") if "memory" in name else value
-
-
-class _Numbers(np.ndarray):
-    """Its items are Python's own too: numpy's would divide by zero where compiled code raises."""
-
-    def __getitem__(self, at: Any) -> Any:
-        item = super().__getitem__(at)
-        return item.item() if isinstance(item, np.generic) else item
-
-
-def _field(name: str) -> property:
-    def read(view: Any) -> Any:
-        value = view[name]
-        if name == "moves":
-            return value.astype([(part, int) for part in layout(Move).names or ()]).view(
-                np.recarray
-            )
-        if name == "rules":
-            return SimpleNamespace(**dict(zip(value.dtype.names, value.item(), strict=True)))
-        return value.view(_Numbers) if isinstance(value, np.ndarray) else value.item()
-
-    return property(read, lambda view, value: view.__setitem__(name, value))
-
-
-for _name in layout(View).names or ():
-    setattr(PythonView, _name, _field(_name))
-_PYTHON_VIEW = np.dtype((PythonView, layout(View)))
-
-
-def handle_for(key: Hashable, decisions: Sequence[Decision]) -> int:
-    with _REGISTERING:
-        if key not in _HANDLES:
-            _HANDLES[key] = len(_DECISIONS)
-            _DECISIONS.append(decisions)
-        return _HANDLES[key]
-
-
-def _ask_python(handle: int, address: int) -> int:
-    # The author gets a copy, which is safe to keep; memory and the random stream are copied back.
-    original = memoryview((ctypes.c_char * _PYTHON_VIEW.itemsize).from_address(address)).cast("B")
-    copy = bytearray(original)
-    view: Any = np.frombuffer(copy, _PYTHON_VIEW)[0]
-    index = decision_number(view.phase)
-    answer: Any = _DECISIONS[handle][index](view)
-    original[:] = copy
-
+def as_move(answer: Any, decision: str) -> int:
+    """A Python function's answer, as the engine takes it."""
+    if decision == "after_hand":
+        return 0
     yes_or_no = isinstance(answer, bool | np.bool_)
-    is_card = isinstance(answer, int | np.integer) and not yes_or_no and abs(int(answer)) < 2**63
-    if not (is_card if DECISIONS[index] == "discard" else yes_or_no):
-        raise TypeError(" ".join(wrong_answer(DECISIONS[index], repr(answer)[:60])))
-    return int(answer)
+    if decision != "discard" and yes_or_no:
+        return int(answer)
+    if decision == "discard" and isinstance(answer, CardSet):
+        raise SetForACard(SET_FOR_A_CARD)
+    is_whole = isinstance(answer, int | np.integer) and not yes_or_no
+    if decision == "discard" and is_whole and fits_a_word(int(answer)):
+        return int(answer)
+    raise TypeError(" ".join(wrong_answer(decision, repr(answer)[:60])))
 
 
+def call_back(answer: Answer) -> Callable[[int], int]:
+    """What compiled code calls, by its `id`. It must be kept for as long as it may be called."""
+
+    def ask(address: int) -> int:
+        # The author gets a copy, which is safe to keep. Its memory and stream are copied back.
+        original = _VIEW_BYTES.from_address(address)
+        copy = bytearray(original)
+        move = answer(np.frombuffer(copy, PYTHON_VIEW)[0])
+        original.raw = copy  # type: ignore[assignment]
+        return move
+
+    return ask
+
+
+@intrinsic
+def _call_python(typer: Any, function_id: Any, record: Any) -> Any:
+    """Call a function with the record's address. numba's `objmode` would compile in every run."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        python = context.get_python_api(builder)
+        lock = python.gil_ensure()
+        address = python.long_from_ssize_t(builder.ptrtoint(args[1], cgutils.intp_t))
+        answer = python.call_function_objargs(builder.inttoptr(args[0], python.pyobj), [address])
+        python.decref(address)
+        with cgutils.if_unlikely(builder, cgutils.is_null(builder, answer)):
+            python.gil_release(lock)
+            context.call_conv.return_exc(builder)
+        move = python.long_as_longlong(answer)
+        python.decref(answer)
+        python.gil_release(lock)
+        return move
+
+    return types.int64(types.int64, record), emit
+
+
+@compiled
 def _call_back(seat: Seat) -> int:
-    handle, address = int(seat.policy.parameters[0, 0]), record_address(seat.player_view)
-    with numba.objmode(answer="int64"):
-        answer = _ask_python(handle, address)
-    return answer  # noqa: RET504 (objmode cannot return)
+    column = max(seat.player_view.phase - Phase.DRAW.value, 0) & 3
+    return _call_python(seat.policy.parameters[0, column], seat.player_view)
 
 
-_CALL_BACK = keep_on_disk(numba.njit(_call_back))
+@compiled
+def _imagined_call_back(seat: Seat) -> int:
+    return _call_python(seat.policy.parameters[0, 0], seat.player_view)
 
 
 @cache
 def call_back_address() -> int:
-    """Stands for all three decisions. The policy's first parameter is their handle."""
-    return address_of(_CALL_BACK)
+    """Stands for any decision in Python, whose first parameter is the `id` of its `call_back`."""
+    return address_of(_call_back)
+
+
+@cache
+def imagined_call_back_address() -> int:
+    """The same in an imagined hand, whose policy has one `call_back` for all three decisions."""
+    return address_of(_imagined_call_back)

@@ -7,15 +7,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from support.playing import numbers
 
 import gin_sim
 
 TWO_LINES = "def knock(view):\n    return view.deadwood <= {}\n"
-
-
-def numbers(first, games=600, **options):
-    run = gin_sim.run([first, "simple", "simple"], games=games, seed=1, **options).summary
-    return [player["wins"] for player in run["players"]], run["hands"]
 
 
 @pytest.mark.parametrize("python", [False, True])
@@ -145,10 +141,12 @@ def test_tune_leaves_inherited_parameters_alone(cli, write):
 
 
 def test_check_and_replay_find_a_strategy_that_does_not_repeat(cli, write):
-    write("mine.py", "import numpy as np\ndef knock(view):\n    return np.random.random() < 0.5\n")
+    write(
+        "mine.py", "import os\nCOMPILE = False\ndef knock(v):\n    return os.urandom(1)[0] < 99\n"
+    )
     assert "not repeatable" in cli.failure("check mine.py", 1)
     cli.text("run mine.py mine.py mine.py --games 9 --out a --no-report")
-    assert "differently each time" in cli.refusal("replay a --game 0..8")
+    assert "came out otherwise" in cli.refusal("replay a --game 0..8")
 
 
 def test_opening_results_runs_no_strategy(write):

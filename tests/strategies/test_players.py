@@ -2,10 +2,10 @@
 
 import numpy as np
 import pytest
+from gin_sim.recollection import Remembered, recollect
 
 import gin_sim
 from gin_sim import card_name, cards, catalogue
-from gin_sim.recollection import Remembered, recollect
 from gin_sim.simulator.driver.options import PRESETS, preset
 from gin_sim.simulator.notation import one_card
 

@@ -1,0 +1,124 @@
+"""What a code object says, without its layout, and which names it looks up."""
+
+import ast
+import dis
+import linecache
+import warnings
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import lru_cache
+from types import CodeType
+from typing import Any
+
+Definition = ast.FunctionDef | ast.Lambda
+Chain = tuple[str, ...]  # ("np", "random", "rand")
+
+_LOOK_UPS = {"LOAD_GLOBAL", "LOAD_NAME", "LOAD_DEREF", "LOAD_CLASSDEREF", "LOAD_FROM_DICT_OR_DEREF"}
+_LAYOUT = {"kind", "type_comment", "returns", "annotation"}
+
+
+def nested(code: CodeType) -> Iterator[CodeType]:
+    """The code, and that of every function, class and comprehension inside it."""
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from nested(constant)
+
+
+@lru_cache(maxsize=4096)
+def steps(code: CodeType) -> list[dis.Instruction]:
+    return [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
+
+
+def chains(code: CodeType) -> list[Chain]:
+    """Every name that the code takes from outside itself, with the attributes that follow it."""
+    found: list[list[str]] = []
+    for part in nested(code):
+        chain: list[str] = []
+        for step in steps(part):
+            if step.opname in ("LOAD_ATTR", "LOAD_METHOD"):
+                chain.append(step.argval)
+            elif step.opname in _LOOK_UPS:
+                found.append(chain := [step.argval])
+            else:
+                chain = []
+    return sorted(set(map(tuple, found)))
+
+
+def imports(code: CodeType) -> bool:
+    return any(step.opname == "IMPORT_NAME" for part in nested(code) for step in steps(part))
+
+
+def meaning(code: CodeType) -> str:
+    """Text that is the same only for code that does the same.
+
+    Bytecode changes with a docstring or a line break. So this is the syntax tree, provided that
+    the source still compiles to this very code.
+    """
+    linecache.checkcache(code.co_filename)
+    candidates = _definitions("".join(linecache.getlines(code.co_filename))).get(code, [])
+    if len(candidates) > 1:  # lambdas on one line
+        candidates = [node for node in candidates if _holds(node, code)]
+    if not candidates:
+        return _bytecode(code)
+    node, arguments = candidates[-1], _arguments(code)
+    return f"{arguments} {_spelled(node.body)}"
+
+
+@lru_cache(maxsize=256)
+def _definitions(source: str) -> dict[CodeType, list[Definition]]:
+    """For each code object that the source gives, the definitions of its name on its line."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(source)
+            module = compile(tree, "", "exec", dont_inherit=True)
+    except (SyntaxError, ValueError):
+        return {}
+    nodes: dict[tuple[str, int], list[Definition]] = defaultdict(list)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Lambda):
+            nodes["<lambda>", node.lineno].append(node)
+        elif isinstance(node, ast.FunctionDef):
+            nodes[node.name, (node.decorator_list or [node])[0].lineno].append(node)
+    return {code: nodes[code.co_name, code.co_firstlineno] for code in nested(module)}
+
+
+def _holds(node: Definition, code: CodeType) -> bool:
+    body: Any = node.body if isinstance(node, ast.Lambda) else node
+    start, end = (body.lineno, body.col_offset), (body.end_lineno, body.end_col_offset)
+    places: list[Any] = [step.positions for step in steps(code) if step.opname != "RETURN_VALUE"]
+    spans = [at for at in places if at and at.end_col_offset]
+    return bool(spans) and all(
+        start <= (at.lineno, at.col_offset) and (at.end_lineno, at.end_col_offset) <= end
+        for at in spans
+    )
+
+
+def _arguments(code: CodeType) -> str:
+    stars = code.co_flags & 0b1100
+    count = code.co_argcount + code.co_kwonlyargcount + stars.bit_count()
+    return repr((code.co_varnames[:count], code.co_posonlyargcount, code.co_argcount, stars))
+
+
+def _spelled(node: Any) -> str:
+    if isinstance(node, list):
+        return f"[{' '.join(_spelled(item) for item in node if not _is_remark(item))}]"
+    if isinstance(node, ast.AST):
+        parts = [_spelled(value) for name, value in ast.iter_fields(node) if name not in _LAYOUT]
+        return f"{type(node).__name__}({' '.join(parts)})"
+    return repr(node)
+
+
+def _is_remark(node: Any) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+
+
+def _bytecode(code: CodeType) -> str:
+    def constant(value: Any) -> str:
+        if isinstance(value, frozenset):
+            return repr(sorted(map(repr, value)))
+        return _bytecode(value) if isinstance(value, CodeType) else repr(value)
+
+    names = code.co_names, code.co_varnames, code.co_freevars, code.co_cellvars
+    constants = list(map(constant, code.co_consts))
+    return repr((_arguments(code), code.co_code, code.co_exceptiontable, names, constants))

@@ -1,0 +1,260 @@
+"""Digest all the code and data that a strategy's functions can reach.
+
+It fails safe. Only the kinds of value listed here are seen into; any other makes the strategy
+*opaque*, and so unlike every other.
+"""
+
+import hashlib
+import random
+import struct
+import sys
+from collections import OrderedDict, defaultdict, deque
+from collections.abc import Iterable, Mapping
+from decimal import Decimal
+from enum import Enum
+from fractions import Fraction
+from functools import partial, reduce
+from pathlib import PurePath
+from types import FunctionType, MappingProxyType, MethodType, ModuleType, SimpleNamespace
+from typing import Any
+
+import numpy as np
+from numba.core.dispatcher import Dispatcher
+from numba.core.typing.templates import builtin_registry
+
+from gin_sim.simulator.notation import CardSet
+from gin_sim.simulator.plugins.definitions import chains, imports, meaning
+from gin_sim.simulator.plugins.owners import Owner, Owners, is_released, module_name
+
+ANY_DRAW = frozenset({"random.*", "numpy.*"})
+
+_WRITTEN_OUT = (type(None), type(...), bool, str, bytes, complex, range, slice, Decimal, Fraction)
+_REDUCIBLE = (OrderedDict, defaultdict, deque, bytearray, SimpleNamespace, partial)
+_CONTAINERS = (tuple, list, dict, int, float)
+_REACH_ANYWHERE = {"eval", "exec", "globals", "open", "vars", "__import__"}
+_DRAW_NOTHING = (sys.stdlib_module_names - {"random"}) | {"numba", "numpy"}
+_CLASS_NOTES = {
+    *("__module__", "__doc__", "__dict__", "__weakref__", "__annotations__", "__firstlineno__"),
+    *("__static_attributes__", "__orig_bases__", "__slotnames__", "__slots__"),
+}
+
+
+def numba_options(helper: Any) -> dict[str, Any]:
+    """What an author asked of `@njit` that bears on its results."""
+    if not isinstance(helper, Dispatcher):
+        return getattr(helper, "numba_options", {})
+    asked = helper.targetoptions | {"locals": helper.locals}
+    options = {key: asked[key] for key in ("error_model", "fastmath", "locals") if asked.get(key)}
+    return options if helper._can_compile else options | {"signatures": helper.nopython_signatures}
+
+
+class Fingerprint:
+    """With `by_name`, a released built-in counts by its name, which an upgrade leaves alone."""
+
+    def __init__(self, decisions: Mapping[str, Any], by_name: bool) -> None:
+        self.code, self.data = hashlib.sha256(), hashlib.sha256()
+        self.is_opaque = self.names_a_built_in = False
+        self.functions: list[FunctionType] = []
+        self.jitted: list[Dispatcher] = []  # the author's own `@njit` helpers
+        self.draws: set[str] = set()  # what it calls in `random` and `np.random`: "numpy.rand"
+        self._by_name, self._owners = by_name, Owners(decisions.values())
+        self._met: dict[int, tuple[int, Any]] = {}  # it holds each value, whose id stays its own
+        try:
+            for name, function in decisions.items():
+                self.code.update(name.encode())
+                self._value(function)
+        except Exception:  # a structure too deep to follow, or an object that refuses a look
+            self._give_up()
+
+    def _give_up(self) -> None:
+        self.is_opaque = True
+        self.draws |= ANY_DRAW
+
+    def _write(self, *words: object) -> None:
+        self.data.update(repr(words).encode())
+
+    def _each(self, kind: str, values: Iterable[Any]) -> None:
+        self._write(kind)
+        for value in values:
+            self._value(value)
+        self._write("end")
+
+    def _value(self, value: Any) -> None:
+        kind = type(value)
+        if kind in _WRITTEN_OUT or isinstance(value, np.dtype | PurePath):
+            self._write(value)
+        elif kind in (int, CardSet):
+            self._write(kind.__name__, hex(value))
+        elif kind is float:
+            self._write("float", struct.pack("<d", value))
+        elif kind is tuple:
+            self._each("tuple", value)
+        elif isinstance(value, np.generic) and not isinstance(value, np.void):
+            self._write(value.dtype, value.tobytes())
+        elif id(value) in self._met:  # which also tells one list in two places from two lists
+            self._write("again", self._met[id(value)][0])
+        else:
+            self._met[id(value)] = len(self._met), value
+            self._object(value)
+
+    def _object(self, value: Any) -> None:
+        kind = type(value)
+        if kind is list:
+            self._each("list", value)
+        elif kind in (dict, MappingProxyType):
+            self._each("dict", value.items())
+        elif kind in (set, frozenset):  # the order of text in a set changes with the process
+            self._each("set", sorted(value) if all(type(x) is str for x in value) else value)
+        elif kind in (np.ndarray, np.recarray, np.memmap, np.void, np.record):
+            self._array(np.asarray(value))
+        elif kind in _REDUCIBLE:
+            made_by, *parts = value.__reduce_ex__(4)
+            self._each("made", [made_by, *parts[:2], *(list(part or ()) for part in parts[2:])])
+        elif isinstance(value, ModuleType):
+            self._module(value)
+        elif isinstance(value, Enum):
+            self._each("member", (kind, value.name, value.value))
+        elif isinstance(value, type):
+            self._class(value)
+        elif kind in (staticmethod, classmethod):
+            self._each(kind.__name__, [value.__func__])
+        elif kind is property:
+            self._each("property", (value.fget, value.fset, value.fdel))
+        elif self._owners.of(kind) in (Owner.AUTHOR, Owner.BUILT_IN):
+            self._instance(value)
+        else:
+            self._callable(value)
+
+    def _array(self, array: np.ndarray[Any, Any]) -> None:
+        self._write(array.dtype, array.shape, array.flags.f_contiguous)
+        if array.dtype.names:  # the padding between fields holds anything
+            for name in array.dtype.names:
+                self._array(array[name])
+        elif array.dtype.hasobject:
+            self._each("objects", array.flat)
+        else:
+            self.data.update(array.tobytes())
+
+    def _module(self, module: ModuleType) -> None:
+        """One that is passed about whole, so that any of its names may be used."""
+        if self._owners.of(module) is Owner.AUTHOR:
+            self._each("module", [item for item in vars(module).items() if item[0][:2] != "__"])
+            return
+        self._name(module.__name__, "")
+        if module.__name__ in ("numpy", "numpy.random"):
+            self.draws.add("numpy.*")
+
+    def _class(self, kind: type) -> None:
+        owner = self._owners.of(kind)
+        if owner is Owner.GIN_SIM:
+            self._write("gin_sim", kind.__name__)
+        elif owner is Owner.LIBRARY:
+            self._library(kind)
+        elif type(kind).__module__.startswith("numba"):  # a jitclass
+            self._give_up()
+        else:
+            self._each(kind.__name__, [type(kind), *kind.__bases__, *self._members(kind)])
+
+    def _members(self, kind: Any) -> list[tuple[str, Any]]:
+        members = {name: each for name, each in vars(kind).items() if name not in _CLASS_NOTES}
+        if not (issubclass(kind, Enum) or "_fields" in members):
+            return list(members.items())
+
+        # Most of what an enumeration or a named tuple holds was made by the library.
+        def is_own(name: str, member: Any) -> bool:
+            if isinstance(member, FunctionType) and name != "__new__":
+                return self._owners.of(member) is Owner.AUTHOR
+            is_hidden = name.startswith("_") and (name.endswith("_") or name == "_make")
+            return not is_hidden and name not in members.get("_fields", ())
+
+        defaults = getattr(kind.__new__, "__defaults__", None)
+        own = [item for item in members.items() if is_own(*item)]
+        return [*own, ("members", dict(getattr(kind, "__members__", {}))), ("defaults", defaults)]
+
+    def _instance(self, value: Any) -> None:
+        kind = type(value)
+        foreign = [base for base in kind.__mro__[:-1] if self._owners.of(base) is Owner.LIBRARY]
+        if not set(foreign) <= set(_CONTAINERS):
+            self._give_up()
+        contents = [base(value) for base in foreign if base in _CONTAINERS]
+        self._each("instance", [kind, object.__getstate__(value), *contents])
+
+    def _callable(self, value: Any) -> None:
+        function = value.py_func if isinstance(value, Dispatcher) else value
+        owner = self._owners.of(function) if isinstance(function, FunctionType) else Owner.LIBRARY
+        holder = getattr(value, "__self__", None)
+        if holder is random._inst or holder is np.random.mtrand._rand:  # type: ignore[attr-defined]
+            self.draws.add(draw := f"{type(holder).__module__.partition('.')[0]}.{value.__name__}")
+            self._write(draw)
+        elif isinstance(value, MethodType):
+            self._each("method", (value.__func__, holder))
+        elif type(value).__name__ == "_lru_cache_wrapper":
+            self._each("cached", (value.__wrapped__, value.cache_parameters()))
+        elif owner is Owner.LIBRARY:
+            self._library(value)
+        elif owner is Owner.GIN_SIM:
+            self._write("gin_sim", function.__name__)
+        elif owner is Owner.BUILT_IN and self._by_name and is_released(function):
+            self.names_a_built_in = True
+            self.code.update(f"{module_name(function)}.{function.__qualname__}".encode())
+            self._each("built-in", [vars(function), *_closure(function).items()])
+        else:
+            self.jitted += [value] * isinstance(value, Dispatcher)
+            self._write(numba_options(value))
+            self._function(function)
+
+    def _library(self, value: Any) -> None:
+        """It is known by its name only if that name leads back to it."""
+        name = getattr(value, "__qualname__", None) or getattr(value, "__name__", "")
+        module = sys.modules.get(getattr(value, "__module__", None) or "numpy")
+        owner = self._owners.of(module) if module else Owner.AUTHOR
+        found = reduce(lambda holder, part: getattr(holder, part, None), name.split("."), module)
+        if module and found is value and owner is Owner.GIN_SIM:
+            self._write("gin_sim", name)
+        elif module and found is value and owner is Owner.LIBRARY:
+            self._name(module.__name__, name)
+        else:
+            self._give_up()
+
+    def _name(self, module: str, name: str) -> None:
+        self._write("library", module, name)
+        if module.startswith("numpy.random"):
+            self.draws.add(f"numpy.{name or '*'}")
+        elif module.partition(".")[0] not in {*_DRAW_NOTHING, "gin_sim"}:
+            self.draws |= ANY_DRAW
+
+    def _function(self, function: FunctionType) -> None:
+        self.functions.append(function)
+        code = function.__code__
+        self.code.update(hashlib.sha256(meaning(code).encode()).digest())
+        if imports(code) or _is_overloaded(function):
+            self._give_up()
+        notes = {key: value for key, value in vars(function).items() if key != "numba_options"}
+        self._each("function", (function.__defaults__, function.__kwdefaults__, notes))
+        closure = _closure(function)
+        for name, *attributes in chains(code):
+            # A nested function's chain may start at either, so both count.
+            for scope in (closure, function.__globals__):
+                if name in scope:
+                    self._each(name, [_follow(scope[name], attributes)])
+            if name in _REACH_ANYWHERE or {"__name__", "__doc__"} & set(attributes):
+                self._give_up()
+
+
+def _closure(function: FunctionType) -> dict[str, Any]:
+    cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
+    return {name: cell.cell_contents for name, cell in cells}
+
+
+def _follow(value: Any, attributes: list[str]) -> Any:
+    """Through modules only: any other holder is digested whole."""
+    for attribute in attributes:
+        if not isinstance(value, ModuleType):
+            break
+        value = getattr(value, attribute, None)
+    return value
+
+
+def _is_overloaded(function: FunctionType) -> bool:
+    """Whether numba has been given other code for it, by `@overload`."""
+    return any(known is function for known, _ in builtin_registry.globals)

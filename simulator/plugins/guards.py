@@ -1,0 +1,166 @@
+"""Checks that Python makes and numba does not, added to an author's code as it is compiled."""
+
+import ctypes
+from typing import Any
+
+from llvmlite import ir as llvm
+from numba.core import cgutils, compiler, ir, lowering, typed_passes, untyped_passes
+from numba.core.analysis import compute_cfg_from_blocks
+from numba.core.compiler_machinery import FunctionPass, register_pass
+from numba.core.ir_utils import build_definitions
+from numba.extending import register_jitable
+
+MOST_STACK_BYTES = 1 << 21  # a quarter of a thread's, and some 20,000 calls
+
+_new_key: Any = ctypes.PYFUNCTYPE(ctypes.c_void_p)(("PyThread_tss_alloc", ctypes.pythonapi))
+_STACK_TOP = _new_key()  # for each thread, the highest address at which it has recursed
+ctypes.pythonapi.PyThread_tss_create(ctypes.c_void_p(_STACK_TOP))
+
+
+class FaultAtLine(Exception):
+    """Raised by compiled code, with the file, the line and the problem as its arguments."""
+
+
+RUNAWAY = "RecursionError: these calls go on and on. Check that the recursion reaches its end."
+
+
+class _Lower(lowering.Lower):
+    def _lower_call_RecursiveCall(self, fnty: Any, expr: Any, signature: Any) -> Any:
+        """Every circle of calls has one of these, however many functions it passes through."""
+        builder, pointer = self.builder, cgutils.voidptr_t
+
+        def call(name: str, result: Any, *arguments: Any) -> Any:
+            kind = llvm.FunctionType(result, [pointer] * len(arguments))
+            function = cgutils.get_or_insert_function(builder.module, kind, name)
+            return builder.call(function, arguments)
+
+        key = self.context.add_dynamic_addr(builder, _STACK_TOP, info="the top of the stack")
+        here = cgutils.alloca_once(builder, pointer.pointee)
+        top = builder.ptrtoint(call("PyThread_tss_get", pointer, key), cgutils.intp_t)
+        used = builder.sub(top, builder.ptrtoint(here, cgutils.intp_t))
+        with cgutils.if_unlikely(builder, builder.icmp_signed("<", used, used.type(0))):
+            call("PyThread_tss_set", cgutils.int32_t, key, here)
+        is_deep = builder.icmp_signed(">", used, used.type(MOST_STACK_BYTES))
+        with cgutils.if_unlikely(builder, is_deep):
+            self.return_exception(FaultAtLine, (expr.loc.filename, expr.loc.line, RUNAWAY))
+        return super()._lower_call_RecursiveCall(fnty, expr, signature)
+
+
+@register_pass(mutates_CFG=True, analysis_only=False)
+class _GuardedLowering(typed_passes.NativeLowering):
+    _name = "gin_sim_guarded_lowering"
+
+    @property
+    def lowering_class(self) -> type:
+        return _Lower
+
+
+def _check_for(*fault: Any) -> Any:
+    file, line, problem = fault
+
+    @register_jitable
+    def check(is_set: bool) -> None:
+        if not is_set:
+            raise FaultAtLine(file, line, problem)
+
+    return check
+
+
+@register_pass(mutates_CFG=False, analysis_only=False)
+class _RefuseUnsetVariables(FunctionPass):
+    """numba reads a variable that only some paths have set as zero. Give each such one a flag."""
+
+    _name = "gin_sim_refuse_unset_variables"
+
+    def __init__(self) -> None:
+        FunctionPass.__init__(self)
+
+    def run_pass(self, state: Any) -> bool:
+        blocks = state.func_ir.blocks
+        doubts = _doubtful_reads(blocks)
+        if not doubts:
+            return False
+        scope = blocks[min(blocks)].scope
+        names = sorted({name for doubted in doubts.values() for name in doubted})
+        flags = {name: scope.redefine(f"{name}_is_set", scope.loc) for name in names}
+        for label, block in blocks.items():
+            starts = flags.values() if label == min(blocks) else ()
+            body = [ir.Assign(ir.Const(False, block.loc), flag, block.loc) for flag in starts]
+            for statement in block.body:
+                for name in doubts.get(id(statement), ()):
+                    body += _checking(name, flags[name], statement.loc, scope)
+                body.append(statement)
+                if (name := _set_by(statement)) in flags:
+                    body.append(ir.Assign(ir.Const(True, block.loc), flags[name], block.loc))
+            block.body = body
+        state.func_ir._definitions = build_definitions(blocks)
+        state.typingctx.refresh()  # which learns of the new checks
+        return True
+
+
+def _set_by(statement: Any) -> Any:
+    return statement.target.name if isinstance(statement, ir.Assign) else None
+
+
+def _doubtful_reads(blocks: dict[int, Any]) -> dict[int, list[str]]:
+    """By the id of a statement, the author's variables that it may read before they are set."""
+    graph = compute_cfg_from_blocks(blocks)
+    sets = {label: set(map(_set_by, block.body)) - {None} for label, block in blocks.items()}
+    named = {name for names in sets.values() for name in names if name.isidentifier()}
+    unset = {label: set(named) if label == min(blocks) else set() for label in blocks}
+    waiting = [min(blocks)]
+    while waiting:
+        label = waiting.pop()
+        for later, _ in graph.successors(label):
+            if more := unset[label] - sets[label] - unset[later]:
+                unset[later] |= more
+                waiting.append(later)
+    doubts = {}
+    for label, block in blocks.items():
+        for statement in block.body:
+            source = statement.value if isinstance(statement, ir.Assign) else statement
+            reads = source.list_vars() if isinstance(source, ir.Inst) else [source]
+            names = {each.name for each in reads if isinstance(each, ir.Var)} & unset[label]
+            if names:
+                doubts[id(statement)] = sorted(names)
+            unset[label].discard(_set_by(statement))
+    return doubts
+
+
+def _checking(name: str, flag: Any, at: Any, scope: Any) -> list[Any]:
+    problem = f"UnboundLocalError: '{name}' has no value here. Set it on every path to this line."
+    check, result = scope.redefine("$check", at), scope.redefine("$checked", at)
+    return [
+        ir.Assign(ir.Global("check", _check_for(at.filename, at.line, problem), at), check, at),
+        ir.Assign(ir.Expr.call(check, [flag], (), at), result, at),
+    ]
+
+
+class Guarded(compiler.CompilerBase):
+    """numba's compiler, with a fault where runaway recursion would end the process."""
+
+    def define_pipelines(self) -> list[Any]:
+        passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
+        passes.passes = [
+            (_GuardedLowering if each is typed_passes.NativeLowering else each, about)
+            for each, about in passes.passes
+        ]
+        self.add_checks(passes)
+        passes.finalize()
+        return [passes]
+
+    def add_checks(self, passes: Any) -> None:
+        """None."""
+
+
+class Checked(Guarded):
+    """And with one where a variable is read before it is set."""
+
+    def add_checks(self, passes: Any) -> None:
+        passes.add_pass_after(_RefuseUnsetVariables, untyped_passes.IRProcessing)
+
+
+def guard(helper: Any) -> None:
+    """For an author's own `@njit` function, which Python calls as it is."""
+    if helper._compiler.pipeline_class is compiler.Compiler:
+        helper._compiler.pipeline_class = Guarded

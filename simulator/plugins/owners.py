@@ -1,0 +1,102 @@
+"""Whose code a function or a module is: the author's, a built-in's, gin-sim's or a library's."""
+
+import sys
+import sysconfig
+from collections.abc import Iterable
+from enum import Enum
+from functools import cache
+from pathlib import Path
+from types import FunctionType, ModuleType
+from typing import Any
+
+LOADED = "gin_sim_plugin"  # stands for a strategy file's folder, so `from . import helpers` works
+COPIED = "gin_sim_copy"
+BUILT_INS = "gin_sim.strategies"
+_KERNELS = f"{BUILT_INS}.learned"  # compiled by itself, as the engine is
+
+_PACKAGE = Path(__file__).parents[2]
+_OURS = [(_PACKAGE / part).resolve() for part in ("", "reports", "simulator", "strategies")]
+_LIBRARY_FOLDERS = ("site-packages", "dist-packages")
+_STANDARD_LIBRARY = Path(sysconfig.get_path("stdlib")).resolve()
+
+
+class Owner(Enum):
+    AUTHOR = "author"
+    BUILT_IN = "built-in"
+    GIN_SIM = "gin-sim"
+    LIBRARY = "library"
+
+
+@cache
+def is_authors(file: str | None, home: Path | None) -> bool:
+    """Whether a file is the author's, not a library's. An installed strategy's is under `home`."""
+    if not file or file.startswith("<frozen"):
+        return False
+    path = Path(file).resolve()
+    if any(path.is_relative_to(folder) for folder in _OURS):
+        return False
+    if home and path.is_relative_to(home):
+        return True
+    return home_of(file) is None
+
+
+@cache
+def is_strategys(file: str, home: Path | None) -> bool:
+    """Whether a file is the author's or a built-in's."""
+    return is_authors(file, home) or Path(file).resolve().parent == _OURS[-1]
+
+
+@cache
+def home_of(file: str) -> Path | None:
+    """The installed package or module that a file belongs to, if any."""
+    path = Path(file).resolve()
+    for part in (path, *path.parents):
+        if part.parent.name in _LIBRARY_FOLDERS or part.parent == _STANDARD_LIBRARY:
+            return part
+    return None
+
+
+def module_file(module: ModuleType) -> str | None:
+    names = vars(module)
+    return names.get("__file__") or next(iter(names.get("__path__", ())), None)
+
+
+def module_name(function: FunctionType) -> str:
+    """Not `__module__`, which a decorator takes over from the function that it wraps."""
+    return str(function.__globals__.get("__name__"))
+
+
+def is_released(function: FunctionType) -> bool:
+    """Whether a built-in's function keeps its play for ever, unlike one that is being written."""
+    name = module_name(function).removeprefix(f"{BUILT_INS}.")
+    return name.startswith("_") or name in sys.modules[BUILT_INS].RELEASED
+
+
+class Owners:
+    """An installed package counts as the author's once a strategy is found to live in it."""
+
+    def __init__(self, decisions: Iterable[Any]) -> None:
+        self._homes: set[Path | None] = {None}
+        for function in decisions:
+            if isinstance(function, FunctionType):
+                self._homes.add(home_of(function.__code__.co_filename))
+
+    def of(self, value: FunctionType | ModuleType | type) -> Owner:
+        if isinstance(value, FunctionType):
+            return self._of(module_name(value), value.__code__.co_filename)
+        if isinstance(value, ModuleType):
+            return self._of(value.__name__, module_file(value))
+        module = sys.modules.get(value.__module__)  # the loader unlists the author's modules
+        return Owner.AUTHOR if module is None else self.of(module)
+
+    def _of(self, module: str, file: str | None) -> Owner:
+        top = module.partition(".")[0]
+        if top == "gin_sim":
+            is_built_in = module.startswith(BUILT_INS) and not module.startswith(_KERNELS)
+            return Owner.BUILT_IN if is_built_in else Owner.GIN_SIM
+        if top == LOADED and file:
+            self._homes.add(home_of(file))
+        if top in (LOADED, COPIED, "__main__"):
+            return Owner.AUTHOR
+        is_at_home = any(is_authors(file, home) for home in self._homes)
+        return Owner.AUTHOR if is_at_home else Owner.LIBRARY

@@ -1,0 +1,102 @@
+"""Players left as Python, beside compiled ones, and `after_hand` for both."""
+
+import json
+import threading
+
+import pytest
+from support.playing import numbers
+
+import gin_sim
+from gin_sim import Outcome, Phase
+
+
+class Counter:
+    def __init__(self, limit=5):
+        self.limit, self.asked, self.threads, self.endings = limit, 0, set(), []
+
+    def knock(self, view):
+        self.asked += 1
+        self.threads.add(threading.get_ident())
+        return view.deadwood <= self.limit
+
+    def after_hand(self, view):
+        self.endings.append(view)
+
+
+def test_a_python_knock_against_experts_gives_the_compiled_numbers(write):
+    source = """
+        import json
+        COMPILE = False
+        def knock(view, limit=5):
+            return json.loads(json.dumps(view.deadwood <= limit))
+        """
+    others = ["expert"] * 2
+    assert numbers(write("mine.py", source), 300, others) == numbers("simple:limit=5", 300, others)
+    assert numbers("mine.py:limit=2", 60) == numbers("simple:limit=2", 60)
+
+
+def test_the_very_object_is_called_from_one_thread():
+    player = Counter()
+    assert numbers(player, 300, workers=3) == numbers("simple:limit=5", 300)
+    assert player.asked > 300 and len(player.threads) == 1
+
+
+def test_two_objects_are_two_players():
+    timid, bold = Counter(0), Counter(9)
+    table = gin_sim.run([timid, bold, "simple"], games=3000, seed=1).players
+    assert list(table.wins) == [284, 1358, 1358]
+
+
+def test_a_player_with_state_repeats_from_the_same_state():
+    class Tiring:
+        left = 500
+
+        def knock(self, view):
+            self.left -= 1
+            return self.left % 3 > 0
+
+    def compared(workers):
+        entrants = [Tiring(), "greedy"]
+        return gin_sim.compare(entrants, "simple", games=300, seed=1, workers=workers)
+
+    assert compared(1).players.equals(compared(3).players)
+
+
+def test_after_hand_tells_of_each_hand_that_it_sat_in():
+    player = Counter()
+    (game,) = gin_sim.replay([player, "simple", "simple"], seed=3)
+    seat = game["seating"].index(0)
+    hands = [hand for hand in game["hands"] if seat in (hand["first"], hand["dealer"])]
+    assert 1 < len(hands) < len(game["hands"])
+    for view, hand in zip(player.endings, hands, strict=True):
+        assert (view.phase, view.last_points) == (Phase.OVER, hand["points"])
+        assert Outcome(view.last_outcome).name.lower() == hand["outcome"]
+        assert view.last_winner == (-1 if hand["winner"] is None else hand["winner"])
+        assert len(view.moves) == len(hand["turns"])
+        assert view.last_tabled[seat] in (view.hand, 0)
+        assert view.deadwood == gin_sim.deadwood(view.hand)
+
+
+def test_after_hand_is_compiled_too(write):
+    source = """
+        def after_hand(view):
+            view.memory[0] += view.last_winner == view.seat
+        def knock(view):
+            return view.memory[0] == 0 or view.deadwood <= 3
+        """
+    played = numbers(write("mine.py", source), 60)
+    assert played == numbers("mine.py", 60, python=True) != numbers("simple", 60)
+
+
+def test_a_fault_in_after_hand_is_laid_there(cli, write):
+    write("mine.py", "COMPILE = False\ndef after_hand(view):\n    json.loads('')")
+    message = cli.failure("run simple mine.py simple --no-save", 1)
+    assert "mine.py failed in after_hand" in message and "line 3" in message
+
+
+@pytest.mark.parametrize(
+    ("given", "problem"), [(Counter, "is a class"), (json, "not this module"), (5, "not this int")]
+)
+def test_what_is_no_player_is_refused(given, problem):
+    with pytest.raises(gin_sim.BadInput, match=problem):
+        numbers(given)
