@@ -1,4 +1,4 @@
-"""Do the error bars hold? Measures the table in docs/method.md."""
+"""Do the error bars hold? Measures the tables in docs/method.md."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -10,16 +10,17 @@ from benchmarks import yardstick
 from gin_sim import View, bit, random_below, random_card
 
 TRUTH_GAMES = 5_000_000
+NET_TRUTH_GAMES, NET_TRUTH_SEED = 1_500_000, 10**9
 
 
 def _first_player(spec: str, **options: Any) -> Any:
     return gin_sim.run([spec, "simple", "simple"], **options).summary["players"][0]
 
 
-def covered(spec: str, truth: float, seeds: Sequence[int], **options: Any) -> float:
-    """The share of seeds whose interval, against two `simple`s, holds the true win rate."""
+def covered(spec: str, truth: float, seeds: Sequence[int], of: str = "", **options: Any) -> float:
+    """The share of seeds whose interval, against two `simple`s, holds the true figure."""
     players = (_first_player(spec, seed=seed, workers=1, **options) for seed in seeds)
-    return sum(player["low"] <= truth <= player["high"] for player in players) / len(seeds)
+    return sum(each[f"{of}low"] <= truth <= each[f"{of}high"] for each in players) / len(seeds)
 
 
 def draw(view: View, shift: int = 0) -> bool:
@@ -51,9 +52,18 @@ def worth_of_a_game(spec: str, games: int) -> float:
     return rate * (1 - rate) / games * (2 * 1.96 / (paired["high"] - paired["low"])) ** 2
 
 
-@click.command(help=__doc__)
-@click.option("--seeds", default=2000, show_default=True)
-def main(seeds: int) -> None:
+def net_points(seeds: int) -> None:
+    """The C engine keeps no final scores, so the truth is a long run of ours on another seed."""
+    spec = "simple:limit=5"
+    for rules in ("cutthroat", "club"):
+        long_run = _first_player(spec, rules=rules, games=NET_TRUTH_GAMES, seed=NET_TRUTH_SEED)
+        truth = long_run["net_points"]
+        for games in (300, 3000):
+            share = covered(spec, truth, range(seeds // 2), "net_points_", rules=rules, games=games)
+            click.echo(f"{spec}, {rules} (truth {truth:+.1f}), {games} games: {share:.1%} cover it")
+
+
+def win_rates(seeds: int) -> None:
     cases: dict[int, list[dict[str, float]]] = {
         5: [{"games": 1500}, {"games": 300}, {"precision": 1}],
         8: [{"games": 1500}, {"games": 300}, {"precision": 1}],
@@ -68,6 +78,17 @@ def main(seeds: int) -> None:
     wrong = false_verdicts(range(seeds // 2), games=120)
     click.echo(f"Four equal entrants: {wrong:.1%} of {seeds // 2} jobs name a winner")
     click.echo(f"A game in a block is worth {worth_of_a_game('simple:limit=8', 3_000_000):.1f}")
+
+
+PARTS = {"wins": win_rates, "points": net_points}
+
+
+@click.command(help=__doc__)
+@click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
+@click.option("--seeds", default=2000, show_default=True)
+def main(parts: tuple[str, ...], seeds: int) -> None:
+    for part in parts or PARTS:
+        PARTS[part](seeds)
 
 
 if __name__ == "__main__":

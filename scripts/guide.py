@@ -1,13 +1,22 @@
 """Measures every table and chart in docs/guide.md."""
 
+import itertools
+from collections.abc import Callable
+
 import numpy as np
 from scipy.stats import binom
 
-from scripts.pages import Commands, Row, chart, percent, table, write
+from gin_sim import Results
+from gin_sim.reports.listings import knock_card
+from scripts.pages import Commands, Row, chart, for_points, percent, points, table, write
 
 FIELDS = ("simple", "expert")
-AGAINST = [f"Against two `{field}`s" for field in FIELDS]
+AGAINST = [part for field in FIELDS for part in (f"Wins against `{field}`s", "Net points")]
 PLAIN = "expert:judge=false"  # good cards, and a plain rule for the knock
+
+
+def _both(row: Row) -> list[str]:
+    return [percent(row), points(row)]
 
 
 def _thresholds(key: str, values: str, header: str) -> str:
@@ -16,8 +25,8 @@ def _thresholds(key: str, values: str, header: str) -> str:
         play(f"sweep {PLAIN},{key}={values} --against {field} --games 30000") for field in FIELDS
     ]
     rows = [
-        [points[0]["values"][key], *map(percent, points)]
-        for points in zip(*(sweep.summary["points"] for sweep in sweeps), strict=True)
+        [weak["values"][key], *_both(weak), *_both(strong)]
+        for weak, strong in zip(*(sweep.summary["points"] for sweep in sweeps), strict=True)
     ]
     picture = chart(sweeps[-1], "curve", key, f"Win rate by {key}, against two experts")
     return f"{table([header, *AGAINST], rows)}\n\n{picture}\n\n{play}"
@@ -31,18 +40,54 @@ def by_turn() -> str:
     return _thresholds("until", "2..16..2", "Knock only up to turn")
 
 
-def _lead(found: Row) -> str:
-    """The first entrant's, over the second."""
-    return percent(found["pairs"][0], "difference", "+")
+def _lead(found: Results) -> list[str]:
+    """The first entrant's over the second, in wins and in net points."""
+    wins, net = found.summary["pairs"][0], for_points(found).summary["pairs"][0]
+    return [percent(wins, "difference", "+"), points(net, "difference", "")]
 
 
 def judgement() -> str:
+    play, row = Commands(), ["Gain over always knocking"]
+    for field in FIELDS:
+        row += _lead(play(f"compare expert {PLAIN} --against {field} --games 120000"))
+    return f"{table(['', *AGAINST], [row])}\n\n{play}"
+
+
+def wins_or_points() -> str:
     play = Commands()
-    leads = [
-        _lead(play(f"compare expert {PLAIN} --against {field} --games 120000").summary)
-        for field in FIELDS
-    ]
-    return f"{table(['', *AGAINST], [['Gain over always knocking', *leads]])}\n\n{play}"
+    styles = {"Always knock": PLAIN, "Only up to turn 4": f"{PLAIN},until=4"}
+    found = play(f"compare {' '.join(styles.values())} --against greedy --rules club --games 60000")
+    players = {row["name"]: row for row in found.summary["players"]}
+    rows = [[style, *_both(players[spec])] for style, spec in styles.items()]
+    return f"{table(['', 'Wins against `greedy`s', 'Net points'], rows)}\n\n{play}"
+
+
+def _card_in_words(lines: list[Row]) -> str:
+    said = []
+    for line in lines:
+        outs = knock_card.span(line["fewest_outs"], line["most_outs"], lines[-1]["most_outs"])
+        deadwood = knock_card.span(line["least_deadwood"], line["most_deadwood"])
+        said.append(f"Outs {outs}, deadwood {deadwood}: {knock_card.turns_in_words(line)}")
+    return "<br>".join(said)
+
+
+def _cards(rules: str) -> str:
+    play, rows = Commands(), []
+    for field, objective in itertools.product(FIELDS, ("wins", "points")):
+        line = f"solve {PLAIN} --against {field} --rules {rules} --objective {objective}"
+        found, show = play(line).summary, percent if objective == "wins" else points
+        figures = show(found["before"]), show(found["after"])
+        rows.append([f"`{field}`s", objective, _card_in_words(found["lines"]), *figures])
+    header = ["Against", "For", "Knock", "Always knocking", "With the card"]
+    return f"{table(header, rows)}\n\n{play}"
+
+
+def cutthroat_cards() -> str:
+    return _cards("cutthroat")
+
+
+def club_cards() -> str:
+    return _cards("club")
 
 
 def undercut_risk() -> str:
@@ -59,10 +104,9 @@ def playing_for_gin() -> str:
             rules = f"--rule players={players} --rule undercut_bonus={bonus}"
             found = play(f"compare marjj marjj:until=50 --against simple {rules} --games 24000")
             rates = {row["name"]: percent(row) for row in found.summary["players"]}
-            rows.append(
-                [loser, bonus, rates["marjj"], rates["marjj:until=50"], _lead(found.summary)]
-            )
+            rows.append([loser, bonus, rates["marjj"], rates["marjj:until=50"], *_lead(found)])
     header = ["Players", "Undercut bonus", "Waits for gin", "Knocks at once", "Waiting gains"]
+    header.append("In net points")
     return f"{table(header, rows)}\n\n{play}"
 
 
@@ -118,6 +162,8 @@ HOUSES = {
     "An undercut bonus of 25 †": "--rule undercut_bonus=25",
     "A first upcard is offered †": "--rule opening=offer",
     "The winner moves first †": "--rule next_dealer=loser_seat",
+    "A tie goes to the knocker †": "--rule tie=knocker",
+    "The last discard is offered †": "--rule last_discard=true",
     "The knocker lays nothing off": "--rule knocker_lays_off=false",
     "Knock with 10": "--rule knock_limit=10",
     "A gin bonus of 50": "--rule gin_bonus=50",
@@ -133,17 +179,23 @@ STYLES = {
 }
 
 
+def _styles(found: Results, show: Callable[[Row], str]) -> list[str]:
+    players = {row["name"]: row for row in found.summary["players"]}
+    ranked = [players[spec] for spec in STYLES.values()]
+    return [f"**{show(row)}**" if row["contender"] else show(row) for row in ranked]
+
+
 def house_rules() -> str:
-    play, rows = Commands(), []
+    play, wins, net = Commands(), [], []
     for house, flags in HOUSES.items():
         line = f"compare {' '.join(STYLES.values())} --against {PLAIN} --games 15000 {flags}"
-        players = {row["name"]: row for row in play(line.strip()).summary["players"]}
-        ranked = [players[spec] for spec in STYLES.values()]
-        cells = [f"**{percent(row)}**" if row["contender"] else percent(row) for row in ranked]
-        rows.append([house, *cells])
-    return f"{table(['Rules', *STYLES], rows)}\n\n{play}"
+        found = play(line.strip())
+        wins.append([house, *_styles(found, percent)])
+        net.append([house, *_styles(for_points(found), points)])
+    return f"{table(['Wins', *STYLES], wins)}\n\n{table(['Net points', *STYLES], net)}\n\n{play}"
 
 
 if __name__ == "__main__":
-    write("guide.md", by_deadwood, by_turn, judgement, undercut_risk, playing_for_gin)
+    write("guide.md", by_deadwood, by_turn, judgement, undercut_risk, wins_or_points)
+    write("guide.md", cutthroat_cards, club_cards, playing_for_gin)
     write("guide.md", the_cut, watching, skill, house_rules)

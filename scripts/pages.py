@@ -1,5 +1,6 @@
 """Fill in the made parts of a page: what lies between `<!-- NAME -->` and `<!-- end -->`."""
 
+import copy
 import shlex
 import subprocess
 import sys
@@ -7,6 +8,8 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
+
+from msgspec.structs import replace
 
 import gin_sim
 
@@ -37,6 +40,20 @@ def percent(row: Row, key: str = "win_rate", sign: str = "") -> str:
     """A rate or a difference, with the wider side of its interval."""
     margin = max(row["high"] - row[key], row[key] - row["low"])
     return f"{100 * row[key]:{sign}.1f} ± {100 * margin:.1f}"
+
+
+def points(row: Row, key: str = "net_points", prefix: str = "net_points_") -> str:
+    """Net points a game, or with other keys a difference of them."""
+    margin = (row[f"{prefix}high"] - row[f"{prefix}low"]) / 2
+    digits = int(margin < 0.95)
+    return f"{row[key]:+.{digits}f} ± {margin:.{digits}f}"
+
+
+def for_points(results: gin_sim.Results) -> gin_sim.Results:
+    """What the same command gives with `--objective points`, which plays the same games."""
+    state = copy.copy(results._state)
+    state.job = replace(state.job, objective="points")
+    return gin_sim.Results(state)
 
 
 class Commands:

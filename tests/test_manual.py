@@ -1,15 +1,20 @@
 """The manual's examples run, and print what the manual shows."""
 
+import pkgutil
 import re
 import runpy
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 
+import gin_sim
+from gin_sim import jobs
 from scripts import pages, reference
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(pages.DOCS.glob("*.md"))]
+JOBS = [module.name for module in pkgutil.iter_modules(jobs.__path__)]
 BLOCK = re.compile(r"(?ms)^```(python|toml|console)\n(.*?)^```")
 
 
@@ -26,7 +31,7 @@ def test_examples(cli, page):
             Path("example.py").write_text(block, "utf-8")
             runpy.run_path("example.py")
         for command, shown in re.findall(r"(?m)^\$ \S*gin-sim (.*)\n((?:(?!\$ ).*\n)*)", block):
-            draws = command.split()[0] in ("run", "compare", "sweep", "tune")  # tested in reports/
+            draws = command.split()[0] in JOBS  # their charts are tested in reports/
             printed = " ".join(cli.text(command + " --no-report" * draws).split())
             pieces = (re.escape(" ".join(piece.split())) for piece in shown.split("..."))
             assert re.fullmatch(".*".join(pieces), printed), f"gin-sim {command}\n{printed}"
@@ -47,3 +52,14 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8").lower())
             assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
+
+
+def test_the_job_that_the_architecture_shows_needs_no_other_change(cli, monkeypatch):
+    module = re.search(r"(?ms)^```py\n(.*?)^```", (pages.DOCS / "architecture.md").read_text())[1]
+    Path("length.py").write_text(module)
+    monkeypatch.setattr(jobs, "__path__", [*jobs.__path__, str(Path.cwd())])
+    length = import_module("gin_sim.jobs.length").length
+    length(["simple"] * 3, games=60, seed=1, out="job")
+    hands = gin_sim.run(["simple"] * 3, games=60, seed=1).summary["hands"]["total"]
+    assert f"took {hands:,} hands" in cli.text("resume job --no-report")
+    assert "Game 3" in cli.text("replay job --game 3")

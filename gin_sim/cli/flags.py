@@ -92,8 +92,8 @@ playing = together(
 )
 
 
-def games(default: int, each: str = "table") -> Decorator:
-    meaning = f"For each {each}, such as 50000, 1e6 or 1M.  [default: {default:,}]"
+def games(default: int, what: str = "For each table") -> Decorator:
+    meaning = f"{what}, such as 50000, 1e6 or 1M.  [default: {default:,}]"
     return click.option("--games", metavar="N", help=meaning)
 
 

@@ -7,7 +7,7 @@ import click
 import gin_sim
 from gin_sim.cli import flags
 from gin_sim.cli.launching import play_job, show_and_write, start_job
-from gin_sim.defaults import DEFAULT_GAMES, GENERATIONS
+from gin_sim.defaults import DEFAULT_GAMES, GENERATIONS, SOLVED_FOR
 
 
 @click.command(epilog=flags.examples("run", "run simple:limit=5 simple mine.py --games 1M"))
@@ -76,7 +76,7 @@ def sweep(spec: str, **options: Any) -> None:
 )
 @click.argument("spec")
 @flags.job(
-    flags.games(DEFAULT_GAMES["tune"], "candidate"),
+    flags.games(DEFAULT_GAMES["tune"], "For each candidate"),
     flags.against,
     flags.objective,
     click.option("--generations", metavar="N", default=str(GENERATIONS), show_default=True),
@@ -106,6 +106,29 @@ def odds(specs: tuple[str, ...], **options: Any) -> None:
     start_job("odds", specs, **options)
 
 
+@click.command(
+    epilog=flags.examples(
+        "solve --against simple --rules club",
+        "solve greedy --against expert --objective points",
+        "solve --against expert --scores 20,90,60 --dealer 1 --resting 2",
+    )
+)
+@click.argument("spec", default=SOLVED_FOR, metavar="[SPEC]")
+@flags.job(
+    flags.games(DEFAULT_GAMES["solve"], "In the whole search"),
+    flags.against,
+    flags.objective,
+    flags.position(required=False, against=True),
+    flags.seating,
+)
+def solve(spec: str, **options: Any) -> None:
+    """Find when to knock: a card to remember, and a file that plays it.
+
+    The draws and discards are those of SPEC, which is `expert` unless you give another.
+    """
+    start_job("solve", spec, **options)
+
+
 @click.command(epilog=flags.examples("resume runs/long", "resume runs/long --games 10M"))
 @click.argument("folder", metavar="DIR")
 @click.option("--games", metavar="N", help="Extend the job to this many games a table.")
@@ -124,4 +147,4 @@ def report(folder: str, svg: bool, style: str) -> None:
     show_and_write(gin_sim.load(folder), style, svg=svg)
 
 
-COMMANDS = [run, compare, sweep, tune, odds, resume, report]
+COMMANDS = [run, compare, sweep, tune, odds, solve, resume, report]

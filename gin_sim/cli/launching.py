@@ -27,14 +27,20 @@ def show_and_write(results: Any, style: str, no_report: bool = False, svg: bool 
 
 
 def _write(results: Any, no_report: bool, svg: bool) -> None:
+    from gin_sim.simulator.driver.workers import usable_cores
+
     try:
-        written = results.write_tables() if no_report else results.write_report(svg=svg)
+        if no_report:
+            results.write_tables()
+        else:
+            note(f"Report: {results._write_report(None, svg, usable_cores())}")
     except OSError as error:
         raise JobFailed(
             f"Cannot write the report in {results.folder}: {error.strerror}. The results are safe, "
             "and `gin-sim report` makes it again."
         ) from None
-    note(f"Saved in {results.folder}" if no_report else f"Report: {written}")
+    if no_report:
+        note(f"Saved in {results.folder}")
 
 
 def play_job(command: str, *arguments: Any, style: str, no_report: bool, **options: Any) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic
 
 from gin_sim.reports import findings
+from gin_sim.reports.layout import ChartEntry
 from gin_sim.reports.listings.columns import Listing
 from gin_sim.reports.study import Study
 from gin_sim.running.kinds import kind_of
@@ -30,11 +31,18 @@ else:
 
 
 class Results(Generic[Found]):
-    """What a job found: as a sentence, as tables and as charts."""
+    """What a job found: as a sentence, as tables and as charts.
+
+    Example:
+        >>> results = gin_sim.run(["greedy", "simple", "simple"], games=300, seed=1)
+        >>> list(results.players["name"])
+        ['greedy', 'simple', 'simple']
+    """
 
     def __init__(self, state: JobState) -> None:
         self._state, self._kind = state, kind_of(state.job)
         self._layout = self._kind.layout
+        self._drawn: dict[str, Chart] = {}
 
     @cached_property
     def _study(self) -> Study:
@@ -96,9 +104,14 @@ class Results(Generic[Found]):
     @cached_property
     def charts(self) -> "dict[str, Chart]":
         """Every chart by name, as a matplotlib figure."""
-        from gin_sim.reports.charts import draw_all
+        return {entry.name: self._chart(entry) for entry in self._layout.charts(self._study)}
 
-        return draw_all(self._study, self._layout.charts(self._study), self.tables)
+    def _chart(self, entry: ChartEntry) -> "Chart":
+        from gin_sim.reports.charts import draw
+
+        if entry.name not in self._drawn:
+            self._drawn[entry.name] = draw(self._study, entry, self.tables)
+        return self._drawn[entry.name]
 
     @property
     def players(self) -> "DataFrame":
@@ -143,17 +156,23 @@ class Results(Generic[Found]):
 
     def write_report(self, folder: str | Path | None = None, svg: bool = False) -> Path:
         """Write the tables, the charts and report.html, and return the path of that page."""
-        from gin_sim.reports import page
+        return self._write_report(folder, svg, cores=1)  # a library must not fork its caller
+
+    def _write_report(self, folder: str | Path | None, svg: bool, cores: int) -> Path:
+        from gin_sim.reports import drawing, page
 
         self.write_tables(folder)
-        place, pictures = self._subfolder(folder, "charts"), []
-        for entry in self._layout.charts(self._study):
-            chart = self.charts[entry.name]
-            png, drawing = chart.png(), place / f"{entry.name}.svg"
-            drawing.with_suffix(".png").write_bytes(png)
-            if svg or drawing.exists():  # one left from before would show the old figures
-                chart.savefig(drawing)
-            pictures.append(page.Picture(entry.topic, png, chart.description, entry.tables))
+        place, entries = self._subfolder(folder, "charts"), self._layout.charts(self._study)
+
+        def draw(number: int) -> page.Picture:
+            entry = entries[number]
+            chart, vector = self._chart(entry), place / f"{entry.name}.svg"
+            vector.with_suffix(".png").write_bytes(png := chart.png())
+            if svg or vector.exists():  # one left from before would show the old figures
+                chart.savefig(vector)
+            return page.Picture(entry.topic, png, chart.description, entry.tables)
+
+        pictures = drawing.draw_each(draw, len(entries), cores)
         path = place.with_name("report.html")
         path.write_text(page.report(self._study, self._layout, self._listings, pictures), "utf-8")
         return path

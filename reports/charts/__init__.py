@@ -1,6 +1,6 @@
 """The charts. Each is a function from a study and some of its tables to a `Chart`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import matplotlib.style
 from pandas import DataFrame
@@ -10,11 +10,6 @@ from gin_sim.reports.layout import ChartEntry
 from gin_sim.reports.study import Study
 
 
-def draw_all(
-    study: Study, entries: Sequence[ChartEntry], tables: Mapping[str, DataFrame]
-) -> dict[str, Chart]:
+def draw(study: Study, entry: ChartEntry, tables: Mapping[str, DataFrame]) -> Chart:
     with matplotlib.style.context(["default", STYLE]):  # whatever the user's own settings are
-        return {
-            entry.name: entry.draw(study, *(tables[name] for name in entry.tables))
-            for entry in entries
-        }
+        return entry.draw(study, *(tables[name] for name in entry.tables))

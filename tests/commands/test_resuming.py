@@ -26,6 +26,7 @@ JOBS = {
     "compare": f"compare {TABLE} simple:limit=8 --games 1800",
     "sweep": "sweep simple:limit=5..8 --against eaai --games 1500",
     "tune": "tune simple:limit=0..9 --against eaai --games 150 --generations 3",
+    "solve": "solve simple --against eaai --games 1200",
 }
 MINE = """
 import numpy as np
@@ -36,7 +37,7 @@ def knock(view):
 
 
 def numbers(summary):
-    return {key: value for key, value in summary.items() if key != "seconds"}
+    return {key: value for key, value in summary.items() if key not in ("seconds", "strategy")}
 
 
 def rows(folder):

@@ -101,6 +101,7 @@ JOBS = {
         f"{MARKUP}:limit=0..10", f"{LONG}:limit=0..10", games=30, **SEEDED
     ),
     "tune": lambda _: gin_sim.tune(f"{LONG}:limit=0..9", MARKUP, generations=2, games=6, **SEEDED),
+    "solve": lambda _: gin_sim.solve(f"{'Long ' * 20}=simple", MARKUP, games=600, **SEEDED),
 }
 
 
@@ -115,7 +116,7 @@ def test_no_text_overlaps_or_is_cut_off(job, awkward, monkeypatch):
         for (text, box), (other, its_box) in itertools.combinations(texts, 2):
             assert not box.padded(-1).overlaps(its_box.padded(-1)), (name, text, other)
         assert any(axes.get_xlabel() for axes in chart.axes), name
-    assert max(map(len, repr(results).splitlines())) <= 80 or job == "tune"  # its SPEC is one line
+    assert max(map(len, repr(results).splitlines())) <= 80 or job in ("tune", "solve")  # a SPEC
 
 
 def test_a_player_keeps_its_colour_whatever_the_users_settings():
@@ -188,7 +189,7 @@ def test_a_report_is_made_again_from_saved_results_alone(cli, write):
 
 
 def test_a_failure_in_drawing_loses_nothing(monkeypatch):
-    monkeypatch.setattr("gin_sim.reports.charts.draw_all", lambda *_: 1 / 0)
+    monkeypatch.setattr("gin_sim.reports.charts.draw", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         gin_sim.run(["simple"] * 3, games=30, out="job", **SEEDED)
     assert gin_sim.load("job").players["wins"].sum() == 30

@@ -1,0 +1,196 @@
+"""`solve`: find when to knock, by policy iteration over a knock card."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Literal, TypedDict, Unpack
+
+import numpy as np
+from msgspec.structs import replace
+
+from gin_sim.defaults import DEFAULT_GAMES, SOLVED_FOR
+from gin_sim.options import (
+    Numbers,
+    Options,
+    read_objective,
+    read_start,
+    refuse_ranges,
+    takes_options,
+)
+from gin_sim.reports.findings.knock_card import beyond_a_card, what_the_card_does
+from gin_sim.reports.layout import ChartEntry, Layout
+from gin_sim.reports.listings import knock_card
+from gin_sim.reports.study import Study
+from gin_sim.requests import check_one_against_others, new_request
+from gin_sim.running.kinds import Kind
+from gin_sim.running.launch import launch
+from gin_sim.running.recognising import places
+from gin_sim.running.results import Results
+from gin_sim.running.stages import Stages
+from gin_sim.simulator.analysis import sweeps, worth
+from gin_sim.simulator.analysis.measures import Row
+from gin_sim.simulator.analysis.rows import Improvement, Summary
+from gin_sim.simulator.driver.commands import job_command
+from gin_sim.simulator.driver.job import Job, Stage, Table, derived_seed, on_fresh_deals, spec
+from gin_sim.simulator.driver.tallies import JobState
+from gin_sim.simulator.engine.records import Ints
+from gin_sim.simulator.engine.rules import MOST_DEADWOOD_TO_KNOCK
+from gin_sim.simulator.errors import BadInput
+from gin_sim.simulator.plugins.strategy import Strategy
+from gin_sim.solving.card import Line, always, cell_rows, fit, knocks_of, line_rows
+from gin_sim.solving.forks import Forks, SingleHands
+from gin_sim.solving.writing import strategy_file
+from gin_sim.specs import Spec
+
+ROUNDS = (1, 1, 2, 4)  # their shares of the games: the first ones need only a rough answer
+KEPT = 0.5  # the weight of earlier rounds, which were played by other cards
+FILE = "solved.py"
+
+Call = Literal["clear", "close", "thin"]
+
+
+class Cell(TypedDict):
+    turn: int
+    deadwood: int
+    gin_outs: int
+    knock: bool
+    call: Call
+    chances: int
+    gain: float | None
+    low: float | None
+    high: float | None
+
+
+class CardLine(TypedDict):
+    fewest_outs: int
+    most_outs: int
+    least_deadwood: int
+    most_deadwood: int
+    first_turn: int
+    last_turn: int
+    calls: list[Call]
+
+
+class SolveSummary(Summary, Improvement):
+    against: list[str]
+    strategy: str | None
+    card: list[Cell]
+    lines: list[CardLine]
+
+
+@takes_options
+def solve(
+    spec: Spec = SOLVED_FOR,
+    against: Spec | Sequence[Spec] = (),
+    *,
+    objective: str = "wins",
+    scores: Numbers | None = None,
+    dealer: int | str | None = None,
+    resting: int | str | None = None,
+    boxes: Numbers | None = None,
+    **options: Unpack[Options],
+) -> Results[SolveSummary]:
+    """Find when to knock, and write a strategy that does. Here `games` is for the whole search.
+
+    Without `out`, the strategy is written in a temporary folder.
+
+    Args:
+        spec: Whose draws and discards to keep: a name or a file.
+        against: The opposition. One fills every other seat.
+        objective: What to play for: "wins", or net "points".
+        scores: Start in mid-game, with these. The player under test is 0, and `against` 1 and 2.
+        dealer: Who deals the next hand, in that order.
+        resting: Who sits it out, if three play.
+        boxes: The hands that each has won so far.
+
+    Example:
+        >>> results = gin_sim.solve("simple", against="simple", rules="club", games=2000, seed=1)
+        >>> results.summary["gain"]["verdict"]
+        'better'
+    """
+    job, strategies = new_request("solve", [spec], against, options, DEFAULT_GAMES["solve"])
+    start = read_start(job.rules, scores, dealer, resting, boxes)
+    job = replace(job, objective=read_objective(objective), start=start)
+    return launch((job, strategies), options)
+
+
+def _check(job: Job) -> None:
+    check_one_against_others(job)
+    refuse_ranges(job.axes)
+    if job.rules["knock_limit"] == 0:
+        raise BadInput("These rules allow only gin, so there is no knock to find. Choose others.")
+    if not job.strategies[job.entrants[0].strategy].source:
+        raise BadInput("The solved file must name whose card play it keeps. Put that in a file.")
+
+
+def _to_play_on(strategy: Strategy) -> dict[str, int]:
+    """A built-in that means to knock discards for least deadwood, unless `until` has passed."""
+    code = strategy.decisions["discard"]
+    is_told = code.built_in and "until" in [each.name for each in code.parameters["discard"]]
+    return {"until": 0} if is_told else {}
+
+
+def _plan(job: Job, stages: Stages) -> None:
+    (player,), limit = job.entrants, job.rules["knock_limit"]
+    limit = limit if isinstance(limit, int) else MOST_DEADWOOD_TO_KNOCK
+    before, to_play_on = Table(job.facing(player)), _to_play_on(stages.strategies[player.strategy])
+    playing_on = Table(job.facing(job.varied(player, dict(to_play_on))))
+
+    hands = min(worth.HANDS, job.games)
+    stage = Stage("hands", job.seed, [before], hands_per_block=hands)
+    results = stages.play(stage, hands, extra=SingleHands(hands)).extra["results"]
+
+    card, gains, later = always(limit), np.zeros(()), 2 * job.games
+    for number, share in enumerate(ROUNDS):
+        games = -(-job.games * share // sum(ROUNDS))
+        later -= games
+        stage = Stage("round", derived_seed(job.seed, f"round {number}"), [playing_on])
+        found = stages.play(stage, games, later, Forks(knocks_of(card), results)).extra
+        gains = KEPT * gains + found["sums"][..., 1, :]
+        # A card that has been saved stays, however a later release would fit one.
+        card = _lines(found.setdefault("card", np.array(fit(gains, limit))))
+
+    base = spec(job.strategies[player.strategy].source, player.given)
+    origin = f"Written by gin-sim {job.version}: {job_command(job, KIND.flags(job))}"
+    file = stages.folder / FILE
+    file.write_text(strategy_file(card, base, to_play_on, origin), "utf-8")
+    after = Table(job.facing(stages.enlist(file)))
+    stages.play(on_fresh_deals(job, [before, after]), -(-job.games // 2))
+
+
+def _lines(saved: Ints) -> list[Line]:
+    return [Line(*line) for line in saved.tolist()]
+
+
+def _summarise(state: JobState) -> Row:
+    job, written = state.job, state.job.strategies[-1]
+    summary: Row = {"against": [player.name for player in job.against], "card": [], "lines": []}
+    for tally in [each for each in state.tallies if "card" in each.extra][-1:]:
+        judged = _lines(tally.extra["card"]), tally.extra["sums"], tally.group_blocks
+        summary |= {"card": cell_rows(*judged), "lines": line_rows(*judged)}
+    is_written = state.tallies[-1].stage.purpose == "fresh"
+    summary["strategy"] = places(written, state.folder)[0] if is_written else None
+    return summary | sweeps.improvement(job, state.counted)
+
+
+def _charts(study: Study) -> list[ChartEntry]:
+    from gin_sim.reports.charts import knock_card, varying
+
+    card = ChartEntry("card", "The knock card", knock_card.card, ("card", "lines"))
+    draw_gain = partial(varying.gain, title="Before, and with the card")
+    gain = ChartEntry("gain", "What it gains", draw_gain, ("gain",))
+    return [card, gain] if study.summary["gain"] else [card]
+
+
+KIND = Kind(
+    check=_check,
+    plan=_plan,
+    summarise=_summarise,
+    layout=Layout(
+        finding=what_the_card_does,
+        remarks=beyond_a_card,
+        tables=(knock_card.card, knock_card.lines, knock_card.gain),
+        at_a_glance=lambda study: [knock_card.lines(study), knock_card.gain(study)],
+        charts=_charts,
+        to_use=lambda study: study.summary["strategy"],
+    ),
+)

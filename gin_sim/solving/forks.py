@@ -1,0 +1,172 @@
+"""Play games by a knock card, and at every chance to knock, play the hand out both ways.
+
+A *cell* is the outs for gin, the deadwood and the player's own turn. The last of the outs and of
+the turns stands for all that are higher.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gin_sim.simulator.analysis.worth import HandResults, measure_hands, worth_of_ending
+from gin_sim.simulator.driver.extras import Arrays
+from gin_sim.simulator.driver.job import derived_seed
+from gin_sim.simulator.driver.tables import SeatedTable
+from gin_sim.simulator.engine.blocks import Setup, begin_game
+from gin_sim.simulator.engine.cards import DECK, NO_CARD, Cards, bit, each
+from gin_sim.simulator.engine.chance import substream
+from gin_sim.simulator.engine.game import is_over
+from gin_sim.simulator.engine.intrinsics import copy_record
+from gin_sim.simulator.engine.jit import compiled
+from gin_sim.simulator.engine.lookahead import scratch_game
+from gin_sim.simulator.engine.melds import discard_and_deadwood
+from gin_sim.simulator.engine.position import Game
+from gin_sim.simulator.engine.records import Ints
+from gin_sim.simulator.engine.rules import MOST_DEADWOOD_TO_KNOCK
+from gin_sim.simulator.engine.step import choose_move, make_move, next_hand
+from gin_sim.simulator.engine.view import Phase
+
+MOST_OUTS, LAST_TURN = 5, 12
+CELLS = (MOST_OUTS + 1, MOST_DEADWOOD_TO_KNOCK, LAST_TURN)  # outs, deadwood - 1, turn - 1
+GROUPS = 32  # of blocks, for the error bars
+SHEET_GAMES = 8  # finished on paper, to value each ending
+
+Knocks = NDArray[np.bool_]  # by cell
+
+
+@compiled
+def _cell(game: Game, kept: Cards) -> tuple[int, int, int]:
+    me, outs = game.seats[game.hand.mover], 0
+    for card in each(DECK & ~(game.hand.seen | me.cards)):
+        outs += discard_and_deadwood(kept | bit(card), NO_CARD)[1] == 0
+    return min(outs, MOST_OUTS), me.deadwood - 1, min(me.turn, LAST_TURN) - 1
+
+
+@compiled
+def _could_knock(game: Game, seat: int) -> bool:
+    """Whether the seat is to discard, and its best discard would leave it the choice."""
+    hand = game.hand
+    is_due = hand.mover == seat and hand.phase == Phase.DISCARD
+    return is_due and 0 < game.seats[seat].deadwood <= hand.knock_limit
+
+
+@compiled
+def _cell_after_best_discard(game: Game) -> tuple[int, int, int]:
+    return _cell(game, game.seats[game.hand.mover].cards ^ bit(game.hand.best_discard))
+
+
+@compiled
+def _move_by_card(game: Game, seat: int, knocks: Knocks) -> int:
+    """As the written strategy file plays."""
+    hand, me = game.hand, game.seats[seat]
+    if hand.mover == seat and hand.phase == Phase.KNOCK:
+        return int(knocks[_cell(game, me.cards)])
+    is_gin = hand.mover == seat and hand.phase == Phase.DISCARD and me.deadwood == 0
+    if is_gin or (_could_knock(game, seat) and knocks[_cell_after_best_discard(game)]):
+        return hand.best_discard
+    return choose_move(game)
+
+
+@compiled
+def _gain_of_knocking(
+    game: Game, seat: int, knocks: Knocks, results: HandResults, for_points: bool, key: int
+) -> int:
+    """Over playing on by the card, summed over SHEET_GAMES. It plays `game` to the hand's end."""
+    knocked = scratch_game()
+    copy_record(knocked, game)
+    make_move(knocked, game.hand.best_discard)
+    make_move(knocked, 1)
+
+    make_move(game, choose_move(game))
+    if game.hand.phase == Phase.KNOCK:
+        make_move(game, 0)
+    while game.hand.phase != Phase.OVER:
+        make_move(game, _move_by_card(game, seat, knocks))
+
+    now = worth_of_ending(knocked, seat, results, key, SHEET_GAMES)
+    later = worth_of_ending(game, seat, results, key, SHEET_GAMES)
+    return round(SHEET_GAMES * (now.points - later.points if for_points else now.wins - later.wins))
+
+
+@compiled
+def _play_and_fork(
+    setup: Setup,
+    game: Game,
+    start: int,
+    stop: int,
+    knocks: Knocks,
+    results: HandResults,
+    for_points: bool,
+    key: int,
+    sums: Ints,
+) -> None:
+    """Add to `sums`, by cell: the chances to knock and the gains of knocking, for each group."""
+    before = scratch_game()
+    for number in range(start, stop):
+        begin_game(game, setup, number)
+        group, seat, luck = number // setup.games_per_block % GROUPS, 0, substream(key, number)
+        while game.sheet.players[seat] != 0:
+            seat += 1
+        while not is_over(game.sheet):
+            while game.hand.phase != Phase.OVER:
+                if _could_knock(game, seat):
+                    # The fork is played in `game`, where a strategy's fault is looked for.
+                    copy_record(before, game)
+                    cell, luck = sums[_cell_after_best_discard(game)], substream(luck, 0)
+                    cell[0, group] += 1
+                    cell[1, group] += _gain_of_knocking(
+                        game, seat, knocks, results, for_points, luck
+                    )
+                    copy_record(game, before)
+                make_move(game, _move_by_card(game, seat, knocks))
+            next_hand(game)
+
+
+def _new_sums() -> Ints:
+    return np.zeros((*CELLS, 2, GROUPS), np.int64)
+
+
+@dataclass(frozen=True)
+class Forks:
+    """A round of games, in which the table's first player knocks by `knocks`."""
+
+    knocks: Knocks
+    results: HandResults
+    round_blocks = 0
+
+    def start(self) -> Arrays:
+        return {"sums": _new_sums()}
+
+    def player(self, state: Arrays) -> Any:
+        return self._play
+
+    def _play(self, seated: SeatedTable, games: range) -> Ints:
+        sums, for_points = _new_sums(), seated.job.objective == "points"
+        by_card = self.knocks, self.results, for_points, derived_seed(seated.seed, "sheets")
+        _play_and_fork(seated.setup, seated.game, games.start, games.stop, *by_card, sums)
+        return sums
+
+    def add(self, state: Arrays, played: Ints, blocks: range) -> None:
+        state["sums"] += played
+
+
+@dataclass(frozen=True)
+class SingleHands:
+    """One block, which measures how hands end at the table, so that scores can be valued."""
+
+    hands: int
+    round_blocks = 0
+
+    def start(self) -> Arrays:
+        return {"results": np.empty(0, np.int16)}
+
+    def player(self, state: Arrays) -> Any:
+        return self._play
+
+    def _play(self, seated: SeatedTable, games: range) -> HandResults:
+        return measure_hands(seated, self.hands)
+
+    def add(self, state: Arrays, played: HandResults, blocks: range) -> None:
+        state["results"] = played

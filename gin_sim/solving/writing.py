@@ -1,0 +1,71 @@
+"""The strategy file that plays a knock card."""
+
+import textwrap
+
+from gin_sim.simulator.notation import printable
+from gin_sim.solving.card import Line
+from gin_sim.solving.forks import LAST_TURN, MOST_OUTS
+
+_FILE = '''\
+"""Play the cards as another strategy does, and knock by the card that `gin-sim solve` found."""
+
+{comment}
+
+from gin_sim import best_discard, bit, decision_of, each
+
+PLAYS_LIKE = {base!r}
+discard_to_play_on = decision_of(PLAYS_LIKE, "discard"{keywords})
+
+UP = 99
+# Knock if a line fits: (outs for gin), (deadwood), (own turn), each from and to.
+CARD = (
+{lines}
+)
+
+
+def gin_outs(view, hand):
+    """How many of the unseen cards would give gin."""
+    outs = 0
+    for card in each(view.unseen):
+        outs += best_discard(hand | bit(card))[1] == 0
+    return outs
+
+
+def card_says_knock(view, hand):
+    outs = gin_outs(view, hand)
+    for (fewest, most), (low, high), (first, last) in CARD:
+        if fewest <= outs <= most and low <= view.deadwood <= high and first <= view.turn <= last:
+            return True
+    return False
+
+
+def discard(view):
+    if view.deadwood <= view.knock_limit:
+        if view.deadwood == 0 or card_says_knock(view, view.hand ^ bit(view.best_discard)):
+            return view.best_discard
+    return discard_to_play_on(view)
+
+
+def knock(view):
+    return card_says_knock(view, view.hand)
+'''
+
+
+def strategy_file(card: list[Line], base: str, to_play_on: dict[str, int], origin: str) -> str:
+    """`base` is a SPEC, and `to_play_on` the parameters with which it discards for no knock."""
+    comment = textwrap.wrap(printable(origin), 98, break_long_words=False, break_on_hyphens=False)
+    return _FILE.format(
+        comment="\n".join(f"# {line}" for line in comment),
+        base=base,
+        keywords="".join(f", {key}={value}" for key, value in to_play_on.items()),
+        lines="\n".join(map(_line, card)),
+    )
+
+
+def _line(line: Line) -> str:
+    most_outs = "UP" if line.most_outs == MOST_OUTS else line.most_outs
+    last_turn = "UP" if line.last_turn == LAST_TURN else line.last_turn
+    return (
+        f"    (({line.fewest_outs}, {most_outs}), ({line.least_deadwood}, {line.most_deadwood}), "
+        f"({line.first_turn}, {last_turn})),{'  # never' * (not line.last_turn)}"
+    )
