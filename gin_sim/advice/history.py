@@ -6,7 +6,16 @@ N is the discard of the hand's Nth turn. A card that stands in it twice was take
 
 from typing import NamedTuple
 
-from gin_sim.simulator.engine.cards import DECK, HAND_SIZE, NO_CARD, Card, Cards, bit, each, rank_of
+from gin_sim.simulator.engine.cards import (
+    DECK,
+    HAND_SIZE,
+    NO_CARD,
+    Card,
+    Cards,
+    bit,
+    each,
+    same_ranks,
+)
 from gin_sim.simulator.engine.melds import meldable, melded
 from gin_sim.simulator.engine.view import Phase, View
 
@@ -57,11 +66,14 @@ def _high_first(cards: Cards) -> list[Card]:
 
 
 def harmless_discards(named: Named, how_many: int) -> Cards:
-    """Stand-ins for forgotten discards: high cards that make no meld with a known card."""
+    """Stand-ins for forgotten discards: high cards, two to a rank, that nobody is seen to want."""
     known = named.hand | named.took
+    wanted = known & ~melded(known)
+    near = same_ranks(wanted) | wanted << 1 | wanted >> 1
 
-    def harm(card: Card) -> tuple[bool, int]:
-        return bool(meldable(known | bit(card)) & bit(card)), -rank_of(card)
+    def harm(card: Card) -> tuple[int, ...]:
+        melds = meldable(known | 1 << card) >> card & 1
+        return melds, near >> card & 1, (card + (card >> 4)) % 2, -(card & 15)
 
     return sum(map(bit, sorted(each(named.unplaced), key=harm)[:how_many]))
 
@@ -142,7 +154,7 @@ def _place(
 
 
 def _explain_takes(story: Story, named: Named, clock: Clock, forgotten: Cards) -> bool:
-    """A place that is still open was taken: its card is either held, or thrown again later."""
+    """Each place that is still open means one more card taken: it is held, or was thrown again."""
     mine = named.hand & ~sum(map(bit, set(story.values())))
     spare = {
         OPPONENT: [*_high_first(mine & ~melded(named.hand)), *each(mine & melded(named.hand))][1:],
@@ -154,6 +166,8 @@ def _explain_takes(story: Story, named: Named, clock: Clock, forgotten: Cards) -
         thrower, firsts = clock.thrower(place), {story[at]: at for at in sorted(story)[::-1]}
         later = range(place + SOONEST_RETURN, clock.moves + 1, 2)
         again = [story[at] for at in later if firsts[story[at]] == at]
+        lasts = {story[at]: at for at in sorted(story) if (named.pile | forgotten) >> story[at] & 1}
+        again += [card for card, at in lasts.items() if at in range(place - SOONEST_RETURN, -1, -2)]
         if spare[thrower] and not (again and thrower == YOU and named.knows_took):
             story[place] = spare[thrower].pop()
         elif again:

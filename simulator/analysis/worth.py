@@ -30,6 +30,7 @@ NEEDS = (8, 18, 32, 50, 75)  # the points still needed, at which one band of sco
 # A *situation* is the bands of the first player, the dealer and, more roughly, the one who rests.
 BANDS, RESTING_BANDS = len(NEEDS) + 1, len(NEEDS) // 2 + 1
 SITUATIONS = np.array(list(np.ndindex(BANDS, BANDS, RESTING_BANDS)))
+DISTANCES = abs(SITUATIONS[:, None] - SITUATIONS).sum(axis=-1)
 
 # By first player, dealer and situation: QUANTILES equally likely results, from the dealer's best to
 # the first player's best. A result is 0 for a void hand, or the points plus one, with a minus if
@@ -100,9 +101,10 @@ def measure_hands(
     firsts, dealers, situations, ends = logs.reshape(-1, 4).T
     twins = np.array(seated.job.twins(seated.table))
     results = np.zeros((MOST_PLAYERS, MOST_PLAYERS, len(SITUATIONS), QUANTILES), np.int16)
-    for first, dealer in pairs:
-        theirs = (twins[firsts] == twins[first]) & (twins[dealers] == twins[dealer])
-        results[first, dealer] = _quantiles(situations[theirs], ends[theirs])
+    for first, dealer in {(twins[first], twins[dealer]) for first, dealer in pairs}:
+        theirs = (twins[firsts] == first) & (twins[dealers] == dealer)
+        alike = np.ix_(np.flatnonzero(twins == first), np.flatnonzero(twins == dealer))
+        results[alike] = _quantiles(situations[theirs], ends[theirs])
     return results
 
 
@@ -112,10 +114,10 @@ def _quantiles(situations: Ints, ends: Ints) -> Any:
     counts = np.zeros((len(SITUATIONS), len(values)))
     np.add.at(counts, (situations, places), 1)
 
-    distances = abs(SITUATIONS[:, None] - SITUATIONS).sum(axis=-1)
-    within = distances <= np.arange(distances.max() + 1)[:, None, None]
-    radii = np.argmax((within * counts.sum(axis=1)).sum(axis=-1) >= isqrt(len(ends)), axis=0)
-    so_far = np.einsum("ij,jk", distances <= radii[:, None], counts).cumsum(axis=1)
+    within = np.zeros((len(SITUATIONS), DISTANCES.max() + 1))
+    np.add.at(within, (np.arange(len(SITUATIONS))[:, None], DISTANCES), counts.sum(axis=1))
+    radii = np.argmax(within.cumsum(axis=1) >= isqrt(len(ends)), axis=1)
+    so_far = ((radii[:, None] >= DISTANCES) @ counts).cumsum(axis=1)
 
     repeats = np.diff(np.rint(QUANTILES * so_far / so_far[:, -1:]).astype(int), prepend=0)
     return np.repeat(np.tile(values, len(SITUATIONS)), repeats.ravel()).reshape(-1, QUANTILES)

@@ -2,10 +2,9 @@
 
 import numpy as np
 import pytest
-from gin_sim.recollection import Remembered, recollect
 
 import gin_sim
-from gin_sim import card_name, cards, catalogue
+from gin_sim import card_name, cards, catalogue, position
 from gin_sim.simulator.driver.options import PRESETS, preset
 from gin_sim.simulator.notation import one_card
 
@@ -16,12 +15,7 @@ greedy, marjj, expert, search = map(
 # Three melds and a six. Six cards give gin.
 NEAR_GIN = "3c 4c 5c 8d 9d Td 9h Th Jh 6s"
 # Three sets and a six. Every card that would give gin is in the pile.
-NO_HOPE = {"hand": "3c 3d 3h 8d 8h 8s Jc Jd Jh 6s", "dead": "3s 8c Js"}
-
-
-def position(hand, rules="cutthroat", **told):
-    told = Remembered(hand, **{key: str(value) for key, value in told.items()})
-    return recollect(told, preset(rules)).filled_in(np.random.default_rng(1))
+NO_HOPE = {"cards": "3c 3d 3h 8d 8h 8s Jc Jd Jh 6s", "dead": "3s 8c Js"}
 
 
 def discard(player, hand, **told):
@@ -71,7 +65,7 @@ def test_marjj_considers_only_its_dearer_loose_cards():
 
 
 def test_marjj_knocks_only_in_its_first_three_turns():
-    knocks = [marjj["knock"](position(NEAR_GIN, "eaai", turn=turn)) for turn in (3, 4)]
+    knocks = [marjj["knock"](position(NEAR_GIN, rules="eaai", turn=turn)) for turn in (3, 4)]
     assert knocks == [True, False]
 
 
@@ -83,7 +77,7 @@ def test_expert_does_not_feed_the_cards_that_the_opponent_took():
 
 @pytest.mark.parametrize("player", [expert, search], ids=["expert", "search"])
 def test_it_plays_on_for_a_likely_gin_but_not_for_a_hopeless_one(player):
-    assert not player["knock"](position(NEAR_GIN, "eaai", turn=5))
+    assert not player["knock"](position(NEAR_GIN, rules="eaai", turn=5))
     assert player["knock"](position(**NO_HOPE, turn=5))
 
 
@@ -94,7 +88,7 @@ def test_it_knocks_when_that_would_win_the_game(player):
 
 
 def test_expert_without_judgement_knocks_whenever_its_limits_allow():
-    view = position(NEAR_GIN, "eaai", turn=5)
+    view = position(NEAR_GIN, rules="eaai", turn=5)
     assert expert["knock"](view, judge=False)
     assert not expert["knock"](view, limit=5, judge=False)
     assert not expert["knock"](view, until=4, judge=False)

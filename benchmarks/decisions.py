@@ -1,0 +1,53 @@
+"""Real decisions, and what a player might tell `advise` about them."""
+
+import itertools
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from gin_sim.advice.remembering import Remembered
+from gin_sim.simulator.driver.tables import SeatedTable
+from gin_sim.simulator.engine.blocks import begin_game
+from gin_sim.simulator.engine.cards import NO_CARD
+from gin_sim.simulator.engine.jit import compiled
+from gin_sim.simulator.engine.position import Game
+from gin_sim.simulator.engine.step import choose_move, make_move, show
+from gin_sim.simulator.engine.view import Phase, View
+
+
+@compiled
+def _play_until(game: Game, phases: int) -> bool:
+    """Whether player 0 comes to a decision in one of these phases, before the hand ends."""
+    while game.hand.phase != Phase.OVER:
+        if game.sheet.players[game.hand.mover] == 0 and phases >> game.hand.phase & 1:
+            show(game)
+            return True
+        make_move(game, choose_move(game))
+    return False
+
+
+def decisions(seated: SeatedTable, *phases: Phase) -> Iterator[View]:
+    """Player 0's views in the first hands of games. `seated.game` stands at each in its turn."""
+    game: Any = seated.game
+    for number in itertools.count():
+        begin_game(game, seated.setup, number)
+        while _play_until(game, sum(1 << phase for phase in phases)):
+            yield game.seats.view(np.recarray)[game.hand.mover].player_view
+            make_move(game, choose_move(game))
+
+
+def everything_in(view: Any) -> Remembered:
+    """All that `advise` can be told."""
+    has_discarded = view.phase == Phase.KNOCK
+    return {
+        "top": NO_CARD if has_discarded else view.top_discard,
+        "taken": view.taken if view.phase == Phase.DISCARD else NO_CARD,
+        "dead": view.dead | (1 << view.top_discard if has_discarded else 0),
+        "took": view.opponent_holds,
+        "threw": view.opponent_threw,
+        "upcard": view.upcard,
+        "turn": view.turn,
+        "stock": view.stock_size,
+        "dealer": int(view.dealer != view.seat),
+    }
