@@ -134,9 +134,9 @@ def fit(turns: Any, question: Question, view: View, kept: int, seed: int) -> Fit
 
     real, guessed = np.zeros((2, len(clues), FEATURES))
     find_features(clues, view.rules, theirs, real)
-    path, hands = [np.zeros(FEATURES)], np.empty_like(theirs)
+    path = [np.zeros(FEATURES)]
     for _ in range(STEPS):
-        guess_hands(clues, view.rules, path[-1], int(random.integers(2**63)), hands)
+        hands = guess_hands(clues, view.rules, path[-1], int(random.integers(2**63)))
         find_features(clues, view.rules, hands, guessed)
         curvature = (np.cov(real.T) + np.cov(guessed.T)) / 2 + RIDGE * np.eye(FEATURES)
         gap = real.mean(axis=0) - guessed.mean(axis=0)
@@ -165,8 +165,7 @@ def deals_from(
         position.last_thrown,
         view.knock_limit,
     )
-    hands = np.empty(how_many, np.int64)
-    guess_hands(clues, view.rules, fitted.weights, int(random.integers(2**63)), hands)
+    hands = guess_hands(clues, view.rules, fitted.weights, int(random.integers(2**63)))
 
     # Each deal has its own cards in place of the stand-ins. The first to finish a race are buried.
     speeds = -np.log1p(-fitted.burial_rates)[_kinds(clues.mine, hands)]

@@ -1,6 +1,8 @@
 """Guess the opponent's hand: its log-odds are a weighted sum of features, and a walk draws one."""
 
-import math
+from typing import Annotated
+
+import numpy as np
 
 from gin_sim.simulator.engine.cards import (
     ACES,
@@ -13,17 +15,21 @@ from gin_sim.simulator.engine.cards import (
     turn_suits,
     value_of,
 )
-from gin_sim.simulator.engine.chance import advance, below, draw_card, fill, substream
+from gin_sim.simulator.engine.chance import draw_card, fill, substream
 from gin_sim.simulator.engine.game import scratch_stock
 from gin_sim.simulator.engine.intrinsics import scratch
 from gin_sim.simulator.engine.jit import compiled, inlined
-from gin_sim.simulator.engine.melds import deadwood, deadwood_after_runs, melded, total_value
-from gin_sim.simulator.engine.records import Floats, Ints, Record
+from gin_sim.simulator.engine.melds import deadwood, deadwood_after_runs, melded
+from gin_sim.simulator.engine.records import Floats, Ints, Record, blank
 from gin_sim.simulator.engine.rules import Outcome, Rules
 from gin_sim.simulator.engine.showdown import Showdown, show_down
 
 SWAPS = 300
 FEATURES = 18
+UNIT = 2**20  # of log-odds, which are whole numbers for speed
+NEVER = -(2**60)
+# A swap that loses this much, or less, is accepted. One of them is picked at random.
+TOLERANCES = (-UNIT * np.log((np.arange(4096) + 0.5) / 4096)).astype(np.int32)
 
 scratch_showdown = scratch(Showdown)
 
@@ -38,6 +44,10 @@ class Clues(Record):
     threw: Cards
     last_thrown: Card
     knock_limit: int
+
+
+class Weights(Record):
+    of_features: Annotated[Ints, FEATURES]
 
 
 @inlined
@@ -77,7 +87,8 @@ def _features(
     own_deadwood, own_outs, openings, dearer = reading
     loose, hidden, outs = hand & ~melded(hand), hand & ~clues.holds, _outs(hand)
     left, undercuts = deadwood_after_runs(loose), False
-    if own_deadwood <= clues.knock_limit and left - total_value(hand & openings) <= own_deadwood:
+    could_shed = 10 * count(hand & openings)  # by laying off, at the very most
+    if own_deadwood <= clues.knock_limit and left - could_shed <= own_deadwood:
         showdown = scratch_showdown()
         show_down(showdown, clues.mine, hand, rules, 0)
         undercuts = showdown.outcome == Outcome.UNDERCUT
@@ -112,16 +123,23 @@ def find_features(clues: list[Clues], rules: Rules, hands: Ints, features: Float
 
 
 @inlined
-def _log_odds(features: tuple[int, ...], weights: Floats) -> float:
-    total = 0.0
+def _log_odds(features: tuple[int, ...], weights: Weights) -> int:
+    total = 0
     for column in range(FEATURES):
-        total += weights[column] * features[column]
-    return total if features[0] else -math.inf  # gin would have ended the hand
+        total += weights.of_features[column] * features[column]
+    return total if features[0] else NEVER  # gin would have ended the hand
+
+
+def guess_hands(clues: list[Clues], rules: Rules, weights: Floats, key: int) -> Ints:
+    """For each set of clues: a random hand that fits, improved by Metropolis swaps."""
+    whole, hands = blank(Weights), np.empty(len(clues), np.int64)
+    whole.of_features = np.rint(UNIT * weights)
+    _walk(clues, rules, whole, key, hands)
+    return hands
 
 
 @compiled
-def guess_hands(clues: list[Clues], rules: Rules, weights: Floats, key: int, hands: Ints) -> None:
-    """For each set of clues: a random hand that fits, improved by Metropolis swaps."""
+def _walk(clues: list[Clues], rules: Rules, weights: Weights, key: int, hands: Ints) -> None:
     stock, order = scratch_stock(), scratch_stock().cards
     for row in range(len(hands)):
         known, reading = clues[row], _own_reading(clues[row])
@@ -131,14 +149,14 @@ def guess_hands(clues: list[Clues], rules: Rules, weights: Floats, key: int, han
             order[place] = draw_card(stock)
             hand |= (place < hidden) << order[place]
 
-        fit, chance = -math.inf, substream(key, 2 * row + 1)
-        for _ in range(SWAPS if hidden else 0):
-            chance = advance(chance)
-            old, new = divmod(below(chance, hidden * (unseen - hidden)), unseen - hidden)
-            other = hand ^ 1 << order[old] ^ 1 << order[hidden + new]
+        fit, chance = NEVER, substream(key, 2 * row + 1)
+        for swap in range(SWAPS if hidden else 0):
+            bits = substream(chance, swap)  # three random numbers
+            old = (bits & 0xFFFF) * hidden >> 16 & 63
+            new = hidden + ((bits >> 16 & 0xFFFF) * (unseen - hidden) >> 16) & 63
+            other = hand ^ 1 << order[old] ^ 1 << order[new]
             other_fit = _log_odds(_features(known, reading, rules, other), weights)
-            chance = advance(chance)
-            if other_fit >= fit or below(chance, 2**30) < 2**30 * math.exp(other_fit - fit):
+            if fit - other_fit <= TOLERANCES[bits >> 32 & 4095]:
                 hand, fit = other, other_fit
-                order[old], order[hidden + new] = order[hidden + new], order[old]
+                order[old], order[new] = order[new], order[old]
         hands[row] = hand
