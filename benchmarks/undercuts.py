@@ -1,7 +1,8 @@
 """Does `advise --against` foresee how often knocks are undercut? For docs/advice.md.
 
-A player who always knocks meets each opponent, and every knock is put to the adviser. Questions
-share its recorded hands, and each goes to one of its batches, whose mean is what `advise` prints.
+A player who always knocks meets each opponent. All its knocks give the real rate, and one in ten is
+put to the adviser. Questions share the adviser's recorded hands, and each goes to one of its
+batches, whose mean is what `advise` prints.
 """
 
 import itertools
@@ -16,6 +17,7 @@ from gin_sim.advice.adviser import BATCHES, Adviser
 from gin_sim.advice.fitting import question_in
 from gin_sim.advice.lines import Figure, Line, play_lines
 from gin_sim.advice.remembering import Remembered, remember
+from gin_sim.defaults import ADVICE_SAMPLES
 from gin_sim.requests import seat_table
 from gin_sim.simulator.driver.options import preset
 from gin_sim.simulator.engine.records import Floats, blank
@@ -32,15 +34,18 @@ CASES = [
     ("marjj", "eaai"),
 ]
 KNOCK = Line("knocks", "knock", (True,), knocks=True)
-DEALS = 8  # for each question
+DEALS = 24  # for each question
+KNOCKS_A_QUESTION = 10
 
 
-def knocks(opponent: str, rules: str, how_many: int, seed: int) -> Floats:
-    """For each knock: its turn, whether it was undercut, and the risk foreseen in two tellings."""
+def knocks(
+    opponent: str, rules: str, asked: int, seed: int, samples: int = ADVICE_SAMPLES
+) -> Floats:
+    """For each knock: its turn, whether it was undercut, and any risks foreseen in two tellings."""
     book, showdown = preset(rules), blank(Showdown)
     others = [opponent] * (int(book["players"]) - 1)
     seated = seat_table(["expert:judge=false", *others], {"rules": rules, "seed": seed})
-    adviser = Adviser(book, [opponent], seed=seed)
+    adviser = Adviser(book, [opponent], samples=samples, seed=seed)
     batch_of: dict[object, int] = {}  # like questions share a fit
 
     def risk(hand: int, told: Remembered) -> float:
@@ -53,31 +58,35 @@ def knocks(opponent: str, rules: str, how_many: int, seed: int) -> Floats:
 
     def rows() -> Iterator[tuple[float, ...]]:
         game: Any = seated.game
-        for view in decisions(seated, Phase.KNOCK):
+        for number, view in enumerate(decisions(seated, Phase.KNOCK)):
             theirs = game["seats"][view.opponent]["cards"]
             show_down(showdown, view.hand, theirs, view.rules, view.upcard)
-            risks = risk(view.hand, everything_in(view)), risk(view.hand, {"turn": view.turn})
+            risks = np.nan, np.nan
+            if number % KNOCKS_A_QUESTION == 0:
+                risks = risk(view.hand, everything_in(view)), risk(view.hand, {"turn": view.turn})
             yield view.turn, showdown.outcome == Outcome.UNDERCUT, *risks
 
-    return np.array(list(itertools.islice(rows(), how_many)))
+    return np.array(list(itertools.islice(rows(), KNOCKS_A_QUESTION * asked)))
 
 
 @click.command(help=__doc__)
-@click.option("--knocks", "how_many", default=6000, show_default=True, help="For each case.")
+@click.option("--knocks", "how_many", default=2000, show_default=True, help="Asked about, a case.")
 @click.option("--case", "chosen", type=int, multiple=True, help="From 0. The default is all.")
 @click.option("--seed", default=1, show_default=True)
 def main(how_many: int, chosen: tuple[int, ...], seed: int) -> None:
+    click.echo("| Opponent | Rules | Turns | Really | Pile named | Turn only |")
     for opponent, rules in [CASES[at] for at in chosen] or CASES:
         found = knocks(opponent, rules, how_many, seed)
         middle = int(np.median(found[:, 0]))
         is_early = found[:, 0] <= middle
-        for when, part in ((f"to turn {middle}", found[is_early]), ("later", found[~is_early])):
-            real, named, turn_only = 100 * part[:, 1:].mean(axis=0)
-            margin = 196 * part[:, 1].std() / len(part) ** 0.5
-            click.echo(
-                f"{opponent}, {rules}, {when}: {real:.1f}% ± {margin:.1f} of {len(part):,} knocks; "
-                f"foreseen {named:.1f} with the pile named, {turn_only:.1f} from the turn alone"
+        for when, part in ((f"to {middle}", found[is_early]), ("later", found[~is_early])):
+            counts = np.isfinite(part[:, 1:]).sum(axis=0)
+            means, spreads = np.nanmean(part[:, 1:], axis=0), np.nanstd(part[:, 1:], axis=0)
+            real, named, turn_only = (
+                f"{100 * mean:.1f} ± {margin:.1f}"
+                for mean, margin in zip(means, 196 * spreads / counts**0.5, strict=True)
             )
+            click.echo(f"| `{opponent}` | {rules} | {when} | {real} | {named} | {turn_only} |")
 
 
 if __name__ == "__main__":

@@ -4,8 +4,10 @@ The work is done in batches that share nothing. Each watches the opponent, fits 
 measures what scores are worth, so the spread between batches holds the noise of all three.
 """
 
-from collections.abc import Callable, Sequence
-from functools import cached_property
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import wait
+from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -13,12 +15,14 @@ import numpy as np
 from gin_sim import catalogue
 from gin_sim.advice import fitting, unnamed
 from gin_sim.advice.lines import Deals, lines_from, play_lines
+from gin_sim.advice.positions import for_python
 from gin_sim.advice.ranking import Ranked, Sums, rank
 from gin_sim.advice.records import watch
 from gin_sim.advice.remembering import Position, position_of
+from gin_sim.asking import Player
 from gin_sim.defaults import ADVICE_SAMPLES
 from gin_sim.requests import seat_table
-from gin_sim.simulator.analysis.worth import HandResults, measure_hands, starting_with
+from gin_sim.simulator.analysis.worth import HandResults, log_hands, measure_hands, starting_with
 from gin_sim.simulator.driver.job import ObjectiveName, derived_seed
 from gin_sim.simulator.driver.options import RuleBook
 from gin_sim.simulator.driver.workers import on_a_thread, usable_cores
@@ -28,6 +32,7 @@ from gin_sim.simulator.engine.records import Floats, blank
 from gin_sim.simulator.engine.view import View
 from gin_sim.simulator.errors import BadInput, JobFailed
 from gin_sim.simulator.notation import card_name
+from gin_sim.simulator.plugins.mistakes import described
 from gin_sim.simulator.plugins.policies import fill_policy
 from gin_sim.specs import Spec
 
@@ -36,6 +41,7 @@ STRONG_PLAYER = "expert"
 # The hands that a batch plays, for the worth of scores and again to watch a named opponent.
 HANDS_A_SAMPLE, LEAST_HANDS, LEAST_WATCHED, MOST_HANDS = 2, 300, 2_000, 40_000
 WATCHED_A_KEPT_TURN = 16
+HANDS_TIMED = 20
 
 Result = TypeVar("Result")
 
@@ -58,17 +64,32 @@ class Adviser:
         objective: ObjectiveName = "wins",
         samples: int = ADVICE_SAMPLES,
         seed: int = 0,
+        workers: int | None = None,
     ) -> None:
         others = int(rules["players"]) - 1
         if len(against) > others:
             raise BadInput(f"These rules have room for {others} --against. Give no more than that.")
         rivals = [*against, *(against or [STRONG_PLAYER])[-1:] * others][:others]
-        self.seated = seat_table([STRONG_PLAYER, *rivals], {"rules": rules, "seed": seed})
+        self._specs = [STRONG_PLAYER, *rivals]
+        self.seated = seat_table(self._specs, {"rules": rules, "seed": seed})
         self.is_named, self.objective, self.seed = bool(against), objective, seed
         self.each_round = -(-samples // (BATCHES * ROUNDS))
         self.samples = BATCHES * ROUNDS * self.each_round
+        self.hands = min(HANDS_A_SAMPLE * self.samples, MOST_HANDS)
+        self._workers = workers or usable_cores()
         self._stakes: object = None
         self._batches: list[Batch] = []
+
+    def seconds_needed(self) -> float:
+        """Roughly the processor time that these players need for a first answer at some scores."""
+        setup, game = self.seated.setup, self.seated.game
+        log = np.zeros((HANDS_TIMED, 4), np.int64)
+        with self._explaining_faults(game):
+            log_hands(setup, game, log[:0])  # which loads it
+            start = time.thread_time()
+            log_hands(setup, game, log)
+        hands = BATCHES * (self.hands + max(self.hands, LEAST_WATCHED))
+        return hands * (time.thread_time() - start) / HANDS_TIMED
 
     def rank_view(self, view: View, boxes: Sequence[int] = ()) -> Ranking:
         """For a view from a game in play. `boxes` are the hands that each seat has won."""
@@ -91,7 +112,7 @@ class Adviser:
                 play_lines(lines, each, batch.setup, batch.results, batch.game) for each in rounds
             ]
 
-        values = np.transpose(self._on_threads(play, batches), (2, 3, 0, 1))
+        values = np.transpose(self._on_threads(play), (2, 3, 0, 1))
         sums = Sums(values, self.each_round, independent_rounds=not self.is_named)
         ranked = rank(lines, sums, self.objective, f"take {card_name(position.view.top_discard)}")
         alike = sum(batch.fit(position).alike for batch in batches) if self.is_named else None
@@ -108,23 +129,33 @@ class Adviser:
             batch.setup.boxes = np.array([*position.boxes, 0, 0, 0])[seats]
         return self._batches
 
-    def _on_threads(
-        self, work: Callable[["Batch"], Result], batches: list["Batch"]
-    ) -> list[Result]:
-        def work_through(share: Sequence[Batch]) -> list[Result]:
+    def _on_threads(self, work: Callable[["Batch"], Result]) -> list[Result]:
+        """In daemon threads, so that Ctrl-C is heard even if a strategy never returns."""
+
+        def work_through(share: list[Batch]) -> list[Result]:
             done = []
             for batch in share:
-                try:
+                with self._explaining_faults(batch.game):
                     done.append(work(batch))
-                except (Exception, SystemExit) as error:
-                    raise JobFailed(str(error)) from error
             return done
 
-        size = -(-len(batches) // usable_cores())
-        shares = [
-            on_a_thread(work_through, batches[at : at + size]) for at in range(0, BATCHES, size)
-        ]
-        return [result for share in shares for result in share.result()]
+        keeps_state = any(getattr(each, "keeps_state", False) for each in self.seated.strategies)
+        size = BATCHES if keeps_state else -(-BATCHES // self._workers)
+        shares = [self._batches[at : at + size] for at in range(0, BATCHES, size)]
+        futures = [on_a_thread(work_through, share) for share in shares]
+        wait(futures)
+        return [result for future in futures for result in future.result()]
+
+    @contextmanager
+    def _explaining_faults(self, game: Any) -> Iterator[None]:
+        try:
+            yield
+        except (Exception, SystemExit) as error:
+            player, seat = game.sheet.players[game.hand.mover], game["seats"][game.hand.mover]
+            # Asked again, the player fails with a message that shows its line.
+            Player(self._specs[player]).move(for_python(seat["player_view"]))
+            name = self.seated.table.players[player].name
+            raise JobFailed(f"A hand with {name} to move failed. {described(error)}") from error
 
 
 class Batch:
@@ -133,8 +164,10 @@ class Batch:
     def __init__(self, adviser: Adviser, view: View, number: int) -> None:
         self.number, self.game = number, blank(Game)
         self._seated, self._seed = adviser.seated, derived_seed(adviser.seed, f"batch {number}")
-        self._hands = min(HANDS_A_SAMPLE * adviser.samples, MOST_HANDS)
+        self._hands = adviser.hands
         self._stakes = int(view.knock_limit), int(view.multiplier)
+        self._results: HandResults | None = None
+        self._turns: Any = None
         self._fits: dict[fitting.Question, fitting.Fit] = {}
         self.setup = self._new_setup()  # of the imagined hands
         if not adviser.is_named:
@@ -144,22 +177,27 @@ class Batch:
     def _new_setup(self) -> Setup:
         return starting_with(self._seated.setup, 0, 1, self._seed)
 
-    @cached_property
+    @property
     def results(self) -> HandResults:
-        return measure_hands(self._seated, max(self._hands, LEAST_HANDS), self._seed, self.game)
+        if self._results is None:  # not cached_property, whose one lock would stop the threads
+            hands = max(self._hands, LEAST_HANDS)
+            self._results = measure_hands(self._seated, hands, self._seed, self.game)
+        return self._results
 
-    @cached_property
-    def _turns(self) -> Any:
-        setup = self._new_setup()
-        fill_policy(_policies(setup)[0], catalogue.find(STRONG_PLAYER), {"limit": 0}, False)
-        return watch(setup, self.game, self._stakes, max(self._hands, LEAST_WATCHED), self._seed)
+    @property
+    def turns(self) -> Any:
+        if self._turns is None:
+            setup, hands = self._new_setup(), max(self._hands, LEAST_WATCHED)
+            fill_policy(_policies(setup)[0], catalogue.find(STRONG_PLAYER), {"limit": 0}, False)
+            self._turns = watch(setup, self.game, self._stakes, hands, self._seed)
+        return self._turns
 
     def fit(self, position: Position) -> fitting.Fit:
         question = fitting.question_in(position)
         if question not in self._fits:
             kept = max(self._hands, LEAST_WATCHED) // WATCHED_A_KEPT_TURN
             self._fits[question] = fitting.fit(
-                self._turns, question, position.view, kept, self._seed
+                self.turns, question, position.view, kept, self._seed
             )
         return self._fits[question]
 

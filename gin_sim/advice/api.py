@@ -1,7 +1,8 @@
 """`advise`: the moves of a remembered position, ranked."""
 
+import sys
 from collections.abc import Iterator, Sequence
-from typing import TypedDict, Unpack, cast
+from typing import TypedDict, Unpack
 
 from gin_sim.advice.adviser import STRONG_PLAYER, Adviser
 from gin_sim.advice.ranking import AdvisedMove
@@ -10,11 +11,12 @@ from gin_sim.defaults import ADVICE_SAMPLES
 from gin_sim.options import RuleChanges, RulesSource, fixed_rules, read_objective, read_seed
 from gin_sim.simulator.driver.job import ObjectiveName
 from gin_sim.simulator.driver.options import RuleBook
-from gin_sim.simulator.notation import card_names, read_count
-from gin_sim.specs import Spec
+from gin_sim.simulator.notation import card_names, printable, read_count
+from gin_sim.specs import Spec, listed
 
 MOST_SAMPLES = 1_000_000
 ENOUGH_ALIKE = 200
+LONG_WAIT = 60  # seconds
 
 
 class Advice(TypedDict):
@@ -36,7 +38,7 @@ class Advice(TypedDict):
 def advise(
     cards: GivenCards,
     *,
-    against: Spec | Sequence[Spec] = (),
+    against: Spec | Sequence[Spec] | None = None,
     objective: str = "wins",
     samples: int | str = ADVICE_SAMPLES,
     seed: int | str | None = None,
@@ -78,11 +80,11 @@ def advise(
     book, goal = fixed_rules(rules, rule), read_objective(objective)
     deals, fixed_seed = read_count(str(samples), "--samples", MOST_SAMPLES), read_seed(seed)
     position = remember(cards, remembered, book)
-    is_list = isinstance(against, Sequence) and not isinstance(against, str)
-    specs = cast(Sequence[Spec], against if is_list else [] if against is None else [against])
-    adviser = Adviser(book, specs, goal, deals, fixed_seed)
-    questions, alike = adviser.rank(position)
+    adviser = Adviser(book, () if against is None else listed(against), goal, deals, fixed_seed)
     names = [player.name for player in adviser.seated.table.players[1:] if adviser.is_named]
+    if names and (seconds := adviser.seconds_needed()) > LONG_WAIT:
+        print(printable(_slow(seconds, names)), file=sys.stderr, flush=True)
+    questions, alike = adviser.rank(position)
 
     def moves(question: str) -> list[AdvisedMove]:
         return [move.figures for move in questions.get(question, ())]
@@ -111,9 +113,20 @@ def _assumed(position: Position, against: list[str], objective: ObjectiveName) -
     if objective == "points" and view.rules.box_bonus and view.scores.any() and not position.boxes:
         yield "The hands won so far earn no box bonus (--boxes)."
     if against:
-        yield f"You play on as `{STRONG_PLAYER}` does, against {' and '.join(against)}."
+        yield f"You play on as `{STRONG_PLAYER}` does, against {_joined(against)}."
     else:
         yield f"Everyone plays on much as `{STRONG_PLAYER}` does (--against)."
+
+
+def _joined(names: list[str]) -> str:
+    return " and ".join(dict.fromkeys(names))
+
+
+def _slow(seconds: float, against: list[str]) -> str:
+    return (
+        f"Watching {_joined(against)} play will take about {seconds / 60:.0f} min of processor "
+        f"time. Fewer --samples are quicker, and so is a fast stand-in such as {STRONG_PLAYER}."
+    )
 
 
 def _unusual(alike: int, opponent: str) -> str:

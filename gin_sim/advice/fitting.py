@@ -34,10 +34,10 @@ SET_FIELDS = (
 class Question(NamedTuple):
     """All that a fit depends on. None is for what the player did not tell."""
 
-    turn: int
-    goes_second: int | None
+    turn: int  # the opponent's next if the dealer is known, and otherwise the player's own
+    knows_dealer: bool
     holds: int | None
-    deadwood: int
+    deadwood: float  # the middle of a band
     threw_share: float  # of the opponent's discards that are named
     pile_share: float  # of the rest of the pile
     knows_last: bool
@@ -66,16 +66,18 @@ def _known_pile(told: View) -> Cards:
 def question_in(position: Position) -> Question:
     told, view, last = position.told, position.view, bit(position.last_thrown)
     has_discarded, left = view.phase == Phase.KNOCK, deadwood(_ten_kept(view))
+    goes_second = (view.move_count - has_discarded) % 2
+    band = 2 if left <= MOST_DEADWOOD_TO_KNOCK else 10
     others = (view.dead | bit(view.top_discard)) & ~told.opponent_threw
 
     def share(named: Cards, whole: Cards) -> float:
         return round(count(named & whole) / count(whole), 1) if whole else 1.0
 
     return Question(
-        int(view.turn),
-        int(view.move_count - has_discarded) % 2 if position.knows_dealer else None,
+        int(view.turn + goes_second * position.knows_dealer),
+        position.knows_dealer,
         count(told.opponent_holds) if position.knows_took else None,
-        left if left <= MOST_DEADWOOD_TO_KNOCK else 5 * -(-left // 5) - 2,
+        band * -(-left // band) - (band - 1) / 2,
         share(told.opponent_threw, view.opponent_threw & ~last),
         share(_known_pile(told), others),
         bool(last),
@@ -85,9 +87,7 @@ def question_in(position: Position) -> Question:
 
 def _distances(turns: Any, question: Question) -> Floats:
     """Squared, in units of what is still alike."""
-    later = turns["turn"] - question.turn
-    if question.goes_second is not None:  # what counts is the turns that the opponent has had
-        later = later + turns["goes_second"] - question.goes_second
+    later = turns["turn"] + turns["goes_second"] * question.knows_dealer - question.turn
     pips = max(LEAST_PIPS, A_SHARE_OF_DEADWOOD * question.deadwood)
     distances = (later / A_TURN) ** 2 + ((turns["deadwood"] - question.deadwood) / pips) ** 2
     if question.holds is not None:

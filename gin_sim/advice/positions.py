@@ -39,4 +39,8 @@ def position(
     """
     view = remember(cards, remembered, fixed_rules(rules, rule)).view
     view.random_state = read_seed(seed)
+    return for_python(view)
+
+
+def for_python(view: View) -> View:
     return np.frombuffer(bytearray(view.tobytes()), _PYTHON_VIEW)[0]

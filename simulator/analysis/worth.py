@@ -58,7 +58,7 @@ def _situation(game: Game) -> int:
 
 
 @compiled
-def _play_hands(setup: Setup, game: Game, log: Ints) -> None:
+def log_hands(setup: Setup, game: Game, log: Ints) -> None:
     """Fill each row of `log` with a hand's first player, dealer, situation and result."""
     games = 0
     for row in range(len(log)):
@@ -96,7 +96,7 @@ def measure_hands(
     logs = np.zeros((len(pairs), max(1, hands // len(pairs)), 4), np.int64)
     for (first, dealer), part in zip(pairs, logs, strict=True):
         setup = starting_with(seated.setup, first, dealer, seed)
-        _play_hands(setup, seated.game if game is None else game, part)
+        log_hands(setup, seated.game if game is None else game, part)
 
     firsts, dealers, situations, ends = logs.reshape(-1, 4).T
     twins = np.array(seated.job.twins(seated.table))

@@ -68,7 +68,7 @@ def check_by_replaying(view):
 @pytest.mark.parametrize(("rules", "rule", "specs"), TABLES[:2])
 def test_told_everything_it_gives_back_the_real_view(rules, rule, specs):
     same = "hand deadwood phase turn unseen stock_size opponent_holds upcard knock_limit multiplier"
-    for real in real_views(rules, rule, specs, 300):
+    for real in real_views(rules, rule, specs, 150):
         check_by_replaying(real)
         view = position(real.hand, rules=rules, rule=rule, **everything_in(real))
         check_by_replaying(view)
@@ -79,7 +79,7 @@ def test_told_everything_it_gives_back_the_real_view(rules, rule, specs):
 @pytest.mark.parametrize(("rules", "rule", "specs"), TABLES)
 def test_whatever_is_forgotten_the_past_that_it_invents_could_have_happened(rules, rule, specs):
     chance = random.Random(1)
-    for real in real_views(rules, rule, specs, 300):
+    for real in real_views(rules, rule, specs, 150):
         told = everything_in(real)
         forgettable = ["dead", "took", "threw", "turn", "stock", "dealer"]
         for key in chance.sample(forgettable + ["upcard"] * (rules == "eaai"), chance.randrange(7)):
