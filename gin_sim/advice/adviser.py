@@ -15,7 +15,6 @@ import numpy as np
 from gin_sim import catalogue
 from gin_sim.advice import fitting, unnamed
 from gin_sim.advice.lines import Deals, lines_from, play_lines
-from gin_sim.advice.positions import for_python
 from gin_sim.advice.ranking import Ranked, Sums, rank
 from gin_sim.advice.records import watch
 from gin_sim.advice.remembering import Position, position_of
@@ -25,6 +24,7 @@ from gin_sim.requests import seat_table
 from gin_sim.simulator.analysis.worth import HandResults, log_hands, measure_hands, starting_with
 from gin_sim.simulator.driver.job import ObjectiveName, derived_seed
 from gin_sim.simulator.driver.options import RuleBook
+from gin_sim.simulator.driver.stalls import watched
 from gin_sim.simulator.driver.workers import on_a_thread, usable_cores
 from gin_sim.simulator.engine.blocks import Setup
 from gin_sim.simulator.engine.position import Game
@@ -34,6 +34,7 @@ from gin_sim.simulator.errors import BadInput, JobFailed
 from gin_sim.simulator.notation import card_name
 from gin_sim.simulator.plugins.mistakes import described
 from gin_sim.simulator.plugins.policies import fill_policy
+from gin_sim.simulator.plugins.views import python_view
 from gin_sim.specs import Spec
 
 BATCHES, ROUNDS = 10, 5  # rounds a batch
@@ -84,12 +85,16 @@ class Adviser:
         """Roughly the processor time that these players need for a first answer at some scores."""
         setup, game = self.seated.setup, self.seated.game
         log = np.zeros((HANDS_TIMED, 4), np.int64)
-        with self._explaining_faults(game):
+
+        def timed() -> float:
             log_hands(setup, game, log[:0])  # which loads it
             start = time.thread_time()
             log_hands(setup, game, log)
+            return (time.thread_time() - start) / HANDS_TIMED
+
         hands = BATCHES * (self.hands + max(self.hands, LEAST_WATCHED))
-        return hands * (time.thread_time() - start) / HANDS_TIMED
+        with self._explaining_faults(game):
+            return hands * watched(self.seated, timed)
 
     def rank_view(self, view: View, boxes: Sequence[int] = ()) -> Ranking:
         """For a view from a game in play. `boxes` are the hands that each seat has won."""
@@ -139,7 +144,7 @@ class Adviser:
                     done.append(work(batch))
             return done
 
-        keeps_state = any(getattr(each, "keeps_state", False) for each in self.seated.strategies)
+        keeps_state = any(each.keeps_state for each in self.seated.strategies)
         size = BATCHES if keeps_state else -(-BATCHES // self._workers)
         shares = [self._batches[at : at + size] for at in range(0, BATCHES, size)]
         futures = [on_a_thread(work_through, share) for share in shares]
@@ -151,9 +156,10 @@ class Adviser:
         try:
             yield
         except (Exception, SystemExit) as error:
-            player, seat = game.sheet.players[game.hand.mover], game["seats"][game.hand.mover]
+            at = game.being_told - 1 if game.being_told else game.hand.mover
+            player, seat = game.sheet.players[at], game["seats"][at]
             # Asked again, the player fails with a message that shows its line.
-            Player(self._specs[player]).move(for_python(seat["player_view"]))
+            Player(self._specs[player]).move(python_view(seat["player_view"]))
             name = self.seated.table.players[player].name
             raise JobFailed(f"A hand with {name} to move failed. {described(error)}") from error
 

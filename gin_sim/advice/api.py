@@ -59,6 +59,7 @@ def advise(
         seed: Gives the same numbers again. The default is random.
         rules: A preset's name, a TOML file or a dict. The default is "cutthroat".
         rule: Changes to the rules, such as {"target": 150} or ["target=150"].
+        **remembered: Any of the keywords below.
         top: The top discard.
         taken: Which of your eleven cards you just took from the pile.
         dead: The cards buried in the pile.

@@ -57,6 +57,11 @@ def _is_big_gin(view: View) -> bool:
     return view.phase == Phase.DISCARD and view.rules.big_gin_bonus > 0 and not deadwood(view.hand)
 
 
+def may_draw(view: View) -> bool:
+    """Whether leaving the top discard means a draw from the stock, and not a pass."""
+    return view.phase == Phase.DRAW and view.stock_size > STOCK_FLOOR
+
+
 def lines_from(view: View) -> list[Line]:
     """Taking the top discard is no line of its own: it begins every line of "discards"."""
     if _is_big_gin(view):
@@ -82,8 +87,7 @@ def lines_from(view: View) -> list[Line]:
             yield from after((*moves, True), (*words, "knock"))
             yield from after((*moves, False), (*words, "play on"))
         else:
-            draws = phase == Phase.DRAW and view.stock_size > STOCK_FLOOR
-            yield Line("draws", "draw from the stock" if draws else "pass", (False,))
+            yield Line("draws", "draw from the stock" if may_draw(view) else "pass", (False,))
             yield from after((True,), ())
 
     return list(after((), ()))

@@ -2,12 +2,10 @@
 
 from typing import Unpack
 
-import numpy as np
-
 from gin_sim.advice.remembering import GivenCards, Remembered, remember
 from gin_sim.options import RuleChanges, RulesSource, fixed_rules, read_seed
 from gin_sim.simulator.engine.view import View
-from gin_sim.simulator.plugins.uncompiled import _PYTHON_VIEW
+from gin_sim.simulator.plugins.views import python_view
 
 
 def position(
@@ -39,8 +37,4 @@ def position(
     """
     view = remember(cards, remembered, fixed_rules(rules, rule)).view
     view.random_state = read_seed(seed)
-    return for_python(view)
-
-
-def for_python(view: View) -> View:
-    return np.frombuffer(bytearray(view.tobytes()), _PYTHON_VIEW)[0]
+    return python_view(view)
