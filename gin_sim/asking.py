@@ -1,7 +1,10 @@
 """`ask`: one strategy's answer to one view, outside any job."""
 
+import inspect
 import os
+from collections.abc import Callable, Hashable
 from contextlib import nullcontext
+from functools import partial
 from os import PathLike, fspath
 from typing import Any
 
@@ -10,6 +13,7 @@ from numpy.typing import NDArray
 
 from gin_sim.options import refuse_ranges
 from gin_sim.simulator.driver.faults import blame
+from gin_sim.simulator.driver.lookout import looked_after
 from gin_sim.simulator.engine.asking import ask_policy
 from gin_sim.simulator.engine.cards import Card, has
 from gin_sim.simulator.engine.hand import IllegalDiscard, legal_discards
@@ -22,7 +26,7 @@ from gin_sim.simulator.errors import BadInput, JobFailed
 from gin_sim.simulator.notation import card_name, spelled
 from gin_sim.simulator.plugins.mistakes import has_lines
 from gin_sim.simulator.plugins.policies import fill_policy
-from gin_sim.simulator.plugins.uncompiled import PythonView
+from gin_sim.simulator.plugins.views import PythonView
 from gin_sim.specs import Roster, Spec
 from gin_sim.watching import Stamps, are_unchanged, noting_files
 
@@ -60,6 +64,12 @@ def as_array(view: object) -> NDArray[np.void]:
     return np.asarray(view)[np.newaxis]
 
 
+class Shown(bytearray):
+    """What a view from a `Game` is made of, by which `ask` finds that game."""
+
+    on_ask: "Callable[[Player, Shown], None]"
+
+
 class Player:
     """A SPEC, loaded and ready to answer."""
 
@@ -73,6 +83,9 @@ class Player:
         self.stamps: Stamps = stamps
         self._strategy = roster.strategies[self._player.strategy]
         self.policy = self._policy(python)
+        codes = self._strategy.decisions
+        self.has_after_hand, self.keeps_state = "after_hand" in codes, self._strategy.keeps_state
+        self.may_stall = not all(code.built_in for code in codes.values())
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Player, self._given  # the policy holds addresses in this process
@@ -87,11 +100,23 @@ class Player:
 
     def move(self, view: View) -> Move:
         views = as_array(view)
+        if self.has_after_hand:
+            made_of = getattr(view.base, "base", None)  # type: ignore[attr-defined]
+            if isinstance(shown := getattr(made_of, "obj", made_of), Shown):
+                shown.on_ask(self, shown)
         try:
-            move, is_card = _answer(self.policy, views)
+            if self.may_stall:
+                where = partial(self.whereabouts, view)
+                move, is_card = looked_after(where, _answer, self.policy, views)
+            else:
+                move, is_card = _answer(self.policy, views)
         except (Exception, SystemExit) as error:
             raise self.explained(error, view) from None
         return move if is_card else bool(move)
+
+    def whereabouts(self, view: Any) -> tuple[str, str]:
+        who = f"The strategy {self._player.name}, in {CALLS[decision_number(view.phase)]},"
+        return who, _position(view)
 
     def explained(self, error: BaseException, view: Any) -> JobFailed:
         decision = CALLS[decision_number(view.phase)]
@@ -102,19 +127,24 @@ class Player:
             except Exception as again:
                 error = again
         headline = f"The strategy {self._player.name} failed in {decision}."
-        position = (
-            f"Its hand was {spelled(view.hand)}, and the top discard {card_name(view.top_discard)}."
-        )
-        return JobFailed("\n".join([headline, *blame(error, decide, view.taken), position]))
+        return JobFailed("\n".join([headline, *blame(error, decide, view.taken), _position(view)]))
 
 
-_LOADED: dict[tuple[str, str, bool], Player] = {}
+def _position(view: View) -> str:
+    return f"Its hand was {spelled(view.hand)}, and the top discard {card_name(view.top_discard)}."
+
+
+_LOADED: dict[Hashable, Player] = {}
 
 
 def _player(spec: Spec, python: bool) -> Player:
-    if not isinstance(spec, str | PathLike):
-        return Player(spec, python)  # its functions may by now use other values
-    key = fspath(spec), os.getcwd(), python  # noqa: PTH109 (Path.cwd takes as long as a decision)
+    if isinstance(spec, str | PathLike):
+        key: Hashable = fspath(spec), os.getcwd(), python  # noqa: PTH109 (Path.cwd is slow)
+    else:
+        methods = [getattr(spec, name) for name in CALLS if hasattr(spec, name)]
+        if not (methods and all(map(inspect.ismethod, methods))):
+            return Player(spec, python)  # its functions may by now use other values
+        key = id(spec), *methods, repr(getattr(spec, "PLAYS_LIKE", None)), python
     player = _LOADED.get(key)
     if player is None or not are_unchanged(player.stamps):
         if len(_LOADED) >= MOST_LOADED:
@@ -126,7 +156,8 @@ def _player(spec: Spec, python: bool) -> Player:
 def ask(spec: Spec, view: View, *, python: bool = False) -> Move:
     """The move that a strategy makes: True or False for a draw or a knock, a card for a discard.
 
-    It uses and updates the view's memory and random stream, as a job would. A strategy's file is
+    It uses and updates the view's memory and random stream, as a job would. If the view is that of
+    a `Game`, the strategy's `after_hand` is from then on told how that seat's hands end. A file is
     loaded once, and again when it changes, or a module or data file that it read on loading does.
 
     Args:

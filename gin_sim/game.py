@@ -1,12 +1,14 @@
 """The game in Python, one move at a time. It holds no rule: every move is the engine's step."""
 
-from typing import Any, Self
+from collections.abc import Callable
+from typing import Any, Self, TypeVar
 
 import numpy as np
 
-from gin_sim.asking import Move, ask
+from gin_sim.asking import Move, Player, Shown, ask
 from gin_sim.options import RuleChanges, RulesSource, fixed_rules, read_seed
 from gin_sim.simulator.driver.job import MOST_GAMES, derived_seed
+from gin_sim.simulator.driver.lookout import looked_after
 from gin_sim.simulator.driver.options import RuleBook
 from gin_sim.simulator.driver.stepping import Status, begin_game, make_move, next_hand, show
 from gin_sim.simulator.driver.tables import _seatings, rules_record
@@ -16,15 +18,16 @@ from gin_sim.simulator.engine.blocks import Setup
 from gin_sim.simulator.engine.cards import DECK, each
 from gin_sim.simulator.engine.records import blanks, layout
 from gin_sim.simulator.engine.view import Phase, View
-from gin_sim.simulator.errors import BadInput
+from gin_sim.simulator.errors import BadInput, JobFailed
 from gin_sim.simulator.notation import card_name, read_value, spelled
-from gin_sim.simulator.plugins.uncompiled import PythonView
+from gin_sim.simulator.plugins.views import PYTHON_VIEW
 
 __all__ = ["Game", "ask"]
 
+Result = TypeVar("Result")
+
 PICKLE_FORMAT = 1
 _PRIVATE = ("memory", "float_memory", "random_state")  # the fields of a view that a player writes
-_PYTHON_VIEW = np.dtype((PythonView, layout(View)))
 _PHASES = list(Phase)
 _QUESTIONS = {
     Phase.OFFER: "whether to take the upcard",
@@ -79,6 +82,8 @@ class Game:
         self._hold(bytearray(layout(position.Game).itemsize))
         self._moves: list[int] = []
         self._ended: list[bytes] = []  # each finished hand's record
+        self._listeners: dict[int, Player] = {}  # by seat: whose `after_hand` is called
+        self._have_moved = 0  # a bit for each seat
         self._reach_decision(begin_game(self._game, self._setup, number))
 
     def _hold(self, state: bytearray) -> None:
@@ -96,13 +101,66 @@ class Game:
         self._legal, self._mover, phase, hand_has_ended = status
         while hand_has_ended:
             self._ended.append(self._hand.tobytes())
-            self._legal, self._mover, phase, hand_has_ended = next_hand(self._game)
+            self._legal, self._mover, phase, hand_has_ended = self._next_hand()
         self._phase = _PHASES[phase]
+
+    def _next_hand(self) -> Status:
+        before = self._state.copy()
+        try:
+            return self._with_players(next_hand)
+        except JobFailed:  # in an `after_hand`. The game goes on, with nobody told.
+            self._state[:] = before
+            self._game["seats"]["policy"]["after_hand"] = 0
+            self._listeners = {}
+            self._reach_decision(next_hand(self._game))
+            raise
+
+    def _seated(self) -> dict[int, Player]:
+        """By seat, the strategies that the engine calls by itself."""
+        return self._listeners
+
+    def _with_players(self, work: Callable[..., Result], *arguments: Any) -> Result:
+        """Take steps that may call those strategies."""
+        if not any(player.may_stall for player in self._seated().values()):
+            return work(self._game, *arguments)
+
+        def asked() -> tuple[Player, View]:
+            told = int(self._game["being_told"][0])
+            seat = told - 1 if told else int(self._hand["mover"])
+            return self._seated()[seat], self._copy_of_view(seat)[0]
+
+        try:
+            return looked_after(lambda: Player.whereabouts(*asked()), work, self._game, *arguments)
+        except (Exception, SystemExit) as error:
+            player, view = asked()
+            raise player.explained(error, view) from None
+
+    def _on_ask(self, player: Player, shown: Shown) -> None:
+        """A strategy that has an `after_hand` is about to be asked."""
+        seat = self._mover
+        if not self._shown or self._shown[1] is not shown or self._listeners.get(seat) is player:
+            return
+        hands = np.frombuffer(b"".join(self._ended), layout(position.Hand))
+        is_new = seat not in self._listeners and not self._have_moved >> seat & 1
+        if is_new and (seat in hands["first"] or seat in hands["dealer"]):
+            # Those hands ended before its first decision. It hears of them as they are replayed.
+            earlier = Game(self._rules, seed=self._seed, number=self.number)
+            earlier._tell(seat, player)
+            for move in self._moves:
+                earlier._step(move)
+            for field in _PRIVATE:
+                self._shown[0][field] = earlier._views[field][seat]
+        self._tell(seat, player)
+
+    def _tell(self, seat: int, player: Player) -> None:
+        self._listeners[seat] = player
+        self._game["seats"]["policy"][0, seat] = player.policy[0]
 
     def _step(self, move: int) -> None:
         self._take_back_view()
         self._shown = None
         self._moves.append(move)
+        self._have_moved |= 1 << self._mover
         self._reach_decision(make_move(self._game, move))
 
     def _take_back_view(self) -> None:
@@ -170,8 +228,9 @@ class Game:
         return self._shown[0]
 
     def _copy_of_view(self, seat: int) -> tuple[Any, bytearray]:
-        copy = bytearray(self._view_bytes[seat])
-        return np.frombuffer(copy, _PYTHON_VIEW)[0], copy
+        copy = Shown(self._view_bytes[seat])
+        copy.on_ask = self._on_ask
+        return np.frombuffer(copy, PYTHON_VIEW)[0], copy
 
     def legal_moves(self) -> list[Move]:
         """`[False, True]`, or the cards that may be discarded; none once the game is over."""
@@ -229,6 +288,11 @@ class Game:
         twin = object.__new__(type(self))
         vars(twin).update(vars(self), _moves=self._moves.copy(), _ended=self._ended.copy())
         twin._hold(self._state.copy())
+        twin._listeners = self._listeners.copy()
+        for seat, player in self._listeners.items():
+            if player.keeps_state:  # it must not hear of hands that somebody only imagines
+                del twin._listeners[seat]
+                twin._game["seats"]["policy"]["after_hand"][0, seat] = 0
         return twin
 
     __copy__ = copy
@@ -244,6 +308,7 @@ class Game:
             "game": {"rules": self._rules, "seed": self._seed, "number": self.number},
             "moves": bytes(self._moves),
             "private": {field: self._views[field].tolist() for field in _PRIVATE},
+            "listeners": self.copy()._listeners,
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -256,6 +321,8 @@ class Game:
             self._step(move)
         for field in _PRIVATE:
             self._views[field] = state["private"][field]
+        for seat, player in state["listeners"].items():
+            self._tell(seat, player)
 
     def __repr__(self) -> str:
         stage = "over" if self.over else f"seat {self.seat} to move ({self.phase.name.lower()})"

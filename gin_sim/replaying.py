@@ -1,7 +1,7 @@
 """`replay`: find the table of a job, or seat one, and play its games again from their seed."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
@@ -25,7 +25,6 @@ from gin_sim.simulator.driver.rows import (
 )
 from gin_sim.simulator.driver.tables import SeatedTable
 from gin_sim.simulator.driver.transcripts import Transcript, game_transcript
-from gin_sim.simulator.driver.workers import on_a_thread
 from gin_sim.simulator.engine.position import Hand
 from gin_sim.simulator.engine.records import Ints, blanks, layout
 from gin_sim.simulator.engine.rules import MOST_HANDS
@@ -131,11 +130,8 @@ class Replay(Sequence[Transcript]):
             yield np.frombuffer(data, np.int64).reshape(-1, len(ROWS[rows].__annotations__)), done
 
     def _played(self, play: Callable[[int], Played], number: int) -> Played:
-        def explained() -> Played:
-            return guarded(self._seated, lambda: play(number))
-
-        played: Played = on_a_thread(explained).result()
-        if self._twice and played != on_a_thread(explained).result():
+        played = guarded(self._seated, partial(play, number))
+        if self._twice and played != guarded(self._seated, partial(play, number)):
             raise BadInput(
                 "A strategy here plays differently each time, so the saved game cannot be shown. "
                 "`gin-sim check` finds which."

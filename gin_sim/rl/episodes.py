@@ -50,6 +50,13 @@ class Episode(Game):
             self._setup["policies"][0, at] = player.policy[0]
             self._game["seats"]["policy"][0, self.seating.index(at)] = player.policy[0]
 
+    def _seated(self) -> dict[int, Player]:
+        if not any(player.may_stall for player in self._against):  # which saves a step's time
+            return self._listeners
+        seating = self.seating
+        others = {seating.index(at): player for at, player in enumerate(self._against, 1)}
+        return self._listeners | others
+
     def observe(self, seat: int) -> Observation:
         return observe_seat(self._game, seat)
 
@@ -68,14 +75,9 @@ class Episode(Game):
         """Let the strategies play, until this seat is to move or the game is over."""
         moves = np.empty(MOST_MOVES, np.uint8)
         while self._legal and self._mover != seat:
-            try:
-                count, status = play_until(self._game, seat, moves)
-                self._moves += moves[:count].tolist()
-                self._reach_decision(status)
-            except (Exception, SystemExit) as error:
-                mover = int(self._hand["mover"])
-                player = self._against[self.seating[mover] - 1]
-                raise player.explained(error, self._copy_of_view(mover)[0]) from None
+            count, status = self._with_players(play_until, seat, moves)
+            self._moves += moves[:count].tolist()
+            self._reach_decision(status)
 
     def reward(self, seat: int) -> float:
         """The winner gets 1, and the others share a loss of 1."""

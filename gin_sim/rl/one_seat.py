@@ -7,8 +7,10 @@ import gymnasium
 
 from gin_sim.asking import Player
 from gin_sim.options import RuleChanges, RulesSource
+from gin_sim.requests import new_request
 from gin_sim.rl import episodes
 from gin_sim.rl.encoding import LEAVE, read_action
+from gin_sim.running.agreement import refuse_disagreement
 from gin_sim.simulator.errors import BadInput
 from gin_sim.specs import Spec
 
@@ -45,6 +47,9 @@ class OneSeat(gymnasium.Env[Any, Any]):
             raise BadInput(
                 f"These rules have {others} other seats. Give one strategy, or one each."
             )
+        for spec in specs:
+            job, strategies = new_request("run", [spec], (), {"rules": self.game.rules}, 1)
+            refuse_disagreement(job, strategies)
         self._against = [Player(spec) for spec in specs] * (others // len(specs))
 
     def reset(

@@ -4,17 +4,19 @@ import asyncio
 import logging
 import pickle
 import platform
+import sys
 import time
 import uuid
 from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError, Future
 from contextlib import ExitStack, contextmanager, suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from importlib.metadata import version
 from typing import Any
 
 import cloudpickle
 from distributed import KilledWorker
+from distributed import print as print_at_home
 
 from gin_sim.simulator.driver.batches import Batch, Played, play_batch
 from gin_sim.simulator.driver.connecting import client_for
@@ -119,4 +121,6 @@ _unpack = lru_cache(maxsize=4)(pickle.loads)
 
 def play(payload: bytes, batch: bytes) -> Played:
     job, strategies = _unpack(payload)
-    return play_batch(job, strategies, pickle.loads(batch))
+    # The notice of a stalled decision goes to the worker's stderr, and to that of each client.
+    notify = partial(print_at_home, file=sys.stderr, flush=True)
+    return play_batch(job, strategies, pickle.loads(batch), notify)

@@ -27,7 +27,7 @@ from gin_sim.simulator.plugins.owners import home_of, is_strategys
 NOTICE_SECONDS = 4.0
 POLL_SECONDS = 0.1
 QUIET_SECONDS = 60.0  # before the same player's decision is named again
-_EXCUSED = ("bdb.py", "compiler_lock.py")  # a breakpoint's prompt, and numba at work
+EXCUSED = ("bdb.py", "compiler_lock.py")  # a breakpoint's prompt, and numba at work
 
 Result = TypeVar("Result")
 Notify = Callable[[str], None]
@@ -60,7 +60,7 @@ class SideThread:
         return [(frame.f_code.co_filename, line or 1) for frame, line in stack][::-1]
 
     def is_excused(self) -> bool:
-        return any(file.endswith(_EXCUSED) for file, _ in self.lines())
+        return any(file.endswith(EXCUSED) for file, _ in self.lines())
 
     def stop(self) -> None:
         """As far as that can be done: Python stops at once, and a compiled loop runs on."""

@@ -180,3 +180,25 @@ def test_without_the_extra_it_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "pettingzoo", None)
     with pytest.raises(BadInput, match=r'pip install "\.\[rl\]"'):
         gin_sim.env()
+
+
+@pytest.mark.parametrize("top", ["", "COMPILE = False"])
+def test_an_opponent_is_told_of_its_hands_and_its_random_numbers_follow_the_seed(write, top):
+    source = f"""
+        import random
+        {top}
+        def after_hand(view): view.memory[63] += view.deadwood
+        def knock(view): return (view.memory[63] + random.randint(0, 1)) % 4 > 0
+    """
+    table = ["eaai", write("mine.py", source), "mine.py"]
+    env = make(against="mine.py").unwrapped
+    for told in gin_sim.replay(table, range(3), seed=4, seating="cut"):
+        env.reset(seed=None if told["game"] else 4)
+        while not env.game.over:
+            env.step(choice(env.game))
+        assert env.game.transcript()["hands"] == told["hands"]
+
+
+def test_an_opponent_that_compiles_to_other_play_is_refused(write):
+    with pytest.raises(BadInput, match="another in Python"):
+        make(against=write("mine.py", "def knock(view): return 2 ** -view.turn > 0"))

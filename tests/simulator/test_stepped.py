@@ -12,6 +12,7 @@ from support import referee
 import gin_sim
 from gin_sim import BadInput, Game, JobFailed, Phase, ask
 from gin_sim.cli import narration
+from gin_sim.simulator.driver import stalls
 from gin_sim.simulator.driver.options import PRESETS
 
 ODDITIES = {
@@ -219,3 +220,91 @@ def test_a_last_discard_that_is_left_is_told():
     game.play(False)
     told = "\n".join(narration.game(finish(game)))
     assert f"  Seat {seat} leaves {card} (the last discard)\n  Void: nobody scores" in told
+
+
+# What it was told decides its knocks, and so do Python's and numpy's random numbers.
+LEARNER = """
+import random
+import numpy as np
+
+def after_hand(view):
+    view.memory[63] += 1 + view.deadwood
+
+def knock(view):
+    return (view.memory[63] + random.randint(0, 1) + np.random.randint(2) * view.turn) % 4 > 0
+"""
+
+
+class Listener:
+    def __init__(self):
+        self.heard = []
+
+    def after_hand(self, view):
+        self.heard.append(view.tobytes())
+        view.memory[63] += 1
+
+    def knock(self, view):
+        return view.memory[63] % 3 != 1
+
+
+@pytest.mark.parametrize("top", ["", "COMPILE = False"])
+def test_a_stepped_game_honours_after_hand_and_the_seed(write, top):
+    table = [write("learner.py", top + LEARNER)] * 3
+    for told in gin_sim.replay(table, range(3), seed=7, seating="cut"):
+        game = Game(seed=7, number=told["game"])
+        for _ in range(90):
+            game.play(ask("learner.py", game.view()))
+        copies = [] if top else [game.copy(), pickle.loads(pickle.dumps(game))]
+        for each in game, *copies:
+            assert finish(each, table)["hands"] == told["hands"]
+
+
+def test_an_object_hears_of_the_hands_that_it_does_in_a_job():
+    """Even of one that ends before its first decision, as in the first of these games."""
+    starts = (Game(seed=7, number=number) for number in range(10_000))
+    number = next(
+        game.number
+        for game in starts
+        if game.seating[1] == 0
+        and game.play(ask("simple", game.view())) is None
+        and game.phase == Phase.KNOCK
+    )
+    in_a_job, stepped = Listener(), Listener()
+    games = range(number, number + 2)
+    for told in gin_sim.replay([in_a_job, "simple", "simple"], games, seed=7, seating="cut"):
+        game = Game(seed=7, number=told["game"])
+        assert finish(game, [stepped, "simple", "simple"])["hands"] == told["hands"]
+    assert len(stepped.heard) > 4 and stepped.heard == in_a_job.heard
+
+
+def test_an_object_hears_nothing_of_a_copy_that_others_play():
+    listener, game = Listener(), Game(seed=1)
+    game.play(ask(listener, game.view()))
+    finish(game.copy(), ["simple"] * 3)
+    assert not listener.heard
+    finish(game, ["simple"] * 3)
+    assert listener.heard
+
+
+def test_a_fault_in_after_hand_has_its_line_and_the_game_goes_on(write):
+    game = Game(seed=1)
+    ask(write("mine.py", "COMPILE = False\ndef after_hand(view):\n    1 / 0"), game.view())
+    with pytest.raises(JobFailed, match=r"(?s)failed in after_hand.*line 3.*ZeroDivision"):
+        finish(game, ["simple"] * 3)
+    assert finish(game, ["simple"] * 3) == finish(Game(seed=1), ["simple"] * 3)
+
+
+def test_a_decision_that_does_not_return_is_named(monkeypatch, wait_until):
+    notices = []
+    monkeypatch.setattr(stalls, "NOTICE_SECONDS", 0.2)
+    monkeypatch.setattr(stalls, "to_stderr", notices.append)
+
+    class Slow:
+        def discard(self, view):
+            wait_until(lambda: notices)
+            return view.best_discard
+
+    view = Game(seed=1).view()
+    ask(Slow(), view)
+    assert "Slow, in discard, has not returned" in notices[0]
+    assert gin_sim.card_name(view.best_discard) in notices[0]

@@ -5,9 +5,8 @@ from types import SimpleNamespace
 import numpy as np
 
 import gin_sim
-from gin_sim import requests
-from gin_sim.simulator.driver.job import Table
-from gin_sim.simulator.driver.tables import SeatedTable
+from gin_sim.options import fixed_rules
+from gin_sim.requests import seat_table
 from gin_sim.simulator.driver.transcripts import _hand_transcript
 from gin_sim.simulator.engine import asking, blocks, chance, game, hand, showdown, step
 from gin_sim.simulator.notation import card_list
@@ -19,10 +18,9 @@ class EndOfScript(Exception):
 
 def new_game(first, others, rules, python=False):
     """A game about to begin, with `first` in seat 0."""
-    seats = requests.fixed_rules(rules, None)["players"]
+    seats = fixed_rules(rules, None)["players"]
     table, options = [first, others, others][:seats], {"rules": rules, "python": python, "seed": 1}
-    job, strategies = requests.odds(table, [0] * seats, 1, 2 if seats == 3 else None, options)
-    seated = SeatedTable(job, strategies, 1, Table(job.entrants))
+    seated = seat_table(table, options, [0] * seats, 1, 2 if seats == 3 else None)
     blocks.begin_game(seated.game, seated.setup, 0)
     return seated.game
 
