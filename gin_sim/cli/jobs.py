@@ -26,9 +26,10 @@ def run(specs: tuple[str, ...], **options: Any) -> None:
         "compare simple greedy expert marjj",
         "compare Mine=mine.py greedy --against simple",
         "compare expert expert:until=4 --against greedy --rules club --objective points",
+        "compare entries/ --keep-going --time-limit 1 --games 600",
     )
 )
-@click.argument("specs", nargs=-1, metavar="SPEC SPEC...")
+@click.argument("specs", nargs=-1, metavar="SPEC SPEC... | DIR")
 @flags.job(
     flags.games(DEFAULT_GAMES["compare"]),
     flags.against,
@@ -36,11 +37,13 @@ def run(specs: tuple[str, ...], **options: Any) -> None:
     flags.position(required=False, against=True),
     flags.precision,
     flags.seating,
+    click.option("--keep-going", is_flag=True, help="Drop an entrant that fails; rank the rest."),
 )
 def compare(specs: tuple[str, ...], **options: Any) -> None:
     """Rank strategies, and say which differences are real.
 
-    They meet at every table that can be made of them, or each plays --against the same field.
+    They meet at every table that can be made of them, or each plays --against the same field. A
+    folder stands for the strategy files in it.
     """
     start_job("compare", specs, **options)
 

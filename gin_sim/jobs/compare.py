@@ -3,7 +3,8 @@
 import itertools
 import math
 from collections.abc import Sequence
-from typing import Literal, TypedDict, Unpack
+from os import PathLike
+from typing import Any, Literal, TypedDict, Unpack
 
 import msgspec
 from msgspec.structs import replace
@@ -12,12 +13,13 @@ from gin_sim.defaults import DEFAULT_GAMES
 from gin_sim.options import (
     Numbers,
     Options,
+    fixed_rules,
     read_objective,
     read_start,
     refuse_ranges,
     takes_options,
 )
-from gin_sim.reports.findings.comparison import reversals, who_is_best
+from gin_sim.reports.findings.comparison import remarks, who_is_best
 from gin_sim.reports.layout import ChartEntry, Layout
 from gin_sim.reports.listings import ranking
 from gin_sim.reports.listings.columns import Listing
@@ -29,15 +31,13 @@ from gin_sim.running.results import Results
 from gin_sim.running.stages import Stages
 from gin_sim.simulator.analysis import comparison
 from gin_sim.simulator.analysis.rows import Difference, Rates, Standing, Summary
-from gin_sim.simulator.driver.checks import refuse_too_many
-from gin_sim.simulator.driver.job import (
-    Job,
-    Saved,
-    Stage,
-    Table,
-)
+from gin_sim.simulator.driver.job import MOST_TABLES, Job, Saved, Stage, Table
+from gin_sim.simulator.driver.tallies import JobState
 from gin_sim.simulator.errors import BadInput
 from gin_sim.specs import Spec, listed
+from gin_sim.tournaments import holding
+from gin_sim.tournaments.dropping import Dropped, seating_order
+from gin_sim.tournaments.folders import with_folders_opened
 
 MOST_ENTRANTS = 200
 
@@ -74,15 +74,18 @@ class CompareSummary(Summary):
     pairs: list[Pair]
     tables: list[TableResult]
     reversals: list[Reversal]
+    dropped: list[Dropped]
 
 
 class Settings(Saved, frozen=True):
     order: list[int]  # in which the entrants are seated, so that the typed order changes nothing
+    keep_going: bool = False
+    dropped: Sequence[Dropped] = ()  # who are no part of the job, as if they had never entered
 
 
 @takes_options
 def compare(
-    specs: Sequence[Spec],
+    specs: Sequence[Spec] | str | PathLike[str],
     against: Spec | Sequence[Spec] = (),
     *,
     objective: str = "wins",
@@ -90,53 +93,67 @@ def compare(
     dealer: int | str | None = None,
     resting: int | str | None = None,
     boxes: Numbers | None = None,
+    keep_going: bool = False,
     **options: Unpack[Options],
 ) -> Results[CompareSummary]:
     """Rank strategies.
 
     Args:
-        specs: The entrants. They meet at every table that can be made of them.
+        specs: The entrants, who meet at every table that can be made of them. A folder stands
+            for the strategy files in it.
         against: A fixed field, which each entrant plays in turn instead. One fills every seat.
         objective: What to rank by: "wins", or net "points".
         scores: Start in mid-game, with these. The player under test is 0, and `against` 1 and 2.
         dealer: Who deals the next hand, in that order.
         resting: Who sits it out, if three play.
         boxes: The hands that each has won so far.
+        keep_going: Drop an entrant that fails, and rank the rest as if it had never entered.
+            The strategies then run in other processes, and must be names or paths.
 
     Example:
         >>> results = gin_sim.compare(["simple:limit=2", "simple"], games=600, objective="points")
         >>> results.summary["players"][0]["name"]
         'simple'
     """
-    _check_count(len(listed(specs)))  # before any of them is loaded
-    job, strategies = new_request("compare", specs, against, options, DEFAULT_GAMES["compare"])
+    entrants, field = with_folders_opened(listed(specs)), listed(against)
+    seats = int(fixed_rules(options.get("rules"), options.get("rule"))["players"])
+    _check_size(len(entrants), seats, bool(field))  # before any of them is loaded
+    here = ((), ()) if keep_going else (entrants, field)
+    job, strategies = new_request("compare", *here, options, DEFAULT_GAMES["compare"])
     job = replace(
         job,
         objective=read_objective(objective),
         start=read_start(job.rules, scores, dealer, resting, boxes),
-        settings={"order": sorted(range(len(specs)), key=lambda at: job.entrants[at].spec)},
+        settings={"order": seating_order(job.entrants)},
     )
+    if keep_going:
+        return holding.hold(job, entrants, field, options)
     return launch((job, strategies), options)
 
 
-def _check_count(entrants: int) -> None:
+def _check_size(entrants: int, seats: int, has_field: bool) -> None:
     if not 2 <= entrants <= MOST_ENTRANTS:
         raise BadInput(f"compare takes from 2 to {MOST_ENTRANTS} strategies, not {entrants}.")
+    if not has_field and (tables := math.comb(entrants, seats)) > MOST_TABLES:
+        raise BadInput(
+            f"That makes {tables:,} tables, and the limit is {MOST_TABLES:,}. Try fewer entrants, "
+            "or let each play a fixed field: --against SPEC."
+        )
 
 
 def _check(job: Job) -> None:
-    _check_count(len(job.entrants))
+    _check_size(len(job.entrants), job.seats, bool(job.against))
     refuse_ranges(job.axes)
-    if sorted(msgspec.convert(job.settings, Settings).order) != list(range(len(job.entrants))):
+    settings = msgspec.convert(job.settings, Settings)
+    if sorted(settings.order) != list(range(len(job.entrants))):
         raise BadInput("The order of the entrants must name each of them once.")
     if job.start and not job.against:
         raise BadInput(
             "From a position the seats are unequal, so say whom you play: --against SPEC."
         )
-    if not job.against:
-        refuse_too_many(math.comb(len(job.entrants), job.seats))
     for first, second in itertools.combinations(job.entrants, 2):
-        if job.identity(first) == job.identity(second):
+        # In a tournament, two people may well hand in the same strategy.
+        if job.identity(first) == job.identity(second) and not settings.keep_going:
             raise BadInput(f"{first.name} and {second.name} are the same entrant. Leave one out.")
         if first.name == second.name:
             raise BadInput(f"Two entrants are named {first.name}. Give each its own name.")
@@ -154,16 +171,27 @@ def _plan(job: Job, stages: Stages) -> None:
     stages.play(Stage("main", job.seed, list(map(Table, lineups))), job.games)
 
 
+def _summarise(state: JobState) -> dict[str, Any]:
+    dropped = sorted(state.job.settings.get("dropped", []), key=lambda one: one["name"])
+    return comparison.summarise(state.job, state.counted[0]) | {"dropped": dropped}
+
+
+def _keeps_going(job: Job) -> bool:
+    return bool(job.settings.get("keep_going"))
+
+
+_TABLES = ranking.players, ranking.dropped, ranking.pairs, ranking.reversals, ranking.tables
+
+
 def _at_a_glance(study: Study) -> list[Listing]:
-    chosen = [ranking.players(study), ranking.pairs(study), ranking.reversals(study)]
-    return chosen if study.job.against else [*chosen, ranking.tables(study)]
+    return [table(study) for table in (_TABLES[:-1] if study.job.against else _TABLES)]
 
 
 def _charts(study: Study) -> list[ChartEntry]:
     from gin_sim.reports.charts import ranking
 
     return [
-        ChartEntry("ranking", "Comparison", ranking.ranking, ("players",)),
+        ChartEntry("ranking", "Comparison", ranking.ranking, ("players", "dropped")),
         ChartEntry("pairs", "Comparison", ranking.pairs, ("pairs",)),
     ]
 
@@ -171,12 +199,14 @@ def _charts(study: Study) -> list[ChartEntry]:
 KIND = Kind(
     check=_check,
     plan=_plan,
-    summarise=lambda state: comparison.summarise(state.job, state.counted[0]),
+    summarise=_summarise,
     margin=comparison.margin,
+    flags=lambda job: ["--games", str(job.games), *["--keep-going"] * _keeps_going(job)],
+    own_resume=lambda job: holding.go_on if _keeps_going(job) else None,
     layout=Layout(
         finding=who_is_best,
-        remarks=reversals,
-        tables=(ranking.players, ranking.pairs, ranking.reversals, ranking.tables),
+        remarks=remarks,
+        tables=_TABLES,
         at_a_glance=_at_a_glance,
         charts=_charts,
     ),

@@ -13,6 +13,7 @@ from gin_sim.simulator.driver.tallies import JobState, Tally
 from gin_sim.simulator.errors import BadInput
 
 JOBS = "gin_sim.jobs"
+Resume = Callable[[JobState, Any, Any, bool], JobState]  # given workers, cluster and progress
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,6 +31,8 @@ class Kind:
     saves_games: bool = False
     flags: Callable[[Job], list[str]] = lambda job: ["--games", str(job.games)]
     """Its own part of the command that plays it again."""
+    own_resume: Callable[[Job], Resume | None] = lambda job: None
+    """What goes on with this job, if its strategies must not be loaded in this process."""
 
 
 def kind_of(job: Job) -> Kind:

@@ -1,6 +1,7 @@
 """Start a new job."""
 
-from contextlib import ExitStack, closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -20,18 +21,31 @@ def launch(request: Request, options: Options) -> Results[Any]:
     check_job(job)
     check_kind(job)
     state, out = JobState(job), options.get("out")
+    named = free_folder(out)
+    pool = Pool(job, strategies, options.get("workers"), options.get("cluster"))
+    with closing(pool), saving(state, out, named):
+        finish(state, pool, options.get("progress", False))
+    return results_of(state, options.get("report", True))
+
+
+def free_folder(out: str | Path | bool | None) -> Path | None:
+    """The folder that `out` names, if it names one."""
     named = Path(out).expanduser() if out and out is not True else None
     if named:
         storage.refuse_overwriting(named)
-    with ExitStack() as stack:
-        pool = Pool(job, strategies, options.get("workers"), options.get("cluster"))
-        stack.enter_context(closing(pool))
-        if out:
-            state.folder = storage.new_folder(named, job.kind)
-            stack.enter_context(storage.sole_use(state.folder))
-            storage.refuse_overwriting(state.folder)  # somebody may have come first
-        finish(state, pool, options.get("progress", False))
-    return results_of(state, options.get("report", True))
+    return named
+
+
+@contextmanager
+def saving(state: JobState, out: object, named: Path | None) -> Iterator[None]:
+    """Give the job a folder to itself, if it is to be saved."""
+    if not out:
+        yield
+        return
+    state.folder = storage.new_folder(named, state.job.kind)
+    with storage.sole_use(state.folder):
+        storage.refuse_overwriting(state.folder)  # somebody may have come first
+        yield
 
 
 def finish(state: JobState, pool: Pool, progress: bool) -> None:

@@ -15,10 +15,15 @@ from gin_sim.simulator.plugins.strategy import Strategy
 MOST_THREADS = 1024
 
 
+def read_workers(count: Any, usual: int) -> int:
+    return read_count(str(usual if count is None else count), "--workers", MOST_THREADS)
+
+
 class Pool:
     """`workers` have the job's strategies, compiled and found sound."""
 
     workers: Workers
+    keeps_state: bool
 
     def __init__(self, job: Job, strategies: Sequence[Strategy], count: Any, cluster: Any) -> None:
         if cluster is not None and count is not None:
@@ -29,6 +34,7 @@ class Pool:
         self.start(job, strategies)
 
     def start(self, job: Job, strategies: Sequence[Strategy]) -> None:
+        self.keeps_state = any(strategy.keeps_state for strategy in strategies)
         with ExitStack() as on_failure:
             self.strategies, self.workers = list(strategies), self._new_workers(job, strategies)
             on_failure.callback(self.close)
@@ -40,14 +46,11 @@ class Pool:
         self.workers.close()
 
     def _new_workers(self, job: Job, strategies: Sequence[Strategy]) -> Workers:
-        keeps_state = any(strategy.keeps_state for strategy in strategies)
         if self._cluster is None:
             # Python runs one thread at a time, and a breakpoint wants the terminal to itself.
-            usual = 1 if job.python else usable_cores()
-            count = usual if self._count is None else self._count
-            threads = read_count(str(count), "--workers", MOST_THREADS)
-            return Threads(job, strategies, 1 if keeps_state else threads)
-        if keeps_state:
+            threads = read_workers(self._count, 1 if job.python else usable_cores())
+            return Threads(job, strategies, 1 if self.keeps_state else threads)
+        if self.keeps_state:
             raise BadInput("A player that keeps its own state cannot travel. Leave out --cluster.")
         try:
             from gin_sim.simulator.driver.cluster import Cluster

@@ -31,7 +31,7 @@ def same_strategies(state: JobState) -> list[Strategy]:
             f"The engine's behaviour has changed since this job was played, so its games would "
             f"differ. Use gin-sim {job.version}, or start a new job."
         )
-    strategies = [_find(saved, state.folder) for saved in job.strategies]
+    strategies = [find_again(saved, state.folder) for saved in job.strategies]
     now = [
         describe(each, saved.typed) for each, saved in zip(strategies, job.strategies, strict=True)
     ]
@@ -59,7 +59,7 @@ def _are_comparable(old: Source, new: Source) -> bool:
     return bool(old.digested_by) and old.digested_by == new.digested_by
 
 
-def _find(saved: Source, folder: Path | None) -> Strategy:
+def find_again(saved: Source, folder: Path | None) -> Strategy:
     if not saved.source:
         raise BadInput(
             f"The strategy {saved.typed} was given as plain functions, which are not saved. "

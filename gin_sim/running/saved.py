@@ -75,6 +75,8 @@ def resume(
             _extend(state, read_count(str(games), "--games", MOST_GAMES))
         if time_limit is not None:
             state.job = replace(state.job, time_limit=read_time_limit(time_limit))
+        if not state.finished and (go_on := kind_of(state.job).own_resume(state.job)):
+            state = go_on(state, workers, cluster, progress)
         if not state.finished:
             _check_games_file(path / storage.GAMES, state)
             strategies = same_strategies(state)

@@ -45,7 +45,7 @@ def how_to_go_on(state: JobState) -> str:
 
 
 @contextmanager
-def _noting_signals() -> Iterator[threading.Event]:
+def noting_signals() -> Iterator[threading.Event]:
     """Ctrl-C and SIGTERM only set a flag, so that they never land halfway through a sum."""
     flag = threading.Event()
     with ExitStack() as restore:
@@ -65,7 +65,7 @@ def see_through(
     progress: bool,
 ) -> None:
     """Finish the job. If it has a folder, the caller holds that folder's lock."""
-    with _noting_signals() as stop, Bar(progress, state.job.python) as bar:
+    with noting_signals() as stop, Bar(progress, state.job.python) as bar:
         stages = Stages(state, margin, pool, stop, bar)
         try:
             try:
@@ -173,8 +173,7 @@ class Stages:
             done = self._before[unit] + tally.blocks * sum(per_block) + lap
             self._bar.show(done, self._before[unit] + expected * sum(per_block) + games_later, unit)
 
-        in_order = any(strategy.keeps_state for strategy in self.strategies)
-        goal = Goal(blocks, is_precise if job.precision else None, in_order)
+        goal = Goal(blocks, is_precise if job.precision else None, self._pool.keeps_state)
         play_stage(tally, goal, self._pool.workers, on_progress, extra)
         self._before[unit] += tally.blocks * sum(per_block)
         return tally

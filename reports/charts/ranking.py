@@ -9,7 +9,7 @@ from pandas import DataFrame
 from gin_sim.reports.charts import marks
 from gin_sim.reports.charts.canvas import PALE, SMALL, Chart, colour, new_chart
 from gin_sim.reports.study import Study
-from gin_sim.reports.wording import NOTHING, one_line
+from gin_sim.reports.wording import NOTHING, one_line, several
 
 MOST_RANKED, MOST_PAIRED = 30, 10
 
@@ -26,10 +26,12 @@ def _ranked(names: list[str]) -> list[str]:
     return [f"{rank}. {one_line(name)}" for rank, name in enumerate(names, 1)]
 
 
-def ranking(study: Study, players: DataFrame) -> Chart:
+def ranking(study: Study, players: DataFrame, dropped: DataFrame) -> Chart:
     names, who = _leading(study, MOST_RANKED)
     players, labels = players.head(len(names)), _ranked(names)
     caption = f"{who} Black lines are 95% intervals."
+    if len(dropped):
+        caption += f" This leaves out {several(len(dropped), 'entrant')} that failed."
     if players["contender"].sum() > 1:
         caption += " A * marks the leader, and all that cannot be told from it."
         labels = [

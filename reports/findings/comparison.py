@@ -1,5 +1,7 @@
 """The findings of a comparison."""
 
+from collections import defaultdict
+
 from gin_sim.reports.findings import by_other_objective, more_games, still_possible
 from gin_sim.reports.listings.ranking import ranked_pairs
 from gin_sim.reports.study import Study
@@ -33,7 +35,28 @@ def _who_is_best(study: Study) -> str:
     )
 
 
-def reversals(study: Study) -> list[str]:
+def remarks(study: Study) -> list[str]:
+    return [*_dropped(study), *_twins(study), *_reversals(study)]
+
+
+def _dropped(study: Study) -> list[str]:
+    if not (names := [one_line(one["name"]) for one in study.summary["dropped"]]):
+        return []
+    entered = len(names) + len(study.job.entrants)
+    return [
+        f"Dropped, and no part of these results: {listed(names)} "
+        f"({len(names)} of {entered} entrants)."
+    ]
+
+
+def _twins(study: Study) -> list[str]:
+    alike = defaultdict(list)
+    for player in study.job.entrants:
+        alike[study.job.identity(player)].append(one_line(player.name))
+    return [f"{listed(names)} are the same strategy." for names in alike.values() if names[1:]]
+
+
+def _reversals(study: Study) -> list[str]:
     if not (found := study.summary["reversals"]):
         return []
     ahead, behind, third = (one_line(found[0][key]) for key in ("ahead", "behind", "third"))

@@ -41,6 +41,13 @@ def players(study: Study) -> Listing:
     return Listing(rows, "Ranking", shown, note)
 
 
+def dropped(study: Study) -> Listing:
+    rows = study.summary["dropped"]
+    shown = [_players("Entrant", rows, "name"), _players("Reason", rows, "reason")]
+    note = "Each whole message is in tables/dropped.csv, and in --format json."
+    return Listing(rows, "Dropped", shown, note, keys=["name", "reason", "details"])
+
+
 def pairs(study: Study) -> Listing:
     ranked = ranked_pairs(study)
     unclear = [pair["verdict"] == "unclear" for pair in ranked]
