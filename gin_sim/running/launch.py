@@ -42,6 +42,7 @@ def saving(state: JobState, out: object, named: Path | None) -> Iterator[None]:
     if not out:
         yield
         return
+    storage.refuse_unsaveable(state.job)
     state.folder = storage.new_folder(named, state.job.kind)
     with storage.sole_use(state.folder):
         storage.refuse_overwriting(state.folder)  # somebody may have come first

@@ -18,6 +18,7 @@ from gin_sim.simulator.driver.checks import check_job
 from gin_sim.simulator.driver.job import Job
 from gin_sim.simulator.driver.runner import POLL_SECONDS
 from gin_sim.simulator.driver.stalls import to_stderr
+from gin_sim.simulator.driver.storage import refuse_unsaveable
 from gin_sim.simulator.driver.tallies import JobState
 from gin_sim.simulator.driver.workers import usable_cores
 from gin_sim.simulator.errors import BadInput, JobFailed
@@ -119,6 +120,7 @@ def _admit(job: Job, spec: str, processes: Processes, tries: int = 2) -> Entry |
         try:
             entry = process.call(inside.read, spec, seconds=load_seconds(job))
             alone = _with_players(job, [entry], [])
+            refuse_unsaveable(alone)
             if not process.call(inside.check, alone, time_limit=job.time_limit):
                 process.kill()
         except (BadInput, JobFailed) as error:

@@ -61,6 +61,14 @@ def refuse_overwriting(folder: Path) -> None:
         )
 
 
+def refuse_unsaveable(job: Job) -> None:
+    """A file's name is any bytes, as from an old zip file, and a manifest is Unicode."""
+    try:
+        msgspec.json.encode(job)
+    except UnicodeEncodeError as error:
+        raise BadInput(f"The name {error.object!a} is not UTF-8 text. Rename it.") from None
+
+
 @contextmanager
 def sole_use(folder: Path) -> Iterator[None]:
     lock = FileLock(folder / ".lock", blocking=False)

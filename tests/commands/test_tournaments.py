@@ -39,6 +39,7 @@ BROKEN = {
 ALSO_BROKEN = {
     "quits_on_load": ("import sys\nsys.exit(0)", "did not load at line 2: SystemExit"),
     "aborts_on_load": ("import os\nos.abort()", "crashed its process: Abort"),
+    "caf\udce9": ("PLAYS_LIKE = 'eaai'", "not UTF-8"),
     "asks_on_load": ("input('Name? ')", "EOFError"),
     "interrupts": (python_player("raise KeyboardInterrupt"), "KeyboardInterrupt"),
     "is_killed": (python_player("os.kill(os.getpid(), 9)"), "was killed"),
@@ -66,6 +67,7 @@ def enter(write, entries):
 
 
 def check_reasons(results, entries):
+    entries = {name.replace('\udce9', '?'): entry for name, entry in entries.items()}
     assert reasons(results).keys() == entries.keys()
     for name, reason in reasons(results).items():
         assert entries[name][1] in reason and "\n" not in reason
