@@ -65,7 +65,15 @@ def test_every_kind_of_job_gives_the_local_numbers(lab, write):
         "helper.py",
         "import numpy as np\nLIMIT = np.load('limit.npy')\ndef limit(): return LIMIT[0]",
     )
-    write("mine.py", "import helper\ndef knock(view): return view.deadwood <= helper.limit()")
+    write(
+        "mine.py",
+        """
+        import random, helper
+        def after_hand(view): view.memory[63] += 1
+        def knock(view):
+            return view.deadwood <= helper.limit() + view.memory[63] % 2 + random.randint(0, 1)
+        """,
+    )
 
     def draw(view):
         return view.top_discard % 16 < 2
@@ -85,6 +93,14 @@ def test_every_kind_of_job_gives_the_local_numbers(lab, write):
         write("mine.py", "def knock(view): return view.memory[99] > 0")
         with pytest.raises(gin_sim.JobFailed, match="IndexError"):
             gin_sim.run(["mine.py", "simple", "simple"], games=300, cluster=client)
+
+
+def test_a_stall_on_a_worker_is_named_here(cli, lab, write):
+    lab.worker()
+    write("slow.py", "import time\ndef knock(view): time.sleep(1000)")
+    result = cli(f"run slow.py simple simple --python --time-limit 6 --cluster {lab.address}")
+    assert result.exit_code == 1 and "passed the time limit of 6 s" in result.stderr
+    assert "slow.py, in knock, has not returned" in result.stderr
 
 
 def test_a_worker_dies_and_another_joins(lab):

@@ -13,7 +13,7 @@ from gin_sim.tournaments import pool, process
 
 QUICKLY = {"seed": 1, "workers": 1, "report": False}
 SOUND = ["simple:limit=3", "simple:limit=7", "simple", "eaai"]
-# With seed 1 and these entrants, no game before the fortieth block has this position.
+# With seed 1 and these entrants, the first games do not have this position, and later ones do.
 RARELY = "view.deadwood == 1 and view.turn == 1"
 
 
@@ -67,7 +67,7 @@ def enter(write, entries):
 
 
 def check_reasons(results, entries):
-    entries = {name.replace('\udce9', '?'): entry for name, entry in entries.items()}
+    entries = {name.replace("\udce9", "?"): entry for name, entry in entries.items()}
     assert reasons(results).keys() == entries.keys()
     for name, reason in reasons(results).items():
         assert entries[name][1] in reason and "\n" not in reason
@@ -106,11 +106,11 @@ def test_thirty_entries_with_six_broken_give_the_ranking_of_the_other_24(cli, wr
         like = f"PLAYS_LIKE = 'simple:limit={number % 8 + 2},until={number // 8 + 6}'"
         own = f"def knock(view):\n    return view.deadwood <= {number // 8 + 4}"
         write(f"class/{'aclrsz'[number % 6]}{number}.py", like if number % 8 else own)
-    job = "compare class --games 6 --seed 1 --workers 1 --no-save"
+    job = "compare class --rules eaai --games 20 --seed 1 --workers 1 --no-save"
     wanted = cli.json(job)
     enter(write, BROKEN)
     found = cli.json(f"{job} --keep-going --time-limit 2")
-    assert ranking(found) == ranking(wanted) and len(found["tables"]) == 2024
+    assert ranking(found) == ranking(wanted) and len(found["tables"]) == 276
     check_reasons(found, BROKEN)
 
 
