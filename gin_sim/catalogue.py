@@ -34,6 +34,7 @@ class _File:
 
     path: Path
     bases: dict[str, Strategy] = field(default_factory=dict)  # each is loaded once, state and all
+    readings: set[bool | None] = field(default_factory=set)  # the COMPILE of each `decision_of`
 
 
 class _Loading(threading.local):
@@ -63,8 +64,13 @@ def built_in_module(name: str) -> dict[str, Any]:
 
 @cache
 def _built_in(name: str) -> Strategy:
-    fallback = None if name == FALLBACK else _built_in(FALLBACK)
-    return make_strategy(built_in_module(name), name, fallback, built_in=True)
+    module, fallback = built_in_module(name), None if name == FALLBACK else _built_in(FALLBACK)
+    imported = {
+        decision: code
+        for decision, code in (fallback.decisions.items() if fallback else ())
+        if module.get(decision) is code.functions[decision]
+    }
+    return make_strategy(module, name, fallback, True, imported)
 
 
 def find(source: str) -> Strategy:
@@ -94,12 +100,15 @@ def _installed_file(name: str) -> Path:
 
 
 def _from_file(path: Path, source: str) -> Strategy:
-    with _loading(path):
-        return from_functions(run_file(path), source)
+    with _loading(path) as file:
+        defined = run_file(path)
+        if readings := file.readings - {None}:  # it calls code that asks for one reading
+            defined.setdefault("COMPILE", all(readings))
+        return from_functions(defined, source)
 
 
 @contextmanager
-def _loading(path: Path) -> Iterator[None]:
+def _loading(path: Path) -> Iterator[_File]:
     paths = [file.path for file in _LOADING.files]
     if path in paths:
         circle = " plays like ".join(each.name for each in [*paths[paths.index(path) :], path])
@@ -108,7 +117,7 @@ def _loading(path: Path) -> Iterator[None]:
         raise Mistake(f"{paths[0]} inherits through over {MOST_BASES} files. Shorten the chain.")
     _LOADING.files.append(_File(path))
     try:
-        yield
+        yield _LOADING.files[-1]
     finally:
         _LOADING.files.pop()
 
@@ -204,12 +213,14 @@ def decision_of(spec: str | PathLike[str], decision: str, **changes: Value) -> C
     strategy = _base(fspath(spec), changes)
     code, values = strategy.decisions[decision], strategy.arguments(decision, {})
     function: Any = code.functions[decision]
+    if _LOADING.files:
+        _LOADING.files[-1].readings.add(code.compile)
     changed = {
         each.name: values[each.name]
         for each in code.parameters[decision]
         if values[each.name] != each.default
     }
-    if code.is_python:  # which numba refuses, as it should
+    if code.is_python:
         return partial(function, **values)
     if code.built_in and not changed:
         return function

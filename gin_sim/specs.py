@@ -48,7 +48,7 @@ def describe(strategy: Strategy, typed: str) -> Source:
         typed=typed,
         summary=strategy.summary,
         defaults={name: parameter.default for name, parameter in strategy.parameters.items()},
-        twin_key=strategy.code_digest + strategy.data_digest,
+        twin_key=strategy.twin_key,
         code_digest=strategy.code_digest,
         data_digest=strategy.data_digest,
         digested_by="" if strategy.is_opaque else method,

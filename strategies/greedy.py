@@ -11,6 +11,7 @@ from gin_sim import View, best_discard, bit, count, each, has, meldable, melded,
 
 from ._outs import outs
 from .simple import is_last_discard
+from .simple import knock as knock
 
 OutWorth = Annotated[float, (0, 5), "The deadwood that it will carry for one more card that melds"]
 

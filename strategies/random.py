@@ -2,6 +2,8 @@
 
 from gin_sim import View, bit, random_below, random_card
 
+from .simple import knock as knock
+
 
 def draw(view: View) -> bool:
     return random_below(view, 2) == 1

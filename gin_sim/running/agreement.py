@@ -31,7 +31,7 @@ from gin_sim.simulator.plugins.mistakes import defined_at, fault_lines, place
 from gin_sim.simulator.plugins.owners import home_of, is_authors
 from gin_sim.simulator.plugins.policies import policy_answer, python_answer, set_call
 from gin_sim.simulator.plugins.strategy import Strategy
-from gin_sim.simulator.plugins.uncompiled import Answer, call_back, call_back_address
+from gin_sim.simulator.plugins.uncompiled import Answer, call_back_address, handle_for
 from gin_sim.simulator.plugins.views import python_view
 from gin_sim.specs import describe
 
@@ -43,7 +43,7 @@ CAUSES = """\
 Compiled code reads some Python otherwise. The likely causes:
   A whole number to a negative power is 0. Write 2.0 ** -n for 2 ** -n.
   Whole numbers have 64 bits, and a larger one wraps round.
-  A set() has another order, and a sum of floats may round otherwise and so break a tie."""
+  Ties can fall otherwise: in np.argsort, in the order of a set(), or by the rounding of floats."""
 WAYS_OUT = (
     "Mend that, or say in the file which reading you mean: COMPILE = False for Python's, or "
     "COMPILE = True for the compiled one."
@@ -135,14 +135,14 @@ class _Trial:
         policies = self._seated.setup.policies.view(np.recarray)  # type: ignore[attr-defined]
         self._compiled = np.array(policies[:1])
         self._python: dict[str, Answer] = {}
-        self._call_backs = {name: call_back(partial(self._ask, name)) for name in self._names}
+        self._askers = {name: partial(self._ask, name) for name in self._names}
         for name, code in strategy.decisions.items():
             if name in self._names:
                 arguments = strategy.arguments(name, player.given)
                 self._python[name] = python_answer(with_compiled_helpers(code), name, arguments)
             for policy in policies[: job.seats - 1]:
                 if name in self._names:
-                    set_call(policy, name, call_back_address(), [id(self._call_backs[name])])
+                    set_call(policy, name, call_back_address(), [handle_for(self._askers[name])])
                 elif code.is_python:  # whose state must not see these games
                     self._stand_in(policy, name, policies[job.seats - 1])
 

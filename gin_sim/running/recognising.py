@@ -45,6 +45,7 @@ def same_strategies(state: JobState) -> list[Strategy]:
     _check_parameters(job, strategies)
     state.job = replace(job, strategies=[replace(old, source=new.source) for old, new in pairs])
     unsure = {at for at, (old, new) in enumerate(pairs) if not _are_comparable(old, new)}
+    unsure |= {at for at, strategy in enumerate(strategies) if strategy.keeps_state}
     _compare_play(state, strategies, unsure)
     return strategies
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from gin_sim.simulator.engine.position import CALLS
+from gin_sim.simulator.plugins.comparisons import refuse_false_comparisons
 from gin_sim.simulator.plugins.fingerprint import Fingerprint
 from gin_sim.simulator.plugins.guards import guard
-from gin_sim.simulator.plugins.mistakes import refuse_false_comparisons
 from gin_sim.simulator.plugins.parameters import Parameter, parameters_of
 
 
@@ -27,6 +27,8 @@ class Code:
     has_jitted_helpers: bool = field(compare=False)
     functions: dict[str, Callable[..., Any]] = field(compare=False)
     parameters: dict[str, list[Parameter]] = field(compare=False)
+    # Those that the engine calls in Python, with their handles, by decision and arguments.
+    answers: dict[Any, tuple[Any, int]] = field(compare=False, init=False, default_factory=dict)
 
     @property
     def is_python(self) -> bool:
@@ -42,31 +44,31 @@ def code_of(functions: dict[str, Any], built_in: bool, compile: bool | None = No
     parameters = {
         name: parameters_of(functions[name], name, is_python) for name in CALLS if name in functions
     }
-    named = Fingerprint(functions, by_name=True)
-    whole = Fingerprint(functions, by_name=False) if named.names_a_built_in else named
+    named = Fingerprint(functions, by_name=True, is_python=is_python)
+    whole = (
+        Fingerprint(functions, by_name=False) if named.names_a_built_in and not is_python else named
+    )
     if not built_in:
         refuse_false_comparisons(named.functions)
     for helper in named.jitted:
         guard(helper)
 
-    # Two Python players that begin alike go their own ways, each with its own state.
-    is_opaque = named.is_opaque or is_python
-    unique = secrets.token_hex() if is_opaque else ""
+    unique = secrets.token_hex() if named.is_opaque else ""
     kinds = [] if built_in else [p.kind.__name__ for listed in parameters.values() for p in listed]
     # A fault in compiled code names its line, so code that has only moved is compiled again.
     codes = [] if built_in else [function.__code__ for function in named.functions]
     lines = [(code.co_filename, code.co_firstlineno, code.co_linetable) for code in codes]
     label = short_digest(
         *(whole.code.digest(), whole.data.digest(), kinds, lines, built_in, compile),
-        secrets.token_hex() if whole.is_opaque else unique,
+        secrets.token_hex() if whole.is_opaque or is_python else unique,
     )
     return Code(
         label,
         built_in,
         compile,
-        code_digest=short_digest(named.code.digest(), kinds, unique),
+        code_digest=short_digest(named.code.digest(), kinds, is_python, unique),
         data_digest=short_digest(named.data.digest(), unique),
-        is_opaque=is_opaque,
+        is_opaque=named.is_opaque,
         draws=frozenset(whole.draws),
         has_jitted_helpers=bool(named.jitted),
         functions=functions,

@@ -49,20 +49,22 @@ def imports(code: CodeType) -> bool:
     return any(step.opname == "IMPORT_NAME" for part in nested(code) for step in steps(part))
 
 
-def meaning(code: CodeType) -> str:
-    """Text that is the same only for code that does the same.
-
-    Bytecode changes with a docstring or a line break. So this is the syntax tree, provided that
-    the source still compiles to this very code.
-    """
+def definition(code: CodeType) -> Definition | None:
+    """Its syntax tree, provided that the source still compiles to this very code."""
     linecache.checkcache(code.co_filename)
     candidates = _definitions("".join(linecache.getlines(code.co_filename))).get(code, [])
     if len(candidates) > 1:  # lambdas on one line
         candidates = [node for node in candidates if _holds(node, code)]
-    if not candidates:
-        return _bytecode(code)
-    node, arguments = candidates[-1], _arguments(code)
-    return f"{arguments} {_spelled(node.body)}"
+    return candidates[-1] if candidates else None
+
+
+def meaning(code: CodeType) -> str:
+    """Text that is the same only for code that does the same.
+
+    Bytecode changes with a docstring or a line break, so it is only the second choice.
+    """
+    tree = definition(code)
+    return f"{_arguments(code)} {_spelled(tree.body)}" if tree else _bytecode(code)
 
 
 @lru_cache(maxsize=256)

@@ -5,6 +5,7 @@ It fails safe. Only the kinds of value listed here are seen into; any other make
 """
 
 import hashlib
+import math
 import random
 import struct
 import sys
@@ -27,6 +28,7 @@ from gin_sim.simulator.plugins.definitions import chains, imports, meaning
 from gin_sim.simulator.plugins.owners import Owner, Owners, is_released, module_name
 
 ANY_DRAW = frozenset({"random.*", "numpy.*"})
+MOST_PYTHON_VALUES = 20_000  # a Python player may have learnt millions
 
 _WRITTEN_OUT = (type(None), type(...), bool, str, bytes, complex, range, slice, Decimal, Fraction)
 _REDUCIBLE = (OrderedDict, defaultdict, deque, bytearray, SimpleNamespace, partial)
@@ -51,19 +53,22 @@ def numba_options(helper: Any) -> dict[str, Any]:
 class Fingerprint:
     """With `by_name`, a released built-in counts by its name, which an upgrade leaves alone."""
 
-    def __init__(self, decisions: Mapping[str, Any], by_name: bool) -> None:
+    def __init__(
+        self, decisions: Mapping[str, Any], by_name: bool, is_python: bool = False
+    ) -> None:
         self.code, self.data = hashlib.sha256(), hashlib.sha256()
         self.is_opaque = self.names_a_built_in = False
         self.functions: list[FunctionType] = []
         self.jitted: list[Dispatcher] = []  # the author's own `@njit` helpers
         self.draws: set[str] = set()  # what it calls in `random` and `np.random`: "numpy.rand"
         self._by_name, self._owners = by_name, Owners(decisions.values())
+        self._left = MOST_PYTHON_VALUES if is_python else math.inf
         self._met: dict[int, tuple[int, Any]] = {}  # it holds each value, whose id stays its own
         try:
             for name, function in decisions.items():
                 self.code.update(name.encode())
                 self._value(function)
-        except Exception:  # a structure too deep to follow, or an object that refuses a look
+        except Exception:  # too deep or large to follow, or an object that refuses a look
             self._give_up()
 
     def _give_up(self) -> None:
@@ -80,7 +85,9 @@ class Fingerprint:
         self._write("end")
 
     def _value(self, value: Any) -> None:
-        kind = type(value)
+        kind, self._left = type(value), self._left - 1
+        if self._left < 0:
+            raise OverflowError
         if kind in _WRITTEN_OUT or isinstance(value, np.dtype | PurePath):
             self._write(value)
         elif kind in (int, CardSet):

@@ -14,15 +14,12 @@ from typing import Any
 
 from numba.core.errors import NumbaError
 
-from gin_sim.simulator.engine.cards import Card
 from gin_sim.simulator.engine.records import layout
 from gin_sim.simulator.engine.rules import Rules
 from gin_sim.simulator.engine.view import Move, View
 from gin_sim.simulator.errors import BadInput, Mistake, suggest
-from gin_sim.simulator.notation import CardSet
-from gin_sim.simulator.plugins.definitions import nested, steps
 from gin_sim.simulator.plugins.guards import FaultAtLine
-from gin_sim.simulator.plugins.helpers import SET_FOR_A_CARD, SetForACard, cards
+from gin_sim.simulator.plugins.helpers import SetForACard
 from gin_sim.simulator.plugins.owners import home_of, is_strategys
 
 TRY_PYTHON = (
@@ -117,47 +114,6 @@ def from_exception(error: BaseException, path: Path) -> Mistake:
     frames = authors_frames(error, str(path))
     file, line = (frames[-1].filename, frames[-1].lineno) if frames else (str(path), 1)
     return at_line(file, line or 1, described(error), fix)
-
-
-def refuse_false_comparisons(used: Sequence[FunctionType]) -> None:
-    """`view.top_discard == "As"` and `view.top_discard == cards("As")` would both compile."""
-    for function in used:
-        for code in nested(function.__code__):
-            loads = [step for step in steps(code) if step.opname not in ("PRECALL", "PUSH_NULL")]
-            for at, test in enumerate(loads):
-                if test.opname == "COMPARE_OP":
-                    _refuse_comparison(function, loads[:at])
-
-
-def _refuse_comparison(function: FunctionType, loads: list[dis.Instruction]) -> None:
-    right, rest = _operand(function, loads)
-    left, _ = _operand(function, rest)
-    for field, other in ((left, right), (right, left)):
-        if not isinstance(field, dis.Instruction):
-            continue
-        kind = View.__annotations__.get(field.argval)
-        if kind and isinstance(other, str):
-            problem = f"view.{field.argval} is a number, and never equals text."
-            fix = 'Compare with Outcome.GIN, say, or with card("As").'
-            raise _at_step(function, field, problem, fix)
-        if kind is Card and isinstance(other, CardSet):
-            raise _at_step(function, field, f"view.{field.argval} is a card.", SET_FOR_A_CARD)
-
-
-def _operand(function: FunctionType, loads: list[dis.Instruction]) -> tuple[Any, list[Any]]:
-    """What the last steps give, if it is a constant or a field; and the steps before them."""
-    match [step.opname for step in loads[-3:]]:
-        case [*_, "LOAD_CONST"]:
-            return loads[-1].argval, loads[:-1]
-        case [*_, "LOAD_GLOBAL"]:
-            value = function.__globals__.get(loads[-1].argval)
-            return (value if isinstance(value, CardSet) else None), loads[:-1]
-        case [*_, "LOAD_FAST" | "LOAD_DEREF", "LOAD_ATTR"]:
-            return loads[-1], loads[:-2]
-        case ["LOAD_GLOBAL", "LOAD_CONST", "CALL"]:
-            is_set = function.__globals__.get(loads[-3].argval) is cards
-            return (CardSet() if is_set else None), loads[:-3]
-    return None, []
 
 
 def _at_step(function: FunctionType, step: dis.Instruction, problem: str, fix: str) -> Mistake:

@@ -11,7 +11,7 @@ from gin_sim.simulator.engine.lookahead import Deal, Ending, play_on
 from gin_sim.simulator.engine.position import DECISIONS, decision_number
 from gin_sim.simulator.engine.view import Phase, View
 from gin_sim.simulator.plugins.compiling import adapter, machine_code
-from gin_sim.simulator.plugins.uncompiled import as_move, call_back, imagined_call_back_address
+from gin_sim.simulator.plugins.uncompiled import as_move, handle_for, imagined_call_back_address
 
 
 def play_out(
@@ -48,9 +48,10 @@ def play_out(
         number = decision_number(imagined.phase)
         return as_move(decisions[number](imagined), DECISIONS[number])
 
-    ask = call_back(answer)
     made = as_move(move, "discard") if view.phase == Phase.DISCARD else int(move)
-    return play_on(view, (int(deal[0]), int(deal[1])), made, (address, address, address, id(ask)))
+    return play_on(
+        view, (int(deal[0]), int(deal[1])), made, (address, address, address, handle_for(answer))
+    )
 
 
 def _address(decide: Any, decision: str) -> Callable[[], int]:

@@ -1,7 +1,7 @@
 """Seat a strategy, with values for its parameters, where the engine can ask it."""
 
 import struct
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from gin_sim.simulator.engine.asking import ask_policy
@@ -15,23 +15,25 @@ from gin_sim.simulator.plugins.authored import Code
 from gin_sim.simulator.plugins.compiling import compiled_decision
 from gin_sim.simulator.plugins.generators import seeded
 from gin_sim.simulator.plugins.strategy import Strategy
-from gin_sim.simulator.plugins.uncompiled import Answer, as_move, call_back, call_back_address
+from gin_sim.simulator.plugins.uncompiled import Answer, as_move, call_back_address, handle_for
 
 _ROW_BYTES = layout(Policy)["parameters"].itemsize // MOST_PARAMETERS
 _scratch_seat = scratch(Seat)
-_CALL_BACKS: dict[Hashable, Callable[[int], int]] = {}  # for ever, since policies get copied
 
 
 def fill_policy(
     policy: Policy, strategy: Strategy, given: Mapping[str, Value], python: bool
 ) -> None:
+    """The policy can be asked for as long as the strategy is kept."""
     policy.after_hand = policy.used_bytes = 0
     for name, code in strategy.decisions.items():
         arguments = strategy.arguments(name, given)
         if python or code.is_python:
-            key = id(code.functions[name]), name, repr(arguments), code.draws
-            ask = _CALL_BACKS.setdefault(key, call_back(python_answer(code, name, arguments)))
-            set_call(policy, name, call_back_address(), [id(ask)])
+            key = name, repr(arguments)
+            if key not in code.answers:
+                answer = python_answer(code, name, arguments)
+                code.answers.setdefault(key, (answer, handle_for(answer)))
+            set_call(policy, name, call_back_address(), [code.answers[key][1]])
         else:
             words = [_as_word(value) for value in arguments.values()]
             set_call(policy, name, compiled_decision(code, name), words)

@@ -43,6 +43,12 @@ class Strategy:
         return short_digest([code.data_digest for code in self.decisions.values()])
 
     @property
+    def twin_key(self) -> str:
+        """Equal for one player. Two with states of their own may begin alike, and then part."""
+        labels = [code.label for code in self.decisions.values() if code.is_python]
+        return self.code_digest + self.data_digest + "".join(labels[:1])
+
+    @property
     def is_opaque(self) -> bool:
         """Whether it holds what a digest cannot see into, so that each load has its own digests."""
         return any(code.is_opaque for code in self.decisions.values())

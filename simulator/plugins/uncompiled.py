@@ -1,9 +1,11 @@
 """Strategies left as Python. The compiled engine calls back into them."""
 
 import ctypes
+import itertools
 from collections.abc import Callable
 from functools import cache
 from typing import Any
+from weakref import WeakValueDictionary
 
 import numpy as np
 from numba import types
@@ -23,6 +25,8 @@ from gin_sim.simulator.plugins.views import PythonView as PythonView
 Answer = Callable[[Any], int]
 
 _PYTHON_VIEW = PYTHON_VIEW
+_ANSWERS: WeakValueDictionary[int, Answer] = WeakValueDictionary()
+_HANDLES = itertools.count()
 _VIEW_BYTES = ctypes.c_char * PYTHON_VIEW.itemsize
 
 
@@ -41,30 +45,34 @@ def as_move(answer: Any, decision: str) -> int:
     raise TypeError(" ".join(wrong_answer(decision, repr(answer)[:60])))
 
 
-def call_back(answer: Answer) -> Callable[[int], int]:
-    """What compiled code calls, by its `id`. It must be kept for as long as it may be called."""
+def handle_for(answer: Answer) -> int:
+    """The number by which compiled code calls `answer`, for as long as somebody keeps that."""
+    _ANSWERS[handle := next(_HANDLES)] = answer
+    return handle
 
-    def ask(address: int) -> int:
-        # The author gets a copy, which is safe to keep. Its memory and stream are copied back.
-        original = _VIEW_BYTES.from_address(address)
-        copy = bytearray(original)
-        move = answer(np.frombuffer(copy, PYTHON_VIEW)[0])
-        original.raw = copy  # type: ignore[assignment]
-        return move
 
-    return ask
+def _ask_python(handle: int, address: int) -> int:
+    # The author gets a copy, which is safe to keep. Its memory and stream are copied back.
+    original = _VIEW_BYTES.from_address(address)
+    copy = bytearray(original)
+    move = _ANSWERS[handle](np.frombuffer(copy, PYTHON_VIEW)[0])
+    original.raw = copy  # type: ignore[assignment]
+    return move
 
 
 @intrinsic
-def _call_python(typer: Any, function_id: Any, record: Any) -> Any:
-    """Call a function with the record's address. numba's `objmode` would compile in every run."""
+def _call_python(typer: Any, handle: Any, view: Any) -> Any:
+    """`_ask_python`, from compiled code. numba's `objmode` would be compiled in every run."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         python = context.get_python_api(builder)
         lock = python.gil_ensure()
-        address = python.long_from_ssize_t(builder.ptrtoint(args[1], cgutils.intp_t))
-        answer = python.call_function_objargs(builder.inttoptr(args[0], python.pyobj), [address])
-        python.decref(address)
+        function = python.unserialize(python.serialize_object(_ask_python))
+        words = args[0], builder.ptrtoint(args[1], args[0].type)
+        arguments = [python.long_from_longlong(word) for word in words]
+        answer = python.call_function_objargs(function, arguments)
+        for used in (function, *arguments):
+            python.decref(used)
         with cgutils.if_unlikely(builder, cgutils.is_null(builder, answer)):
             python.gil_release(lock)
             context.call_conv.return_exc(builder)
@@ -73,7 +81,7 @@ def _call_python(typer: Any, function_id: Any, record: Any) -> Any:
         python.gil_release(lock)
         return move
 
-    return types.int64(types.int64, record), emit
+    return types.int64(types.int64, view), emit
 
 
 @compiled
@@ -89,11 +97,11 @@ def _imagined_call_back(seat: Seat) -> int:
 
 @cache
 def call_back_address() -> int:
-    """Stands for any decision in Python, whose first parameter is the `id` of its `call_back`."""
+    """Stands for any decision in Python, whose first parameter is its handle."""
     return address_of(_call_back)
 
 
 @cache
 def imagined_call_back_address() -> int:
-    """The same in an imagined hand, whose policy has one `call_back` for all three decisions."""
+    """The same in an imagined hand, whose policy has one handle for all three decisions."""
     return address_of(_imagined_call_back)

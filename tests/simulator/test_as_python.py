@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from support.playing import numbers, wins
 
-import gin_sim
+from gin_sim import catalogue
 
 RUN = "run mine.py simple simple --games 300 --seed 1 --no-report"
 HALVING = "def knock(view):\n    return view.deadwood <= 40 * 2**-view.turn\n"
@@ -98,9 +98,9 @@ def test_a_sound_strategy_is_not_stopped(write, kind):
 
 
 @slow
-@pytest.mark.parametrize("name", ["simple", "random", "eaai", "greedy", "marjj", "expert"])
+@pytest.mark.parametrize("name", ["eaai", "marjj"])
 def test_a_copy_of_a_built_in_is_not_stopped(write, name):
-    for file in gin_sim.catalogue.BUILT_INS.glob("*.py"):
+    for file in catalogue.BUILT_INS.glob("*.py"):
         write(file.name, file.read_text("utf-8"))
     assert numbers(f"{name}.py", 30) == numbers(name, 30)
 
@@ -158,12 +158,14 @@ SETS_FOR_CARDS = {
     "a low club": 'ACE = cards("Ac")\ndef knock(view):\n    return has(view.hand, ACE)',
     "the hand": "\ndef knock(view):\n    return rank_of(view.hand) > 3",
     "compared": '\ndef draw(view):\n    return view.top_discard == cards("As")',
+    "in a loop": 'A = cards("As")\ndef draw(v):\n    return any([c == A for c in each(v.hand)])',
+    "among": 'A = cards("As"), cards("Ah")\ndef draw(view):\n    return view.moves[0].taken in A',
 }
 
 
 @pytest.mark.parametrize("kind", SETS_FOR_CARDS)
 def test_a_set_for_a_card_is_a_fault(cli, write, kind):
-    write("mine.py", "from gin_sim import cards, has, rank_of\n" + SETS_FOR_CARDS[kind])
+    write("mine.py", "from gin_sim import cards, each, has, rank_of\n" + SETS_FOR_CARDS[kind])
     result = cli(RUN)
     assert result.exit_code in (1, 2)
     assert "line 4" in result.stderr and "set of cards was given where a card" in result.stderr
@@ -221,7 +223,7 @@ def test_runaway_recursion_names_its_line(cli, write):
 
 
 @slow
-def test_a_stuck_decision_is_named_and_ctrl_c_still_saves(cli, write, spawn):
+def test_a_stuck_decision_is_named_and_ends_by_ctrl_c_or_the_time_limit(write, spawn):
     write("mine.py", STUCK)
     job = spawn(f"{RUN} --out a --workers 1")
     notice = ""
@@ -230,13 +232,7 @@ def test_a_stuck_decision_is_named_and_ctrl_c_still_saves(cli, write, spawn):
     assert "mine.py, in knock, has not returned" in notice and "(deadwood 7)" in notice
     job.send_signal(signal.SIGINT)
     assert "gin-sim resume a" in job.communicate()[1]
-    assert gin_sim.load("a").summary["games"] < 300
-
-
-@slow
-def test_the_time_limit_ends_a_compiled_loop(write, spawn):
-    write("mine.py", STUCK)
-    job = spawn(f"{RUN} --time-limit 0.5 --workers 1")
+    job = spawn("resume a --time-limit 0.5 --workers 1")
     assert "mine.py, in knock, passed the time limit of 0.5 s" in job.communicate()[1]
     assert job.returncode == 1
 

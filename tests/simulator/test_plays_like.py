@@ -4,6 +4,7 @@ import pytest
 from support.playing import numbers
 
 import gin_sim
+from gin_sim import catalogue
 
 RUN = "run mine.py simple simple --games 6 --no-save"
 
@@ -75,6 +76,23 @@ def test_decision_of_takes_a_file_and_keeps_its_settings(write):
     assert numbers(write("mine.py", source)) == numbers("simple:limit=4")
     with pytest.raises(gin_sim.BadInput, match="'discard'"):
         gin_sim.decision_of("simple", "discrad")
+
+
+def test_a_file_that_calls_a_python_players_decision_is_python_too(write):
+    write("base.py", "COMPILE = False\ndef knock(view):\n    return eval('view.deadwood <= 4')")
+    source = """
+        import gin_sim
+        theirs = gin_sim.decision_of("base.py", "knock")
+        def knock(view):
+            return theirs(view)
+        """
+    assert numbers(write("mine.py", source), 60) == numbers("simple:limit=4", 60)
+
+
+@pytest.mark.parametrize("name", catalogue.built_in_names())
+def test_every_built_in_offers_all_three_decisions(write, name):
+    write("mine.py", f"from gin_sim.strategies.{name} import discard, draw, knock")
+    assert catalogue.find("mine.py").decisions == catalogue.find(name).decisions
 
 
 def test_an_edit_of_the_base_stops_resume(cli, write):

@@ -1,7 +1,9 @@
 """Players left as Python, beside compiled ones, and `after_hand` for both."""
 
+import gc
 import json
 import threading
+import weakref
 
 import pytest
 from support.playing import numbers
@@ -60,6 +62,39 @@ def test_a_player_with_state_repeats_from_the_same_state():
         return gin_sim.compare(entrants, "simple", games=300, seed=1, workers=workers)
 
     assert compared(1).players.equals(compared(3).players)
+
+
+def test_an_object_is_not_kept_after_its_job():
+    player = Counter()
+    numbers(player, 6)
+    left = weakref.ref(player)
+    del player
+    numbers("simple", 6), gc.collect()
+    assert left() is None
+
+
+def test_an_objects_own_fields_are_not_taken_for_the_views():
+    class Phased:
+        phase = "early"
+
+        def knock(self, view):
+            return self.phase == "early" and view.deadwood <= 5
+
+    assert numbers(Phased(), 60) == numbers("simple:limit=5", 60)
+
+
+def test_a_python_file_resumes_unless_it_is_edited_or_remembers(cli, write):
+    source = "COMPILE = False\nseen = []\ndef knock(view):\n    seen.append(1)\n    return {}"
+    line = "run mine.py simple simple --games 30 --seed 1 --no-report --out"
+    write("mine.py", source.format("view.deadwood < 6"))
+    cli.text(f"{line} a")
+    played = cli.json("resume a --games 60 --no-report")
+    assert played["hands"] == numbers("simple:limit=5", 60)[1]
+    write("mine.py", source.format("len(seen) % 3 > 0"))
+    assert "code of the strategy mine.py has changed" in cli.refusal("resume a --games 90")
+    write("mine.py", source.format("len(seen) > 50"))
+    cli.text(f"{line} b --games 900")
+    assert "came out otherwise" in cli.refusal("resume b --games 1200")
 
 
 def test_after_hand_tells_of_each_hand_that_it_sat_in():
