@@ -1,6 +1,7 @@
 """Keep pairs in hope of a third, and knock as soon as possible.
 
-This is a gin-sim strategy. Delete a decision, and it is played as `simple` plays it.
+This is a gin-sim strategy. Delete a decision, and it is played as `simple` plays it, or as
+the strategy that you name in a line such as PLAYS_LIKE = "expert".
 """
 
 from typing import Annotated

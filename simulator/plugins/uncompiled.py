@@ -20,11 +20,9 @@ from gin_sim.simulator.plugins.compiling import address_of
 from gin_sim.simulator.plugins.helpers import SET_FOR_A_CARD, SetForACard
 from gin_sim.simulator.plugins.mistakes import wrong_answer
 from gin_sim.simulator.plugins.views import PYTHON_VIEW
-from gin_sim.simulator.plugins.views import PythonView as PythonView
 
 Answer = Callable[[Any], int]
 
-_PYTHON_VIEW = PYTHON_VIEW
 _ANSWERS: WeakValueDictionary[int, Answer] = WeakValueDictionary()
 _HANDLES = itertools.count()
 _VIEW_BYTES = ctypes.c_char * PYTHON_VIEW.itemsize
