@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from importlib.metadata import version
-from typing import Any, cast, get_args
+from typing import cast, get_args
 
 from msgspec.structs import replace
 
@@ -102,17 +102,3 @@ def seat_table(
     job = replace(job, start=read_start(job.rules, scores, dealer, resting, boxes))
     check_job(job)
     return SeatedTable(job, strategies, job.seed, Table(job.entrants))
-
-
-# Going: use seat_table, and gin_sim.options.
-from gin_sim.options import fixed_rules, read_place, read_scores  # noqa: E402, F401
-
-
-def run(specs: Any, options: Any) -> Request:
-    return odds(specs, None, None, None, options)
-
-
-def odds(specs: Any, scores: Any, dealer: Any, resting: Any, options: Any) -> Request:
-    boxes = options.pop("boxes", None)
-    seated = seat_table(specs, options, scores, dealer, resting, boxes)
-    return seated.job, list(seated.strategies)

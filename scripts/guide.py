@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from scipy.stats import binom
@@ -62,13 +63,15 @@ def wins_or_points() -> str:
     return f"{table(['', 'Wins against `greedy`s', 'Net points'], rows)}\n\n{play}"
 
 
-def _card_in_words(lines: list[Row]) -> str:
-    said = []
+def _card_in_words(found: Row) -> str:
+    lines, said = found["lines"], []
+    when = partial(knock_card.turns_in_words, is_open=len(lines[0]["calls"]))
     for line in lines:
         outs = knock_card.span(line["fewest_outs"], line["most_outs"], lines[-1]["most_outs"])
         deadwood = knock_card.span(line["least_deadwood"], line["most_deadwood"])
-        said.append(f"Outs {outs}, deadwood {deadwood}: {knock_card.turns_in_words(line)}")
-    return "<br>".join(said)
+        said.append(f"Outs {outs}, deadwood {deadwood}: {when(line)}")
+    low = [f"*Keep low {when(found['keep_low'])}*"] if found["keep_low"] else []
+    return "<br>".join(said + low)
 
 
 def _cards(rules: str) -> str:
@@ -77,7 +80,7 @@ def _cards(rules: str) -> str:
         line = f"solve {PLAIN} --against {field} --rules {rules} --objective {objective}"
         found, show = play(line).summary, percent if objective == "wins" else points
         figures = show(found["before"]), show(found["after"])
-        rows.append([f"`{field}`s", objective, _card_in_words(found["lines"]), *figures])
+        rows.append([f"`{field}`s", objective, _card_in_words(found), *figures])
     header = ["Against", "For", "Knock", "Always knocking", "With the card"]
     return f"{table(header, rows)}\n\n{play}"
 

@@ -32,11 +32,10 @@ from gin_sim.simulator.analysis.rows import Improvement, Summary
 from gin_sim.simulator.driver.commands import job_command
 from gin_sim.simulator.driver.job import Job, Stage, Table, derived_seed, on_fresh_deals, spec
 from gin_sim.simulator.driver.tallies import JobState
-from gin_sim.simulator.engine.records import Ints
 from gin_sim.simulator.engine.rules import MOST_DEADWOOD_TO_KNOCK
 from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.plugins.strategy import Strategy
-from gin_sim.solving.card import Line, always, cell_rows, fit, knocks_of, line_rows
+from gin_sim.solving.card import Card, always, cell_rows, fit, line_rows
 from gin_sim.solving.forks import Forks, SingleHands
 from gin_sim.solving.writing import strategy_file
 from gin_sim.specs import Spec
@@ -60,13 +59,16 @@ class Cell(TypedDict):
     high: float | None
 
 
-class CardLine(TypedDict):
+class Turns(TypedDict):
+    first_turn: int
+    last_turn: int
+
+
+class CardLine(Turns):
     fewest_outs: int
     most_outs: int
     least_deadwood: int
     most_deadwood: int
-    first_turn: int
-    last_turn: int
     calls: list[Call]
 
 
@@ -75,6 +77,7 @@ class SolveSummary(Summary, Improvement):
     strategy: str | None
     card: list[Cell]
     lines: list[CardLine]
+    keep_low: Turns | None
 
 
 @takes_options
@@ -139,15 +142,16 @@ def _plan(job: Job, stages: Stages) -> None:
     stage = Stage("hands", job.seed, [before], hands_per_block=hands)
     results = stages.play(stage, hands, extra=SingleHands(hands)).extra["results"]
 
-    card, gains, later = always(limit), np.zeros(()), 2 * job.games
+    card, sums, later = always(limit), np.zeros(()), 2 * job.games
     for number, share in enumerate(ROUNDS):
         games = -(-job.games * share // sum(ROUNDS))
         later -= games
         stage = Stage("round", derived_seed(job.seed, f"round {number}"), [playing_on])
-        found = stages.play(stage, games, later, Forks(knocks_of(card), results)).extra
-        gains = KEPT * gains + found["sums"][..., 1, :]
-        # A card that has been saved stays, however a later release would fit one.
-        card = _lines(found.setdefault("card", np.array(fit(gains, limit))))
+        found = stages.play(stage, games, later, Forks(card.choices, results)).extra
+        sums = KEPT * sums + found["sums"]
+        if "card" not in found:  # one that was saved stays, however a later release would fit it
+            found |= fit(sums, limit).as_arrays()
+        card = Card.of_arrays(found)
 
     base = spec(job.strategies[player.strategy].source, player.given)
     origin = f"Written by gin-sim {job.version}: {job_command(job, KIND.flags(job))}"
@@ -157,16 +161,15 @@ def _plan(job: Job, stages: Stages) -> None:
     stages.play(on_fresh_deals(job, [before, after]), -(-job.games // 2))
 
 
-def _lines(saved: Ints) -> list[Line]:
-    return [Line(*line) for line in saved.tolist()]
-
-
 def _summarise(state: JobState) -> Row:
     job, written = state.job, state.job.strategies[-1]
-    summary: Row = {"against": [player.name for player in job.against], "card": [], "lines": []}
+    summary: Row = {"against": [player.name for player in job.against]}
+    summary |= {"card": [], "lines": [], "keep_low": None}
     for tally in [each for each in state.tallies if "card" in each.extra][-1:]:
-        judged = _lines(tally.extra["card"]), tally.extra["sums"], tally.group_blocks
+        lines, (first, last) = Card.of_arrays(tally.extra)
+        judged = lines, tally.extra["sums"], tally.group_blocks
         summary |= {"card": cell_rows(*judged), "lines": line_rows(*judged)}
+        summary["keep_low"] = {"first_turn": first, "last_turn": last} if last else None
     is_written = state.tallies[-1].stage.purpose == "fresh"
     summary["strategy"] = places(written, state.folder)[0] if is_written else None
     return summary | sweeps.improvement(job, state.counted)

@@ -3,18 +3,30 @@
 import itertools
 from collections.abc import Callable
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from gin_sim.simulator.analysis import statistics
 from gin_sim.simulator.analysis.measures import Row, columns
+from gin_sim.simulator.driver.extras import Arrays
 from gin_sim.simulator.engine.records import Floats, Ints
-from gin_sim.solving.forks import CELLS, GROUPS, LAST_TURN, MOST_OUTS, SHEET_GAMES, Knocks
+from gin_sim.solving.forks import (
+    CELLS,
+    CHANCES,
+    GROUPS,
+    KEEPING_LOW,
+    KNOCKING,
+    LAST_TURN,
+    MOST_OUTS,
+    SHEET_GAMES,
+    Choices,
+    Knocks,
+)
 
 # What a line, or an end to its turns, must earn to be worth remembering, in standard errors of the
 # sum of all the gains. That also keeps the card from following noise.
-LINE_COST, END_COST = 0.25, 0.05
+LINE_COST, END_COST = 0.25, 0.1
 FEWEST_CHANCES = 30  # a cell with fewer is thin
 
 NEVER = (0, 0)
@@ -40,21 +52,49 @@ class Line(NamedTuple):
         return outs, slice(self.least_deadwood - 1, self.most_deadwood)
 
 
-def always(limit: int) -> list[Line]:
-    return [Line(0, MOST_OUTS, 1, limit, 1, LAST_TURN)]
+class Card(NamedTuple):
+    lines: list[Line]
+    keeps_low: tuple[int, int]  # the first and last turn on which to wait with the least deadwood
+
+    @property
+    def choices(self) -> Choices:
+        return Choices(knocks_of(self.lines), _IN_SPAN[SPANS.index(self.keeps_low)])
+
+    def as_arrays(self) -> Arrays:
+        return {"card": np.array(self.lines), "keeps_low": np.array(self.keeps_low)}
+
+    @classmethod
+    def of_arrays(cls, saved: Arrays) -> Self:
+        lines = [Line(*line) for line in saved["card"].tolist()]
+        return cls(lines, tuple(saved["keeps_low"].tolist()))
 
 
-def knocks_of(card: list[Line]) -> Knocks:
+def always(limit: int) -> Card:
+    return Card([Line(0, MOST_OUTS, 1, limit, 1, LAST_TURN)], NEVER)
+
+
+def knocks_of(lines: list[Line]) -> Knocks:
     knocks = np.zeros(CELLS, bool)
-    for line in card:
+    for line in lines:
         knocks[line.cells] = _IN_SPAN[SPANS.index((line.first_turn, line.last_turn))]
     return knocks
 
 
-def fit(gains: Floats, limit: int) -> list[Line]:
-    """The card that gains most, less the cost of its lines. `gains` are by cell and group."""
-    noise = max(1.0, np.sqrt(GROUPS * gains.var(axis=-1).sum()))
-    by_span = gains.sum(axis=-1) @ _IN_SPAN.T
+def fit(sums: Floats, limit: int) -> Card:
+    """The card that gains most, less the cost of remembering it."""
+    lines = _fit_lines(sums[..., KNOCKING, :], limit)
+    gains = sums[..., KEEPING_LOW, :] * ~knocks_of(lines)[..., None]
+    worth = _IN_SPAN @ gains.sum(axis=(0, 1, 3)) - _noise(gains) * LINE_COST * _ENDS
+    return Card(lines, SPANS[worth.argmax()])
+
+
+def _noise(gains: Floats) -> float:
+    """The standard error of their sum. They are by cell and group."""
+    return max(1.0, np.sqrt(GROUPS * gains.var(axis=-1).sum()))
+
+
+def _fit_lines(gains: Floats, limit: int) -> list[Line]:
+    noise, by_span = _noise(gains), gains.sum(axis=-1) @ _IN_SPAN.T
 
     def one_line(outs: range, deadwood: range) -> tuple[float, list[Line]]:
         cells = by_span[outs.start : outs.stop, deadwood.start - 1 : deadwood.stop - 1]
@@ -81,8 +121,8 @@ def _best_split(
 
 def _judged(sums: Ints, knocks: Knocks, blocks: Ints) -> Callable[[Any], Row]:
     """Rows by cell: what a knock gains, and whether that bears the card out."""
-    chances, by_group = sums[..., 0, :], blocks.reshape(-1, GROUPS).sum(axis=0)
-    gains = statistics.ratio(sums[..., 1, :] / SHEET_GAMES, chances, by_group)
+    chances, by_group = sums[..., CHANCES, :], blocks.reshape(-1, GROUPS).sum(axis=0)
+    gains = statistics.ratio(sums[..., KNOCKING, :] / SHEET_GAMES, chances, by_group)
     is_clear, met = np.where(knocks, gains.low > 0, gains.high < 0), chances.sum(axis=-1)
 
     def row(at: Any) -> Row:

@@ -1,11 +1,11 @@
-"""Play games by a knock card, and at every chance to knock, play the hand out both ways.
+"""Play games by a knock card, and at every chance to knock, play the hand out each way.
 
 A *cell* is the outs for gin, the deadwood and the player's own turn. The last of the outs and of
 the turns stands for all that are higher.
 """
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,7 +33,16 @@ CELLS = (MOST_OUTS + 1, MOST_DEADWOOD_TO_KNOCK, LAST_TURN)  # outs, deadwood - 1
 GROUPS = 32  # of blocks, for the error bars
 SHEET_GAMES = 8  # finished on paper, to value each ending
 
+NO, YES = np.bool_(False), np.bool_(True)  # numba would compile again for each plain literal
+CHANCES, KNOCKING, KEEPING_LOW = range(3)  # a cell's sums: the last two are gains
+
 Knocks = NDArray[np.bool_]  # by cell
+
+
+class Choices(NamedTuple):
+    knocks: Knocks
+    # By turn: whether to wait with the least deadwood, for an undercut, or discard as usual.
+    keeps_low: NDArray[np.bool_]
 
 
 @compiled
@@ -58,36 +67,63 @@ def _cell_after_best_discard(game: Game) -> tuple[int, int, int]:
 
 
 @compiled
-def _move_by_card(game: Game, seat: int, knocks: Knocks) -> int:
+def _move_by_card(game: Game, seat: int, choices: Choices) -> int:
     """As the written strategy file plays."""
     hand, me = game.hand, game.seats[seat]
     if hand.mover == seat and hand.phase == Phase.KNOCK:
-        return int(knocks[_cell(game, me.cards)])
-    is_gin = hand.mover == seat and hand.phase == Phase.DISCARD and me.deadwood == 0
-    if is_gin or (_could_knock(game, seat) and knocks[_cell_after_best_discard(game)]):
+        return int(choices.knocks[_cell(game, me.cards)])
+    if hand.mover == seat and hand.phase == Phase.DISCARD and me.deadwood == 0:
         return hand.best_discard
+    if _could_knock(game, seat):
+        cell = _cell_after_best_discard(game)
+        if choices.knocks[cell] or choices.keeps_low[cell[2]]:
+            return hand.best_discard
     return choose_move(game)
 
 
 @compiled
-def _gain_of_knocking(
-    game: Game, seat: int, knocks: Knocks, results: HandResults, for_points: bool, key: int
+def _worth_of_move(
+    game: Game,
+    card: int,
+    knock: bool,
+    choices: Choices,
+    results: HandResults,
+    for_points: bool,
+    key: int,
 ) -> int:
-    """Over playing on by the card, summed over SHEET_GAMES. It plays `game` to the hand's end."""
-    knocked = scratch_game()
-    copy_record(knocked, game)
-    make_move(knocked, game.hand.best_discard)
-    make_move(knocked, 1)
-
-    make_move(game, choose_move(game))
+    """Discard, knock or not, and play the hand out. The worth is summed over SHEET_GAMES."""
+    seat = game.hand.mover
+    make_move(game, card)
     if game.hand.phase == Phase.KNOCK:
-        make_move(game, 0)
+        make_move(game, int(knock))
     while game.hand.phase != Phase.OVER:
-        make_move(game, _move_by_card(game, seat, knocks))
+        make_move(game, _move_by_card(game, seat, choices))
+    worth = worth_of_ending(game, seat, results, key, SHEET_GAMES)
+    return round(SHEET_GAMES * (worth.points if for_points else worth.wins))
 
-    now = worth_of_ending(knocked, seat, results, key, SHEET_GAMES)
-    later = worth_of_ending(game, seat, results, key, SHEET_GAMES)
-    return round(SHEET_GAMES * (now.points - later.points if for_points else now.wins - later.wins))
+
+@compiled
+def _fork(
+    game: Game, choices: Choices, results: HandResults, for_points: bool, key: int, sums: Ints
+) -> None:
+    """Add to the sums of the position's cell, and leave `game` as it was.
+
+    The forks are played in `game` itself, where a strategy's fault is looked for.
+    """
+    before, cell, best = scratch_game(), _cell_after_best_discard(game), game.hand.best_discard
+    copy_record(before, game)
+    card = choose_move(game)
+    as_usual = kept_low = _worth_of_move(game, card, NO, choices, results, for_points, key)
+    if card != best:
+        copy_record(game, before)
+        kept_low = _worth_of_move(game, best, NO, choices, results, for_points, key)
+    copy_record(game, before)
+    knocked = _worth_of_move(game, best, YES, choices, results, for_points, key)
+    copy_record(game, before)
+
+    sums[cell][CHANCES] += 1
+    sums[cell][KNOCKING] += knocked - (kept_low if choices.keeps_low[cell[2]] else as_usual)
+    sums[cell][KEEPING_LOW] += kept_low - as_usual
 
 
 @compiled
@@ -96,14 +132,13 @@ def _play_and_fork(
     game: Game,
     start: int,
     stop: int,
-    knocks: Knocks,
+    choices: Choices,
     results: HandResults,
     for_points: bool,
     key: int,
     sums: Ints,
 ) -> None:
-    """Add to `sums`, by cell: the chances to knock and the gains of knocking, for each group."""
-    before = scratch_game()
+    """Add to `sums`, which are by cell, kind of sum and group."""
     for number in range(start, stop):
         begin_game(game, setup, number)
         group, seat, luck = number // setup.games_per_block % GROUPS, 0, substream(key, number)
@@ -112,27 +147,21 @@ def _play_and_fork(
         while not is_over(game.sheet):
             while game.hand.phase != Phase.OVER:
                 if _could_knock(game, seat):
-                    # The fork is played in `game`, where a strategy's fault is looked for.
-                    copy_record(before, game)
-                    cell, luck = sums[_cell_after_best_discard(game)], substream(luck, 0)
-                    cell[0, group] += 1
-                    cell[1, group] += _gain_of_knocking(
-                        game, seat, knocks, results, for_points, luck
-                    )
-                    copy_record(game, before)
-                make_move(game, _move_by_card(game, seat, knocks))
+                    luck = substream(luck, 0)
+                    _fork(game, choices, results, for_points, luck, sums[..., group])
+                make_move(game, _move_by_card(game, seat, choices))
             next_hand(game)
 
 
 def _new_sums() -> Ints:
-    return np.zeros((*CELLS, 2, GROUPS), np.int64)
+    return np.zeros((*CELLS, 3, GROUPS), np.int64)
 
 
 @dataclass(frozen=True)
 class Forks:
-    """A round of games, in which the table's first player knocks by `knocks`."""
+    """A round of games, in which the table's first player follows `choices`."""
 
-    knocks: Knocks
+    choices: Choices
     results: HandResults
     round_blocks = 0
 
@@ -144,7 +173,7 @@ class Forks:
 
     def _play(self, seated: SeatedTable, games: range) -> Ints:
         sums, for_points = _new_sums(), seated.job.objective == "points"
-        by_card = self.knocks, self.results, for_points, derived_seed(seated.seed, "sheets")
+        by_card = self.choices, self.results, for_points, derived_seed(seated.seed, "sheets")
         _play_and_fork(seated.setup, seated.game, games.start, games.stop, *by_card, sums)
         return sums
 

@@ -3,7 +3,7 @@
 import textwrap
 
 from gin_sim.simulator.notation import printable
-from gin_sim.solving.card import Line
+from gin_sim.solving.card import Card, Line
 from gin_sim.solving.forks import LAST_TURN, MOST_OUTS
 
 _FILE = '''\
@@ -16,11 +16,13 @@ from gin_sim import best_discard, bit, decision_of, each
 PLAYS_LIKE = {base!r}
 discard_to_play_on = decision_of(PLAYS_LIKE, "discard"{keywords})
 
-UP = 99
+UP, NEVER = 99, (0, 0)
 # Knock if a line fits: (outs for gin), (deadwood), (own turn), each from and to.
 CARD = (
 {lines}
 )
+# On these own turns, wait with the least deadwood, to undercut. On others, discard as usual.
+KEEP_LOW = {keeps_low}
 
 
 def gin_outs(view, hand):
@@ -41,7 +43,8 @@ def card_says_knock(view, hand):
 
 def discard(view):
     if view.deadwood <= view.knock_limit:
-        if view.deadwood == 0 or card_says_knock(view, view.hand ^ bit(view.best_discard)):
+        keeps_low = view.deadwood == 0 or KEEP_LOW[0] <= view.turn <= KEEP_LOW[1]
+        if keeps_low or card_says_knock(view, view.hand ^ bit(view.best_discard)):
             return view.best_discard
     return discard_to_play_on(view)
 
@@ -51,21 +54,25 @@ def knock(view):
 '''
 
 
-def strategy_file(card: list[Line], base: str, to_play_on: dict[str, int], origin: str) -> str:
+def strategy_file(card: Card, base: str, to_play_on: dict[str, int], origin: str) -> str:
     """`base` is a SPEC, and `to_play_on` the parameters with which it discards for no knock."""
     comment = textwrap.wrap(printable(origin), 98, break_long_words=False, break_on_hyphens=False)
     return _FILE.format(
         comment="\n".join(f"# {line}" for line in comment),
         base=base,
         keywords="".join(f", {key}={value}" for key, value in to_play_on.items()),
-        lines="\n".join(map(_line, card)),
+        lines="\n".join(map(_line, card.lines)),
+        keeps_low=_turns(*card.keeps_low),
     )
 
 
 def _line(line: Line) -> str:
     most_outs = "UP" if line.most_outs == MOST_OUTS else line.most_outs
-    last_turn = "UP" if line.last_turn == LAST_TURN else line.last_turn
     return (
         f"    (({line.fewest_outs}, {most_outs}), ({line.least_deadwood}, {line.most_deadwood}), "
-        f"({line.first_turn}, {last_turn})),{'  # never' * (not line.last_turn)}"
+        f"{_turns(line.first_turn, line.last_turn)}),"
     )
+
+
+def _turns(first: int, last: int) -> str:
+    return f"({first}, {'UP' if last == LAST_TURN else last})" if last else "NEVER"

@@ -9,7 +9,7 @@ from pandas import DataFrame
 
 from gin_sim.reports.charts import marks
 from gin_sim.reports.charts.canvas import COLOURS, INK, Chart, key, new_chart
-from gin_sim.reports.listings.knock_card import span
+from gin_sim.reports.listings.knock_card import how_to_wait, span
 from gin_sim.reports.study import Study
 from gin_sim.simulator.engine.records import Floats
 
@@ -26,7 +26,7 @@ def card(study: Study, cells: DataFrame, lines: DataFrame) -> Chart:
     caption = (
         f"For the card play of {study.swept}, against {study.opposition}, playing for "
         f"{study.objective.name}. Outs are the unseen cards that would give gin."
-    )
+    ) + how_to_wait(study)
     legend = {
         "knock": Patch(color=tuple(KNOCK)),
         "play on": Patch(color=tuple(PLAY_ON)),

@@ -21,15 +21,25 @@ def span(low: int, high: int, top: int | None = None) -> str:
     return str(low) if low == high else f"{low}–{high}"
 
 
-def turns_in_words(line: Row) -> str:
-    first, last, is_open = line["first_turn"], line["last_turn"], len(line["calls"])
+def turns_in_words(turns: Row, is_open: int) -> str:
+    """The turn `is_open` stands for all that are later."""
+    first, last = turns["first_turn"], turns["last_turn"]
     if not last:
         return "never"
     if last == is_open:
         return "always" if first == 1 else f"from turn {first}"
     if first == last:
         return f"on turn {first}"
-    return f"up to turn {last}" if first == 1 else f"turns {first}–{last}"
+    return f"up to turn {last}" if first == 1 else f"on turns {first}–{last}"
+
+
+def how_to_wait(study: Study) -> str:
+    """A sentence, if the card asks for more than the player's usual discards."""
+    if not (turns := study.summary["keep_low"]):
+        return ""
+    when = turns_in_words(turns, len(study.summary["lines"][0]["calls"]))
+    advice = " When you pass up a knock, discard for the least deadwood"
+    return f"{advice}." if when == "always" else f"{advice} {when}."
 
 
 def lines(study: Study) -> Listing:
@@ -45,14 +55,14 @@ def lines(study: Study) -> Listing:
     shown = [
         words("Outs", (span(r["fewest_outs"], r["most_outs"], most_outs) for r in rows)),
         words("Deadwood", (span(r["least_deadwood"], r["most_deadwood"]) for r in rows)),
-        words("Knock", map(turns_in_words, rows)),
+        words("Knock", (turns_in_words(row, last_turn) for row in rows)),
         *(Column(span(turn, turn, last_turn), marks(turn)) for turn in range(1, last_turn + 1)),
     ]
     note = (
         "Outs are the unseen cards that would give gin. Under each of your own turns, K is knock "
         "and - is play on; k and ~ are close calls, and ? was hardly met."
     )
-    return Listing(rows, "The knock card", shown, note)
+    return Listing(rows, "The knock card", shown, note + how_to_wait(study))
 
 
 def gain(study: Study) -> Listing:
