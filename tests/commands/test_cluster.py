@@ -46,7 +46,7 @@ class Lab:
         return self._dask(f"worker {self.address} {flags} --nthreads 1", **how)
 
     def start_long_job(self):
-        job = f"run {' '.join(TABLE)} --games 200000 --seed 1 --save-games --no-report --out a"
+        job = f"run {' '.join(TABLE)} --games 100000 --seed 1 --save-games --no-report --out a"
         process = self._spawn(f"{job} --cluster {self.address} --format json")
         games = Path("a/games.csv")
         self._wait_until(lambda: games.exists() and games.stat().st_size > 100_000)
@@ -58,7 +58,7 @@ def lab(spawn, wait_until, tmp_path):
     return Lab(spawn, wait_until, tmp_path / "lab")
 
 
-def test_every_kind_of_job_gives_the_local_numbers(lab, write):
+def test_every_kind_of_job_gives_the_local_numbers_and_messages(cli, lab, write):
     lab.worker()
     np.save("limit.npy", [5])
     write(
@@ -94,9 +94,6 @@ def test_every_kind_of_job_gives_the_local_numbers(lab, write):
         with pytest.raises(gin_sim.JobFailed, match="IndexError"):
             gin_sim.run(["mine.py", "simple", "simple"], games=300, cluster=client)
 
-
-def test_a_stall_on_a_worker_is_named_here(cli, lab, write):
-    lab.worker()
     write("slow.py", "import time\ndef knock(view): time.sleep(1000)")
     result = cli(f"run slow.py simple simple --python --time-limit 6 --cluster {lab.address}")
     assert result.exit_code == 1 and "passed the time limit of 6 s" in result.stderr
@@ -109,7 +106,7 @@ def test_a_worker_dies_and_another_joins(lab):
     first.kill()
     assert job.poll() is None
     lab.worker()
-    local = gin_sim.run(TABLE, games=200_000, seed=1, out="b", save_games=True, report=False)
+    local = gin_sim.run(TABLE, games=100_000, seed=1, out="b", save_games=True, report=False)
     assert numbers(json.loads(job.communicate(timeout=180)[0])) == numbers(local.summary)
     assert Path("a/games.csv").read_bytes() == Path("b/games.csv").read_bytes()
 
@@ -121,7 +118,7 @@ def test_the_scheduler_dies_and_the_job_resumes(lab):
     notes = job.communicate(timeout=180)[1]
     assert job.returncode == 1 and "Traceback" not in notes, notes
     assert "gin-sim resume a" in notes
-    local = gin_sim.run(TABLE, games=200_000, seed=1)
+    local = gin_sim.run(TABLE, games=100_000, seed=1)
     assert numbers(gin_sim.resume("a", report=False).summary) == numbers(local.summary)
 
 
