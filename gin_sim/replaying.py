@@ -212,7 +212,7 @@ def _of_a_job(
     tally, chosen = tables[_numbers(place, "--table", len(tables))[0]]
     count = tally.blocks * state.job.games_per_block(chosen)
     numbers = range(count) if games is None else _numbers(games, "--game", count)
-    strategies = same_strategies(state)
+    strategies = same_strategies(state, source._unsaved if isinstance(source, Results) else {})
     job = replace(
         state.job, python=python or state.job.python, time_limit=time_limit or state.job.time_limit
     )

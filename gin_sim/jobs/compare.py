@@ -118,8 +118,9 @@ def compare(
     entrants, field = with_folders_opened(listed(specs)), listed(against)
     seats = int(fixed_rules(options.get("rules"), options.get("rule"))["players"])
     _check_size(len(entrants), seats, bool(field))  # before any of them is loaded
-    here = ((), ()) if keep_going else (entrants, field)
-    job, strategies = new_request("compare", *here, options, DEFAULT_GAMES["compare"])
+    # With `keep_going` the players are loaded in other processes, and join the job there.
+    here, facing = ([], ()) if keep_going else (entrants, field)
+    job, strategies = new_request("compare", here, facing, options, DEFAULT_GAMES["compare"])
     job = replace(
         job,
         objective=read_objective(objective),

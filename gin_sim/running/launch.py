@@ -25,7 +25,9 @@ def launch(request: Request, options: Options) -> Results[Any]:
     pool = Pool(job, strategies, options.get("workers"), options.get("cluster"))
     with closing(pool), saving(state, out, named):
         finish(state, pool, options.get("progress", False))
-    return results_of(state, options.get("report", True))
+    results = results_of(state, options.get("report", True))
+    results._unsaved = {at: each for at, each in enumerate(strategies) if not each.source}
+    return results
 
 
 def free_folder(out: str | Path | bool | None) -> Path | None:

@@ -2,7 +2,7 @@
 
 import itertools
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -23,15 +23,18 @@ from gin_sim.specs import describe
 SECONDS_OF_PLAY = 1.5
 
 
-def same_strategies(state: JobState) -> list[Strategy]:
-    """Where a file has moved, the job is brought up to date."""
+def same_strategies(state: JobState, at_hand: Mapping[int, Strategy] = {}) -> list[Strategy]:
+    """Where a file has moved, the job is brought up to date. Those `at_hand` are not looked for."""
     job = state.job
     if job.engine != BEHAVIOUR:
         raise BadInput(
             f"The engine's behaviour has changed since this job was played, so its games would "
             f"differ. Use gin-sim {job.version}, or start a new job."
         )
-    strategies = [find_again(saved, state.folder) for saved in job.strategies]
+    strategies = [
+        at_hand.get(at) or find_again(saved, state.folder)
+        for at, saved in enumerate(job.strategies)
+    ]
     now = [
         describe(each, saved.typed) for each, saved in zip(strategies, job.strategies, strict=True)
     ]

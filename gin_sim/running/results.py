@@ -42,6 +42,7 @@ class Results(Generic[Found]):
     def __init__(self, state: JobState) -> None:
         self._state, self._kind = state, kind_of(state.job)
         self._layout = self._kind.layout
+        self._unsaved: dict[int, Any] = {}  # the job's functions and objects, for `replay`
         self._drawn: dict[str, Chart] = {}
 
     @cached_property

@@ -118,3 +118,20 @@ def test_what_cannot_be_replayed_is_refused(cli):
     with pytest.raises(BadInput, match="fewer games"):
         _ = gin_sim.replay(TABLE, range(10**9), seed=1).turns
     assert "--rows" in cli.refusal("replay a --rows turns --format json")
+
+
+class Counting:
+    def __init__(self, step):
+        self.asked, self.step = 0, step
+
+    def knock(self, view):
+        self.asked += self.step
+        return view.deadwood <= (10 if self.asked < 20 else 4)
+
+
+def test_results_replay_their_functions_and_objects_unless_those_play_otherwise_by_now():
+    table = [Counting(0), {"knock": lambda view: view.deadwood < 6}, "simple"]
+    results = gin_sim.run(table, games=30, seed=1)
+    assert len(gin_sim.replay(results).turns) == results.summary["hands"]["turns"]
+    with pytest.raises(BadInput, match="otherwise"):
+        gin_sim.replay(gin_sim.run([Counting(1), *table[1:]], games=30, seed=1))
