@@ -1,0 +1,114 @@
+"""This checkout against an earlier commit, timed alternately. It needs git."""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+
+ROOT = Path(__file__).parents[1]
+FIRST_RELEASE = "30cab44"
+# About a third of a second each.
+TABLES = {
+    "simple:limit=5 simple simple": 12_000,
+    "expert greedy simple": 3_600,
+    "greedy greedy greedy": 15_000,
+    "eaai eaai eaai": 5_000,
+    "expert expert expert": 1_800,
+    "marjj marjj marjj": 900,
+    "random random random": 300,
+    "search search search": 2,
+}
+# Each line that it reads is a job, and each that it prints is the processor's time for one.
+PLAYER = """
+import json, sys, time, gin_sim
+for line in sys.stdin:
+    specs, games = json.loads(line)
+    started = time.process_time()
+    gin_sim.run(specs.split(), games=games, seed=1, workers=1)
+    print(time.process_time() - started, flush=True)
+"""
+
+
+class Checkout:
+    def __init__(self, folder: Path, scratch: Path) -> None:
+        self._scratch, self._environment = scratch, os.environ | {"PYTHONPATH": str(folder)}
+        self._player = subprocess.Popen(
+            [sys.executable, "-c", PLAYER],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+            cwd=scratch,
+            env=self._environment,
+        )
+
+    def play(self, specs: str, games: int) -> float:
+        assert self._player.stdin and self._player.stdout
+        print(json.dumps([specs, games]), file=self._player.stdin, flush=True)
+        return float(self._player.stdout.readline())
+
+    def report(self) -> float:
+        """From the moment that the results are printed to the end of the command."""
+        with self._command("run --games 600", {}) as command:
+            assert command.stdout
+            command.stdout.readline()
+            started = time.perf_counter()
+            command.stdout.read()
+        return time.perf_counter() - started
+
+    def first_run(self) -> float:
+        started = time.perf_counter()
+        with TemporaryDirectory() as cache:
+            line = "run simple:limit=5 simple simple --games 1000 --no-save"
+            self._command(line, {"GIN_SIM_CACHE": cache}).communicate()
+        return time.perf_counter() - started
+
+    def _command(self, line: str, changes: dict[str, str]) -> "subprocess.Popen[bytes]":
+        return subprocess.Popen(
+            [sys.executable, "-m", "gin_sim", *line.split()],
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            cwd=self._scratch,
+            env=self._environment | changes,
+        )
+
+
+def _time(
+    label: str, work: Callable[[Checkout], float], new: Checkout, old: Checkout, rounds: int
+) -> None:
+    pairs = [(work(new), work(old)) for _ in range(rounds)]
+    low, middle, high = statistics.quantiles([b / a for a, b in pairs], n=4, method="inclusive")
+    a, b = map(statistics.median, zip(*pairs, strict=True))
+    click.echo(f"{label:30}{middle:5.2f} ({low:.2f} to {high:.2f})  {a:6.2f} s, from {b:.2f}")
+
+
+@click.command(help=__doc__)
+@click.argument("parts", nargs=-1, type=click.Choice(["tables", "report", "first-run"]))
+@click.option("--commit", default=FIRST_RELEASE, show_default=True)
+@click.option("--rounds", default=15, show_default=True)
+def main(parts: tuple[str, ...], commit: str, rounds: int) -> None:
+    with TemporaryDirectory() as name:
+        earlier = Path(name, "earlier")
+        subprocess.run(["git", "clone", "--quiet", "--no-checkout", ROOT, earlier], check=True)
+        subprocess.run(["git", "checkout", "--quiet", commit], cwd=earlier, check=True)
+        both = Checkout(ROOT, Path(name)), Checkout(earlier, Path(name))
+        click.echo(f"How many times as fast as {commit}: the median, and its quartiles")
+        for specs, games in TABLES.items() if "tables" in parts or not parts else ():
+            for checkout in both:
+                checkout.play(specs, 1)  # which compiles
+            _time(specs, partial(Checkout.play, specs=specs, games=games), *both, rounds)
+        if "report" in parts or not parts:
+            _time("The report", Checkout.report, *both, max(2, rounds // 3))
+        if "first-run" in parts or not parts:
+            _time("The first run", Checkout.first_run, *both, max(2, rounds // 5))
+
+
+if __name__ == "__main__":
+    main()
