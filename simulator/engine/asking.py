@@ -1,6 +1,6 @@
 """Where the engine meets a strategy: it copies out what the player may see, and asks."""
 
-from gin_sim.simulator.engine.cards import DECK, NO_CARD, Card
+from gin_sim.simulator.engine.cards import DECK, NO_CARD, Card, Cards, bit, has
 from gin_sim.simulator.engine.intrinsics import (
     call_address,
     clear_record,
@@ -8,8 +8,9 @@ from gin_sim.simulator.engine.intrinsics import (
     rarely_called,
 )
 from gin_sim.simulator.engine.jit import compiled, inlined
-from gin_sim.simulator.engine.position import Game, Hand, Seat
-from gin_sim.simulator.engine.rules import MOST_PLAYERS, Rules
+from gin_sim.simulator.engine.melds import meldable
+from gin_sim.simulator.engine.position import PLAIN, Game, Hand, Policy, Seat
+from gin_sim.simulator.engine.rules import MOST_PLAYERS, STOCK_FLOOR, Rules
 from gin_sim.simulator.engine.showdown import multiplier
 from gin_sim.simulator.engine.view import Phase, View
 
@@ -51,18 +52,13 @@ def show_turn(view: View, number: int, seat: int, taken: Card, discard: Card) ->
 
 
 @inlined
-def show_new_turn(hand: Hand, me: Seat, rival: Seat) -> None:
+def show_decision(phase: Phase, hand: Hand, me: Seat, rival: Seat) -> None:
     view = me.player_view
     view.turn = me.turn
     view.opponent_holds = rival.cards & hand.seen
     view.opponent_took = rival.took
     view.opponent_refused = rival.refused
     view.opponent_threw = rival.threw
-
-
-@inlined
-def show_decision(phase: Phase, hand: Hand, me: Seat) -> None:
-    view = me.player_view
     view.phase = phase
     view.hand = me.cards
     view.deadwood = me.deadwood
@@ -83,8 +79,7 @@ def show_decision(phase: Phase, hand: Hand, me: Seat) -> None:
 def show_ending(game: Game, me: Seat, rival: Seat) -> None:
     """Bring a view up to the showdown of a hand that has been scored."""
     view, hand = me.player_view, game.hand
-    show_new_turn(hand, me, rival)
-    show_decision(Phase.OVER, hand, me)
+    show_decision(Phase.OVER, hand, me, rival)
     show_last_hand(view, hand)
     view.drawn = view.taken = view.best_discard = NO_CARD
     view.turn = 0
@@ -105,17 +100,35 @@ def tell_ending(game: Game, me: Seat, rival: Seat) -> None:
 
 
 @inlined
-def ask_policy(phase: Phase, me: Seat) -> int:
-    """The seat's answer to its view as that stands."""
-    policy = me.policy
-    if phase == Phase.OVER:
-        return call_address(policy.after_hand, me) if policy.after_hand else 0
+def _address(phase: Phase, policy: Policy) -> int:
     if phase == Phase.DISCARD:
-        return call_address(policy.discard, me)
-    return call_address(policy.knock if phase == Phase.KNOCK else policy.draw, me)
+        return policy.discard
+    return policy.knock if phase == Phase.KNOCK else policy.draw
 
 
 @inlined
-def ask(phase: Phase, hand: Hand, me: Seat) -> int:
-    show_decision(phase, hand, me)
-    return ask_policy(phase, me)
+def _plain_move(phase: Phase, cards: Cards, top: Card, best_discard: Card, stock_size: int) -> int:
+    """Take a card that melds, or the last discard; and throw the one that leaves least deadwood."""
+    if phase == Phase.DISCARD:
+        return best_discard
+    return has(meldable(cards | bit(top)), top) | (stock_size == STOCK_FLOOR)
+
+
+@inlined
+def ask_policy(phase: Phase, me: Seat) -> int:
+    """The seat's answer to its view as that stands."""
+    view, address = me.player_view, _address(phase, me.policy)
+    if phase == Phase.OVER:
+        return call_address(me.policy.after_hand, me) if me.policy.after_hand else 0
+    if address == PLAIN:
+        return _plain_move(phase, view.hand, view.top_discard, view.best_discard, view.stock_size)
+    return call_address(address, me)
+
+
+@inlined
+def ask(phase: Phase, hand: Hand, me: Seat, rival: Seat) -> int:
+    address = _address(phase, me.policy)
+    if phase != Phase.KNOCK and address == PLAIN:
+        return _plain_move(phase, me.cards, hand.top_discard, hand.best_discard, hand.stock.left)
+    show_decision(phase, hand, me, rival)
+    return call_address(address, me)

@@ -15,6 +15,7 @@ from typing import Any, TypeVar
 
 import numba
 from numba.core import caching, serialize
+from numba.core.registry import CPUDispatcher
 from platformdirs import user_cache_path
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -47,6 +48,8 @@ _LINKS = {
     # The built-in strategies are kept here, under names that hold their own fingerprints.
     "simulator/plugins/": ["simulator/engine/", "simulator/notation.py", "strategies/learned/"],
     "learning/": ["simulator/", "strategies/"],
+    "simulator/analysis/": ["simulator/engine/"],
+    "solving/": ["simulator/engine/", "simulator/analysis/"],
 }
 _LAYERS = {(_PACKAGE / layer).resolve(): _digest(layer, *_LINKS[layer]) for layer in _LINKS}
 SOURCE_DIGEST = _digest("")
@@ -127,23 +130,48 @@ class _Storage(caching.CompileResultCacheImpl):
 class _Cache(caching.FunctionCache):
     _impl_class = _Storage
 
-    def __init__(self, function: Any) -> None:
+    def __init__(self, function: Any, suffix: str) -> None:
         super().__init__(function)
-        self._cache_file = _Entries(Path(self.cache_path), self._impl.filename_base)
+        self._cache_file = _Entries(Path(self.cache_path), self._impl.filename_base + suffix)
 
     def save_overload(self, signature: Any, code: Any) -> None:
         with suppress(OSError):  # a full disk only costs the next run a compile
             super().save_overload(signature, code)
 
 
-def keep_on_disk(dispatcher: Any) -> Any:
+def keep_on_disk(dispatcher: Any, suffix: str = "") -> Any:
     dispatcher.is_for_keeps = True
-    dispatcher._cache = _Cache(dispatcher.py_func)
+    dispatcher._cache = _Cache(dispatcher.py_func, suffix)
     return dispatcher
 
 
+class _Callee(CPUDispatcher):
+    """A function as compiled code calls it: with no wrapper for Python, which is half the work."""
+
+    def get_call_template(self, args: Any, kws: Any) -> Any:
+        # numba would compile it again for each constant that it is given.
+        return super().get_call_template(tuple(map(numba.types.unliteral, args)), kws)
+
+
+class _Function(CPUDispatcher):
+    """A function as Python calls it."""
+
+    callee: _Callee
+
+    @property
+    def _numba_type_(self) -> Any:
+        return self.callee._numba_type_
+
+    def __reduce__(self) -> str:
+        return self.py_func.__qualname__  # so a cluster's worker takes its own
+
+
 def compiled(function: Function, inline: bool = False) -> Function:
-    return keep_on_disk(numba.njit(function, nogil=True, no_cfunc_wrapper=True, forceinline=inline))
+    options = {"nopython": True, "nogil": True, "no_cfunc_wrapper": True, "forceinline": inline}
+    outer = keep_on_disk(_Function(function, targetoptions=options))
+    callee = _Callee(function, targetoptions=options | {"no_cpython_wrapper": True})
+    outer.callee = keep_on_disk(callee, ".callee")
+    return outer
 
 
 def inlined(function: Function) -> Function:

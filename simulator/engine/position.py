@@ -14,6 +14,9 @@ from gin_sim.simulator.engine.view import Phase, View
 DECISIONS = ("draw", "discard", "knock")
 CALLS = (*DECISIONS, "after_hand")
 MOST_PARAMETERS = 40
+# In place of an address: the draw or the discard that a strategy gets by leaving its own out. The
+# engine makes that move itself, which saves a fifth of the time by writing no view.
+PLAIN = 0
 
 
 def decision_number(phase: Phase) -> int:

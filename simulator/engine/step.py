@@ -4,7 +4,7 @@ A *move* is a strategy's answer: 0 or 1 for a draw or a knock, and a card for a 
 of playing, from a batch of games to a single move in Python, goes through `_apply`.
 """
 
-from gin_sim.simulator.engine.asking import ask, show_decision, show_new_turn, tell_ending
+from gin_sim.simulator.engine.asking import ask, show_decision, tell_ending
 from gin_sim.simulator.engine.game import add_closing_bonuses, is_over, next_shuffle, settle_hand
 from gin_sim.simulator.engine.hand import (
     answer_offer,
@@ -41,16 +41,14 @@ def legal_moves(game: Game) -> int:
 def show(game: Game) -> None:
     """Bring the mover's view up to date."""
     me, rival = mover_and_rival(game)
-    show_new_turn(game.hand, me, rival)
-    show_decision(game.hand.phase, game.hand, me)
+    show_decision(game.hand.phase, game.hand, me, rival)
 
 
 @compiled
 def choose_move(game: Game) -> int:
     """The move that the mover's own policy would make."""
     me, rival = mover_and_rival(game)
-    show_new_turn(game.hand, me, rival)
-    return ask(game.hand.phase, game.hand, me)
+    return ask(game.hand.phase, game.hand, me, rival)
 
 
 @inlined
@@ -75,7 +73,7 @@ def make_move(game: Game, move: int) -> None:
 @inlined
 def _play_if_due(game: Game, me: Seat, rival: Seat, phase: Phase) -> None:
     if game.hand.phase == phase:
-        _apply(game, me, rival, phase, ask(phase, game.hand, me))
+        _apply(game, me, rival, phase, ask(phase, game.hand, me, rival))
 
 
 @compiled
@@ -88,11 +86,9 @@ def play_hand(game: Game) -> None:
     hand = game.hand
     while hand.phase == Phase.OFFER:
         me, rival = mover_and_rival(game)
-        show_new_turn(hand, me, rival)
         _play_if_due(game, me, rival, Phase.OFFER)
     me, rival = mover_and_rival(game)
     while hand.phase != Phase.OVER:
-        show_new_turn(hand, me, rival)
         _play_if_due(game, me, rival, Phase.DRAW)
         _play_if_due(game, me, rival, Phase.DISCARD)
         _play_if_due(game, me, rival, Phase.KNOCK)

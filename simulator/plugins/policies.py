@@ -7,13 +7,14 @@ from typing import Any
 from gin_sim.simulator.engine.asking import ask_policy
 from gin_sim.simulator.engine.intrinsics import copy_record, scratch
 from gin_sim.simulator.engine.jit import compiled
-from gin_sim.simulator.engine.position import CALLS, MOST_PARAMETERS, Policy, Seat
+from gin_sim.simulator.engine.position import CALLS, MOST_PARAMETERS, PLAIN, Policy, Seat
 from gin_sim.simulator.engine.records import layout
 from gin_sim.simulator.engine.view import View
 from gin_sim.simulator.notation import Value
 from gin_sim.simulator.plugins.authored import Code
 from gin_sim.simulator.plugins.compiling import compiled_decision
 from gin_sim.simulator.plugins.generators import seeded
+from gin_sim.simulator.plugins.owners import BUILT_INS, module_name
 from gin_sim.simulator.plugins.strategy import Strategy
 from gin_sim.simulator.plugins.uncompiled import Answer, as_move, call_back_address, handle_for
 
@@ -34,9 +35,16 @@ def fill_policy(
                 answer = python_answer(code, name, arguments)
                 code.answers.setdefault(key, (answer, handle_for(answer)))
             set_call(policy, name, call_back_address(), [code.answers[key][1]])
+        elif _is_plain(code, name):
+            set_call(policy, name, PLAIN)
         else:
             words = [_as_word(value) for value in arguments.values()]
             set_call(policy, name, compiled_decision(code, name), words)
+
+
+def _is_plain(code: Code, name: str) -> bool:
+    function: Any = code.functions[name]
+    return code.built_in and name != "knock" and module_name(function) == f"{BUILT_INS}.simple"
 
 
 def set_call(policy: Policy, name: str, address: int, parameters: Sequence[int] = ()) -> None:
