@@ -171,7 +171,7 @@ def _diagnose(text: str) -> tuple[str, str]:
         return "a set of cards is one whole number, not a list.", fix
 
     text = re.sub(r"Record\(.*?;\d+;(True|False)\)(?!\[)", "view", text)
-    text = re.sub(r"type\(CPUDispatcher\(<function (\w+) at \w+>\)\)", r"\1", text)
+    text = re.sub(r"type\(\w+\(<function (\w+) at \w+>\)\)", r"\1", text)
     lines = [line.strip(" >") for line in text.splitlines()]
     noise = ("Failed in", "No implementation of")
     reason = next((line for line in lines if line and not line.startswith(noise)), "")
