@@ -28,11 +28,14 @@ from gin_sim import (
 )
 
 from . import simple
+from ._outs import outs
 from .simple import Limit, Until
 
 WINDOW = 5  # how far a candidate may fall behind the best, in pips and then in deadwood
-LUCKY_DRAWS = 7
+LUCKY_DRAWS, NEVER = 7, 1000
 FUTURE_WEIGHT, FUTURE_DECAY = 18.0, 0.9
+
+Seven = tuple[int, int, int, int, int, int, int]
 
 
 def draw(view: View) -> bool:
@@ -83,15 +86,39 @@ def candidates(hand: int, taken: int) -> int:
 
 def lucky_deadwood(hand: int, unseen: int) -> float:
     """The mean deadwood after each of the seven best draws, and the best discard."""
-    lowest = np.full(LUCKY_DRAWS, 1000)
-    for card in each(unseen):
-        left = best_discard(hand | bit(card))[1]
-        for place in range(LUCKY_DRAWS):
-            lowest[place], left = min(lowest[place], left), max(lowest[place], left)
-    draws, total = min(LUCKY_DRAWS, count(unseen)), 0
-    for place in range(draws):
-        total += lowest[place]
-    return total / draws
+    lowest = (NEVER, NEVER, NEVER, NEVER, NEVER, NEVER, NEVER)
+    for card in each(unseen & outs(hand)):
+        lowest = with_one_more(lowest, best_discard(hand | bit(card))[1])
+
+    # A draw that melds nothing is thrown again or replaces the best discard, so low ones are best.
+    # The lowest of them challenges the highest of the seven, and so on inwards.
+    now, nine = deadwood(hand), best_discard(hand)[1]
+    others, total = unseen & ~outs(hand), 0
+    for left in lowest:
+        card = lowest_card(others)
+        total += min(left, now, nine + value_of(card)) if others else left % NEVER
+        others &= ~bit(card)
+    return total / min(LUCKY_DRAWS, count(unseen))
+
+
+def with_one_more(lowest: Seven, left: int) -> Seven:
+    """The seven lowest of these and one more, from the highest down."""
+    a, b, c, d, e, f, g = lowest
+    return (
+        min(a, max(b, left)),
+        min(b, max(c, left)),
+        min(c, max(d, left)),
+        min(d, max(e, left)),
+        min(e, max(f, left)),
+        min(f, max(g, left)),
+        min(g, left),
+    )
+
+
+def lowest_card(cards: int) -> int:
+    ranks = same_ranks(cards)
+    equals = cards & same_ranks(ranks & -ranks)
+    return count((equals & -equals) - 1)  # the bits below its own
 
 
 def danger(card: int, dead: int, held: int) -> int:

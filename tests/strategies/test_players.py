@@ -1,5 +1,7 @@
 """`greedy`, `marjj`, `expert` and `search`: the moves that they describe, and their strength."""
 
+import random
+
 import numpy as np
 import pytest
 
@@ -142,3 +144,13 @@ def test_it_plays_alike_uncompiled(cli, spec):
     line = f"run {spec} simple simple --games 3 --seed 1 --no-save --rule target=30"
     compiled, python = cli.json(line), cli.json(f"{line} --python")
     assert (compiled["players"], compiled["hands"]) == (python["players"], python["hands"])
+
+
+def test_marjjs_lucky_draws_are_the_seven_best():
+    deck, chance = list(gin_sim.each(gin_sim.DECK)), random.Random(1)
+    for _ in range(300):
+        dealt = [gin_sim.bit(card) for card in chance.sample(deck, chance.randint(11, 45))]
+        hand, unseen = sum(dealt[:10]), dealt[10:]
+        best = sorted(gin_sim.best_discard(hand | card)[1] for card in unseen)[:7]
+        found = catalogue.built_in_module("marjj")["lucky_deadwood"](hand, sum(unseen))
+        assert found == sum(best) / len(best)
