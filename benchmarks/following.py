@@ -14,6 +14,7 @@ import numpy as np
 from benchmarks.decisions import decisions
 from gin_sim.advice.adviser import Adviser
 from gin_sim.advice.lines import Deals, Figure, Line, play_lines
+from gin_sim.advice.remembering import position_of
 from gin_sim.asking import Player
 from gin_sim.requests import seat_table
 from gin_sim.simulator.analysis.worth import measure_hands
@@ -36,7 +37,7 @@ def gains(opponent: str, rules: str, kind: str, how_many: int, seed: int) -> Flo
     random, fork, found = np.random.default_rng(seed), blank(Game), []
     game: Any = seated.game
     for view in itertools.islice(decisions(seated, *KINDS[kind]), 0, STRIDE * how_many, STRIDE):
-        rankings = [adviser.rank_view(view).questions for adviser in advisers]
+        rankings = [adviser.rank(position_of(view)).questions for adviser in advisers]
         advised = [next(iter(ranking.values()))[0].moves for ranking in rankings]
         lines = [Line(kind, "", moves) for moves in (*advised, (), (simple.move(view),))]
         deals = Deals(

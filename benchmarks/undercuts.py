@@ -72,7 +72,7 @@ def knocks(
 @click.command(help=__doc__)
 @click.option("--knocks", "how_many", default=2000, show_default=True, help="Asked about, a case.")
 @click.option("--case", "chosen", type=int, multiple=True, help="From 0. The default is all.")
-@click.option("--seed", default=1, show_default=True)
+@click.option("--seed", default=3, show_default=True)
 def main(how_many: int, chosen: tuple[int, ...], seed: int) -> None:
     click.echo("| Opponent | Rules | Turns | Really | Pile named | Turn only |")
     for opponent, rules in [CASES[at] for at in chosen] or CASES:

@@ -14,10 +14,10 @@ import numpy as np
 
 from gin_sim import catalogue
 from gin_sim.advice import fitting, unnamed
-from gin_sim.advice.lines import Deals, lines_from, play_lines
-from gin_sim.advice.ranking import Ranked, Sums, rank
+from gin_sim.advice.lines import Deals, Line, lines_from, play_lines
+from gin_sim.advice.ranking import Ranked, Sums, rank, set_against_first
 from gin_sim.advice.records import watch
-from gin_sim.advice.remembering import Position, position_of
+from gin_sim.advice.remembering import Position
 from gin_sim.asking import Player
 from gin_sim.defaults import ADVICE_SAMPLES
 from gin_sim.requests import seat_table
@@ -43,6 +43,7 @@ STRONG_PLAYER = "expert"
 HANDS_A_SAMPLE, LEAST_HANDS, LEAST_WATCHED, MOST_HANDS = 2, 300, 2_000, 40_000
 WATCHED_A_KEPT_TURN = 16
 HANDS_TIMED = 20
+CLOSER_LOOK = 4  # times the deals, for two moves alone
 
 Result = TypeVar("Result")
 
@@ -96,32 +97,39 @@ class Adviser:
         with self._explaining_faults(game):
             return hands * watched(self.seated, timed)
 
-    def rank_view(self, view: View, boxes: Sequence[int] = ()) -> Ranking:
-        """For a view from a game in play. `boxes` are the hands that each seat has won."""
-        return self.rank(position_of(view, boxes))
-
     def rank(self, position: Position) -> Ranking:
-        lines, batches = lines_from(position.view), self.batches(position)
-        random = np.random.default_rng(self.seed)
+        lines = lines_from(position.view)
+        sums = self._play(position, lines, self.each_round)
+        ranked = rank(lines, sums, self.objective, f"take {card_name(position.view.top_discard)}")
+        alike = sum(batch.fit(position).alike for batch in self._batches) if self.is_named else None
+        return Ranking(ranked, alike)
+
+    def compare(self, position: Position, first: Ranked, second: Ranked) -> list[Ranked]:
+        """Two moves alone, in more deals, and in other ones than those that ranked them."""
+        lines = [Line("", move.figures["move"], move.moves) for move in (first, second)]
+        sums = self._play(position, lines, CLOSER_LOOK * self.each_round, first_round=ROUNDS)
+        return set_against_first(lines, sums, self.objective)
+
+    def _play(
+        self, position: Position, lines: list[Line], each_round: int, first_round: int = 0
+    ) -> Sums:
+        random = np.random.default_rng(self.seed + first_round)
         piles = [
             [unnamed.guess_the_pile(position, random) for _ in range(ROUNDS * (not self.is_named))]
-            for _ in batches
+            for _ in self.batches(position)
         ]
 
         def play(batch: Batch) -> list[Floats]:
             if self.is_named:
-                rounds = (batch.deals(position, self.each_round, at) for at in range(ROUNDS))
+                rounds = (batch.deals(position, each_round, first_round + n) for n in range(ROUNDS))
             else:
-                rounds = (unnamed.deals_from(pile, self.each_round) for pile in piles[batch.number])
+                rounds = (unnamed.deals_from(pile, each_round) for pile in piles[batch.number])
             return [
                 play_lines(lines, each, batch.setup, batch.results, batch.game) for each in rounds
             ]
 
         values = np.transpose(self._on_threads(play), (2, 3, 0, 1))
-        sums = Sums(values, self.each_round, independent_rounds=not self.is_named)
-        ranked = rank(lines, sums, self.objective, f"take {card_name(position.view.top_discard)}")
-        alike = sum(batch.fit(position).alike for batch in batches) if self.is_named else None
-        return Ranking(ranked, alike)
+        return Sums(values, each_round, independent_rounds=not self.is_named)
 
     def batches(self, position: Position) -> list["Batch"]:
         view = position.view

@@ -113,6 +113,8 @@ def _assumed(position: Position, against: list[str], objective: ObjectiveName) -
     view = position.view
     if objective == "points" and view.rules.box_bonus and view.scores.any() and not position.boxes:
         yield "The hands won so far earn no box bonus (--boxes)."
+    if against and view.turn > 1:
+        yield "You have not passed up a knock in this hand."
     if against:
         yield f"You play on as `{STRONG_PLAYER}` does, against {_joined(against)}."
     else:

@@ -21,6 +21,8 @@ from gin_sim.simulator.engine.view import Phase, View
 STEPS, STEPS_AVERAGED, STEP_SIZE, RIDGE = 10, 3, 0.7, 0.01
 # How far a recorded turn may be from the question, and still be like it.
 A_TURN, A_CARD_TAKEN, A_SHARE_OF_DEADWOOD, LEAST_PIPS = 1.0, 1.0, 0.4, 4.0
+# Most who ask have not passed up a knock, as the watcher often has. Such a turn is this far off.
+WAITING = 2.0
 
 PLACES = np.arange(64)
 KINDS = 5 * 2 * 2  # of card: by rank, and whether it would meld for each player
@@ -128,7 +130,8 @@ def _kinds(mine: Ints, theirs: Ints) -> Ints:
 
 def fit(turns: Any, question: Question, view: View, kept: int, seed: int) -> Fit:
     random, distances = np.random.default_rng(seed), _distances(turns, question)
-    nearest = turns[np.argsort(distances + 1e-6 * random.random(len(turns)))[:kept]]
+    handicaps = WAITING * turns["has_waited"] + 1e-6 * random.random(len(turns))
+    nearest = turns[np.argsort(distances + handicaps)[:kept]]
     clues, forgotten = _as_remembered(nearest, question, random)
     clues.knock_limit, theirs = view.knock_limit, nearest["theirs"].copy()
 

@@ -10,6 +10,8 @@ from gin_sim.simulator.analysis.measures import columns
 from gin_sim.simulator.driver.job import ObjectiveName
 from gin_sim.simulator.engine.records import Floats, Ints
 
+GOALS = {"wins": Figure.GAMES, "points": Figure.NET_POINTS}
+
 
 class AdvisedMove(TypedDict):
     """One move. `low` and `high` bound `points`, and the other pairs their own figure."""
@@ -60,8 +62,7 @@ def rank(
     lines: list[Line], sums: Sums, objective: ObjectiveName, take: str
 ) -> dict[str, list[Ranked]]:
     """By question, best first. The move called `take` is worth the best line that it begins."""
-    goal = Figure.GAMES if objective == "wins" else Figure.NET_POINTS
-    totals = sums.values.sum(axis=(2, 3))
+    goal, totals = GOALS[objective], sums.values.sum(axis=(2, 3))
     order = np.lexsort((-totals[:, Figure.POINTS], -totals[:, goal])).tolist()
     questions = {
         question: {at: lines[at] for at in order if lines[at].question == question}
@@ -72,13 +73,15 @@ def rank(
         both = questions["draws"] | {best: lines[best]._replace(name=take)}
         questions["draws"] = {at: both[at] for at in order if at in both}
     return {
-        question: _ranked(list(its.values()), sums._replace(values=sums.values[list(its)]), goal)
+        question: set_against_first(
+            list(its.values()), sums._replace(values=sums.values[list(its)]), objective
+        )
         for question, its in questions.items()
         if its
     }
 
 
-def _ranked(lines: list[Line], sums: Sums, goal: Figure) -> list[Ranked]:
+def set_against_first(lines: list[Line], sums: Sums, objective: ObjectiveName) -> list[Ranked]:
     games, hands, undercuts = (
         statistics.rate(*sums.grouped(figure))
         for figure in (Figure.GAMES, Figure.HANDS, Figure.UNDERCUTS)
@@ -86,8 +89,8 @@ def _ranked(lines: list[Line], sums: Sums, goal: Figure) -> list[Ranked]:
     net_points = statistics.mean(*sums.grouped(Figure.NET_POINTS))
     points = statistics.mean(*sums.grouped(Figure.POINTS))
 
-    values, sizes = sums.grouped(goal)
-    estimate = statistics.difference if goal == Figure.GAMES else statistics.mean
+    values, sizes = sums.grouped(GOALS[objective])
+    estimate = statistics.difference if objective == "wins" else statistics.mean
     behind = statistics.Estimate(*np.insert(estimate(values[0] - values[1:], sizes), 0, 0, axis=1))
     with np.errstate(all="ignore"):  # two moves can be alike in every deal
         p = statistics.p_values(behind, sizes)[1:]

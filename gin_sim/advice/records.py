@@ -23,6 +23,7 @@ class Turn(Record):
     turn: int
     goes_second: int
     deadwood: int
+    has_waited: bool  # whether the watcher has passed up a knock
     mine: Cards
     discard: Card
     dead: Cards
@@ -51,7 +52,7 @@ def _watch(setup: Setup, game: Game, stakes: tuple[int, int], hands: int, turns:
         if (hand.knock_limit, multiplier(game.rules, hand.upcard)) != stakes:
             continue
         hands -= 1
-        last_thrown = -1
+        last_thrown, has_waited = -1, False
         while hand.phase != Phase.OVER and filled < len(turns):
             me, rival = mover_and_rival(game)
             discards, move = hand.phase == Phase.DISCARD, choose_move(game)
@@ -62,6 +63,8 @@ def _watch(setup: Setup, game: Game, stakes: tuple[int, int], hands: int, turns:
             if discards and game.sheet.players[me.number] == 0:
                 turn.deadwood, turn.mine = me.deadwood, me.cards
                 turn.discard, turn.last_thrown = move, last_thrown
+                turn.has_waited = has_waited
+                has_waited |= me.deadwood <= hand.knock_limit
                 filled += 1
             elif discards:
                 last_thrown = move

@@ -73,7 +73,7 @@ def copy_of(view: View) -> View:
 
 
 def position_of(view: View, boxes: Sequence[int] = ()) -> Position:
-    """The position of a view from a game in play, with nothing forgotten."""
+    """For a view from a game in play. `boxes` are the hands that each seat has won."""
     copy: Any = copy_of(view)
     copy.memory = copy.float_memory = 0  # the imagined players start afresh
     moves = copy.moves[: copy.move_count]

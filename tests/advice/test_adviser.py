@@ -10,7 +10,7 @@ import gin_sim
 from benchmarks import undercuts
 from benchmarks.decisions import decisions, everything_in
 from gin_sim.advice.adviser import Adviser
-from gin_sim.advice.remembering import remember
+from gin_sim.advice.remembering import position_of, remember
 from gin_sim.requests import seat_table
 from gin_sim.simulator.driver.options import preset
 
@@ -38,7 +38,7 @@ def test_a_game_can_be_played_by_its_advice():
         game.play(gin_sim.ask("simple", game.view()))
     view = game.view()
     before = view.tobytes()
-    for ranked in adviser.rank_view(view).questions.values():
+    for ranked in adviser.rank(position_of(view)).questions.values():
         assert ranked[0].figures["behind"] == 0 <= ranked[-1].figures["behind"]
         for moves, _ in ranked:
             copy = game.copy()
@@ -53,7 +53,7 @@ def test_the_seats_of_a_view_do_not_matter():
     adviser = Adviser(preset("club"), samples=1000)
 
     def chances(boxes):
-        knocks = adviser.rank_view(view, boxes).questions["knocks"]
+        knocks = adviser.rank(position_of(view, boxes)).questions["knocks"]
         return np.array([[f["game_chance"], f["net_points"] / 1000] for _, f in sorted(knocks)])
 
     first = chances([1, 9, 2])
