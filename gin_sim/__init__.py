@@ -7,6 +7,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from gin_sim.advice.api import advise
+    from gin_sim.advice.positions import position
     from gin_sim.catalogue import decision_of
     from gin_sim.checking import check
     from gin_sim.game import Game, ask
@@ -52,11 +54,12 @@ if TYPE_CHECKING:
         value_of,
     )
     from gin_sim.simulator.plugins.play_out import play_out
+    from gin_sim.tui.api import play
 
 # fmt: off
 __all__ = [  # noqa: RUF022 (by subject)
     "run", "compare", "sweep", "tune", "odds", "solve", "train", "resume", "load", "Results",
-    "advise", "score", "replay", "check", "Game", "ask", "position", "env",
+    "play", "advise", "score", "replay", "check", "Game", "ask", "position", "env",
     "decision_of", "learned_player", "BadInput", "JobFailed",
     "View", "Phase", "Outcome", "Opening", "NextDealer", "Tie", "AceUpcard",
     "DECK", "NO_CARD", "make_card", "rank_of", "suit_of", "value_of", "bit", "has", "count", "each",
@@ -79,6 +82,7 @@ _MODULES = {
     "running.results": "Results",
     "advice.api": "advise",
     "advice.positions": "position",
+    "tui.api": "play",
     "scoring": "score",
     "replaying": "replay",
     "checking": "check",

@@ -14,5 +14,6 @@ GENERATIONS = 30
 LINE_UP = ("expert", "greedy", "simple")
 LINE_UP_GAMES = 30_000
 ADVICE_SAMPLES = 2_000
+OPPONENT = "master"
 SOLVED_FOR = "expert"
 TRAINING_HANDS = 1_000_000

@@ -16,6 +16,7 @@ from gin_sim.running.results import Results
 from gin_sim.running.saved import open_job
 from gin_sim.simulator.driver.faults import guarded
 from gin_sim.simulator.driver.job import MOST_GAMES
+from gin_sim.simulator.driver.options import RuleBook
 from gin_sim.simulator.driver.rows import (
     MOST_HAND_ROWS,
     MOST_TURN_ROWS,
@@ -67,6 +68,11 @@ class Replay(Sequence[Transcript]):
 
     def __repr__(self) -> str:
         return f"<Replay of {len(self):,} game{'s' * (len(self) != 1)}: {', '.join(self._names)}>"
+
+    @property
+    def rules(self) -> RuleBook:
+        """Every rule's value at this table, by name."""
+        return self._seated.job.rules | self._seated.table.rules
 
     @cached_property
     def hands(self) -> "DataFrame":

@@ -18,7 +18,7 @@ from gin_sim.simulator.errors import BadInput, JobFailed, system_error
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 SECTIONS = {
-    "Play better": ("advise", "solve", "odds", "score", "rules"),
+    "Play better": ("play", "advise", "solve", "odds", "score", "rules"),
     "Measure strategies": ("run", "compare", "sweep", "strategies"),
     "Make a strategy": ("new", "check", "tune", "train"),
     "Go back to a job": ("report", "resume", "replay"),
@@ -88,7 +88,7 @@ def start() -> None:
     try:
         main(prog_name="gin-sim")
     except SystemExit as stop:
-        if stop.code in (FAILED, INTERRUPTED):
+        if stop.code in (0, FAILED, INTERRUPTED):
             with suppress(OSError):  # which has been reported
                 sys.stdout.flush()
             os._exit(stop.code)

@@ -71,6 +71,7 @@ def score(
 @click.command(
     epilog=flags.examples(
         "replay runs/long --game 17",
+        "replay runs/long --game 17 --watch",
         "replay mine.py simple simple --seed 1 --game 0..9",
         "replay runs/long --rows turns --format csv > turns.csv",
     )
@@ -87,12 +88,13 @@ def score(
     type=click.Choice(["hands", "turns"], case_sensitive=False),
     help="Print CSV, with a row for each of these.  [default for --format csv: hands]",
 )
+@click.option("--watch", is_flag=True, help="Step forwards and back, on the screen of `play`.")
 @flags.python
 @flags.time_limit
 @flags.formats("table", "json", "csv")
 @flags.together(flags.seed, flags.rules, flags.seating, flags.position(required=False))
 def replay(
-    sources: tuple[str, ...], game: str | None, rows: Any, style: str, **options: Any
+    sources: tuple[str, ...], game: str | None, rows: Any, watch: bool, style: str, **options: Any
 ) -> None:
     """Play games again from their seed, move by move.
 
@@ -103,8 +105,16 @@ def replay(
     if rows and style == "json":
         raise BadInput("--rows prints CSV. Leave out one of --rows and --format json.")
     is_csv = rows or style == "csv"
+    source = sources[0] if len(sources) == 1 else sources
+    if watch:
+        from gin_sim.tui.watching import watch as watch_games
+
+        if rows or style != "table":
+            raise BadInput("--watch prints nothing. Leave out --rows and --format.")
+        with working():
+            watch_games(source, game, **options)
+        return
     with working():
-        source = sources[0] if len(sources) == 1 else sources
         games = replaying.replay(source, 0 if game is None and not is_csv else game, **options)
     if is_csv:
         for text in _worked_out(games.csv(rows or "hands")):

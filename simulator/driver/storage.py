@@ -23,6 +23,7 @@ from gin_sim.simulator.driver.tallies import JobState, Records
 from gin_sim.simulator.errors import BadInput
 
 MANIFEST, CHECKPOINT, GAMES = "manifest.json", "tallies.npz", "games.csv"
+PLAYED_GAME = "game.json"  # of `gin-sim play`
 REPORT_FILES = ("report.html", "tables", "charts")
 _DAMAGE = (
     *(OSError, ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RuntimeError),
@@ -54,7 +55,13 @@ def _unwritable(folder: Path, error: OSError) -> BadInput:
     return BadInput(f"Cannot write to {folder}: {error.strerror}. Choose another --out.")
 
 
+def _refuse_a_played_game(folder: Path) -> None:
+    if os.path.isfile(folder / PLAYED_GAME):  # noqa: PTH113
+        raise BadInput(f"{folder} holds a game that you played. Open it with `gin-sim play`.")
+
+
 def refuse_overwriting(folder: Path) -> None:
+    _refuse_a_played_game(folder)
     if any(os.path.exists(folder / name) for name in (MANIFEST, CHECKPOINT, GAMES, *REPORT_FILES)):  # noqa: PTH110
         raise BadInput(
             f"{folder} already holds results. Choose another --out, or use `gin-sim resume`."
@@ -85,7 +92,7 @@ def sole_use(folder: Path) -> Iterator[None]:
 
 
 @contextmanager
-def _replacing(path: Path) -> Iterator[IO[bytes]]:
+def replacing(path: Path) -> Iterator[IO[bytes]]:
     """The file is either replaced whole, or left as it was."""
     draft = path.with_name(f".{path.name}.draft")
     try:
@@ -103,7 +110,7 @@ def save_job(folder: Path, state: JobState) -> None:
     manifest = msgspec.json.encode(state.job)
     state.manifests.append(_digest(json.loads(manifest)))
     save_checkpoint(folder, state)
-    with _replacing(folder / MANIFEST) as file:
+    with replacing(folder / MANIFEST) as file:
         file.write(msgspec.json.format(manifest) + b"\n")
     del state.manifests[:-1]
 
@@ -119,7 +126,7 @@ def save_checkpoint(folder: Path, state: JobState) -> None:
     if state.games_file_bytes:  # the rows must be on disk before a checkpoint counts them
         with (folder / GAMES).open("ab") as games:
             os.fsync(games.fileno())
-    with _replacing(folder / CHECKPOINT) as file:
+    with replacing(folder / CHECKPOINT) as file:
         np.savez_compressed(file, **checkpoints.as_arrays(state))
 
 
@@ -144,6 +151,7 @@ def save_games(folder: Path, state: JobState, sheets: Records) -> None:
 def load(folder: Path) -> JobState:
     """Saved results are JSON and plain arrays: opening them runs no strategy's code."""
     if not os.path.isfile(folder / MANIFEST):  # noqa: PTH113
+        _refuse_a_played_game(folder)
         raise BadInput(f"{folder} is not a folder of saved results: it has no {MANIFEST}.")
     with reading(folder / MANIFEST):
         manifest = json.loads((folder / MANIFEST).read_bytes())

@@ -1,0 +1,73 @@
+"""The `play` command."""
+
+import shlex
+import sys
+from typing import Any
+
+import click
+
+import gin_sim
+from gin_sim.cli import flags
+from gin_sim.cli.printing import say, say_json, say_table
+from gin_sim.defaults import OPPONENT
+
+MISTAKES_SHOWN = 5
+
+
+@click.command(
+    epilog=flags.examples(
+        "play",
+        "play Dad=simple:limit=5 Ann=expert --rules club",
+        "play runs/2026-05-01-193000-play",
+    ),
+    help=f"""Sit at the table, with hints and a review of your mistakes.
+
+    Give a SPEC for each other seat, or one for both. The default is {OPPONENT}. The game is saved
+    after every move: give its folder to go on with it, or to review it.
+    """,
+)
+@click.argument("against", nargs=-1, metavar="[SPEC... | DIR]")
+@click.option(
+    "--objective",
+    type=click.Choice(["wins", "points"], case_sensitive=False),
+    help="What hints and the review judge by: games won (default), or net points.",
+)
+@flags.together(flags.seed, flags.rules)
+@click.option("--workers", metavar="N", help="Threads for hints.  [default: the usable cores]")
+@click.option("--out", metavar="DIR", help="Where to save.  [default: new, under runs/]")
+@flags.formats("table", "json")
+def play(against: tuple[str, ...], style: str, **options: Any) -> None:
+    played = gin_sim.play(against, **options)
+    if played and style == "json":
+        say_json(played)
+    elif played:
+        _say_result(played)
+    sys.exit(0)  # at once, though the coach may be at work
+
+
+def _say_result(played: Any) -> None:
+    from gin_sim.tui.words import counted, price
+
+    game, mistakes, objective = played["game"], played["mistakes"], played["objective"]
+    scores = zip(game["players"], game["final_scores"], strict=True)
+    stage = "Final scores" if played["over"] else "Scores so far"
+    listed = ", ".join(f"{name} {score}" for name, score in scores)
+    say(f"{stage}: {listed}. The seed is {played['seed']}.")
+    waiting = f", with {counted(played['unreviewed'], 'move')} still to review"
+    found = f"The review found {counted(len(mistakes), 'mistake')}"
+    say(f"{found}{waiting * bool(played['unreviewed'])}.")
+    if mistakes:
+        heading = ["  hand", "turn", "your move", "better", "price" + ", %" * (objective == "wins")]
+        rows = (
+            [
+                *(f"  {each['hand']}", str(each["turn"]), each["move"], each["better"]),
+                price(each["price"], each["low"], each["high"], objective),
+            ]
+            for each in mistakes[:MISTAKES_SHOWN]
+        )
+        say_table([heading, *rows], words=4)
+    wish = "review it" if played["over"] else "go on"
+    say(f"To {wish}: gin-sim play {shlex.quote(played['folder'])}")
+
+
+COMMANDS = [play]

@@ -1,0 +1,67 @@
+"""Put a screen on the terminal, and give the terminal back however that ends."""
+
+import os
+import signal
+import sys
+import threading
+from contextlib import ExitStack
+from typing import Any, ClassVar
+
+from textual.app import App
+from textual.binding import Binding, BindingType
+from textual.worker import WorkerFailed
+
+from gin_sim.simulator.errors import BadInput, JobFailed
+from gin_sim.tui.table import Table
+
+
+class GinApp(App[None]):
+    TITLE = "gin-sim"
+    ENABLE_COMMAND_PALETTE = False
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "interrupt", priority=True)]
+
+    def __init__(self, table: Table) -> None:
+        # Under NO_COLOR, Textual would otherwise paint in greys.
+        super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
+        self.table = table
+        self.failure: BaseException | None = None
+
+    def on_mount(self) -> None:
+        self.push_screen(self.table)
+
+    def action_interrupt(self) -> None:
+        self.failure = KeyboardInterrupt()
+        self.exit()
+
+    def _handle_exception(self, error: Exception) -> None:
+        """A failure that has a message for the user is raised once the screen has closed."""
+        cause = error.error if isinstance(error, WorkerFailed) else error
+        if isinstance(cause, BadInput | JobFailed | OSError):
+            self.failure = cause
+            self.exit()
+        else:
+            super()._handle_exception(error)
+
+
+def need_terminal(instead: str) -> None:
+    """Textual reads stdin and draws on stderr, so the results may still be sent to a file."""
+    is_there = all(stream and stream.isatty() for stream in (sys.stdin, sys.stderr))
+    if not is_there or os.environ.get("TERM") == "dumb":
+        raise BadInput(f"The table needs a terminal. Run this in one, or {instead}.")
+
+
+def show(table: Table) -> None:
+    app = GinApp(table)
+
+    def interrupt(*_: Any) -> None:
+        app.call_later(app.action_interrupt)
+
+    with ExitStack() as undo:
+        if threading.current_thread() is threading.main_thread():
+            for number in (signal.SIGINT, signal.SIGTERM):
+                undo.callback(signal.signal, number, signal.signal(number, interrupt))
+        app.run()
+    if app.failure:
+        raise app.failure
+    if app.return_code:
+        raise JobFailed("The screen failed, as is shown above.")

@@ -1,0 +1,137 @@
+"""Rank each of your decisions in the background, for the hint and for the review.
+
+The coach is handed your view and nothing else, and its seed is fixed, so no hidden card can
+change what it says.
+"""
+
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+
+from gin_sim.advice.adviser import Adviser
+from gin_sim.advice.ranking import AdvisedMove, Ranked
+from gin_sim.advice.remembering import Position, position_of
+from gin_sim.asking import Move
+from gin_sim.game import Game
+from gin_sim.simulator.driver.job import ObjectiveName
+from gin_sim.simulator.driver.workers import on_a_thread
+from gin_sim.simulator.engine.view import Phase
+from gin_sim.simulator.errors import BadInput, JobFailed
+from gin_sim.specs import Spec
+from gin_sim.tui.match import Decision, Match
+from gin_sim.tui.saved import Mistake
+
+SAMPLES = 1000
+MOST_SECONDS = 15  # to watch the opponents at new scores; slower ones get a stand-in
+
+
+def worth_of(move: AdvisedMove, objective: ObjectiveName) -> float:
+    return move["game_chance"] if objective == "wins" else move["net_points"]
+
+
+def verdict(
+    adviser: Adviser, position: Position, ranked: list[Ranked], move: Move
+) -> Mistake | None:
+    """A move is worth the best line that it begins.
+
+    The best of many looks better than it is, so the price is measured afresh.
+    """
+    best, made = ranked[0], next(line for line in ranked if line.moves[0] == move)
+    if made is best:
+        return None
+    better, worse = (line.figures for line in adviser.compare(position, best, made))
+    if worse["behind_low"] <= 0:
+        return None
+    worth = worth_of(better, adviser.objective)
+    price = worse["behind"], worse["behind_low"], worse["behind_high"]
+    return Mistake(worse["move"].partition(" and ")[0], better["move"], worth, *price)
+
+
+class Coach:
+    def __init__(self, match: Match, specs: Sequence[Spec], workers: int | None) -> None:
+        """`specs` are the opponents', in the order in which they were given."""
+        self._match, self._specs, self._workers = match, specs, workers
+        self._advisers: dict[int, Adviser] = {}  # by the opponent's seat
+        self._news, self._closing, self._is_closed = threading.Event(), threading.Lock(), False
+        self.urgent: Decision | None = None
+        self._stand_in: Adviser | None = None
+        self.work = on_a_thread(self._work)
+
+    def wake(self) -> None:
+        self._news.set()
+
+    def close(self) -> None:
+        with self._closing:
+            self._is_closed = True
+        self.wake()
+
+    def unjudged(self, hand: int | None = None) -> list[Decision]:
+        """Your moves, in one hand or in all, that await a verdict."""
+        verdicts = self._match.record.verdicts
+        return [each for each in self._made(hand) if each.place not in verdicts]
+
+    def mistakes(self, hand: int | None = None) -> list[tuple[Decision, Mistake]]:
+        """The costliest first."""
+        verdicts = self._match.record.verdicts
+        found = [(each, it) for each in self._made(hand) if (it := verdicts.get(each.place))]
+        return sorted(found, key=lambda pair: -pair[1].price)
+
+    def _made(self, hand: int | None) -> list[Decision]:
+        made = (each for each in self._match.decisions if each.move is not None)
+        return [each for each in made if hand in (None, each.scene.hand)]
+
+    def _work(self) -> None:
+        _load_the_showdown()
+        while not self._is_closed:
+            self._news.clear()
+            faced = [each for each in self._match.decisions[-1:] if each.move is None]
+            wanted = [each for each in faced if not each.advice]
+            is_urgent = wanted and wanted[0] is self.urgent
+            if queue := wanted if is_urgent else self.unjudged() + wanted:
+                self._study(queue[0])
+            else:
+                self._news.wait()
+
+    def _study(self, decision: Decision) -> None:
+        if not self._stand_in:
+            with suppress(BadInput, JobFailed):  # a file may be gone, or fail in an imagined hand
+                if adviser := self._adviser_against(decision.view.opponent):
+                    return self._study_with(adviser, decision)
+            self._stand_in = self._adviser([])
+        return self._study_with(self._stand_in, decision)
+
+    def _study_with(self, adviser: Adviser, decision: Decision) -> None:
+        position, record = position_of(decision.view, decision.boxes), self._match.record
+        decision.advice = decision.advice or adviser.rank(position).questions
+        if decision.move is not None:
+            found = verdict(adviser, position, next(iter(decision.advice.values())), decision.move)
+            with self._closing:
+                if not self._is_closed:  # or the folder may by now be in other hands
+                    record.verdicts = record.verdicts | {decision.place: found}
+                    self._match.save()
+
+    def _adviser_against(self, seat: int) -> Adviser | None:
+        """None if the opponents are too slow to imagine."""
+        if seat not in self._advisers:
+            facing = self._match.seating[seat] - 1
+            adviser = self._adviser([*self._specs[facing:], *self._specs[:facing]])
+            if adviser.seconds_needed() > MOST_SECONDS:
+                return None
+            self._advisers[seat] = adviser
+        return self._advisers[seat]
+
+    @property
+    def has_stand_in(self) -> bool:
+        return self._stand_in is not None
+
+    def _adviser(self, against: Sequence[Spec]) -> Adviser:
+        record = self._match.record
+        return Adviser(record.rules, against, record.objective, SAMPLES, 0, self._workers)
+
+
+def _load_the_showdown() -> None:
+    """numba loads nothing while it compiles, so first load what the table will need."""
+    game = Game(seed=0)
+    while (view := game.view()).hand_number == 1:
+        game.play(view.best_discard if view.phase == Phase.DISCARD else view.phase == Phase.KNOCK)
+    game.transcript()

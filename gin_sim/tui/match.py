@@ -1,0 +1,118 @@
+"""A `Game` in which you hold one seat and strategies the others. It is saved after every move."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from gin_sim.advice.ranking import Ranked
+from gin_sim.asking import Move, Player
+from gin_sim.game import Game
+from gin_sim.simulator.driver.storage import PLAYED_GAME, reading
+from gin_sim.simulator.driver.transcripts import Transcript
+from gin_sim.simulator.engine.cards import bit
+from gin_sim.simulator.engine.melds import deadwood
+from gin_sim.simulator.engine.view import Phase, View
+from gin_sim.simulator.errors import BadInput
+from gin_sim.simulator.notation import card_name
+from gin_sim.tui import saved
+from gin_sim.tui.saved import SavedGame
+from gin_sim.tui.scenes import Scene, scenes_of
+
+YOU = "You"
+
+
+@dataclass
+class Decision:
+    """One of yours, with all that you knew when you faced it."""
+
+    place: int  # among the game's moves
+    view: View
+    boxes: list[int]
+    scene: Scene
+    leaves: dict[str, int]  # the deadwood after each legal discard
+    move: Move | None = None
+    advice: dict[str, list[Ranked]] | None = None
+
+
+class Match(Game):
+    """With no `players` the saved moves can be looked at, but the game cannot go on."""
+
+    def __init__(self, record: SavedGame, folder: Path, players: Sequence[Player] = ()) -> None:
+        super().__init__(record.rules, seed=record.seed)
+        self.record, self.folder, self._players = record, folder, players
+        self.you, self.decisions = self.seating.index(0), list[Decision]()
+        self.names = [[YOU, *(each.name for each in record.opponents)][at] for at in self.seating]
+        self._saving = threading.Lock()
+        for place, move in enumerate(record.moves):
+            with reading(folder / PLAYED_GAME):
+                if move not in self.legal_moves():
+                    raise BadInput(f"Move {place} is not legal.")
+            if players and self.seat != self.you:
+                self._opponents_move()  # asked again, for its memory and its random stream
+            self._make(move if self.phase == Phase.DISCARD else bool(move))
+
+    @property
+    def hand(self) -> int:
+        """The hand that is being played, from 0; at the end of the game, the number of hands."""
+        return len(self._ended)
+
+    def decision(self) -> Decision | None:
+        """The one that you face, if the move is yours."""
+        if self.seat != self.you:
+            return None
+        if not self.decisions or self.decisions[-1].move is not None:
+            view, discards = self.view(), self.legal_moves() * (self.phase == Phase.DISCARD)
+            leaves = {card_name(card): deadwood(view.hand ^ bit(card)) for card in discards}
+            boxes, scene = self._sheet["boxes"][: self._seats].tolist(), self.scenes(self.hand)[-1]
+            self.decisions.append(Decision(len(self._moves), view, boxes, scene, leaves))
+        return self.decisions[-1]
+
+    def answer(self, move: Move) -> None:
+        """Make one of your legal moves."""
+        self.record.moves.append(int(move))
+        self.save()
+        self._make(move)
+
+    def let_others_play(self, hand: int) -> None:
+        """Until the move is yours, or this hand is over."""
+        try:
+            while self.hand == hand and self.seat not in (None, self.you):
+                move = self._opponents_move()
+                self.record.moves.append(int(move))
+                self._make(move)
+        finally:
+            self.save()
+
+    def _opponents_move(self) -> Move:
+        view = self.view()
+        return self._players[self.seating[view.seat] - 1].move(view)
+
+    def _make(self, move: Move) -> None:
+        if decision := self.decision():
+            decision.move = move
+        self.play(move)
+
+    def save(self) -> None:
+        with self._saving:
+            saved.save(self.folder, self.record)
+
+    def ended_hands(self) -> Transcript:
+        """The game without the hand in play, whose cards are still secret."""
+        game = self.transcript()
+        return {**game, "players": self.names, "hands": game["hands"][: self.hand]}
+
+    def scenes(self, hand: int) -> list[Scene]:
+        """The hand so far, as you may see it."""
+        game = self.transcript()
+        if hand == self.hand and self.seat == self.you and self.phase == Phase.DISCARD:
+            view = self.view()  # a transcript has only whole turns
+            game["hands"][-1]["turns"].append(
+                {
+                    "seat": self.you,
+                    "from": "pile" if view.taken == view.drawn else "stock",
+                    "drew": card_name(view.drawn),
+                    "discard": None,
+                }
+            )
+        return list(scenes_of(game, hand, self.rules, self.you, self.seat))

@@ -1,0 +1,73 @@
+"""A played game on disk. Its seed and its moves give back every card."""
+
+import json
+import os
+from importlib.metadata import version
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+
+from gin_sim.options import fixed_rules, read_seed
+from gin_sim.simulator.driver.job import ObjectiveName
+from gin_sim.simulator.driver.migrations import TooNew
+from gin_sim.simulator.driver.options import RuleBook
+from gin_sim.simulator.driver.storage import PLAYED_GAME, reading, replacing
+from gin_sim.simulator.engine import BEHAVIOUR
+from gin_sim.simulator.errors import BadInput
+
+FORMAT = 1
+
+
+class Opponent(msgspec.Struct, frozen=True):
+    name: str
+    spec: str  # which finds it from any folder; empty for plain functions
+
+
+class Mistake(msgspec.Struct, frozen=True):
+    """The price is in the chance of winning the game, or in net points."""
+
+    move: str
+    better: str
+    worth: float  # of the better move
+    price: float
+    low: float
+    high: float
+
+
+class SavedGame(msgspec.Struct, kw_only=True):
+    format: int = FORMAT
+    version: str = version("gin-sim")
+    engine: int = BEHAVIOUR
+    rules: RuleBook
+    seed: int
+    objective: ObjectiveName
+    opponents: list[Opponent]
+    moves: list[Annotated[int, msgspec.Meta(ge=0, lt=64)]] = []  # everybody's, in order
+    verdicts: dict[int, Mistake | None] = {}  # on the moves that have been reviewed, by place
+
+
+def holds_a_game(folder: object) -> bool:
+    return isinstance(folder, str | os.PathLike) and os.path.isfile(Path(folder, PLAYED_GAME))  # noqa: PTH113 (never raises)
+
+
+def save(folder: Path, game: SavedGame) -> None:
+    with replacing(folder / PLAYED_GAME) as file:
+        file.write(msgspec.json.encode(game) + b"\n")
+
+
+def load(folder: Path) -> SavedGame:
+    with reading(folder / PLAYED_GAME):
+        fields = json.loads((folder / PLAYED_GAME).read_bytes())
+        if fields["format"] > FORMAT:
+            raise TooNew(fields["format"])
+        game = msgspec.convert(fields, SavedGame, str_keys=True)
+        game.rules, game.seed = fixed_rules(game.rules, None), read_seed(game.seed)
+        if len(game.opponents) != int(game.rules["players"]) - 1:
+            raise BadInput("Its opponents do not fill the seats.")
+    if game.engine != BEHAVIOUR:
+        raise BadInput(
+            f"The engine's behaviour has changed since this game was played, so its cards would "
+            f"differ. Open it with gin-sim {game.version}."
+        )
+    return game

@@ -1,0 +1,142 @@
+"""A hand's transcript as a row of scenes. A scene holds only what its viewer may see."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from gin_sim.simulator.driver.options import RuleBook
+from gin_sim.simulator.driver.tables import rules_record
+from gin_sim.simulator.driver.transcripts import HandTranscript, Transcript
+from gin_sim.simulator.engine.cards import DECK, NO_CARD
+from gin_sim.simulator.engine.melds import deadwood, melds
+from gin_sim.simulator.engine.showdown import knock_limit, multiplier
+from gin_sim.simulator.notation import card, card_names, cards
+
+FACE_DOWN = ""
+
+
+class Holding(NamedTuple):
+    """One player's cards, as they lie."""
+
+    melds: list[list[str]]
+    laid_off: list[str]
+    loose: list[str]
+    deadwood: int | None  # None while they are hidden: `loose` then has those that were taken
+    hidden: int = 0
+
+
+class Turn(NamedTuple):
+    seat: int
+    source: str  # "stock" or "pile", or "pass" for a card that was offered and left
+    drew: str
+    discard: str | None = None
+
+
+class Ending(NamedTuple):
+    outcome: str
+    knocker: int | None
+    winner: int | None
+    points: int
+    final_scores: list[int] | None  # if it won the game
+
+
+@dataclass(frozen=True)
+class Scene:
+    hand: int  # from 0
+    first: int
+    dealer: int
+    scores: list[int]
+    knock_limit: int
+    multiplier: int
+    holdings: dict[int, Holding]  # by seat
+    stock: int
+    pile: tuple[str, ...]
+    turns: tuple[Turn, ...] = ()
+    ending: Ending | None = None
+
+    @property
+    def just_drawn(self) -> str | None:
+        last = self.turns[-1] if self.turns and not self.ending else None
+        return last.drew if last and last.source != "pass" and not last.discard else None
+
+
+def _face_up(names: set[str]) -> Holding:
+    held = cards(" ".join(names))
+    found = melds(held)
+    return Holding(list(map(card_names, found)), [], card_names(held - sum(found)), deadwood(held))
+
+
+def _passes(hand: HandTranscript, mover: int | None) -> list[int]:
+    """Who left the upcard, which shows in how the first turn began or in who is now asked."""
+    if not hand["upcard"]:
+        return []
+    if hand["turns"] and hand["turns"][0]["from"] == "stock":
+        return [hand["first"], hand["dealer"]]
+    opener = hand["turns"][0]["seat"] if hand["turns"] else mover
+    return [hand["first"]] * (opener == hand["dealer"])
+
+
+def scenes_of(
+    game: Transcript, at: int, rules: RuleBook, viewer: int | None, mover: int | None = None
+) -> Iterator[Scene]:
+    """The deal, each pass, draw and discard, and the ending. With no `viewer`, all cards show."""
+    hand, scores = game["hands"][at], list(game["scores"])
+    for later in game["hands"][at:]:
+        scores[later["winner"] or 0] -= later["points"]
+    held = {hand["first"]: set(hand["first_cards"]), hand["dealer"]: set(hand["dealer_cards"])}
+    taken: set[str] = set()
+
+    def holdings() -> dict[int, Holding]:
+        return {
+            seat: _face_up(its)
+            if viewer in (None, seat)
+            else Holding([], [], sorted(its & taken), None, len(its - taken))
+            for seat, its in held.items()
+        }
+
+    pile, record = (hand["upcard"],) if hand["upcard"] else (), rules_record(rules)
+    upcard = card(pile[0]) if pile else NO_CARD
+    stock = DECK.bit_count() - len(pile) - sum(map(len, held.values()))
+    stakes = knock_limit(record, upcard), multiplier(record, upcard)
+    scene = Scene(at, hand["first"], hand["dealer"], scores, *stakes, holdings(), stock, pile)
+    yield scene
+    for seat in _passes(hand, mover):
+        yield (scene := replace(scene, turns=(*scene.turns, Turn(seat, "pass", scene.pile[-1]))))
+
+    for turn in hand["turns"]:
+        seat, drew, discard, before = turn["seat"], turn["drew"], turn["discard"], scene.turns
+        held[seat].add(drew)
+        if turn["from"] == "pile":
+            taken.add(drew)
+            scene = replace(scene, pile=scene.pile[:-1])
+        else:
+            scene = replace(scene, stock=scene.stock - 1)
+        is_seen = turn["from"] == "pile" or viewer in (None, seat)
+        told = Turn(seat, turn["from"], drew if is_seen else FACE_DOWN)
+        yield (scene := replace(scene, holdings=holdings(), turns=(*before, told)))
+        if discard:
+            held[seat].remove(discard)
+            turns, after = (*before, told._replace(discard=discard)), (*scene.pile, discard)
+            yield (scene := replace(scene, holdings=holdings(), pile=after, turns=turns))
+    if hand["outcome"] != "unfinished":
+        yield _ended(scene, game)
+
+
+def _ended(scene: Scene, game: Transcript) -> Scene:
+    hand, last = game["hands"][scene.hand], scene.turns[-1].seat
+    other, winner, points = scene.first + scene.dealer - last, hand["winner"], hand["points"]
+    if winner is None:
+        turns = scene.turns + (Turn(other, "pass", scene.pile[-1]),) * ("last_discard_left" in hand)
+        return replace(scene, turns=turns, ending=Ending("void", None, None, 0, None))
+    holdings = {
+        seat: Holding(*(hand[f"{who}_{key}"] for key in _SPREAD))  # type: ignore[literal-required]
+        for seat, who in ((last, "knocker"), (other, "defender"))
+    }
+    scores = [score + points * (seat == winner) for seat, score in enumerate(scene.scores)]
+    wins_game = game["winner"] is not None and hand is game["hands"][-1]
+    final = game["final_scores"] if wins_game else None
+    ending = Ending(hand["outcome"], last, winner, points, final)
+    return replace(scene, holdings=holdings, scores=scores, ending=ending)
+
+
+_SPREAD = ("melds", "layoffs", "unmelded", "deadwood")
