@@ -31,7 +31,7 @@ def errors(specs: Sequence[str], rules: str, seed: int, games: int, hands: int =
     on_paper = worth_of_start(seated, measure_hands(seated, hands), 100_000)
     played = gin_sim.odds(specs, **start, rules=rules, seed=seed, games=games, workers=1)
     truth = [(row["win_rate"], row["net_points"]) for row in played.summary["players"]]
-    return np.subtract(on_paper, truth)
+    return np.array(on_paper) - np.array(truth)
 
 
 @click.command(help=__doc__)

@@ -1,6 +1,7 @@
 """Make docs/charts/play.png: play a few turns on the real screen, ask for a hint, and draw it."""
 
 import asyncio
+import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -81,7 +82,7 @@ async def make_move(pilot: Pilot[None], screen: Play, move: int) -> None:
 
 
 async def main() -> None:
-    with TemporaryDirectory() as folder, Visit((), seed=SEED, out=folder) as visit:
+    with TemporaryDirectory() as folder, Visit(sys.argv[1:], seed=SEED, out=folder) as visit:
         app, screen = GinApp(visit.screen), visit.screen
         async with app.run_test(size=(80, 24)) as pilot:
             await until(pilot, lambda: not screen.is_busy)

@@ -71,8 +71,8 @@ class Adviser:
         others = int(rules["players"]) - 1
         if len(against) > others:
             raise BadInput(f"These rules have room for {others} --against. Give no more than that.")
-        rivals = [*against, *(against or [STRONG_PLAYER])[-1:] * others][:others]
-        self._specs = [STRONG_PLAYER, *rivals]
+        rivals: list[Spec] = [*against] or [STRONG_PLAYER]
+        self._specs: list[Spec] = [STRONG_PLAYER, *(rivals * others)[:others]]
         self.seated = seat_table(self._specs, {"rules": rules, "seed": seed})
         self.is_named, self.objective, self.seed = bool(against), objective, seed
         self.each_round = -(-samples // (BATCHES * ROUNDS))

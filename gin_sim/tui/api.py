@@ -118,6 +118,7 @@ class Visit(ExitStack):
                 objective=read_objective(objective),
                 opponents=_opponents(self._specs),
             )
+            storage.refuse_unsaveable(self._record)
         else:
             if rule or any(each is not None for each in (objective, seed, rules, out)):
                 raise BadInput("A saved game has its own seed, rules and folder. Leave those out.")

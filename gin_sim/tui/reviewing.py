@@ -102,7 +102,7 @@ class Review(Table):
         unit = "price, %" if self._objective == "wins" else "price"
         lines = []
         for at, (decision, mistake) in enumerate(self._mistakes):
-            cells = [
+            cells: list[str | Text] = [
                 f"{'▶' * (at == self._at):1}{decision.scene.hand + 1:3}",
                 str(decision.view.turn),
                 "",

@@ -68,7 +68,7 @@ def refuse_overwriting(folder: Path) -> None:
         )
 
 
-def refuse_unsaveable(job: Job) -> None:
+def refuse_unsaveable(job: msgspec.Struct) -> None:
     """A file's name is any bytes, as from an old zip file, and a manifest is Unicode."""
     try:
         msgspec.json.encode(job)

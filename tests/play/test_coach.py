@@ -96,6 +96,7 @@ def test_breaking_a_meld_is_a_mistake_and_a_toss_up_is_none(verdict):
     assert [verdict(hand, king, dead="Kh Kc") for king in ("Kd", "Ks")] == [None, None]
 
 
+@pytest.mark.slow
 def test_an_opponent_too_slow_to_imagine_gets_a_stand_in(tmp_path, monkeypatch, wait_until):
     monkeypatch.setattr(coach, "SAMPLES", 50)
     monkeypatch.setattr(coach, "MOST_SECONDS", 0)

@@ -110,6 +110,7 @@ async def test_a_whole_game_is_the_one_that_replay_tells(no_coach, rules):
     assert played["game"] | {"players": told["players"]} == told
 
 
+@pytest.mark.slow
 @drives
 async def test_keys_and_clicks_at_random_break_nothing(no_coach):
     chance = random.Random(1)
