@@ -64,7 +64,7 @@ def net_points(seeds: int) -> None:
 
 
 def win_rates(seeds: int) -> None:
-    cases: dict[int, list[dict[str, float]]] = {
+    cases: dict[int, list[dict[str, Any]]] = {
         5: [{"games": 1500}, {"games": 300}, {"precision": 1}],
         8: [{"games": 1500}, {"games": 300}, {"precision": 1}],
         0: [{"games": 300}, {"games": 30}],

@@ -15,9 +15,12 @@ if TYPE_CHECKING:
     from gin_sim.jobs.compare import compare
     from gin_sim.jobs.odds import odds
     from gin_sim.jobs.run import run
+    from gin_sim.jobs.solve import solve
     from gin_sim.jobs.sweep import sweep
+    from gin_sim.jobs.train import train
     from gin_sim.jobs.tune import tune
     from gin_sim.replaying import replay
+    from gin_sim.rl import env
     from gin_sim.running.results import Results
     from gin_sim.running.saved import load, resume
     from gin_sim.scoring import score
@@ -54,6 +57,7 @@ if TYPE_CHECKING:
         value_of,
     )
     from gin_sim.simulator.plugins.play_out import play_out
+    from gin_sim.strategies._learned import learned_player
     from gin_sim.tui.api import play
 
 # fmt: off

@@ -17,8 +17,9 @@ from gin_sim.simulator.driver.options import (
     read_rules,
 )
 from gin_sim.simulator.driver.starts import check_boxes, check_place, check_scores, check_start
+from gin_sim.simulator.engine.cards import NO_CARD, Card
 from gin_sim.simulator.errors import BadInput
-from gin_sim.simulator.notation import read_range, read_value, written
+from gin_sim.simulator.notation import one_card, read_range, read_value, written
 
 RulesSource = str | Path | Mapping[str, Any]
 RuleChanges = Sequence[str] | Mapping[str, Any]
@@ -188,3 +189,9 @@ def read_start(
         raise BadInput(f"Player {dealer} cannot both deal and rest. Change --dealer or --resting.")
     first = 0 + 1 + 2 - dealer - resting
     return check_start(Start(points, first, dealer, read_boxes(boxes, points, rules)), rules)
+
+
+def read_upcard(text: str | None, rules: RuleBook) -> Card:
+    if text is None and (rules["knock_limit"] == "upcard" or rules["spades_double"]):
+        raise BadInput("Under these rules the first upcard matters. Give it: --upcard 7h.")
+    return NO_CARD if text is None else one_card(text, "--upcard")

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from numbers import Integral
 from typing import cast
 
-from gin_sim.options import RuleChanges, RulesSource, fixed_rules
+from gin_sim.options import RuleChanges, RulesSource, fixed_rules, read_upcard
 from gin_sim.simulator.driver.options import RuleBook
 from gin_sim.simulator.driver.tables import rules_record
 from gin_sim.simulator.driver.transcripts import ShowdownTranscript, showdown_transcript
@@ -13,7 +13,7 @@ from gin_sim.simulator.engine.melds import deadwood, discard_and_deadwood, in_ru
 from gin_sim.simulator.engine.records import blank
 from gin_sim.simulator.engine.showdown import Showdown, knock_limit, knockers_sets, show_down
 from gin_sim.simulator.errors import BadInput
-from gin_sim.simulator.notation import card_list, card_name, card_names, one_card
+from gin_sim.simulator.notation import card_list, card_name, card_names
 
 GivenCards = str | Cards | Iterable[str | Card]
 _NAMES: dict[object, str] = {card: card_name(card) for card in each(DECK)}
@@ -26,12 +26,6 @@ class Score(ShowdownTranscript, total=False):
     deadwood: int
     melds: list[list[str]]
     unmelded: list[str]
-
-
-def read_upcard(text: str | None, rules: RuleBook) -> Card:
-    if text is None and (rules["knock_limit"] == "upcard" or rules["spades_double"]):
-        raise BadInput("Under these rules the first upcard matters. Give it: --upcard 7h.")
-    return NO_CARD if text is None else one_card(text, "--upcard")
 
 
 def score(

@@ -18,8 +18,7 @@ from gin_sim.advice.history import (
     invent_story,
     write_story,
 )
-from gin_sim.options import Numbers, read_boxes, read_place, read_scores
-from gin_sim.scoring import read_upcard
+from gin_sim.options import Numbers, read_boxes, read_place, read_scores, read_upcard
 from gin_sim.simulator.driver.options import RuleBook
 from gin_sim.simulator.driver.tables import rules_record
 from gin_sim.simulator.engine.cards import DECK, HAND_SIZE, NO_CARD, Card, Cards, bit

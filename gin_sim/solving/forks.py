@@ -33,7 +33,6 @@ CELLS = (MOST_OUTS + 1, MOST_DEADWOOD_TO_KNOCK, LAST_TURN)  # outs, deadwood - 1
 GROUPS = 32  # of blocks, for the error bars
 SHEET_GAMES = 8  # finished on paper, to value each ending
 
-NO, YES = np.bool_(False), np.bool_(True)  # numba would compile again for each plain literal
 CHANCES, KNOCKING, KEEPING_LOW = range(3)  # a cell's sums: the last two are gains
 
 Knocks = NDArray[np.bool_]  # by cell
@@ -113,12 +112,12 @@ def _fork(
     before, cell, best = scratch_game(), _cell_after_best_discard(game), game.hand.best_discard
     copy_record(before, game)
     card = choose_move(game)
-    as_usual = kept_low = _worth_of_move(game, card, NO, choices, results, for_points, key)
+    as_usual = kept_low = _worth_of_move(game, card, False, choices, results, for_points, key)
     if card != best:
         copy_record(game, before)
-        kept_low = _worth_of_move(game, best, NO, choices, results, for_points, key)
+        kept_low = _worth_of_move(game, best, False, choices, results, for_points, key)
     copy_record(game, before)
-    knocked = _worth_of_move(game, best, YES, choices, results, for_points, key)
+    knocked = _worth_of_move(game, best, True, choices, results, for_points, key)
     copy_record(game, before)
 
     sums[cell][CHANCES] += 1

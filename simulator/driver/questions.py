@@ -46,6 +46,7 @@ def question_at(seated: SeatedTable) -> Question:
     ]
     command = replay_command(seated.job, seated.seed, seated.table, number)
     again = ["To play that game again (--python allows print and breakpoints):", f"  {command}"]
+    again *= seated.is_replayable
 
     player = seated.table.players[place]
     codes, decision = (

@@ -56,6 +56,8 @@ def _seatings(twins: tuple[int, ...]) -> Ints:
 class SeatedTable:
     """A table's players compiled and seated. `game` is the position that play last reached."""
 
+    is_replayable = True  # whether the game in play is one that `replay` would show
+
     def __init__(self, job: Job, strategies: Sequence[Strategy], seed: int, table: Table) -> None:
         self.job, self.strategies, self.seed, self.table = job, strategies, seed, table
         self.game = blank(Game)

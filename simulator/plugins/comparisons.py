@@ -54,7 +54,7 @@ class _Kinds:
     def __init__(self, function: FunctionType, tree: Definition) -> None:
         self._function = function
         self._sources: dict[str, list[ast.expr | None]] = defaultdict(list)  # None: anything
-        given = {}
+        given: dict[ast.AST, ast.expr] = {}
         for node in ast.walk(tree):  # which meets a statement before its parts
             if isinstance(node, ast.Assign):
                 given |= dict.fromkeys(node.targets, node.value)

@@ -81,7 +81,8 @@ def _definitions(source: str) -> dict[CodeType, list[Definition]]:
         if isinstance(node, ast.Lambda):
             nodes["<lambda>", node.lineno].append(node)
         elif isinstance(node, ast.FunctionDef):
-            nodes[node.name, (node.decorator_list or [node])[0].lineno].append(node)
+            first_line = min(part.lineno for part in (node, *node.decorator_list))
+            nodes[node.name, first_line].append(node)
     return {code: nodes[code.co_name, code.co_firstlineno] for code in nested(module)}
 
 

@@ -47,7 +47,8 @@ def numba_options(helper: Any) -> dict[str, Any]:
         return getattr(helper, "numba_options", {})
     asked = helper.targetoptions | {"locals": helper.locals}
     options = {key: asked[key] for key in ("error_model", "fastmath", "locals") if asked.get(key)}
-    return options if helper._can_compile else options | {"signatures": helper.nopython_signatures}
+    is_open = vars(helper)["_can_compile"]
+    return options if is_open else options | {"signatures": helper.nopython_signatures}
 
 
 class Fingerprint:
@@ -190,7 +191,7 @@ class Fingerprint:
         function = value.py_func if isinstance(value, Dispatcher) else value
         owner = self._owners.of(function) if isinstance(function, FunctionType) else Owner.LIBRARY
         holder = getattr(value, "__self__", None)
-        if holder is random._inst or holder is np.random.mtrand._rand:  # type: ignore[attr-defined]
+        if holder is random._inst or holder is np.random.mtrand._rand:
             self.draws.add(draw := f"{type(holder).__module__.partition('.')[0]}.{value.__name__}")
             self._write(draw)
         elif isinstance(value, MethodType):

@@ -9,11 +9,11 @@ import random
 import threading
 from collections.abc import Callable, Collection
 from functools import cache
+from importlib import import_module
 from typing import Any
 
 import numba
 import numpy as np
-from numba import _helperlib
 from numba.cpython.randomimpl import get_state_ptr
 from numba.extending import intrinsic
 from numpy.typing import NDArray
@@ -21,6 +21,10 @@ from numpy.typing import NDArray
 from gin_sim.simulator.engine.chance import substream
 from gin_sim.simulator.engine.jit import compiled
 from gin_sim.simulator.engine.view import View
+
+# Neither library has types for these.
+_helperlib: Any = import_module("numba._helperlib")
+numpy_random: Any = np.random
 
 _WORDS = 624
 _RANDOM, _NUMPY = 0, 1
@@ -69,7 +73,7 @@ def start_numpy(view: View) -> None:
 
 
 @compiled
-def _start(views: list[View], generator: int, words: NDArray[np.uint32]) -> None:
+def _start(views: Any, generator: int, words: NDArray[np.uint32]) -> None:
     """Start numba's generator, for any `@njit` helper, and copy its words out for Python's."""
     state = _numbas_numpy() if generator == _NUMPY else _numbas_random()
     _fill(state, views[0], generator)
@@ -117,12 +121,12 @@ def seeded(decide: Callable[[Any], Any], draws: Collection[str]) -> Callable[[An
 
     def with_numpy(view: Any) -> Any:
         with _ONE_DECISION_AT_A_TIME:
-            (twister, words), before = _twister(), np.random.get_bit_generator()
+            (twister, words), before = _twister(), numpy_random.get_bit_generator()
             _start(np.asarray(view)[np.newaxis], _NUMPY, words)
-            np.random.set_bit_generator(twister)
+            numpy_random.set_bit_generator(twister)
             try:
                 return inner(view)
             finally:
-                np.random.set_bit_generator(before)
+                numpy_random.set_bit_generator(before)
 
     return with_numpy if "numpy" in generators_of(draws) else inner

@@ -15,6 +15,7 @@ import numpy as np
 
 from gin_sim.simulator.errors import BadInput, Mistake
 from gin_sim.simulator.plugins.definitions import chains
+from gin_sim.simulator.plugins.generators import numpy_random
 from gin_sim.simulator.plugins.mistakes import from_exception
 from gin_sim.simulator.plugins.owners import LOADED, is_authors, module_file
 
@@ -50,14 +51,14 @@ def run_file(path: Path) -> dict[str, Any]:
 @contextmanager
 def _same_random_numbers() -> Iterator[None]:
     """A file that draws numbers as it loads is still the same strategy each time."""
-    state, twister = random.getstate(), np.random.get_bit_generator()
+    state, twister = random.getstate(), numpy_random.get_bit_generator()
     random.seed(0)
-    np.random.set_bit_generator(np.random.MT19937(0))
+    numpy_random.set_bit_generator(np.random.MT19937(0))
     try:
         yield
     finally:
         random.setstate(state)
-        np.random.set_bit_generator(twister)
+        numpy_random.set_bit_generator(twister)
 
 
 @contextmanager

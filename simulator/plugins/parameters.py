@@ -31,11 +31,12 @@ class Parameter:
 
 def parameters_of(function: Callable[..., Any], name: str, is_python: bool) -> list[Parameter]:
     """A Python player may have other keywords too, which keep their defaults."""
-    view, *arguments = [*inspect.signature(function).parameters.values()] or [None]
+    arguments = list(inspect.signature(function).parameters.values())
+    view = arguments.pop(0) if arguments else None
     if view is None or view.default is not view.empty or view.kind is view.KEYWORD_ONLY:
         fix = f"Write def {name}({'self, ' * inspect.ismethod(function)}view)."
         raise at_function(function, "a decision takes the view as its first argument.", fix)
-    keywords = [each for each in arguments if each and not (is_python and _is_no_parameter(each))]
+    keywords = [each for each in arguments if not (is_python and _is_no_parameter(each))]
     if len(keywords) > MOST_PARAMETERS:
         problem = f"a decision takes at most {MOST_PARAMETERS} parameters."
         raise at_function(function, problem, "Keep long lists of weights in a numpy array.")

@@ -9,7 +9,6 @@ from gin_sim.simulator.engine.intrinsics import copy_record, scratch
 from gin_sim.simulator.engine.jit import compiled
 from gin_sim.simulator.engine.position import CALLS, MOST_PARAMETERS, PLAIN, Policy, Seat
 from gin_sim.simulator.engine.records import layout
-from gin_sim.simulator.engine.view import View
 from gin_sim.simulator.notation import Value
 from gin_sim.simulator.plugins.authored import Code
 from gin_sim.simulator.plugins.compiling import compiled_decision
@@ -64,7 +63,7 @@ def python_answer(code: Code, name: str, arguments: Mapping[str, Value]) -> Answ
 
 
 @compiled
-def policy_answer(policies: list[Policy], views: list[View]) -> int:
+def policy_answer(policies: Any, views: Any) -> int:
     """The first policy's move in the first view, whose memory and stream it moves on."""
     seat = _scratch_seat()
     copy_record(seat.policy, policies[0])

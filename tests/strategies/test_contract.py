@@ -62,4 +62,6 @@ def test_it_has_a_docstring_and_uses_only_public_helpers(path):
         elif isinstance(node, ast.ImportFrom) and node.module == "gin_sim":
             assert {alias.name for alias in node.names} <= set(gin_sim.__all__)
         elif isinstance(node, ast.ImportFrom) and not node.level:
-            assert node.module.partition(".")[0] in ("numpy", "typing")
+            is_the_network = node.module.startswith("gin_sim.strategies.learned.")
+            libraries = ("collections", "numpy", "pathlib", "typing")
+            assert is_the_network or node.module.partition(".")[0] in libraries

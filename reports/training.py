@@ -1,0 +1,51 @@
+"""What `train` shows: its finding, its learning curve, and the gain on fresh deals."""
+
+from gin_sim.reports.findings.improvement import improvement
+from gin_sim.reports.layout import ChartEntry, Layout
+from gin_sim.reports.listings.columns import Listing, both_objectives, counts
+from gin_sim.reports.listings.varying import tuning
+from gin_sim.reports.study import Study
+from gin_sim.reports.wording import several
+
+
+def finding(study: Study) -> str:
+    if study.summary["gain"]:
+        from_scratch = study.job.settings["from_scratch"]
+        return improvement(study, "Learning from scratch" if from_scratch else "Training")
+    done = several(study.summary["hands"], "hand")
+    return f"Training has played {done}, and nothing has been checked on fresh deals yet."
+
+
+def remarks(study: Study) -> list[str]:
+    if study.summary["self_play"] or not study.summary["gain"]:
+        return []
+    return ["A best reply is made for one opposition, and may be weak against any other."]
+
+
+def training(study: Study) -> Listing:
+    return tuning(study)
+
+
+def curve(study: Study) -> Listing:
+    rows = study.summary["curve"]
+    shown = [counts("Hands", rows, "hands"), counts("Games", rows, "games"), *both_objectives(rows)]
+    note = "Each row is of trial games played since the row before, by weights still changing."
+    return Listing(rows, "The learning curve", shown, note)
+
+
+def _charts(study: Study) -> list[ChartEntry]:
+    from gin_sim.reports.charts import training
+
+    gain = ChartEntry("gain", "Training", training.gain, ("training",))
+    learning = ChartEntry("curve", "Training", training.curve, ("curve",))
+    return [gain, learning] if study.summary["gain"] else [learning]
+
+
+LAYOUT = Layout(
+    finding=finding,
+    tables=(training, curve),
+    at_a_glance=lambda study: [training(study) if study.summary["gain"] else curve(study)],
+    charts=_charts,
+    remarks=remarks,
+    to_use=lambda study: study.summary["strategy"],
+)
