@@ -26,14 +26,19 @@ TABLES = {
     "random random random": 300,
     "search search search": 2,
 }
-# Each line that it reads is a job, and each that it prints is the processor's time for one.
+# Each line that it reads is a job, and each that it prints is the processor's time for one, less
+# that of starting a job.
 PLAYER = """
 import json, sys, time, gin_sim
-for line in sys.stdin:
-    specs, games = json.loads(line)
+
+def seconds(specs, games):
     started = time.process_time()
     gin_sim.run(specs.split(), games=games, seed=1, workers=1)
-    print(time.process_time() - started, flush=True)
+    return time.process_time() - started
+
+for line in sys.stdin:
+    specs, games = json.loads(line)
+    print(seconds(specs, games + 1) - seconds(specs, 1), flush=True)
 """
 
 

@@ -3,7 +3,7 @@
 from gin_sim import View, best_discard, bit, cards, count, each, melded, same_ranks
 
 from ._outs import outs
-from ._reading import LOW_CARDS, likely_deadwood, undercut_risk, urgency, within_reach
+from ._reading import LOW_CARDS, likely_deadwood, reach_of, undercut_risk, urgency, within_reach
 from ._stakes import game_chance
 
 LOWEST_CARDS = same_ranks(cards("As 2s 3s"))
@@ -12,10 +12,10 @@ LAST_CHANCE = 3  # with so few cards in the stock, I draw no more
 
 def gin_outs(view: View, hand: int) -> float:
     """How many unseen cards would give gin, each counted by how likely it is to come."""
-    total = 0.0
+    total, reach = 0.0, reach_of(view)
     for card in each(outs(hand) & view.unseen):
         if best_discard(hand | bit(card))[1] == 0:
-            total += within_reach(view, card)
+            total += within_reach(reach, card)
     return total
 
 

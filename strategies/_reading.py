@@ -19,10 +19,15 @@ def urgency(view: View) -> float:
     return min(1.0, progress(view) / 12)
 
 
-def within_reach(view: View, card: int) -> float:
+def reach_of(view: View) -> tuple[int, int, float]:
+    """For `within_reach`: the cards that it may want, those that it shuns, and a usual chance."""
+    return kin(view.opponent_holds), unwanted(view), 30 / count(view.unseen)
+
+
+def within_reach(reach: tuple[int, int, float], card: int) -> float:
     """How likely an unseen card is to come my way, where 1 is usual early in the hand."""
-    share = 0.5 if has(kin(view.opponent_holds), card) else 1.0
-    return share * (1.15 if has(unwanted(view), card) else 1.0) * (30 / count(view.unseen))
+    wanted, shunned, usual = reach
+    return (1 - 0.5 * has(wanted, card)) * (1 + 0.15 * has(shunned, card)) * usual
 
 
 def unwanted(view: View) -> int:

@@ -6,10 +6,13 @@ weights were then set by `gin-sim tune`, against one `expert` and one `simple`.
 
 from typing import NamedTuple
 
-from gin_sim import View, best_discard, bit, count, deadwood, each, melded, value_of
+import numpy as np
+from numpy.typing import NDArray
 
-from ._outs import outs
-from ._reading import melds_fed, urgency, within_reach
+from gin_sim import View, best_discard, bit, count, each, has, meldable, melded, value_of
+
+from ._outs import outs, pips
+from ._reading import melds_fed, reach_of, urgency, within_reach
 from .simple import is_last_discard
 
 
@@ -55,19 +58,35 @@ def candidates(view: View) -> int:
     return view.hand & ~melded(view.hand) & ~bit(view.taken) | bit(view.best_discard)
 
 
-def discard_worth(view: View, card: int, weights: DiscardWeights) -> float:
-    """How good it is to throw this card and play on, roughly in points."""
-    kept = view.hand ^ bit(card)
-    now, knock_out_worth = deadwood(kept), weights.knock_out_worth * haste(view)
-    worth = worth_at_once(view, card, now, weights)
-    for out in each(outs(kept) & view.unseen):
-        then = best_discard(kept | bit(out))[1]
-        worth += within_reach(view, out) * (
+def discard_worths(view: View, weights: DiscardWeights) -> NDArray[np.float64]:
+    """By card, for the candidates: how good it is to throw it and play on, roughly in points."""
+    hand, options, worths = view.hand, candidates(view), np.empty(64)
+    loose, reach, limit = hand & ~melded(hand), reach_of(view), view.knock_limit
+    total, knock_out_worth = pips(loose), weights.knock_out_worth * haste(view)
+
+    def left_by(card: int) -> int:
+        return total - value_of(card) if has(loose, card) else view.deadwood
+
+    def gain(now: int, then: int) -> float:
+        return (
             weights.drop_worth * (now - then)
-            + knock_out_worth * (then <= view.knock_limit)
+            + knock_out_worth * (then <= limit)
             + weights.gin_out_worth * (then == 0)
         )
-    return worth
+
+    for card in each(options):
+        worths[card] = worth_at_once(view, card, left_by(card), weights)
+    for out in each(outs(hand) & view.unseen):
+        twelve, chance = hand | bit(out), within_reach(reach, out)
+        next_discard, least = best_discard(twelve)
+        # A card that has no part in any meld only takes its own pips away, so one try serves all.
+        idle = options & ~meldable(twelve) & ~bit(next_discard)
+        for card in each(idle):
+            worths[card] += chance * gain(total - value_of(card), least - value_of(card))
+        for card in each(options ^ idle):
+            if has(meldable(twelve ^ bit(card)), out):
+                worths[card] += chance * gain(left_by(card), best_discard(twelve ^ bit(card))[1])
+    return worths
 
 
 def worth_at_once(view: View, card: int, left: int, weights: DiscardWeights) -> float:

@@ -23,7 +23,7 @@ from ._weighing import (
     DiscardWeights,
     DrawWeights,
     candidates,
-    discard_worth,
+    discard_worths,
     take_worth,
 )
 from .simple import Limit, Until
@@ -88,10 +88,10 @@ def discard(
         feed_pip_cost,
         feed_held_cost,
     )
+    worths = discard_worths(view, weights)
     for card in each(candidates(view)):
-        worth = discard_worth(view, card, weights)
-        if worth > most:
-            best, most = card, worth
+        if worths[card] > most:
+            best, most = card, worths[card]
     return best
 
 

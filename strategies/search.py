@@ -22,7 +22,7 @@ from ._guessing import likely_hands
 from ._knocking import knock_edge
 from ._sketch import quick_discard, quick_knock
 from ._stakes import game_chance
-from ._weighing import DISCARD, DRAW, candidates, discard_worth, take_worth
+from ._weighing import DISCARD, DRAW, candidates, discard_worths, take_worth
 from .simple import Limit, Until
 
 Samples = Annotated[int, (1, 100_000), "The most deals that it imagines for one decision"]
@@ -48,9 +48,9 @@ def discard(view: View, limit: Limit = 10, until: Until = 50, samples: Samples =
         return view.best_discard
     options, kept = candidates(view), view.hand ^ bit(view.best_discard)
     moves, hunches = np.empty(count(options), np.int64), np.empty(count(options), np.float64)
-    least_deadwood, most = 0, -math.inf
+    worths, least_deadwood, most = discard_worths(view, DISCARD), 0, -math.inf
     for index, card in enumerate(each(options)):
-        moves[index], hunches[index] = card, POINTS_A_DISCARD * discard_worth(view, card, DISCARD)
+        moves[index], hunches[index] = card, POINTS_A_DISCARD * worths[card]
         most = max(most, hunches[index])
         if card == view.best_discard:
             least_deadwood = index

@@ -145,8 +145,8 @@ def keep_on_disk(dispatcher: Any, suffix: str = "") -> Any:
     return dispatcher
 
 
-class _Callee(CPUDispatcher):
-    """A function as compiled code calls it: with no wrapper for Python, which is half the work."""
+class Callee(CPUDispatcher):
+    """A function as compiled code calls it, with no wrapper for Python: half the work."""
 
     def get_call_template(self, args: Any, kws: Any) -> Any:
         # numba would compile it again for each constant that it is given.
@@ -156,7 +156,7 @@ class _Callee(CPUDispatcher):
 class _Function(CPUDispatcher):
     """A function as Python calls it."""
 
-    callee: _Callee
+    callee: Callee
 
     @property
     def _numba_type_(self) -> Any:
@@ -169,7 +169,7 @@ class _Function(CPUDispatcher):
 def compiled(function: Function, inline: bool = False) -> Function:
     options = {"nopython": True, "nogil": True, "no_cfunc_wrapper": True, "forceinline": inline}
     outer = keep_on_disk(_Function(function, targetoptions=options))
-    callee = _Callee(function, targetoptions=options | {"no_cpython_wrapper": True})
+    callee = Callee(function, targetoptions=options | {"no_cpython_wrapper": True})
     outer.callee = keep_on_disk(callee, ".callee")
     return outer
 

@@ -12,9 +12,10 @@ from typing import Any
 import numba
 import numpy as np
 from numba import types
+from numba.core.registry import CPUDispatcher
 from numba.extending import is_jitted
 
-from gin_sim.simulator.engine.jit import keep_on_disk
+from gin_sim.simulator.engine.jit import Callee, keep_on_disk
 from gin_sim.simulator.engine.position import CALLS, DECISIONS, SEAT_TYPE
 from gin_sim.simulator.notation import CardSet
 from gin_sim.simulator.plugins.authored import Code, code_of
@@ -46,13 +47,18 @@ class _Jitted(Capture):
         options = dict(numba_options(original))
         signatures = options.pop("signatures", [])
         is_checked = not (self._code.built_in or self._code.compile)
-        dispatcher = numba.njit(
+        options |= {
+            "nopython": True,
+            "boundscheck": True,  # helpers do not inherit it, and would write beyond an array
+            "no_cfunc_wrapper": True,
+            "no_cpython_wrapper": not is_jitted(original),  # Python calls only the author's `@njit`
+            "forceinline": False,
+        }
+        dispatcher = (Callee if self._code.built_in else CPUDispatcher)(
             copy,
-            boundscheck=True,  # helpers do not inherit it, and would write beyond an array
-            no_cfunc_wrapper=True,
-            forceinline=False,
+            options.pop("locals", {}),
+            options,
             pipeline_class=Checked if is_checked else Guarded,
-            **options,
         )
         self._typed += [(dispatcher, signatures)] * bool(signatures)
         return dispatcher

@@ -81,7 +81,7 @@ def _definitions(source: str) -> dict[CodeType, list[Definition]]:
         if isinstance(node, ast.Lambda):
             nodes["<lambda>", node.lineno].append(node)
         elif isinstance(node, ast.FunctionDef):
-            first_line = min(part.lineno for part in (node, *node.decorator_list))
+            first_line = min([node.lineno, *(each.lineno for each in node.decorator_list)])
             nodes[node.name, first_line].append(node)
     return {code: nodes[code.co_name, code.co_firstlineno] for code in nested(module)}
 

@@ -47,7 +47,7 @@ def numba_options(helper: Any) -> dict[str, Any]:
         return getattr(helper, "numba_options", {})
     asked = helper.targetoptions | {"locals": helper.locals}
     options = {key: asked[key] for key in ("error_model", "fastmath", "locals") if asked.get(key)}
-    is_open = vars(helper)["_can_compile"]
+    is_open = helper._can_compile  # type: ignore[attr-defined]
     return options if is_open else options | {"signatures": helper.nopython_signatures}
 
 

@@ -24,7 +24,7 @@ TABLE = ["simple:limit=5", "simple", "simple:limit=8"]
 
 
 def numbers(summary):
-    return {key: value for key, value in summary.items() if key != "seconds"}
+    return {key: value for key, value in summary.items() if key not in ("seconds", "strategy")}
 
 
 class Lab:
@@ -84,6 +84,7 @@ def test_every_kind_of_job_gives_the_local_numbers_and_messages(cli, lab, write)
         (gin_sim.sweep, "simple:limit=7..9", "mine.py"),
         (gin_sim.tune, "simple:limit=0..9", "mine.py", 2, 4),
         (gin_sim.odds, TABLE, [10, 20, 30], 0, 1),
+        (gin_sim.solve, "simple", "mine.py"),
     ]
     with distributed.Client(lab.address) as client:
         for job, *arguments in jobs:

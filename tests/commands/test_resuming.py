@@ -27,6 +27,7 @@ JOBS = {
     "sweep": "sweep simple:limit=5..8 --against eaai --games 1500",
     "tune": "tune simple:limit=0..9 --against eaai --games 150 --generations 3",
     "solve": "solve simple --against eaai --games 1200",
+    "train": "train --against simple --hands 6000 --games 60",
 }
 MINE = """
 import numpy as np

@@ -102,6 +102,7 @@ JOBS = {
     ),
     "tune": lambda _: gin_sim.tune(f"{LONG}:limit=0..9", MARKUP, generations=2, games=6, **SEEDED),
     "solve": lambda _: gin_sim.solve(f"{'Long ' * 20}=simple", MARKUP, games=600, **SEEDED),
+    "train": lambda _: gin_sim.train(f"{'Long ' * 20}=master", MARKUP, 2500, games=6, **SEEDED),
 }
 
 

@@ -92,7 +92,10 @@ def test_a_file_that_calls_a_python_players_decision_is_python_too(write):
 @pytest.mark.parametrize("name", catalogue.built_in_names())
 def test_every_built_in_offers_all_three_decisions(write, name):
     write("mine.py", f"from gin_sim.strategies.{name} import discard, draw, knock")
-    assert catalogue.find("mine.py").decisions == catalogue.find(name).decisions
+    if name == "master":  # its functions are those of any learned player
+        assert numbers("mine.py", 60) == numbers(name, 60)
+    else:
+        assert catalogue.find("mine.py").decisions == catalogue.find(name).decisions
 
 
 def test_an_edit_of_the_base_stops_resume(cli, write):

@@ -139,7 +139,9 @@ def test_search_beats_marjj_with_little_effort():
     assert first_player(["search:samples=32", "marjj"], 300, "eaai")["low"] > 0.5
 
 
-@pytest.mark.parametrize("spec", ["greedy", "marjj", "expert", "search:samples=2"])
+@pytest.mark.parametrize(
+    "spec", ["greedy", "marjj", "expert", "search:samples=2", "master", "champion:samples=2"]
+)
 def test_it_plays_alike_uncompiled(cli, spec):
     line = f"run {spec} simple simple --games 3 --seed 1 --no-save --rule target=30"
     compiled, python = cli.json(line), cli.json(f"{line} --python")

@@ -11,6 +11,8 @@ from gin_sim.simulator.driver.transcripts import _hand_transcript
 from gin_sim.simulator.engine import asking, blocks, chance, game, hand, showdown, step
 from gin_sim.simulator.notation import card_list
 
+_SEATED = []
+
 
 class EndOfScript(Exception):
     pass
@@ -21,6 +23,7 @@ def new_game(first, others, rules, python=False):
     seats = fixed_rules(rules, None)["players"]
     table, options = [first, others, others][:seats], {"rules": rules, "python": python, "seed": 1}
     seated = seat_table(table, options, [0] * seats, 1, 2 if seats == 3 else None)
+    _SEATED.append(seated)  # the game can ask its players only while their table lasts
     blocks.begin_game(seated.game, seated.setup, 0)
     return seated.game
 
