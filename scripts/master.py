@@ -26,7 +26,7 @@ STAGES: list[dict[str, Any]] = [
         "also": 5 * [("cutthroat", "self")] + 3 * [("eaai", "self")] + OTHER_RULES,
     },
     {
-        "hands": 24_000_000,
+        "hands": 16_000_000,
         "also": 26 * [("cutthroat", "expert")]
         + 10 * [("cutthroat", "self")]
         + 3 * [("cutthroat", "simple")]
