@@ -22,6 +22,7 @@ TABLES = {
     "greedy greedy greedy": 15_000,
     "eaai eaai eaai": 5_000,
     "expert expert expert": 1_800,
+    "master expert expert": 1_800,
     "marjj marjj marjj": 900,
     "random random random": 300,
     "search search search": 2,
@@ -85,10 +86,9 @@ class Checkout:
         )
 
 
-def _time(
-    label: str, work: Callable[[Checkout], float], new: Checkout, old: Checkout, rounds: int
-) -> None:
-    pairs = [(work(new), work(old)) for _ in range(rounds)]
+def _time(label: str, new: Callable[[], float], old: Callable[[], float], rounds: int) -> None:
+    new(), old()  # which compile
+    pairs = [(new(), old()) for _ in range(rounds)]
     low, middle, high = statistics.quantiles([b / a for a, b in pairs], n=4, method="inclusive")
     a, b = map(statistics.median, zip(*pairs, strict=True))
     click.echo(f"{label:30}{middle:5.2f} ({low:.2f} to {high:.2f})  {a:6.2f} s, from {b:.2f}")
@@ -103,16 +103,15 @@ def main(parts: tuple[str, ...], commit: str, rounds: int) -> None:
         earlier = Path(name, "earlier")
         subprocess.run(["git", "clone", "--quiet", "--no-checkout", ROOT, earlier], check=True)
         subprocess.run(["git", "checkout", "--quiet", commit], cwd=earlier, check=True)
-        both = Checkout(ROOT, Path(name)), Checkout(earlier, Path(name))
+        new, old = Checkout(ROOT, Path(name)), Checkout(earlier, Path(name))
         click.echo(f"How many times as fast as {commit}: the median, and its quartiles")
         for specs, games in TABLES.items() if "tables" in parts or not parts else ():
-            for checkout in both:
-                checkout.play(specs, 1)  # which compiles
-            _time(specs, partial(Checkout.play, specs=specs, games=games), *both, rounds)
+            theirs = specs.replace("master", "expert")  # the first release has no `master`
+            _time(specs, partial(new.play, specs, games), partial(old.play, theirs, games), rounds)
         if "report" in parts or not parts:
-            _time("The report", Checkout.report, *both, max(2, rounds // 3))
+            _time("The report", new.report, old.report, max(2, rounds // 3))
         if "first-run" in parts or not parts:
-            _time("The first run", Checkout.first_run, *both, max(2, rounds // 5))
+            _time("The first run", new.first_run, old.first_run, max(2, rounds // 5))
 
 
 if __name__ == "__main__":

@@ -3,11 +3,13 @@
 All are timed by the processor's clock, in one run.
 """
 
+import math
 import random
 import resource
 import statistics
 import time
 from collections.abc import Callable
+from importlib.util import find_spec
 from typing import Any
 
 import click
@@ -74,12 +76,13 @@ def steps_a_second(step: Step, seconds: float = 0.5) -> float:
 
 def environments(rounds: int) -> None:
     """Each step is a random legal action and the next observation, with two players."""
-    steps = {"RLCard": theirs(), "PettingZoo, whole table": whole_table()}
+    steps = {"RLCard": theirs()} if find_spec("rlcard") else {}
+    steps["PettingZoo, whole table"] = whole_table()
     steps |= {f"Gymnasium, against {name}": one_seat(name) for name in ("simple", "expert")}
     rates = [{name: steps_a_second(step) for name, step in steps.items()} for _ in range(rounds)]
     for name in steps:
         rate = statistics.median(each[name] for each in rates)
-        ratio = statistics.median(each[name] / each["RLCard"] for each in rates)
+        ratio = statistics.median(each[name] / each.get("RLCard", math.nan) for each in rates)
         click.echo(f"{name:28}{rate:9,.0f} steps/s {ratio:6.1f} times RLCard")
 
 

@@ -16,7 +16,7 @@ from typing import Any
 import click
 
 import gin_sim
-from benchmarks import peers, yardstick
+from benchmarks import peers, research, yardstick
 from gin_sim.catalogue import built_in_names
 
 TABLE = ["simple:limit=5", "simple", "simple"]
@@ -50,7 +50,7 @@ def ratios(two_lines: Path, rounds: int) -> None:
 
     click.echo(f"Median ratio (quartiles) of {rounds} rounds")
     ratio("one thread / yardstick", run, in_c, rounds)
-    ratio("two-line file / built-in", lambda: run(str(two_lines)), run, rounds)
+    ratio("two-line file / yardstick", lambda: run(str(two_lines)), in_c, rounds)
     ratio("sweep / run", sweep, run, rounds)
     ratio("two threads / one", lambda: run(workers=2), run, rounds)
     ratio("two yardsticks / one", lambda: in_c(2), in_c, rounds)
@@ -107,10 +107,16 @@ def start_up_and_memory(two_lines: Path, folder: Path) -> None:
         "1,000 games, cold": f"{run} 1000 --no-save",
         "1,000 games, warm": f"{run} 1000 --no-save",
         "1,000 games, two-line file": f"run {two_lines} simple simple --games 1000 --no-save",
+        "1,000 games of master, cold": "run master expert expert --games 1000 --no-save",
+        "1,000 games of master, warm": "run master expert expert --games 1000 --no-save",
         "1,000 games, with a report": f"{run} 1000 --out {folder / 'report'}",
         "100,000 games": f"{run} 100k --no-save",
         "1,000,000 games": f"{run} 1M --no-save",
         "10,000,000 games": f"{run} 10M --no-save",
+        "solve, briefly, cold": "solve --against simple --games 800 --no-save",
+        "solve": "solve --against simple --no-save",
+        "train, briefly, cold": "train --against simple --hands 1000 --games 30 --no-save",
+        "train": "train --against simple --no-save",
     }.items():
         whole_command(label, line, cache)
     click.echo()
@@ -127,6 +133,8 @@ def main(rounds: int) -> None:
         ratios(two_lines, rounds)
     built_ins()
     beside_peers()
+    click.echo("\nThe environments")
+    research.environments(rounds)
 
 
 if __name__ == "__main__":

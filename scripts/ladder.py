@@ -1,19 +1,29 @@
 """Measures the ladder in docs/ladder.md."""
 
 from gin_sim.catalogue import built_in_module, built_in_names
+from gin_sim.simulator.driver.options import PRESETS
 from scripts.pages import Commands, percent, table, write
 
-HEURISTICS = [name for name in built_in_names() if name != "search"]
-SAMPLES = built_in_module("search")["SAMPLES"]
+SLOW = {"champion": (1000, 3000), "search": (1000, 4000)}  # games against weak and strong fields
+FAST = [name for name in built_in_names() if name not in SLOW]
+# `master` never practised under any of these values.
+UNSEEN = {
+    "Knock with 5; gin pays 40, and an undercut 15": "knock_limit=5 gin_bonus=40 undercut_bonus=15",
+    "Game to 250, and the winner moves first": "target=250 next_dealer=loser_seat",
+    "Two players, game to 50, and an undercut pays 35": "players=2 target=50 undercut_bonus=35",
+}
 
 
 def _ladder(weak: str, strong: str, others: int, flags: str = "") -> str:
     play, shares = Commands(), {}
-    for field, search_games in ((weak, 1000), (strong, 4000)):
-        ranking = play(f"compare {' '.join(HEURISTICS)} --against {field} --games 30000{flags}")
-        searching = play(f"run search{f' {field}' * others} --games {search_games}{flags}")
-        rows = [searching.summary["players"][0], *ranking.summary["players"]]
+    for at, field in enumerate((weak, strong)):
+        rows = play(f"compare {' '.join(FAST)} --against {field} --games 30000{flags}").summary[
+            "players"
+        ]
         shares[field] = {row["name"]: row for row in rows}
+        for name, games in SLOW.items():
+            run = play(f"run {name}{f' {field}' * others} --games {games[at]}{flags}")
+            shares[field][name] = run.summary["players"][0]
     order = sorted(shares[strong], key=lambda name: -shares[strong][name]["win_rate"])
     cells = [[f"`{name}`", *(percent(shares[field][name]) for field in shares)] for name in order]
     return f"{table(['Wins, %', *(f'Against `{field}`' for field in shares)], cells)}\n\n{play}"
@@ -27,13 +37,45 @@ def two_players() -> str:
     return _ladder("eaai", "marjj", 1, " --rules eaai")
 
 
-def effort() -> str:
+def other_rules() -> str:
+    houses = {f"`{name}`": f"--rules {name}" for name in PRESETS if name != "cutthroat"}
+    houses |= {name: " ".join(f"--rule {one}" for one in UNSEEN[name].split()) for name in UNSEEN}
     play, rows = Commands(), []
-    for samples in (SAMPLES // 4, SAMPLES, SAMPLES * 4):
-        run = play(f"run search:samples={samples} expert expert --games 4000")
+    for house, flags in houses.items():
+        found = play(f"compare master expert --against expert {flags} --games 12000").summary
+        rates = {row["name"]: percent(row) for row in found["players"]}
+        rows.append([house, rates["master"], f"{100 / found['rules']['players']:.1f}"])
+    return f"{table(['Rules', '`master` wins, %', 'Par'], rows)}\n\n{play}"
+
+
+def exploits() -> str:
+    play, rows = Commands(), []
+    for name in ("simple", "expert", "master"):
+        found = play(f"train --against {name}").summary
+        over_par = f"{100 * (found['after']['win_rate'] - 1 / 3):+.1f}"
+        rows.append([f"`{name}`s", percent(found["before"]), percent(found["after"]), over_par])
+    header = ["Against two", "`master` wins, %", "A trained reply wins, %", "Its gain over par"]
+    return f"{table(header, rows)}\n\n{play}"
+
+
+def _effort(name: str, factors: tuple[float, ...]) -> str:
+    play, rows = Commands(), []
+    for factor in factors:
+        samples = int(factor * built_in_module(name)["SAMPLES"])
+        spec = name if factor == 1 else f"{name}:samples={samples}"
+        run = play(f"run {spec} expert expert --games {SLOW[name][1]}")
         rows.append([f"{samples:,}", percent(run.summary["players"][0])])
-    return f"{table(['`samples`', 'Wins against two `expert`s, %'], rows)}\n\n{play}"
+    return f"{table([f'`{name}:samples`', 'Wins against two `expert`s, %'], rows)}\n\n{play}"
+
+
+def champion_effort() -> str:
+    return _effort("champion", (1 / 4, 1))
+
+
+def search_effort() -> str:
+    return _effort("search", (1 / 4, 1, 4))
 
 
 if __name__ == "__main__":
-    write("ladder.md", three_players, two_players, effort)
+    write("ladder.md", three_players, two_players, other_rules, exploits)
+    write("ladder.md", champion_effort, search_effort)

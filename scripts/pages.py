@@ -5,6 +5,7 @@ import shlex
 import subprocess
 import sys
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -14,6 +15,7 @@ from msgspec.structs import replace
 import gin_sim
 
 DOCS = Path(__file__).parents[1] / "docs"
+SEED = 7  # nothing was trained or tuned on it
 Row = dict[str, Any]
 Part = Callable[[], str]
 
@@ -56,6 +58,15 @@ def for_points(results: gin_sim.Results) -> gin_sim.Results:
     return gin_sim.Results(state)
 
 
+@cache
+def _results_of(command: str) -> gin_sim.Results:
+    print(command, file=sys.stderr)
+    with TemporaryDirectory() as folder:
+        words = [*shlex.split(command)[1:], "--out", folder, "--no-report"]
+        subprocess.run([sys.executable, "-m", "gin_sim", *words], check=True)
+        return gin_sim.load(folder)
+
+
 class Commands:
     """Runs commands, and keeps them to print: those on the page are the ones that were run."""
 
@@ -63,12 +74,8 @@ class Commands:
         self._lines: list[str] = []
 
     def __call__(self, line: str) -> gin_sim.Results:
-        self._lines.append(f"gin-sim {line} --seed 7")
-        print(self._lines[-1], file=sys.stderr)
-        with TemporaryDirectory() as folder:
-            words = [*shlex.split(self._lines[-1])[1:], "--out", folder, "--no-report"]
-            subprocess.run([sys.executable, "-m", "gin_sim", *words], check=True)
-            return gin_sim.load(folder)
+        self._lines.append(f"gin-sim {line} --seed {SEED}")
+        return _results_of(self._lines[-1])
 
     def __str__(self) -> str:
         block = "\n".join(["```sh", *self._lines, "```"])

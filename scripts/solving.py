@@ -4,9 +4,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import gin_sim
-from scripts.pages import Row, percent, points, table, write
+from scripts.pages import SEED, Row, percent, points, table, write
 
-SEED, TEST_SEED = 7, 8
+TEST_SEED = SEED + 1
 SWEEP_GAMES, TEST_GAMES = 3_000, 30_000
 CASES = [
     ("expert:judge=false", "simple", "cutthroat", "wins"),
