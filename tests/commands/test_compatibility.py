@@ -1,6 +1,7 @@
 """What has been released keeps working. Add to these lists and folders; never take from them."""
 
 import hashlib
+import inspect
 import json
 import shutil
 from pathlib import Path
@@ -10,18 +11,15 @@ import pandas as pd
 import pytest
 
 import gin_sim
+from gin_sim import rl
 from gin_sim.cli import main
+from gin_sim.reports.charts.canvas import Chart
 from gin_sim.running import recognising
 from gin_sim.simulator.engine.records import layout
 
 TESTS = Path(__file__).parents[1]
 RELEASED = json.loads((TESTS / "data" / "released.json").read_text())
-SAVED = [
-    # Charts take seconds, so those of most folders are drawn only with the slow tests.
-    pytest.param(folder, marks=[pytest.mark.slow] * ("-" in folder.name))
-    for folder in sorted(TESTS.glob("saved/*/*/"))
-    if folder.name != "__pycache__"
-]
+SAVED = [path.parent for path in sorted(TESTS.glob("saved/*/*/printed.json"))]
 
 
 def keys(data, prefix=""):
@@ -41,6 +39,10 @@ def holds(new, old):
     return new == (pytest.approx(old) if isinstance(old, float) else old)
 
 
+def short(folder):
+    return f"{folder.parent.name}/{folder.name}"
+
+
 def printed(folder):
     return json.loads(Path(folder, "printed.json").read_text())
 
@@ -48,7 +50,11 @@ def printed(folder):
 def test_public_names():
     assert sorted(gin_sim.__all__) == sorted(RELEASED["gin_sim"].split())
     assert all(hasattr(gin_sim, name) for name in gin_sim.__all__)
-    assert set(RELEASED["Results"].split()) <= set(dir(gin_sim.Results))
+    for name, owner in ("Results", gin_sim.Results), ("Game", gin_sim.Game), ("rl", rl):
+        assert set(RELEASED[name].split()) <= set(dir(owner))
+    replay = gin_sim.replay(["simple"] * 3, range(1), seed=1)
+    for rows in "hands", "turns":
+        assert set(RELEASED[rows].split()) <= set(getattr(replay, rows))
     assert set(RELEASED["View"].split()) <= set(layout(gin_sim.View).names)
 
 
@@ -58,13 +64,21 @@ def test_flags(command):
     assert set(RELEASED["flags"][command].split()) <= offered
 
 
+@pytest.mark.parametrize("function", RELEASED["keywords"])
+def test_keywords(function):
+    taken = inspect.signature(getattr(gin_sim, function)).parameters
+    assert set(RELEASED["keywords"][function].split()) <= set(taken)
+
+
 @pytest.mark.parametrize("line", RELEASED["json"], ids=lambda line: line[:24])
 def test_json_keys(cli, line):
     assert set(RELEASED["json"][line].split()) <= keys(cli.json(line))
 
 
-@pytest.mark.parametrize("folder", SAVED, ids=lambda folder: f"{folder.parent.name}/{folder.name}")
-def test_saved_results_open_whole(cli, folder):
+@pytest.mark.parametrize("folder", SAVED, ids=short)
+def test_saved_results_open_whole(cli, folder, monkeypatch):
+    # Every chart is made, but turning one into pixels takes long and depends on no saved file.
+    monkeypatch.setattr(Chart, "png", lambda chart: b"")
     shutil.copytree(folder, "old")
     assert holds(cli.json("report old"), printed("old"))
     assert Path("old/report.html").exists()
@@ -72,27 +86,28 @@ def test_saved_results_open_whole(cli, folder):
 
 @pytest.fixture
 def old_job(request):
-    """A copy of a folder that 1.0.0 saved, far from where it was, with the file that it played."""
+    """A copy of a folder that a release saved, far from where it was, with its strategy file."""
     shutil.copytree(request.param, "moved/job")
     shutil.copy(request.param.parent / "mine.py", "moved")
     return json.loads(Path("moved/job/expected.json").read_text())
 
 
 def old_jobs(pattern):
-    folders = [path.parent for path in sorted(TESTS.glob(f"saved/*/{pattern}/expected.json"))]
-    return pytest.mark.parametrize("old_job", folders, ids=lambda path: path.name, indirect=True)
+    folders = [path.parent for path in sorted(TESTS.glob(f"saved/{pattern}/expected.json"))]
+    return pytest.mark.parametrize("old_job", folders, ids=short, indirect=True)
 
 
 def sha256(data):
     return hashlib.sha256(data).hexdigest()
 
 
-@old_jobs("*")
+@old_jobs("*/*")
 def test_a_saved_job_replays_and_resumes_as_its_own_release_would(cli, old_job, monkeypatch):
     monkeypatch.setattr(recognising, "SECONDS_OF_PLAY", 0.02)
     assert holds(gin_sim.load("moved/job").summary, printed("moved/job"))
-    replayed = cli.text(f"replay moved/job {old_job['replay']}")
-    assert sha256(replayed.encode()) == old_job["replayed_sha256"]
+    if old_job["replay"]:  # `solve` has no whole games until its last stage
+        replayed = cli.text(f"replay moved/job {old_job['replay']}")
+        assert sha256(replayed.encode()) == old_job["replayed_sha256"]
     resumed = cli.json(f"resume moved/job {old_job['resume']} --no-report")
     assert holds(resumed, old_job["resumed"])
     assert holds(gin_sim.load("moved/job").summary, old_job["resumed"])
@@ -100,7 +115,7 @@ def test_a_saved_job_replays_and_resumes_as_its_own_release_would(cli, old_job, 
         assert sha256(Path("moved/job/games.csv").read_bytes()) == old_job["games_sha256"]
 
 
-@old_jobs("*-file-killed")
+@old_jobs("*/*-file-killed")
 def test_an_edited_strategy_is_told_by_its_play(cli, old_job):
     file = Path("moved/mine.py")
     file.write_text(file.read_text().replace("<= limit", "< limit"))
@@ -110,7 +125,7 @@ def test_an_edited_strategy_is_told_by_its_play(cli, old_job):
     assert Path("moved/job/tallies.npz").read_bytes() == before
 
 
-@old_jobs("run-built-in-killed")
+@old_jobs("format-1/run-built-in-killed")
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
@@ -130,7 +145,7 @@ def test_an_edited_manifest_of_format_1_is_refused(cli, old_job, old, new, cause
     assert cause in cli.refusal("resume moved/job")
 
 
-@old_jobs("run-built-in-killed")
+@old_jobs("format-1/run-built-in-killed")
 def test_an_old_job_has_net_points_only_where_its_sums_give_them(old_job):
     results = gin_sim.resume("moved/job", report=False)
     games = pd.read_csv("moved/job/games.csv")
