@@ -14,6 +14,7 @@ from gin_sim.simulator.engine.jit import compiled
 from gin_sim.simulator.engine.position import Game
 from gin_sim.simulator.engine.step import choose_move, make_move, show
 from gin_sim.simulator.engine.view import Phase, View
+from gin_sim.simulator.notation import card_names
 
 
 @compiled
@@ -43,9 +44,9 @@ def everything_in(view: Any) -> Remembered:
     return {
         "top": NO_CARD if has_discarded else view.top_discard,
         "taken": view.taken if view.phase == Phase.DISCARD else NO_CARD,
-        "dead": view.dead | (1 << view.top_discard if has_discarded else 0),
-        "took": view.opponent_holds,
-        "threw": view.opponent_threw,
+        "dead": card_names(view.dead | (1 << view.top_discard if has_discarded else 0)),
+        "took": card_names(view.opponent_holds),
+        "threw": card_names(view.opponent_threw),
         "upcard": view.upcard,
         "turn": view.turn,
         "stock": view.stock_size,

@@ -28,7 +28,7 @@ from gin_sim.simulator.plugins.mistakes import has_lines
 from gin_sim.simulator.plugins.policies import fill_policy
 from gin_sim.simulator.plugins.views import PythonView
 from gin_sim.specs import Roster, Spec
-from gin_sim.watching import Stamps, are_unchanged, noting_files
+from gin_sim.stamps import Stamps, are_unchanged, noting_files
 
 Move = bool | Card
 MOST_LOADED = 256

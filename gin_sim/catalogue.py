@@ -16,7 +16,7 @@ from typing import Any
 from gin_sim.options import settings_in
 from gin_sim.simulator.engine.position import CALLS, DECISIONS
 from gin_sim.simulator.errors import BadInput, Mistake, suggest
-from gin_sim.simulator.notation import Value, read_value, split_spec, written
+from gin_sim.simulator.notation import Value, read_path, read_value, split_spec, written
 from gin_sim.simulator.plugins import owners
 from gin_sim.simulator.plugins.authored import Code
 from gin_sim.simulator.plugins.loading import NAMES_USED, run_file
@@ -77,7 +77,7 @@ def find(source: str) -> Strategy:
     """The strategy of a name or a path. A user's is read afresh every time."""
     name = source.lower()
     if name.endswith(".py"):
-        path = Path(source).expanduser().resolve()
+        path = read_path(source).resolve()
         return _from_file(path, str(path))
     if name in built_in_names():
         return _built_in(name)
@@ -182,7 +182,7 @@ def _base(spec: str, changes: Mapping[str, Value]) -> Strategy:
     if "=" in source and not (file.path.parent / source).is_file():  # NAME=SPEC
         source = source.partition("=")[2].strip()
     if source.lower().endswith(".py"):
-        source = str(file.path.parent / Path(source).expanduser())
+        source = str(file.path.parent / read_path(source))
     if source not in file.bases:
         file.bases[source] = find(source)
     strategy, values = file.bases[source], {}

@@ -11,7 +11,7 @@ from gin_sim.simulator.driver.job import MOST_GAMES, derived_seed
 from gin_sim.simulator.driver.lookout import looked_after
 from gin_sim.simulator.driver.options import RuleBook
 from gin_sim.simulator.driver.stepping import Status, begin_game, make_move, next_hand, show
-from gin_sim.simulator.driver.tables import _seatings, rules_record
+from gin_sim.simulator.driver.tables import distinct_seatings, rules_record
 from gin_sim.simulator.driver.transcripts import Transcript, game_transcript, seat_or_none
 from gin_sim.simulator.engine import BEHAVIOUR, position
 from gin_sim.simulator.engine.blocks import Setup
@@ -75,7 +75,7 @@ class Game:
         setup.rules, setup.games_per_block = rules_record(self._rules), 1
         setup.deck_key = derived_seed(self._seed, "decks")
         setup.player_key = derived_seed(self._seed, "players")
-        setup.seatings[...] = _seatings(tuple(range(self._seats)))
+        setup.seatings[...] = distinct_seatings(tuple(range(self._seats)))
         self._begin(number)
 
     def _begin(self, number: int) -> None:

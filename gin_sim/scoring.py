@@ -1,22 +1,24 @@
 """`score`: one hand, or a showdown, worked out by the engine's own code."""
 
-from collections.abc import Iterable
-from numbers import Integral
 from typing import cast
 
 from gin_sim.options import RuleChanges, RulesSource, fixed_rules, read_upcard
 from gin_sim.simulator.driver.options import RuleBook
 from gin_sim.simulator.driver.tables import rules_record
 from gin_sim.simulator.driver.transcripts import ShowdownTranscript, showdown_transcript
-from gin_sim.simulator.engine.cards import DECK, HAND_SIZE, NO_CARD, Card, Cards, each
+from gin_sim.simulator.engine.cards import HAND_SIZE, NO_CARD, Card, Cards
 from gin_sim.simulator.engine.melds import deadwood, discard_and_deadwood, in_runs, split_melds
 from gin_sim.simulator.engine.records import blank
 from gin_sim.simulator.engine.showdown import Showdown, knock_limit, knockers_sets, show_down
 from gin_sim.simulator.errors import BadInput
-from gin_sim.simulator.notation import card_list, card_name, card_names
-
-GivenCards = str | Cards | Iterable[str | Card]
-_NAMES: dict[object, str] = {card: card_name(card) for card in each(DECK)}
+from gin_sim.simulator.notation import (
+    GivenCards,
+    card_list,
+    card_name,
+    card_names,
+    card_text,
+    cards_text,
+)
 
 
 class Score(ShowdownTranscript, total=False):
@@ -54,7 +56,7 @@ def score(
         >>> gin_sim.score(knocker, defender)["points"]
         10
     """
-    book, words = fixed_rules(rules, rule), list(map(_as_text, cards))
+    book, words = fixed_rules(rules, rule), list(map(cards_text, cards))
     listed = card_list(" ".join(words))
     if len(listed) in (HAND_SIZE, HAND_SIZE + 1):
         return _one_hand(sum(1 << card for card in listed), book)
@@ -68,20 +70,8 @@ def score(
     knocker, defender = (
         sum(1 << card for card in part) for part in (listed[:split], listed[split:])
     )
-    turned_up = read_upcard(None if upcard is None else _as_text([upcard]), book)
+    turned_up = read_upcard(None if upcard is None else card_text(upcard), book)
     return _showdown(knocker, defender, book, turned_up)
-
-
-def _as_text(cards: object) -> str:
-    """What is no card is left for `card_list` to refuse."""
-    if isinstance(cards, Integral) and not int(cards) & ~DECK:
-        return " ".join(card_names(int(cards)))
-    if isinstance(cards, Iterable) and not isinstance(cards, str):
-        return " ".join(
-            _NAMES.get(card, str(card)) if isinstance(card, Integral) else str(card)
-            for card in cards
-        )
-    return str(cards)
 
 
 def _one_hand(cards: Cards, rules: RuleBook) -> Score:

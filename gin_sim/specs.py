@@ -13,7 +13,7 @@ from gin_sim.options import settings_in
 from gin_sim.simulator.driver.job import MOST_TABLES, Axis, Player, Source, spec
 from gin_sim.simulator.engine.position import CALLS, DECISIONS
 from gin_sim.simulator.errors import BadInput
-from gin_sim.simulator.notation import Value, read_range, read_value, split_spec, written
+from gin_sim.simulator.notation import Value, read_path, read_range, read_value, split_spec, written
 from gin_sim.simulator.plugins.strategy import Parameter, Strategy
 
 LONGEST_NAME = 200
@@ -58,7 +58,7 @@ def describe(strategy: Strategy, typed: str) -> Source:
 def split_name(text: str) -> tuple[str, str]:
     """The two sides of NAME=SPEC. A SPEC alone is its own name, as is a file such as limit=5.py."""
     name, equals, rest = (part.strip() for part in text.partition("="))
-    if not equals or ":" in name or os.path.isfile(os.path.expanduser(split_spec(text)[0])):  # noqa: PTH111, PTH113
+    if not equals or ":" in name or os.path.isfile(read_path(split_spec(text)[0])):  # noqa: PTH113
         return text, text
     if not (name and rest):
         raise BadInput(f"'{text}' must be NAME=SPEC, as in Dad=simple:limit=5.")

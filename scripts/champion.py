@@ -42,7 +42,7 @@ def _list_features(found: Ints, at: int, odds: Odds, hand: int, dead: int) -> in
         for card in each(roles[role]):
             for row in odds.clues.of_cards[card]:
                 found[at], at = ROLES * row + role, at + 1
-    for measure, size in enumerate((np.int64(pips), loose, lone)):
+    for measure, size in enumerate(np.array([pips, loose, lone])):
         found[at + measure] = ROLES * (odds.clues.whole + size) + measure
     return at + 3
 

@@ -1,8 +1,12 @@
 """Cards and values as people write them."""
 
 import math
+import os
 import re
+from collections.abc import Iterable
 from decimal import Decimal
+from numbers import Integral
+from pathlib import Path
 
 from gin_sim.simulator.errors import BadInput
 
@@ -13,7 +17,11 @@ _CARD = re.compile(r"(10|[2-9atjqk])([cdhs])")
 _YES_OR_NO = {"true": True, "yes": True, "on": True, "1": True}
 _YES_OR_NO |= {"false": False, "no": False, "off": False, "0": False}
 
+_DECK = 0x1FFF_1FFF_1FFF_1FFF
+
 Value = bool | int | float
+GivenCard = str | int
+GivenCards = str | int | Iterable[GivenCard]
 
 
 class CardSet(int):
@@ -44,6 +52,27 @@ def card_list(text: str) -> list[int]:
                 raise BadInput(f"{card_name(card)} is given twice. A deck has one of each card.")
             found.append(card)
     return found
+
+
+def card_text(given: object) -> str:
+    """One card, as text or as a number. What is no card is left for `card_list` to refuse."""
+    is_card = isinstance(given, Integral) and card_name(int(given)) != "none"
+    return card_name(int(given)) if is_card else str(given)  # type: ignore[call-overload]
+
+
+def cards_text(given: object) -> str:
+    """The same for any cards: text, a list, or a set."""
+    if isinstance(given, Integral) and not int(given) & ~_DECK:
+        # Empty sets come from views, as numpy's numbers, and the ace of clubs from `card`.
+        is_a_set = isinstance(given, CardSet) or (given == 0 and not isinstance(given, int))
+        if card_name(int(given)) != "none" and not is_a_set:
+            raise BadInput(
+                f"{given} could be the card {card_text(given)}, or a set. Write [card] for one "
+                "card, or gin_sim.card_names(cards) for a set."
+            )
+        return " ".join(card_names(int(given)))
+    is_list = isinstance(given, Iterable) and not isinstance(given, str)
+    return " ".join(map(card_text, given)) if is_list else str(given)  # type: ignore[call-overload]
 
 
 def one_card(text: str, what: str) -> int:
@@ -92,6 +121,11 @@ def split_spec(text: str) -> tuple[str, str]:
     parts = re.fullmatch(r"(?is)(.*?\.py)(?::(.*))?|([^:]*):?(.*)", text)
     assert parts
     return (parts[1] or parts[3]).strip(), parts[2] or parts[4] or ""
+
+
+def read_path(text: str | os.PathLike[str]) -> Path:
+    """With `~` for the home folder."""
+    return Path(os.path.expanduser(text))  # noqa: PTH111 (Path's own raises for ~mine.py)
 
 
 def read_value(text: str, kind: type, what: str) -> Value:

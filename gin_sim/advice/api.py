@@ -6,12 +6,12 @@ from typing import TypedDict, Unpack
 
 from gin_sim.advice.adviser import STRONG_PLAYER, Adviser
 from gin_sim.advice.ranking import AdvisedMove
-from gin_sim.advice.remembering import NOTHING_TAKEN, GivenCards, Position, Remembered, remember
+from gin_sim.advice.remembering import NOTHING_TAKEN, Position, Remembered, remember
 from gin_sim.defaults import ADVICE_SAMPLES
 from gin_sim.options import RuleChanges, RulesSource, fixed_rules, read_objective, read_seed
 from gin_sim.simulator.driver.job import ObjectiveName
 from gin_sim.simulator.driver.options import RuleBook
-from gin_sim.simulator.notation import card_names, printable, read_count
+from gin_sim.simulator.notation import GivenCards, card_names, printable, read_count
 from gin_sim.specs import Spec, listed
 
 MOST_SAMPLES = 1_000_000
@@ -49,7 +49,7 @@ def advise(
     """Rank the moves in a hand that you are playing.
 
     Ten cards with `top` ask what to draw, eleven what to discard, and ten with no `top` whether to
-    knock. Cards may be text such as "As 2s", a list, or what `gin_sim.card` and `cards` return.
+    knock. Cards may be text such as "As 2s", a list, or a set from `gin_sim.cards`.
 
     Args:
         cards: Your hand.

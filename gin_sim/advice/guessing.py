@@ -5,14 +5,12 @@ from typing import Annotated
 import numpy as np
 
 from gin_sim.simulator.engine.cards import (
-    ACES,
     DECK,
     HAND_SIZE,
     Card,
     Cards,
     count,
     same_ranks,
-    turn_suits,
     value_of,
 )
 from gin_sim.simulator.engine.chance import draw_card, fill, substream
@@ -23,6 +21,7 @@ from gin_sim.simulator.engine.melds import deadwood, deadwood_after_runs, melded
 from gin_sim.simulator.engine.records import Floats, Ints, Record, blank
 from gin_sim.simulator.engine.rules import Outcome, Rules
 from gin_sim.simulator.engine.showdown import Showdown, show_down
+from gin_sim.strategies.learned.reading import beside, outs, up_to_value
 
 SWAPS = 300
 FEATURES = 18
@@ -50,34 +49,21 @@ class Weights(Record):
     of_features: Annotated[Ints, FEATURES]
 
 
-@inlined
-def _beside(cards: Cards) -> Cards:
-    return (cards << 1 | cards >> 1) & DECK
-
-
-@inlined
-def _outs(cards: Cards) -> Cards:
-    """The other cards that would make or lengthen a meld among these."""
-    runs = cards << 1 & (cards >> 1 | cards << 2) | cards >> 1 & cards >> 2
-    pairs = cards & (turn_suits(cards, 1) | turn_suits(cards, 2))
-    return (runs | same_ranks(pairs)) & DECK & ~cards
-
-
 @compiled
-def find_outs(hands: Ints, outs: Ints) -> None:
+def find_outs(hands: Ints, found: Ints) -> None:
     for row in range(len(hands)):
-        outs[row] = _outs(hands[row])
+        found[row] = outs(hands[row])
 
 
 @inlined
 def _own_reading(clues: Clues) -> tuple[int, Cards, Cards, Cards]:
     """The player's deadwood and outs, what might be laid off, and all above the last discard."""
     melds, last = melded(clues.mine), value_of(clues.last_thrown)
-    openings = _outs(melds)
+    openings = outs(melds)
     for _ in range(HAND_SIZE):
-        openings |= _beside(openings) & _outs(melds | openings)
-    dearer = DECK & ~(ACES * ((1 << last) - 1)) if last < 10 else 0
-    return deadwood(clues.mine), _outs(clues.mine), openings, dearer
+        openings |= beside(openings) & outs(melds | openings)
+    dearer = DECK & ~up_to_value(last)
+    return deadwood(clues.mine), outs(clues.mine), openings, dearer
 
 
 @inlined
@@ -85,7 +71,7 @@ def _features(
     clues: Clues, reading: tuple[int, Cards, Cards, Cards], rules: Rules, hand: Cards
 ) -> tuple[int, ...]:
     own_deadwood, own_outs, openings, dearer = reading
-    loose, hidden, outs = hand & ~melded(hand), hand & ~clues.holds, _outs(hand)
+    loose, hidden, its_outs = hand & ~melded(hand), hand & ~clues.holds, outs(hand)
     left, undercuts = deadwood_after_runs(loose), False
     could_shed = 10 * count(hand & openings)  # by laying off, at the very most
     if own_deadwood <= clues.knock_limit and left - could_shed <= own_deadwood:
@@ -100,14 +86,14 @@ def _features(
         int(left <= clues.knock_limit),
         int(undercuts),
         count(loose),
-        count(_outs(loose) & ~clues.pile),
+        count(outs(loose) & ~clues.pile),
         count(loose & clues.holds),
         count(hidden & same_ranks(clues.holds)),
-        count(hidden & _beside(clues.holds)),
-        count(outs & clues.threw),
-        count(outs & clues.pile & ~clues.threw),
+        count(hidden & beside(clues.holds)),
+        count(its_outs & clues.threw),
+        count(its_outs & clues.pile & ~clues.threw),
         count(loose & same_ranks(clues.threw)),
-        count(loose & _beside(clues.threw)),
+        count(loose & beside(clues.threw)),
         count(loose & dearer),
         count(hidden & own_outs),
         count(hidden & openings),

@@ -2,9 +2,10 @@
 
 from typing import Unpack
 
-from gin_sim.advice.remembering import GivenCards, Remembered, remember
+from gin_sim.advice.remembering import Remembered, remember
 from gin_sim.options import RuleChanges, RulesSource, fixed_rules, read_seed
 from gin_sim.simulator.engine.view import View
+from gin_sim.simulator.notation import GivenCards
 from gin_sim.simulator.plugins.views import python_view
 
 

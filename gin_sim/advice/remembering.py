@@ -1,9 +1,8 @@
 """Read what a player remembers of a hand, check it, and say what is assumed about the rest."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations, product
-from numbers import Integral
 from typing import Any, TypedDict
 
 import numpy as np
@@ -28,13 +27,19 @@ from gin_sim.simulator.engine.rules import MOST_TURNS, NOBODY, STOCK_FLOOR, Outc
 from gin_sim.simulator.engine.showdown import knock_limit, multiplier
 from gin_sim.simulator.engine.view import Phase, View
 from gin_sim.simulator.errors import BadInput, suggest
-from gin_sim.simulator.notation import card_name, cards, one_card, read_value, spelled
+from gin_sim.simulator.notation import (
+    GivenCard,
+    GivenCards,
+    card_text,
+    cards,
+    cards_text,
+    one_card,
+    read_value,
+    spelled,
+)
 
 UNDEALT = 52 - 2 * HAND_SIZE
 NOTHING_TAKEN = "The opponent holds nothing from the pile (--took)."
-
-GivenCard = str | Card
-GivenCards = str | Cards | Iterable[GivenCard]
 
 
 class Remembered(TypedDict, total=False):
@@ -80,20 +85,12 @@ def position_of(view: View, boxes: Sequence[int] = ()) -> Position:
     return Position(copy, copy, thrown[-1] if thrown else NO_CARD, boxes)
 
 
-def _card_text(given: object) -> str:
-    is_card = isinstance(given, Integral) and card_name(int(given)) != "none"
-    return card_name(int(given)) if is_card else str(given)  # type: ignore[call-overload]
-
-
 def _read_card(given: GivenCard | None, flag: str) -> Card:
-    return NO_CARD if given is None or given == NO_CARD else one_card(_card_text(given), flag)
+    return NO_CARD if given is None or given == NO_CARD else one_card(card_text(given), flag)
 
 
 def _read_cards(given: GivenCards | None) -> Cards:
-    if isinstance(given, Integral) and not int(given) & ~DECK:
-        return int(given)
-    is_list = isinstance(given, Iterable) and not isinstance(given, str)
-    text = " ".join(map(_card_text, given)) if is_list else str(given)  # type: ignore[arg-type]
+    text = cards_text(given)
     return 0 if text.strip().lower() == "none" else cards(text)
 
 

@@ -10,7 +10,7 @@ import click
 from gin_sim.cli import flags
 from gin_sim.cli.printing import note, say, say_json, say_table, working
 from gin_sim.simulator.errors import BadInput
-from gin_sim.simulator.notation import written
+from gin_sim.simulator.notation import read_path, written
 
 TEMPLATE = Path(__file__).parents[1] / "template.py"
 
@@ -72,7 +72,7 @@ def new(name: str) -> None:
     """Write NAME.py: a short, working strategy to start from."""
     if not Path(name).name.removesuffix(".py").strip(". "):
         raise BadInput(f"'{name}' is no name for a file. Try `gin-sim new mine`.")
-    path = Path(name if name.lower().endswith(".py") else f"{name}.py").expanduser()
+    path = read_path(name if name.lower().endswith(".py") else f"{name}.py")
     try:
         with path.open("xb") as file:
             file.write(TEMPLATE.read_bytes())

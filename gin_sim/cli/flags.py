@@ -106,6 +106,6 @@ def job(*own: Decorator) -> Decorator:
         python,
         time_limit,
         click.option("--out", metavar="DIR", help="Where to save.  [default: new, under runs/]"),
-        click.option("--no-save", is_flag=True, help="Write nothing."),
+        click.option("--no-save", is_flag=True, help="Keep no results."),
         playing,
     )

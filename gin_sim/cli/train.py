@@ -37,7 +37,7 @@ from gin_sim.defaults import DEFAULT_GAMES, TRAINING_HANDS
         multiple=True,
         help="Practise at this table too. May be repeated.",
     ),
-    flags.games(DEFAULT_GAMES["train"], "of the old and the new player, on fresh deals"),
+    flags.games(DEFAULT_GAMES["train"], "To measure the old and the new player"),
     flags.seating,
 )
 def train(spec: str, **options: Any) -> None:

@@ -1,7 +1,9 @@
 """`solve`: find when to knock, by policy iteration over a knock card."""
 
+import os
 from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 from typing import Literal, TypedDict, Unpack
 
 import numpy as np
@@ -29,7 +31,7 @@ from gin_sim.running.stages import Stages
 from gin_sim.simulator.analysis import sweeps, worth
 from gin_sim.simulator.analysis.measures import Row
 from gin_sim.simulator.analysis.rows import Improvement, Summary
-from gin_sim.simulator.driver.commands import job_command
+from gin_sim.simulator.driver.commands import origin_comment
 from gin_sim.simulator.driver.job import Job, Stage, Table, derived_seed, on_fresh_deals, spec
 from gin_sim.simulator.driver.tallies import JobState
 from gin_sim.simulator.engine.rules import MOST_DEADWOOD_TO_KNOCK
@@ -153,10 +155,11 @@ def _plan(job: Job, stages: Stages) -> None:
             found |= fit(sums, limit).as_arrays()
         card = Card.of_arrays(found)
 
-    base = spec(job.strategies[player.strategy].source, player.given)
-    origin = f"Written by gin-sim {job.version}: {job_command(job, KIND.flags(job))}"
-    file = stages.folder / FILE
-    file.write_text(strategy_file(card, base, to_play_on, origin), "utf-8")
+    source, file = job.strategies[player.strategy].source, stages.folder / FILE
+    if stages.is_saved and Path(source).is_absolute():  # so that the two can be moved together
+        source = os.path.relpath(source, stages.folder.resolve())
+    comment = origin_comment(job, KIND.flags(job))
+    file.write_text(strategy_file(card, spec(source, player.given), to_play_on, comment), "utf-8")
     after = Table(job.facing(stages.enlist(file)))
     stages.play(on_fresh_deals(job, [before, after]), -(-job.games // 2))
 

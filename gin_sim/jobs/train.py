@@ -1,6 +1,5 @@
 """`train`: learn a player, by self-play or as the best reply to an opposition."""
 
-import textwrap
 from collections.abc import Sequence
 from os import PathLike
 from typing import Unpack
@@ -32,7 +31,7 @@ from gin_sim.simulator.analysis import sweeps
 from gin_sim.simulator.analysis.measures import Row
 from gin_sim.simulator.analysis.rows import Improvement, Rates, Summary
 from gin_sim.simulator.driver.checks import check_job
-from gin_sim.simulator.driver.commands import job_command
+from gin_sim.simulator.driver.commands import origin_comment
 from gin_sim.simulator.driver.job import (
     MOST_GAMES,
     Job,
@@ -46,7 +45,7 @@ from gin_sim.simulator.driver.job import (
 from gin_sim.simulator.driver.options import RuleBook
 from gin_sim.simulator.driver.tallies import JobState
 from gin_sim.simulator.errors import BadInput
-from gin_sim.simulator.notation import printable, read_count
+from gin_sim.simulator.notation import read_count
 from gin_sim.simulator.plugins.strategy import Strategy
 from gin_sim.specs import Roster, Spec, listed
 from gin_sim.strategies.learned.network import Weights
@@ -220,9 +219,7 @@ def _plan(job: Job, stages: Stages) -> None:
 
     file = stages.folder / FILE
     file.with_suffix(".weights").write_bytes(as_bytes(as_integers(learned)))
-    origin = printable(f"Written by gin-sim {job.version}: {job_command(job, _flags(job))}")
-    lines = textwrap.wrap(origin, 98, break_long_words=False, break_on_hyphens=False)
-    file.write_text(FILE_TEXT.format(comment="\n".join(f"# {line}" for line in lines)), "utf-8")
+    file.write_text(FILE_TEXT.format(comment=origin_comment(job, _flags(job))), "utf-8")
     after = Table(job.facing(stages.enlist(file)))
     stages.play(on_fresh_deals(job, [before, after]), job.games)
 

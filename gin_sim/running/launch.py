@@ -14,6 +14,7 @@ from gin_sim.running.stages import see_through
 from gin_sim.simulator.driver import storage
 from gin_sim.simulator.driver.checks import check_job
 from gin_sim.simulator.driver.tallies import JobState
+from gin_sim.simulator.notation import read_path
 
 
 def launch(request: Request, options: Options) -> Results[Any]:
@@ -32,7 +33,7 @@ def launch(request: Request, options: Options) -> Results[Any]:
 
 def free_folder(out: str | Path | bool | None) -> Path | None:
     """The folder that `out` names, if it names one."""
-    named = Path(out).expanduser() if out and out is not True else None
+    named = read_path(out) if out and out is not True else None
     if named:
         storage.refuse_overwriting(named)
     return named

@@ -16,6 +16,7 @@ from gin_sim.simulator.analysis.rows import Summary
 from gin_sim.simulator.driver.commands import job_command
 from gin_sim.simulator.driver.tallies import JobState
 from gin_sim.simulator.errors import BadInput
+from gin_sim.simulator.notation import read_path
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -182,7 +183,7 @@ class Results(Generic[Found]):
         root = folder or self.folder
         if not root:
             raise BadInput("These results were not saved. Name a folder to write in.")
-        place = Path(root).expanduser() / name
+        place = read_path(root) / name
         place.mkdir(parents=True, exist_ok=True)
         return place
 

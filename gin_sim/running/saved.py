@@ -16,11 +16,11 @@ from gin_sim.simulator.driver import storage
 from gin_sim.simulator.driver.job import MOST_GAMES
 from gin_sim.simulator.driver.tallies import JobState
 from gin_sim.simulator.errors import BadInput
-from gin_sim.simulator.notation import read_count
+from gin_sim.simulator.notation import read_count, read_path
 
 
 def open_job(folder: str | Path) -> JobState:
-    path = Path(folder).expanduser()
+    path = read_path(folder)
     state = storage.load(path)
     with storage.reading(path / storage.MANIFEST):
         check_kind(state.job)
@@ -67,7 +67,7 @@ def resume(
         >>> gin_sim.resume("growing", games=90, report=False).summary["games"]
         90
     """
-    path = Path(folder).expanduser()
+    path = read_path(folder)
     open_job(path)  # before the lock, which would leave a file in just any folder
     with storage.sole_use(path):
         state = open_job(path)

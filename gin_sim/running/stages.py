@@ -122,6 +122,10 @@ class Stages:
         """Those of `Job.strategies`, loaded."""
         return self._pool.strategies
 
+    @property
+    def is_saved(self) -> bool:
+        return self._state.folder is not None
+
     @cached_property
     def folder(self) -> Path:
         """Where to write a strategy: the job's folder, or else a temporary one that is kept."""

@@ -12,9 +12,9 @@ from gin_sim.simulator.analysis.measures import Row, columns
 from gin_sim.simulator.driver.extras import Arrays
 from gin_sim.simulator.engine.records import Floats, Ints
 from gin_sim.solving.forks import (
+    CELL_GROUPS,
     CELLS,
     CHANCES,
-    GROUPS,
     KEEPING_LOW,
     KNOCKING,
     LAST_TURN,
@@ -90,7 +90,7 @@ def fit(sums: Floats, limit: int) -> Card:
 
 def _noise(gains: Floats) -> float:
     """The standard error of their sum. They are by cell and group."""
-    return max(1.0, np.sqrt(GROUPS * gains.var(axis=-1).sum()))
+    return max(1.0, np.sqrt(CELL_GROUPS * gains.var(axis=-1).sum()))
 
 
 def _fit_lines(gains: Floats, limit: int) -> list[Line]:
@@ -121,7 +121,7 @@ def _best_split(
 
 def _judged(sums: Ints, knocks: Knocks, blocks: Ints) -> Callable[[Any], Row]:
     """Rows by cell: what a knock gains, and whether that bears the card out."""
-    chances, by_group = sums[..., CHANCES, :], blocks.reshape(-1, GROUPS).sum(axis=0)
+    chances, by_group = sums[..., CHANCES, :], blocks.reshape(-1, CELL_GROUPS).sum(axis=0)
     gains = statistics.ratio(sums[..., KNOCKING, :] / SHEET_GAMES, chances, by_group)
     is_clear, met = np.where(knocks, gains.low > 0, gains.high < 0), chances.sum(axis=-1)
 

@@ -30,7 +30,7 @@ from gin_sim.simulator.engine.view import Phase
 
 MOST_OUTS, LAST_TURN = 5, 12
 CELLS = (MOST_OUTS + 1, MOST_DEADWOOD_TO_KNOCK, LAST_TURN)  # outs, deadwood - 1, turn - 1
-GROUPS = 32  # of blocks, for the error bars
+CELL_GROUPS = 32  # of blocks, for the error bars
 SHEET_GAMES = 8  # finished on paper, to value each ending
 
 CHANCES, KNOCKING, KEEPING_LOW = range(3)  # a cell's sums: the last two are gains
@@ -140,7 +140,7 @@ def _play_and_fork(
     """Add to `sums`, which are by cell, kind of sum and group."""
     for number in range(start, stop):
         begin_game(game, setup, number)
-        group, seat, luck = number // setup.games_per_block % GROUPS, 0, substream(key, number)
+        group, seat, luck = number // setup.games_per_block % CELL_GROUPS, 0, substream(key, number)
         while game.sheet.players[seat] != 0:
             seat += 1
         while not is_over(game.sheet):
@@ -153,7 +153,7 @@ def _play_and_fork(
 
 
 def _new_sums() -> Ints:
-    return np.zeros((*CELLS, 3, GROUPS), np.int64)
+    return np.zeros((*CELLS, 3, CELL_GROUPS), np.int64)
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,5 @@
 """The strategy file that plays a knock card."""
 
-import textwrap
-
-from gin_sim.simulator.notation import printable
 from gin_sim.solving.card import Card, Line
 from gin_sim.solving.forks import LAST_TURN, MOST_OUTS
 
@@ -54,11 +51,10 @@ def knock(view):
 '''
 
 
-def strategy_file(card: Card, base: str, to_play_on: dict[str, int], origin: str) -> str:
+def strategy_file(card: Card, base: str, to_play_on: dict[str, int], comment: str) -> str:
     """`base` is a SPEC, and `to_play_on` the parameters with which it discards for no knock."""
-    comment = textwrap.wrap(printable(origin), 98, break_long_words=False, break_on_hyphens=False)
     return _FILE.format(
-        comment="\n".join(f"# {line}" for line in comment),
+        comment=comment,
         base=base,
         keywords="".join(f", {key}={value}" for key, value in to_play_on.items()),
         lines="\n".join(map(_line, card.lines)),

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from gin_sim import catalogue
 from gin_sim.simulator.errors import BadInput
+from gin_sim.simulator.notation import read_path
 from gin_sim.specs import Spec
 
 
@@ -17,7 +18,7 @@ def _entrants(given: Spec) -> Sequence[Spec]:
     if not isinstance(given, str | os.PathLike):
         return [given]
     text = os.fspath(given).strip()
-    folder = Path(os.path.expanduser(text))  # noqa: PTH111 (Path's raises for an unknown user)
+    folder = read_path(text)
     if not (text and os.path.isdir(folder)):  # noqa: PTH112 (and for a name that is too long)
         if text.endswith(("/", os.sep)):
             raise BadInput(f"There is no folder {text}. Check the path.")

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from contextlib import ExitStack
 from os import PathLike
-from pathlib import Path
 from typing import Any, TypedDict
 
 import msgspec
@@ -25,7 +24,7 @@ from gin_sim.simulator.driver.job import ObjectiveName, spec
 from gin_sim.simulator.driver.options import RuleBook
 from gin_sim.simulator.driver.transcripts import Transcript
 from gin_sim.simulator.errors import BadInput
-from gin_sim.simulator.notation import read_count
+from gin_sim.simulator.notation import read_count, read_path
 from gin_sim.specs import Roster, Spec, listed
 from gin_sim.tui import saved
 from gin_sim.tui.app import need_terminal, show
@@ -109,7 +108,7 @@ class Visit(ExitStack):
         if self._is_new:
             book = fixed_rules(rules, rule)
             self._specs = _fill_seats(given or [OPPONENT], book)
-            self._folder = None if out is None else Path(out).expanduser()
+            self._folder = None if out is None else read_path(out)
             if self._folder:
                 storage.refuse_overwriting(self._folder)
             self._record = SavedGame(
@@ -122,7 +121,7 @@ class Visit(ExitStack):
         else:
             if rule or any(each is not None for each in (objective, seed, rules, out)):
                 raise BadInput("A saved game has its own seed, rules and folder. Leave those out.")
-            self._folder = Path(given[0])
+            self._folder = read_path(given[0])
             self._record = saved.load(self._folder)
             self._specs = [each.spec for each in self._record.opponents]
         self.screen = Play(self._record.rules, self._sit_down)

@@ -15,6 +15,7 @@ from gin_sim.simulator.driver.options import RuleBook
 from gin_sim.simulator.driver.storage import PLAYED_GAME, reading, replacing
 from gin_sim.simulator.engine import BEHAVIOUR
 from gin_sim.simulator.errors import BadInput
+from gin_sim.simulator.notation import read_path
 
 FORMAT = 1
 
@@ -48,7 +49,7 @@ class SavedGame(msgspec.Struct, kw_only=True):
 
 
 def holds_a_game(folder: object) -> bool:
-    return isinstance(folder, str | os.PathLike) and os.path.isfile(Path(folder, PLAYED_GAME))  # noqa: PTH113 (never raises)
+    return isinstance(folder, str | os.PathLike) and os.path.isfile(read_path(folder) / PLAYED_GAME)  # noqa: PTH113 (never raises)
 
 
 def save(folder: Path, game: SavedGame) -> None:

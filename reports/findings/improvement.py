@@ -1,8 +1,10 @@
 """The findings of a job that sets out to improve a player."""
 
+import math
+
 from gin_sim.reports.findings import still_possible
 from gin_sim.reports.study import Study
-from gin_sim.reports.wording import several
+from gin_sim.reports.wording import one_line, several
 from gin_sim.simulator.analysis import sweeps
 from gin_sim.simulator.analysis.measures import Measure
 
@@ -31,6 +33,10 @@ def improvement(study: Study, by_what: str, to_halve: str = "four times the --ga
 
 def tuning(study: Study) -> str:
     if study.summary["gain"]:
-        return improvement(study, "Tuning")
+        before, text = study.summary["before"], improvement(study, "Tuning")
+        defaults = study.job.strategies[study.job.entrants[0].strategy].defaults
+        if any(not math.isclose(value, defaults[key]) for key, value in before["values"].items()):
+            text += f" A default is outside its range, so before means {one_line(before['name'])}."
+        return text
     done = several(len(study.summary["generations"]), "generation")
     return f"Tuning has played {done}, and nothing has been checked on fresh deals yet."

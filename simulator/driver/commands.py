@@ -1,10 +1,11 @@
 """The command lines that repeat a job, or one game of it."""
 
 import shlex
+import textwrap
 
 from gin_sim.simulator.driver.job import Job, Player, Table, spec
 from gin_sim.simulator.driver.options import PRESETS, RuleBook, nearest_preset
-from gin_sim.simulator.notation import written
+from gin_sim.simulator.notation import printable, written
 
 
 def _rule_flags(rules: RuleBook) -> list[str]:
@@ -43,6 +44,13 @@ def job_command(job: Job, own_flags: list[str]) -> str:
     if job.precision:
         words += ["--precision", str(job.precision)]
     return shlex.join(words + _play_flags(job))
+
+
+def origin_comment(job: Job, own_flags: list[str]) -> str:
+    """For the top of a strategy file that the job writes."""
+    origin = printable(f"Written by gin-sim {job.version}: {job_command(job, own_flags)}")
+    lines = textwrap.wrap(origin, 98, break_long_words=False, break_on_hyphens=False)
+    return "\n".join(f"# {line}" for line in lines)
 
 
 def replay_command(job: Job, seed: int, table: Table, game: int) -> str:

@@ -7,13 +7,13 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from os import PathLike, fspath
 from os.path import isfile
-from pathlib import Path
 from typing import Any
 
 from distributed import Client
 
 from gin_sim.simulator.driver.workers import on_a_thread
 from gin_sim.simulator.errors import BadInput, JobFailed
+from gin_sim.simulator.notation import read_path
 
 CONNECT_SECONDS = 5
 
@@ -48,7 +48,7 @@ def _address(given: object) -> str:
         return text
     # Dask would wait for ever for a file that is missing.
     try:
-        return str(json.loads(Path(text).expanduser().read_bytes())["address"])
+        return str(json.loads(read_path(text).read_bytes())["address"])
     except OSError as error:
         raise BadInput(f"Cannot read {text}: {error.strerror}. Check the path.") from None
     except (ValueError, KeyError, TypeError):

@@ -10,7 +10,7 @@ from typing import Any
 
 from gin_sim.simulator.engine.rules import MOST_BONUS, MOST_DEADWOOD_TO_KNOCK
 from gin_sim.simulator.errors import BadInput, suggest
-from gin_sim.simulator.notation import read_value, written
+from gin_sim.simulator.notation import read_path, read_value, written
 
 Setting = bool | int | str
 RuleBook = dict[str, Setting]
@@ -119,7 +119,7 @@ def read_rules(source: str | Path | Mapping[str, Any]) -> RuleBook:
     if isinstance(source, Mapping):
         settings = {key.lower(): value for key, value in source.items()}
         return amended(preset(str(settings.pop("preset", PRESETS[0]))), settings)
-    path = Path(source).expanduser()
+    path = read_path(source)
     is_file = path.suffix or path.parts[1:] or os.path.isfile(path)  # noqa: PTH113 (never raises)
     if str(source).lower() in PRESETS or not is_file:
         return preset(str(source))

@@ -38,7 +38,7 @@ def rules_record(rules: RuleBook) -> Rules:
 
 
 @cache
-def _seatings(twins: tuple[int, ...]) -> Ints:
+def distinct_seatings(twins: tuple[int, ...]) -> Ints:
     """After each cut, every seating that differs by more than a swap of twins.
 
     The cut's own comes first, so a block of one game is seated by the cut, and it is the cut that
@@ -74,7 +74,7 @@ class SeatedTable:
             setup.scores[: job.seats] = job.start.scores
             setup.boxes[: len(job.start.boxes)] = job.start.boxes
         else:
-            setup.seatings[...] = _seatings(job.twins(table))
+            setup.seatings[...] = distinct_seatings(job.twins(table))
         for player in range(job.seats):
             self.seat(player, job.python)
 

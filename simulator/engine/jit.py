@@ -26,7 +26,6 @@ _DAY = 24 * 60 * 60
 _FOLDER_NAME = re.compile(r"[0-9a-f]{16}-\d+\.\d+\.\d\w*")
 
 _PACKAGE = Path(__file__).parents[2]
-_SIMULATOR = _PACKAGE / "simulator"
 # By their names in the package, which are the same in a clone, with its links, as in an install.
 _SOURCES = {
     file.relative_to(_PACKAGE).as_posix(): hashlib.sha256(file.read_bytes()).hexdigest()

@@ -104,4 +104,3 @@ class Game(Record):
 
 
 SEAT_TYPE = numba.from_dtype(layout(Seat))
-VIEW_TYPE = numba.from_dtype(layout(View))

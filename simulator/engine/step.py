@@ -14,9 +14,8 @@ from gin_sim.simulator.engine.hand import (
     knock,
     legal_discards,
 )
-from gin_sim.simulator.engine.intrinsics import copy_record
 from gin_sim.simulator.engine.jit import compiled, inlined
-from gin_sim.simulator.engine.position import Game, Hand, Seat
+from gin_sim.simulator.engine.position import Game, Seat
 from gin_sim.simulator.engine.view import Phase
 
 NO_OR_YES = 0b11
@@ -107,26 +106,3 @@ def next_hand(game: Game) -> None:
         add_closing_bonuses(game.sheet, game.rules)
     else:
         deal(game, next_shuffle(game))
-
-
-@compiled
-def reach_decision(game: Game, ended: list[Hand]) -> int:
-    """Go on from the end of a hand to the next decision, or to the end of the game.
-
-    It counts the hands that it scores, and copies them to `ended` as far as that has room. There
-    can be more than one, as a big gin on the opening draw needs no decision.
-    """
-    count = 0
-    while game.hand.phase == Phase.OVER and not is_over(game.sheet):
-        if count < len(ended):
-            copy_record(ended[count], game.hand)
-        count += 1
-        next_hand(game)
-    return count
-
-
-@compiled
-def step(game: Game, move: int, ended: list[Hand]) -> int:
-    """`make_move`, and then `reach_decision`."""
-    make_move(game, move)
-    return reach_decision(game, ended)

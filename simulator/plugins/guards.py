@@ -150,7 +150,7 @@ class Guarded(compiler.CompilerBase):
         return [passes]
 
     def add_checks(self, passes: Any) -> None:
-        """None."""
+        """A subclass adds its passes here."""
 
 
 class Checked(Guarded):

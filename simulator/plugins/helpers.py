@@ -32,7 +32,7 @@ UNCHECKED: dict[Any, Any] = {}
 
 
 class SetForACard(TypeError):
-    """`SET_FOR_A_CARD`."""
+    """A set of cards where a card belongs."""
 
 
 def is_a_set(number: Any) -> bool:

@@ -99,6 +99,15 @@ def test_cards_may_be_text_lists_or_the_numbers_that_strategies_use():
     assert (type(typed.deadwood), typed.scores[1]) == (int, 20)
 
 
+@pytest.mark.parametrize("name", ["Ac", "5d"])
+def test_a_card_is_not_taken_for_a_set(name):
+    hand = "As 2s 3s 9h 9d 9c Jc Qc Kc 8d"
+    with pytest.raises(BadInput, match=f"could be the card {name}"):
+        position(hand, took=card(name))
+    for took in [card(name)], cards(name):
+        assert position(hand, took=took).opponent_holds == cards(name)
+
+
 def test_the_discards_that_it_invents_leave_the_outs_alive():
     view = position(HAND, turn=12)
     assert gin_sim.count(view.dead) > 15

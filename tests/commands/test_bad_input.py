@@ -20,6 +20,8 @@ REFUSALS = {
     "run simple simple": "seat 3 players, not 2",
     f"run {THREE} --rules eaai": "seat 2 players, not 3",
     "run missing.py simple simple": "Cannot read",
+    "run ~mine.py simple simple": "Cannot read",
+    "rules --rules ~house.toml": "Cannot read",
     f"run {THREE} --games 0": "from 1 to",
     f"run {THREE} --games nan": "from 1 to",
     f"run {THREE} --games 1e30": "from 1 to",

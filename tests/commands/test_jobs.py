@@ -255,3 +255,11 @@ def test_a_full_disk_under_the_output_gets_one_line(spawn, line):
         process = spawn(line, stdout=full)
     (message,) = (note for note in process.stderr if not note.startswith("Compiling"))
     assert "No space left" in message and process.wait() == 1
+
+
+def test_tune_says_when_it_does_not_start_from_the_default():
+    def finding(spec):
+        return gin_sim.tune(spec, "simple", games=12, generations=1, seed=1).finding
+
+    assert "before means simple:limit=3." in finding("simple:limit=0..3")
+    assert "before means" not in finding("simple:limit=5..10")

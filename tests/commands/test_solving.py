@@ -68,7 +68,7 @@ def test_it_finds_answers_that_are_plain_without_it():
 
 def test_a_card_is_fitted_to_the_gains_and_not_to_their_noise():
     truth = [card.Line(0, 1, 1, 9, 1, 12), card.Line(2, 5, 1, 3, 0, 0), card.Line(2, 5, 4, 9, 1, 4)]
-    sums = np.random.default_rng(1).normal(0, 4, (*forks.CELLS, 3, forks.GROUPS))
+    sums = np.random.default_rng(1).normal(0, 4, (*forks.CELLS, 3, forks.CELL_GROUPS))
     sums[..., forks.KNOCKING, :] += np.where(card.knocks_of(truth), 1, -1)[..., None]
     sums[..., forks.KEEPING_LOW, :] += np.where(np.arange(1, 13) >= 7, 1, -1)[:, None]
     assert card.fit(sums, limit=9) == (truth, (7, 12))
@@ -81,6 +81,13 @@ def test_the_numbers_are_the_same_for_any_workers():
     )
     for key in ("card", "lines", "before", "after", "gain"):
         assert one[key] == three[key]
+
+
+def test_a_card_for_a_file_can_be_moved_with_it(write):
+    write("here/mine.py", "PLAYS_LIKE = 'greedy'")
+    gin_sim.solve("here/mine.py", "simple", games=80, seed=1, out="here/job", report=False)
+    Path("here").rename("there")
+    assert len(gin_sim.replay("there/job", range(1), table=1)[0]["hands"]) > 0
 
 
 def test_the_terminal_shows_the_card_and_the_file(cli, solved):
