@@ -2,6 +2,7 @@
 
 import importlib.util
 import inspect
+import os
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -83,8 +84,10 @@ def find(source: str) -> Strategy:
         return _built_in(name)
     if name in _installed():
         return _from_file(_installed_file(name), name)
-    is_file = Path(f"{source}.py").exists() if len(source) < 200 else False
-    hint = f"For the file, write {source}.py." if is_file else suggest(source, names())
+    meant = [f"{source.removesuffix('.weights')}.py"]
+    meant += [f"{source.rstrip('/')}/{written}.py" for written in ("learned", "solved")]
+    file = next(filter(os.path.isfile, meant), None)
+    hint = f"For the file, write {file}." if file else suggest(source, names())
     raise BadInput(f"There is no strategy '{source}'. {hint}")
 
 
@@ -163,6 +166,9 @@ def _imported(functions: Mapping[str, Any], decision: str) -> Code | None:
 def _plays_like(functions: Mapping[str, Any], source: str) -> Strategy | None:
     spec = functions.get("PLAYS_LIKE")
     try:
+        for name in functions.keys() - set(functions.get(NAMES_USED, ())) if spec is None else ():
+            if name.lower().replace("_", "") == "playslike" and isinstance(functions[name], str):
+                raise BadInput(f"Nothing reads {name}. Did you mean PLAYS_LIKE?")
         if isinstance(spec, str | PathLike):
             return _base(fspath(spec), {})
         # A file may have the word for a use of its own.

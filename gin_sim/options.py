@@ -159,6 +159,8 @@ def read_boxes(given: Numbers | None, scores: list[int], rules: RuleBook) -> lis
 
 
 def read_place(given: int | str, flag: str, seats: int) -> int:
+    if str(given)[:1].isalpha():
+        raise BadInput(f"{flag} takes a player's number, counting from 0, and not '{given}'.")
     return check_place(int(read_value(str(given), int, flag)), flag, seats)
 
 

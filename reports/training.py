@@ -17,9 +17,12 @@ def finding(study: Study) -> str:
 
 
 def remarks(study: Study) -> list[str]:
-    if study.summary["self_play"] or not study.summary["gain"]:
-        return []
-    return ["A best reply is made for one opposition, and may be weak against any other."]
+    gain, said = study.summary["gain"], []
+    if gain and gain["verdict"] != "better":
+        said.append("More --hands would let it learn more.")
+    if gain and not study.summary["self_play"]:
+        said.append("A best reply is made for one opposition, and may be weak against any other.")
+    return said
 
 
 def training(study: Study) -> Listing:

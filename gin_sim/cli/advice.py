@@ -91,6 +91,7 @@ def advise(cards: tuple[str, ...], style: str, **options: Any) -> None:
     for warning in advice["warnings"]:
         say(textwrap.fill(f"Warning: {warning}", 80) + "\n")
     say("Points are yours less the opponent's in this hand; ± is a 95% margin.")
+    say("Moves share their deals, so close calls go by the gaps and not by those margins.")
     if advice["objective"] == "points":
         say("Net points are what you collect when the game is settled.")
     say(f"{advice['samples']:,} imagined deals, seed {advice['seed']}. It was assumed that:")

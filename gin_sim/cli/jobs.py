@@ -118,7 +118,7 @@ def odds(specs: tuple[str, ...], **options: Any) -> None:
 )
 @click.argument("spec", default=SOLVED_FOR, metavar="[SPEC]")
 @flags.job(
-    flags.games(DEFAULT_GAMES["solve"], "In the whole search"),
+    flags.games(DEFAULT_GAMES["solve"], "For the search, and again for its check"),
     flags.against,
     flags.objective,
     flags.position(required=False, against=True),

@@ -18,7 +18,7 @@ from gin_sim.options import (
     refuse_ranges,
     takes_options,
 )
-from gin_sim.reports.findings.knock_card import beyond_a_card, what_the_card_does
+from gin_sim.reports.findings.knock_card import cautions, what_the_card_does
 from gin_sim.reports.layout import ChartEntry, Layout
 from gin_sim.reports.listings import knock_card
 from gin_sim.reports.study import Study
@@ -193,7 +193,7 @@ KIND = Kind(
     summarise=_summarise,
     layout=Layout(
         finding=what_the_card_does,
-        remarks=beyond_a_card,
+        remarks=cautions,
         tables=(knock_card.card, knock_card.lines, knock_card.gain),
         at_a_glance=lambda study: [knock_card.lines(study), knock_card.gain(study)],
         charts=_charts,

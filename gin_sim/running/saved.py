@@ -89,7 +89,7 @@ def _extend(state: JobState, wanted: int) -> None:
     job = state.job
     if not kind_of(job).margin:
         raise BadInput(
-            f"A {job.kind} cannot be extended. Resume it without --games, or start a new one."
+            f"A job of `{job.kind}` cannot be extended. Leave out --games, or start a new one."
         )
     for tally in state.tallies:
         per_block = max(map(job.games_per_block, tally.stage.tables))

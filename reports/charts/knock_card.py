@@ -25,12 +25,14 @@ def _faded(colour: Floats) -> Floats:
 def card(study: Study, cells: DataFrame, lines: DataFrame) -> Chart:
     caption = (
         f"For the card play of {study.swept}, against {study.opposition}, playing for "
-        f"{study.objective.name}. Outs are the unseen cards that would give gin."
+        f"{study.objective.name}. Outs are the unseen cards that would give gin. Each cell is judged "
+        "alone here, so fewer are clear than in the table, whose lines pool them."
     ) + how_to_wait(study)
     legend = {
         "knock": Patch(color=tuple(KNOCK)),
         "play on": Patch(color=tuple(PLAY_ON)),
-        "pale: a close call": Patch(color=tuple(_faded(KNOCK))),
+        "a close knock": Patch(color=tuple(_faded(KNOCK))),
+        "a close play on": Patch(color=tuple(_faded(PLAY_ON))),
         "hardly met": key(**THIN),
     }
     chart = new_chart(study, "When to knock", caption, 4.6, legend)

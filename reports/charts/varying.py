@@ -132,10 +132,7 @@ def _widest(study: Study, points: DataFrame) -> str:
 
 
 def gain(study: Study, tuning: DataFrame, title: str = "Before and after tuning") -> Chart:
-    caption = (
-        f"Against {study.opposition}, on deals that the search never saw. "
-        "Black lines are 95% intervals."
-    )
+    caption = f"Against {study.opposition}, on fresh deals. Black lines are 95% intervals."
     labels = [f"{row['stage']}: {one_line(row['name'])}" for row in marks.rows_of(tuning)]
     height, legend = marks.bars_height(labels) + 0.2, marks.par_key(study)
     chart = new_chart(study, title, caption, height, legend)

@@ -9,7 +9,7 @@ from gin_sim.simulator.analysis import sweeps
 from gin_sim.simulator.analysis.measures import Measure
 
 
-def improvement(study: Study, by_what: str, to_halve: str = "four times the --games") -> str:
+def improvement(study: Study, by_what: str) -> str:
     """From `before`, `after` and `gain`. `by_what` begins the sentence: "Tuning", say."""
     summary, objective = study.summary, study.objective
     gain, before = summary["gain"], objective.of(summary["before"])
@@ -19,14 +19,14 @@ def improvement(study: Study, by_what: str, to_halve: str = "four times the --ga
     )
     if gain["verdict"] == "unclear":
         text = f"{by_what} made no clear difference to {study.swept}: {figures}. "
-        text += still_possible(study, [gain], to_halve)
+        text += still_possible(study, [gain], "four times the --games, in a new job,")
     else:
         text = f"{by_what} made {study.swept} {gain['verdict']}: {figures}. "
         text += f"The change is {objective.by(gain)}."
 
     other = sweeps.gain(Measure(study.job, study.tallies[-1]).other)
     if other["verdict"] not in ("unclear", gain["verdict"]):
-        text += f" Playing for {objective.other.name}, it is {other['verdict']} than before: "
+        text += f" Measured in {objective.other.name}, it is {other['verdict']} than before: "
         text += f"the change is {objective.other.by(other)}."
     return text
 

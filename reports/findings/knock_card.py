@@ -12,10 +12,13 @@ def what_the_card_does(study: Study) -> str:
     return "There is no card yet."
 
 
-def beyond_a_card(study: Study) -> list[str]:
-    if (study.summary["gain"] or {}).get("verdict") != "worse":
-        return []
-    return [
-        f"A card knows only the turn, the deadwood and the outs, and {study.swept} may weigh more, "
-        "such as the scores. Use the card at the table, and that player in a program."
-    ]
+def cautions(study: Study) -> list[str]:
+    said = []
+    if any(set(line["calls"]) == {"thin"} for line in study.summary["lines"]):
+        said.append("A line marked ? on every turn is a guess. More --games would settle it.")
+    if (study.summary["gain"] or {}).get("verdict") == "worse":
+        said.append(
+            f"A card knows only the turn, the deadwood and the outs, and {study.swept} may weigh "
+            "more, such as the scores. Use the card at the table, and that player in a program."
+        )
+    return said

@@ -22,6 +22,7 @@ REFUSALS = {
     "run missing.py simple simple": "Cannot read",
     "run ~mine.py simple simple": "Cannot read",
     "rules --rules ~house.toml": "Cannot read",
+    f"{ODDS} 1,2,3 --dealer Dad --resting 0": "counting from 0",
     f"run {THREE} --games 0": "from 1 to",
     f"run {THREE} --games nan": "from 1 to",
     f"run {THREE} --games 1e30": "from 1 to",

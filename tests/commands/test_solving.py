@@ -86,6 +86,7 @@ def test_the_numbers_are_the_same_for_any_workers():
 def test_a_card_for_a_file_can_be_moved_with_it(write):
     write("here/mine.py", "PLAYS_LIKE = 'greedy'")
     gin_sim.solve("here/mine.py", "simple", games=80, seed=1, out="here/job", report=False)
+    assert "is a guess" in repr(gin_sim.load("here/job"))
     Path("here").rename("there")
     assert len(gin_sim.replay("there/job", range(1), table=1)[0]["hands"]) > 0
 

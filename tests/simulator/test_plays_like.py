@@ -116,3 +116,9 @@ def test_released_files_keep_their_own_uses_of_the_new_words(write):
             return after_hand(view) <= PLAYS_LIKE
         """
     assert numbers(write("mine.py", source)) == numbers("simple:limit=5")
+
+
+@pytest.mark.parametrize("word", ["plays_like", "PlaysLike"])
+def test_a_misspelt_plays_like_is_not_passed_over(cli, write, word):
+    write("mine.py", f"{word} = 'expert'\ndef knock(view):\n    return True")
+    assert "Did you mean PLAYS_LIKE?" in cli.refusal("run mine.py simple simple")
