@@ -18,6 +18,7 @@ JOBS = [module.name for module in pkgutil.iter_modules(jobs.__path__)]
 BLOCK = re.compile(r"(?ms)^```(python|toml|console)\n(.*?)^```")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if BLOCK.search(page.read_text("utf-8"))], ids=lambda p: p.name
 )

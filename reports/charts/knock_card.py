@@ -25,8 +25,8 @@ def _faded(colour: Floats) -> Floats:
 def card(study: Study, cells: DataFrame, lines: DataFrame) -> Chart:
     caption = (
         f"For the card play of {study.swept}, against {study.opposition}, playing for "
-        f"{study.objective.name}. Outs are the unseen cards that would give gin. Each cell is judged "
-        "alone here, so fewer are clear than in the table, whose lines pool them."
+        f"{study.objective.name}. Outs are the unseen cards that would give gin. Each cell is "
+        "judged alone here, so fewer are clear than in the table, whose lines pool them."
     ) + how_to_wait(study)
     legend = {
         "knock": Patch(color=tuple(KNOCK)),

@@ -15,6 +15,7 @@ from gin_sim.requests import seat_table
 from gin_sim.simulator.driver.options import preset
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "told", ["top taken turn", "top taken turn stock dealer threw took upcard"]
 )

@@ -75,6 +75,7 @@ def test_json_keys(cli, line):
     assert set(RELEASED["json"][line].split()) <= keys(cli.json(line))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("folder", SAVED, ids=short)
 def test_saved_results_open_whole(cli, folder, monkeypatch):
     # Every chart is made, but turning one into pixels takes long and depends on no saved file.

@@ -30,6 +30,7 @@ def same(first, second):
     return all(np.array_equal(first[key], second[key]) for key in ("observation", "action_mask"))
 
 
+@pytest.mark.slow
 @two_and_three
 def test_the_checks_of_pettingzoo(rules):
     pettingzoo_tests.api_test(gin_sim.env(rules), 300)

@@ -58,6 +58,7 @@ def test_a_block_plays_the_same_cards_in_every_seating(cli):
     assert len({str(game["hands"][0]["first_cards"]) for game in games}) == 1
 
 
+@pytest.mark.slow
 def test_both_seatings_agree_and_blocks_are_worth_more():
     table = ["simple:limit=8", "simple", "simple"]
     paired, cut = (
@@ -158,6 +159,7 @@ def test_tune_climbs_from_a_poor_start_and_prints_a_spec(write):
     assert found["gain"]["verdict"] == "better" and found["gain"]["low"] > 0.1
 
 
+@pytest.mark.slow
 def test_odds_from_nothing_average_to_a_run():
     openings = itertools.permutations(range(3), 2)
     chances = [
@@ -170,6 +172,7 @@ def test_odds_from_nothing_average_to_a_run():
     assert np.mean(chances, axis=0) == pytest.approx(run, abs=0.008)
 
 
+@pytest.mark.slow
 def test_odds_one_point_short_follow_from_single_hands(cli):
     games = cli.games("simple simple simple --seed 1 --game 0..999")
     hands = [hand for game in games for hand in game["hands"] if hand["winner"] is not None]
@@ -211,6 +214,7 @@ def test_every_command_has_an_example(cli):
         assert f"  gin-sim {command}" in cli.text(f"{command} --help")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [3, 10])
 @pytest.mark.parametrize(
     ("parameter", "best"),

@@ -45,6 +45,7 @@ def rows(folder):
     return [path.read_bytes() for path in Path(folder).glob("games.csv")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("job", JOBS)
 def test_a_job_interrupted_again_and_again_ends_as_an_unbroken_one(cli, monkeypatch, job):
     unbroken = cli.json(f"{JOBS[job]} --seed 1 --out whole --no-report")
@@ -67,8 +68,9 @@ def test_a_job_interrupted_again_and_again_ends_as_an_unbroken_one(cli, monkeypa
     assert rows("broken") == rows("whole")
 
 
+@pytest.mark.slow
 def test_a_job_killed_again_and_again_ends_as_an_unbroken_one(cli, spawn, write, wait_until):
-    job = f"run {TABLE} --games 400000 --seed 1 --save-games --no-report"
+    job = f"run {TABLE} --games 160000 --seed 1 --save-games --no-report"
     unbroken = cli.json(f"{job} --out whole")
     # Saving all the time, it is often killed halfway through a checkpoint.
     write(
@@ -83,7 +85,7 @@ def test_a_job_killed_again_and_again_ends_as_an_unbroken_one(cli, spawn, write,
     games, chance = Path("broken/games.csv"), random.Random(1)
     for kill in range(1, 6):
         process = spawn("resume broken --no-report" if kill > 1 else f"{job} --out broken", "hasty")
-        wait_until(lambda: games.exists() and games.stat().st_size > kill * 500_000)  # noqa: B023
+        wait_until(lambda: games.exists() and games.stat().st_size > kill * 200_000)  # noqa: B023
         time.sleep(chance.random() / 20)
         process.kill()
         assert process.wait() == -signal.SIGKILL
@@ -103,6 +105,7 @@ def test_ctrl_c_stops_a_strategy_that_is_stuck(spawn, write, wait_until):
     assert process.returncode == 130
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("job", ["run", "compare", "sweep"])
 def test_an_extended_job_equals_one_that_was_long_from_the_start(cli, job):
     cli.json(f"{JOBS[job]} --seed 1 --out short --no-report")

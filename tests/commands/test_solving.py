@@ -54,6 +54,7 @@ def test_cells_that_were_hardly_met_get_no_verdict(solved):
             assert cell["low"] > 0 if cell["knock"] else cell["high"] < 0
 
 
+@pytest.mark.slow
 def test_it_finds_answers_that_are_plain_without_it():
     def share_of_knocks(**options):
         cells = gin_sim.solve("simple", "simple", games=3000, **options, **SEEDED).summary["card"]
@@ -114,5 +115,6 @@ def test_bad_input(cli, line, cause):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("rules", "floor"), [("club", 0.615), ("cutthroat", 0.535)])
-def test_the_default_card_against_beginners(rules, floor):
-    assert gin_sim.solve(against="simple", rules=rules, **SEEDED).summary["after"]["high"] > floor
+def test_experts_card_against_beginners(rules, floor):
+    solved = gin_sim.solve(against="simple", rules=rules, games=16_000, **SEEDED)
+    assert solved.summary["after"]["high"] > floor

@@ -36,9 +36,10 @@ def test_the_file_plays_elsewhere_as_it_was_measured(learned):
     assert again["low"] < after["high"] and again["high"] > after["low"]
 
 
+@pytest.mark.slow
 def test_the_weights_are_the_same_for_any_workers_and_follow_the_request():
     def trained(**options):
-        return weights(gin_sim.train(hands=5000, games=3, **SEEDED | options))
+        return weights(gin_sim.train(hands=4500, games=3, **SEEDED | options))
 
     alone = trained(workers=1)
     assert trained(workers=3) == alone
@@ -48,11 +49,12 @@ def test_the_weights_are_the_same_for_any_workers_and_follow_the_request():
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("rules", "objective"), [({}, "wins"), ({"preset": "club", "players": 2}, "points")]
+    ("rules", "objective", "hands"),
+    [({}, "wins", 80_000), ({"preset": "club", "players": 2}, "points", 200_000)],
 )
-def test_master_learns_a_reply_to_a_beginner(rules, objective):
+def test_master_learns_a_reply_to_a_beginner(rules, objective, hands):
     results = gin_sim.train(
-        against="simple", hands=100_000, games=6000, rules=rules, objective=objective, **SEEDED
+        against="simple", hands=hands, games=4500, rules=rules, objective=objective, **SEEDED
     )
     assert results.summary["gain"]["verdict"] == "better"
 

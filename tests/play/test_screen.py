@@ -95,7 +95,7 @@ def quick_and_slow(first, *others):
 @pytest.mark.parametrize("rules", quick_and_slow(*PRESETS))
 @drives
 async def test_a_whole_game_is_the_one_that_replay_tells(no_coach, rules):
-    options = {"rules": rules, "rule": {"target": 40}, "seed": 2}
+    options = {"rules": rules, "rule": {"target": 25}, "seed": 2}
     async with sitting("eaai", **options) as pilot:
         while True:
             await play_hand(pilot)

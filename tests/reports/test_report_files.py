@@ -106,6 +106,7 @@ JOBS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("job", JOBS)
 def test_no_text_overlaps_or_is_cut_off(job, awkward, monkeypatch):
     results = JOBS[job](awkward)

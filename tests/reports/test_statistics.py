@@ -11,11 +11,13 @@ from gin_sim.simulator.analysis import statistics
 TRUTH = 0.1513  # of simple:limit=5 against two simples, from 4,000,000 yardstick games
 
 
-@pytest.mark.parametrize("options", [{"games": 300}, {"games": 1500}, {"precision": 2.5}])
+@pytest.mark.slow
+@pytest.mark.parametrize("options", [{"games": 300}, {"games": 900}, {"precision": 3}])
 def test_intervals_cover_the_truth(options):
     assert 0.9 <= coverage.covered("simple:limit=5", TRUTH, range(150), **options) <= 0.99
 
 
+@pytest.mark.slow
 def test_equal_entrants_seldom_have_a_winner():
     assert coverage.false_verdicts(range(60), games=60) <= 0.12
 

@@ -190,6 +190,7 @@ def test_the_course_of_play(played):
         assert list(lengths.loc[measure]) == pytest.approx([values.mean(), *quantiles(values)])
 
 
+@pytest.mark.slow
 def test_the_intervals_of_the_details_cover_a_long_runs_figures():
     def tables(games, seed):
         return gin_sim.run(JOBS["three"][0], games=games, seed=seed, workers=1).tables

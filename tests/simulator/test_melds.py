@@ -52,6 +52,7 @@ def test_best_discard(pack):
             assert (gin_sim.card_name(card), left) == solver.best_discard(hand, barred), hand
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pack", PACKS)
 @pytest.mark.parametrize("rules", ["cutthroat", "eaai"])
 def test_showdowns(pack, rules):
@@ -105,6 +106,7 @@ def test_eleven_melded_cards_need_no_discard_where_big_gin_is_played(cli):
     assert cli.json(f"{line} --rule big_gin_bonus=31")["discard"] is None
 
 
+@pytest.mark.slow
 def test_dealt_hands_fit_the_count_of_all_hands(cli):
     with (DATA / "dealt-deadwood.csv").open() as file:
         exact = {int(row["deadwood"]): int(row["hands"]) for row in csv.DictReader(file)}

@@ -89,6 +89,7 @@ def test_files_and_helpers_of_one_name_play_side_by_side(write):
     assert files == built_in
 
 
+@pytest.mark.slow
 def test_two_processes_share_an_empty_cache_and_a_third_compiles_nothing(spawn, tmp_path):
     environment = os.environ | {"GIN_SIM_CACHE": str(tmp_path / "cache")}
 

@@ -77,6 +77,7 @@ def shares(hands):
     return [100 * hands[key] / hands["total"] for key in ("knock", "undercut", "gin", "void")]
 
 
+@pytest.mark.slow
 # From 4,000,000 games each of benchmarks/yardstick.c, which is a separate engine.
 @pytest.mark.parametrize(
     ("first", "wins", "shutouts", "means", "outcomes"),

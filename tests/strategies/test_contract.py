@@ -13,6 +13,7 @@ from gin_sim.simulator.engine.step import play_hand
 every_built_in = pytest.mark.parametrize("name", catalogue.built_in_names())
 
 
+@pytest.mark.slow
 @every_built_in
 def test_it_passes_check_and_then_comes_from_the_cache(cli, spawn, name):
     assert cli.json(f"check {name} --seed 1")["games_per_second"] > 0

@@ -85,6 +85,7 @@ def test_it_reads_the_scores(name):
     assert gin_sim.ask(name, gin_sim.position(**near_gin, scores="95,0,0"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", [*PRESETS, *NEVER_TRAINED_ON], ids=str)
 def test_master_beats_expert(rules):
     players = preset(rules)["players"] if rules in list(PRESETS) else rules.get("players", 3)

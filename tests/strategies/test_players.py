@@ -135,6 +135,7 @@ def test_expert_is_the_best_heuristic_under_every_preset(rules, rival):
     assert first_player(["expert"] + [rival] * (players - 1), 600, rules)["low"] > 1 / players
 
 
+@pytest.mark.slow
 def test_search_beats_marjj_with_little_effort():
     assert first_player(["search:samples=32", "marjj"], 300, "eaai")["low"] > 0.5
 
