@@ -20,7 +20,7 @@ from gin_sim.tui.app import GinApp
 from gin_sim.tui.playing import Play
 from scripts.pages import DOCS
 
-SEED, TURN = 5, 6
+SEED, TURN = 5, 4
 WIDE, HIGH, FONT_SIZE = 12, 24, 20
 FONTS = Path(matplotlib.get_data_path(), "fonts", "ttf")
 # As a terminal does, we fill these: left, top, right and bottom, in halves of a cell.
@@ -88,8 +88,9 @@ async def main() -> None:
             await until(pilot, lambda: not screen.is_busy)
             while (now := screen.decision) and not (screen.chosen and now.view.turn == TURN):
                 await make_move(pilot, screen, gin_sim.ask("expert", now.view))
+            assert now, "The hand ended too soon. Choose another seed."
             await pilot.press("h")
-            await until(pilot, lambda: now and now.advice)
+            await until(pilot, lambda: now.advice)
             await pilot.pause(0.5)
             paint(screen_lines(app)).save(DOCS / "charts" / "play.png", optimize=True)
 
