@@ -99,7 +99,7 @@ def value_ahead(network: Network, game: Game, stakes: Stakes, option: Option, un
         view = game.seats[hand.mover].player_view
         is_due = hand.mover == stakes.seat and view.turn >= until
         list_options(options, view, view.knock_limit)
-        needs_weighing = options.count > 1 or options.each[0].kind != Kind.BLIND
+        needs_weighing = options.count > 1 or (is_due and options.each[0].kind != Kind.BLIND)
         option = options.each[weigh(options, network, view) if needs_weighing else 0]
         if is_due and option.kind != Kind.BLIND:
             return option.value

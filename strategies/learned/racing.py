@@ -9,6 +9,7 @@ from typing import Annotated
 from gin_sim.simulator.engine.intrinsics import scratch
 from gin_sim.simulator.engine.jit import compiled, inlined
 from gin_sim.simulator.engine.lookahead import Deal, imagine, scratch_game
+from gin_sim.simulator.engine.position import Game
 from gin_sim.simulator.engine.records import Ints, Record
 from gin_sim.simulator.engine.rules import MOST_TURNS
 from gin_sim.simulator.engine.view import Phase, View, random_bits
@@ -24,13 +25,15 @@ from gin_sim.strategies.learned.features import Kind
 from gin_sim.strategies.learned.guessing import Guesser, Odds, guess_hand, work_out_odds
 from gin_sim.strategies.learned.looking import is_believed, stakes_in, value_ahead
 from gin_sim.strategies.learned.network import ONE, Network
+from gin_sim.strategies.learned.stakes import Stakes
 
 UNDECIDED = -1
-HEAD_START = 240  # deals, divided by one more than the turn: the network errs more in later ones
+HEAD_START = 400  # deals, divided by one more than the turn: the network errs more in later ones
 FULL_EFFORT = 4  # turns played. Before that, look-ahead finds little that the network has missed
 PERCENT_REAL = 90  # of what look-ahead finds; the rest is the error of the guesses
-# How far behind an option may start: about twice the network's usual error between two options.
-MARGIN, MARGIN_A_TURN, KNOCK_MARGIN = ONE // 50, ONE // 40, ONE // 3
+# How far behind an option may start: a little over the network's usual error between two options.
+# A draw gets half, as look-ahead seldom changes one.
+MARGIN, MARGIN_A_TURN, KNOCK_MARGIN = ONE // 70, ONE // 57, 3 * ONE // 10
 
 
 class Race(Record):
@@ -62,10 +65,11 @@ def _drop_beaten(race: Race, view: View) -> int:
     known = race.head_start + race.played
     hidden = 1000 * race.head_start * race.guesses_left // (known * (known + race.guesses_left))
     best, is_agreed = options.each[leader], True
+    usual = (MARGIN + MARGIN_A_TURN * min(view.turn, 12)) >> (view.phase <= Phase.DRAW)
     for at in range(options.count):
         option, behind = options.each[at], (_standing(race, leader) - _standing(race, at)) >> 6
         is_knock = option.kind == Kind.KNOCK or best.kind == Kind.KNOCK
-        margin = (KNOCK_MARGIN if is_knock else MARGIN + MARGIN_A_TURN * min(view.turn, 12)) >> 6
+        margin = (KNOCK_MARGIN if is_knock else usual) >> 6
         if at != leader and 1000 * behind * behind >= margin * margin * hidden:
             race.racing[at] = 0
         if race.racing[at] and move_for(option, view.phase) != move_for(best, view.phase):
@@ -86,10 +90,9 @@ def _keep_one_take(race: Race) -> None:
 
 
 @inlined
-def _try_guess(race: Race, network: Network, view: View, deal: Deal, last_turn: int) -> None:
-    game = scratch_game()
-    imagine(game, view, deal)
-    stakes = stakes_in(network, game, view)
+def _try_guess(
+    race: Race, network: Network, game: Game, stakes: Stakes, view: View, deal: Deal, last_turn: int
+) -> None:
     for at in range(race.options.count):
         if race.racing[at]:
             option = race.options.each[at]
@@ -121,10 +124,13 @@ def winning_move(
     # A knock shows what the guess holds, so what it is set against must reach a showdown too.
     has_knock = race.options.each[0].kind == Kind.KNOCK and race.racing[0] == 1
     last_turn = MOST_TURNS if has_knock else view.turn + 1
+    game = scratch_game()
+    imagine(game, view, (guess_hand(odds, view, 0), 0))  # the stakes are the same for any guess
+    stakes = stakes_in(network, game, view)
     while move == UNDECIDED:
         cards = guess_hand(odds, view, random_bits(view))
         if is_believed(network, view, cards):
-            _try_guess(race, network, view, (cards, random_bits(view)), last_turn)
+            _try_guess(race, network, game, stakes, view, (cards, random_bits(view)), last_turn)
         race.guesses_left -= 1
         move = _drop_beaten(race, view)
     return move
