@@ -1,5 +1,6 @@
 """Draw on every core, as matplotlib is nearly all of a report's time."""
 
+import gc
 import multiprocessing
 import sys
 from collections.abc import Callable
@@ -18,7 +19,9 @@ def draw_each(draw: Callable[[int], Drawn], count: int, cores: int) -> list[Draw
     if processes < 2 or sys.platform != "linux":
         return list(map(draw, range(count)))
     _draw = draw
+    gc.freeze()  # or each fork's collector would copy all the memory that it looks through
     with multiprocessing.get_context("fork").Pool(processes) as pool:
+        gc.unfreeze()
         return pool.map(_draw_inherited, range(count), chunksize=1)
 
 

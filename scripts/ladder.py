@@ -4,7 +4,7 @@ from gin_sim.catalogue import built_in_module, built_in_names
 from gin_sim.simulator.driver.options import PRESETS
 from scripts.pages import Commands, percent, table, write
 
-SLOW = {"champion": (1000, 3000), "search": (1000, 4000)}  # games against weak and strong fields
+SLOW = {"champion": (1000, 6000), "search": (1000, 4000)}  # games against weak and strong fields
 FAST = [name for name in built_in_names() if name not in SLOW]
 # `master` never practised under any of these values.
 UNSEEN = {

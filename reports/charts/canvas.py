@@ -54,7 +54,8 @@ class Chart(Figure):
 
     def png(self) -> bytes:
         image = io.BytesIO()
-        FigureCanvasAgg(self).print_png(image)  # savefig would draw it twice
+        # savefig would draw it twice.
+        FigureCanvasAgg(self).print_png(image, pil_kwargs={"compress_level": 3})
         return image.getvalue()
 
     _repr_png_ = png
