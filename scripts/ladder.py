@@ -4,7 +4,10 @@ from gin_sim.catalogue import built_in_module, built_in_names
 from gin_sim.simulator.driver.options import PRESETS
 from scripts.pages import Commands, percent, table, write
 
-SLOW = {"champion": (1000, 6000), "search": (1000, 4000)}  # games against weak and strong fields
+SLOW = {  # and their games against each field
+    "champion": {"simple": 1000, "expert": 6000, "eaai": 1000, "marjj": 3000},
+    "search": {"simple": 1000, "expert": 4000, "eaai": 1000, "marjj": 4000},
+}
 FAST = [name for name in built_in_names() if name not in SLOW]
 # `master` never practised under any of these values.
 UNSEEN = {
@@ -16,13 +19,13 @@ UNSEEN = {
 
 def _ladder(weak: str, strong: str, others: int, flags: str = "") -> str:
     play, shares = Commands(), {}
-    for at, field in enumerate((weak, strong)):
+    for field in weak, strong:
         rows = play(f"compare {' '.join(FAST)} --against {field} --games 30000{flags}").summary[
             "players"
         ]
         shares[field] = {row["name"]: row for row in rows}
         for name, games in SLOW.items():
-            run = play(f"run {name}{f' {field}' * others} --games {games[at]}{flags}")
+            run = play(f"run {name}{f' {field}' * others} --games {games[field]}{flags}")
             shares[field][name] = run.summary["players"][0]
     order = sorted(shares[strong], key=lambda name: -shares[strong][name]["win_rate"])
     cells = [[f"`{name}`", *(percent(shares[field][name]) for field in shares)] for name in order]
@@ -63,7 +66,7 @@ def _effort(name: str, factors: tuple[float, ...]) -> str:
     for factor in factors:
         samples = int(factor * built_in_module(name)["SAMPLES"])
         spec = name if factor == 1 else f"{name}:samples={samples}"
-        run = play(f"run {spec} expert expert --games {SLOW[name][1]}")
+        run = play(f"run {spec} expert expert --games {SLOW[name]['expert']}")
         rows.append([f"{samples:,}", percent(run.summary["players"][0])])
     return f"{table([f'`{name}:samples`', 'Wins against two `expert`s, %'], rows)}\n\n{play}"
 
