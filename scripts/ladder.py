@@ -61,24 +61,14 @@ def exploits() -> str:
     return f"{table(header, rows)}\n\n{play}"
 
 
-def _effort(name: str, factors: tuple[float, ...]) -> str:
-    play, rows = Commands(), []
-    for factor in factors:
-        samples = int(factor * built_in_module(name)["SAMPLES"])
-        spec = name if factor == 1 else f"{name}:samples={samples}"
-        run = play(f"run {spec} expert expert --games {SLOW[name]['expert']}")
-        rows.append([f"{samples:,}", percent(run.summary["players"][0])])
-    return f"{table([f'`{name}:samples`', 'Wins against two `expert`s, %'], rows)}\n\n{play}"
-
-
-def champion_effort() -> str:
-    return _effort("champion", (1 / 4, 1))
-
-
 def search_effort() -> str:
-    return _effort("search", (1 / 4, 1, 4))
+    play, rows, usual = Commands(), [], built_in_module("search")["SAMPLES"]
+    for samples in (usual // 4, usual, usual * 4):
+        spec = "search" if samples == usual else f"search:samples={samples}"
+        run = play(f"run {spec} expert expert --games {SLOW['search']['expert']}")
+        rows.append([f"{samples:,}", percent(run.summary["players"][0])])
+    return f"{table(['`samples`', 'Wins against two `expert`s, %'], rows)}\n\n{play}"
 
 
 if __name__ == "__main__":
-    write("ladder.md", three_players, two_players, other_rules, exploits)
-    write("ladder.md", champion_effort, search_effort)
+    write("ladder.md", three_players, two_players, other_rules, exploits, search_effort)
