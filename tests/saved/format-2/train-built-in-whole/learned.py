@@ -1,7 +1,7 @@
 """A player that `gin-sim train` learned. Keep learned.weights beside this file."""
 
-# Written by gin-sim 1.1.0: gin-sim train master --against simple --also club self --hands 1000
-# --games 60 --seed 28
+# Written by gin-sim 1.1.0: gin-sim train simple --against simple --from-scratch --also club self
+# --hands 1000 --games 60 --seed 28
 
 from pathlib import Path
 
