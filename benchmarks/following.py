@@ -13,7 +13,7 @@ import numpy as np
 
 from benchmarks.decisions import decisions
 from gin_sim.advice.adviser import Adviser
-from gin_sim.advice.lines import Deals, Figure, Line, play_lines
+from gin_sim.advice.lines import NO_MOVE, Deals, Figure, Line, play_lines
 from gin_sim.advice.remembering import position_of
 from gin_sim.asking import Player
 from gin_sim.requests import seat_table
@@ -22,6 +22,7 @@ from gin_sim.simulator.driver.options import preset
 from gin_sim.simulator.engine.position import Game
 from gin_sim.simulator.engine.records import Floats, blank
 from gin_sim.simulator.engine.view import Phase
+from gin_sim.simulator.plugins.views import python_view
 
 CASES = [("expert", "cutthroat"), ("greedy:limit=3", "club")]
 KINDS = {"knocks": (Phase.KNOCK,), "draws and discards": (Phase.DRAW, Phase.DISCARD)}
@@ -39,7 +40,10 @@ def gains(opponent: str, rules: str, kind: str, how_many: int, seed: int) -> Flo
     for view in itertools.islice(decisions(seated, *KINDS[kind]), 0, STRIDE * how_many, STRIDE):
         rankings = [adviser.rank(position_of(view)).questions for adviser in advisers]
         advised = [next(iter(ranking.values()))[0].moves for ranking in rankings]
-        lines = [Line(kind, "", moves) for moves in (*advised, (), (simple.move(view),))]
+        lines = [
+            Line(kind, "", moves)
+            for moves in (*advised, (NO_MOVE,), (simple.move(python_view(view)),))
+        ]
         deals = Deals(
             np.repeat(np.array([view]), STOCKS).view(np.recarray),
             np.full(STOCKS, game["seats"][view.opponent]["cards"]),

@@ -85,7 +85,8 @@ def test_whatever_is_forgotten_the_past_that_it_invents_could_have_happened(rule
         for key in chance.sample(forgettable + ["upcard"] * (rules == "eaai"), chance.randrange(7)):
             del told[key]
         if "took" not in told:  # or the upcard, and what the opponent threw, would pass for buried
-            told["took"] = real.opponent_holds & (real.opponent_threw | gin_sim.bit(real.upcard))
+            known = real.opponent_holds & (real.opponent_threw | gin_sim.bit(real.upcard))
+            told["took"] = gin_sim.card_names(known)
         check_by_replaying(position(real.hand, rules=rules, rule=rule, **told))
 
 

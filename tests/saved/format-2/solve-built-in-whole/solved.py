@@ -5,7 +5,7 @@
 
 from gin_sim import best_discard, bit, decision_of, each
 
-PLAYS_LIKE = 'greedy'
+PLAYS_LIKE = "greedy"
 discard_to_play_on = decision_of(PLAYS_LIKE, "discard")
 
 UP, NEVER = 99, (0, 0)
