@@ -112,7 +112,7 @@ def start_up_and_memory(two_lines: Path, folder: Path) -> None:
         "1,000 games, with a report": f"{run} 1000 --out {folder / 'report'}",
         "100,000 games": f"{run} 100k --no-save",
         "1,000,000 games": f"{run} 1M --no-save",
-        "10,000,000 games": f"{run} 10M --no-save",
+        "3,000,000 games": f"{run} 3M --no-save",
         "solve, briefly, cold": "solve --against simple --games 800 --no-save",
         "solve": "solve --against simple --no-save",
         "train, briefly, cold": "train --against simple --hands 1000 --games 30 --no-save",
