@@ -93,7 +93,8 @@ class Cluster:
 
 
 async def _fetch(remote: Any) -> Played:
-    return await remote
+    # Dask shares one request among all fetches, so to cancel ours would break the user's client.
+    return await asyncio.shield(remote)
 
 
 def _unlike(what: str) -> WorkersLost:

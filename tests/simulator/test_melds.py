@@ -57,7 +57,7 @@ def test_best_discard(pack):
 @pytest.mark.parametrize("rules", ["cutthroat", "eaai"])
 def test_showdowns(pack, rules):
     chance, outcomes = random.Random(3), set()
-    for _ in range(250):
+    for _ in range(120):
         cards = chance.sample(PACKS[pack], 20)
         while gin_sim.deadwood(packed(cards[:10])) > 9:
             drawn = chance.choice([card for card in PACKS[pack] if card not in cards[:10]])

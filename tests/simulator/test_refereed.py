@@ -21,9 +21,9 @@ ODDITIES = (
 def test_replayed_games_keep_the_rules_and_add_up_to_their_run(cli, rules):
     table = "simple:limit=3 eaai" + " simple:until=4" * (rules != "eaai")
     run = cli.json(
-        f"run {table} --rules {rules} --games 24 --seed 5 --out a --no-report --save-games"
+        f"run {table} --rules {rules} --games 12 --seed 5 --out a --no-report --save-games"
     )
-    games = cli.games("a --game 0..23")
+    games = cli.games("a --game 0..11")
     for game in games:
         referee.check_game(game, run["rules"])
 

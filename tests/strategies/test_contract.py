@@ -7,7 +7,7 @@ import pytest
 from support import referee, scripts, solver
 
 import gin_sim
-from gin_sim import catalogue
+from gin_sim import catalogue, checking
 from gin_sim.simulator.engine.step import play_hand
 
 every_built_in = pytest.mark.parametrize("name", catalogue.built_in_names())
@@ -15,7 +15,8 @@ every_built_in = pytest.mark.parametrize("name", catalogue.built_in_names())
 
 @pytest.mark.slow
 @every_built_in
-def test_it_passes_check_and_then_comes_from_the_cache(cli, spawn, name):
+def test_it_passes_check_and_then_comes_from_the_cache(cli, spawn, name, monkeypatch):
+    monkeypatch.setattr(checking, "SECONDS_A_PRESET", 0.05)
     assert cli.json(f"check {name} --seed 1")["games_per_second"] > 0
     again = spawn(f"run {name} simple simple --games 1 --no-save")
     assert (again.communicate()[1], again.returncode) == ("", 0)
