@@ -32,6 +32,8 @@ def is_authors(file: str | None, home: Path | None) -> bool:
     """Whether a file is the author's, not a library's. An installed strategy's is under `home`."""
     if not file or file.startswith("<frozen"):
         return False
+    if "/gin_sim/simulator/" in file:  # cached code names the copy of gin-sim that compiled it
+        return False
     path = Path(file).resolve()
     if any(path.is_relative_to(folder) for folder in _OURS):
         return False

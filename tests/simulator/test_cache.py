@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from gin_sim.simulator.engine import jit
+from gin_sim.simulator.plugins.owners import is_authors
 
 DAMAGE = {
     "emptied": lambda data: b"",
@@ -86,3 +87,8 @@ def test_an_edit_at_any_depth_renames_the_folders_of_its_layer_and_those_above()
         (package / layer).write_text("EDIT = 1")
         changed = [old != new for old, new in zip(before, folders(), strict=True)]
         assert changed == [at >= depth for at in range(len(layers))]
+
+
+def test_a_fault_in_code_that_another_clone_compiled_is_not_put_down_to_its_file():
+    assert not is_authors("/elsewhere/gin_sim/simulator/plugins/helpers.py", None)
+    assert is_authors("/elsewhere/simulator/mine.py", None)
