@@ -163,12 +163,17 @@ def _imported(functions: Mapping[str, Any], decision: str) -> Code | None:
     return code if code.functions[decision] is function else None
 
 
+def _refuse_misspelt_plays_like(functions: Mapping[str, Any]) -> None:
+    for name in functions.keys() - set(functions.get(NAMES_USED, ())):
+        if name.lower().replace("_", "") == "playslike" and isinstance(functions[name], str):
+            raise BadInput(f"Nothing reads {name}. Did you mean PLAYS_LIKE?")
+
+
 def _plays_like(functions: Mapping[str, Any], source: str) -> Strategy | None:
     spec = functions.get("PLAYS_LIKE")
     try:
-        for name in functions.keys() - set(functions.get(NAMES_USED, ())) if spec is None else ():
-            if name.lower().replace("_", "") == "playslike" and isinstance(functions[name], str):
-                raise BadInput(f"Nothing reads {name}. Did you mean PLAYS_LIKE?")
+        if spec is None:
+            _refuse_misspelt_plays_like(functions)
         if isinstance(spec, str | PathLike):
             return _base(fspath(spec), {})
         # A file may have the word for a use of its own.
