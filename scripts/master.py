@@ -19,22 +19,24 @@ LAVISH = {"preset": "club", "gin_bonus": 50, "undercut_bonus": 50, "big_gin_bonu
 BARE = {"gin_bonus": 0, "knock_limit": 10, "knocker_lays_off": False, "last_discard": True}
 OTHER_RULES = [(rules, "self") for rules in ("club", "oklahoma", "straight", MEAN, LAVISH, BARE)]
 
+MIX = (
+    26 * [("cutthroat", "expert")]
+    + 10 * [("cutthroat", "self")]
+    + 3 * [("cutthroat", "simple")]
+    + 8 * [("eaai", "marjj")]
+    + 3 * [("eaai", "self")]
+    + [("eaai", "expert"), ("club", "expert"), ("oklahoma", "expert")]
+    + OTHER_RULES
+)
+
 # Each stage also plays one share of its games against itself under the default rules.
 STAGES: list[dict[str, Any]] = [
     {
         "hands": 1_500_000,
         "also": 5 * [("cutthroat", "self")] + 3 * [("eaai", "self")] + OTHER_RULES,
     },
-    {
-        "hands": 16_000_000,
-        "also": 26 * [("cutthroat", "expert")]
-        + 10 * [("cutthroat", "self")]
-        + 3 * [("cutthroat", "simple")]
-        + 8 * [("eaai", "marjj")]
-        + 3 * [("eaai", "self")]
-        + [("eaai", "expert"), ("club", "expert"), ("oklahoma", "expert")]
-        + OTHER_RULES,
-    },
+    {"hands": 16_000_000, "also": MIX},
+    {"hands": 32_000_000, "also": MIX + 20 * [("cutthroat", "expert")]},
 ]
 
 

@@ -1,6 +1,6 @@
 """Knock now, or play on for gin or an undercut?"""
 
-from gin_sim import View, best_discard, bit, cards, count, each, melded, same_ranks
+from gin_sim import View, best_discard, bit, cards, count, each, meldable, melded, same_ranks
 
 from ._outs import outs
 from ._reading import LOW_CARDS, likely_deadwood, reach_of, undercut_risk, urgency, within_reach
@@ -14,7 +14,8 @@ def gin_outs(view: View, hand: int) -> float:
     """How many unseen cards would give gin, each counted by how likely it is to come."""
     total, reach = 0.0, reach_of(view)
     for card in each(outs(hand) & view.unseen):
-        if best_discard(hand | bit(card))[1] == 0:
+        eleven = hand | bit(card)
+        if count(eleven & ~meldable(eleven)) <= 1 and best_discard(eleven)[1] == 0:
             total += within_reach(reach, card)
     return total
 

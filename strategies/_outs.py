@@ -61,3 +61,13 @@ def ways_to_meld(card: int, cards: int) -> int:
     others, with_it = count(cards & same_ranks(alone) & ~alone), cards | alone
     middles = with_it & with_it << 1 & with_it >> 1
     return others * (others - 1) // 2 + count(middles & (alone | beside(alone, 1)))
+
+
+def needed_by(out: int, cards: int) -> int:
+    """Those of the cards without which this out would meld no longer."""
+    alone = bit(out)
+    mates = cards & same_ranks(alone)
+    needed = DECK if count(mates) < 2 else mates * (count(mates) == 2)
+    for pair in (alone >> 2 | alone >> 1, alone >> 1 | alone << 1, alone << 1 | alone << 2):
+        needed &= pair if count(cards & pair) == 2 else DECK
+    return needed

@@ -8,6 +8,9 @@ from ._outs import beside, kin, outs, ways_to_meld
 
 LOW_CARDS = same_ranks(cards("As 2s 3s 4s 5s"))
 
+# The cards that it could hold, those that it is likely to, and the unseen ones among those.
+Feeding = tuple[int, int, int]
+
 
 def progress(view: View) -> int:
     """How far the opponent has got, in turns. A card from the pile is worth two more."""
@@ -35,12 +38,16 @@ def unwanted(view: View) -> int:
     return same_ranks(view.opponent_threw) | beside(view.opponent_threw, 1)
 
 
-def melds_fed(view: View, card: int) -> tuple[int, int, int]:
-    """The melds that a discard could make: all, the likely, and those with a card that it took."""
+def feeding_of(view: View) -> Feeding:
     plausible = view.unseen & ~unwanted(view)
-    likely = ways_to_meld(card, plausible | view.opponent_holds)
-    possible = ways_to_meld(card, view.unseen | view.opponent_holds)
-    return possible, likely, likely - ways_to_meld(card, plausible)
+    return view.unseen | view.opponent_holds, plausible | view.opponent_holds, plausible
+
+
+def melds_fed(feeding: Feeding, card: int) -> tuple[int, int, int]:
+    """The melds that a discard could make: all, the likely, and those with a card that it took."""
+    possible, likely, hidden = feeding
+    likely_melds = ways_to_meld(card, likely)
+    return ways_to_meld(card, possible), likely_melds, likely_melds - ways_to_meld(card, hidden)
 
 
 def likely_deadwood(view: View) -> float:

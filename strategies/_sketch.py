@@ -6,6 +6,7 @@ from gin_sim import View, best_discard, bit, count, each, melded, same_ranks, va
 
 from ._knocking import knock_edge
 from ._outs import beside, dearer_than, kin, outs, pips, run_outs
+from ._reading import feeding_of, urgency
 from ._weighing import DISCARD, haste, worth_at_once
 from .expert import PATIENCE
 
@@ -29,6 +30,7 @@ def quick_discard(view: View) -> int:
     lengthening = view.unseen & (run_outs(melds) | same_ranks(melds & ~beside(melds, 1)))
     dearest, total = best_discard(loose)[0], pips(loose)
     runner_up = best_discard(loose ^ bit(dearest))[0]
+    feeding, late = feeding_of(view), urgency(view)
     last_meld = count(loose) <= 4  # one more meld and a discard leave nothing loose
     for card in each(loose & ~bit(view.taken)):
         # After any out, the dearest card goes. An out that makes a meld also sheds two like itself.
@@ -36,7 +38,7 @@ def quick_discard(view: View) -> int:
         making, excess = outs(loose ^ bit(card)) & view.unseen, left - shed - limit
         knocking = making if last_meld else making & dearer_than((excess - 1) // 2)
         makes, lengthens = coming(making, wanted), coming(lengthening, wanted)
-        worth = worth_at_once(view, card, left, DISCARD) + reach * (
+        worth = worth_at_once(card, left, limit, late, feeding, DISCARD) + reach * (
             DISCARD.drop_worth * (shed * (makes + lengthens) + 1.8 * pips(making))
             + knock_out_worth * (coming(knocking, wanted) + lengthens * (excess <= 0))
             + DISCARD.gin_out_worth * makes * last_meld

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from gin_sim import View, best_discard, bit, count, each, has, meldable, melded, value_of
 
-from ._outs import outs, pips
-from ._reading import melds_fed, reach_of, urgency, within_reach
+from ._outs import needed_by, outs, pips
+from ._reading import Feeding, feeding_of, melds_fed, reach_of, urgency, within_reach
 from .simple import is_last_discard
 
 
@@ -44,7 +44,7 @@ def take_worth(view: View, weights: DrawWeights) -> float:
     if left == 0 or is_last_discard(view):
         return 10.0
     kept = view.hand ^ bit(top) ^ bit(thrown)
-    before, after = view.hand & ~melded(view.hand), kept & ~melded(kept)
+    before, after = loose_cards(view), kept & ~melded(kept)
     more_outs = count(outs(after) & view.unseen) - count(outs(before) & view.unseen)
     gain = count(before) - count(after) + weights.pair_worth * more_outs
     if left <= view.knock_limit < view.deadwood and not view.rules.undercut_bonus:
@@ -53,15 +53,19 @@ def take_worth(view: View, weights: DrawWeights) -> float:
     return gain + 0.06 * late * (view.deadwood - left) - (0.15 + weights.blind_worth * late)
 
 
-def candidates(view: View) -> int:
+def loose_cards(view: View) -> int:
+    return view.hand & ~melded(view.hand)
+
+
+def candidates(view: View, loose: int) -> int:
     """The discards worth weighing: the loose cards, and the one that leaves least deadwood."""
-    return view.hand & ~melded(view.hand) & ~bit(view.taken) | bit(view.best_discard)
+    return loose & ~bit(view.taken) | bit(view.best_discard)
 
 
-def discard_worths(view: View, weights: DiscardWeights) -> NDArray[np.float64]:
+def discard_worths(view: View, loose: int, weights: DiscardWeights) -> NDArray[np.float64]:
     """By card, for the candidates: how good it is to throw it and play on, roughly in points."""
-    hand, options, worths = view.hand, candidates(view), np.empty(64)
-    loose, reach, limit = hand & ~melded(hand), reach_of(view), view.knock_limit
+    hand, options, worths = view.hand, candidates(view, loose), np.empty(64)
+    reach, feeding, late, limit = reach_of(view), feeding_of(view), urgency(view), view.knock_limit
     total, knock_out_worth = pips(loose), weights.knock_out_worth * haste(view)
 
     def left_by(card: int) -> int:
@@ -75,30 +79,36 @@ def discard_worths(view: View, weights: DiscardWeights) -> NDArray[np.float64]:
         )
 
     for card in each(options):
-        worths[card] = worth_at_once(view, card, left_by(card), weights)
+        worths[card] = worth_at_once(card, left_by(card), limit, late, feeding, weights)
     for out in each(outs(hand) & view.unseen):
         twelve, chance = hand | bit(out), within_reach(reach, out)
         next_discard, least = best_discard(twelve)
         # A card that has no part in any meld only takes its own pips away, so one try serves all.
         idle = options & ~meldable(twelve) & ~bit(next_discard)
-        for card in each(idle):
-            worths[card] += chance * gain(total - value_of(card), least - value_of(card))
-        for card in each(options ^ idle):
-            if has(meldable(twelve ^ bit(card)), out):
-                worths[card] += chance * gain(left_by(card), best_discard(twelve ^ bit(card))[1])
+        others = options & ~idle & ~needed_by(out, hand)
+        if least > limit + 10:  # no throw could lead to a knock, so all gain alike
+            for card in each(idle):
+                worths[card] += chance * (weights.drop_worth * (total - least))
+        else:
+            for card in each(idle):
+                worths[card] += chance * gain(total - value_of(card), least - value_of(card))
+        for card in each(others):
+            worths[card] += chance * gain(left_by(card), best_discard(twelve ^ bit(card))[1])
     return worths
 
 
-def worth_at_once(view: View, card: int, left: int, weights: DiscardWeights) -> float:
+def worth_at_once(
+    card: int, left: int, limit: int, late: float, feeding: Feeding, weights: DiscardWeights
+) -> float:
     """The part of a discard's worth that needs no draw: the deadwood left, and the melds fed."""
-    possible, likely, begun = melds_fed(view, card)
+    possible, likely, begun = melds_fed(feeding, card)
     cost = (
         weights.deadwood_cost * left
         + weights.feed_cost * possible
         + weights.feed_pip_cost * value_of(card) * likely
         + weights.feed_held_cost * begun
     )
-    late, ready = urgency(view), weights.ready_hand_worth * (left <= view.knock_limit)
+    ready = weights.ready_hand_worth * (left <= limit)
     return ready + EARLY_RIDDANCE * (1 - late) * possible - late * cost
 
 

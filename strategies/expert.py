@@ -24,6 +24,7 @@ from ._weighing import (
     DrawWeights,
     candidates,
     discard_worths,
+    loose_cards,
     take_worth,
 )
 from .simple import Limit, Until
@@ -88,8 +89,9 @@ def discard(
         feed_pip_cost,
         feed_held_cost,
     )
-    worths = discard_worths(view, weights)
-    for card in each(candidates(view)):
+    loose = loose_cards(view)
+    worths = discard_worths(view, loose, weights)
+    for card in each(candidates(view, loose)):
         if worths[card] > most:
             best, most = card, worths[card]
     return best

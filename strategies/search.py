@@ -22,7 +22,7 @@ from ._guessing import likely_hands
 from ._knocking import knock_edge
 from ._sketch import quick_discard, quick_knock
 from ._stakes import game_chance
-from ._weighing import DISCARD, DRAW, candidates, discard_worths, take_worth
+from ._weighing import DISCARD, DRAW, candidates, discard_worths, loose_cards, take_worth
 from .simple import Limit, Until
 
 Samples = Annotated[int, (1, 100_000), "The most deals that it imagines for one decision"]
@@ -46,9 +46,10 @@ def draw(view: View, samples: Samples = SAMPLES) -> bool:
 def discard(view: View, limit: Limit = 10, until: Until = 50, samples: Samples = SAMPLES) -> int:
     if view.deadwood == 0:
         return view.best_discard
-    options, kept = candidates(view), view.hand ^ bit(view.best_discard)
+    loose = loose_cards(view)
+    options, kept = candidates(view, loose), view.hand ^ bit(view.best_discard)
     moves, hunches = np.empty(count(options), np.int64), np.empty(count(options), np.float64)
-    worths, least_deadwood, most = discard_worths(view, DISCARD), 0, -math.inf
+    worths, least_deadwood, most = discard_worths(view, loose, DISCARD), 0, -math.inf
     for index, card in enumerate(each(options)):
         moves[index], hunches[index] = card, POINTS_A_DISCARD * worths[card]
         most = max(most, hunches[index])

@@ -52,7 +52,7 @@ class _Jitted(Capture):
             "boundscheck": True,  # helpers do not inherit it, and would write beyond an array
             "no_cfunc_wrapper": True,
             "no_cpython_wrapper": not is_jitted(original),  # Python calls only the author's `@njit`
-            "forceinline": False,
+            "forceinline": self._code.built_in,  # not an author's, which is compiled in every run
         }
         dispatcher = (Callee if self._code.built_in else CPUDispatcher)(
             copy,
