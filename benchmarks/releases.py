@@ -15,22 +15,24 @@ import click
 
 ROOT = Path(__file__).parents[1]
 FIRST_RELEASE = "30cab44"
-# About a third of a second each.
+# Two seconds or so each, as a job's first batches are small and would hide the speed of play.
 TABLES = {
-    "simple:limit=5 simple simple": 12_000,
-    "expert greedy simple": 3_600,
-    "greedy greedy greedy": 15_000,
-    "eaai eaai eaai": 5_000,
-    "expert expert expert": 1_800,
-    "master expert expert": 1_800,
-    "marjj marjj marjj": 900,
-    "random random random": 300,
-    "search search search": 2,
+    "simple:limit=5 simple simple": 75_000,
+    "greedy greedy greedy": 75_000,
+    "eaai eaai eaai": 30_000,
+    "expert expert expert": 12_000,
+    "master expert expert": 6_000,
+    "marjj marjj marjj": 6_000,
+    "random random random": 1_500,
+    "search search search": 6,
 }
 # Each line that it reads is a job, and each that it prints is the processor's time for one, less
 # that of starting a job.
 PLAYER = """
-import json, sys, time, gin_sim
+import json, os, sys, time, gin_sim
+
+if hasattr(os, "sched_setaffinity"):  # the same core for both, as one may be slower than another
+    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
 
 def seconds(specs, games):
     started = time.process_time()
@@ -97,7 +99,7 @@ def _time(label: str, new: Callable[[], float], old: Callable[[], float], rounds
 @click.command(help=__doc__)
 @click.argument("parts", nargs=-1, type=click.Choice(["tables", "report", "first-run"]))
 @click.option("--commit", default=FIRST_RELEASE, show_default=True)
-@click.option("--rounds", default=15, show_default=True)
+@click.option("--rounds", default=9, show_default=True)
 def main(parts: tuple[str, ...], commit: str, rounds: int) -> None:
     with TemporaryDirectory() as name:
         earlier = Path(name, "earlier")
@@ -109,9 +111,9 @@ def main(parts: tuple[str, ...], commit: str, rounds: int) -> None:
             theirs = specs.replace("master", "expert")  # the first release has no `master`
             _time(specs, partial(new.play, specs, games), partial(old.play, theirs, games), rounds)
         if "report" in parts or not parts:
-            _time("The report", new.report, old.report, max(2, rounds // 3))
+            _time("The report", new.report, old.report, rounds)
         if "first-run" in parts or not parts:
-            _time("The first run", new.first_run, old.first_run, max(2, rounds // 5))
+            _time("The first run", new.first_run, old.first_run, max(2, rounds // 3))
 
 
 if __name__ == "__main__":

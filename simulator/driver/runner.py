@@ -19,6 +19,7 @@ from gin_sim.simulator.driver.workers import Workers
 from gin_sim.simulator.engine.records import Floats
 
 BATCHES_PER_THREAD = 3  # in flight: enough to keep it busy while results are counted
+BATCHES_A_ROUND = 8  # at least, as every thread waits for the last of them
 MOST_TABLES_A_BATCH = 64
 FEWEST_BLOCKS_TO_STOP = 100  # with fewer, an interval's width is itself too uncertain
 FIXED_LAP = 8  # blocks
@@ -94,6 +95,8 @@ def _batches(
         if table == 0:
             # A cost measured on a few blocks is rough, so laps grow by steps.
             length = min(max(1, int(seconds / costs.max())), 8 * start + 1)
+            if round_blocks < goal.blocks:
+                length = min(length, -(-round_blocks // BATCHES_A_ROUND))
             if goal.fixed_laps and tables[1:]:
                 length = FIXED_LAP
             looks = detailed or goal.is_precise

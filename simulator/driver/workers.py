@@ -28,7 +28,7 @@ def usable_cores() -> int:
 class Threads:
     """Not a ThreadPoolExecutor, which at exit would wait for a strategy stuck in a loop."""
 
-    batch_seconds = 0.05
+    batch_seconds = 0.1
 
     def __init__(self, job: Job, strategies: Sequence[Strategy], count: int) -> None:
         self._job, self._strategies, self._count = job, strategies, count
