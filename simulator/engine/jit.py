@@ -18,6 +18,8 @@ from numba.core import caching, serialize
 from numba.core.registry import CPUDispatcher
 from platformdirs import user_cache_path
 
+from gin_sim.simulator.engine.linking import Callee
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 CACHE = Path(os.environ.get("GIN_SIM_CACHE") or user_cache_path("gin-sim"))
@@ -144,14 +146,6 @@ def keep_on_disk(dispatcher: Any, suffix: str = "") -> Any:
     return dispatcher
 
 
-class Callee(CPUDispatcher):
-    """A function as compiled code calls it, with no wrapper for Python: half the work."""
-
-    def get_call_template(self, args: Any, kws: Any) -> Any:
-        # numba would compile it again for each constant that it is given.
-        return super().get_call_template(tuple(map(numba.types.unliteral, args)), kws)
-
-
 class _Function(CPUDispatcher):
     """A function as Python calls it."""
 
@@ -168,8 +162,7 @@ class _Function(CPUDispatcher):
 def compiled(function: Function, inline: bool = False) -> Function:
     options = {"nopython": True, "nogil": True, "no_cfunc_wrapper": True, "forceinline": inline}
     outer = keep_on_disk(_Function(function, targetoptions=options))
-    callee = Callee(function, targetoptions=options | {"no_cpython_wrapper": True})
-    outer.callee = keep_on_disk(callee, ".callee")
+    outer.callee = keep_on_disk(Callee(function, {}, options), ".callee")
     return outer
 
 

@@ -15,7 +15,8 @@ from numba import types
 from numba.core.registry import CPUDispatcher
 from numba.extending import is_jitted
 
-from gin_sim.simulator.engine.jit import Callee, keep_on_disk
+from gin_sim.simulator.engine.jit import keep_on_disk
+from gin_sim.simulator.engine.linking import Callee
 from gin_sim.simulator.engine.position import CALLS, DECISIONS, SEAT_TYPE
 from gin_sim.simulator.notation import CardSet
 from gin_sim.simulator.plugins.authored import Code, code_of
