@@ -62,9 +62,9 @@ class Checkout:
         print(json.dumps([specs, games]), file=self._player.stdin, flush=True)
         return float(self._player.stdout.readline())
 
-    def report(self) -> float:
+    def report(self, games: int) -> float:
         """From the moment that the results are printed to the end of the command."""
-        with self._command("run --games 600", {}) as command:
+        with self._command(f"run --games {games}", {}) as command:
             assert command.stdout
             command.stdout.readline()
             started = time.perf_counter()
@@ -110,8 +110,9 @@ def main(parts: tuple[str, ...], commit: str, rounds: int) -> None:
         for specs, games in TABLES.items() if "tables" in parts or not parts else ():
             theirs = specs.replace("master", "expert")  # the first release has no `master`
             _time(specs, partial(new.play, specs, games), partial(old.play, theirs, games), rounds)
-        if "report" in parts or not parts:
-            _time("The report", new.report, old.report, rounds)
+        for games in (600, 100_000) if "report" in parts or not parts else ():
+            timers = partial(new.report, games), partial(old.report, games)
+            _time(f"The report of {games:,} games", *timers, max(2, rounds // 2))
         if "first-run" in parts or not parts:
             _time("The first run", new.first_run, old.first_run, max(2, rounds // 3))
 

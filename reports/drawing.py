@@ -19,9 +19,8 @@ def draw_each(draw: Callable[[int], Drawn], count: int, cores: int) -> list[Draw
     if processes < 2 or sys.platform != "linux":
         return list(map(draw, range(count)))
     _draw = draw
-    gc.freeze()  # or each fork's collector would copy all the memory that it looks through
-    with multiprocessing.get_context("fork").Pool(processes) as pool:
-        gc.unfreeze()
+    # A fork's collector would copy all the memory that it looks through.
+    with multiprocessing.get_context("fork").Pool(processes, gc.disable) as pool:
         return pool.map(_draw_inherited, range(count), chunksize=1)
 
 

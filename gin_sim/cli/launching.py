@@ -45,8 +45,11 @@ def _write(results: Any, no_report: bool, svg: bool) -> None:
 
 def play_job(command: str, *arguments: Any, style: str, no_report: bool, **options: Any) -> None:
     """Call the API function of this name, print its results, and only then draw them."""
+    from gin_sim.running.readying import import_during_play
     from gin_sim.running.stages import Interrupted
 
+    if not no_report and options.get("out", True):  # `resume` has a folder of its own
+        import_during_play()
     try:
         with working():
             results = getattr(gin_sim, command)(*arguments, **options, report=False, progress=True)

@@ -12,6 +12,7 @@ from gin_sim.reports.layout import ChartEntry
 from gin_sim.reports.listings.columns import Listing
 from gin_sim.reports.study import Study
 from gin_sim.running.kinds import kind_of
+from gin_sim.running.readying import import_libraries
 from gin_sim.simulator.analysis.rows import Summary
 from gin_sim.simulator.driver.commands import job_command
 from gin_sim.simulator.driver.tallies import JobState
@@ -161,6 +162,7 @@ class Results(Generic[Found]):
         return self._write_report(folder, svg, cores=1)  # a library must not fork its caller
 
     def _write_report(self, folder: str | Path | None, svg: bool, cores: int) -> Path:
+        import_libraries()
         from gin_sim.reports import drawing, page
 
         self.write_tables(folder)

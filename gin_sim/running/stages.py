@@ -16,6 +16,7 @@ from msgspec.structs import replace
 from gin_sim import catalogue
 from gin_sim.running.pool import Pool
 from gin_sim.running.progress import Bar
+from gin_sim.running.readying import UNDER_WAY
 from gin_sim.simulator.driver import storage
 from gin_sim.simulator.driver.batches import Played
 from gin_sim.simulator.driver.extras import Extra
@@ -167,6 +168,7 @@ class Stages:
             return excess <= 1
 
         def on_progress(played: Played | None) -> None:
+            UNDER_WAY.set()
             if played and state.folder and job.save_games:
                 storage.save_games(state.folder, state, played.sheets)
             if self._stop.is_set():

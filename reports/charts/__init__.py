@@ -2,14 +2,13 @@
 
 from collections.abc import Mapping
 
-import matplotlib.style
 from pandas import DataFrame
 
-from gin_sim.reports.charts.canvas import STYLE, Chart
+from gin_sim.reports.charts.canvas import Chart, own_style
 from gin_sim.reports.layout import ChartEntry
 from gin_sim.reports.study import Study
 
 
 def draw(study: Study, entry: ChartEntry, tables: Mapping[str, DataFrame]) -> Chart:
-    with matplotlib.style.context(["default", STYLE]):  # whatever the user's own settings are
+    with own_style():
         return entry.draw(study, *(tables[name] for name in entry.tables))

@@ -3,9 +3,11 @@
 import io
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
 from functools import cache
 from typing import Any
 
+import matplotlib.style
 from matplotlib import font_manager
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -17,7 +19,7 @@ from gin_sim.reports.study import Study
 WIDTH, EDGE, HANDLE = 6.6, 0.12, 0.5  # inches; the last is a legend's sample, with its gaps
 TITLE, TEXT, SMALL = 13, 10, 8.5  # points
 LINE = 1.3 / 72  # inches, for each point of type
-HINTING = 1.03  # fitting letters to pixels widens a line by up to this
+SLACK = 1.01  # in the width of a line, for kerning
 BREAKS = ("(?<= )", "(?<=[_,:/-])", "")  # between words if possible, then within a name
 INK, GREY, PALE = "#1a1a1a", "#595959", "#e3e3e3"
 # Okabe and Ito's palette for colour-blind readers, with grey for its black.
@@ -28,6 +30,7 @@ MARKERS, THICKNESSES = "os^", (2.6, 1.7, 1.0)
 
 STYLE = {
     "text.parse_math": False,  # a $ in a name is a $
+    "text.hinting": "no_hinting",  # which is slow, and hardly shows at this size
     "figure.dpi": 150,
     "font.size": TEXT,
     "text.color": INK,
@@ -47,6 +50,11 @@ STYLE = {
 Legend = Mapping[str, Artist]
 
 
+def own_style() -> AbstractContextManager[None]:
+    """Ours, whatever the user's own settings are."""
+    return matplotlib.style.context(["default", STYLE])
+
+
 class Chart(Figure):
     """A figure that needs neither pyplot nor a display, and shows itself in a notebook."""
 
@@ -54,8 +62,8 @@ class Chart(Figure):
 
     def png(self) -> bytes:
         image = io.BytesIO()
-        # savefig would draw it twice.
-        FigureCanvasAgg(self).print_png(image, pil_kwargs={"compress_level": 3})
+        with own_style():  # and not savefig, which would draw it twice
+            FigureCanvasAgg(self).print_png(image, pil_kwargs={"compress_level": 3})
         return image.getvalue()
 
     _repr_png_ = png
@@ -72,7 +80,7 @@ def _advance(letter: str, weight: str) -> float | None:
 
 
 def _inches(line: str, size: float, weight: str = "normal") -> float:
-    return sum(_advance(letter, weight) or 0 for letter in line) * size / 72 * HINTING
+    return sum(_advance(letter, weight) or 0 for letter in line) * size / 72 * SLACK
 
 
 def fitted(text: str, inches: float, size: float = TEXT, weight: str = "normal") -> str:

@@ -21,7 +21,7 @@ from gin_sim.simulator.plugins.owners import LOADED, is_authors, module_file
 
 MOST_BYTES = 10_000_000
 NAMES_USED = "__names_used__"  # among a file's names: those that its own code looks up
-_IMPORTING = threading.RLock()
+IMPORTING = threading.RLock()
 
 
 def run_file(path: Path) -> dict[str, Any]:
@@ -35,7 +35,7 @@ def run_file(path: Path) -> dict[str, Any]:
 
     module = ModuleType(f"{LOADED}.__strategy__")
     module.__file__, module.__package__ = str(path), LOADED
-    with _IMPORTING, _own_imports(path.parent), _same_random_numbers():
+    with IMPORTING, _own_imports(path.parent), _same_random_numbers():
         sys.modules[module.__name__] = module
         try:
             code = compile(source, path, "exec", dont_inherit=True)
