@@ -18,6 +18,7 @@ from gin_sim.simulator.driver.options import (
 )
 from gin_sim.simulator.driver.starts import check_boxes, check_place, check_scores, check_start
 from gin_sim.simulator.engine.cards import NO_CARD, Card
+from gin_sim.simulator.engine.rules import SEAT_SUM
 from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.notation import one_card, read_range, read_value, written
 
@@ -189,7 +190,7 @@ def read_start(
     resting = 2 if resting is None else read_place(resting, "--resting", seats)
     if dealer == resting:
         raise BadInput(f"Player {dealer} cannot both deal and rest. Change --dealer or --resting.")
-    first = 0 + 1 + 2 - dealer - resting
+    first = SEAT_SUM - dealer - resting
     return check_start(Start(points, first, dealer, read_boxes(boxes, points, rules)), rules)
 
 

@@ -29,6 +29,7 @@ from gin_sim.simulator.driver.workers import on_a_thread, usable_cores
 from gin_sim.simulator.engine.blocks import Setup
 from gin_sim.simulator.engine.position import Game
 from gin_sim.simulator.engine.records import Floats, blank
+from gin_sim.simulator.engine.rules import SEAT_SUM
 from gin_sim.simulator.engine.view import View
 from gin_sim.simulator.errors import BadInput, JobFailed
 from gin_sim.simulator.notation import card_name
@@ -133,7 +134,7 @@ class Adviser:
 
     def batches(self, position: Position) -> list["Batch"]:
         view = position.view
-        seats = [view.seat, view.opponent, 0 + 1 + 2 - view.seat - view.opponent]
+        seats = [view.seat, view.opponent, SEAT_SUM - view.seat - view.opponent]
         stakes = view.scores[seats].tolist(), view.knock_limit, view.multiplier
         if stakes != self._stakes:
             self.seated.setup.scores = view.scores[seats]

@@ -14,6 +14,7 @@ from gin_sim.simulator.engine.cards import DECK, Card, bit, each, rank_of, suit_
 from gin_sim.simulator.engine.jit import compiled, inlined
 from gin_sim.simulator.engine.position import Game
 from gin_sim.simulator.engine.records import Ints
+from gin_sim.simulator.engine.rules import SEAT_SUM
 from gin_sim.simulator.engine.step import show
 from gin_sim.simulator.engine.view import Phase, View
 from gin_sim.simulator.errors import BadInput
@@ -42,7 +43,7 @@ def _place(card: Card) -> int:
 
 @compiled
 def _put_scores(numbers: Numbers, scores: Ints, seat: int, opponent: int, target: int) -> None:
-    for at, player in enumerate((seat, opponent, 0 + 1 + 2 - seat - opponent)):
+    for at, player in enumerate((seat, opponent, SEAT_SUM - seat - opponent)):
         numbers[_SCORES + at] = min(1, scores[player % 3] / target)
 
 

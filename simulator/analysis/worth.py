@@ -21,7 +21,7 @@ from gin_sim.simulator.engine.jit import compiled, inlined
 from gin_sim.simulator.engine.lookahead import scratch_game
 from gin_sim.simulator.engine.position import Game
 from gin_sim.simulator.engine.records import Ints, blank
-from gin_sim.simulator.engine.rules import MOST_HANDS, MOST_PLAYERS, NOBODY
+from gin_sim.simulator.engine.rules import MOST_HANDS, MOST_PLAYERS, NOBODY, SEAT_SUM
 from gin_sim.simulator.engine.step import next_hand, play_hand
 
 HANDS = 48_000
@@ -53,7 +53,7 @@ def _band(game: Game, seat: int) -> int:
 
 @inlined
 def _situation(game: Game) -> int:
-    resting = _band(game, 0 + 1 + 2 - game.first - game.dealer) // 2
+    resting = _band(game, SEAT_SUM - game.first - game.dealer) // 2
     return RESTING_BANDS * (BANDS * _band(game, game.first) + _band(game, game.dealer)) + resting
 
 
@@ -78,7 +78,7 @@ def starting_with(setup: Setup, first: int, dealer: int, seed: int) -> Setup:
     copy = blank(Setup)
     copy.base[0] = setup  # type: ignore[attr-defined]
     copy.games_per_block = 1
-    copy.seatings[...] = first, dealer, 0 + 1 + 2 - first - dealer
+    copy.seatings[...] = first, dealer, SEAT_SUM - first - dealer
     copy.deck_key = derived_seed(seed, f"decks of {first} and {dealer}")
     copy.player_key = derived_seed(seed, f"players {first} and {dealer}")
     return copy

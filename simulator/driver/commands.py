@@ -5,6 +5,7 @@ import textwrap
 
 from gin_sim.simulator.driver.job import Job, Player, Table, spec
 from gin_sim.simulator.driver.options import PRESETS, RuleBook, nearest_preset
+from gin_sim.simulator.engine.rules import SEAT_SUM
 from gin_sim.simulator.notation import printable, written
 
 
@@ -20,7 +21,7 @@ def _play_flags(job: Job) -> list[str]:
     flags = ["--seating", "cut"] * (job.seating == "cut") + ["--python"] * job.python
     if start := job.start:
         flags += ["--scores", ",".join(map(str, start.scores)), "--dealer", str(start.dealer)]
-        flags += ["--resting", str(0 + 1 + 2 - start.first - start.dealer)] * (job.seats == 3)
+        flags += ["--resting", str(SEAT_SUM - start.first - start.dealer)] * (job.seats == 3)
         flags += ["--boxes", ",".join(map(str, start.boxes))] * bool(start.boxes)
     if job.time_limit:
         flags += ["--time-limit", f"{job.time_limit:g}"]

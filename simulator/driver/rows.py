@@ -14,7 +14,14 @@ from gin_sim.simulator.engine.jit import compiled
 from gin_sim.simulator.engine.melds import deadwood
 from gin_sim.simulator.engine.position import Game
 from gin_sim.simulator.engine.records import Record
-from gin_sim.simulator.engine.rules import MOST_HANDS, MOST_PLAYERS, MOST_TURNS, NOBODY, Outcome
+from gin_sim.simulator.engine.rules import (
+    MOST_HANDS,
+    MOST_PLAYERS,
+    MOST_TURNS,
+    NOBODY,
+    SEAT_SUM,
+    Outcome,
+)
 from gin_sim.simulator.engine.step import next_hand, play_hand
 
 Name = Annotated[int, "a player of the table, shown by name"]
@@ -90,7 +97,7 @@ class TurnRow(Record):
 
 @compiled
 def _resting_score(game: Game) -> int:
-    resting = 0 + 1 + 2 - game.hand.first - game.hand.dealer
+    resting = SEAT_SUM - game.hand.first - game.hand.dealer
     return game.sheet.scores[resting] if resting < game.rules.players else MISSING
 
 

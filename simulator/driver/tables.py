@@ -15,6 +15,7 @@ from gin_sim.simulator.engine.position import Game, Hand, Sheet
 from gin_sim.simulator.engine.records import Ints, blank, blanks, layout
 from gin_sim.simulator.engine.rules import (
     LIMIT_FROM_UPCARD,
+    SEAT_SUM,
     AceUpcard,
     NextDealer,
     Opening,
@@ -69,7 +70,7 @@ class SeatedTable:
             derived_seed(seed, "players"),
         )
         if job.start:
-            resting = 0 + 1 + 2 - job.start.first - job.start.dealer
+            resting = SEAT_SUM - job.start.first - job.start.dealer
             setup.seatings[...] = job.start.first, job.start.dealer, resting
             setup.scores[: job.seats] = job.start.scores
             setup.boxes[: len(job.start.boxes)] = job.start.boxes

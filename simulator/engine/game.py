@@ -6,7 +6,14 @@ from gin_sim.simulator.engine.hand import open_deck
 from gin_sim.simulator.engine.intrinsics import scratch
 from gin_sim.simulator.engine.jit import compiled, inlined
 from gin_sim.simulator.engine.position import Game, Sheet
-from gin_sim.simulator.engine.rules import MOST_HANDS, MOST_PLAYERS, NOBODY, NextDealer, Rules
+from gin_sim.simulator.engine.rules import (
+    MOST_HANDS,
+    MOST_PLAYERS,
+    NOBODY,
+    SEAT_SUM,
+    NextDealer,
+    Rules,
+)
 
 scratch_stock = scratch(Stock)
 
@@ -57,7 +64,7 @@ def settle_hand(game: Game) -> None:
         sheet.winner = winner
 
     loser = game.first + game.dealer - winner
-    incoming = 0 + 1 + 2 - winner - loser if rules.players == 3 else loser
+    incoming = SEAT_SUM - winner - loser if rules.players == 3 else loser
     if rules.next_dealer == NextDealer.WINNER:
         game.first, game.dealer = incoming, winner
     elif rules.next_dealer == NextDealer.LOSER_SEAT:

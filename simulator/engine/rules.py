@@ -5,6 +5,7 @@ from enum import IntEnum
 from gin_sim.simulator.engine.records import Record
 
 MOST_PLAYERS = 3
+SEAT_SUM = 0 + 1 + 2  # less two seats, it leaves the third
 MOST_DEADWOOD_TO_KNOCK = 10
 STOCK_FLOOR = 2  # the last two cards are never drawn
 MOST_TURNS = 100  # two players could pass discards back and forth for ever

@@ -22,7 +22,7 @@ from gin_sim.simulator.engine.melds import (
     discard_and_deadwood,
     in_runs,
 )
-from gin_sim.simulator.engine.rules import MOST_PLAYERS, MOST_TURNS, STOCK_FLOOR, Tie
+from gin_sim.simulator.engine.rules import MOST_PLAYERS, MOST_TURNS, SEAT_SUM, STOCK_FLOOR, Tie
 from gin_sim.simulator.engine.view import Phase, View
 from gin_sim.strategies.learned import rows
 from gin_sim.strategies.learned.network import Features, note
@@ -79,7 +79,7 @@ def _describe_game(features: Features, view: View) -> None:
     note(features, rows.MY_TO_GO + three * rows.TO_GOS + _to_go(view, view.seat, 0))
     note(features, rows.ITS_TO_GO + three * rows.TO_GOS + _to_go(view, view.opponent, 0))
     if three:
-        note(features, rows.RESTING_TO_GO + _to_go(view, 0 + 1 + 2 - view.seat - view.opponent, 0))
+        note(features, rows.RESTING_TO_GO + _to_go(view, SEAT_SUM - view.seat - view.opponent, 0))
     note(features, rows.TURN + 2 * (min(view.turn, 16) - 1) + (view.dealer == view.seat))
 
 

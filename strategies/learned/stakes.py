@@ -7,7 +7,7 @@ from gin_sim.simulator.engine.intrinsics import copy_record
 from gin_sim.simulator.engine.jit import compiled, inlined
 from gin_sim.simulator.engine.lookahead import scratch_game
 from gin_sim.simulator.engine.position import Game
-from gin_sim.simulator.engine.rules import NOBODY
+from gin_sim.simulator.engine.rules import NOBODY, SEAT_SUM
 from gin_sim.simulator.engine.showdown import multiplier
 from gin_sim.strategies.learned import rows
 from gin_sim.strategies.learned.network import (
@@ -57,7 +57,7 @@ def describe_sheet(features: Features, game: Game, seat: int) -> None:
         lead = max(lead, game.sheet.scores[at])
     target = min(rules.target, lead + rows.HORIZON)
     for at in range(rules.players):
-        score = game.sheet.scores[(seat, rival, 0 + 1 + 2 - seat - rival)[at]]
+        score = game.sheet.scores[(seat, rival, SEAT_SUM - seat - rival)[at]]
         _note_to_go(features, at + three * (5 if place == 2 else 2), target - score)
         scoreless += (score == 0) << at
     note(features, rows.SHEET_PLACE + 9 * three + 3 * place + rules.next_dealer)
