@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
 Byte = Annotated[int, np.int8]
+Short = Annotated[int, np.int16]
 
 
 class Record:
@@ -28,8 +29,8 @@ def layout(record: type) -> np.dtype[np.void]:
 
 
 def _field(hint: Any) -> Any:
-    if hint == Byte:
-        return np.int8
+    if hint in (Byte, Short):
+        return get_args(hint)[1]
     if get_origin(hint) is Annotated:
         container, *shape = get_args(hint)
         if container is int:  # a card, or a set of them

@@ -13,18 +13,20 @@ from gin_sim.simulator.engine.chance import draw_card, fill, substream
 from gin_sim.simulator.engine.game import scratch_stock
 from gin_sim.simulator.engine.jit import compiled, inlined
 from gin_sim.simulator.engine.melds import best_sets, deadwood_after_runs, in_runs
-from gin_sim.simulator.engine.records import Ints, Record
+from gin_sim.simulator.engine.records import Ints, Record, Short
 from gin_sim.simulator.engine.view import View
 from gin_sim.strategies.learned.clues import CLUES_A_CARD, ROLES, Clues, read_clues
 from gin_sim.strategies.learned.features import band
 from gin_sim.strategies.learned.reading import beside, outs, with_an_out
 from gin_sim.strategies.learned.rows import PIPS, PIPS_OF
+from gin_sim.strategies.learned.vectors import WIDTH, dot, load, picked, plus
 
 UNIT = 1024  # of log-odds
 SWAPS, SWAPS_A_TURN = 60, 20
 NEVER = -(2**40)
 # A swap that loses no more than one of these, picked at random, is made.
 TOLERANCES = np.rint(-UNIT * np.log((np.arange(1024) + 0.5) / 1024)).astype(np.int16)
+ONES = np.ones((1, WIDTH), np.int16)
 
 Guesser = Any  # a record of the layout GUESSER
 
@@ -33,7 +35,7 @@ class Odds(Record):
     """The log-odds of each part of a hand, in one position."""
 
     clues: Clues
-    of_cards: Annotated[Ints, ROLES, 64]
+    of_cards: Annotated[list[Short], ROLES // 2, WIDTH]  # two roles to a row
     of_whole: Annotated[Ints, 3, PIPS]
 
 
@@ -45,7 +47,7 @@ def work_out_odds(odds: Odds, guesser: Guesser, view: View) -> None:
             total = 0
             for clue in range(CLUES_A_CARD):
                 total += guesser.rows[odds.clues.of_cards[card, clue], role]
-            odds.of_cards[role, card] = total
+            odds.of_cards[role // 2, 64 * (role % 2) + card] = total
     for measure in range(3):
         for size in range(PIPS):
             odds.of_whole[measure, size] = guesser.rows[odds.clues.whole + size, measure]
@@ -64,23 +66,15 @@ def parts_of(hand: Cards, dead: Cards) -> tuple[tuple[Cards, ...], tuple[int, in
 
 
 @inlined
-def _total(odds: Odds, role: int, cards: Cards) -> int:
-    total = 0
-    for card in each(cards):
-        total += odds.of_cards[role, np.uint64(card)]
-    return total
-
-
-@inlined
 def _log_odds(odds: Odds, hand: Cards, dead: Cards) -> int:
     (lone, paired, sets, runs, its_outs, openings), sizes = parts_of(hand, dead)
     if odds.clues.turns and not lone | paired:  # gin would have ended the hand
         return NEVER
-    total = odds.of_whole[0, sizes[0]] + odds.of_whole[1, sizes[1]] + odds.of_whole[2, sizes[2]]
-    total += _total(odds, 0, lone) + _total(odds, 1, paired) + _total(odds, 2, sets)
-    return int(
-        total + _total(odds, 3, runs) + _total(odds, 4, its_outs) + _total(odds, 5, openings)
-    )
+    cards = picked(load(odds.of_cards, 0), lone, paired)
+    cards = plus(cards, picked(load(odds.of_cards, 1), sets, runs))
+    cards = plus(cards, picked(load(odds.of_cards, 2), its_outs, openings))
+    whole = odds.of_whole[0, sizes[0]] + odds.of_whole[1, sizes[1]] + odds.of_whole[2, sizes[2]]
+    return int(whole + dot(cards, load(ONES, 0)))
 
 
 @compiled

@@ -130,6 +130,20 @@ def where_equal(typer: Any, left: Any, right: Any, vector: Any) -> Any:
 
 
 @intrinsic
+def picked(typer: Any, vector: Any, low: Any, high: Any) -> Any:
+    """The integers whose bits are set in these two words, and elsewhere 0."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        words = ir.VectorType(ir.IntType(64), 2)(None)
+        for place in (0, 1):
+            words = builder.insert_element(words, args[1 + place], ir.IntType(32)(place))
+        bits = builder.bitcast(words, ir.VectorType(ir.IntType(1), WIDTH))
+        return builder.select(bits, args[0], args[0].type(None))
+
+    return _SHORTS(_SHORTS, types.int64, types.int64), emit
+
+
+@intrinsic
 def dot(typer: Any, left: Any, right: Any) -> Any:
     """The sum of the products. For integers, the caller sees to it that this fits an int32."""
 
