@@ -7,8 +7,9 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -20,7 +21,7 @@ from benchmarks import peers, research, yardstick
 from gin_sim.catalogue import built_in_names
 
 TABLE = ["simple:limit=5", "simple", "simple"]
-GAMES = 60_000
+GAMES = 100_000
 TWO_LINES = "def knock(view):\n    return view.deadwood <= 5\n"
 
 
@@ -36,6 +37,17 @@ def ratio(label: str, ours: Callable[[], float], theirs: Callable[[], float], ro
     click.echo(f"{label:32}{middle:5.2f} ({low:.2f} to {high:.2f})  {a:9,.0f} / {b:,.0f} games/s")
 
 
+@contextmanager
+def on_one_core() -> Iterator[None]:
+    """For this thread and all that it starts, as one core may be slower than another."""
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
+
+
 def ratios(two_lines: Path, rounds: int) -> None:
     def run(first: str = TABLE[0], workers: int = 1) -> float:
         return rate(gin_sim.run([first, *TABLE[1:]], games=GAMES * workers, workers=workers))
@@ -49,9 +61,10 @@ def ratios(two_lines: Path, rounds: int) -> None:
         return rate(gin_sim.sweep("simple:limit=0..9", "simple", games=GAMES // 5, workers=1))
 
     click.echo(f"Median ratio (quartiles) of {rounds} rounds")
-    ratio("one thread / yardstick", run, in_c, rounds)
-    ratio("two-line file / yardstick", lambda: run(str(two_lines)), in_c, rounds)
-    ratio("sweep / run", sweep, run, rounds)
+    with on_one_core():
+        ratio("one thread / yardstick", run, in_c, rounds)
+        ratio("two-line file / yardstick", lambda: run(str(two_lines)), in_c, rounds)
+        ratio("sweep / run", sweep, run, rounds)
     ratio("two threads / one", lambda: run(workers=2), run, rounds)
     ratio("two yardsticks / one", lambda: in_c(2), in_c, rounds)
 

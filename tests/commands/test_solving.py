@@ -114,6 +114,7 @@ def test_bad_input(cli, line, cause):
 
 
 @pytest.mark.slow
-def test_experts_card_against_beginners():
-    solved = gin_sim.solve(against="simple", rules="club", games=16_000, **SEEDED)
-    assert solved.summary["after"]["high"] > 0.615
+@pytest.mark.parametrize(("rules", "floor"), [("club", 0.615), ("cutthroat", 0.535)])
+def test_experts_card_against_beginners(rules, floor):
+    solved = gin_sim.solve(against="simple", rules=rules, games=16_000, **SEEDED)
+    assert solved.summary["after"]["high"] > floor

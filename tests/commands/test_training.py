@@ -48,8 +48,14 @@ def test_the_weights_are_the_same_for_any_workers_and_follow_the_request():
 
 
 @pytest.mark.slow
-def test_master_learns_a_reply_to_a_beginner():
-    results = gin_sim.train(against="simple", hands=80_000, games=4500, **SEEDED)
+@pytest.mark.parametrize(
+    ("rules", "objective", "hands"),
+    [({}, "wins", 80_000), ({"preset": "club", "players": 2}, "points", 200_000)],
+)
+def test_master_learns_a_reply_to_a_beginner(rules, objective, hands):
+    results = gin_sim.train(
+        against="simple", hands=hands, games=4500, rules=rules, objective=objective, **SEEDED
+    )
     assert results.summary["gain"]["verdict"] == "better"
 
 

@@ -9,6 +9,7 @@ import gin_sim
 from gin_sim import card_name, cards, catalogue, position
 from gin_sim.simulator.driver.options import PRESETS, preset
 from gin_sim.simulator.notation import one_card
+from gin_sim.strategies._outs import needed_by, outs
 
 greedy, marjj, expert, search = map(
     catalogue.built_in_module, ("greedy", "marjj", "expert", "search")
@@ -157,3 +158,14 @@ def test_marjjs_lucky_draws_are_the_seven_best():
         best = sorted(gin_sim.best_discard(hand | card)[1] for card in unseen)[:7]
         found = catalogue.built_in_module("marjj")["lucky_deadwood"](hand, sum(unseen))
         assert found == sum(best) / len(best)
+
+
+def test_an_out_needs_the_cards_without_which_it_would_not_meld():
+    deck, chance = list(gin_sim.each(gin_sim.DECK)), random.Random(1)
+    for _ in range(300):
+        held = [gin_sim.bit(card) for card in chance.sample(deck, 11)]
+        hand = sum(held)
+        for out in gin_sim.each(outs(hand)):
+            drawn = gin_sim.bit(out)
+            needed = [card for card in held if not drawn & gin_sim.meldable(hand ^ card | drawn)]
+            assert needed_by(out, hand) == sum(needed)
