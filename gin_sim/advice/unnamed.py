@@ -69,9 +69,10 @@ def guess_the_pile(position: Position, random: np.random.Generator) -> View:
         view.opponent_refused = view.dead & ~view.opponent_threw
         for card in _shuffled(bit(position.last_thrown) or view.opponent_threw, random)[:1]:
             view.moves[moves - 1] = OPPONENT, NO_CARD, card
-    if view.phase == Phase.KNOCK and view.rules.last_discard:  # the rule looks at the top card
+    if view.phase == Phase.KNOCK:  # one of them is your own discard, which is on offer next
         view.top_discard = _shuffled(view.dead & ~view.opponent_threw or view.dead, random)[0]
         view.dead ^= bit(view.top_discard)
+        view.opponent_refused &= view.dead
     return view
 
 

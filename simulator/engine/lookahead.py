@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from gin_sim.simulator.engine.cards import DECK, HAND_SIZE, Cards, count
+from gin_sim.simulator.engine.cards import DECK, HAND_SIZE, Cards, bit, count
 from gin_sim.simulator.engine.chance import draw_cards, fill, substream
 from gin_sim.simulator.engine.game import scratch_stock
 from gin_sim.simulator.engine.hand import clear_result
@@ -72,6 +72,8 @@ def imagine(game: Game, view: View, deal: Deal) -> None:
         raise ValueError("the view's seats have been overwritten")
     if not 0 <= view.move_count < MOST_TURNS + (view.phase == Phase.KNOCK):
         raise ValueError("the view's move_count has been overwritten")
+    if view.phase != Phase.DISCARD and not bit(view.top_discard) & DECK:
+        raise ValueError("the view has no top discard")
     hand, me, rival = game.hand, game.seats[view.seat], game.seats[view.opponent]
     copy_record(game.rules, view.rules)
 

@@ -10,8 +10,8 @@ import gin_sim
 NINE_MELDED = "As 2s 3s 9h 9d 9c Jc Qc Kc"
 
 
-def advise(cli, line):
-    return cli.json(f"advise {line} --samples 200 --seed 1")
+def advise(cli, line, samples=200):
+    return cli.json(f"advise {line} --samples {samples} --seed 1")
 
 
 @pytest.mark.parametrize("rules", ["cutthroat", "eaai", "straight"])
@@ -30,9 +30,9 @@ def test_a_take_is_worth_what_its_forced_sequel_is(cli):
 
 
 def test_it_gives_up_points_for_a_knock_that_wins_the_game(cli):
-    line = "'3s 4s 5s 6h 7h 8h 8c 9c Tc 2d' --turn 8 --rules eaai"
+    line = "'3s 4s 5s 6h 7h 8h 8c 9c Tc 3d' --turn 6 --rules eaai"
     assert advise(cli, line)["knocks"][0]["move"] == "play on"
-    knock, play_on = advise(cli, f"{line} --scores 99,99")["knocks"]
+    knock, play_on = advise(cli, f"{line} --scores 99,99", samples=2000)["knocks"]
     assert (knock["move"], knock["game_chance"]) == ("knock", knock["win_chance"])
     assert knock["points"] < play_on["points"]
 
@@ -86,11 +86,6 @@ def test_it_repeats_with_a_seed_and_says_what_it_assumed(cli):
             },
         ),
         (
-            f"'{NINE_MELDED} 8d' --turn 6 --rules club --threw 'Kh Qs'",
-            "knocks",
-            {"play on": [20.63, 0.765, None], "knock": [12.36, 0.93, 0.07]},
-        ),
-        (
             f"'{NINE_MELDED} 8d' --top 2h --turn 3 --rules eaai",
             "draws",
             {"draw from the stock": [41.175, 0.995, None]},
@@ -102,6 +97,16 @@ def test_with_no_opponent_named_a_seed_gives_what_was_released(cli, line, questi
     for name, figures in released.items():
         keys = ("points", "win_chance", "undercut_risk")
         assert [moves[name][key] for key in keys] == pytest.approx(figures)
+
+
+@pytest.mark.parametrize("against", [[], ["expert"]])
+def test_a_knock_is_judged_alike_before_and_after_the_discard(against):
+    def wins_hand(cards, question):
+        moves = gin_sim.advise(cards, turn=6, against=against, samples=4000, seed=1)[question]
+        return next(move["win_chance"] for move in moves if move["move"].endswith("play on"))
+
+    after = wins_hand(f"{NINE_MELDED} 8d", "knocks")
+    assert after == pytest.approx(wins_hand(f"{NINE_MELDED} 8d Kd", "discards"), abs=0.035)
 
 
 @pytest.mark.parametrize("options", ["", "--against simple --objective points"])

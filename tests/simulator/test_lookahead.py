@@ -1,9 +1,10 @@
 """The two helpers with which a strategy looks ahead."""
 
+import pytest
 from support import solver
 from support.scripts import play
 
-from gin_sim import Outcome, card_names, cards, count, has, play_out, sample_deal
+from gin_sim import NO_CARD, Outcome, card_names, cards, count, has, play_out, sample_deal
 
 MINE = "As 2s 3s 9h 9d 9c Jc Qc Kc 8c"
 THEIRS = "4d 5d 6d 3h 4h 5h Ts Js Kh Kd"
@@ -32,3 +33,10 @@ def test_an_imagined_knock_is_scored_by_the_rules_and_leaves_the_view_alone():
     assert play_out(view, (weak, 1), True, *POLICY) == (Outcome.KNOCK, 1, 30 - 8)
     assert play_out(view, (strong, 1), True, *POLICY) == (Outcome.UNDERCUT, -1, 1 - 8)
     assert view.tobytes() == before
+
+
+def test_a_view_with_no_card_to_offer_is_not_played_out():
+    view = about_to_knock()
+    view.top_discard = NO_CARD
+    with pytest.raises(ValueError, match="no top discard"):
+        play_out(view, sample_deal(view), False, *POLICY)
