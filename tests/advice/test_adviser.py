@@ -11,6 +11,7 @@ from benchmarks import undercuts
 from benchmarks.decisions import decisions, everything_in
 from gin_sim.advice.adviser import Adviser
 from gin_sim.advice.remembering import position_of, remember
+from gin_sim.advice.unnamed import guess_the_pile
 from gin_sim.requests import seat_table
 from gin_sim.simulator.driver.options import preset
 
@@ -31,6 +32,21 @@ def test_every_imagined_deal_could_have_happened(told):
             check_by_replaying(view)
             assert (view.hand, gin_sim.count(theirs)) == (real.hand, 10)
             assert theirs & ~view.unseen == view.opponent_holds
+
+
+@pytest.mark.parametrize("told", ["top taken turn", "top taken stock threw took", "top taken dead"])
+def test_with_no_opponent_named_every_card_is_in_one_place(told):
+    rules, random = preset("club"), np.random.default_rng(1)
+    seated = seat_table(["expert", "simple", "simple"], {"rules": rules, "seed": 1})
+    for real in itertools.islice(decisions(seated, *ASKED), 300):
+        everything = everything_in(real)
+        position = remember(real.hand, {key: everything[key] for key in told.split()}, rules)
+        view = guess_the_pile(position, random)
+        top = gin_sim.bit(view.top_discard)
+        places = view.hand, view.dead, view.opponent_holds, view.unseen, top
+        assert sorted(itertools.chain(*map(gin_sim.each, places))) == [*gin_sim.each(gin_sim.DECK)]
+        assert bool(top) == (view.phase != gin_sim.Phase.DISCARD)
+        assert gin_sim.count(view.unseen | view.opponent_holds) == 10 + view.stock_size
 
 
 def test_a_game_can_be_played_by_its_advice():
