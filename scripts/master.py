@@ -28,6 +28,7 @@ MIX = (
     + [("eaai", "expert"), ("club", "expert"), ("oklahoma", "expert")]
     + OTHER_RULES
 )
+MORE_EXPERT = MIX + 20 * [("cutthroat", "expert")]
 
 # Each stage also plays one share of its games against itself under the default rules.
 STAGES: list[dict[str, Any]] = [
@@ -36,7 +37,8 @@ STAGES: list[dict[str, Any]] = [
         "also": 5 * [("cutthroat", "self")] + 3 * [("eaai", "self")] + OTHER_RULES,
     },
     {"hands": 16_000_000, "also": MIX},
-    {"hands": 32_000_000, "also": MIX + 20 * [("cutthroat", "expert")]},
+    {"hands": 32_000_000, "also": MORE_EXPERT},
+    {"hands": 64_000_000, "also": MORE_EXPERT},
 ]
 
 
