@@ -25,7 +25,7 @@ from .simple import Limit, Until
 
 Samples = Annotated[int, (1, 100_000), "The most hands that it guesses for one decision"]
 
-SAMPLES = 192
+SAMPLES = 224
 NETWORK = read_weights(Path(__file__).with_name("master.weights"))
 ODDS = read_weights(Path(__file__).with_suffix(".weights"), GUESSER)
 
