@@ -5,7 +5,7 @@ from gin_sim.simulator.driver.options import PRESETS
 from scripts.pages import Commands, percent, table, write
 
 SLOW = {  # and their games against each field
-    "champion": {"simple": 3000, "expert": 12000, "eaai": 3000, "marjj": 6000},
+    "champion": {"simple": 3000, "expert": 30000, "eaai": 3000, "marjj": 6000},
     "search": {"simple": 1000, "expert": 4000, "eaai": 1000, "marjj": 4000},
 }
 FAST = [name for name in built_in_names() if name not in SLOW]
