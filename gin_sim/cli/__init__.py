@@ -3,7 +3,6 @@
 Commands import the engine only when they run, so that `--help` is instant.
 """
 
-import gc
 import os
 import pkgutil
 import signal
@@ -82,7 +81,6 @@ for _module in pkgutil.iter_modules(__path__):
 
 def start() -> None:
     """The program: `main`, in a process that ends promptly whatever its threads are doing."""
-    gc.set_threshold(50_000)  # imports and compiling make many objects, and little garbage
     for number in (signal.SIGINT, signal.SIGTERM):
         # Not KeyboardInterrupt, which the compiler's callbacks can swallow.
         signal.signal(number, lambda *_: os._exit(INTERRUPTED))
