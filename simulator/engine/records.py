@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 Ints = NDArray[np.int64]
+Shorts = NDArray[np.int16]
 Floats = NDArray[np.float64]
 Byte = Annotated[int, np.int8]
-Short = Annotated[int, np.int16]
 
 
 class Record:
@@ -29,14 +29,14 @@ def layout(record: type) -> np.dtype[np.void]:
 
 
 def _field(hint: Any) -> Any:
-    if hint in (Byte, Short):
-        return get_args(hint)[1]
+    if hint == Byte:
+        return np.int8
     if get_origin(hint) is Annotated:
         container, *shape = get_args(hint)
         if container is int:  # a card, or a set of them
             return np.int64
-        item = {Ints: int, Floats: float}.get(container) or get_args(container)[0]
-        return _field(item), tuple(shape)
+        number = {Ints: np.int64, Shorts: np.int16, Floats: np.float64}.get(container)
+        return number or _field(get_args(container)[0]), tuple(shape)
     if issubclass(hint, Record):
         return layout(hint)
     return {bool: np.bool_, float: np.float64}.get(hint, np.int64)

@@ -13,7 +13,7 @@ from gin_sim.simulator.engine.chance import draw_card, fill, substream
 from gin_sim.simulator.engine.game import scratch_stock
 from gin_sim.simulator.engine.jit import compiled, inlined
 from gin_sim.simulator.engine.melds import best_sets, deadwood_after_runs, in_runs
-from gin_sim.simulator.engine.records import Ints, Record, Short
+from gin_sim.simulator.engine.records import Ints, Record, Shorts
 from gin_sim.simulator.engine.view import View
 from gin_sim.strategies.learned.clues import CLUES_A_CARD, ROLES, Clues, read_clues
 from gin_sim.strategies.learned.features import band
@@ -35,7 +35,7 @@ class Odds(Record):
     """The log-odds of each part of a hand, in one position."""
 
     clues: Clues
-    of_cards: Annotated[list[Short], ROLES // 2, WIDTH]  # two roles to a row
+    of_cards: Annotated[Shorts, ROLES // 2, WIDTH]  # two roles to a row
     of_whole: Annotated[Ints, 3, PIPS]
 
 
