@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from gin_sim.advice.api import advise
     from gin_sim.advice.positions import position
+    from gin_sim.asking import ask
     from gin_sim.catalogue import decision_of
     from gin_sim.checking import check
-    from gin_sim.game import Game, ask
+    from gin_sim.game import Game
     from gin_sim.jobs.compare import compare
     from gin_sim.jobs.odds import odds
     from gin_sim.jobs.run import run
@@ -24,22 +25,9 @@ if TYPE_CHECKING:
     from gin_sim.running.results import Results
     from gin_sim.running.saved import load, resume
     from gin_sim.scoring import score
-    from gin_sim.simulator.engine.cards import (
-        DECK,
-        NO_CARD,
-        count,
-        each,
-        make_card,
-        same_ranks,
-    )
+    from gin_sim.simulator.engine.cards import DECK, NO_CARD, count, each, make_card, same_ranks
     from gin_sim.simulator.engine.lookahead import sample_deal
-    from gin_sim.simulator.engine.melds import (
-        deadwood,
-        meldable,
-        melded,
-        melds,
-        total_value,
-    )
+    from gin_sim.simulator.engine.melds import deadwood, meldable, melded, melds, total_value
     from gin_sim.simulator.engine.rules import AceUpcard, NextDealer, Opening, Outcome, Tie
     from gin_sim.simulator.engine.showdown import layoffs
     from gin_sim.simulator.engine.view import Phase, View, random_below, random_card, random_float

@@ -7,7 +7,7 @@ from gin_sim.jobs.run import RunSummary, run
 from gin_sim.options import Options, read_seed
 from gin_sim.requests import seat_table
 from gin_sim.running.agreement import compare_readings
-from gin_sim.simulator.driver.options import PRESETS, preset
+from gin_sim.simulator.driver.options import DEFAULT_PRESET, PRESETS, preset
 from gin_sim.simulator.errors import JobFailed
 from gin_sim.specs import Spec
 
@@ -81,10 +81,10 @@ def check(
         about = {"preset": rules, "games": summary["games"], "par": 1 / len(summary["players"])}
         return cast(PresetRow, about | {key: summary["players"][0][key] for key in _FIGURES})
 
-    games = affordable(play(PRESETS[0], affordable(play(PRESETS[0], 1))))
+    games = affordable(play(DEFAULT_PRESET, affordable(play(DEFAULT_PRESET, 1))))
     runs = {name: play(name, games) for name in PRESETS}
-    first, again = runs[PRESETS[0]], play(PRESETS[0], games, workers=2)
-    name = seat_table(tables[PRESETS[0]], options).job.entrants[0].name
+    first, again = runs[DEFAULT_PRESET], play(DEFAULT_PRESET, games, workers=2)
+    name = seat_table(tables[DEFAULT_PRESET], options).job.entrants[0].name
     if (first["players"], first["hands"]) != (again["players"], again["hands"]):
         raise JobFailed(
             f"{name} is not repeatable: seed {fixed_seed} gave two different results. Take random "

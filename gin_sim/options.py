@@ -9,7 +9,7 @@ from typing import Any, TypedDict, TypeVar, cast, get_args
 
 from gin_sim.simulator.driver.job import MOST_SEED, MOST_TABLES, Axis, ObjectiveName, Start
 from gin_sim.simulator.driver.options import (
-    PRESETS,
+    DEFAULT_PRESET,
     RuleBook,
     amended,
     coherent,
@@ -99,7 +99,7 @@ def rules_and_axes(
             values = read_range(text, option.kind, option.name, MOST_TABLES)
             settings[option.name] = [option.check(value) for value in values][0]  # noqa: RUF015
             axes.append(Axis(option.name, values, None))
-    rules = amended(read_rules(source or PRESETS[0]), settings)
+    rules = amended(read_rules(source or DEFAULT_PRESET), settings)
     for corner in itertools.product(*((axis.values[0], axis.values[-1]) for axis in axes)):
         coherent(amended(rules, {axis.key: end for axis, end in zip(axes, corner, strict=True)}))
     return rules, axes

@@ -14,7 +14,8 @@ from gin_sim.simulator.driver.job import MOST_TABLES, Axis, Player, Source, spec
 from gin_sim.simulator.engine.position import CALLS, DECISIONS
 from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.notation import Value, read_path, read_range, read_value, split_spec, written
-from gin_sim.simulator.plugins.strategy import Parameter, Strategy
+from gin_sim.simulator.plugins.parameters import Parameter
+from gin_sim.simulator.plugins.strategy import Strategy
 
 LONGEST_NAME = 200
 

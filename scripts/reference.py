@@ -5,7 +5,7 @@ import inspect
 from itertools import pairwise
 
 import gin_sim
-from gin_sim.simulator.driver.options import OPTIONS, PRESETS
+from gin_sim.simulator.driver.options import OPTIONS, PRESETS, preset
 from gin_sim.simulator.notation import written
 from scripts.pages import table, write
 
@@ -16,7 +16,10 @@ def options() -> str:
 
 
 def presets() -> str:
-    rows = [[f"`{each.name}`", *map(written, each.presets)] for each in OPTIONS.values()]
+    rows = [
+        [f"`{each.name}`", *(written(preset(name)[each.name]) for name in PRESETS)]
+        for each in OPTIONS.values()
+    ]
     return table(["Option", *(f"`{name}`" for name in PRESETS)], rows)
 
 

@@ -4,15 +4,7 @@ from typing import Annotated
 
 import numpy as np
 
-from gin_sim.simulator.engine.cards import (
-    DECK,
-    HAND_SIZE,
-    Card,
-    Cards,
-    count,
-    same_ranks,
-    value_of,
-)
+from gin_sim.simulator.engine.cards import DECK, HAND_SIZE, Card, Cards, count, same_ranks, value_of
 from gin_sim.simulator.engine.chance import draw_card, fill, substream
 from gin_sim.simulator.engine.game import scratch_stock
 from gin_sim.simulator.engine.intrinsics import scratch

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from gin_sim.simulator.driver.options import PRESETS
+from gin_sim.simulator.driver.options import DEFAULT_PRESET, PRESETS
 
 Decorator = Callable[[Any], Any]
 
@@ -32,7 +32,7 @@ rules = together(
     click.option(
         "--rules",
         metavar="PRESET|FILE",
-        help=f"A preset ({', '.join(PRESETS)}) or a TOML file.  [default: {PRESETS[0]}]",
+        help=f"A preset ({', '.join(PRESETS)}) or a TOML file.  [default: {DEFAULT_PRESET}]",
     ),
     click.option(
         "--rule",

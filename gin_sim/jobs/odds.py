@@ -8,20 +8,13 @@ from msgspec.structs import replace
 
 from gin_sim.defaults import DEFAULT_GAMES
 from gin_sim.jobs import run
-from gin_sim.options import (
-    Numbers,
-    Options,
-    read_start,
-    takes_options,
-)
+from gin_sim.options import Numbers, Options, read_start, takes_options
 from gin_sim.reports.findings.one_table import chances
 from gin_sim.reports.listings import winning
 from gin_sim.requests import check_one_table, new_request
 from gin_sim.running.launch import launch
 from gin_sim.running.results import Results
-from gin_sim.simulator.driver.job import (
-    Job,
-)
+from gin_sim.simulator.driver.job import Job
 from gin_sim.simulator.errors import BadInput
 from gin_sim.specs import Spec, listed
 

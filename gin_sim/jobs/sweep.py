@@ -8,13 +8,7 @@ from typing import TypedDict, Unpack
 from msgspec.structs import replace
 
 from gin_sim.defaults import DEFAULT_GAMES
-from gin_sim.options import (
-    Numbers,
-    Options,
-    read_objective,
-    read_start,
-    takes_options,
-)
+from gin_sim.options import Numbers, Options, read_objective, read_start, takes_options
 from gin_sim.reports.findings.sweeps import close_points, which_is_best
 from gin_sim.reports.layout import MOST_LINES_AT_A_GLANCE, ChartEntry, Layout
 from gin_sim.reports.listings import varying
@@ -28,12 +22,7 @@ from gin_sim.running.stages import Stages
 from gin_sim.simulator.analysis import sweeps
 from gin_sim.simulator.analysis.rows import Point, Summary
 from gin_sim.simulator.driver.checks import refuse_too_many
-from gin_sim.simulator.driver.job import (
-    Job,
-    Stage,
-    on_fresh_deals,
-    table_at,
-)
+from gin_sim.simulator.driver.job import Job, Stage, on_fresh_deals, table_at
 from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.notation import Value
 from gin_sim.specs import Spec

@@ -127,7 +127,7 @@ def _value_of_knock(network: Network, game: Game, stakes: Stakes, option: Option
     result = scratch_showdown()
     show_down(result, option.kept, rival.cards, game.rules, game.hand.upcard)
     winner = rival.number if result.outcome == Outcome.UNDERCUT else me.number
-    return ending_value(network, game, stakes, winner, result.points)
+    return ending_value(network, game, stakes, winner, result)
 
 
 @inlined
@@ -190,13 +190,13 @@ def _practise_hand(
         else:
             make_move(game, choose_move(game))
 
-    winner, points = hand.winner, hand.showdown.points
+    winner, points, boxes = hand.winner, hand.showdown.points, hand.showdown.extra_boxes
     for stakes in (first, dealer):
-        ending = ending_value(network, game, stakes, winner, points)
+        ending = ending_value(network, game, stakes, winner, hand.showdown)
         _set_targets(lessons, notes, stakes.seat, ending)
     for seat in range(game.rules.players):
         if match.learners[players[seat]]:
-            worth = worth_after(network, game, seat, for_points, winner, points)
+            worth = worth_after(network, game, seat, for_points, winner, points, boxes)
             describe_sheet(features, game, seat)
             to_come = worth - banked(game, seat, for_points)
             _add_lesson(lessons, notes, Head.SHEET.value, features, to_come)

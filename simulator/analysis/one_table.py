@@ -5,14 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gin_sim.simulator.analysis.measures import (
-    Measure,
-    Row,
-    mean_scores,
-    per_game,
-    rates,
-    widest,
-)
+from gin_sim.simulator.analysis.measures import Measure, Row, mean_scores, per_game, rates, widest
 from gin_sim.simulator.analysis.statistics import Estimate
 from gin_sim.simulator.driver.job import Job
 from gin_sim.simulator.driver.tallies import Tally

@@ -4,14 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from gin_sim.simulator.analysis.measures import (
-    Measure,
-    Row,
-    mean_scores,
-    per_seat,
-    rates,
-    widest,
-)
+from gin_sim.simulator.analysis.measures import Measure, Row, mean_scores, per_seat, rates, widest
 from gin_sim.simulator.analysis.statistics import Estimate
 from gin_sim.simulator.driver.job import Job
 from gin_sim.simulator.driver.tallies import Tally

@@ -36,6 +36,7 @@ DISTANCES = abs(SITUATIONS[:, None] - SITUATIONS).sum(axis=-1)
 # the first player's best. A result is 0 for a void hand, or the points plus one, with a minus if
 # the dealer won. The order makes one random number mean the same luck in every situation.
 HandResults = NDArray[np.int16]
+EXTRA_BOX = 1024  # added to the points for each, and more than any hand scores
 
 
 class Worth(NamedTuple):
@@ -69,7 +70,8 @@ def log_hands(setup: Setup, game: Game, log: Ints) -> None:
         hand, players = game.hand, game.sheet.players
         sign = (hand.winner == hand.first) - (hand.winner == hand.dealer)
         log[row, 0], log[row, 1] = players[hand.first], players[hand.dealer]
-        log[row, 2], log[row, 3] = _situation(game), sign * (hand.showdown.points + 1)
+        won = hand.showdown.points + EXTRA_BOX * hand.showdown.extra_boxes
+        log[row, 2], log[row, 3] = _situation(game), sign * (won + 1)
         next_hand(game)
 
 
@@ -134,7 +136,7 @@ def _finish(paper: Game, results: HandResults, key: int) -> None:
             luck = QUANTILES - 1 - luck
         result = results[first, dealer, situation, luck]
         hand.winner = NOBODY if result == 0 else paper.first if result > 0 else paper.dealer
-        hand.showdown.points = abs(result) - 1
+        hand.showdown.extra_boxes, hand.showdown.points = divmod(abs(result) - 1, EXTRA_BOX)
         if results[first, dealer, situation, 0] == results[first, dealer, situation, -1] == 0:
             sheet.hands = MOST_HANDS - 1  # these two void every hand
         settle_hand(paper)
@@ -147,7 +149,7 @@ def worth_of_ending(game: Game, seat: int, results: HandResults, key: int, times
 
     It finishes the game `times` times, and leaves `game` as it was. Give two endings the same
     `key`, and they get the same luck. It reads only `rules`, `sheet`, and the hand's `first`,
-    `dealer`, `winner` and `showdown.points`; a void hand gives the worth of the scores as they are.
+    `dealer`, `winner` and `showdown`; a void hand gives the worth of the scores as they are.
     """
     paper = scratch_game()
     copy_record(paper.rules, game.rules)
@@ -155,7 +157,8 @@ def worth_of_ending(game: Game, seat: int, results: HandResults, key: int, times
     for number in range(times):
         copy_record(paper.sheet, game.sheet)
         paper.first, paper.dealer = game.hand.first, game.hand.dealer
-        paper.hand.winner, paper.hand.showdown.points = game.hand.winner, game.hand.showdown.points
+        paper.hand.winner = game.hand.winner
+        copy_record(paper.hand.showdown, game.hand.showdown)
         settle_hand(paper)
         _finish(paper, results, substream(key, number))
         wins += paper.sheet.winner == seat

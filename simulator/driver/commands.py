@@ -4,14 +4,14 @@ import shlex
 import textwrap
 
 from gin_sim.simulator.driver.job import Job, Player, Table, spec
-from gin_sim.simulator.driver.options import PRESETS, RuleBook, nearest_preset
+from gin_sim.simulator.driver.options import DEFAULT_PRESET, RuleBook, nearest_preset
 from gin_sim.simulator.engine.rules import SEAT_SUM
 from gin_sim.simulator.notation import printable, written
 
 
 def _rule_flags(rules: RuleBook) -> list[str]:
     name, changes = nearest_preset(rules)
-    flags = [] if name == PRESETS[0] else ["--rules", name]
+    flags = [] if name == DEFAULT_PRESET else ["--rules", name]
     for key, value in changes.items():
         flags += ["--rule", f"{key}={written(value)}"]
     return flags

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from gin_sim.simulator.driver.options import RuleBook, Setting
 from gin_sim.simulator.notation import Value, written
 
-FORMAT = 2
+FORMAT = 3
 MOST_GAMES = 10**11
 MOST_TABLES = 10_000
 MOST_SEED = 2**63 - 1
@@ -69,7 +69,7 @@ class Start(Saved, frozen=True):
     scores: list[int]
     first: int
     dealer: int
-    boxes: list[int] = []  # the hands that each has won; empty for none
+    boxes: list[int] = []  # the hands that each has won, with any extra boxes; empty for none
 
 
 class Table(Saved, frozen=True):

@@ -97,8 +97,20 @@ def _checkpoint_from_1(index: Data, arrays: Data, job: Job) -> None:
         saved["unrecorded"] = {"net_points": inexact} if inexact else {}
 
 
-_MANIFEST_STEPS: list[Callable[[Data, Path], None]] = [_manifest_from_1]
-_CHECKPOINT_STEPS: list[Callable[[Data, Data, Job], None]] = [_checkpoint_from_1]
+def _manifest_from_2(data: Data, folder: Path) -> None:
+    for table in [data, *data.get("settings", {}).get("also", ())]:
+        table["rules"] |= {"shutout_paid_by": "all", "gin_boxes": 0, "undercut_boxes": 0}
+
+
+def _checkpoint_from_2(index: Data, arrays: Data, job: Job) -> None:
+    index["games_file_checksum"] = None
+
+
+_MANIFEST_STEPS: list[Callable[[Data, Path], None]] = [_manifest_from_1, _manifest_from_2]
+_CHECKPOINT_STEPS: list[Callable[[Data, Data, Job], None]] = [
+    _checkpoint_from_1,
+    _checkpoint_from_2,
+]
 
 
 def check_unbound(state: JobState) -> None:

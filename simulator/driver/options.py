@@ -15,7 +15,6 @@ from gin_sim.simulator.notation import read_path, read_value, written
 Setting = bool | int | str
 RuleBook = dict[str, Setting]
 
-PRESETS = ("cutthroat", "club", "oklahoma", "straight", "eaai")
 MOST_FILE_BYTES = 100_000
 _EXAMPLE = 'Write lines such as preset = "club", target = 150 and spades_double = false.'
 
@@ -23,7 +22,7 @@ _EXAMPLE = 'Write lines such as preset = "club", target = 150 and spades_double 
 @dataclass(frozen=True)
 class Option:
     name: str
-    presets: tuple[Setting, ...]  # in the order of PRESETS
+    default: Setting
     help: str
     numbers: range = range(0)
     words: tuple[str, ...] = ()
@@ -54,52 +53,76 @@ class Option:
 _BONUS = range(MOST_BONUS + 1)
 # fmt: off
 OPTIONS = {option.name: option for option in (
-    Option("players", (3, 3, 3, 3, 2),
+    Option("players", 3,
            "With three, the loser of each hand sits out the next", range(2, 4)),
-    Option("knock_limit", (9, 10, "upcard", 0, 10),
+    Option("knock_limit", 9,
            "The most deadwood for a knock. upcard: the first upcard's value",
            range(MOST_DEADWOOD_TO_KNOCK + 1), ("upcard",)),
-    Option("opening", ("stock", "offer", "offer", "offer", "offer"),
+    Option("opening", "stock",
            "stock: no card is turned up. offer: one is, and is offered to each player in turn",
            words=("stock", "offer")),
-    Option("knocker_lays_off", (True, False, False, False, False),
+    Option("knocker_lays_off", True,
            "After the defender, the knocker lays off too"),
-    Option("gin_bonus", (25, 25, 25, 25, 25), "Added to a gin", _BONUS),
-    Option("big_gin_bonus", (0, 0, 0, 0, 0),
+    Option("gin_bonus", 25, "Added to a gin", _BONUS),
+    Option("big_gin_bonus", 0,
            "Replaces the gin bonus when all eleven cards meld (often 31). 0: not played", _BONUS),
-    Option("undercut_bonus", (0, 25, 25, 25, 25), "Added to an undercut", _BONUS),
-    Option("spades_double", (False, False, True, False, False),
+    Option("undercut_bonus", 0, "Added to an undercut", _BONUS),
+    Option("spades_double", False,
            "A spade as first upcard doubles the hand's points, with its gin or undercut bonus"),
-    Option("next_dealer", ("winner", "loser_seat", "loser_seat", "loser_seat", "alternate"),
+    Option("next_dealer", "winner",
            "Who deals next: the winner, whoever sits in the loser's place, or each of two in turn",
            words=("winner", "loser_seat", "alternate")),
-    Option("target", (100, 100, 150, 100, 100), "The score that wins the game", range(1, 1001)),
-    Option("game_bonus", (0, 100, 100, 100, 0), "Added to the winner's final score", _BONUS),
-    Option("box_bonus", (0, 25, 25, 25, 0),
+    Option("target", 100, "The score that wins the game", range(1, 1001)),
+    Option("game_bonus", 0, "Added to the winner's final score", _BONUS),
+    Option("box_bonus", 0,
            "Added to each player's final score for every hand that they won", _BONUS),
-    Option("shutout_bonus", (100, 100, 100, 100, 0),
+    Option("shutout_bonus", 100,
            "Added to the winner's final score if somebody has no points", _BONUS),
-    Option("shutout_per_player", (False, True, True, True, False),
+    Option("shutout_per_player", False,
            "The shutout bonus is paid for each such player, not once"),
-    Option("shutout_doubles", (False,) * 5,
+    Option("shutout_doubles", False,
            "If somebody has no points, the winner's final score is doubled, after all bonuses"),
-    Option("tie", ("defender",) * 5,
+    Option("shutout_paid_by", "all",
+           "Who pays for a shutout when the game is settled: both losers, or whoever was shut out",
+           words=("all", "shut_out")),
+    Option("gin_boxes", 0, "Extra boxes for a gin or a big gin, each worth box_bonus", range(6)),
+    Option("undercut_boxes", 0, "Extra boxes for an undercut, each worth box_bonus", range(6)),
+    Option("tie", "defender",
            "Who wins a knock with equal deadwood: the defender (an undercut), or the knocker (0)",
            words=("defender", "knocker")),
-    Option("ace_upcard", ("gin_only",) * 5,
+    Option("ace_upcard", "gin_only",
            "Where the upcard sets the limit, an ace allows only gin, or a knock with one",
            words=("gin_only", "one")),
-    Option("last_discard", (False,) * 5,
+    Option("last_discard", False,
            "The discard that would end the hand is offered, if it could let the other go out"),
 )}
+
+_CLUB: RuleBook = {
+    "knock_limit": 10, "opening": "offer", "knocker_lays_off": False, "undercut_bonus": 25,
+    "next_dealer": "loser_seat", "game_bonus": 100, "box_bonus": 25, "shutout_per_player": True,
+    "shutout_paid_by": "shut_out",
+}
+# Each is given by its changes to the defaults.
+PRESETS: dict[str, RuleBook] = {
+    "cutthroat": {},
+    "club": _CLUB,
+    "oklahoma": _CLUB | {"knock_limit": "upcard", "spades_double": True, "target": 150},
+    "straight": _CLUB | {"knock_limit": 0},
+    "eaai": {
+        "players": 2, "knock_limit": 10, "opening": "offer", "knocker_lays_off": False,
+        "undercut_bonus": 25, "next_dealer": "alternate", "shutout_bonus": 0,
+    },
+    "standard": _CLUB | {"players": 2},
+}
 # fmt: on
+DEFAULT_PRESET = "cutthroat"
 
 
 def preset(name: str) -> RuleBook:
     if name.strip().lower() not in PRESETS:
         raise BadInput(f"There is no preset '{name}'. {suggest(name, PRESETS)}")
-    index = PRESETS.index(name.strip().lower())
-    return {option.name: option.presets[index] for option in OPTIONS.values()}
+    defaults = {option.name: option.default for option in OPTIONS.values()}
+    return defaults | PRESETS[name.strip().lower()]
 
 
 def option_named(key: str) -> Option:
@@ -118,7 +141,7 @@ def read_rules(source: str | Path | Mapping[str, Any]) -> RuleBook:
     """From a preset's name, a TOML file, or settings like a file's."""
     if isinstance(source, Mapping):
         settings = {key.lower(): value for key, value in source.items()}
-        return amended(preset(str(settings.pop("preset", PRESETS[0]))), settings)
+        return amended(preset(str(settings.pop("preset", DEFAULT_PRESET))), settings)
     path = read_path(source)
     is_file = path.suffix or path.parts[1:] or os.path.isfile(path)  # noqa: PTH113 (never raises)
     if str(source).lower() in PRESETS or not is_file:

@@ -42,10 +42,11 @@ def _points_a_hand(rules: RuleBook) -> tuple[int, int]:
 def check_boxes(boxes: list[int], scores: list[int], rules: RuleBook) -> list[int]:
     _one_each(boxes, "--boxes", rules)
     least, most = _points_a_hand(rules)
+    most_a_hand = 1 + max(int(rules["gin_boxes"]), int(rules["undercut_boxes"]))
     for won, score in zip(boxes, scores, strict=True):
         if not 0 <= won <= MOST_BOXES:
             raise BadInput(f"--boxes counts hands won, from 0 to {MOST_BOXES:,}; not {won}.")
-        if not least * won <= score <= most * won:
+        if not least * -(-won // most_a_hand) <= score <= most * won:
             raise BadInput(
                 f"Under these rules nobody scores {score} by winning {won} of the hands. "
                 "Give --boxes in the order of --scores."

@@ -20,13 +20,15 @@ from gin_sim.simulator.engine.rules import (
     NextDealer,
     Opening,
     Rules,
+    ShutoutPaidBy,
     Tie,
 )
 from gin_sim.simulator.plugins.policies import fill_policy
 from gin_sim.simulator.plugins.strategy import Strategy
 
 _WORDS = {"upcard": LIMIT_FROM_UPCARD} | {
-    word.name.lower(): word.value for word in (*Opening, *NextDealer, *Tie, *AceUpcard)
+    word.name.lower(): word.value
+    for word in (*Opening, *NextDealer, *Tie, *AceUpcard, *ShutoutPaidBy)
 }
 NO_SHEETS, NO_HANDS = blanks(Sheet, 0), blanks(Hand, 0)
 

@@ -13,6 +13,7 @@ from gin_sim.simulator.engine.rules import (
     SEAT_SUM,
     NextDealer,
     Rules,
+    ShutoutPaidBy,
 )
 
 scratch_stock = scratch(Stock)
@@ -59,7 +60,7 @@ def settle_hand(game: Game) -> None:
     if winner == NOBODY:
         return  # the same dealer deals to the same opponent
     sheet.scores[winner] += game.hand.showdown.points
-    sheet.boxes[winner] += 1
+    sheet.boxes[winner] += 1 + game.hand.showdown.extra_boxes
     if sheet.scores[winner] >= rules.target:
         sheet.winner = winner
 
@@ -94,9 +95,20 @@ def add_closing_bonuses(sheet: Sheet, rules: Rules) -> None:
 
 
 @inlined
+def _total_against(sheet: Sheet, rules: Rules, seat: int, other: int) -> int:
+    """The seat's total as `other` settles with it, which may leave out a third player's shutout."""
+    if seat != sheet.winner or rules.shutout_paid_by == ShutoutPaidBy.ALL:
+        return sheet.final_scores[seat]
+    total = sheet.scores[seat] + rules.box_bonus * sheet.boxes[seat] + rules.game_bonus
+    if is_shut_out(sheet, other):
+        return (total + rules.shutout_bonus) * (2 if rules.shutout_doubles else 1)
+    return total
+
+
+@inlined
 def net_points(sheet: Sheet, rules: Rules, seat: int) -> int:
-    """What the seat collects when each pair settles the difference of their final scores."""
-    total = 0
+    """What the seat collects when each pair settles the difference of their totals."""
+    net = 0
     for other in range(rules.players):
-        total += sheet.final_scores[seat] - sheet.final_scores[other]
-    return 0 if sheet.winner == NOBODY else total
+        net += _total_against(sheet, rules, seat, other) - _total_against(sheet, rules, other, seat)
+    return 0 if sheet.winner == NOBODY else net

@@ -2,11 +2,7 @@
 
 import numpy as np
 
-from gin_sim.simulator.engine.asking import (
-    show_last_hand,
-    show_new_hand,
-    show_turn,
-)
+from gin_sim.simulator.engine.asking import show_last_hand, show_new_hand, show_turn
 from gin_sim.simulator.engine.cards import DECK, HAND_SIZE, NO_CARD, Card, Cards, bit, each
 from gin_sim.simulator.engine.chance import Stock, choose_top, draw_card, draw_cards
 from gin_sim.simulator.engine.intrinsics import opaque, rarely_called
@@ -49,7 +45,7 @@ def pick_up(seat: Seat, cards: Cards) -> None:
 @inlined
 def clear_result(hand: Hand) -> None:
     hand.showdown.outcome = Outcome.VOID
-    hand.showdown.points = 0
+    hand.showdown.points = hand.showdown.extra_boxes = 0
     hand.winner = NOBODY
     for seat in range(MOST_PLAYERS):
         hand.tabled[seat] = 0

@@ -86,7 +86,7 @@ class Sheet(Record):
     players: Annotated[Ints, MOST_PLAYERS]
     scores: Annotated[Ints, MOST_PLAYERS]
     final_scores: Annotated[Ints, MOST_PLAYERS]
-    boxes: Annotated[Ints, MOST_PLAYERS]  # hands won
+    boxes: Annotated[Ints, MOST_PLAYERS]  # one for each hand won, and any extra ones
     hands: int
     winner: int
 

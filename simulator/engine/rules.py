@@ -44,6 +44,13 @@ class AceUpcard(IntEnum):
     ONE = 1
 
 
+class ShutoutPaidBy(IntEnum):
+    """Who pays for a shutout when the game is settled."""
+
+    ALL = 0
+    SHUT_OUT = 1
+
+
 class Outcome(IntEnum):
     """How a hand ended."""
 
@@ -75,3 +82,6 @@ class Rules(Record):
     shutout_doubles: bool
     tie: Tie
     ace_upcard: AceUpcard
+    shutout_paid_by: ShutoutPaidBy
+    gin_boxes: int
+    undercut_boxes: int

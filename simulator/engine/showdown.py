@@ -40,6 +40,7 @@ class Showdown(Record):
     defender: Spread
     outcome: Outcome
     points: int
+    extra_boxes: int
 
 
 @inlined
@@ -160,3 +161,4 @@ def show_down(
         result.outcome = Outcome.UNDERCUT
         result.points = rules.undercut_bonus + mine.deadwood - theirs.deadwood
     result.points *= multiplier(rules, upcard)
+    result.extra_boxes = (0, rules.undercut_boxes, rules.gin_boxes)[result.outcome]

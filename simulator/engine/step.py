@@ -6,14 +6,7 @@ of playing, from a batch of games to a single move in Python, goes through `_app
 
 from gin_sim.simulator.engine.asking import ask, show_decision, tell_ending
 from gin_sim.simulator.engine.game import add_closing_bonuses, is_over, next_shuffle, settle_hand
-from gin_sim.simulator.engine.hand import (
-    answer_offer,
-    deal,
-    discard,
-    draw,
-    knock,
-    legal_discards,
-)
+from gin_sim.simulator.engine.hand import answer_offer, deal, discard, draw, knock, legal_discards
 from gin_sim.simulator.engine.jit import compiled, inlined
 from gin_sim.simulator.engine.position import Game, Seat
 from gin_sim.simulator.engine.view import Phase

@@ -94,7 +94,7 @@ def value_ahead(network: Network, game: Game, stakes: Stakes, option: Option, un
     while True:
         _make(game, option)
         if hand.phase == Phase.OVER:
-            return ending_value(network, game, stakes, hand.winner, hand.showdown.points)
+            return ending_value(network, game, stakes, hand.winner, hand.showdown)
         show(game)
         view = game.seats[hand.mover].player_view
         is_due = hand.mover == stakes.seat and view.turn >= until

@@ -8,7 +8,7 @@ from gin_sim.simulator.engine.jit import compiled, inlined
 from gin_sim.simulator.engine.lookahead import scratch_game
 from gin_sim.simulator.engine.position import Game
 from gin_sim.simulator.engine.rules import NOBODY, SEAT_SUM
-from gin_sim.simulator.engine.showdown import multiplier
+from gin_sim.simulator.engine.showdown import Showdown, multiplier
 from gin_sim.strategies.learned import rows
 from gin_sim.strategies.learned.network import (
     ONE,
@@ -84,7 +84,13 @@ def banked(game: Game, seat: int, for_points: bool) -> int:
 
 @compiled
 def worth_after(
-    network: Network, game: Game, seat: int, for_points: bool, winner: int, points: int
+    network: Network,
+    game: Game,
+    seat: int,
+    for_points: bool,
+    winner: int,
+    points: int,
+    extra_boxes: int,
 ) -> int:
     """What the game would be worth to a player, if the hand in play ended so."""
     after, features = scratch_game(), scratch_features()
@@ -92,6 +98,7 @@ def worth_after(
     copy_record(after.sheet, game.sheet)
     after.first, after.dealer = game.first, game.dealer
     after.hand.winner, after.hand.showdown.points = winner, points
+    after.hand.showdown.extra_boxes = extra_boxes
     settle_hand(after)
     if is_over(after.sheet):
         add_closing_bonuses(after.sheet, after.rules)
@@ -104,15 +111,18 @@ def worth_after(
 @compiled
 def stakes_for(network: Network, game: Game, seat: int, for_points: bool) -> Stakes:
     points = USUAL_POINTS * multiplier(game.rules, game.hand.upcard)
-    won = worth_after(network, game, seat, for_points, seat, points)
-    lost = worth_after(network, game, seat, for_points, game.first + game.dealer - seat, points)
+    won = worth_after(network, game, seat, for_points, seat, points, 0)
+    lost = worth_after(network, game, seat, for_points, game.first + game.dealer - seat, points, 0)
     return Stakes(seat, for_points, (won + lost) // 2, max(won - lost, 0) // 2 + PRIDE)
 
 
 @compiled
-def ending_value(network: Network, game: Game, stakes: Stakes, winner: int, points: int) -> int:
+def ending_value(
+    network: Network, game: Game, stakes: Stakes, winner: int, result: Showdown
+) -> int:
     """The value of an ending, on the scale of the values of options."""
-    worth = worth_after(network, game, stakes.seat, stakes.for_points, winner, points)
+    points, boxes = result.points, result.extra_boxes
+    worth = worth_after(network, game, stakes.seat, stakes.for_points, winner, points, boxes)
     sign = 0 if winner == NOBODY else 1 if winner == stakes.seat else -1
     plain = 7 + points // multiplier(game.rules, game.hand.upcard)
     gain = worth - stakes.middle + sign * PRIDE * plain // (7 + USUAL_POINTS)

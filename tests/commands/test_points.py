@@ -5,21 +5,44 @@ import pandas as pd
 import pytest
 
 import gin_sim
+from gin_sim.simulator.driver.options import PRESETS, read_rules
 
 TABLE = ["simple:limit=5", "simple", "eaai"]
 HASTY, PATIENT = "expert:judge=false", "expert:judge=false,until=4"
 
 
+def settled(game, rules):
+    """Each seat's net points in a row of games.csv, as the players would pay one another."""
+    seats = range(rules["players"])
+    finals = [game[f"seat_{seat}_final_score"] for seat in seats]
+    shut_out = [seat for seat in seats if game[f"seat_{seat}_score"] == 0]
+    net, winner, plain = [0 for _ in seats], game["winner"], list(finals)
+    if shut_out and rules["shutout_paid_by"] == "shut_out":
+        bonuses = len(shut_out) if rules["shutout_per_player"] else 1
+        times = 2 if rules["shutout_doubles"] else 1
+        plain[winner] = finals[winner] // times - bonuses * rules["shutout_bonus"]
+        for seat in shut_out:
+            penalty = (plain[winner] + rules["shutout_bonus"]) * times - plain[winner]
+            net[seat], net[winner] = net[seat] - penalty, net[winner] + penalty
+    return [net[seat] + sum(plain[seat] - other for other in plain) for seat in seats]
+
+
 @pytest.mark.parametrize(
-    ("table", "rules"),
-    [(TABLE, {"preset": "club", "shutout_doubles": True}), (TABLE[:2], {"preset": "eaai"})],
+    "rules",
+    [
+        *({"preset": name} for name in PRESETS),
+        {"preset": "club", "shutout_doubles": True, "gin_boxes": 2},
+        {"preset": "club", "shutout_doubles": True, "shutout_paid_by": "all"},
+        {"shutout_paid_by": "shut_out"},
+    ],
+    ids=str,
 )
-def test_net_points_are_what_the_saved_games_give(table, rules):
+def test_net_points_are_what_the_saved_games_give(rules):
+    table = TABLE[: read_rules(rules)["players"]]
     results = gin_sim.run(table, games=600, rules=rules, out="a", save_games=True, report=False)
     games = pd.read_csv("a/games.csv")
-    finals, players = games.filter(like="final").to_numpy(), games.filter(like="player").to_numpy()
-    # Each pair settles the difference of their final scores.
-    net = (finals[:, :, None] - finals[:, None, :]).sum(axis=2)
+    players = games.filter(like="player").to_numpy()
+    net = np.array([settled(game, results.summary["rules"]) for game in games.to_dict("records")])
     found = results.players["net_points"]
     assert list(found) == pytest.approx([net[players == at].mean() for at in range(len(table))])
     assert found.sum() == pytest.approx(0, abs=1e-9)

@@ -161,7 +161,7 @@ def test_a_change_since_is_named(cli, write, monkeypatch, command, what):
     [
         ("tallies.npz", lambda data: data[: len(data) // 2], "damaged"),
         ("manifest.json", lambda data: b"[]", "damaged"),
-        ("manifest.json", lambda data: data.replace(b'"format": 2', b'"format": 99'), "newer"),
+        ("manifest.json", lambda data: data.replace(b'"format": 3', b'"format": 99'), "newer"),
         ("games.csv", lambda data: data[:-9], "lost rows"),
     ],
 )

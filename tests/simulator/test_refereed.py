@@ -13,13 +13,13 @@ from gin_sim.simulator.driver.options import PRESETS
 HOUSE = "club --rule big_gin_bonus=31 --rule knocker_lays_off=true --rule target=300"
 ODDITIES = (
     "oklahoma --rule tie=knocker --rule ace_upcard=one --rule last_discard=true "
-    "--rule shutout_doubles=true"
+    "--rule shutout_doubles=true --rule gin_boxes=2 --rule undercut_boxes=1"
 )
 
 
 @pytest.mark.parametrize("rules", [*PRESETS, HOUSE, ODDITIES])
 def test_replayed_games_keep_the_rules_and_add_up_to_their_run(cli, rules):
-    table = "simple:limit=3 eaai" + " simple:until=4" * (rules != "eaai")
+    table = "simple:limit=3 eaai" + " simple:until=4" * (rules not in ("eaai", "standard"))
     run = cli.json(
         f"run {table} --rules {rules} --games 12 --seed 5 --out a --no-report --save-games"
     )

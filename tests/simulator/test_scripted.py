@@ -216,3 +216,22 @@ def last_discard(card, answers, **rules):
 def test_the_last_discard_is_offered_to_a_player_who_could_go_out(card, answers, result):
     assert last_discard(card, answers, last_discard=True).result == result
     assert last_discard(card, "").result == ("void", None, 0)
+
+
+@pytest.mark.parametrize(
+    ("rules", "net"),
+    [
+        ({}, [598, -84, -514]),
+        ({"shutout_paid_by": "all"}, [698, -184, -514]),
+        ({"shutout_doubles": True}, [194 + 808, -84, -808 - 110]),
+    ],
+)
+def test_at_the_club_only_whoever_was_shut_out_pays_for_it(rules, net):
+    """Before the shutout, the totals are 129 + 3 * 25 + 100 = 304, 60 + 2 * 25 = 110, and 0."""
+    hands = [(1, 20), (1, 40), (0, 50), (0, 40), (0, 39)]
+    assert score_sheet(hands, preset="club", **rules).net == net
+
+
+def test_two_who_are_shut_out_each_pay_for_their_own_shutout():
+    sheet = score_sheet([(0, 100)], preset="club")
+    assert (sheet.final, sheet.net) == ([425, 0, 0], [650, -325, -325])

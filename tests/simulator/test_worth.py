@@ -31,8 +31,8 @@ def test_a_hand_that_ends_the_game_is_worth_the_final_sheet():
     game = ending("club", (90, 40, 0), (3, 1, 0), winner=0, points=12)
     before = game.tobytes()
     mine, theirs = 102 + 4 * 25 + 100 + 100, 40 + 25
-    assert worth.worth_of_ending(game, 0, always(0), 1, 5) == (1, 2 * mine - theirs)
-    assert worth.worth_of_ending(game, 2, always(0), 1, 5) == (0, -mine - theirs)
+    assert worth.worth_of_ending(game, 0, always(0), 1, 5) == (1, 2 * mine - theirs - 100)
+    assert worth.worth_of_ending(game, 2, always(0), 1, 5) == (0, -mine - theirs)  # who pays it
     assert game.tobytes() == before
 
 
@@ -71,3 +71,11 @@ def test_it_agrees_with_odds(specs, rules, start):
     played = gin_sim.odds(specs, *start, rules=rules, seed=1, games=10_000, workers=1)
     rates = [player["win_rate"] for player in played.summary["players"]]
     assert [each.wins for each in on_paper] == pytest.approx(rates, abs=0.02)
+
+
+def test_extra_boxes_count_in_games_that_are_finished_on_paper():
+    game = ending("standard", (90, 10, 0), (3, 1, 0), winner=0, points=5)
+    game.hand.showdown.extra_boxes = 1
+    gin_for_two_more = always(30 + 2 * worth.EXTRA_BOX + 1)
+    mine, theirs = 125 + (3 + 2 + 3) * 25 + 100, 10 + 25
+    assert worth.worth_of_ending(game, 0, gin_for_two_more, 1, 5) == (1, mine - theirs)

@@ -15,7 +15,7 @@ def check_game(game, rules):
         if (winner := hand["winner"]) is None:
             continue
         scores[winner] += hand["points"]
-        boxes[winner] += 1
+        boxes[winner] += 1 + rules.get(f"{hand['outcome']}_boxes", 0)
         (loser,) = {first, dealer} - {winner}
         (newcomer,) = set(seats) - {first, dealer} or {loser}
         first, dealer = {

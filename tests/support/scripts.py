@@ -94,4 +94,5 @@ def score_sheet(results, **rules):
         pairs.append((position.first, position.dealer))
     game.add_closing_bonuses(position.sheet, position.rules)
     final = position.sheet.final_scores[: position.rules.players].tolist()
-    return SimpleNamespace(next_pairs=pairs, winner=position.sheet.winner, final=final)
+    net = [game.net_points(position.sheet, position.rules, seat) for seat in range(len(final))]
+    return SimpleNamespace(next_pairs=pairs, winner=position.sheet.winner, final=final, net=net)

@@ -5,10 +5,7 @@ import numpy as np
 from gin_sim.simulator.analysis import statistics
 from gin_sim.simulator.analysis.details import Counts
 from gin_sim.simulator.analysis.details.histograms import quantiles, spelled_out
-from gin_sim.simulator.analysis.measures import (
-    Row,
-    columns,
-)
+from gin_sim.simulator.analysis.measures import Row, columns
 from gin_sim.simulator.engine.records import Ints
 from gin_sim.simulator.engine.rules import Outcome
 

@@ -6,10 +6,7 @@ import numpy as np
 
 from gin_sim.simulator.analysis import statistics
 from gin_sim.simulator.analysis.details import Counts
-from gin_sim.simulator.analysis.measures import (
-    Row,
-    columns,
-)
+from gin_sim.simulator.analysis.measures import Row, columns
 
 ENOUGH_DEALS = 30
 

@@ -5,10 +5,7 @@ import itertools
 from gin_sim.simulator.analysis import statistics
 from gin_sim.simulator.analysis.details import Counts
 from gin_sim.simulator.analysis.details.histograms import quantiles, spelled_out
-from gin_sim.simulator.analysis.measures import (
-    Row,
-    columns,
-)
+from gin_sim.simulator.analysis.measures import Row, columns
 from gin_sim.simulator.engine.rules import Outcome
 from gin_sim.simulator.engine.tally import WINNING_OUTCOMES
 

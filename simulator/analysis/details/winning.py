@@ -4,10 +4,7 @@ import numpy as np
 
 from gin_sim.simulator.analysis import statistics
 from gin_sim.simulator.analysis.details import Counts
-from gin_sim.simulator.analysis.measures import (
-    Row,
-    columns,
-)
+from gin_sim.simulator.analysis.measures import Row, columns
 from gin_sim.simulator.engine.rules import MOST_PLAYERS
 
 EVERYBODY = "(everybody)"
