@@ -6,19 +6,19 @@ from typing import Any
 
 import numpy as np
 
-from gin_sim.advice.remembering import Remembered
-from gin_sim.simulator.driver.tables import SeatedTable
+from gin_sim.request.remembered_hand import Remembered
 from gin_sim.simulator.engine.blocks import begin_game
 from gin_sim.simulator.engine.cards import NO_CARD
-from gin_sim.simulator.engine.jit import compiled
-from gin_sim.simulator.engine.position import Game
+from gin_sim.simulator.engine.state import GameState
 from gin_sim.simulator.engine.step import choose_move, make_move, show
 from gin_sim.simulator.engine.view import Phase, View
+from gin_sim.simulator.jit.decorators import compiled
 from gin_sim.simulator.notation import card_names
+from gin_sim.simulator.runner.seated_table import SeatedTable
 
 
 @compiled
-def _play_until(game: Game, phases: int) -> bool:
+def _play_until(game: GameState, phases: int) -> bool:
     """Whether player 0 comes to a decision in one of these phases, before the hand ends."""
     while game.hand.phase != Phase.OVER:
         if game.sheet.players[game.hand.mover] == 0 and phases >> game.hand.phase & 1:

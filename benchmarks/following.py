@@ -12,17 +12,17 @@ import click
 import numpy as np
 
 from benchmarks.decisions import decisions
-from gin_sim.advice.adviser import Adviser
-from gin_sim.advice.lines import NO_MOVE, Deals, Figure, Line, play_lines
-from gin_sim.advice.remembering import position_of
-from gin_sim.asking import Player
-from gin_sim.requests import seat_table
-from gin_sim.simulator.analysis.worth import measure_hands
-from gin_sim.simulator.driver.options import preset
-from gin_sim.simulator.engine.position import Game
-from gin_sim.simulator.engine.records import Floats, blank
+from gin_sim.player import LoadedPlayer
+from gin_sim.request.job_request import seat_table
+from gin_sim.simulator.engine.state import GameState
 from gin_sim.simulator.engine.view import Phase
-from gin_sim.simulator.plugins.views import python_view
+from gin_sim.simulator.jit.records import Floats, blank
+from gin_sim.simulator.job.rulebook import preset
+from gin_sim.simulator.methods.advice.adviser import Adviser
+from gin_sim.simulator.methods.advice.lines import NO_MOVE, Deals, Figure, Line, play_lines
+from gin_sim.simulator.methods.advice.position import position_of
+from gin_sim.simulator.methods.position_values import measure_hands
+from gin_sim.simulator.plugins.python_view import python_view
 
 CASES = [("expert", "cutthroat"), ("greedy:limit=3", "club")]
 KINDS = {"knocks": (Phase.KNOCK,), "draws and discards": (Phase.DRAW, Phase.DISCARD)}
@@ -34,8 +34,8 @@ def gains(opponent: str, rules: str, kind: str, how_many: int, seed: int) -> Flo
     """In the chance of the game: [decision, named or unnamed opponent, over expert or simple]."""
     seated = seat_table(["expert", opponent, opponent], {"rules": rules, "seed": seed})
     advisers = [Adviser(preset(rules), against, seed=seed) for against in ([opponent], [])]
-    results, simple = measure_hands(seated, 120_000), Player("simple")
-    random, fork, found = np.random.default_rng(seed), blank(Game), []
+    results, simple = measure_hands(seated, 120_000), LoadedPlayer("simple")
+    random, fork, found = np.random.default_rng(seed), blank(GameState), []
     game: Any = seated.game
     for view in itertools.islice(decisions(seated, *KINDS[kind]), 0, STRIDE * how_many, STRIDE):
         rankings = [adviser.rank(position_of(view)).questions for adviser in advisers]

@@ -10,14 +10,14 @@ from tempfile import TemporaryDirectory
 import click
 
 import gin_sim
-from gin_sim.advice.adviser import Adviser
-from gin_sim.advice.remembering import position_of
-from gin_sim.asking import Player
-from gin_sim.defaults import OPPONENT
-from gin_sim.simulator.driver.options import preset
+from gin_sim.player import LoadedPlayer
+from gin_sim.request.defaults import OPPONENT
+from gin_sim.simulator.job.rulebook import preset
+from gin_sim.simulator.methods.advice.adviser import Adviser
+from gin_sim.simulator.methods.advice.position import position_of
+from gin_sim.simulator.store.played_game import Opponent, SavedGame
 from gin_sim.tui.coach import SAMPLES, verdict
 from gin_sim.tui.match import Match
-from gin_sim.tui.saved import Opponent, SavedGame
 
 
 def blunders(view: gin_sim.View) -> dict[str, int]:
@@ -42,7 +42,7 @@ def main(player: str, games: int, seed: int) -> None:
         rivals = [Opponent(player, player)] * 2
         record = SavedGame(rules=rules, seed=number, objective="wins", opponents=rivals)
         with TemporaryDirectory() as folder:
-            match = Match(record, Path(folder), [Player(player)] * 2)
+            match = Match(record, Path(folder), [LoadedPlayer(player)] * 2)
             while not match.over:
                 if decision := match.decision():
                     match.answer(gin_sim.ask(player, decision.view))

@@ -18,7 +18,7 @@ import click
 
 import gin_sim
 from benchmarks import peers, research, yardstick
-from gin_sim.catalogue import built_in_names
+from gin_sim.simulator.plugins.catalogue import built_in_names
 
 TABLE = ["simple:limit=5", "simple", "simple"]
 GAMES = 100_000

@@ -13,17 +13,17 @@ import click
 import numpy as np
 
 from benchmarks.decisions import decisions, everything_in
-from gin_sim.advice.adviser import BATCHES, Adviser
-from gin_sim.advice.fitting import question_in
-from gin_sim.advice.lines import Figure, Line, play_lines
-from gin_sim.advice.remembering import Remembered, remember
-from gin_sim.defaults import ADVICE_SAMPLES
-from gin_sim.requests import seat_table
-from gin_sim.simulator.driver.options import preset
-from gin_sim.simulator.engine.records import Floats, blank
+from gin_sim.request.defaults import ADVICE_SAMPLES
+from gin_sim.request.job_request import seat_table
+from gin_sim.request.remembered_hand import Remembered, remember
 from gin_sim.simulator.engine.rules import Outcome
 from gin_sim.simulator.engine.showdown import Showdown, show_down
 from gin_sim.simulator.engine.view import Phase
+from gin_sim.simulator.jit.records import Floats, blank
+from gin_sim.simulator.job.rulebook import preset
+from gin_sim.simulator.methods.advice.adviser import BATCHES, Adviser
+from gin_sim.simulator.methods.advice.lines import Figure, Line, play_lines
+from gin_sim.simulator.methods.advice.opponent_model import question_in
 
 CASES = [
     ("expert:judge=false", "cutthroat"),

@@ -7,9 +7,9 @@ import click
 import numpy as np
 
 import gin_sim
-from gin_sim.requests import seat_table
-from gin_sim.simulator.analysis.worth import HANDS, measure_hands, worth_of_start
-from gin_sim.simulator.engine.records import Floats
+from gin_sim.request.job_request import seat_table
+from gin_sim.simulator.jit.records import Floats
+from gin_sim.simulator.methods.position_values import HANDS, measure_hands, worth_of_start
 
 TABLES = [
     (("expert", "expert", "expert"), "cutthroat"),

@@ -5,24 +5,23 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 
-from gin_sim.asking import Move, Player, Shown, ask
-from gin_sim.options import RuleChanges, RulesSource, fixed_rules, read_seed
-from gin_sim.simulator.driver.job import MOST_GAMES, derived_seed
-from gin_sim.simulator.driver.lookout import looked_after
-from gin_sim.simulator.driver.options import RuleBook
-from gin_sim.simulator.driver.stepping import Status, begin_game, make_move, next_hand, show
-from gin_sim.simulator.driver.tables import distinct_seatings, rules_record
-from gin_sim.simulator.driver.transcripts import Transcript, game_transcript, seat_or_none
-from gin_sim.simulator.engine import BEHAVIOUR, position
+from gin_sim.player import Choice, LoadedPlayer, Shown
+from gin_sim.request.options import RuleChanges, RulesSource, fixed_rules, read_seed
+from gin_sim.simulator.engine import BEHAVIOUR
+from gin_sim.simulator.engine.bindings import Status, begin_game, make_move, next_hand, show
 from gin_sim.simulator.engine.blocks import Setup
 from gin_sim.simulator.engine.cards import DECK, each
-from gin_sim.simulator.engine.records import blanks, layout
+from gin_sim.simulator.engine.state import GameState, Hand
 from gin_sim.simulator.engine.view import Phase, View
 from gin_sim.simulator.errors import BadInput, JobFailed
+from gin_sim.simulator.history.transcripts import Transcript, game_transcript, seat_or_none
+from gin_sim.simulator.jit.records import blanks, layout
+from gin_sim.simulator.job.manifest import MOST_GAMES, derived_seed
+from gin_sim.simulator.job.rulebook import RuleBook
 from gin_sim.simulator.notation import card_name, read_value, spelled
-from gin_sim.simulator.plugins.views import PYTHON_VIEW
-
-__all__ = ["Game", "ask"]
+from gin_sim.simulator.plugins.python_view import PYTHON_VIEW
+from gin_sim.simulator.runner.lookout import looked_after
+from gin_sim.simulator.runner.seated_table import distinct_seatings, rules_record
 
 Result = TypeVar("Result")
 
@@ -79,17 +78,17 @@ class Game:
         self._begin(number)
 
     def _begin(self, number: int) -> None:
-        self._hold(bytearray(layout(position.Game).itemsize))
+        self._hold(bytearray(layout(GameState).itemsize))
         self._moves: list[int] = []
         self._ended: list[bytes] = []  # each finished hand's record
-        self._listeners: dict[int, Player] = {}  # by seat: whose `after_hand` is called
+        self._listeners: dict[int, LoadedPlayer] = {}  # by seat: whose `after_hand` is called
         self._have_moved = 0  # a bit for each seat
         self._reach_decision(begin_game(self._game, self._setup, number))
 
     def _hold(self, state: bytearray) -> None:
         """Take these bytes as the engine's record. Its parts are slow to look up, so keep them."""
         self._state = state
-        self._game: Any = np.frombuffer(state, layout(position.Game))
+        self._game: Any = np.frombuffer(state, layout(GameState))
         self._hand, self._sheet = self._game["hand"][0], self._game["sheet"][0]
         self._views = self._game["seats"]["player_view"][0]
         self._view_bytes = [
@@ -115,7 +114,7 @@ class Game:
             self._reach_decision(next_hand(self._game))
             raise
 
-    def _seated(self) -> dict[int, Player]:
+    def _seated(self) -> dict[int, LoadedPlayer]:
         """By seat, the strategies that the engine calls by itself."""
         return self._listeners
 
@@ -124,23 +123,25 @@ class Game:
         if not any(player.may_stall for player in self._seated().values()):
             return work(self._game, *arguments)
 
-        def asked() -> tuple[Player, View]:
+        def asked() -> tuple[LoadedPlayer, View]:
             told = int(self._game["being_told"][0])
             seat = told - 1 if told else int(self._hand["mover"])
             return self._seated()[seat], self._copy_of_view(seat)[0]
 
         try:
-            return looked_after(lambda: Player.whereabouts(*asked()), work, self._game, *arguments)
+            return looked_after(
+                lambda: LoadedPlayer.whereabouts(*asked()), work, self._game, *arguments
+            )
         except (Exception, SystemExit) as error:
             player, view = asked()
             raise player.explained(error, view) from None
 
-    def _on_ask(self, player: Player, shown: Shown) -> None:
+    def _on_ask(self, player: LoadedPlayer, shown: Shown) -> None:
         """A strategy that has an `after_hand` is about to be asked."""
         seat = self._mover
         if not self._shown or self._shown[1] is not shown or self._listeners.get(seat) is player:
             return
-        hands = np.frombuffer(b"".join(self._ended), layout(position.Hand))
+        hands = np.frombuffer(b"".join(self._ended), layout(Hand))
         is_new = seat not in self._listeners and not self._have_moved >> seat & 1
         if is_new and (seat in hands["first"] or seat in hands["dealer"]):
             # Those hands ended before its first decision. It hears of them as they are replayed.
@@ -152,7 +153,7 @@ class Game:
                 self._shown[0][field] = earlier._views[field][seat]
         self._tell(seat, player)
 
-    def _tell(self, seat: int, player: Player) -> None:
+    def _tell(self, seat: int, player: LoadedPlayer) -> None:
         self._listeners[seat] = player
         self._game["seats"]["policy"][0, seat] = player.policy[0]
 
@@ -232,13 +233,13 @@ class Game:
         copy.on_ask = self._on_ask
         return np.frombuffer(copy, PYTHON_VIEW)[0], copy
 
-    def legal_moves(self) -> list[Move]:
+    def legal_moves(self) -> list[Choice]:
         """`[False, True]`, or the cards that may be discarded; none once the game is over."""
         if self._phase is Phase.DISCARD:
             return list(each(self._legal))
         return [False, True] if self._legal else []
 
-    def play(self, move: Move) -> None:
+    def play(self, move: Choice) -> None:
         """Make the move for the seat that is to move, and go on to the next decision.
 
         Args:
@@ -276,7 +277,7 @@ class Game:
         A hand that is still being played comes last, with the outcome `unfinished`.
         """
         hands = self._ended + [self._hand.tobytes()] * (not self.over)
-        records: Any = np.frombuffer(b"".join(hands), layout(position.Hand)).view(np.recarray)
+        records: Any = np.frombuffer(b"".join(hands), layout(Hand)).view(np.recarray)
         sheet = np.array([self._sheet]).view(np.recarray)[0]
         transcript = game_transcript(sheet, [f"player_{at}" for at in range(self._seats)], records)
         transcript["final_scores"] = self.final_scores

@@ -5,8 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from gin_sim.reports.listings.columns import Listing
-from gin_sim.reports.wording import inert
+from gin_sim.reports.listing import Listing
+from gin_sim.simulator.notation import inert
 
 
 def frame(listing: Listing) -> pd.DataFrame:

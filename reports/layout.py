@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from gin_sim.reports.listings.columns import Listing
+from gin_sim.reports.listing import Listing
 from gin_sim.reports.study import Study
 
 MOST_LINES_AT_A_GLANCE = 30

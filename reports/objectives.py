@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from gin_sim.reports.wording import Reading, reading
-from gin_sim.simulator.analysis.measures import Row
-from gin_sim.simulator.driver.job import ObjectiveName
+from gin_sim.simulator.job.manifest import ObjectiveName
+from gin_sim.simulator.stats.summaries import Row
 
 
 class Objective(NamedTuple):

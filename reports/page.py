@@ -8,12 +8,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from gin_sim.reports.findings import finding, remarks
 from gin_sim.reports.layout import MOST_LINES_AT_A_GLANCE, Layout
-from gin_sim.reports.listings.columns import Listing
+from gin_sim.reports.listing import Listing
 from gin_sim.reports.study import Study
-from gin_sim.reports.wording import one_line
-from gin_sim.simulator.driver.job import spec
-from gin_sim.simulator.driver.options import OPTIONS
-from gin_sim.simulator.notation import written
+from gin_sim.simulator.job.manifest import spec
+from gin_sim.simulator.job.rulebook import OPTIONS
+from gin_sim.simulator.notation import one_line, written
 
 MOST_LINES = 300
 

@@ -5,13 +5,12 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from gin_sim.reports.objectives import OBJECTIVES, Objective
-from gin_sim.reports.wording import listed, one_line, several
-from gin_sim.simulator.analysis.details import Counts
-from gin_sim.simulator.analysis.measures import par
-from gin_sim.simulator.driver.job import Axis, Player
-from gin_sim.simulator.driver.options import nearest_preset
-from gin_sim.simulator.driver.tallies import JobState
-from gin_sim.simulator.notation import Value, written
+from gin_sim.reports.wording import listed, several
+from gin_sim.simulator.job.manifest import Axis, Player
+from gin_sim.simulator.job.rulebook import nearest_preset
+from gin_sim.simulator.job.tally import JobState
+from gin_sim.simulator.notation import Value, one_line, written
+from gin_sim.simulator.stats.summaries import Figures
 
 # With fewer, an interval is cut short by 0 and 100%, and four times the games would not halve it.
 FEWEST_BLOCKS_TO_ADVISE = 30
@@ -30,25 +29,29 @@ class Dimension(NamedTuple):
 class Study:
     """`summary` is the job's JSON, and `command` the line that plays it again."""
 
-    def __init__(self, state: JobState, summary: Mapping[str, Any], command: str) -> None:
+    def __init__(
+        self, state: JobState, summary: Mapping[str, Any], figures: Figures, command: str
+    ) -> None:
+        self._state, self._figures, self._known = state, figures, dict[str, Any]()
         self.summary, self.command = summary, command
         self.job, self.tallies = state.job, state.counted
-        self.tally = self.tallies[0]
+        self.tally, self.labels = self.tallies[0], self.job.labels
         self.objective = OBJECTIVES[self.job.objective]
 
     def par(self, objective: Objective) -> float | None:
         """What equal players make, as it is shown. There is none from a position in mid-game."""
-        share = par(self.job, objective.name)
+        share = self.job.par(objective.name)
         return None if share is None else objective.scale * share
 
     def par_in_words(self, objective: Objective) -> str:
         share = self.par(objective)
         return "" if share is None else f"{share:.{1 if share else 0}f}{objective.unit}"
 
-    @cached_property
-    def counts(self) -> Counts:
-        """Of a job of one table."""
-        return Counts(self.job, self.tally, self.labels)
+    def figure(self, name: str) -> Any:
+        """One of the job's figures that are not in its JSON. It is worked out when first wanted."""
+        if name not in self._known:
+            self._known[name] = self._figures[name](self._state)
+        return self._known[name]
 
     @cached_property
     def games_per_block(self) -> int:
@@ -59,15 +62,6 @@ class Study:
         """About how many games a table would halve the intervals: four times as many."""
         blocks = max(4 * self.tally.blocks, FEWEST_BLOCKS_TO_ADVISE)
         return int(float(f"{blocks * self.games_per_block:.2g}"))
-
-    @cached_property
-    def labels(self) -> list[str]:
-        """The entrants as typed, and numbered where two were typed alike."""
-        names = [one_line(player.name) for player in self.job.entrants]
-        return [
-            f"{name} #{names[: at + 1].count(name)}" if names.count(name) > 1 else name
-            for at, name in enumerate(names)
-        ]
 
     @cached_property
     def opposition(self) -> str:

@@ -10,9 +10,10 @@ from rich.text import Text
 
 from gin_sim.reports.findings import finding, remarks
 from gin_sim.reports.layout import MOST_LINES_AT_A_GLANCE, Layout
-from gin_sim.reports.listings.columns import Listing
+from gin_sim.reports.listing import Listing
 from gin_sim.reports.study import Study
-from gin_sim.reports.wording import one_line, several
+from gin_sim.reports.wording import several
+from gin_sim.simulator.notation import one_line
 
 WIDTH = 80
 

@@ -4,12 +4,10 @@ import math
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
-from gin_sim.simulator.analysis.measures import Row
-from gin_sim.simulator.notation import printable
+from gin_sim.simulator.stats.summaries import Row
 
 NOTHING = "–"
 MOST_LISTED = 6
-FORMULA_SIGNS = ("=", "+", "-", "@")
 _EXACT = 1e-9
 
 
@@ -77,11 +75,6 @@ def percent(row: Row, key: str = "win_rate") -> Reading:
     return reading(row, key, 100, "%")
 
 
-def one_line(text: str) -> str:
-    """Users' text, safe to print."""
-    return printable(text).replace("\n", "\\n")
-
-
 def several(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
@@ -91,8 +84,3 @@ def listed(items: Sequence[str], last: str = "and") -> str:
     if len(items) > MOST_LISTED:
         items = [*items[: MOST_LISTED - 1], f"{len(items) - MOST_LISTED + 1:,} more"]
     return f" {last} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
-
-
-def inert(text: str) -> str:
-    """Users' text for a CSV file, such that no spreadsheet runs it."""
-    return "'" * text.lstrip().startswith(FORMULA_SIGNS) + one_line(text)

@@ -11,18 +11,18 @@ from typing import Any
 import numpy as np
 from numba import njit
 
-from gin_sim.options import fixed_rules
-from gin_sim.requests import seat_table
+from gin_sim.request.job_request import seat_table
+from gin_sim.request.options import fixed_rules
 from gin_sim.simulator.engine.blocks import Setup, begin_game
 from gin_sim.simulator.engine.cards import each
-from gin_sim.simulator.engine.game import is_over
-from gin_sim.simulator.engine.position import Game
-from gin_sim.simulator.engine.records import Floats, Ints, blank
+from gin_sim.simulator.engine.scoresheet import is_over
+from gin_sim.simulator.engine.state import GameState
 from gin_sim.simulator.engine.step import choose_move, make_move, mover_and_rival, next_hand
 from gin_sim.simulator.engine.view import Phase, random_bits
-from gin_sim.strategies.learned.clues import GUESSER, ROLES
-from gin_sim.strategies.learned.guessing import UNIT, Odds, guess_hand, parts_of, work_out_odds
-from gin_sim.strategies.learned.weights import as_bytes
+from gin_sim.simulator.jit.records import Floats, Ints, blank
+from gin_sim.strategies._nnue.clues import GUESSER, ROLES
+from gin_sim.strategies._nnue.guesser import UNIT, Odds, guess_hand, parts_of, work_out_odds
+from gin_sim.strategies._nnue.weights import as_bytes
 
 FILE = Path(__file__).parents[1] / "strategies" / "champion.weights"
 SEED, ROUNDS, RATE = 9101, 2_000, 0.1
@@ -49,7 +49,7 @@ def _list_features(found: Ints, at: int, odds: Odds, hand: int, dead: int) -> in
 
 @njit
 def _learn_from_game(
-    guessers: Any, sums: Floats, odds: Odds, setup: Setup, game: Game, number: int, rate: float
+    guessers: Any, sums: Floats, odds: Odds, setup: Setup, game: GameState, number: int, rate: float
 ) -> None:
     """`sums` has a row for each weight: itself, its squared gradients, and the gradient in hand."""
     found, held = np.empty(2_000, np.int64), guessers[0].rows

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.stats import binom
 
 from gin_sim import Results
-from gin_sim.reports.listings import knock_card
+from gin_sim.reports.solve import tables
 from scripts.pages import Commands, Row, chart, for_points, percent, points, table, write
 
 FIELDS = ("simple", "expert")
@@ -65,10 +65,10 @@ def wins_or_points() -> str:
 
 def _card_in_words(found: Row) -> str:
     lines, said = found["lines"], []
-    when = partial(knock_card.turns_in_words, is_open=len(lines[0]["calls"]))
+    when = partial(tables.turns_in_words, is_open=len(lines[0]["calls"]))
     for line in lines:
-        outs = knock_card.span(line["fewest_outs"], line["most_outs"], lines[-1]["most_outs"])
-        deadwood = knock_card.span(line["least_deadwood"], line["most_deadwood"])
+        outs = tables.span(line["fewest_outs"], line["most_outs"], lines[-1]["most_outs"])
+        deadwood = tables.span(line["least_deadwood"], line["most_deadwood"])
         said.append(f"Outs {outs}, deadwood {deadwood}: {when(line)}")
     low = [f"*Keep low {when(found['keep_low'])}*"] if found["keep_low"] else []
     return "<br>".join(said + low)

@@ -1,7 +1,7 @@
 """Measures the ladder in docs/ladder.md."""
 
-from gin_sim.catalogue import built_in_module, built_in_names
-from gin_sim.simulator.driver.options import PRESETS
+from gin_sim.simulator.job.rulebook import PRESETS
+from gin_sim.simulator.plugins.catalogue import built_in_module, built_in_names
 from scripts.pages import Commands, percent, table, write
 
 SLOW = {  # and their games against each field

@@ -55,7 +55,7 @@ def for_points(results: gin_sim.Results) -> gin_sim.Results:
     """What the same command gives with `--objective points`, which plays the same games."""
     state = copy.copy(results._state)
     state.job = replace(state.job, objective="points")
-    return gin_sim.Results(state)
+    return gin_sim.Results(state, results._kind)
 
 
 @cache

@@ -5,9 +5,13 @@ import inspect
 from itertools import pairwise
 
 import gin_sim
-from gin_sim.simulator.driver.options import OPTIONS, PRESETS, preset
+from gin_sim.simulator.job.rulebook import OPTIONS, PRESETS, preset
 from gin_sim.simulator.notation import written
 from scripts.pages import table, write
+
+HELPERS = """make_card rank_of suit_of value_of bit has count each same_ranks total_value card cards
+    card_name card_names deadwood best_discard meldable melded melds layoffs random_below
+    random_float random_card sample_deal play_out"""
 
 
 def options() -> str:
@@ -36,7 +40,7 @@ def fields() -> str:
 
 def helpers() -> str:
     rows = []
-    for name in gin_sim.__all__[gin_sim.__all__.index("make_card") :]:
+    for name in HELPERS.split():
         helper = getattr(gin_sim, name)
         arguments = ", ".join(inspect.signature(helper).parameters)
         gives = helper.__doc__.partition("Args:")[0]

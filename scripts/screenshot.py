@@ -15,9 +15,9 @@ from rich.terminal_theme import MONOKAI, TerminalTheme
 from textual.pilot import Pilot
 
 import gin_sim
-from gin_sim.tui.api import Visit
 from gin_sim.tui.app import GinApp
-from gin_sim.tui.playing import Play
+from gin_sim.tui.play import Visit
+from gin_sim.tui.play_screen import Play
 from scripts.pages import DOCS
 
 SEED, TURN = 5, 4

@@ -1,1 +1,1 @@
-"""The compiled game (`engine`), strategy loading (`plugins`) and job running (`driver`)."""
+"""All that computes. It reads no request, and prints no result."""

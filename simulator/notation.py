@@ -182,3 +182,13 @@ def printable(text: str) -> str:
     return "".join(
         letter if letter.isprintable() or letter == "\n" else ascii(letter)[1:-1] for letter in text
     )
+
+
+def one_line(text: str) -> str:
+    """Users' text, safe to print."""
+    return printable(text).replace("\n", "\\n")
+
+
+def inert(text: str) -> str:
+    """Users' text for a CSV file, such that no spreadsheet runs it."""
+    return "'" * text.lstrip().startswith(("=", "+", "-", "@")) + one_line(text)

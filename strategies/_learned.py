@@ -4,9 +4,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from gin_sim import View
-from gin_sim.strategies.learned.choosing import best_move
-from gin_sim.strategies.learned.vectors import lined_up
-from gin_sim.strategies.learned.weights import read_weights
+from gin_sim.simulator.jit.vectors import lined_up
+from gin_sim.strategies._nnue.candidates import best_move
+from gin_sim.strategies._nnue.weights import read_weights
 
 from .simple import Limit, Until
 

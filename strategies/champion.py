@@ -16,10 +16,10 @@ from pathlib import Path
 from typing import Annotated
 
 from gin_sim import View
-from gin_sim.strategies.learned.clues import GUESSER
-from gin_sim.strategies.learned.racing import winning_move
-from gin_sim.strategies.learned.vectors import lined_up
-from gin_sim.strategies.learned.weights import read_weights
+from gin_sim.simulator.jit.vectors import lined_up
+from gin_sim.strategies._nnue.clues import GUESSER
+from gin_sim.strategies._nnue.race import winning_move
+from gin_sim.strategies._nnue.weights import read_weights
 
 from .simple import Limit, Until
 

@@ -6,8 +6,7 @@ cards back and forth for ever. The idea is Todd Neller's; this is our own versio
 
 from gin_sim import View, bit, deadwood, each, random_card
 
-from .simple import draw as draw
-from .simple import knock as knock
+from .simple import draw as draw, knock as knock
 
 # Slot `card` of the memory holds the cards that have been paired with it. No card is number 63.
 HAND_REMEMBERED = 63

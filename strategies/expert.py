@@ -16,8 +16,8 @@ from typing import Annotated
 
 from gin_sim import View, bit, each
 
-from ._knocking import knock_edge
-from ._weighing import (
+from ._expert.knock_edge import knock_edge
+from ._expert.worths import (
     DISCARD,
     DRAW,
     DiscardWeights,

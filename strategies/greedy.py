@@ -9,9 +9,8 @@ from typing import Annotated
 
 from gin_sim import View, best_discard, bit, count, each, has, meldable, melded, value_of
 
-from ._outs import outs
-from .simple import is_last_discard
-from .simple import knock as knock
+from ._expert.outs import outs
+from .simple import is_last_discard, knock as knock
 
 OutWorth = Annotated[float, (0, 5), "The deadwood that it will carry for one more card that melds"]
 

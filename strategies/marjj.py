@@ -28,7 +28,7 @@ from gin_sim import (
 )
 
 from . import simple
-from ._outs import outs
+from ._expert.outs import outs
 from .simple import Limit, Until
 
 WINDOW = 5  # how far a candidate may fall behind the best, in pips and then in deadwood

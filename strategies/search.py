@@ -18,11 +18,11 @@ from numpy.typing import NDArray
 from gin_sim import View, bit, count, each, play_out, random_below
 
 from . import expert, simple
-from ._guessing import likely_hands
-from ._knocking import knock_edge
-from ._sketch import quick_discard, quick_knock
-from ._stakes import game_chance
-from ._weighing import DISCARD, DRAW, candidates, discard_worths, loose_cards, take_worth
+from ._expert.game_chance import game_chance
+from ._expert.knock_edge import knock_edge
+from ._expert.likely_hands import likely_hands
+from ._expert.sketch import quick_discard, quick_knock
+from ._expert.worths import DISCARD, DRAW, candidates, discard_worths, loose_cards, take_worth
 from .simple import Limit, Until
 
 Samples = Annotated[int, (1, 100_000), "The most deals that it imagines for one decision"]

@@ -1,6 +1,5 @@
 """The manual's examples run, and print what the manual shows."""
 
-import pkgutil
 import re
 import runpy
 from importlib import import_module
@@ -9,12 +8,12 @@ from pathlib import Path
 import pytest
 
 import gin_sim
-from gin_sim import jobs
+from gin_sim import commands
 from scripts import pages, reference
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(pages.DOCS.glob("*.md"))]
-JOBS = [module.name for module in pkgutil.iter_modules(jobs.__path__)]
+JOBS = ("run", "compare", "sweep", "tune", "odds", "solve", "train")
 BLOCK = re.compile(r"(?ms)^```(python|toml|console)\n(.*?)^```")
 
 
@@ -58,8 +57,8 @@ def test_links_lead_somewhere(page):
 def test_the_job_that_the_architecture_shows_needs_no_other_change(cli, monkeypatch):
     module = re.search(r"(?ms)^```py\n(.*?)^```", (pages.DOCS / "architecture.md").read_text())[1]
     Path("length.py").write_text(module)
-    monkeypatch.setattr(jobs, "__path__", [*jobs.__path__, str(Path.cwd())])
-    length = import_module("gin_sim.jobs.length").length
+    monkeypatch.setattr(commands, "__path__", [*commands.__path__, str(Path.cwd())])
+    length = import_module("gin_sim.commands.length").length
     length(["simple"] * 3, games=60, seed=1, out="job")
     hands = gin_sim.run(["simple"] * 3, games=60, seed=1).summary["hands"]["total"]
     assert f"took {hands:,} hands" in cli.text("resume job --no-report")

@@ -4,38 +4,26 @@ Commands import the engine only when they run, so that `--help` is instant.
 """
 
 import os
-import pkgutil
 import signal
 import sys
 from contextlib import suppress
-from importlib import import_module
 from typing import Any
 
 import click
 
-from gin_sim.cli.printing import note
+from gin_sim.cli import advise, flags, games, jobs, play, strategies
+from gin_sim.cli.output import note
 from gin_sim.simulator.errors import BadInput, JobFailed, system_error
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
-SECTIONS = {
-    "Play better": ("play", "advise", "solve", "odds", "score", "rules"),
-    "Measure strategies": ("run", "compare", "sweep", "strategies"),
-    "Make a strategy": ("new", "check", "tune", "train"),
-    "Go back to a job": ("report", "resume", "replay"),
-}
 
 
 class _Commands(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for names in SECTIONS.values() for name in names if name in self.commands]
-
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, names in SECTIONS.items():
-            listed = [name for name in names if name in self.commands]
+        for title in flags.SECTIONS:
+            listed = [each for each in self.commands.values() if vars(each)["section"] == title]
             with formatter.section(title):
-                formatter.write_dl(
-                    [(f"{name:10}", self.commands[name].get_short_help_str(66)) for name in listed]
-                )
+                formatter.write_dl([(f"{it.name:10}", it.get_short_help_str(66)) for it in listed])
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
         """Every failure ends as a message and an exit status, never a traceback."""
@@ -74,9 +62,10 @@ def main() -> None:
     """
 
 
-for _module in pkgutil.iter_modules(__path__):
-    for _command in getattr(import_module(f"{__name__}.{_module.name}"), "COMMANDS", ()):
-        main.add_command(_command)
+for _module in (play, advise, strategies, jobs, games):
+    for _command in vars(_module).values():
+        if isinstance(_command, click.Command):
+            main.add_command(_command)
 
 
 def start() -> None:

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from gin_sim.simulator.driver.options import DEFAULT_PRESET, PRESETS
+from gin_sim.simulator.job.rulebook import DEFAULT_PRESET, PRESETS
 
 Decorator = Callable[[Any], Any]
 
@@ -19,8 +19,25 @@ def together(*decorators: Decorator) -> Decorator:
     return apply
 
 
-def examples(*lines: str) -> str:
-    return f"\b\nExample{'s' * (len(lines) > 1)}:\n" + "\n".join(f"  gin-sim {x}" for x in lines)
+PLAY, MEASURE, MAKE, GO_BACK = SECTIONS = (
+    "Play better",
+    "Measure strategies",
+    "Make a strategy",
+    "Go back to a job",
+)
+
+
+def command(section: str, *examples: str, **settings: Any) -> Callable[[Any], click.Command]:
+    """A command, which `gin-sim --help` lists in this section."""
+    lines = "".join(f"\n  gin-sim {example}" for example in examples)
+    epilog = f"\b\nExample{'s' if examples[1:] else ''}:{lines}"
+
+    def make(function: Any) -> click.Command:
+        made: Any = click.command(epilog=epilog, **settings)(function)
+        made.section = section
+        return made
+
+    return make
 
 
 def formats(*names: str) -> Decorator:

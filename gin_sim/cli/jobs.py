@@ -6,11 +6,11 @@ import click
 
 import gin_sim
 from gin_sim.cli import flags
-from gin_sim.cli.launching import play_job, show_and_write, start_job
-from gin_sim.defaults import DEFAULT_GAMES, GENERATIONS, SOLVED_FOR
+from gin_sim.cli.job_output import play_job, show_and_write, start_job
+from gin_sim.request.defaults import DEFAULT_GAMES, GENERATIONS, SOLVED_FOR, TRAINING_HANDS
 
 
-@click.command(epilog=flags.examples("run", "run simple:limit=5 simple mine.py --games 1M"))
+@flags.command(flags.MEASURE, "run", "run simple:limit=5 simple mine.py --games 1M")
 @click.argument("specs", nargs=-1, metavar="[SPEC]...")
 @flags.job(flags.games(DEFAULT_GAMES["run"]), flags.precision, flags.seating, flags.save_games)
 def run(specs: tuple[str, ...], **options: Any) -> None:
@@ -21,13 +21,12 @@ def run(specs: tuple[str, ...], **options: Any) -> None:
     start_job("run", specs, **options)
 
 
-@click.command(
-    epilog=flags.examples(
-        "compare simple greedy expert marjj",
-        "compare Mine=mine.py greedy --against simple",
-        "compare expert expert:until=4 --against greedy --rules club --objective points",
-        "compare entries/ --keep-going --time-limit 1 --games 600",
-    )
+@flags.command(
+    flags.MEASURE,
+    "compare simple greedy expert marjj",
+    "compare Mine=mine.py greedy --against simple",
+    "compare expert expert:until=4 --against greedy --rules club --objective points",
+    "compare entries/ --keep-going --time-limit 1 --games 600",
 )
 @click.argument("specs", nargs=-1, metavar="SPEC SPEC... | DIR")
 @flags.job(
@@ -48,12 +47,11 @@ def compare(specs: tuple[str, ...], **options: Any) -> None:
     start_job("compare", specs, **options)
 
 
-@click.command(
-    epilog=flags.examples(
-        "sweep simple:limit=0..9 --against simple",
-        "sweep simple:limit=0..9 --against simple --rule undercut_bonus=0..30..5",
-        "sweep expert:limit=0..9 --against expert --scores 20,90,60 --dealer 1 --resting 2",
-    )
+@flags.command(
+    flags.MEASURE,
+    "sweep simple:limit=0..9 --against simple",
+    "sweep simple:limit=0..9 --against simple --rule undercut_bonus=0..30..5",
+    "sweep expert:limit=0..9 --against expert --scores 20,90,60 --dealer 1 --resting 2",
 )
 @click.argument("spec")
 @flags.job(
@@ -72,10 +70,10 @@ def sweep(spec: str, **options: Any) -> None:
     start_job("sweep", spec, **options)
 
 
-@click.command(
-    epilog=flags.examples(
-        "tune mine.py --against simple", "tune simple:limit=0..9,until=1..20 --against greedy"
-    )
+@flags.command(
+    flags.MAKE,
+    "tune mine.py --against simple",
+    "tune simple:limit=0..9,until=1..20 --against greedy",
 )
 @click.argument("spec")
 @flags.job(
@@ -94,9 +92,7 @@ def tune(spec: str, **options: Any) -> None:
     start_job("tune", spec, **options)
 
 
-@click.command(
-    epilog=flags.examples("odds simple simple simple --scores 80,45,10 --dealer 1 --resting 0")
-)
+@flags.command(flags.PLAY, "odds simple simple simple --scores 80,45,10 --dealer 1 --resting 0")
 @click.argument("specs", nargs=-1, metavar="SPEC SPEC SPEC")
 @flags.job(
     flags.games(DEFAULT_GAMES["odds"]),
@@ -109,12 +105,11 @@ def odds(specs: tuple[str, ...], **options: Any) -> None:
     start_job("odds", specs, **options)
 
 
-@click.command(
-    epilog=flags.examples(
-        "solve --against simple --rules club",
-        "solve greedy --against expert --objective points",
-        "solve --against expert --scores 20,90,60 --dealer 1 --resting 2",
-    )
+@flags.command(
+    flags.PLAY,
+    "solve --against simple --rules club",
+    "solve greedy --against expert --objective points",
+    "solve --against expert --scores 20,90,60 --dealer 1 --resting 2",
 )
 @click.argument("spec", default=SOLVED_FOR, metavar="[SPEC]")
 @flags.job(
@@ -132,7 +127,7 @@ def solve(spec: str, **options: Any) -> None:
     start_job("solve", spec, **options)
 
 
-@click.command(epilog=flags.examples("resume runs/long", "resume runs/long --games 10M"))
+@flags.command(flags.GO_BACK, "resume runs/long", "resume runs/long --games 10M")
 @click.argument("folder", metavar="DIR")
 @click.option("--games", metavar="N", help="Extend the job to this many games a table.")
 @flags.together(flags.time_limit, flags.playing)
@@ -141,7 +136,7 @@ def resume(folder: str, **options: Any) -> None:
     play_job("resume", folder, **options)
 
 
-@click.command(epilog=flags.examples("report runs/long --svg"))
+@flags.command(flags.GO_BACK, "report runs/long --svg")
 @click.argument("folder", metavar="DIR")
 @click.option("--svg", is_flag=True, help="Save each chart as SVG too.")
 @flags.formats("table", "json", "csv")
@@ -150,4 +145,40 @@ def report(folder: str, svg: bool, style: str) -> None:
     show_and_write(gin_sim.load(folder), style, svg=svg)
 
 
-COMMANDS = [run, compare, sweep, tune, odds, solve, resume, report]
+@flags.command(
+    flags.MAKE,
+    "train --against simple",
+    "train --rules house.toml --objective points --hands 5M",
+    "train runs/mine/learned.py --also club self --also eaai marjj",
+)
+@click.argument("spec", default="master")
+@flags.job(
+    flags.against,
+    click.option(
+        "--hands",
+        metavar="N",
+        default=str(TRAINING_HANDS),
+        help=f"How long to learn, such as 200k or 5M.  [default: {TRAINING_HANDS:,}]",
+    ),
+    flags.objective,
+    click.option("--self-play", is_flag=True, help="Only be measured by --against."),
+    click.option(
+        "--from-scratch", is_flag=True, help="Start from random weights; only compare with SPEC."
+    ),
+    click.option(
+        "--also",
+        nargs=2,
+        metavar="RULES SPEC|self",
+        multiple=True,
+        help="Practise at this table too. May be repeated.",
+    ),
+    flags.games(DEFAULT_GAMES["train"], "To measure the old and the new player"),
+    flags.seating,
+)
+def train(spec: str, **options: Any) -> None:
+    """Learn a player, by self-play or as the best reply to --against.
+
+    It goes on from SPEC, which is master or a file that it wrote before, and writes a strategy
+    file with its weights.
+    """
+    start_job("train", spec, **options)

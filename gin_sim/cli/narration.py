@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from gin_sim.simulator.notation import RANKS
 
 if TYPE_CHECKING:
-    from gin_sim.scoring import Score
-    from gin_sim.simulator.driver.transcripts import HandTranscript, ShowdownTranscript, Transcript
+    from gin_sim.commands.score import Score
+    from gin_sim.simulator.history.transcripts import HandTranscript, ShowdownTranscript, Transcript
 
 
 def _listed(cards: list[str]) -> str:

@@ -8,18 +8,17 @@ import click
 
 import gin_sim
 from gin_sim.cli import flags
-from gin_sim.cli.printing import say, say_json, say_table
-from gin_sim.defaults import OPPONENT
+from gin_sim.cli.output import say, say_json, say_table
+from gin_sim.request.defaults import OPPONENT
 
 MISTAKES_SHOWN = 5
 
 
-@click.command(
-    epilog=flags.examples(
-        "play",
-        "play Dad=simple:limit=5 Ann=expert --rules club",
-        "play runs/2026-05-01-193000-play",
-    ),
+@flags.command(
+    flags.PLAY,
+    "play",
+    "play Dad=simple:limit=5 Ann=expert --rules club",
+    "play runs/2026-05-01-193000-play",
     help=f"""Sit at the table, with hints and a review of your mistakes.
 
     Give a SPEC for each other seat, or one for both. The default is {OPPONENT}. The game is saved
@@ -46,7 +45,7 @@ def play(against: tuple[str, ...], style: str, **options: Any) -> None:
 
 
 def _say_result(played: Any) -> None:
-    from gin_sim.tui.words import counted, price
+    from gin_sim.tui.phrases import counted, price
 
     game, mistakes, objective = played["game"], played["mistakes"], played["objective"]
     scores = zip(game["players"], game["final_scores"], strict=True)
@@ -68,6 +67,3 @@ def _say_result(played: Any) -> None:
         say_table([heading, *rows], words=4)
     wish = "review it" if played["over"] else "go on"
     say(f"To {wish}: gin-sim play {shlex.quote(played['folder'])}")
-
-
-COMMANDS = [play]

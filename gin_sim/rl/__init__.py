@@ -6,7 +6,7 @@
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from gin_sim.options import RuleChanges, RulesSource
+from gin_sim.request.options import RuleChanges, RulesSource
 from gin_sim.rl.encoding import action, move, observation
 from gin_sim.simulator.errors import BadInput
 

@@ -9,30 +9,30 @@ from typing import Any, TypedDict
 import numpy as np
 from numpy.typing import NDArray
 
-from gin_sim.asking import Move, as_array
+from gin_sim.player import Choice, as_array
 from gin_sim.simulator.engine.cards import DECK, Card, bit, each, rank_of, suit_of
-from gin_sim.simulator.engine.jit import compiled, inlined
-from gin_sim.simulator.engine.position import Game
-from gin_sim.simulator.engine.records import Ints
 from gin_sim.simulator.engine.rules import SEAT_SUM
+from gin_sim.simulator.engine.state import GameState
 from gin_sim.simulator.engine.step import show
 from gin_sim.simulator.engine.view import Phase, View
 from gin_sim.simulator.errors import BadInput
+from gin_sim.simulator.jit.decorators import compiled, inlined
+from gin_sim.simulator.jit.records import Ints
 
 LEAVE, TAKE, PLAY_ON, KNOCK = range(52, 56)
-MOVES: list[Move] = [*each(DECK), False, True, False, True]  # by action
+MOVES: list[Choice] = [*each(DECK), False, True, False, True]  # by action
 _SETS = 12
 _PHASE = 52 * _SETS  # where each part of an observation begins
 _FIGURES = _PHASE + 4
 _SCORES = _FIGURES + 6
 SIZE = _SCORES + 3
 
-Numbers = NDArray[np.float32]
+Inputs = NDArray[np.float32]
 Mask = NDArray[np.int8]
 
 
 class Observation(TypedDict):
-    observation: Numbers
+    observation: Inputs
     action_mask: Mask
 
 
@@ -42,13 +42,13 @@ def _place(card: Card) -> int:
 
 
 @compiled
-def _put_scores(numbers: Numbers, scores: Ints, seat: int, opponent: int, target: int) -> None:
+def _put_scores(numbers: Inputs, scores: Ints, seat: int, opponent: int, target: int) -> None:
     for at, player in enumerate((seat, opponent, SEAT_SUM - seat - opponent)):
         numbers[_SCORES + at] = min(1, scores[player % 3] / target)
 
 
 @compiled
-def _put_view(numbers: Numbers, mask: Mask, view: View) -> None:
+def _put_view(numbers: Inputs, mask: Mask, view: View) -> None:
     sets = (
         *(view.hand, bit(view.top_discard), bit(view.drawn), view.dead, view.unseen),
         *(view.opponent_holds, view.opponent_took, view.opponent_refused, view.opponent_threw),
@@ -78,12 +78,12 @@ def _put_view(numbers: Numbers, mask: Mask, view: View) -> None:
 
 
 @compiled
-def _of_view(numbers: Numbers, mask: Mask, views: Any) -> None:
+def _of_view(numbers: Inputs, mask: Mask, views: Any) -> None:
     _put_view(numbers, mask, views[0])
 
 
 @compiled
-def _of_seat(numbers: Numbers, mask: Mask, games: list[Game], seat: int) -> None:
+def _of_seat(numbers: Inputs, mask: Mask, games: list[GameState], seat: int) -> None:
     game, hand = games[0], games[0].hand
     if seat == hand.mover and hand.phase != Phase.OVER:
         show(game)
@@ -93,7 +93,7 @@ def _of_seat(numbers: Numbers, mask: Mask, games: list[Game], seat: int) -> None
         _put_scores(numbers, game.sheet.scores, seat, opponent, game.rules.target)
 
 
-def observe_seat(games: list[Game], seat: int) -> Observation:
+def observe_seat(games: list[GameState], seat: int) -> Observation:
     """A seat that is not to move is shown the scores alone."""
     numbers, mask = np.zeros(SIZE, np.float32), np.zeros(len(MOVES), np.int8)
     _of_seat(numbers, mask, games, seat)
@@ -123,7 +123,7 @@ def read_action(given: Any) -> int:
     return number
 
 
-def move(action: Any) -> Move:
+def move(action: Any) -> Choice:
     """The move that a strategy would return in place of an agent's action.
 
     Args:
@@ -132,7 +132,7 @@ def move(action: Any) -> Move:
     return MOVES[read_action(action)]
 
 
-def action(view: View, move: Move) -> int:
+def action(view: View, move: Choice) -> int:
     """The action that an agent would take in place of a strategy's move.
 
     Args:

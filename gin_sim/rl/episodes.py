@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from gin_sim.asking import Player
 from gin_sim.game import Game
+from gin_sim.player import LoadedPlayer
 from gin_sim.rl.encoding import LEAVE, MOVES, PLAY_ON, SIZE, Observation, observe_seat
-from gin_sim.simulator.driver.stepping import MOST_MOVES, play_until
+from gin_sim.simulator.engine.bindings import MOST_MOVES, play_until
 from gin_sim.simulator.engine.view import Phase
 from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.notation import card_name, spelled
@@ -35,22 +35,22 @@ def read_render_mode(mode: str | None) -> str | None:
 class Episode(Game):
     """A game for agents. Strategies may play for all but the first of `run`'s SPECs."""
 
-    _against: Sequence[Player] = ()
+    _against: Sequence[LoadedPlayer] = ()
 
-    def next(self, seed: int | None, against: Sequence[Player] = ()) -> "Episode":
+    def next(self, seed: int | None, against: Sequence[LoadedPlayer] = ()) -> "Episode":
         """Game 0 of the seed if one is given, and otherwise the game after this one."""
         episode = self.copy() if seed is None else Episode(self._rules, seed=seed)
         episode._seat(against)
         episode._begin(self.number + 1 if seed is None else 0)
         return episode
 
-    def _seat(self, against: Sequence[Player]) -> None:
+    def _seat(self, against: Sequence[LoadedPlayer]) -> None:
         self._against = against
         for at, player in enumerate(against, 1):
             self._setup["policies"][0, at] = player.policy[0]
             self._game["seats"]["policy"][0, self.seating.index(at)] = player.policy[0]
 
-    def _seated(self) -> dict[int, Player]:
+    def _seated(self) -> dict[int, LoadedPlayer]:
         if not any(player.may_stall for player in self._against):  # which saves a step's time
             return self._listeners
         seating = self.seating

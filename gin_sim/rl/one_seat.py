@@ -5,14 +5,14 @@ from typing import Any
 
 import gymnasium
 
-from gin_sim.asking import Player
-from gin_sim.options import RuleChanges, RulesSource
-from gin_sim.requests import new_request
+from gin_sim.player import LoadedPlayer
+from gin_sim.request.job_request import new_request
+from gin_sim.request.options import RuleChanges, RulesSource
+from gin_sim.request.specs import Spec
 from gin_sim.rl import episodes
 from gin_sim.rl.encoding import LEAVE, read_action
-from gin_sim.running.agreement import refuse_disagreement
 from gin_sim.simulator.errors import BadInput
-from gin_sim.specs import Spec
+from gin_sim.simulator.runner.gate import refuse_disagreement
 
 FORFEIT = -1.0
 
@@ -50,7 +50,7 @@ class OneSeat(gymnasium.Env[Any, Any]):
         for spec in specs:
             job, strategies = new_request("run", [spec], (), {"rules": self.game.rules}, 1)
             refuse_disagreement(job, strategies)
-        self._against = [Player(spec) for spec in specs] * (others // len(specs))
+        self._against = [LoadedPlayer(spec) for spec in specs] * (others // len(specs))
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None

@@ -4,7 +4,7 @@ from typing import Any, ClassVar
 
 from pettingzoo import AECEnv
 
-from gin_sim.options import RuleChanges, RulesSource
+from gin_sim.request.options import RuleChanges, RulesSource
 from gin_sim.rl import episodes
 from gin_sim.rl.encoding import Observation, read_action
 from gin_sim.simulator.errors import BadInput

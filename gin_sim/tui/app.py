@@ -12,7 +12,7 @@ from textual.binding import Binding, BindingType
 from textual.worker import WorkerFailed
 
 from gin_sim.simulator.errors import BadInput, JobFailed
-from gin_sim.tui.table import Table
+from gin_sim.tui.table_screen import TableScreen
 
 
 class GinApp(App[None]):
@@ -20,7 +20,7 @@ class GinApp(App[None]):
     ENABLE_COMMAND_PALETTE = False
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "interrupt", priority=True)]
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: TableScreen) -> None:
         # Under NO_COLOR, Textual would otherwise paint in greys.
         super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
         self.table = table
@@ -50,7 +50,7 @@ def need_terminal(instead: str) -> None:
         raise BadInput(f"The table needs a terminal. Run this in one, or {instead}.")
 
 
-def show(table: Table) -> None:
+def show(table: TableScreen) -> None:
     app = GinApp(table)
 
     def interrupt(*_: Any) -> None:

@@ -8,18 +8,18 @@ import threading
 from collections.abc import Sequence
 from contextlib import suppress
 
-from gin_sim.advice.adviser import Adviser
-from gin_sim.advice.ranking import AdvisedMove, Ranked
-from gin_sim.advice.remembering import Position, position_of
-from gin_sim.asking import Move
 from gin_sim.game import Game
-from gin_sim.simulator.driver.job import ObjectiveName
-from gin_sim.simulator.driver.workers import on_a_thread
+from gin_sim.player import Choice
+from gin_sim.request.specs import Spec
 from gin_sim.simulator.engine.view import Phase
 from gin_sim.simulator.errors import BadInput, JobFailed
-from gin_sim.specs import Spec
+from gin_sim.simulator.job.manifest import ObjectiveName
+from gin_sim.simulator.methods.advice.adviser import Adviser
+from gin_sim.simulator.methods.advice.position import Position, position_of
+from gin_sim.simulator.methods.advice.prices import AdvisedMove, Ranked
+from gin_sim.simulator.runner.workers import on_a_thread
+from gin_sim.simulator.store.played_game import Misplay
 from gin_sim.tui.match import Decision, Match
-from gin_sim.tui.saved import Mistake
 
 SAMPLES = 1000
 MOST_SECONDS = 15  # to watch the opponents at new scores; slower ones get a stand-in
@@ -30,8 +30,8 @@ def worth_of(move: AdvisedMove, objective: ObjectiveName) -> float:
 
 
 def verdict(
-    adviser: Adviser, position: Position, ranked: list[Ranked], move: Move
-) -> Mistake | None:
+    adviser: Adviser, position: Position, ranked: list[Ranked], move: Choice
+) -> Misplay | None:
     """A move is worth the best line that it begins.
 
     The best of many looks better than it is, so the price is measured afresh.
@@ -44,7 +44,7 @@ def verdict(
         return None
     worth = worth_of(better, adviser.objective)
     price = worse["behind"], worse["behind_low"], worse["behind_high"]
-    return Mistake(worse["move"].partition(" and ")[0], better["move"], worth, *price)
+    return Misplay(worse["move"].partition(" and ")[0], better["move"], worth, *price)
 
 
 class Coach:
@@ -70,7 +70,7 @@ class Coach:
         verdicts = self._match.record.verdicts
         return [each for each in self._made(hand) if each.place not in verdicts]
 
-    def mistakes(self, hand: int | None = None) -> list[tuple[Decision, Mistake]]:
+    def mistakes(self, hand: int | None = None) -> list[tuple[Decision, Misplay]]:
         """The costliest first."""
         verdicts = self._match.record.verdicts
         found = [(each, it) for each in self._made(hand) if (it := verdicts.get(each.place))]

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from gin_sim.advice.ranking import Ranked
-from gin_sim.simulator.driver.job import ObjectiveName
-from gin_sim.tui import words
-from gin_sim.tui.cards import FAINT, move_text
+from gin_sim.simulator.job.manifest import ObjectiveName
+from gin_sim.simulator.methods.advice.prices import Ranked
+from gin_sim.tui import phrases
+from gin_sim.tui.card_art import FAINT, move_text
 from gin_sim.tui.coach import Coach, worth_of
-from gin_sim.tui.table import Panel, columns
+from gin_sim.tui.table_screen import Panel, columns
 
 WIDTHS = (-23, 9, 12, 8, 6)
 
@@ -21,10 +21,10 @@ def hint(
     goal = "wins game" if objective == "wins" else "net pts"
     lines = [columns(WIDTHS, ["", goal, "behind", "points", ""], FAINT)]
     for at, (_, move) in enumerate(asked):
-        behind = words.price(move["behind"], move["behind_low"], move["behind_high"], objective)
+        behind = phrases.price(move["behind"], move["behind_low"], move["behind_high"], objective)
         cells: Sequence[str | Text] = [
             move_text(move["move"]),
-            words.worth(worth_of(move, objective), objective),
+            phrases.worth(worth_of(move, objective), objective),
             behind if at else "",
             f"{move['points']:+z.1f}",
             "best" if not at else "close" * move["contender"],

@@ -5,18 +5,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from gin_sim.advice.ranking import Ranked
-from gin_sim.asking import Move, Player
 from gin_sim.game import Game
-from gin_sim.simulator.driver.storage import PLAYED_GAME, reading
-from gin_sim.simulator.driver.transcripts import Transcript
+from gin_sim.player import Choice, LoadedPlayer
 from gin_sim.simulator.engine.cards import bit
 from gin_sim.simulator.engine.melds import deadwood
 from gin_sim.simulator.engine.view import Phase, View
 from gin_sim.simulator.errors import BadInput
+from gin_sim.simulator.history.transcripts import Transcript
+from gin_sim.simulator.methods.advice.prices import Ranked
 from gin_sim.simulator.notation import card_name
-from gin_sim.tui import saved
-from gin_sim.tui.saved import SavedGame
+from gin_sim.simulator.store import played_game
+from gin_sim.simulator.store.folder import PLAYED_GAME, reading
+from gin_sim.simulator.store.played_game import SavedGame
 from gin_sim.tui.scenes import Scene, scenes_of
 
 YOU = "You"
@@ -31,14 +31,16 @@ class Decision:
     boxes: list[int]
     scene: Scene
     leaves: dict[str, int]  # the deadwood after each legal discard
-    move: Move | None = None
+    move: Choice | None = None
     advice: dict[str, list[Ranked]] | None = None
 
 
 class Match(Game):
     """With no `players` the saved moves can be looked at, but the game cannot go on."""
 
-    def __init__(self, record: SavedGame, folder: Path, players: Sequence[Player] = ()) -> None:
+    def __init__(
+        self, record: SavedGame, folder: Path, players: Sequence[LoadedPlayer] = ()
+    ) -> None:
         super().__init__(record.rules, seed=record.seed)
         self.record, self.folder, self._players = record, folder, players
         self.you, self.decisions = self.seating.index(0), list[Decision]()
@@ -68,7 +70,7 @@ class Match(Game):
             self.decisions.append(Decision(len(self._moves), view, boxes, scene, leaves))
         return self.decisions[-1]
 
-    def answer(self, move: Move) -> None:
+    def answer(self, move: Choice) -> None:
         """Make one of your legal moves."""
         self.record.moves.append(int(move))
         self.save()
@@ -84,18 +86,18 @@ class Match(Game):
         finally:
             self.save()
 
-    def _opponents_move(self) -> Move:
+    def _opponents_move(self) -> Choice:
         view = self.view()
         return self._players[self.seating[view.seat] - 1].move(view)
 
-    def _make(self, move: Move) -> None:
+    def _make(self, move: Choice) -> None:
         if decision := self.decision():
             decision.move = move
         self.play(move)
 
     def save(self) -> None:
         with self._saving:
-            saved.save(self.folder, self.record)
+            played_game.save(self.folder, self.record)
 
     def ended_hands(self) -> Transcript:
         """The game without the hand in play, whose cards are still secret."""

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from gin_sim.simulator.driver.options import RuleBook
-from gin_sim.simulator.driver.tables import rules_record
-from gin_sim.simulator.driver.transcripts import HandTranscript, Transcript
 from gin_sim.simulator.engine.cards import DECK, NO_CARD
 from gin_sim.simulator.engine.melds import deadwood, melds
 from gin_sim.simulator.engine.showdown import knock_limit, multiplier
+from gin_sim.simulator.history.transcripts import HandTranscript, Transcript
+from gin_sim.simulator.job.rulebook import RuleBook
 from gin_sim.simulator.notation import card, card_names, cards
+from gin_sim.simulator.runner.seated_table import rules_record
 
 FACE_DOWN = ""
 
@@ -25,14 +25,14 @@ class Holding(NamedTuple):
     hidden: int = 0
 
 
-class Turn(NamedTuple):
+class ShownTurn(NamedTuple):
     seat: int
     source: str  # "stock" or "pile", or "pass" for a card that was offered and left
     drew: str
     discard: str | None = None
 
 
-class Ending(NamedTuple):
+class HandResult(NamedTuple):
     outcome: str
     knocker: int | None
     winner: int | None
@@ -51,8 +51,8 @@ class Scene:
     holdings: dict[int, Holding]  # by seat
     stock: int
     pile: tuple[str, ...]
-    turns: tuple[Turn, ...] = ()
-    ending: Ending | None = None
+    turns: tuple[ShownTurn, ...] = ()
+    ending: HandResult | None = None
 
     @property
     def just_drawn(self) -> str | None:
@@ -101,7 +101,9 @@ def scenes_of(
     scene = Scene(at, hand["first"], hand["dealer"], scores, *stakes, holdings(), stock, pile)
     yield scene
     for seat in _passes(hand, mover):
-        yield (scene := replace(scene, turns=(*scene.turns, Turn(seat, "pass", scene.pile[-1]))))
+        yield (
+            scene := replace(scene, turns=(*scene.turns, ShownTurn(seat, "pass", scene.pile[-1])))
+        )
 
     for turn in hand["turns"]:
         seat, drew, discard, before = turn["seat"], turn["drew"], turn["discard"], scene.turns
@@ -112,7 +114,7 @@ def scenes_of(
         else:
             scene = replace(scene, stock=scene.stock - 1)
         is_seen = turn["from"] == "pile" or viewer in (None, seat)
-        told = Turn(seat, turn["from"], drew if is_seen else FACE_DOWN)
+        told = ShownTurn(seat, turn["from"], drew if is_seen else FACE_DOWN)
         yield (scene := replace(scene, holdings=holdings(), turns=(*before, told)))
         if discard:
             held[seat].remove(discard)
@@ -126,8 +128,10 @@ def _ended(scene: Scene, game: Transcript) -> Scene:
     hand, last = game["hands"][scene.hand], scene.turns[-1].seat
     other, winner, points = scene.first + scene.dealer - last, hand["winner"], hand["points"]
     if winner is None:
-        turns = scene.turns + (Turn(other, "pass", scene.pile[-1]),) * ("last_discard_left" in hand)
-        return replace(scene, turns=turns, ending=Ending("void", None, None, 0, None))
+        turns = scene.turns + (ShownTurn(other, "pass", scene.pile[-1]),) * (
+            "last_discard_left" in hand
+        )
+        return replace(scene, turns=turns, ending=HandResult("void", None, None, 0, None))
     holdings = {
         seat: Holding(*(hand[f"{who}_{key}"] for key in _SPREAD))  # type: ignore[literal-required]
         for seat, who in ((last, "knocker"), (other, "defender"))
@@ -135,7 +139,7 @@ def _ended(scene: Scene, game: Transcript) -> Scene:
     scores = [score + points * (seat == winner) for seat, score in enumerate(scene.scores)]
     wins_game = game["winner"] is not None and hand is game["hands"][-1]
     final = game["final_scores"] if wins_game else None
-    ending = Ending(hand["outcome"], last, winner, points, final)
+    ending = HandResult(hand["outcome"], last, winner, points, final)
     return replace(scene, holdings=holdings, scores=scores, ending=ending)
 
 

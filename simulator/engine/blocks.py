@@ -6,17 +6,17 @@ keys and its own number alone, so games can be played in any order, anywhere.
 
 from typing import Annotated
 
-from gin_sim.simulator.engine.asking import show_new_game
 from gin_sim.simulator.engine.chance import substream
-from gin_sim.simulator.engine.game import cut, is_over, next_shuffle
+from gin_sim.simulator.engine.decisions import show_new_game
 from gin_sim.simulator.engine.hand import clear_result, deal
-from gin_sim.simulator.engine.intrinsics import clear_record, copy_record, copy_start
-from gin_sim.simulator.engine.jit import compiled, inlined
-from gin_sim.simulator.engine.position import Game, Hand, Policy, Sheet
-from gin_sim.simulator.engine.records import Ints, Record, layout
 from gin_sim.simulator.engine.rules import MOST_PLAYERS, NOBODY, Rules
+from gin_sim.simulator.engine.scoresheet import cut, is_over, next_shuffle
+from gin_sim.simulator.engine.state import GameState, Hand, Policy, Sheet
 from gin_sim.simulator.engine.step import next_hand, play_hand
-from gin_sim.simulator.engine.tally import GROUPS, Details, Totals, tally_game, tally_hand
+from gin_sim.simulator.engine.sums import GROUPS, Details, Totals, tally_game, tally_hand
+from gin_sim.simulator.jit.decorators import compiled, inlined
+from gin_sim.simulator.jit.intrinsics import clear_record, copy_record, copy_start
+from gin_sim.simulator.jit.records import Ints, Record, layout
 
 MOST_SEATINGS = 6
 _POLICY_HEAD = layout(Policy).itemsize - layout(Policy)["parameters"].itemsize
@@ -36,7 +36,7 @@ class Setup(Record):
 
 
 @inlined
-def begin_game(game: Game, setup: Setup, number: int) -> None:
+def begin_game(game: GameState, setup: Setup, number: int) -> None:
     """Seat the players for the game of this number, and deal its first hand."""
     block, place = divmod(number, setup.games_per_block)
     copy_record(game.rules, setup.rules)
@@ -66,7 +66,7 @@ def play_games(
     setup: Setup,
     start: int,
     stop: int,
-    game: Game,
+    game: GameState,
     totals: list[Totals],
     details: Details,
     sheets: list[Sheet],

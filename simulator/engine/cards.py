@@ -10,8 +10,8 @@ from typing import Annotated, Any
 
 from numba.extending import overload
 
-from gin_sim.simulator.engine.intrinsics import count_bits, set_bits, shift_down
-from gin_sim.simulator.engine.jit import inlined
+from gin_sim.simulator.jit.decorators import inlined
+from gin_sim.simulator.jit.intrinsics import count_bits, set_bits, shift_down
 
 Card = Annotated[int, "a card"]
 Cards = Annotated[int, "a set of cards"]

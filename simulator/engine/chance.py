@@ -3,9 +3,9 @@
 from typing import Annotated
 
 from gin_sim.simulator.engine.cards import Card, Cards, each
-from gin_sim.simulator.engine.intrinsics import shift_down, wrapping_add, wrapping_times
-from gin_sim.simulator.engine.jit import inlined
-from gin_sim.simulator.engine.records import Byte, Record
+from gin_sim.simulator.jit.decorators import inlined
+from gin_sim.simulator.jit.intrinsics import shift_down, wrapping_add, wrapping_times
+from gin_sim.simulator.jit.records import Byte, Record
 
 # SplitMix64's constants, as signed words.
 STEP = 0x9E3779B97F4A7C15 - 2**64

@@ -2,13 +2,10 @@
 
 import numpy as np
 
-from gin_sim.simulator.engine.asking import show_last_hand, show_new_hand, show_turn
 from gin_sim.simulator.engine.cards import DECK, HAND_SIZE, NO_CARD, Card, Cards, bit, each
 from gin_sim.simulator.engine.chance import Stock, choose_top, draw_card, draw_cards
-from gin_sim.simulator.engine.intrinsics import opaque, rarely_called
-from gin_sim.simulator.engine.jit import compiled, inlined
+from gin_sim.simulator.engine.decisions import show_last_hand, show_new_hand, show_turn
 from gin_sim.simulator.engine.melds import deadwood, discard_and_deadwood
-from gin_sim.simulator.engine.position import Game, Hand, Seat
 from gin_sim.simulator.engine.rules import (
     MOST_PLAYERS,
     MOST_TURNS,
@@ -18,7 +15,10 @@ from gin_sim.simulator.engine.rules import (
     Outcome,
 )
 from gin_sim.simulator.engine.showdown import knock_limit, show_down
+from gin_sim.simulator.engine.state import GameState, Hand, Seat
 from gin_sim.simulator.engine.view import Phase
+from gin_sim.simulator.jit.decorators import compiled, inlined
+from gin_sim.simulator.jit.intrinsics import opaque, rarely_called
 
 NEW_DECK = np.array(list(each(DECK)), np.int8)
 
@@ -52,7 +52,7 @@ def clear_result(hand: Hand) -> None:
 
 
 @compiled
-def deal(game: Game, shuffle: int) -> None:
+def deal(game: GameState, shuffle: int) -> None:
     """Deal a hand, and play it up to its first decision."""
     hand, first, dealer = game.hand, game.seats[game.first], game.seats[game.dealer]
     show_last_hand(first.player_view, hand)
@@ -88,13 +88,13 @@ def _begin_turn(hand: Hand, seat: Seat) -> None:
 
 
 @compiled
-def _open_from_stock(game: Game, first: Seat, dealer: Seat) -> None:
+def _open_from_stock(game: GameState, first: Seat, dealer: Seat) -> None:
     game.hand.mover = first.number
     draw(game, first, dealer, False)
 
 
 @compiled
-def answer_offer(game: Game, me: Seat, rival: Seat, takes: bool) -> None:
+def answer_offer(game: GameState, me: Seat, rival: Seat, takes: bool) -> None:
     rarely_called()
     hand = game.hand
     if takes:
@@ -108,7 +108,7 @@ def answer_offer(game: Game, me: Seat, rival: Seat, takes: bool) -> None:
 
 
 @inlined
-def draw(game: Game, me: Seat, rival: Seat, takes: bool) -> None:
+def draw(game: GameState, me: Seat, rival: Seat, takes: bool) -> None:
     hand = game.hand
     top, taken = bit(hand.top_discard), NO_CARD
     if takes:
@@ -130,7 +130,7 @@ def draw(game: Game, me: Seat, rival: Seat, takes: bool) -> None:
 
 
 @compiled
-def _claim_any_big_gin(game: Game, me: Seat, rival: Seat) -> None:
+def _claim_any_big_gin(game: GameState, me: Seat, rival: Seat) -> None:
     rarely_called()
     if game.rules.big_gin_bonus and deadwood(me.cards) == 0:
         _note_turn(game.hand, me, rival, NO_CARD)
@@ -143,7 +143,7 @@ def legal_discards(hand: Hand, me: Seat) -> Cards:
 
 
 @inlined
-def discard(game: Game, me: Seat, rival: Seat, card: Card) -> None:
+def discard(game: GameState, me: Seat, rival: Seat, card: Card) -> None:
     hand = game.hand
     if opaque(card) == hand.best_discard:  # which is legal, and whose deadwood is known
         card = hand.best_discard  # so the processor can run on without waiting for the strategy
@@ -166,7 +166,7 @@ def discard(game: Game, me: Seat, rival: Seat, card: Card) -> None:
 
 
 @inlined
-def knock(game: Game, me: Seat, rival: Seat, knocks: bool) -> None:
+def knock(game: GameState, me: Seat, rival: Seat, knocks: bool) -> None:
     if knocks:
         _go_out(game, me, rival)
     else:
@@ -184,7 +184,7 @@ def _note_turn(hand: Hand, me: Seat, rival: Seat, card: Card) -> None:
 
 
 @inlined
-def _end_turn(game: Game, me: Seat, rival: Seat) -> None:
+def _end_turn(game: GameState, me: Seat, rival: Seat) -> None:
     hand = game.hand
     if hand.turn_count >= MOST_TURNS or (
         hand.stock.left <= STOCK_FLOOR and not _offers_last_discard(game, rival)
@@ -196,7 +196,7 @@ def _end_turn(game: Game, me: Seat, rival: Seat) -> None:
 
 
 @compiled
-def _offers_last_discard(game: Game, rival: Seat) -> bool:
+def _offers_last_discard(game: GameState, rival: Seat) -> bool:
     rarely_called()
     hand, top = game.hand, game.hand.top_discard
     if not game.rules.last_discard or hand.taken != NO_CARD:  # this turn was the extra one
@@ -205,7 +205,7 @@ def _offers_last_discard(game: Game, rival: Seat) -> bool:
 
 
 @compiled
-def _go_out(game: Game, me: Seat, rival: Seat) -> None:
+def _go_out(game: GameState, me: Seat, rival: Seat) -> None:
     rarely_called()
     hand = game.hand
     show_down(hand.showdown, me.cards, rival.cards, game.rules, hand.upcard)

@@ -4,20 +4,20 @@ from typing import NamedTuple
 
 from gin_sim.simulator.engine.cards import DECK, HAND_SIZE, Cards, bit, count
 from gin_sim.simulator.engine.chance import draw_cards, fill, substream
-from gin_sim.simulator.engine.game import scratch_stock
 from gin_sim.simulator.engine.hand import clear_result
-from gin_sim.simulator.engine.intrinsics import copy_record, scratch
-from gin_sim.simulator.engine.jit import compiled, inlined
 from gin_sim.simulator.engine.melds import deadwood
-from gin_sim.simulator.engine.position import Game, Seat
 from gin_sim.simulator.engine.rules import MOST_PLAYERS, MOST_TURNS, NOBODY
+from gin_sim.simulator.engine.scoresheet import scratch_stock
+from gin_sim.simulator.engine.state import GameState, Seat
 from gin_sim.simulator.engine.step import make_move, mover_and_rival, play_hand
 from gin_sim.simulator.engine.view import Phase, View, random_bits
+from gin_sim.simulator.jit.decorators import compiled, inlined
+from gin_sim.simulator.jit.intrinsics import copy_record, scratch
 
 # The opponent's ten cards, and any number to shuffle the stock by.
 Deal = tuple[Cards, int]
 
-scratch_game = scratch(Game)
+scratch_game = scratch(GameState)
 
 
 class Ending(NamedTuple):
@@ -63,7 +63,7 @@ def _imagine_seat(seat: Seat, view: View, number: int, opponent: int, shuffle: i
 
 
 @compiled
-def imagine(game: Game, view: View, deal: Deal) -> None:
+def imagine(game: GameState, view: View, deal: Deal) -> None:
     """Set `game` to the position that shows `view` and hides `deal`."""
     cards, shuffle = deal
     if count(cards) != HAND_SIZE or cards & ~view.unseen != view.opponent_holds:

@@ -19,9 +19,9 @@ from gin_sim.simulator.engine.cards import (
     turn_suits,
     value_of,
 )
-from gin_sim.simulator.engine.intrinsics import rarely_called
-from gin_sim.simulator.engine.jit import compiled, inlined
-from gin_sim.simulator.engine.records import Ints
+from gin_sim.simulator.jit.decorators import compiled, inlined
+from gin_sim.simulator.jit.intrinsics import rarely_called
+from gin_sim.simulator.jit.records import Ints
 
 MOST_CONTESTED = 16  # the search doubles with each; a real hand has at most 11
 

@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from gin_sim.simulator.engine.records import Record
+from gin_sim.simulator.jit.records import Record
 
 MOST_PLAYERS = 3
 SEAT_SUM = 0 + 1 + 2  # less two seats, it leaves the third

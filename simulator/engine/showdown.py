@@ -11,7 +11,6 @@ from gin_sim.simulator.engine.cards import (
     suit_of,
     value_of,
 )
-from gin_sim.simulator.engine.jit import compiled, inlined
 from gin_sim.simulator.engine.melds import (
     best_sets,
     deadwood,
@@ -22,8 +21,9 @@ from gin_sim.simulator.engine.melds import (
     next_subset,
     total_value,
 )
-from gin_sim.simulator.engine.records import Record
 from gin_sim.simulator.engine.rules import LIMIT_FROM_UPCARD, AceUpcard, Outcome, Rules, Tie
+from gin_sim.simulator.jit.decorators import compiled, inlined
+from gin_sim.simulator.jit.records import Record
 
 
 class Spread(Record):

@@ -4,25 +4,30 @@ A *move* is a strategy's answer: 0 or 1 for a draw or a knock, and a card for a 
 of playing, from a batch of games to a single move in Python, goes through `_apply`.
 """
 
-from gin_sim.simulator.engine.asking import ask, show_decision, tell_ending
-from gin_sim.simulator.engine.game import add_closing_bonuses, is_over, next_shuffle, settle_hand
+from gin_sim.simulator.engine.decisions import ask_seat, show_decision, tell_ending
 from gin_sim.simulator.engine.hand import answer_offer, deal, discard, draw, knock, legal_discards
-from gin_sim.simulator.engine.jit import compiled, inlined
-from gin_sim.simulator.engine.position import Game, Seat
+from gin_sim.simulator.engine.scoresheet import (
+    add_closing_bonuses,
+    is_over,
+    next_shuffle,
+    settle_hand,
+)
+from gin_sim.simulator.engine.state import GameState, Seat
 from gin_sim.simulator.engine.view import Phase
+from gin_sim.simulator.jit.decorators import compiled, inlined
 
 NO_OR_YES = 0b11
 
 
 @inlined
-def mover_and_rival(game: Game) -> tuple[Seat, Seat]:
+def mover_and_rival(game: GameState) -> tuple[Seat, Seat]:
     """The player whose decision it is, and the other one who holds cards."""
     hand = game.hand
     return game.seats[hand.mover], game.seats[hand.first + hand.dealer - hand.mover]
 
 
 @compiled
-def legal_moves(game: Game) -> int:
+def legal_moves(game: GameState) -> int:
     """A word with a bit set for each move that is legal."""
     if game.hand.phase == Phase.DISCARD:
         return legal_discards(game.hand, game.seats[game.hand.mover])
@@ -30,21 +35,21 @@ def legal_moves(game: Game) -> int:
 
 
 @compiled
-def show(game: Game) -> None:
+def show(game: GameState) -> None:
     """Bring the mover's view up to date."""
     me, rival = mover_and_rival(game)
     show_decision(game.hand.phase, game.hand, me, rival)
 
 
 @compiled
-def choose_move(game: Game) -> int:
+def choose_move(game: GameState) -> int:
     """The move that the mover's own policy would make."""
     me, rival = mover_and_rival(game)
-    return ask(game.hand.phase, game.hand, me, rival)
+    return ask_seat(game.hand.phase, game.hand, me, rival)
 
 
 @inlined
-def _apply(game: Game, me: Seat, rival: Seat, phase: Phase, move: int) -> None:
+def _apply(game: GameState, me: Seat, rival: Seat, phase: Phase, move: int) -> None:
     if phase == Phase.OFFER:
         answer_offer(game, me, rival, move != 0)
     elif phase == Phase.DRAW:
@@ -56,20 +61,20 @@ def _apply(game: Game, me: Seat, rival: Seat, phase: Phase, move: int) -> None:
 
 
 @compiled
-def make_move(game: Game, move: int) -> None:
+def make_move(game: GameState, move: int) -> None:
     """Play up to the next decision, or to the end of the hand."""
     me, rival = mover_and_rival(game)
     _apply(game, me, rival, game.hand.phase, move)
 
 
 @inlined
-def _play_if_due(game: Game, me: Seat, rival: Seat, phase: Phase) -> None:
+def _play_if_due(game: GameState, me: Seat, rival: Seat, phase: Phase) -> None:
     if game.hand.phase == phase:
-        _apply(game, me, rival, phase, ask(phase, game.hand, me, rival))
+        _apply(game, me, rival, phase, ask_seat(phase, game.hand, me, rival))
 
 
 @compiled
-def play_hand(game: Game) -> None:
+def play_hand(game: GameState) -> None:
     """Let the policies play the hand to its end, from whichever decision it stands at.
 
     This is `make_move(game, choose_move(game))` in a loop. With each phase a constant, the
@@ -88,7 +93,7 @@ def play_hand(game: Game) -> None:
 
 
 @inlined
-def next_hand(game: Game) -> None:
+def next_hand(game: GameState) -> None:
     """Score the hand that has ended, and tell its players. Then deal another, or close the game."""
     settle_hand(game)
     first, dealer = game.seats[game.hand.first & 3], game.seats[game.hand.dealer & 3]

@@ -5,10 +5,10 @@ from typing import Annotated
 
 from gin_sim.simulator.engine.cards import DECK, Card, Cards, count, each
 from gin_sim.simulator.engine.chance import advance, below, scramble
-from gin_sim.simulator.engine.intrinsics import cut_short, shift_down
-from gin_sim.simulator.engine.jit import inlined
-from gin_sim.simulator.engine.records import Byte, Floats, Ints, Record
 from gin_sim.simulator.engine.rules import MOST_PLAYERS, MOST_TURNS, Outcome, Rules
+from gin_sim.simulator.jit.decorators import inlined
+from gin_sim.simulator.jit.intrinsics import cut_short, shift_down
+from gin_sim.simulator.jit.records import Byte, Floats, Ints, Record
 
 MEMORY_SIZE = 64
 

@@ -11,9 +11,9 @@ from typing import Any
 
 from numba.core.dispatcher import Dispatcher
 
-from gin_sim.simulator.plugins.definitions import nested
 from gin_sim.simulator.plugins.fingerprint import numba_options
 from gin_sim.simulator.plugins.owners import COPIED, Owner, Owners, module_name
+from gin_sim.simulator.plugins.syntax import nested
 
 
 class Capture:

@@ -24,8 +24,8 @@ from numba.core.dispatcher import Dispatcher
 from numba.core.typing.templates import builtin_registry
 
 from gin_sim.simulator.notation import CardSet
-from gin_sim.simulator.plugins.definitions import chains, imports, meaning
 from gin_sim.simulator.plugins.owners import Owner, Owners, is_released, module_name
+from gin_sim.simulator.plugins.syntax import chains, imports, meaning
 
 ANY_DRAW = frozenset({"random.*", "numpy.*"})
 MOST_PYTHON_VALUES = 20_000  # a Python player may have learnt millions

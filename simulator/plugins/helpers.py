@@ -11,10 +11,9 @@ from numba import types
 from numba.extending import overload, register_jitable
 
 from gin_sim.simulator import notation
-from gin_sim.simulator.engine import cards as engine
-from gin_sim.simulator.engine import melds
+from gin_sim.simulator.engine import cards as engine, melds
 from gin_sim.simulator.engine.cards import NO_CARD, Card, Cards
-from gin_sim.simulator.engine.jit import inlined
+from gin_sim.simulator.jit.decorators import inlined
 from gin_sim.simulator.notation import CardSet
 
 SET_FOR_A_CARD = (

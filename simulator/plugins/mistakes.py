@@ -14,11 +14,11 @@ from typing import Any
 
 from numba.core.errors import NumbaError
 
-from gin_sim.simulator.engine.records import layout
 from gin_sim.simulator.engine.rules import Rules
 from gin_sim.simulator.engine.view import Move, View
 from gin_sim.simulator.errors import BadInput, Mistake, suggest
-from gin_sim.simulator.plugins.guards import FaultAtLine
+from gin_sim.simulator.jit.guards import FaultAtLine
+from gin_sim.simulator.jit.records import layout
 from gin_sim.simulator.plugins.helpers import SetForACard
 from gin_sim.simulator.plugins.owners import home_of, is_strategys
 

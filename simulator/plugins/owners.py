@@ -9,13 +9,16 @@ from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
 
+from gin_sim.simulator.jit.sources import PACKAGE
+
 LOADED = "gin_sim_plugin"  # stands for a strategy file's folder, so `from . import helpers` works
 COPIED = "gin_sim_copy"
 BUILT_INS = "gin_sim.strategies"
-_KERNELS = f"{BUILT_INS}.learned"  # compiled by itself, as the engine is
+# These keep their play for ever, so saved jobs know them by name. Any other is known by its code.
+RELEASED = ("champion", "eaai", "expert", "greedy", "marjj", "master", "random", "search", "simple")
+_KERNELS = f"{BUILT_INS}._nnue"  # compiled by itself, as the engine is
 
-_PACKAGE = Path(__file__).parents[2]
-_OURS = [(_PACKAGE / part).resolve() for part in ("", "reports", "simulator", "strategies")]
+_OURS = [(PACKAGE / part).resolve() for part in ("", "reports", "simulator", "strategies")]
 _LIBRARY_FOLDERS = ("site-packages", "dist-packages")
 _STANDARD_LIBRARY = Path(sysconfig.get_path("stdlib")).resolve()
 
@@ -45,7 +48,10 @@ def is_authors(file: str | None, home: Path | None) -> bool:
 @cache
 def is_strategys(file: str, home: Path | None) -> bool:
     """Whether a file is the author's or a built-in's."""
-    return is_authors(file, home) or Path(file).resolve().parent == _OURS[-1]
+    return is_authors(file, home) or Path(file).resolve().parent in (
+        _OURS[-1],
+        _OURS[-1] / "_expert",
+    )
 
 
 @cache
@@ -71,7 +77,7 @@ def module_name(function: FunctionType) -> str:
 def is_released(function: FunctionType) -> bool:
     """Whether a built-in's function keeps its play for ever, unlike one that is being written."""
     name = module_name(function).removeprefix(f"{BUILT_INS}.")
-    return name.startswith("_") or name in sys.modules[BUILT_INS].RELEASED
+    return name.startswith("_") or name in RELEASED
 
 
 class Owners:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Annotated, Any, get_args, get_origin
 
-from gin_sim.simulator.engine.position import MOST_PARAMETERS
+from gin_sim.simulator.engine.state import MOST_PARAMETERS
 from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.notation import CardSet, Value, fits_a_word, written
 from gin_sim.simulator.plugins.mistakes import at_function, function_behind

@@ -6,12 +6,12 @@ from typing import Any
 from numba import types
 from numba.extending import overload
 
-from gin_sim.simulator.engine.intrinsics import linked_address
 from gin_sim.simulator.engine.lookahead import Deal, Ending, play_on
-from gin_sim.simulator.engine.position import DECISIONS, decision_number
+from gin_sim.simulator.engine.state import DECISIONS, decision_number
 from gin_sim.simulator.engine.view import Phase, View
-from gin_sim.simulator.plugins.compiling import adapter, machine_code
-from gin_sim.simulator.plugins.uncompiled import as_move, handle_for, imagined_call_back_address
+from gin_sim.simulator.jit.intrinsics import linked_address
+from gin_sim.simulator.plugins.callbacks import as_move, handle_for, imagined_call_back_address
+from gin_sim.simulator.plugins.compiler import adapter, machine_code
 
 
 def play_out(

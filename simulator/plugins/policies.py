@@ -4,18 +4,18 @@ import struct
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from gin_sim.simulator.engine.asking import ask_policy
-from gin_sim.simulator.engine.intrinsics import copy_record, scratch
-from gin_sim.simulator.engine.jit import compiled
-from gin_sim.simulator.engine.position import CALLS, MOST_PARAMETERS, PLAIN, Policy, Seat
-from gin_sim.simulator.engine.records import layout
+from gin_sim.simulator.engine.decisions import ask_policy
+from gin_sim.simulator.engine.state import CALLS, MOST_PARAMETERS, PLAIN, Policy, Seat
+from gin_sim.simulator.jit.decorators import compiled
+from gin_sim.simulator.jit.intrinsics import copy_record, scratch
+from gin_sim.simulator.jit.records import layout
 from gin_sim.simulator.notation import Value
-from gin_sim.simulator.plugins.authored import Code
-from gin_sim.simulator.plugins.compiling import compiled_decision
-from gin_sim.simulator.plugins.generators import seeded
+from gin_sim.simulator.plugins.callbacks import Callback, as_move, call_back_address, handle_for
+from gin_sim.simulator.plugins.code import Code
+from gin_sim.simulator.plugins.compiler import compiled_decision
 from gin_sim.simulator.plugins.owners import BUILT_INS, module_name
+from gin_sim.simulator.plugins.random_numbers import seeded
 from gin_sim.simulator.plugins.strategy import Strategy
-from gin_sim.simulator.plugins.uncompiled import Answer, as_move, call_back_address, handle_for
 
 _ROW_BYTES = layout(Policy)["parameters"].itemsize // MOST_PARAMETERS
 _scratch_seat = scratch(Seat)
@@ -57,7 +57,7 @@ def _as_word(value: Value) -> int:
     return struct.unpack("q", struct.pack("d", value))[0] if isinstance(value, float) else value
 
 
-def python_answer(code: Code, name: str, arguments: Mapping[str, Value]) -> Answer:
+def python_answer(code: Code, name: str, arguments: Mapping[str, Value]) -> Callback:
     function: Any = code.functions[name]
     return seeded(lambda view: as_move(function(view, **arguments), name), code.draws)
 

@@ -7,18 +7,17 @@ from difflib import get_close_matches
 from types import FunctionType
 from typing import Any
 
-from gin_sim.simulator.engine.position import CALLS, DECISIONS
-from gin_sim.simulator.engine.records import layout
+from gin_sim.simulator.engine.state import CALLS, DECISIONS
 from gin_sim.simulator.engine.view import View
 from gin_sim.simulator.errors import BadInput, Mistake, suggest
+from gin_sim.simulator.jit.records import layout
 from gin_sim.simulator.notation import Value
-from gin_sim.simulator.plugins.authored import Code, code_of, short_digest
 from gin_sim.simulator.plugins.capture import Capture
+from gin_sim.simulator.plugins.code import Code, code_of, short_digest
 from gin_sim.simulator.plugins.fingerprint import Fingerprint
-from gin_sim.simulator.plugins.loading import NAMES_USED
+from gin_sim.simulator.plugins.loader import NAMES_USED
 from gin_sim.simulator.plugins.mistakes import at_function
-from gin_sim.simulator.plugins.parameters import Parameter as Parameter
-from gin_sim.simulator.plugins.parameters import overridden, shared
+from gin_sim.simulator.plugins.parameters import Parameter as Parameter, overridden, shared
 
 
 @dataclass(frozen=True)

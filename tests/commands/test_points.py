@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import gin_sim
-from gin_sim.simulator.driver.options import PRESETS, read_rules
+from gin_sim.simulator.job.rulebook import PRESETS, read_rules
 
 TABLE = ["simple:limit=5", "simple", "eaai"]
 HASTY, PATIENT = "expert:judge=false", "expert:judge=false,until=4"

@@ -4,7 +4,7 @@ import pytest
 
 import gin_sim
 from gin_sim.reports.wording import Reading, listed
-from gin_sim.simulator.driver import storage
+from gin_sim.simulator.store.folder import load_job
 
 SEEDED = {"seed": 3, "workers": 1}
 NEVER_OUT = """
@@ -161,7 +161,7 @@ def test_a_tune_prints_a_spec_to_paste():
 def test_a_job_stopped_before_its_fresh_deals(tmp_path, kind, options, words):
     saved = {"out": tmp_path / "job", "report": False, **SEEDED}
     getattr(gin_sim, kind)("simple:limit=0..9", "simple", games=60, **options, **saved)
-    state = storage.load(saved["out"])
+    state = load_job(saved["out"])
     state.finished, state.tallies = False, state.tallies[:-1]
     results = gin_sim.Results(state)
     assert results.finding.startswith("Partial results. ") and words in results.finding

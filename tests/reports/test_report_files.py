@@ -16,7 +16,7 @@ from matplotlib.colors import to_hex
 from matplotlib.text import Text
 
 import gin_sim
-from gin_sim.simulator.driver import storage
+from gin_sim.simulator.store.folder import load_job
 
 SEEDED = {"seed": 3, "workers": 1}
 LONG = "a_long_name_" + "WM" * 22 + "X.py"
@@ -79,7 +79,7 @@ def billions_of_games():
         report=False,
         **SEEDED,
     )
-    state = storage.load(Path("run"))
+    state = load_job(Path("run"))
     (tally,) = state.tallies
     tally.blocks *= 10**7
     for records in (tally.totals, tally.details):
@@ -191,7 +191,7 @@ def test_a_report_is_made_again_from_saved_results_alone(cli, write):
 
 
 def test_a_failure_in_drawing_loses_nothing(monkeypatch):
-    monkeypatch.setattr("gin_sim.reports.charts.draw", lambda *_: 1 / 0)
+    monkeypatch.setattr("gin_sim.reports.figure.draw", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         gin_sim.run(["simple"] * 3, games=30, out="job", **SEEDED)
     assert gin_sim.load("job").players["wins"].sum() == 30

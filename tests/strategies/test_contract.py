@@ -7,16 +7,18 @@ import pytest
 from support import referee, scripts, solver
 
 import gin_sim
-from gin_sim import catalogue, checking
+from gin_sim.commands import check
 from gin_sim.simulator.engine.step import play_hand
+from gin_sim.simulator.plugins import catalogue
 
+SOURCES = sorted([*catalogue.BUILT_INS.glob("*.py"), *catalogue.BUILT_INS.glob("_expert/*.py")])
 every_built_in = pytest.mark.parametrize("name", catalogue.built_in_names())
 
 
 @pytest.mark.slow
 @every_built_in
 def test_it_passes_check_and_then_comes_from_the_cache(cli, spawn, name, monkeypatch):
-    monkeypatch.setattr(checking, "SECONDS_A_PRESET", 0.05)
+    monkeypatch.setattr(check, "SECONDS_A_PRESET", 0.05)
     assert cli.json(f"check {name} --seed 1")["games_per_second"] > 0
     again = spawn(f"run {name} simple simple --games 1 --no-save")
     assert (again.communicate()[1], again.returncode) == ("", 0)
@@ -54,7 +56,7 @@ def test_cards_that_it_cannot_see_change_no_move(name):
         assert moves(mine, theirs, stock) == moves(mine, others, stock)
 
 
-@pytest.mark.parametrize("path", sorted(catalogue.BUILT_INS.glob("*.py")), ids=lambda p: p.name)
+@pytest.mark.parametrize("path", SOURCES, ids=lambda p: p.name)
 def test_it_has_a_docstring_and_uses_only_public_helpers(path):
     tree = ast.parse(path.read_text("utf-8"))
     assert ast.get_docstring(tree)
@@ -64,6 +66,6 @@ def test_it_has_a_docstring_and_uses_only_public_helpers(path):
         elif isinstance(node, ast.ImportFrom) and node.module == "gin_sim":
             assert {alias.name for alias in node.names} <= set(gin_sim.__all__)
         elif isinstance(node, ast.ImportFrom) and not node.level:
-            is_the_network = node.module.startswith("gin_sim.strategies.learned.")
+            is_the_network = node.module.startswith("gin_sim.strategies._nnue.")
             libraries = ("collections", "numpy", "pathlib", "typing")
             assert is_the_network or node.module.partition(".")[0] in libraries

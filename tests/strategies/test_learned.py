@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 
 import gin_sim
-from gin_sim import catalogue
-from gin_sim.simulator.driver.options import PRESETS, preset
-from gin_sim.simulator.engine.jit import compiled
-from gin_sim.simulator.engine.records import blank
-from gin_sim.strategies.learned import network
-from gin_sim.strategies.learned.weights import as_bytes, read_weights
+from gin_sim.simulator.jit.decorators import compiled
+from gin_sim.simulator.jit.records import blank
+from gin_sim.simulator.job.rulebook import PRESETS, preset
+from gin_sim.simulator.plugins import catalogue
+from gin_sim.strategies._nnue import network
+from gin_sim.strategies._nnue.weights import as_bytes, read_weights
 
 MASTERS = catalogue.BUILT_INS / "master.weights"
 NEVER_TRAINED_ON = [

@@ -6,10 +6,11 @@ import numpy as np
 import pytest
 
 import gin_sim
-from gin_sim import card_name, cards, catalogue, position
-from gin_sim.simulator.driver.options import PRESETS, preset
+from gin_sim import card_name, cards, position
+from gin_sim.simulator.job.rulebook import PRESETS, preset
 from gin_sim.simulator.notation import one_card
-from gin_sim.strategies._outs import needed_by, outs
+from gin_sim.simulator.plugins import catalogue
+from gin_sim.strategies._expert.outs import needed_by, outs
 
 greedy, marjj, expert, search = map(
     catalogue.built_in_module, ("greedy", "marjj", "expert", "search")

@@ -5,10 +5,10 @@ from types import SimpleNamespace
 import numpy as np
 
 import gin_sim
-from gin_sim.options import fixed_rules
-from gin_sim.requests import seat_table
-from gin_sim.simulator.driver.transcripts import _hand_transcript
-from gin_sim.simulator.engine import asking, blocks, chance, game, hand, showdown, step
+from gin_sim.request.job_request import seat_table
+from gin_sim.request.options import fixed_rules
+from gin_sim.simulator.engine import blocks, chance, decisions, hand, scoresheet, showdown, step
+from gin_sim.simulator.history.transcripts import _hand_transcript
 from gin_sim.simulator.notation import card_list
 
 _SEATED = []
@@ -79,7 +79,7 @@ def deal(position, first, dealer, stock, upcard=""):
     state.seen = gin_sim.cards(upcard)
     for me, cards in enumerate((first, dealer)):
         hand.pick_up(seats[me], gin_sim.cards(cards))
-        asking.show_new_hand(position, seats[me], seats[1 - me])
+        decisions.show_new_hand(position, seats[me], seats[1 - me])
     if not upcard:
         hand.draw(position, seats[0], seats[1], False)
 
@@ -88,11 +88,17 @@ def score_sheet(results, **rules):
     """Enter hands as (winning seat, points), or None for a void one."""
     position, pairs = new_game("simple", "simple", rules), []
     for winner, points in (result or (-1, 0) for result in results):
-        assert not game.is_over(position.sheet) and winner in (-1, position.first, position.dealer)
+        assert not scoresheet.is_over(position.sheet) and winner in (
+            -1,
+            position.first,
+            position.dealer,
+        )
         position.hand.winner, position.hand.showdown.points = winner, points
-        game.settle_hand(position)
+        scoresheet.settle_hand(position)
         pairs.append((position.first, position.dealer))
-    game.add_closing_bonuses(position.sheet, position.rules)
+    scoresheet.add_closing_bonuses(position.sheet, position.rules)
     final = position.sheet.final_scores[: position.rules.players].tolist()
-    net = [game.net_points(position.sheet, position.rules, seat) for seat in range(len(final))]
+    net = [
+        scoresheet.net_points(position.sheet, position.rules, seat) for seat in range(len(final))
+    ]
     return SimpleNamespace(next_pairs=pairs, winner=position.sheet.winner, final=final, net=net)

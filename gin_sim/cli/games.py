@@ -1,0 +1,135 @@
+"""The commands that look at the game itself: its rules, a hand, a whole game."""
+
+import textwrap
+from collections.abc import Iterator
+from typing import Any, TypeVar
+
+import click
+
+from gin_sim.cli import flags, narration
+from gin_sim.cli.output import say, say_json, say_table, working
+from gin_sim.simulator.errors import BadInput
+from gin_sim.simulator.job.rulebook import OPTIONS, PRESETS, as_toml, preset
+from gin_sim.simulator.notation import written
+
+Item = TypeVar("Item")
+
+
+@flags.command(
+    flags.PLAY, "rules", "rules --rules club --rule target=150 --format toml > ours.toml"
+)
+@flags.rules
+@flags.formats("table", "json", "toml")
+def rules(rules: str | None, rule: tuple[str, ...], style: str) -> None:
+    """Show the presets, or the rules that some options come to."""
+    from gin_sim.request.options import fixed_rules
+
+    chosen = fixed_rules(rules, rule)
+    books = {"value": chosen} if rules or rule else {name: preset(name) for name in PRESETS}
+    if style == "toml":
+        click.echo(as_toml(chosen), nl=False)
+    elif style == "json":
+        say_json(books.get("value", books))
+    else:
+        rows = [[key, *(written(book[key]) for book in books.values())] for key in OPTIONS]
+        say_table([["rule", *books], *rows], words=1 + len(books))
+        for option in OPTIONS.values():
+            say(f"\n{option.name}: {option.allowed}")
+            say(textwrap.indent(textwrap.fill(f"{option.help}.", 76), "  "))
+
+
+@flags.command(
+    flags.PLAY,
+    "score 7s 7d 7h 5h 6h Kd Kc Ks 2c Ac",
+    'score "As 2s 3s 9h 9d 9c Jc Qc Kc 8d" "5d 6d 7d 3h 4h 5h Ts Js Qs 6c"',
+)
+@click.argument("cards", nargs=-1, metavar="CARDS [CARDS]")
+@flags.rules
+@flags.upcard
+@flags.formats("table", "json")
+def score(
+    cards: tuple[str, ...], rules: str | None, rule: tuple[str, ...], upcard: str | None, style: str
+) -> None:
+    """Meld a hand, or score a showdown.
+
+    Ten cards give their melds and deadwood, and eleven the best discard too. Two hands are a
+    showdown: the knocker's first.
+    """
+    from gin_sim.commands import score
+
+    with working():
+        found = score.score(*cards, rules=rules, rule=rule, upcard=upcard)
+    if style == "json":
+        say_json(found)
+    elif "outcome" in found:
+        say("\n".join(narration.showdown(found, "Knocker", "Defender")))
+    else:
+        say("\n".join(narration.one_hand(found)))
+
+
+@flags.command(
+    flags.GO_BACK,
+    "replay runs/long --game 17",
+    "replay runs/long --game 17 --watch",
+    "replay mine.py simple simple --seed 1 --game 0..9",
+    "replay runs/long --rows turns --format csv > turns.csv",
+)
+@click.argument("sources", nargs=-1, required=True, metavar="DIR | SPEC...")
+@click.option(
+    "--game",
+    metavar="N[..M]",
+    help="Which games, counting from 0.  [default: 0, or all of a job's for CSV]",
+)
+@click.option("--table", metavar="K", default="0", help="Which of a job's tables, from 0.")
+@click.option(
+    "--rows",
+    type=click.Choice(["hands", "turns"], case_sensitive=False),
+    help="Print CSV, with a row for each of these.  [default for --format csv: hands]",
+)
+@click.option("--watch", is_flag=True, help="Step forwards and back, on the screen of `play`.")
+@flags.python
+@flags.time_limit
+@flags.formats("table", "json", "csv")
+@flags.together(flags.seed, flags.rules, flags.seating, flags.position(required=False))
+def replay(
+    sources: tuple[str, ...], game: str | None, rows: Any, watch: bool, style: str, **options: Any
+) -> None:
+    """Play games again from their seed, move by move.
+
+    Give a saved folder; or else a SPEC for each seat, with --seed and the options after it.
+    """
+    from gin_sim.commands import replay
+
+    if rows and style == "json":
+        raise BadInput("--rows prints CSV. Leave out one of --rows and --format json.")
+    is_csv = rows or style == "csv"
+    source = sources[0] if len(sources) == 1 else sources
+    if watch:
+        from gin_sim.tui.replay_screen import watch as watch_games
+
+        if rows or style != "table":
+            raise BadInput("--watch prints nothing. Leave out --rows and --format.")
+        with working():
+            watch_games(source, game, **options)
+        return
+    with working():
+        games = replay.replay(source, 0 if game is None and not is_csv else game, **options)
+    if is_csv:
+        for text in _worked_out(games.csv(rows or "hands")):
+            click.echo(text, nl=False)
+    elif style == "json":
+        for transcript in _worked_out(iter(games)):
+            say_json(transcript, indent=None)
+    else:
+        for transcript in _worked_out(iter(games)):
+            say("\n".join(narration.game(transcript)))
+
+
+def _worked_out(items: Iterator[Item]) -> Iterator[Item]:
+    """Each is made under `working`, and printed outside it."""
+    while True:
+        with working():
+            item = next(items, None)
+        if item is None:
+            return
+        yield item

@@ -1,0 +1,70 @@
+"""Call a job's function, print what it found, and write its report."""
+
+from typing import Any
+
+import click
+
+import gin_sim
+from gin_sim.cli.output import note, say_json, working
+from gin_sim.simulator.errors import BadInput, JobFailed
+
+
+def _show(results: Any, style: str) -> None:
+    if style == "json":
+        say_json(results.summary)
+    elif style == "csv":
+        click.echo(results.to_csv(), nl=False)
+    else:
+        results._show()
+
+
+def show_and_write(results: Any, style: str, no_report: bool = False, svg: bool = False) -> None:
+    try:
+        _show(results, style)
+    finally:  # a reader such as `head` may have closed the pipe
+        if results.folder:
+            _write(results, no_report, svg)
+
+
+def _write(results: Any, no_report: bool, svg: bool) -> None:
+    from gin_sim.simulator.runner.workers import usable_cores
+
+    try:
+        if no_report:
+            results.write_tables()
+        else:
+            note(f"Report: {results._write_report(None, svg, usable_cores())}")
+    except OSError as error:
+        raise JobFailed(
+            f"Cannot write the report in {results.folder}: {error.strerror}. The results are safe, "
+            "and `gin-sim report` makes it again."
+        ) from None
+    if no_report:
+        note(f"Saved in {results.folder}")
+
+
+def play_job(command: str, *arguments: Any, style: str, no_report: bool, **options: Any) -> None:
+    """Call the API function of this name, print its results, and only then draw them."""
+    from gin_sim.commands.resume import kind_of
+    from gin_sim.reports.preload import import_during_play
+    from gin_sim.simulator.runner.stages import Interrupted
+
+    if not no_report and options.get("out", True):  # `resume` has a folder of its own
+        import_during_play()
+    try:
+        with working():
+            results = getattr(gin_sim, command)(*arguments, **options, report=False, progress=True)
+    except Interrupted as stop:
+        if stop.state.counted:
+            _show(gin_sim.Results(stop.state, kind_of(stop.state.job)), style)
+        note(f"Interrupted, so these results are partial. {stop}")
+        raise click.Abort from None
+    show_and_write(results, style, no_report)
+
+
+def start_job(
+    command: str, *arguments: Any, out: str | None, no_save: bool, **options: Any
+) -> None:
+    if no_save and out:
+        raise BadInput("--out and --no-save contradict each other. Give one of them.")
+    play_job(command, *arguments, out=None if no_save else out or True, **options)

@@ -1,0 +1,52 @@
+"""Results go to stdout and notes to stderr, and users' text stays text in both."""
+
+import json
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout
+from functools import cache
+from typing import Any
+
+import click
+
+from gin_sim.simulator.notation import printable
+
+
+def say(text: str = "") -> None:
+    click.echo(printable(text))
+
+
+def note(text: str) -> None:
+    click.echo(printable(text), err=True)
+
+
+def say_json(data: Any, indent: int | None = 2) -> None:
+    click.echo(json.dumps(data, indent=indent, allow_nan=False))
+
+
+def say_table(rows: Iterable[Sequence[str]], words: int = 1) -> None:
+    """Aligned columns: the first `words` of them to the left, and the figures to the right."""
+    cells = [list(map(printable, row)) for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        aligned = (
+            cell.ljust(width) if at < words else cell.rjust(width)
+            for at, (cell, width) in enumerate(zip(row, widths, strict=True))
+        )
+        say("  ".join(aligned).rstrip())
+
+
+@contextmanager
+def working() -> Iterator[None]:
+    """Around the engine's work: what a strategy prints is a note, and never part of the results."""
+    _announce_compiling()
+    with redirect_stdout(sys.stderr):
+        yield
+
+
+@cache
+def _announce_compiling() -> None:
+    from gin_sim.simulator.jit.cache import on_compiling
+
+    notice = "Compiling. The engine and each built-in strategy need this only once."
+    on_compiling(cache(lambda: note(notice)))

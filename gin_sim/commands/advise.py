@@ -1,0 +1,140 @@
+"""`advise`: the moves of a remembered position, ranked."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from typing import TypedDict, Unpack
+
+from gin_sim.request.defaults import ADVICE_SAMPLES
+from gin_sim.request.options import RuleChanges, RulesSource, fixed_rules, read_objective, read_seed
+from gin_sim.request.remembered_hand import NOTHING_TAKEN, Remembered, remember
+from gin_sim.request.specs import Spec, listed
+from gin_sim.simulator.job.manifest import ObjectiveName
+from gin_sim.simulator.job.rulebook import RuleBook
+from gin_sim.simulator.methods.advice.adviser import STRONG_PLAYER, Adviser
+from gin_sim.simulator.methods.advice.position import Position
+from gin_sim.simulator.methods.advice.prices import AdvisedMove
+from gin_sim.simulator.notation import GivenCards, card_names, printable, read_count
+
+MOST_SAMPLES = 1_000_000
+ENOUGH_ALIKE = 200
+LONG_WAIT = 60  # seconds
+
+
+class Advice(TypedDict):
+    """What `gin-sim advise --format json` prints. The moves are listed best first."""
+
+    seed: int
+    samples: int
+    objective: ObjectiveName
+    against: list[str]
+    hand: list[str]
+    assumed: list[str]
+    warnings: list[str]
+    draws: list[AdvisedMove]
+    discards: list[AdvisedMove]  # with `draws`, those that follow taking the top card
+    knocks: list[AdvisedMove]
+    rules: RuleBook
+
+
+def advise(
+    cards: GivenCards,
+    *,
+    against: Spec | Sequence[Spec] | None = None,
+    objective: str = "wins",
+    samples: int | str = ADVICE_SAMPLES,
+    seed: int | str | None = None,
+    rules: RulesSource | None = None,
+    rule: RuleChanges | None = None,
+    **remembered: Unpack[Remembered],
+) -> Advice:
+    """Rank the moves in a hand that you are playing.
+
+    Ten cards with `top` ask what to draw, eleven what to discard, and ten with no `top` whether to
+    knock. Cards may be text such as "As 2s", a list, or a set from `gin_sim.cards`.
+
+    Args:
+        cards: Your hand.
+        against: The SPEC of your opponent, or a list of it and the resting player's.
+        objective: Rank by "wins", the chance in the game, or by net "points".
+        samples: The deals to imagine. Four times as many halve the intervals.
+        seed: Gives the same numbers again. The default is random.
+        rules: A preset's name, a TOML file or a dict. The default is "cutthroat".
+        rule: Changes to the rules, such as {"target": 150} or ["target=150"].
+        **remembered: Any of the keywords below.
+        top: The top discard.
+        taken: Which of your eleven cards you just took from the pile.
+        dead: The cards buried in the pile.
+        took: What the opponent took from the pile and still has.
+        threw: What the opponent has discarded.
+        upcard: The first upcard, where the rules need it.
+        turn: Your own turn in this hand, from 1.
+        stock: The number of cards left in the stock.
+        dealer: 0 if you dealt, 1 if the opponent did.
+        scores: Yours, the opponent's and the resting player's.
+        boxes: The hands that each has won, in the same order.
+
+    Example:
+        >>> import gin_sim
+        >>> advice = gin_sim.advise("As 2s 3s 9h 9d 9c Jc Qc Kc Kd", top="4s", samples=50)
+        >>> advice["draws"][0]["move"], advice["discards"][0]["move"]
+        ('take 4s', 'discard Kd and go gin')
+    """
+    book, goal = fixed_rules(rules, rule), read_objective(objective)
+    deals, fixed_seed = read_count(str(samples), "--samples", MOST_SAMPLES), read_seed(seed)
+    position = remember(cards, remembered, book)
+    adviser = Adviser(book, () if against is None else listed(against), goal, deals, fixed_seed)
+    names = [player.name for player in adviser.seated.table.players[1:] if adviser.is_named]
+    if names and (seconds := adviser.seconds_needed()) > LONG_WAIT:
+        print(printable(_slow(seconds, names)), file=sys.stderr, flush=True)
+    questions, alike = adviser.rank(position)
+
+    def moves(question: str) -> list[AdvisedMove]:
+        return [move.figures for move in questions.get(question, ())]
+
+    return {
+        "seed": fixed_seed,
+        "samples": adviser.samples,
+        "objective": goal,
+        "against": names,
+        "hand": card_names(position.view.hand),
+        "assumed": list(_assumed(position, names, goal)),
+        "warnings": [] if alike is None or alike >= ENOUGH_ALIKE else [_unusual(alike, names[0])],
+        "draws": moves("draws"),
+        "discards": moves("discards"),
+        "knocks": moves("knocks"),
+        "rules": book,
+    }
+
+
+def _assumed(position: Position, against: list[str], objective: ObjectiveName) -> Iterator[str]:
+    for line in position.assumed:
+        if line == NOTHING_TAKEN and against and not position.knows_took:
+            line = "The opponent has taken from the pile as usual (--took, or --took none)."
+        yield line
+    view = position.view
+    if objective == "points" and view.rules.box_bonus and view.scores.any() and not position.boxes:
+        yield "The hands won so far earn no box bonus (--boxes)."
+    if against and view.turn > 1:
+        yield "You have not passed up a knock in this hand."
+    if against:
+        yield f"You play on as `{STRONG_PLAYER}` does, against {_joined(against)}."
+    else:
+        yield f"Everyone plays on much as `{STRONG_PLAYER}` does (--against)."
+
+
+def _joined(names: list[str]) -> str:
+    return " and ".join(dict.fromkeys(names))
+
+
+def _slow(seconds: float, against: list[str]) -> str:
+    return (
+        f"Watching {_joined(against)} play will take about {seconds / 60:.0f} min of processor "
+        f"time. Fewer --samples are quicker, and so is a fast stand-in such as {STRONG_PLAYER}."
+    )
+
+
+def _unusual(alike: int, opponent: str) -> str:
+    return (
+        f"In the hands that {opponent} was watched playing, only {alike} positions were like this "
+        "one. The guess at its hand may be off by more than the intervals show."
+    )

@@ -1,0 +1,189 @@
+"""`compare`: rank strategies, and say which differences are real."""
+
+import itertools
+import math
+from collections.abc import Sequence
+from os import PathLike
+from typing import Any, Literal, TypedDict, Unpack
+
+import msgspec
+from msgspec.structs import replace
+
+from gin_sim.commands import tournament
+from gin_sim.commands.launch import launch
+from gin_sim.job_kind import JobKind
+from gin_sim.reports.compare import LAYOUT
+from gin_sim.request.defaults import DEFAULT_GAMES
+from gin_sim.request.job_request import new_request
+from gin_sim.request.options import (
+    Numbers,
+    Options,
+    fixed_rules,
+    read_objective,
+    read_start,
+    refuse_ranges,
+    takes_options,
+)
+from gin_sim.request.specs import Spec, listed, with_folders_opened
+from gin_sim.results import Results
+from gin_sim.simulator.errors import BadInput
+from gin_sim.simulator.job.manifest import MOST_TABLES, Job, Saved, Stage, Table
+from gin_sim.simulator.job.tally import JobState
+from gin_sim.simulator.runner.dropped import Dropped, seating_order
+from gin_sim.simulator.runner.stages import Stages
+from gin_sim.simulator.stats import comparison
+from gin_sim.simulator.stats.summaries import Difference, Rates, Standing, Summary
+
+MOST_ENTRANTS = 200
+
+
+class RankedPlayer(Standing):
+    contender: bool
+
+
+class Pair(Difference):
+    a: str
+    b: str
+    p: float
+    verdict: Literal["a", "b", "unclear"]
+
+
+class Seated(Rates):
+    name: str
+
+
+class TableResult(TypedDict):
+    games: int
+    players: list[Seated]
+
+
+class Reversal(Difference):
+    ahead: str
+    behind: str
+    third: str
+
+
+class CompareSummary(Summary):
+    against: list[str]
+    players: list[RankedPlayer]
+    pairs: list[Pair]
+    tables: list[TableResult]
+    reversals: list[Reversal]
+    dropped: list[Dropped]
+
+
+class CompareSettings(Saved, frozen=True):
+    order: list[int]  # in which the entrants are seated, so that the typed order changes nothing
+    keep_going: bool = False
+    dropped: Sequence[Dropped] = ()  # who are no part of the job, as if they had never entered
+
+
+@takes_options
+def compare(
+    specs: Sequence[Spec] | str | PathLike[str],
+    against: Spec | Sequence[Spec] = (),
+    *,
+    objective: str = "wins",
+    scores: Numbers | None = None,
+    dealer: int | str | None = None,
+    resting: int | str | None = None,
+    boxes: Numbers | None = None,
+    keep_going: bool = False,
+    **options: Unpack[Options],
+) -> Results[CompareSummary]:
+    """Rank strategies.
+
+    Args:
+        specs: The entrants, who meet at every table that can be made of them. A folder stands
+            for the strategy files in it.
+        against: A fixed field, which each entrant plays in turn instead. One fills every seat.
+        objective: What to rank by: "wins", or net "points".
+        scores: Start in mid-game, with these. The player under test is 0, and `against` 1 and 2.
+        dealer: Who deals the next hand, in that order.
+        resting: Who sits it out, if three play.
+        boxes: The hands that each has won so far.
+        keep_going: Drop an entrant that fails, and rank the rest as if it had never entered.
+            The strategies then run in other processes, and must be names or paths.
+
+    Example:
+        >>> results = gin_sim.compare(["simple:limit=2", "simple"], games=600, objective="points")
+        >>> results.summary["players"][0]["name"]
+        'simple'
+    """
+    entrants, field = with_folders_opened(listed(specs)), listed(against)
+    seats = int(fixed_rules(options.get("rules"), options.get("rule"))["players"])
+    _check_size(len(entrants), seats, bool(field))  # before any of them is loaded
+    # With `keep_going` the players are loaded in other processes, and join the job there.
+    here, facing = ([], ()) if keep_going else (entrants, field)
+    job, strategies = new_request("compare", here, facing, options, DEFAULT_GAMES["compare"])
+    job = replace(
+        job,
+        objective=read_objective(objective),
+        start=read_start(job.rules, scores, dealer, resting, boxes),
+        settings={"order": seating_order(job.entrants)},
+    )
+    if keep_going:
+        return tournament.hold(KIND, job, entrants, field, options)
+    return launch(KIND, (job, strategies), options)
+
+
+def _check_size(entrants: int, seats: int, has_field: bool) -> None:
+    if not 2 <= entrants <= MOST_ENTRANTS:
+        raise BadInput(f"compare takes from 2 to {MOST_ENTRANTS} strategies, not {entrants}.")
+    if not has_field and (tables := math.comb(entrants, seats)) > MOST_TABLES:
+        raise BadInput(
+            f"That makes {tables:,} tables, and the limit is {MOST_TABLES:,}. Try fewer entrants, "
+            "or let each play a fixed field: --against SPEC."
+        )
+
+
+def _check(job: Job) -> None:
+    _check_size(len(job.entrants), job.seats, bool(job.against))
+    refuse_ranges(job.axes)
+    settings = msgspec.convert(job.settings, CompareSettings)
+    if sorted(settings.order) != list(range(len(job.entrants))):
+        raise BadInput("The order of the entrants must name each of them once.")
+    if job.start and not job.against:
+        raise BadInput(
+            "From a position the seats are unequal, so say whom you play: --against SPEC."
+        )
+    for first, second in itertools.combinations(job.entrants, 2):
+        # In a tournament, two people may well hand in the same strategy.
+        if job.identity(first) == job.identity(second) and not settings.keep_going:
+            raise BadInput(f"{first.name} and {second.name} are the same entrant. Leave one out.")
+        if first.name == second.name:
+            raise BadInput(f"Two entrants are named {first.name}. Give each its own name.")
+
+
+def _plan(job: Job, stages: Stages) -> None:
+    entrants = [job.entrants[at] for at in job.settings["order"]]
+    if job.against:
+        lineups = [job.facing(entrant) for entrant in job.entrants]
+    elif len(entrants) < job.seats:
+        a, b = entrants
+        lineups = [[a, a, b], [a, b, b]]
+    else:
+        lineups = list(map(list, itertools.combinations(entrants, job.seats)))
+    stages.play(Stage("main", job.seed, list(map(Table, lineups))), job.games)
+
+
+def _summarise(state: JobState) -> dict[str, Any]:
+    dropped = sorted(state.job.settings.get("dropped", []), key=lambda one: one["name"])
+    return comparison.summarise(state.job, state.counted[0]) | {"dropped": dropped}
+
+
+def _keeps_going(job: Job) -> bool:
+    return bool(job.settings.get("keep_going"))
+
+
+KIND = JobKind(
+    name="compare",
+    check=_check,
+    plan=_plan,
+    summarise=_summarise,
+    margin=comparison.margin,
+    flags=lambda job: ["--games", str(job.games), *["--keep-going"] * _keeps_going(job)],
+    own_resume=lambda job: tournament.go_on if _keeps_going(job) else None,
+    figures={"by_other_objective": comparison.by_other_objective},
+    layout=LAYOUT,
+)

@@ -1,0 +1,123 @@
+"""Open a saved job, or go on with it."""
+
+import pkgutil
+from contextlib import closing
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+
+from gin_sim import commands
+from gin_sim.commands.launch import finish, results_of
+from gin_sim.job_kind import JobKind
+from gin_sim.request.options import read_time_limit
+from gin_sim.results import Results
+from gin_sim.simulator.errors import BadInput
+from gin_sim.simulator.job.manifest import MOST_GAMES, Job
+from gin_sim.simulator.job.tally import JobState
+from gin_sim.simulator.notation import read_count, read_path
+from gin_sim.simulator.runner.pool import Pool
+from gin_sim.simulator.runner.saved_strategies import same_strategies
+from gin_sim.simulator.store.folder import GAMES, MANIFEST, load_job, reading, sole_use
+
+
+def kind_of(job: Job) -> JobKind:
+    """Each kind of job is the `KIND` of the command of its name."""
+    names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
+    module = job.kind in names and import_module(f"{commands.__name__}.{job.kind}")
+    if not (kind := getattr(module, "KIND", None)):
+        raise BadInput(f"There is no kind of job called '{job.kind}'.")
+    return kind
+
+
+def open_job(folder: str | Path) -> JobState:
+    path = read_path(folder)
+    state = load_job(path)
+    with reading(path / MANIFEST):
+        kind_of(state.job).refuse_nonsense(state.job)
+    return state
+
+
+def load(folder: str | Path) -> Results[Any]:
+    """Open saved results. No strategy's code is run.
+
+    Args:
+        folder: Where a job was saved, by this release or an earlier one.
+
+    Example:
+        >>> _ = gin_sim.run(["simple"] * 3, games=30, out="thirty", report=False)
+        >>> gin_sim.load("thirty").summary["games"]
+        30
+    """
+    state = open_job(folder)
+    return Results(state, kind_of(state.job))
+
+
+def resume(
+    folder: str | Path,
+    games: int | float | str | None = None,
+    *,
+    time_limit: float | str | None = None,
+    workers: int | str | None = None,
+    cluster: Any = None,
+    report: bool = True,
+    progress: bool = False,
+) -> Results[Any]:
+    """Finish a saved job, or extend it. This runs its strategies' code.
+
+    Args:
+        folder: Where the job is saved.
+        games: Extend it to this many games a table.
+        time_limit: The most seconds for one decision, in place of the job's own limit.
+        workers: Threads. By default, one for each usable core.
+        cluster: A Dask scheduler to play on.
+        report: False writes no charts and no report.html.
+        progress: Show a progress bar.
+
+    Example:
+        >>> _ = gin_sim.run(["simple"] * 3, games=30, out="growing", report=False)
+        >>> gin_sim.resume("growing", games=90, report=False).summary["games"]
+        90
+    """
+    path = read_path(folder)
+    open_job(path)  # before the lock, which would leave a file in just any folder
+    with sole_use(path):
+        state = open_job(path)
+        if games is not None:
+            _extend(state, read_count(str(games), "--games", MOST_GAMES))
+        if time_limit is not None:
+            state.job = replace(state.job, time_limit=read_time_limit(time_limit))
+        if not state.finished and (go_on := kind_of(state.job).own_resume(state.job)):
+            state = go_on(kind_of(state.job), state, workers, cluster, progress)
+        if not state.finished:
+            _check_games_file(path / GAMES, state)
+            strategies = same_strategies(state)
+            with closing(Pool(state.job, strategies, workers, cluster)) as pool:
+                finish(kind_of(state.job), state, pool, progress)
+    return results_of(kind_of(state.job), state, report)
+
+
+def _extend(state: JobState, wanted: int) -> None:
+    job = state.job
+    if not kind_of(job).margin:
+        raise BadInput(
+            f"A job of `{job.kind}` cannot be extended. Leave out --games, or start a new one."
+        )
+    for tally in state.tallies:
+        per_block = max(map(job.games_per_block, tally.stage.tables))
+        if wanted <= (tally.lap_end - 1) * per_block:
+            begun = tally.lap_end * per_block
+            raise BadInput(f"This job is already past {wanted:,} games. Give {begun:,} or more.")
+    reached = (
+        job.precision
+        and state.finished
+        and Results(state, kind_of(job)).summary["precision"]["reached"]
+    )
+    state.job = replace(job, games=wanted, precision=None if reached else job.precision)
+    state.finished = False
+
+
+def _check_games_file(path: Path, state: JobState) -> None:
+    if state.games_file_bytes > (path.stat().st_size if path.exists() else 0):
+        raise BadInput(f"{path} has lost rows, so it cannot be added to. Restore it from a copy.")

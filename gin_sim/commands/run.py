@@ -1,0 +1,79 @@
+"""`run`: who wins at one table, and how."""
+
+from collections.abc import Sequence
+from typing import TypedDict, Unpack
+
+from gin_sim.commands.launch import launch
+from gin_sim.job_kind import JobKind
+from gin_sim.reports.run import LAYOUT
+from gin_sim.request.defaults import DEFAULT_GAMES, LINE_UP, LINE_UP_GAMES
+from gin_sim.request.job_request import check_one_table, new_request
+from gin_sim.request.options import Options, fixed_rules, takes_options
+from gin_sim.request.specs import Spec, listed
+from gin_sim.results import Results
+from gin_sim.simulator.job.manifest import Job, Stage, Table
+from gin_sim.simulator.job.tally import JobState
+from gin_sim.simulator.runner.stages import Stages
+from gin_sim.simulator.stats import one_table
+from gin_sim.simulator.stats.details import DETAILS
+from gin_sim.simulator.stats.summaries import Row, Standing, Summary
+
+
+class Entrant(Standing):
+    wins: int
+
+
+class Hands(TypedDict):
+    total: int
+    turns: int
+    points: int
+    knock: int
+    undercut: int
+    gin: int
+    void: int
+
+
+class RunSummary(Summary):
+    players: list[Entrant]
+    shutouts: int
+    hands: Hands
+
+
+@takes_options
+def run(specs: Sequence[Spec] = (), **options: Unpack[Options]) -> Results[RunSummary]:
+    """Play one table.
+
+    Args:
+        specs: A strategy for each seat. With none, a built-in line-up plays a short run.
+
+    Example:
+        >>> results = gin_sim.run(["Ann=simple:limit=5", "simple", "simple"], games=3000, seed=1)
+        >>> results.summary["players"][0]["wins"]
+        459
+    """
+    games = DEFAULT_GAMES["run"]
+    if not specs:
+        seats = fixed_rules(options.get("rules"), options.get("rule"))["players"]
+        specs, games = LINE_UP[: int(seats)], LINE_UP_GAMES
+    return launch(KIND, new_request("run", listed(specs), (), options, games), options)
+
+
+def _plan(job: Job, stages: Stages) -> None:
+    stages.play(Stage("main", job.seed, [Table(job.entrants)], detailed=True), job.games)
+
+
+def _summarise(state: JobState) -> Row:
+    tally = state.counted[0]
+    return {"players": one_table.players(state.job, tally)} | one_table.counts(tally)
+
+
+KIND = JobKind(
+    name="run",
+    check=check_one_table,
+    plan=_plan,
+    summarise=_summarise,
+    margin=one_table.margin,
+    saves_games=True,
+    figures={"standings": one_table.standings_at, **DETAILS},
+    layout=LAYOUT,
+)

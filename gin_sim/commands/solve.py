@@ -1,0 +1,184 @@
+"""`solve`: find when to knock, by policy iteration over a knock card."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal, TypedDict, Unpack
+
+import numpy as np
+from msgspec.structs import replace
+
+from gin_sim.commands.launch import launch
+from gin_sim.job_kind import JobKind
+from gin_sim.reports.solve import LAYOUT
+from gin_sim.request.defaults import DEFAULT_GAMES, SOLVED_FOR
+from gin_sim.request.job_request import check_one_against_others, new_request
+from gin_sim.request.options import (
+    Numbers,
+    Options,
+    read_objective,
+    read_start,
+    refuse_ranges,
+    takes_options,
+)
+from gin_sim.request.specs import Spec
+from gin_sim.results import Results
+from gin_sim.simulator.engine.rules import MOST_DEADWOOD_TO_KNOCK
+from gin_sim.simulator.errors import BadInput
+from gin_sim.simulator.job.command_lines import origin_comment
+from gin_sim.simulator.job.manifest import Job, Stage, Table, derived_seed, on_fresh_deals, spec
+from gin_sim.simulator.job.tally import JobState
+from gin_sim.simulator.methods import position_values
+from gin_sim.simulator.methods.knock_cards.card import KnockCard, always, cell_rows, fit, line_rows
+from gin_sim.simulator.methods.knock_cards.forks import Forks, SingleHands
+from gin_sim.simulator.methods.knock_cards.strategy_file import strategy_file
+from gin_sim.simulator.plugins.strategy import Strategy
+from gin_sim.simulator.runner.saved_strategies import places
+from gin_sim.simulator.runner.stages import Stages
+from gin_sim.simulator.stats.improvement import IMPROVEMENT_FIGURES, before_and_after
+from gin_sim.simulator.stats.summaries import Improvement, Row, Summary
+
+ROUNDS = (1, 1, 2, 4)  # their shares of the games: the first ones need only a rough answer
+KEPT = 0.5  # the weight of earlier rounds, which were played by other cards
+FILE = "solved.py"
+
+Call = Literal["clear", "close", "thin"]
+
+
+class Cell(TypedDict):
+    turn: int
+    deadwood: int
+    gin_outs: int
+    knock: bool
+    call: Call
+    chances: int
+    gain: float | None
+    low: float | None
+    high: float | None
+
+
+class Turns(TypedDict):
+    first_turn: int
+    last_turn: int
+
+
+class CardLine(Turns):
+    fewest_outs: int
+    most_outs: int
+    least_deadwood: int
+    most_deadwood: int
+    calls: list[Call]
+
+
+class SolveSummary(Summary, Improvement):
+    against: list[str]
+    strategy: str | None
+    card: list[Cell]
+    lines: list[CardLine]
+    keep_low: Turns | None
+
+
+@takes_options
+def solve(
+    spec: Spec = SOLVED_FOR,
+    against: Spec | Sequence[Spec] = (),
+    *,
+    objective: str = "wins",
+    scores: Numbers | None = None,
+    dealer: int | str | None = None,
+    resting: int | str | None = None,
+    boxes: Numbers | None = None,
+    **options: Unpack[Options],
+) -> Results[SolveSummary]:
+    """Find when to knock, and write a strategy that does. Here `games` is for the whole search.
+
+    Without `out`, the strategy is written in a temporary folder.
+
+    Args:
+        spec: Whose draws and discards to keep: a name or a file.
+        against: The opposition. One fills every other seat.
+        objective: What to play for: "wins", or net "points".
+        scores: Start in mid-game, with these. The player under test is 0, and `against` 1 and 2.
+        dealer: Who deals the next hand, in that order.
+        resting: Who sits it out, if three play.
+        boxes: The hands that each has won so far.
+
+    Example:
+        >>> results = gin_sim.solve("simple", against="simple", rules="club", games=2000, seed=1)
+        >>> results.summary["gain"]["verdict"]
+        'better'
+    """
+    job, strategies = new_request("solve", [spec], against, options, DEFAULT_GAMES["solve"])
+    start = read_start(job.rules, scores, dealer, resting, boxes)
+    job = replace(job, objective=read_objective(objective), start=start)
+    return launch(KIND, (job, strategies), options)
+
+
+def _check(job: Job) -> None:
+    check_one_against_others(job)
+    refuse_ranges(job.axes)
+    if job.rules["knock_limit"] == 0:
+        raise BadInput("These rules allow only gin, so there is no knock to find. Choose others.")
+    if not job.strategies[job.entrants[0].strategy].source:
+        raise BadInput("The solved file must name whose card play it keeps. Put that in a file.")
+
+
+def _to_play_on(strategy: Strategy) -> dict[str, int]:
+    """A built-in that means to knock discards for least deadwood, unless `until` has passed."""
+    code = strategy.decisions["discard"]
+    is_told = code.built_in and "until" in [each.name for each in code.parameters["discard"]]
+    return {"until": 0} if is_told else {}
+
+
+def _plan(job: Job, stages: Stages) -> None:
+    (player,), limit = job.entrants, job.rules["knock_limit"]
+    limit = limit if isinstance(limit, int) else MOST_DEADWOOD_TO_KNOCK
+    before, to_play_on = Table(job.facing(player)), _to_play_on(stages.strategies[player.strategy])
+    playing_on = Table(job.facing(job.varied(player, dict(to_play_on))))
+
+    hands = min(position_values.HANDS, job.games)
+    stage = Stage("hands", job.seed, [before], hands_per_block=hands)
+    results = stages.play(stage, hands, extra=SingleHands(hands)).extra["results"]
+
+    card, sums, later = always(limit), np.zeros(()), 2 * job.games
+    for number, share in enumerate(ROUNDS):
+        games = -(-job.games * share // sum(ROUNDS))
+        later -= games
+        stage = Stage("round", derived_seed(job.seed, f"round {number}"), [playing_on])
+        found = stages.play(stage, games, later, Forks(card.choices, results)).extra
+        sums = KEPT * sums + found["sums"]
+        if "card" not in found:  # one that was saved stays, however a later release would fit it
+            found |= fit(sums, limit).as_arrays()
+        card = KnockCard.of_arrays(found)
+
+    source, file = job.strategies[player.strategy].source, stages.folder / FILE
+    if stages.is_saved and Path(source).is_absolute():  # so that the two can be moved together
+        source = os.path.relpath(source, stages.folder.resolve())
+    comment = origin_comment(job, KIND.flags(job))
+    file.write_text(strategy_file(card, spec(source, player.given), to_play_on, comment), "utf-8")
+    after = Table(job.facing(stages.enlist(file)))
+    stages.play(on_fresh_deals(job, [before, after]), -(-job.games // 2))
+
+
+def _summarise(state: JobState) -> Row:
+    job, written = state.job, state.job.strategies[-1]
+    summary: Row = {"against": [player.name for player in job.against]}
+    summary |= {"card": [], "lines": [], "keep_low": None}
+    for tally in [each for each in state.tallies if "card" in each.extra][-1:]:
+        lines, (first, last) = KnockCard.of_arrays(tally.extra)
+        judged = lines, tally.extra["sums"], tally.group_blocks
+        summary |= {"card": cell_rows(*judged), "lines": line_rows(*judged)}
+        summary["keep_low"] = {"first_turn": first, "last_turn": last} if last else None
+    is_written = state.tallies[-1].stage.purpose == "fresh"
+    summary["strategy"] = places(written, state.folder)[0] if is_written else None
+    return summary | before_and_after(job, state.counted)
+
+
+KIND = JobKind(
+    name="solve",
+    check=_check,
+    plan=_plan,
+    summarise=_summarise,
+    figures=IMPROVEMENT_FIGURES,
+    layout=LAYOUT,
+)

@@ -1,0 +1,105 @@
+"""`sweep`: play every value of one range, or of two."""
+
+import itertools
+import math
+from collections.abc import Sequence
+from typing import TypedDict, Unpack
+
+from msgspec.structs import replace
+
+from gin_sim.commands.launch import launch
+from gin_sim.job_kind import JobKind
+from gin_sim.reports.sweep import LAYOUT
+from gin_sim.request.defaults import DEFAULT_GAMES
+from gin_sim.request.job_request import check_one_against_others, new_request
+from gin_sim.request.options import Numbers, Options, read_objective, read_start, takes_options
+from gin_sim.request.specs import Spec
+from gin_sim.results import Results
+from gin_sim.simulator.errors import BadInput
+from gin_sim.simulator.job.manifest import Job, Stage, on_fresh_deals, table_at
+from gin_sim.simulator.job.validation import refuse_too_many
+from gin_sim.simulator.notation import Value
+from gin_sim.simulator.runner.stages import Stages
+from gin_sim.simulator.stats import sweeps
+from gin_sim.simulator.stats.summaries import Point, Summary
+
+
+class SweptPoint(Point):
+    highest: bool
+    contender: bool
+
+
+class OwnBestReply(TypedDict):
+    name: str
+    values: dict[str, Value]
+    highest: bool
+    clear: bool
+
+
+class SweepSummary(Summary):
+    points: list[SweptPoint]
+    best: list[Point]
+    own_best_replies: list[OwnBestReply]
+
+
+@takes_options
+def sweep(
+    spec: Spec,
+    against: Spec | Sequence[Spec],
+    *,
+    objective: str = "wins",
+    scores: Numbers | None = None,
+    dealer: int | str | None = None,
+    resting: int | str | None = None,
+    boxes: Numbers | None = None,
+    **options: Unpack[Options],
+) -> Results[SweepSummary]:
+    """Play every value of one range or two, and measure the best again on fresh deals.
+
+    Args:
+        spec: The player under test. A range, such as `limit=0..9`, may be here,
+            in an opponent or in `rule`.
+        against: The opposition. One fills every other seat.
+        objective: What to rank by: "wins", or net "points".
+        scores: Start in mid-game, with these. The player under test is 0, and `against` 1 and 2.
+        dealer: Who deals the next hand, in that order.
+        resting: Who sits it out, if three play.
+        boxes: The hands that each has won so far.
+
+    Example:
+        >>> results = gin_sim.sweep("simple:limit=3..9..3", against="simple", games=900)
+        >>> results.summary["best"][0]["values"]
+        {'limit': 9}
+    """
+    job, strategies = new_request("sweep", [spec], against, options, DEFAULT_GAMES["sweep"])
+    start = read_start(job.rules, scores, dealer, resting, boxes)
+    job = replace(job, objective=read_objective(objective), start=start)
+    return launch(KIND, (job, strategies), options)
+
+
+def _check(job: Job) -> None:
+    check_one_against_others(job)
+    if not 1 <= len(job.axes) <= 2:
+        raise BadInput(
+            f"A sweep takes one range or two, such as limit=0..9; this has {len(job.axes)}."
+        )
+    refuse_too_many(math.prod(len(axis.values) for axis in job.axes))
+
+
+def _plan(job: Job, stages: Stages) -> None:
+    tables = [table_at(job, at) for at in itertools.product(*(axis.values for axis in job.axes))]
+    contests = math.prod(len(axis.values) for axis in job.axes if axis.player != 0)
+    tally = stages.play(Stage("main", job.seed, tables), job.games, contests * job.games)
+    best = [tables[number] for number in sweeps.best_tables(job, tally)]
+    stages.play(on_fresh_deals(job, best), job.games)
+
+
+KIND = JobKind(
+    name="sweep",
+    check=_check,
+    plan=_plan,
+    summarise=lambda state: sweeps.summarise(state.job, state.counted),
+    margin=sweeps.margin,
+    figures={"open_gaps": sweeps.open_gaps, "by_other_objective": sweeps.by_other_objective},
+    layout=LAYOUT,
+)

@@ -1,0 +1,254 @@
+"""`train`: learn a player, by self-play or as the best reply to an opposition."""
+
+from collections.abc import Sequence
+from os import PathLike
+from typing import Unpack
+
+import msgspec
+from msgspec.structs import replace
+
+from gin_sim.commands.launch import launch
+from gin_sim.job_kind import JobKind
+from gin_sim.reports.train import LAYOUT
+from gin_sim.request.defaults import DEFAULT_GAMES, TRAINING_HANDS
+from gin_sim.request.job_request import check_one_against_others, new_request
+from gin_sim.request.options import (
+    Options,
+    RulesSource,
+    fixed_rules,
+    read_objective,
+    refuse_ranges,
+    takes_options,
+)
+from gin_sim.request.specs import Roster, Spec, listed
+from gin_sim.results import Results
+from gin_sim.simulator.errors import BadInput
+from gin_sim.simulator.job.command_lines import origin_comment
+from gin_sim.simulator.job.manifest import (
+    MOST_GAMES,
+    Job,
+    Player,
+    Saved,
+    Stage,
+    Table,
+    derived_seed,
+    on_fresh_deals,
+)
+from gin_sim.simulator.job.rulebook import RuleBook
+from gin_sim.simulator.job.tally import JobState
+from gin_sim.simulator.job.validation import check_job
+from gin_sim.simulator.methods.training.course import Course, Fixture
+from gin_sim.simulator.methods.training.curve import curve_of
+from gin_sim.simulator.methods.training.descent import as_floats, as_integers, new_weights
+from gin_sim.simulator.methods.training.practice import BLOCK_HANDS
+from gin_sim.simulator.notation import read_count
+from gin_sim.simulator.plugins.strategy import Strategy
+from gin_sim.simulator.runner.saved_strategies import places
+from gin_sim.simulator.runner.stages import Stages
+from gin_sim.simulator.stats.improvement import IMPROVEMENT_FIGURES, before_and_after
+from gin_sim.simulator.stats.summaries import Improvement, Rates, Row, Summary
+from gin_sim.strategies._nnue.network import Weights
+from gin_sim.strategies._nnue.weights import as_bytes
+
+SELF = "self"
+MOST_FIXTURES = 100
+FILE = "learned.py"
+FILE_TEXT = '''"""A player that `gin-sim train` learned. Keep learned.weights beside this file."""
+
+{comment}
+
+from pathlib import Path
+
+from gin_sim import learned_player
+
+draw, discard, knock = learned_player(Path(__file__).with_name("learned.weights"))
+'''
+
+
+class CurvePoint(Rates):
+    """The trial games of one stretch of the learning, which ended after `hands`."""
+
+    hands: int
+    games: int
+
+
+class TrainSummary(Summary, Improvement):
+    against: list[str]
+    self_play: bool
+    hands: int
+    curve: list[CurvePoint]
+    strategy: str | None
+
+
+class Also(Saved, frozen=True):
+    typed: str  # the rules' name or file
+    rules: RuleBook
+    against: list[Player]  # none for self-play
+
+
+class TrainSettings(Saved, frozen=True):
+    hands: int
+    self_play: bool
+    from_scratch: bool
+    also: list[Also]
+
+
+@takes_options
+def train(
+    spec: Spec = "master",
+    against: Spec | Sequence[Spec] = (),
+    hands: int | float | str = TRAINING_HANDS,
+    *,
+    objective: str = "wins",
+    self_play: bool = False,
+    from_scratch: bool = False,
+    also: Sequence[tuple[RulesSource, Spec]] = (),
+    **options: Unpack[Options],
+) -> Results[TrainSummary]:
+    """Learn a player, and write it as a strategy file. Here `games` measure it, on fresh deals.
+
+    Without `out`, the strategy is written in a temporary folder.
+
+    Args:
+        spec: The player to improve: `master`, or a file that `train` wrote.
+        against: Learn the best reply to this opposition. One fills every other seat. With none,
+            it learns by self-play, and is measured against `spec`.
+        hands: How long to learn.
+        objective: What to play for: "wins", or net "points".
+        self_play: Learn by self-play, and only be measured by `against`.
+        from_scratch: Start from random weights. Then `spec` may be any player, to compare with.
+        also: More tables to practise at, each as (rules, opponent), where the opponent is "self", a
+            built-in or a trained player. Each game is at one of these or at the job's own, with
+            equal chances.
+
+    Example:
+        >>> results = gin_sim.train(against="simple", hands=500, games=30, seed=1)
+        >>> results.summary["curve"][-1]["hands"]
+        500
+    """
+    if options.get("cluster") is not None:
+        raise BadInput("train learns on one machine. Leave out --cluster.")
+    alone = not listed(against)
+    job, strategies = new_request(
+        "train", [spec], against or [spec], options, DEFAULT_GAMES["train"]
+    )
+
+    roster = Roster()
+    tables = [_read_also(pair, roster) for pair in also]
+    refuse_ranges(roster.axes)
+    count = read_count(str(hands), "--hands", MOST_GAMES)
+    settings = TrainSettings(count, alone or bool(self_play), bool(from_scratch), tables)
+
+    def moved(players: list[Player]) -> list[Player]:
+        return [replace(each, strategy=each.strategy + len(roster.sources)) for each in players]
+
+    # The opponents of `also` come first, since a job adds what it writes after its own players.
+    job = replace(
+        job,
+        objective=read_objective(objective),
+        strategies=roster.sources + job.strategies,
+        entrants=moved(job.entrants),
+        against=moved(job.against),
+        settings=msgspec.to_builtins(settings),
+    )
+    strategies = roster.strategies + strategies
+    _first_weights(job, strategies)  # so that a refusal leaves no folder
+    return launch(KIND, (job, strategies), options)
+
+
+def _read_also(pair: tuple[RulesSource, Spec], roster: Roster) -> Also:
+    if not isinstance(pair, tuple | list) or len(pair) != 2:
+        raise BadInput('Give `also` as pairs of rules and an opponent: [("club", "self")].')
+    source, opponent = pair
+    typed = str(source) if isinstance(source, str | PathLike) else "RULES.toml"
+    rules = fixed_rules(source, None)
+    if isinstance(opponent, str) and opponent.strip().lower() == SELF:
+        return Also(typed, rules, [])
+    player = roster.add(opponent)
+    strategy = roster.strategies[player.strategy]
+    # Only the job's own table is checked beforehand, and watched for a player's faults.
+    if not strategy.is_built_in and _weights_in(strategy) is None:
+        raise BadInput(
+            f"--also takes self, a built-in or a file that `train` wrote. For the best reply to "
+            f"{player.name}, write --against {player.spec}."
+        )
+    return Also(typed, rules, [player])
+
+
+def _weights_in(strategy: Strategy) -> Weights | None:
+    """Those of the one network that makes all its decisions, if it is such a player."""
+    functions = [code.functions[name] for name, code in strategy.decisions.items()]
+    found = [getattr(function, "weights", None) for function in functions]
+    return found[0] if all(each is found[0] for each in found) else None
+
+
+def _first_weights(job: Job, strategies: Sequence[Strategy]) -> Weights:
+    if job.settings["from_scratch"]:
+        return new_weights(derived_seed(job.seed, "weights"))
+    start = job.entrants[0]
+    if (weights := _weights_in(strategies[start.strategy])) is None:
+        raise BadInput(
+            f"{start.name} has no weights to go on from. Start from master or a file that `train` "
+            f"wrote; or for the best reply to it, write --against {start.spec}."
+        )
+    return as_floats(weights)
+
+
+def _check(job: Job) -> None:
+    check_one_against_others(job)
+    refuse_ranges(job.axes)
+    settings = msgspec.convert(job.settings, TrainSettings)
+    read_count(str(settings.hands), "--hands", MOST_GAMES)
+    if job.start or len(settings.also) > MOST_FIXTURES:
+        raise BadInput(f"train plays whole games, with at most {MOST_FIXTURES} --also.")
+    for also in settings.also:
+        check_job(replace(job, rules=also.rules, against=also.against))
+
+
+def _plan(job: Job, stages: Stages) -> None:
+    settings = msgspec.convert(job.settings, TrainSettings)
+    fixtures = [Fixture(job.rules, [] if settings.self_play else job.against)]
+    fixtures += [Fixture(also.rules, also.against) for also in settings.also]
+    blocks = -(-settings.hands // BLOCK_HANDS)
+    weights = _first_weights(job, stages.strategies)
+    course = Course(job, stages.strategies, fixtures, blocks, weights, settings.from_scratch)
+    before = Table(job.facing(job.entrants[0]))
+    stage = Stage("learning", job.seed, [before], hands_per_block=BLOCK_HANDS)
+    learned = stages.play(stage, settings.hands, extra=course).extra["weights"]
+
+    file = stages.folder / FILE
+    file.with_suffix(".weights").write_bytes(as_bytes(as_integers(learned)))
+    file.write_text(FILE_TEXT.format(comment=origin_comment(job, _flags(job))), "utf-8")
+    after = Table(job.facing(stages.enlist(file)))
+    stages.play(on_fresh_deals(job, [before, after]), job.games)
+
+
+def _summarise(state: JobState) -> Row:
+    job, learning = state.job, state.counted[0]
+    is_written = len(state.tallies) > 1
+    return {
+        "against": [player.name for player in job.against],
+        "self_play": job.settings["self_play"],
+        "hands": learning.blocks * BLOCK_HANDS,
+        "curve": curve_of(learning.extra["curve"]),
+        "strategy": places(job.strategies[-1], state.folder)[0] if is_written else None,
+    } | before_and_after(job, state.counted)
+
+
+def _flags(job: Job) -> list[str]:
+    settings = msgspec.convert(job.settings, TrainSettings)
+    flags = ["--self-play"] * settings.self_play + ["--from-scratch"] * settings.from_scratch
+    for also in settings.also:
+        flags += ["--also", also.typed, also.against[0].as_typed if also.against else SELF]
+    return [*flags, "--hands", str(settings.hands), "--games", str(job.games)]
+
+
+KIND = JobKind(
+    name="train",
+    check=_check,
+    plan=_plan,
+    summarise=_summarise,
+    flags=_flags,
+    figures=IMPROVEMENT_FIGURES,
+    layout=LAYOUT,
+)

@@ -1,0 +1,1 @@
+"""Reads what the user asked for, from text or from Python's own values."""

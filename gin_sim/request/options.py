@@ -1,0 +1,200 @@
+"""Read the options that several commands share, from text or from Python's own values."""
+
+import inspect
+import itertools
+import secrets
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, TypedDict, TypeVar, cast, get_args
+
+from gin_sim.simulator.engine.cards import NO_CARD, Card
+from gin_sim.simulator.engine.rules import SEAT_SUM
+from gin_sim.simulator.errors import BadInput
+from gin_sim.simulator.job.manifest import MOST_SEED, MOST_TABLES, Axis, ObjectiveName, Start
+from gin_sim.simulator.job.rulebook import (
+    DEFAULT_PRESET,
+    RuleBook,
+    amended,
+    coherent,
+    option_named,
+    read_rules,
+)
+from gin_sim.simulator.job.start import check_boxes, check_place, check_scores, check_start
+from gin_sim.simulator.notation import one_card, read_range, read_value, written
+
+RulesSource = str | Path | Mapping[str, Any]
+RuleChanges = Sequence[str] | Mapping[str, Any]
+Numbers = Sequence[int] | str
+JobFunction = TypeVar("JobFunction", bound=Callable[..., Any])
+
+
+class Options(TypedDict, total=False):
+    """Options:
+    games: How many to play at each table, such as 50_000 or "1M".
+    precision: Stop once every 95% interval is within this many percentage points, or net points.
+    seed: Gives the same numbers again. By default it is random.
+    rules: A preset's name, a TOML file, or a dict like that file.
+    rule: Changes to those rules, such as {"target": 150}.
+    seating: "all" plays the same deals in every seating, and "cut" independent games.
+    python: Run the strategies uncompiled.
+    time_limit: The most seconds that one decision may take.
+    save_games: Write a row for each game of a `run` or an `odds`, in games.csv.
+    workers: Threads. By default, one for each usable core.
+    cluster: A Dask scheduler to play on: its address or file, a client, or a cluster.
+    out: The folder to save in, or True for a new one under runs/. By default nothing is saved.
+    report: False saves no charts and no report.html.
+    progress: Show a progress bar.
+    """
+
+    games: int | float | str | None
+    precision: float | str | None
+    seed: int | str | None
+    rules: RulesSource | None
+    rule: RuleChanges | None
+    seating: str
+    python: bool
+    time_limit: float | str | None
+    save_games: bool
+    workers: int | str | None
+    cluster: Any
+    out: str | Path | bool | None
+    report: bool
+    progress: bool
+
+
+def takes_options(job: JobFunction) -> JobFunction:
+    """Add the shared options to the function's docstring."""
+    options = inspect.cleandoc(Options.__doc__ or "").replace("\n", "\n    ")
+    job.__doc__ = inspect.cleandoc(job.__doc__ or "").replace("Example:", f"{options}\n\nExample:")
+    return job
+
+
+def settings_in(parts: Sequence[str], example: str) -> dict[str, str]:
+    """`KEY=VALUE`s, with each key once."""
+    settings: dict[str, str] = {}
+    for part in filter(str.strip, parts):
+        key, equals, value = (text.strip() for text in part.partition("="))
+        if not (key and equals):
+            raise BadInput(f"'{part}' must be KEY=VALUE, as in {example}.")
+        if settings.setdefault(key, value) != value:
+            raise BadInput(f"{key} is given two values. Keep one.")
+    return settings
+
+
+def rules_and_axes(
+    source: RulesSource | None, changes: RuleChanges | None
+) -> tuple[RuleBook, list[Axis]]:
+    if not isinstance(changes, Mapping):
+        changes = settings_in(
+            [changes] if isinstance(changes, str) else changes or (), "target=150"
+        )
+    settings: dict[str, object] = {}
+    axes = []
+    for key, value in changes.items():
+        option, text = option_named(key), written(value)
+        settings[option.name] = text
+        if ".." in text:
+            if option.kind is str or option.name == "players":
+                raise BadInput(f"The rule {option.name} takes no range. Play a job for each value.")
+            values = read_range(text, option.kind, option.name, MOST_TABLES)
+            settings[option.name] = [option.check(value) for value in values][0]  # noqa: RUF015
+            axes.append(Axis(option.name, values, None))
+    rules = amended(read_rules(source or DEFAULT_PRESET), settings)
+    for corner in itertools.product(*((axis.values[0], axis.values[-1]) for axis in axes)):
+        coherent(amended(rules, {axis.key: end for axis, end in zip(axes, corner, strict=True)}))
+    return rules, axes
+
+
+def fixed_rules(source: RulesSource | None, changes: RuleChanges | None) -> RuleBook:
+    rules, axes = rules_and_axes(source, changes)
+    refuse_ranges(axes)
+    return rules
+
+
+def refuse_ranges(axes: list[Axis]) -> None:
+    if axes:
+        raise BadInput(f"{axes[0].key} is given a range. Give one value, or use `gin-sim sweep`.")
+
+
+def read_seed(seed: int | str | None) -> int:
+    if seed is None:
+        return secrets.randbelow(10**9)
+    digits = str(seed).strip().replace("_", "")
+    if not (digits.isdecimal() and len(digits) < 20 and int(digits) <= MOST_SEED):
+        raise BadInput(f"The seed must be a whole number from 0 to 2**63 - 1, not '{seed}'.")
+    return int(digits)
+
+
+def read_objective(given: str | None) -> ObjectiveName:
+    name = str(given or "wins").strip().lower()
+    if name not in get_args(ObjectiveName):
+        raise BadInput(f"There is no objective '{given}'. Choose wins or points.")
+    return cast(ObjectiveName, name)
+
+
+def read_precision(given: float | str | None) -> float | None:
+    return None if given is None else read_value(str(given).strip("±% "), float, "--precision")
+
+
+def read_time_limit(given: float | str | None) -> float | None:
+    if given is None:
+        return None
+    seconds = read_value(str(given).strip().removesuffix("s"), float, "--time-limit")
+    if seconds <= 0:
+        raise BadInput(f"--time-limit is in seconds, and must be above 0; not {given}.")
+    return seconds
+
+
+def _numbers(given: Numbers, what: str) -> list[int]:
+    words = given.replace(",", " ").split() if isinstance(given, str) else map(str, given)
+    return [int(read_value(word, int, what)) for word in words]
+
+
+def read_scores(given: Numbers, rules: RuleBook) -> list[int]:
+    return check_scores(_numbers(given, "A score"), rules)
+
+
+def read_boxes(given: Numbers | None, scores: list[int], rules: RuleBook) -> list[int]:
+    """The hands that each player has won, or an empty list if they are not given."""
+    return [] if given is None else check_boxes(_numbers(given, "A count of hands"), scores, rules)
+
+
+def read_place(given: int | str, flag: str, seats: int) -> int:
+    if str(given)[:1].isalpha():
+        raise BadInput(f"{flag} takes a player's number, counting from 0, and not '{given}'.")
+    return check_place(int(read_value(str(given), int, flag)), flag, seats)
+
+
+def read_start(
+    rules: RuleBook,
+    scores: Numbers | None = None,
+    dealer: int | str | None = None,
+    resting: int | str | None = None,
+    boxes: Numbers | None = None,
+) -> Start | None:
+    """The position in mid-game that these options give, if any of them is given."""
+    if all(given is None for given in (scores, dealer, resting, boxes)):
+        return None
+    if scores is None:
+        raise BadInput("A position in mid-game needs its scores. Add, say, --scores 20,90,60.")
+    seats, points = int(rules["players"]), read_scores(scores, rules)
+    if dealer is None:
+        raise BadInput("Say who deals the next hand, counting from 0. Add, say, --dealer 1.")
+    dealer = read_place(dealer, "--dealer", seats)
+    if (resting is None) != (seats == 2):
+        raise BadInput(
+            "Say who sits out the next hand: --resting 0, 1 or 2."
+            if resting is None
+            else "With two players nobody sits out. Leave out --resting."
+        )
+    resting = 2 if resting is None else read_place(resting, "--resting", seats)
+    if dealer == resting:
+        raise BadInput(f"Player {dealer} cannot both deal and rest. Change --dealer or --resting.")
+    first = SEAT_SUM - dealer - resting
+    return check_start(Start(points, first, dealer, read_boxes(boxes, points, rules)), rules)
+
+
+def read_upcard(text: str | None, rules: RuleBook) -> Card:
+    if text is None and (rules["knock_limit"] == "upcard" or rules["spades_double"]):
+        raise BadInput("Under these rules the first upcard matters. Give it: --upcard 7h.")
+    return NO_CARD if text is None else one_card(text, "--upcard")

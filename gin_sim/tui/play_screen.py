@@ -1,0 +1,213 @@
+"""The screen on which you play. The game moves on another thread, so that this never freezes."""
+
+import asyncio
+from collections.abc import Callable, Coroutine
+from functools import partial
+from typing import Any
+
+from rich.text import Text
+
+from gin_sim.player import Choice
+from gin_sim.simulator.engine.view import Phase
+from gin_sim.simulator.job.rulebook import RuleBook
+from gin_sim.simulator.methods.advice.lines import may_draw
+from gin_sim.simulator.notation import card
+from gin_sim.simulator.runner.workers import on_a_thread
+from gin_sim.tui import phrases
+from gin_sim.tui.card_art import FAINT, chip
+from gin_sim.tui.coach import Coach
+from gin_sim.tui.hints import hint
+from gin_sim.tui.match import Decision, Match
+from gin_sim.tui.phrases import Company
+from gin_sim.tui.replay_screen import Watch
+from gin_sim.tui.review_screen import Review, summary
+from gin_sim.tui.scenes import Scene
+from gin_sim.tui.table_screen import Key, Panel, TableScreen
+
+TICK_SECONDS = 0.2
+TICKS_A_TURN = 5  # of the others, while you rest
+TICKS_BEFORE_A_NOTE = 15
+SPINNER = "◐◓◑◒"
+
+
+async def _in_a_thread(work: Callable[..., Any], *arguments: Any) -> Any:
+    return await asyncio.wrap_future(on_a_thread(work, *arguments))
+
+
+class Play(TableScreen):
+    match: Match
+    coach: Coach
+
+    def __init__(self, rules: RuleBook, sit_down: Callable[[], tuple[Match, Coach]]) -> None:
+        super().__init__(rules, Company([]))
+        self._sit_down = sit_down
+        self.decision: Decision | None = None
+        self.is_busy, self.wants_hint = True, False
+        self._to_come: list[Scene] = []  # of a hand that you sit out
+        self._ticks = 0  # since the last thing that happened
+        self._told: object = None
+
+    def on_mount(self) -> None:
+        self._start(self._open())
+        self.set_interval(TICK_SECONDS, self._tick)
+
+    def _start(self, work: Coroutine[Any, Any, None]) -> None:
+        self.is_busy, self.wants_hint, self._ticks = True, False, 0
+        self.run_worker(work)
+
+    async def _open(self) -> None:
+        self.match, self.coach = await _in_a_thread(self._sit_down)
+        self.who = Company(self.match.names, self.match.you)
+        await self._go_on(self.match.hand - self.match.over)
+
+    async def _answer(self, hand: int, move: Choice) -> None:
+        await _in_a_thread(self.match.answer, move)
+        self.coach.wake()
+        self.decision, self.chosen = None, None
+        self.scene = (await _in_a_thread(self.match.scenes, hand))[-1]
+        await self._go_on(hand)
+
+    async def _go_on(self, hand: int) -> None:
+        match, was_over = self.match, self.match.over
+        await _in_a_thread(match.let_others_play, hand)
+        scenes: list[Scene] = await _in_a_thread(match.scenes, hand)
+        decision = await _in_a_thread(match.decision)
+        self.coach.wake()
+        rests = match.you not in scenes[0].holdings and not was_over
+        shown = [each for each in scenes if each.just_drawn is None] if rests else scenes[-1:]
+        self.scene, *self._to_come = shown
+        self.decision = decision if match.hand == hand else None
+        self.chosen, self.is_busy, self._ticks = self._first_choice(), False, 0
+        self.draw()
+
+    def _tick(self) -> None:
+        self._ticks += 1
+        if self._to_come and self._ticks >= TICKS_A_TURN and self.is_current:
+            self.scene, self._ticks = self._to_come.pop(0), 0
+        if self.scene and self.coach.work.done():
+            self.coach.work.result()  # it ends only by failing
+        state = self.scene, self.prompt(), self.panel(1)
+        if state != self._told:
+            self._told = state
+            self.draw()
+
+    def draw(self) -> None:
+        if not self.is_busy or self._ticks or not self.scene:  # a quick move shows no wait
+            super().draw()
+
+    def _play(self, move: Choice) -> None:
+        assert self.scene
+        self._start(self._answer(self.scene.hand, move))
+
+    def _discards(self) -> list[str]:
+        """The cards that you may discard, from left to right."""
+        if not self.decision or not self.decision.leaves:
+            return []
+        cards = (card for group in self.groups(self.match.you) for card in group.cards)
+        return [card for card in cards if card in self.decision.leaves]
+
+    def _first_choice(self) -> str | None:
+        """The card just drawn, unless it was taken or has joined a meld."""
+        if not (self.scene and (cards := self._discards())):
+            return None
+        drawn, loose = self.scene.just_drawn, self.scene.holdings[self.match.you].loose
+        return drawn if drawn in cards and drawn in loose else cards[-1]
+
+    def _shift(self, by: int) -> None:
+        cards = self._discards()
+        self.chosen = cards[(cards.index(self.chosen or "") + by) % len(cards)]
+
+    def point_at(self, name: str, is_click: bool) -> None:
+        if not self.is_busy and name in self._discards():
+            was, self.chosen = self.chosen, name
+            if is_click:
+                self._play(card(name))
+            elif was != name:
+                self.draw()
+
+    def _skip(self) -> None:
+        self.scene, self._to_come = self._to_come[-1], []
+
+    def _toggle_hint(self) -> None:
+        self.wants_hint, self.coach.urgent, self._ticks = not self.wants_hint, self.decision, 0
+
+    def _toggle_order(self) -> None:
+        self.by_suit = not self.by_suit
+
+    def _review(self) -> None:
+        assert self.scene
+        has_just_ended = self.scene.ending and not self._has_ended
+        hand = self.scene.hand if has_just_ended and self.match.you in self.scene.holdings else None
+        self.app.push_screen(Review(self.match, self.coach, self.who, self.scene, hand))
+
+    def _watch(self) -> None:
+        self.app.push_screen(Watch([self.match.ended_hands()], self.rules, self.who))
+
+    @property
+    def _has_ended(self) -> bool:
+        """Whether the screen shows the end of the game."""
+        if not (self.scene and self.scene.ending):
+            return False
+        return self.match.over and self.scene.hand + 1 == self.match.hand
+
+    def _waiting(self, what: str) -> str:
+        return f"{SPINNER[self._ticks % len(SPINNER)]} {what}"
+
+    def prompt(self) -> str:
+        if not self.scene:
+            return self._waiting("Setting the table")
+        if self.is_busy:
+            return self._waiting("Waiting for the others")
+        if self._to_come:
+            return "You sit this hand out."
+        if self.decision:
+            return ""
+        if self._has_ended:
+            return summary(self.coach, None)
+        return summary(self.coach, self.scene.hand) if self.who.you in self.scene.holdings else ""
+
+    def moves(self) -> list[Key]:
+        if self.is_busy or not self.scene:
+            return []
+        if self._to_come:
+            return [Key("enter", "Skip to its end", self._skip)]
+        if self._has_ended:
+            return [Key("r", "Review", self._review), Key("w", "See every card", self._watch)]
+        if not self.decision:
+            deal = partial(self._go_on, self.scene.hand + 1)
+            # Not Enter, which pressed once too often would sweep the showdown away.
+            return [Key("n", "Next hand", lambda: self._start(deal()))]
+
+        view, no, yes = self.decision.view, partial(self._play, False), partial(self._play, True)
+        if view.phase == Phase.KNOCK:
+            return [Key("k", f"Knock with {view.deadwood}", yes), Key("p", "Play on", no)]
+        if self.chosen:
+            left = self.decision.leaves[self.chosen]
+            leaving = f", leaving {left} deadwood" if left else " for gin"
+            label = Text.assemble("Discard ", chip(self.chosen), leaving)
+            return [
+                Key("left", "", partial(self._shift, -1)),
+                Key("right", "Choose", partial(self._shift, 1)),
+                Key("enter", label, partial(self._play, card(self.chosen))),
+            ]
+        leave = Key("d", "Draw from the stock", no) if may_draw(view) else Key("p", "Pass", no)
+        return [leave, Key("t", Text.assemble("Take ", chip(self.scene.pile[-1])), yes)]
+
+    def keys(self) -> list[Key]:
+        keys = [Key("q", "Save and quit" if self.scene else "Quit", self.app.exit)]
+        if self.scene:
+            order = Key("s", f"Sort by {'rank' if self.by_suit else 'suit'}", self._toggle_order)
+            keys = [*[Key("r", "Review", self._review)] * (not self._has_ended), order, *keys]
+        if self.decision and not self.is_busy:
+            keys.insert(0, Key("h", "Hide hint" if self.wants_hint else "Hint", self._toggle_hint))
+        return keys
+
+    def panel(self, height: int) -> Panel:
+        note = [Text(phrases.COMPILING, FAINT)] * (self._ticks > TICKS_BEFORE_A_NOTE)
+        if not self.scene:
+            return Panel("", note)
+        if not (self.wants_hint and self.decision):
+            return super().panel(height)
+        if not self.decision.advice:
+            return Panel("Hint", [Text(self._waiting("Playing out your moves")), *note])
+        return hint(self.decision.advice, self.match.record.objective, self.coach, height)

@@ -1,0 +1,86 @@
+"""A comparison: the ranking, its pairs, and each table's own result."""
+
+from gin_sim.reports.listing import (
+    Column,
+    Listing,
+    both_objectives,
+    standings,
+    with_intervals,
+    words,
+)
+from gin_sim.reports.study import Study
+from gin_sim.simulator.notation import one_line
+from gin_sim.simulator.stats.summaries import Row
+
+
+def ranked_pairs(study: Study) -> list[Row]:
+    """The pairs in the ranking's order, each turned so that `a` is the higher of the two."""
+    rank = {player["name"]: at for at, player in enumerate(study.summary["players"])}
+
+    def turned(pair: Row) -> Row:
+        if rank[pair["a"]] < rank[pair["b"]]:
+            return pair
+        names = {"a": pair["b"], "b": pair["a"], "verdict": pair["verdict"].replace("b", "a")}
+        gap = {"difference": -pair["difference"], "low": -pair["high"], "high": -pair["low"]}
+        return pair | names | gap
+
+    return sorted(map(turned, study.summary["pairs"]), key=lambda p: (rank[p["a"]], rank[p["b"]]))
+
+
+def _players(heading: str, rows: list[Row], key: str) -> Column:
+    return words(heading, (one_line(row[key]) for row in rows))
+
+
+def players(study: Study) -> Listing:
+    rows = study.summary["players"]
+    close = [row["contender"] for row in rows]
+    marked = sum(close) > 1
+    ranks = [f"{'*' * (marked and near)}{rank}" for rank, near in enumerate(close, 1)]
+    shown = [Column("Rank", ranks), _players("Player", rows, "name"), *standings(rows)]
+    note = "* The leader, and all that cannot be told from it." if marked else ""
+    return Listing(rows, "Ranking", shown, note)
+
+
+def dropped(study: Study) -> Listing:
+    rows = study.summary["dropped"]
+    shown = [_players("Entrant", rows, "name"), _players("Reason", rows, "reason")]
+    note = "Each whole message is in tables/dropped.csv, and in --format json."
+    return Listing(rows, "Dropped", shown, note, keys=["name", "reason", "details"])
+
+
+def pairs(study: Study) -> Listing:
+    ranked = ranked_pairs(study)
+    unclear = [pair["verdict"] == "unclear" for pair in ranked]
+    shown = [
+        _players("Ahead", ranked, "a"),
+        _players("Behind", ranked, "b"),
+        *with_intervals("Lead", list(map(study.objective.lead, ranked))),
+        words("Verdict", ("unclear" if doubt else "clear" for doubt in unclear)),
+    ]
+    note = f"Leads are in {study.objective.gap_unit}. Verdicts allow for the number of pairs."
+    if any(unclear):
+        note += (
+            " An unclear pair may still differ by as much as either end of its interval; about "
+            f"{study.games_to_halve:,} games a table would halve the intervals."
+        )
+    return Listing(study.summary["pairs"], "Pairs", shown, note)
+
+
+def tables(study: Study) -> Listing:
+    rows = [
+        {"table": number, "games": table["games"]} | player
+        for number, table in enumerate(study.summary["tables"])
+        for player in table["players"]
+    ]
+    numbers = ["" if at % study.job.seats else str(row["table"]) for at, row in enumerate(rows)]
+    shown = [Column("Table", numbers), _players("Player", rows, "name"), *both_objectives(rows)]
+    return Listing(rows, "Each table's own result", shown)
+
+
+def reversals(study: Study) -> Listing:
+    rows = study.summary["reversals"]
+    roles = ("ahead", "behind", "third")
+    shown = [_players(role.title(), rows, role) for role in roles]
+    shown += with_intervals("Lead", list(map(study.objective.lead, rows)))
+    title = "Where the third player turns a pair's order round"
+    return Listing(rows, title, shown, keys=[*roles, "difference", "low", "high"])

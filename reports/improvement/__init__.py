@@ -1,0 +1,51 @@
+"""What `tune`, `solve` and `train` all show: the player before and after, on fresh deals."""
+
+from functools import partial
+
+from gin_sim.reports.findings import still_possible
+from gin_sim.reports.layout import ChartEntry
+from gin_sim.reports.listing import Listing, standings, words
+from gin_sim.reports.study import Study
+from gin_sim.reports.wording import several as several
+from gin_sim.simulator.notation import one_line
+
+
+def improvement(study: Study, by_what: str) -> str:
+    """From `before`, `after` and `gain`. `by_what` begins the sentence: "Tuning", say."""
+    summary, objective = study.summary, study.objective
+    gain, before = summary["gain"], objective.of(summary["before"])
+    figures = (
+        f"on fresh deals against {study.opposition}, it {objective.makes(summary['after'])}, "
+        f"and {objective.past} {before} before"
+    )
+    if gain["verdict"] == "unclear":
+        text = f"{by_what} made no clear difference to {study.swept}: {figures}. "
+        text += still_possible(study, [gain], "four times the --games, in a new job,")
+    else:
+        text = f"{by_what} made {study.swept} {gain['verdict']}: {figures}. "
+        text += f"The change is {objective.by(gain)}."
+
+    other = study.figure("gain_by_other_objective")
+    if other["verdict"] not in ("unclear", gain["verdict"]):
+        text += f" Measured in {objective.other.name}, it is {other['verdict']} than before: "
+        text += f"the change is {objective.other.by(other)}."
+    return text
+
+
+def fresh_deals(study: Study) -> Listing:
+    """The `before` and `after` of any job that sets out to improve a player."""
+    stages = [stage for stage in ("before", "after") if study.summary[stage]]
+    rows = [{"stage": stage} | study.summary[stage] for stage in stages]
+    shown = [words("", stages), words("Player", (one_line(row["name"]) for row in rows))]
+    keys = ["stage", "name", "values", "games", "win_rate", "low", "high"]
+    keys += ["mean_score", "mean_score_low", "mean_score_high"]
+    keys += ["net_points", "net_points_low", "net_points_high"]
+    return Listing(rows, "On fresh deals", shown + standings(rows), keys=keys)
+
+
+def gain_chart(study: Study, topic: str, title: str, table: str) -> list[ChartEntry]:
+    """It is there once the fresh deals have been played."""
+    from gin_sim.reports.improvement import charts
+
+    entry = ChartEntry("gain", topic, partial(charts.gain, title=title), (table,))
+    return [entry] if study.summary["gain"] else []

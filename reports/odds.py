@@ -1,0 +1,27 @@
+"""What `odds` shows: the report of `run`, but for the seats, which the position has fixed."""
+
+from gin_sim.reports import run
+from gin_sim.reports.run import tables
+from gin_sim.reports.study import Study
+from gin_sim.reports.wording import listed, percent
+
+
+def chances(study: Study) -> str:
+    start, labels = study.job.start, study.labels
+    assert start
+    first, *others = map(percent, study.summary["players"])
+    each = [
+        f"{chance} for {label} on {score}"
+        for chance, label, score in zip([first.in_full, *others], labels, start.scores, strict=True)
+    ]
+    return (
+        f"With {labels[start.dealer]} dealing to {labels[start.first]}, "
+        f"the chance of winning is {listed(each)}."
+    )
+
+
+LAYOUT = run.LAYOUT._replace(
+    finding=chances,
+    tables=[table for table in run.LAYOUT.tables if table is not tables.seats],
+    at_a_glance=lambda study: [tables.players(study)],
+)

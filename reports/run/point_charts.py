@@ -1,0 +1,98 @@
+"""Charts of points: by the hand, by the game, and between the players."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.patches import Patch
+from matplotlib.ticker import FuncFormatter
+from pandas import DataFrame
+
+from gin_sim.reports import marks
+from gin_sim.reports.figure import INK, Chart, colour, new_chart, players_key
+from gin_sim.reports.study import Study
+from gin_sim.simulator.stats.summaries import MEASURES, WAYS_TO_WIN
+
+OUTCOME_GREYS = ("#c4c4c4", "#1a1a1a", "#777777")
+
+
+def _by_player(
+    study: Study, axes: Axes, counts: DataFrame, quantiles: DataFrame, unit: str
+) -> None:
+    drawn = []
+    for row in marks.rows_of(quantiles):
+        own, hue = counts[counts["player"] == row["player"]], colour(study, row["player"])
+        drawn.append(marks.Histogram(own["points"], own[unit], row, hue))
+    marks.histograms(axes, drawn, unit.title())
+
+
+def hand_points(study: Study, quantiles: DataFrame, counts: DataFrame) -> Chart:
+    caption = f"What the winner of a hand scored, by how it was won. {marks.BOXES}"
+    chart = new_chart(study, "Points a hand", caption, 5.4, players_key(study))
+    for axes, outcome in zip(chart.subplots(3), WAYS_TO_WIN, strict=True):
+        summary = quantiles[quantiles["outcome"] == outcome]
+        axes.set_title(f"Won by {outcome}")
+        if summary["count"].any():
+            _by_player(study, axes, counts[counts["outcome"] == outcome], summary, "hands")
+        else:
+            marks.say_why_empty(axes, f"No hand was won by {outcome}.")
+    axes.set_xlabel("Points")
+    chart.align_ylabels()
+    return chart
+
+
+def scores(study: Study, quantiles: DataFrame, final: DataFrame, margins: DataFrame) -> Chart:
+    title = "Final scores and winning margins"
+    chart = new_chart(study, title, marks.BOXES, 4.6, players_key(study))
+    labels = (
+        "Final score, with closing bonuses (points)",
+        "Winning margin over the runner-up, before closing bonuses (points)",
+    )
+    for axes, counts, measure, label in zip(
+        chart.subplots(2), (final, margins), MEASURES.values(), labels, strict=True
+    ):
+        axes.set_xlabel(label)
+        if counts.empty:
+            marks.say_why_empty(axes, "Nobody won a game.")
+        else:
+            _by_player(study, axes, counts, quantiles[quantiles["measure"] == measure], "games")
+    chart.align_ylabels()
+    return chart
+
+
+def point_flow(study: Study, flow: DataFrame) -> Chart:
+    caption = "Points conceded are to the left of the line, and points won to its right."
+    if not flow["won"].any():
+        caption = "Nobody scored a point."
+    outcomes = dict(zip(WAYS_TO_WIN, OUTCOME_GREYS, strict=True))
+    splits = {"outcome": outcomes}
+    legend = {f"by {way}": Patch(color=grey) for way, grey in outcomes.items()}
+    if study.job.seats == 3:
+        splits["opponent"] = {label: colour(study, label) for label in study.labels}
+        legend |= {f"against {who}": Patch(color=hue) for who, hue in splits["opponent"].items()}
+    height = len(splits) * marks.bars_height(study.labels) + 0.2
+    chart = new_chart(study, "Where points come from and go to", caption, height, legend)
+    panels = chart.subplots(len(splits), sharex=True, squeeze=False)[:, 0]
+    for axes, (by, hues) in zip(panels, splits.items(), strict=True):
+        axes.use_sticky_edges = False
+        for column, side in (("conceded", -1), ("won", 1)):
+            sums = flow.groupby(["player", by])[column].sum().unstack(fill_value=0)
+            parts = side * sums.loc[study.labels, list(hues)].to_numpy()
+            for part, end, hue in zip(parts.T, parts.cumsum(axis=1).T, hues.values(), strict=True):
+                axes.barh(np.arange(len(part)), part, 0.62, left=end - part, color=hue)
+        axes.axvline(0, color=INK, linewidth=1)
+        axes.set_title(f"By {by}")
+        axes.grid(axis="x")
+        marks.name_rows(axes, study.labels)
+    axes.xaxis.set_major_formatter(FuncFormatter(lambda points, _: f"{abs(points):g}"))
+    axes.set_xlabel("Points a game: ← conceded, won →")
+    return chart
+
+
+def shutouts(study: Study, table: DataFrame) -> Chart:
+    caption = "A player is shut out who ends a game with no points. Black lines are 95% intervals."
+    chart = new_chart(study, "Shutouts", caption, marks.bars_height(study.labels) + 0.25)
+    panels = {
+        "shutout_wins_rate": "Games won with\na shutout (%)",
+        "shut_out_rate": "Games\nshut out (%)",
+    }
+    marks.players_bars(study, chart, table, panels)
+    return chart

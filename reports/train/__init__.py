@@ -1,0 +1,52 @@
+"""What `train` shows: its finding, its learning curve, and the gain on fresh deals."""
+
+from gin_sim.reports.improvement import fresh_deals, gain_chart, improvement
+from gin_sim.reports.layout import ChartEntry, Layout
+from gin_sim.reports.listing import Listing, both_objectives, counts
+from gin_sim.reports.study import Study
+from gin_sim.reports.wording import several
+
+
+def finding(study: Study) -> str:
+    if study.summary["gain"]:
+        from_scratch = study.job.settings["from_scratch"]
+        return improvement(study, "Learning from scratch" if from_scratch else "Training")
+    done = several(study.summary["hands"], "hand")
+    return f"Training has played {done}, and nothing has been checked on fresh deals yet."
+
+
+def remarks(study: Study) -> list[str]:
+    gain, said = study.summary["gain"], []
+    if gain and gain["verdict"] != "better":
+        said.append("More --hands would let it learn more.")
+    if gain and not study.summary["self_play"]:
+        said.append("A best reply is made for one opposition, and may be weak against any other.")
+    return said
+
+
+def training(study: Study) -> Listing:
+    return fresh_deals(study)
+
+
+def curve(study: Study) -> Listing:
+    rows = study.summary["curve"]
+    shown = [counts("Hands", rows, "hands"), counts("Games", rows, "games"), *both_objectives(rows)]
+    note = "Each row is of trial games played since the row before, by weights still changing."
+    return Listing(rows, "The learning curve", shown, note)
+
+
+def _charts(study: Study) -> list[ChartEntry]:
+    from gin_sim.reports.train import charts
+
+    gain = gain_chart(study, "Training", "Before and after training", "training")
+    return [*gain, ChartEntry("curve", "Training", charts.curve, ("curve",))]
+
+
+LAYOUT = Layout(
+    finding=finding,
+    tables=(training, curve),
+    at_a_glance=lambda study: [training(study) if study.summary["gain"] else curve(study)],
+    charts=_charts,
+    remarks=remarks,
+    to_use=lambda study: study.summary["strategy"],
+)

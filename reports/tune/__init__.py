@@ -1,0 +1,47 @@
+"""What `tune` shows."""
+
+import math
+
+from gin_sim.reports.improvement import fresh_deals, gain_chart, improvement
+from gin_sim.reports.layout import ChartEntry, Layout
+from gin_sim.reports.listing import Listing, both_objectives, counts
+from gin_sim.reports.study import Study
+from gin_sim.reports.wording import several
+from gin_sim.simulator.notation import one_line
+
+
+def what_tuning_did(study: Study) -> str:
+    if study.summary["gain"]:
+        before, text = study.summary["before"], improvement(study, "Tuning")
+        defaults = study.job.strategies[study.job.entrants[0].strategy].defaults
+        if any(not math.isclose(value, defaults[key]) for key, value in before["values"].items()):
+            text += f" A default is outside its range, so before means {one_line(before['name'])}."
+        return text
+    done = several(len(study.summary["generations"]), "generation")
+    return f"Tuning has played {done}, and nothing has been checked on fresh deals yet."
+
+
+def tuning(study: Study) -> Listing:
+    return fresh_deals(study)
+
+
+def generations(study: Study) -> Listing:
+    rows = study.summary["generations"]
+    shown = [counts("Generation", rows, "generation"), *both_objectives(rows, "Mean win rate")]
+    return Listing(rows, "The candidates of each generation", shown)
+
+
+def _charts(study: Study) -> list[ChartEntry]:
+    from gin_sim.reports.tune import charts
+
+    gain = gain_chart(study, "Tuning", "Before and after tuning", "tuning")
+    return [*gain, ChartEntry("search", "Tuning", charts.search, ("generations",))]
+
+
+LAYOUT = Layout(
+    finding=what_tuning_did,
+    tables=(tuning, generations),
+    at_a_glance=lambda study: [tuning(study) if study.summary["gain"] else generations(study)],
+    charts=_charts,
+    to_use=lambda study: study.summary["spec"],
+)

@@ -1,0 +1,114 @@
+"""One game: the cut, who plays each hand, the scores and the closing bonuses."""
+
+from gin_sim.simulator.engine.cards import rank_of, suit_of
+from gin_sim.simulator.engine.chance import Stock, draw_card, substream
+from gin_sim.simulator.engine.hand import open_deck
+from gin_sim.simulator.engine.rules import (
+    MOST_HANDS,
+    MOST_PLAYERS,
+    NOBODY,
+    SEAT_SUM,
+    NextDealer,
+    Rules,
+    ShutoutPaidBy,
+)
+from gin_sim.simulator.engine.state import GameState, Sheet
+from gin_sim.simulator.jit.decorators import compiled, inlined
+from gin_sim.simulator.jit.intrinsics import scratch
+
+scratch_stock = scratch(Stock)
+
+
+@compiled
+def cut(players: int, shuffle: int) -> tuple[int, int]:
+    """The players who draw the highest card and the next: the first to move, and the dealer."""
+    deck = scratch_stock()
+    open_deck(deck, shuffle)
+    first = dealer = NOBODY
+    highest = second = -1
+    for player in range(players):
+        card = draw_card(deck)
+        height = 4 * rank_of(card) + suit_of(card)
+        if height > highest:
+            first, highest, dealer, second = player, height, first, highest
+        elif height > second:
+            dealer, second = player, height
+    return first, dealer
+
+
+@inlined
+def next_shuffle(game: GameState) -> int:
+    """A deck belongs to two seats and the count of their meetings, not to the hand's number.
+
+    So the luck stays with the same seats when a block's games take different courses.
+    """
+    pair = MOST_PLAYERS * game.first + game.dealer
+    game.meetings[pair] += 1
+    return substream(game.decks, MOST_PLAYERS * MOST_PLAYERS * game.meetings[pair] + pair)
+
+
+@inlined
+def is_over(sheet: Sheet) -> bool:
+    return sheet.winner != NOBODY or sheet.hands == MOST_HANDS
+
+
+@compiled
+def settle_hand(game: GameState) -> None:
+    """Write the finished hand on the sheet, and seat the players for the next."""
+    sheet, rules, winner = game.sheet, game.rules, game.hand.winner
+    sheet.hands += 1
+    if winner == NOBODY:
+        return  # the same dealer deals to the same opponent
+    sheet.scores[winner] += game.hand.showdown.points
+    sheet.boxes[winner] += 1 + game.hand.showdown.extra_boxes
+    if sheet.scores[winner] >= rules.target:
+        sheet.winner = winner
+
+    loser = game.first + game.dealer - winner
+    incoming = SEAT_SUM - winner - loser if rules.players == 3 else loser
+    if rules.next_dealer == NextDealer.WINNER:
+        game.first, game.dealer = incoming, winner
+    elif rules.next_dealer == NextDealer.LOSER_SEAT:
+        game.first, game.dealer = winner, incoming
+    else:
+        game.first, game.dealer = game.dealer, game.first
+
+
+@inlined
+def is_shut_out(sheet: Sheet, seat: int) -> bool:
+    return sheet.winner != NOBODY and sheet.scores[seat] == 0
+
+
+@compiled
+def add_closing_bonuses(sheet: Sheet, rules: Rules) -> None:
+    decided = sheet.winner != NOBODY
+    shutouts = 0
+    for seat in range(rules.players):
+        boxes = sheet.boxes[seat] if decided else 0
+        sheet.final_scores[seat] = sheet.scores[seat] + rules.box_bonus * boxes
+        shutouts += is_shut_out(sheet, seat)
+    if decided:
+        paid = shutouts if rules.shutout_per_player else min(shutouts, 1)
+        sheet.final_scores[sheet.winner] += rules.game_bonus + rules.shutout_bonus * paid
+        if shutouts and rules.shutout_doubles:
+            sheet.final_scores[sheet.winner] *= 2
+
+
+@inlined
+def _total_against(sheet: Sheet, rules: Rules, seat: int, other: int) -> int:
+    """The seat's total as `other` settles with it, which may leave out a third player's shutout."""
+    if seat != sheet.winner or rules.shutout_paid_by == ShutoutPaidBy.ALL:
+        return sheet.final_scores[seat]
+    total = sheet.scores[seat] + rules.box_bonus * sheet.boxes[seat] + rules.game_bonus
+    if is_shut_out(sheet, other):
+        return (total + rules.shutout_bonus) * (2 if rules.shutout_doubles else 1)
+    return total
+
+
+@inlined
+def net_points(sheet: Sheet, rules: Rules, seat: int) -> int:
+    """What the seat collects when each pair settles the difference of their totals."""
+    net = 0
+    for other in range(rules.players):
+        net += _total_against(sheet, rules, seat, other) - _total_against(sheet, rules, other, seat)
+    return 0 if sheet.winner == NOBODY else net

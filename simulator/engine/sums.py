@@ -1,0 +1,125 @@
+"""What is counted. Every field is an int64, so tallies add up exactly, in any order.
+
+Arrays are by player, in the table's order, unless they say otherwise. Whatever needs an error bar
+is kept apart for each *group* of blocks.
+"""
+
+from typing import Annotated
+
+from gin_sim.simulator.engine.rules import (
+    MOST_BONUS,
+    MOST_DEADWOOD_TO_KNOCK,
+    MOST_PLAYERS as PLAYERS,
+    MOST_TURNS,
+    NOBODY,
+    Outcome,
+)
+from gin_sim.simulator.engine.scoresheet import is_shut_out, net_points
+from gin_sim.simulator.engine.state import GameState
+from gin_sim.simulator.jit.decorators import inlined
+from gin_sim.simulator.jit.records import Ints, Record
+
+GROUPS = 256  # block n belongs to group n % GROUPS
+WINNING_OUTCOMES = 3  # all but VOID
+POINT_BINS = 2 * (MOST_BONUS + 100)
+OWN_TURN_BINS = MOST_TURNS // 2 + 1
+# The last of each of these also holds all that is larger.
+SCORE_BINS = 4096
+HAND_BINS = 1024
+
+
+class Totals(Record):
+    """One group's results. Every job keeps these for each of its tables."""
+
+    wins: Annotated[Ints, PLAYERS]
+    final_scores: Annotated[Ints, PLAYERS]
+    unfinished: int
+    net_points: Annotated[Ints, PLAYERS]
+
+
+class GroupCounts(Record):
+    """How one group's games went."""
+
+    seat_games: Annotated[Ints, PLAYERS, PLAYERS]  # player, seat
+    seat_wins: Annotated[Ints, PLAYERS, PLAYERS]
+    seat_net_points: Annotated[Ints, PLAYERS, PLAYERS]
+    hands: Annotated[Ints, PLAYERS, PLAYERS, WINNING_OUTCOMES]  # winner, loser, outcome
+    points: Annotated[Ints, PLAYERS, PLAYERS, WINNING_OUTCOMES]
+    void_hands: Annotated[Ints, PLAYERS]  # for both who played it
+    turns: int
+    shutouts: int  # games in which anybody was shut out
+    shutout_wins: Annotated[Ints, PLAYERS]
+    shut_out: Annotated[Ints, PLAYERS]
+
+
+class Knocks(Record):
+    hands: int
+    undercuts: int
+    points: int  # the knocker's, less those lost to undercuts
+    squared_points: int
+
+
+class Details(Record):
+    """The rest, which only a job of one table keeps."""
+
+    groups: Annotated[list[GroupCounts], GROUPS]
+    # player, deadwood before any layoff (0 is gin), own turn
+    knocks: Annotated[list[Knocks], PLAYERS, MOST_DEADWOOD_TO_KNOCK + 1, OWN_TURN_BINS]
+    hand_points: Annotated[Ints, PLAYERS, WINNING_OUTCOMES, POINT_BINS]  # by the hand's winner
+    hand_turns: Annotated[Ints, PLAYERS, MOST_TURNS + 1]  # for both who played it
+    game_hands: Annotated[Ints, HAND_BINS]
+    final_scores: Annotated[Ints, PLAYERS, SCORE_BINS]
+    margins: Annotated[Ints, PLAYERS, SCORE_BINS]  # over the runner-up, before closing bonuses
+
+
+@inlined
+def tally_hand(game: GameState, details: Details, counts: GroupCounts) -> None:
+    hand, players = game.hand, game.sheet.players
+    first, dealer = players[hand.first], players[hand.dealer]
+    counts.turns += hand.turn_count
+    details.hand_turns[first, hand.turn_count] += 1
+    details.hand_turns[dealer, hand.turn_count] += 1
+    if hand.winner == NOBODY:
+        counts.void_hands[first] += 1
+        counts.void_hands[dealer] += 1
+        return
+
+    winner, outcome, points = players[hand.winner], hand.showdown.outcome, hand.showdown.points
+    counts.hands[winner, first + dealer - winner, outcome] += 1
+    counts.points[winner, first + dealer - winner, outcome] += points
+    details.hand_points[winner, outcome, points] += 1
+
+    knocker, undercut = game.seats[hand.mover], outcome == Outcome.UNDERCUT
+    knocks = details.knocks[players[hand.mover], knocker.deadwood, knocker.turn]  # type: ignore[call-overload]
+    knocks.hands += 1
+    knocks.undercuts += undercut
+    knocks.points += -points if undercut else points
+    knocks.squared_points += points * points
+
+
+@inlined
+def tally_game(game: GameState, totals: Totals, details: Details, counts: GroupCounts) -> None:
+    sheet = game.sheet
+    details.game_hands[min(sheet.hands, HAND_BINS - 1)] += 1
+    runner_up, shutout = 0, False
+    for seat in range(game.rules.players):
+        player = sheet.players[seat]
+        counts.seat_games[player, seat] += 1
+        counts.shut_out[player] += is_shut_out(sheet, seat)
+        net = net_points(sheet, game.rules, seat)
+        totals.net_points[player] += net
+        counts.seat_net_points[player, seat] += net
+        totals.final_scores[player] += sheet.final_scores[seat]
+        details.final_scores[player, min(sheet.final_scores[seat], SCORE_BINS - 1)] += 1
+        shutout |= is_shut_out(sheet, seat)
+        runner_up = max(runner_up, 0 if seat == sheet.winner else sheet.scores[seat])
+    if sheet.winner == NOBODY:
+        totals.unfinished += 1
+        return
+
+    winner = sheet.players[sheet.winner]
+    totals.wins[winner] += 1
+    counts.seat_wins[winner, sheet.winner] += 1
+    counts.shutouts += shutout
+    counts.shutout_wins[winner] += shutout
+    details.margins[winner, sheet.scores[sheet.winner] - runner_up] += 1

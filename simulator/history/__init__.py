@@ -1,0 +1,1 @@
+"""Games that have been played, as transcripts and as rows."""

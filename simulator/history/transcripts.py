@@ -1,0 +1,129 @@
+"""Hands and games as plain data, with cards by name: what `score` and `replay` print as JSON."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal, NotRequired, TypedDict, cast
+
+from gin_sim.simulator.engine.cards import NO_CARD, Card, Cards
+from gin_sim.simulator.engine.melds import split_melds
+from gin_sim.simulator.engine.rules import NOBODY, Outcome
+from gin_sim.simulator.engine.showdown import Showdown, Spread
+from gin_sim.simulator.engine.state import Hand, Sheet
+from gin_sim.simulator.engine.view import Phase
+from gin_sim.simulator.notation import card_name, card_names
+
+# `discard` is None for a big gin.
+TurnTranscript = TypedDict(
+    "TurnTranscript",
+    {"seat": int, "from": Literal["stock", "pile"], "drew": str, "discard": str | None},
+)
+
+
+class ShowdownTranscript(TypedDict, total=False):
+    """How a hand ended. Unless somebody went out, it has the first three keys alone."""
+
+    outcome: Literal["knock", "undercut", "gin", "void", "unfinished"]
+    points: int
+    knocker_melds: list[list[str]]
+    knocker_layoffs: list[str]
+    knocker_unmelded: list[str]
+    knocker_deadwood: int
+    defender_melds: list[list[str]]
+    defender_layoffs: list[str]
+    defender_unmelded: list[str]
+    defender_deadwood: int
+
+
+class HandTranscript(ShowdownTranscript):
+    """One hand. Its players are given by seat."""
+
+    first: int
+    dealer: int
+    first_cards: list[str]
+    dealer_cards: list[str]
+    upcard: str | None
+    turns: list[TurnTranscript]
+    winner: int | None
+    last_discard_left: NotRequired[bool]  # under the rule last_discard: offered, and not taken
+
+
+class Transcript(TypedDict):
+    """One game. Its lists, but for the hands, are by seat."""
+
+    game: int
+    players: list[str]
+    seating: list[int]
+    scores: list[int]
+    final_scores: list[int]
+    winner: int | None
+    hands: list[HandTranscript]
+
+
+def _name(card: Card) -> str | None:
+    return None if card == NO_CARD else card_name(int(card))
+
+
+def seat_or_none(seat: int) -> int | None:
+    return None if seat == NOBODY else int(seat)
+
+
+def _spread(who: str, spread: Spread, cards: Cards) -> dict[str, object]:
+    loose = cards & ~(spread.sets | spread.runs | spread.laid_off)
+    return {
+        f"{who}_melds": [card_names(meld) for meld in split_melds(spread.sets, spread.runs)],
+        f"{who}_layoffs": card_names(spread.laid_off),
+        f"{who}_unmelded": card_names(loose),
+        f"{who}_deadwood": int(spread.deadwood),
+    }
+
+
+def showdown_transcript(showdown: Showdown, knocker: Cards, defender: Cards) -> ShowdownTranscript:
+    transcript = {
+        "outcome": Outcome(showdown.outcome).name.lower(),
+        "points": int(showdown.points),
+        **_spread("knocker", showdown.knocker, knocker),
+        **_spread("defender", showdown.defender, defender),
+    }
+    return cast(ShowdownTranscript, transcript)
+
+
+def _hand_transcript(hand: Hand) -> HandTranscript:
+    transcript: HandTranscript = {
+        "first": int(hand.first),
+        "dealer": int(hand.dealer),
+        "first_cards": card_names(hand.first_cards),
+        "dealer_cards": card_names(hand.dealer_cards),
+        "upcard": _name(hand.upcard),
+        "turns": [
+            {
+                "seat": seat,
+                "from": "stock" if taken == NO_CARD else "pile",
+                "drew": card_name(drew),
+                "discard": _name(discard),
+            }
+            for seat, drew, taken, discard in hand.turns[: hand.turn_count].tolist()  # type: ignore[attr-defined]
+        ],
+        "winner": seat_or_none(hand.winner),
+    }
+    if hand.winner != NOBODY:
+        defender = hand.first + hand.dealer - hand.mover
+        shown = showdown_transcript(hand.showdown, hand.tabled[hand.mover], hand.tabled[defender])
+        return cast(HandTranscript, {**transcript, **shown})
+    transcript["outcome"] = "void" if hand.phase == Phase.OVER else "unfinished"
+    transcript["points"], transcript["knocker_melds"] = 0, []
+    if hand.phase == Phase.OVER and hand.drawn == NO_CARD:  # it ended at a draw
+        transcript["last_discard_left"] = True
+    return transcript
+
+
+def game_transcript(sheet: Sheet, names: Sequence[str], hands: Iterable[Hand]) -> Transcript:
+    """`names` are by seat."""
+    seats = len(names)
+    return {
+        "game": int(sheet.number),
+        "players": list(names),
+        "seating": sheet.players[:seats].tolist(),
+        "scores": sheet.scores[:seats].tolist(),
+        "final_scores": sheet.final_scores[:seats].tolist(),
+        "winner": seat_or_none(sheet.winner),
+        "hands": list(map(_hand_transcript, hands)),
+    }

@@ -1,0 +1,127 @@
+"""Machine code, kept on disk between runs.
+
+numba's own cache misses an edit to a callee in another file. Here a function's folder is named for
+the source of its module, and of every module that this imports.
+"""
+
+import hashlib
+import os
+import pickle
+import re
+import shutil
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numba
+from numba.core import caching, event, serialize
+from platformdirs import user_cache_path
+
+from gin_sim.simulator.files import write_file
+from gin_sim.simulator.jit.sources import digest_of
+
+FOLDERS_KEPT = 100  # and any others that were used in the last day
+CACHE = Path(os.environ.get("GIN_SIM_CACHE") or user_cache_path("gin-sim"))
+
+
+_DAY = 24 * 60 * 60
+
+
+_FOLDER_NAME = re.compile(r"[0-9a-f]{16}-\d+\.\d+\.\d\w*")
+
+
+@cache
+def _delete_old_folders(root: Path) -> None:
+    ours = [each for each in root.iterdir() if _FOLDER_NAME.fullmatch(each.name)]
+    for used, old in sorted((each.stat().st_mtime, each) for each in ours)[:-FOLDERS_KEPT]:
+        if used < time.time() - _DAY:
+            shutil.rmtree(old, ignore_errors=True)
+
+
+class _Entries:
+    """A function's machine code: a file for each signature, which begins with its checksum.
+
+    numba's own files have none, and damaged machine code can crash the process. With no index,
+    two processes need no lock.
+    """
+
+    def __init__(self, folder: Path, name: str) -> None:
+        self._folder, self._name = folder, name
+
+    def _path(self, key: Any) -> Path:
+        digest = hashlib.sha256(repr(key).encode()).hexdigest()
+        return self._folder / f"{self._name}.{digest[:16]}.nbc"
+
+    def _checksum(self, path: Path, body: bytes) -> bytes:
+        return hashlib.sha256(f"{self._folder.name}/{path.name}".encode() + body).digest()
+
+    def load(self, key: Any) -> Any:
+        path = self._path(key)
+        with suppress(OSError):
+            os.utime(self._folder)  # which marks it as in use
+        with suppress(OSError):
+            stored = path.read_bytes()
+            checksum, body = stored[:32], stored[32:]
+            if checksum == self._checksum(path, body):
+                stored_key, code = pickle.loads(body)
+                return code if stored_key == key else None  # two types can print alike
+        return None
+
+    def save(self, key: Any, code: Any) -> None:
+        path, body = self._path(key), serialize.dumps((key, code))
+        self._folder.mkdir(parents=True, exist_ok=True)
+        write_file(path, self._checksum(path, body) + body, durable=False)
+        _delete_old_folders(self._folder.parent)
+
+
+class _Locator(caching.InTreeCacheLocator):
+    @classmethod
+    def from_function(cls, function: Any, source: str) -> "_Locator":
+        return cls(function, source)  # numba would refuse a folder that it can only read
+
+    def ensure_cache_path(self) -> None:
+        """`_Entries` makes its own folder."""
+
+    def get_source_stamp(self) -> str:
+        return ""
+
+
+class _Storage(caching.CompileResultCacheImpl):
+    _locator_classes = (_Locator,)
+
+
+class _Cache(caching.FunctionCache):
+    _impl_class = _Storage
+
+    def __init__(self, function: Any, links: tuple[str, ...], suffix: str) -> None:
+        super().__init__(function)
+        folder = CACHE / f"{digest_of(function.__module__, *links)}-{numba.__version__}"
+        self._cache_file = _Entries(folder, self._impl.filename_base + suffix)
+
+    def save_overload(self, signature: Any, code: Any) -> None:
+        with suppress(OSError):  # a full disk only costs the next run a compile
+            super().save_overload(signature, code)
+
+
+def keep_on_disk(dispatcher: Any, *links: str, suffix: str = "") -> Any:
+    """`links` are any modules whose code it calls, and which its own does not import."""
+    dispatcher.is_for_keeps = True
+    dispatcher._cache = _Cache(dispatcher.py_func, links, suffix)
+    return dispatcher
+
+
+def on_compiling(tell: Callable[[], None]) -> None:
+    """From now on, call `tell` whenever code of ours is not in the cache."""
+
+    class Listener(event.Listener):
+        def on_start(self, compiling: Any) -> None:
+            if hasattr(compiling.data["dispatcher"], "is_for_keeps"):
+                tell()
+
+        def on_end(self, _: Any) -> None:
+            """Required by numba."""
+
+    event.register("numba:compile", Listener())

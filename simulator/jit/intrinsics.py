@@ -1,0 +1,179 @@
+"""The few machine operations that numba has no words for. No rule of the game is here."""
+
+from collections.abc import Callable
+from typing import Any, cast
+
+import numba
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils, imputils
+from numba.extending import intrinsic, lower_builtin, lower_getattr, models, register_model
+from numba.np.arrayobj import make_array, record_getattr
+
+from gin_sim.simulator.jit.records import R, layout
+
+
+@intrinsic
+def count_bits(typer: Any, bits: Any) -> Any:
+    if not isinstance(bits, types.Integer):
+        return None
+    return types.int64(types.int64), lambda context, builder, _, args: builder.ctpop(args[0])
+
+
+@intrinsic
+def rarely_called(typer: Any) -> Any:
+    """Keep the calling function out of its callers, whose registers it would crowd."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        builder.function.attributes.add("noinline")
+
+    return types.void(), emit
+
+
+def _on_words(instruction: str) -> Callable[[int, int], int]:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return getattr(builder, instruction)(*args)
+
+    return intrinsic(lambda typer, left, right: (types.int64(types.int64, types.int64), emit))
+
+
+# Unsigned arithmetic on int64s. numba assumes that + and * never overflow, and optimises wrongly
+# when they do; and a uint64 turns into a float when it meets a signed number.
+shift_down = _on_words("lshr")
+wrapping_add = _on_words("add")
+wrapping_times = _on_words("mul")
+
+
+@intrinsic
+def opaque(typer: Any, word: Any) -> Any:
+    """The word itself. The compiler cannot see that, so it learns nothing from a test of it."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.asm(ir.FunctionType(args[0].type, [args[0].type]), "", "=r,0", args, False)
+
+    return types.int64(types.int64), emit
+
+
+@intrinsic
+def copy_record(typer: Any, target: Any, source: Any) -> Any:
+    """numba's own record assignment spells out every byte, and is slow to compile."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        cgutils.raw_memcpy(builder, *args, cgutils.intp_t(target.size), 1)
+
+    return (types.void(target, source), emit) if target == source else None
+
+
+@intrinsic
+def copy_start(typer: Any, target: Any, source: Any, size: Any) -> Any:
+    """`copy_record`, for the first `size` bytes alone."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        cgutils.raw_memcpy(builder, *args, 1)
+
+    return (types.void(target, source, types.intp), emit) if target == source else None
+
+
+@intrinsic
+def clear_record(typer: Any, record: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        cgutils.memset(builder, args[0], cgutils.intp_t(record.size), 0)
+
+    return types.void(record), emit
+
+
+def scratch(record: type[R]) -> Callable[[], R]:
+    """A function that gives an uninitialised record, good until its caller returns."""
+    kind = numba.from_dtype(layout(cast(type, record)))
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        words = cgutils.alloca_once(builder, ir.IntType(64), size=-(-kind.size // 8))
+        return builder.bitcast(words, context.get_value_type(kind))
+
+    return intrinsic(lambda typer: (kind(), emit))
+
+
+def cut_short(record: type, field: str, length: str) -> None:
+    """Make `record.field` end after `record.length` items. `record["field"]` stays whole."""
+    kind = numba.from_dtype(layout(record))
+
+    @lower_getattr(kind, field)
+    def shortened(context: Any, builder: Any, _: Any, value: Any) -> Any:
+        whole = record_getattr(context, builder, kind, value, field)
+        array = make_array(kind.typeof(field))(context, builder, whole)
+        wanted = record_getattr(context, builder, kind, value, length)
+        fits = builder.icmp_unsigned("<=", wanted, array.nitems)
+        array.nitems = builder.select(fits, wanted, wanted.type(0))
+        array.shape = cgutils.pack_array(builder, [array.nitems])
+        return array._getvalue()
+
+    @lower_builtin("static_getitem", kind, types.StringLiteral)
+    def by_name(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return record_getattr(context, builder, kind, *args)
+
+
+@intrinsic
+def call_address(typer: Any, address: Any, record: Any) -> Any:
+    """Call the compiled `int64(record)` function at `address`. Its exceptions propagate."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        convention = context.call_conv
+        pointer = convention.get_function_type(types.int64, [record]).as_pointer()
+        function = builder.inttoptr(args[0], pointer)
+        status, answer = convention.call_function(
+            builder, function, types.int64, [record], args[1:]
+        )
+        with cgutils.if_unlikely(builder, status.is_error):
+            convention.return_status_propagate(builder, status)
+        return answer
+
+    return types.int64(types.int64, record), emit
+
+
+def linked_address(code: Any) -> Callable[[], int]:
+    """A function that gives the address of compiled `code`, as a symbol that survives caching."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        context.add_linking_libs([code.library])
+        function = context.declare_function(builder.module, code.fndesc)
+        return builder.ptrtoint(function, ir.IntType(64))
+
+    return intrinsic(lambda typer: (types.int64(), emit))
+
+
+class _BitCursor(types.SimpleIteratorType):
+    def __init__(self) -> None:
+        super().__init__("next card", types.int64)
+
+
+class _SetBits(types.SimpleIterableType):
+    def __init__(self) -> None:
+        super().__init__("cards", _BitCursor())
+
+
+@register_model(_SetBits)
+@register_model(_BitCursor)
+class _WordModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: Any) -> None:
+        word = ir.IntType(64)
+        super().__init__(manager, kind, word if kind == _SetBits() else word.as_pointer())
+
+
+@intrinsic
+def set_bits(typer: Any, bits: Any) -> Any:
+    """The positions of a word's set bits, for a loop that allocates nothing."""
+    return _SetBits()(types.int64), lambda context, builder, signature, args: args[0]
+
+
+@lower_builtin("getiter", _SetBits)
+def _first_bit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return cgutils.alloca_once_value(builder, args[0])
+
+
+@lower_builtin("iternext", _BitCursor)
+@imputils.iternext_impl(imputils.RefType.UNTRACKED)
+def _next_bit(context: Any, builder: Any, signature: Any, args: Any, result: Any) -> None:
+    bits = builder.load(args[0])
+    result.set_valid(builder.icmp_unsigned("!=", bits, bits.type(0)))
+    result.yield_(builder.cttz(bits, cgutils.false_bit))
+    builder.store(builder.and_(bits, builder.sub(bits, bits.type(1))), args[0])

@@ -1,0 +1,58 @@
+"""Digests of gin-sim's own source, which say when machine code is out of date."""
+
+import hashlib
+import os
+import re
+from collections.abc import Iterator
+from functools import cache
+from importlib.util import resolve_name
+from pathlib import Path
+
+PACKAGE = Path(__file__).parents[2]
+_IMPORT = re.compile(r"(?m)^\s*from (gin_sim[\w.]*|\.[\w.]*) import (\([^)]*\)|.*)")
+
+
+@cache
+def _sources() -> dict[str, str]:
+    """By module. The names are the same in a clone, with its links, as in an install."""
+    return {
+        ".".join(file.relative_to(PACKAGE.parent).with_suffix("").parts): file.read_text("utf-8")
+        for folder, _, names in os.walk(PACKAGE, followlinks=True)
+        for file in (Path(folder, name) for name in names if re.fullmatch(r"\w+\.py", name))
+    }
+
+
+def _named_in(source: str, module: str) -> Iterator[tuple[str, str]]:
+    """Each name that the source imports from gin-sim, with the module that it is taken from."""
+    for origin, names in _IMPORT.findall(source):
+        origin = resolve_name(origin, module.rpartition(".")[0])
+        yield from ((name, origin) for name in re.findall(r"\w+", names))
+
+
+@cache
+def _public() -> dict[str, str]:
+    return dict(_named_in((PACKAGE / "__init__.pyi").read_text("utf-8"), "gin_sim.__init__"))
+
+
+@cache
+def _imports(module: str) -> set[str]:
+    found = set()
+    for name, origin in _named_in(_sources()[module], module):
+        found |= {_public().get(name, "") if origin == "gin_sim" else origin}
+        found |= {f"{origin}.{name}", f"{origin}.__init__"}
+    return found & _sources().keys()
+
+
+@cache
+def digest_of(*modules: str) -> str:
+    """Of these modules and of all that they import, at any depth; or with none, of every one."""
+    reached: set[str] = set()
+    waiting = _sources().keys() & modules or set(_sources())
+    while waiting:
+        reached |= waiting
+        waiting = set().union(*map(_imports, waiting)) - reached
+    texts = (f"{module}\0{_sources()[module]}\0" for module in sorted(reached))
+    return hashlib.sha256("".join(texts).encode()).hexdigest()[:16]
+
+
+_sources()  # now, so that a later edit is not taken for the code that has been imported

@@ -1,0 +1,114 @@
+"""What a stage has counted so far, and the job that it belongs to."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gin_sim.simulator.engine.sums import GROUPS, Details, Totals
+from gin_sim.simulator.jit.records import Ints, layout
+from gin_sim.simulator.job.manifest import Job, Stage
+
+Records = NDArray[np.void]
+Arrays = dict[str, NDArray[Any]]
+
+
+def new_totals(tables: int) -> Records:
+    return np.zeros((tables, GROUPS), layout(Totals))
+
+
+def new_details(wanted: bool = True) -> Records:
+    return np.zeros(int(wanted), layout(Details))
+
+
+def add_to(total: Records, more: Records) -> None:
+    words = total.view(np.int64)
+    words += more.view(np.int64)
+
+
+def is_look(blocks: int) -> bool:
+    return blocks > 0 and next_look(blocks - 1) == blocks
+
+
+def next_look(blocks: int) -> int:
+    """Results are looked at only at these block counts, a fifth apart and the same for all jobs."""
+    look = 1
+    while look <= blocks:
+        look += max(1, look // 5)
+    return look
+
+
+@dataclass
+class Tally:
+    """The sums of the first `blocks` blocks at every table of a stage."""
+
+    stage: Stage
+    totals: Records  # by table and group
+    details: Records  # one record for a job of one table, else none
+    blocks: int = 0
+    seconds: float = 0.0
+    history: list[list[int]] = field(default_factory=list)  # at each look: blocks, wins, net points
+    # A *lap* plays the same next blocks at every table, up to `lap_end`. Its sums wait here.
+    lap_end: int = 0
+    waiting: list[Records] = field(default_factory=list)
+    extra: Arrays = field(default_factory=dict)  # the state of the stage's `Extra`
+    # The sums that an earlier release did not keep, each with the tables that lack it.
+    unrecorded: dict[str, list[int]] = field(default_factory=dict)
+
+    @classmethod
+    def empty(cls, stage: Stage) -> "Tally":
+        return cls(stage, new_totals(len(stage.tables)), new_details(stage.detailed))
+
+    @property
+    def tables_waiting(self) -> int:
+        return sum(map(len, self.waiting))
+
+    @property
+    def group_blocks(self) -> Ints:
+        """How many blocks each group holds."""
+        return self.blocks // GROUPS + (np.arange(GROUPS) < self.blocks % GROUPS)
+
+    def add(self, lap_end: int, totals: Records, details: Records) -> bool:
+        """Count the lap's next tables. True if that ends the lap."""
+        self.lap_end = lap_end
+        self.waiting.append(totals)
+        add_to(self.details, details)
+        if self.tables_waiting < len(self.totals):
+            return False
+        table = 0
+        for part in self.waiting:
+            add_to(self.totals[table : table + len(part)], part)
+            table += len(part)
+        self.blocks, self.waiting = lap_end, []
+        if len(self.details) and is_look(self.blocks):
+            self.history.append(self.so_far())
+        return True
+
+    def so_far(self) -> list[int]:
+        """A row of `history`, for the present."""
+        wins, net = (self.totals[name][0].sum(axis=0).tolist() for name in ("wins", "net_points"))
+        return [self.blocks, *wins, *net]
+
+
+@dataclass
+class JobState:
+    """A job with all that it has counted: what is saved, and all that a report needs."""
+
+    job: Job
+    tallies: list[Tally] = field(default_factory=list)
+    finished: bool = False
+    games_file_bytes: int = 0
+    folder: Path | None = None
+    manifests: list[str] = field(default_factory=list)  # digests of those that these sums are for
+
+    @property
+    def counted(self) -> list[Tally]:
+        """The stages that have results to show."""
+        return [tally for tally in self.tallies if tally.blocks]
+
+    def games(self, tally: Tally) -> list[int]:
+        """The games that each of a stage's tables has played."""
+        blocks = 0 if tally.stage.hands_per_block else tally.blocks
+        return [blocks * self.job.games_per_block(table) for table in tally.stage.tables]

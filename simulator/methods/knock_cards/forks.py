@@ -1,0 +1,200 @@
+"""Play games by a knock card, and at every chance to knock, play the hand out each way.
+
+A *cell* is the outs for gin, the deadwood and the player's own turn. The last of the outs and of
+the turns stands for all that are higher.
+"""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gin_sim.simulator.engine.blocks import Setup, begin_game
+from gin_sim.simulator.engine.cards import DECK, NO_CARD, Cards, bit, each
+from gin_sim.simulator.engine.chance import substream
+from gin_sim.simulator.engine.lookahead import scratch_game
+from gin_sim.simulator.engine.melds import discard_and_deadwood
+from gin_sim.simulator.engine.rules import MOST_DEADWOOD_TO_KNOCK
+from gin_sim.simulator.engine.scoresheet import is_over
+from gin_sim.simulator.engine.state import GameState
+from gin_sim.simulator.engine.step import choose_move, make_move, next_hand
+from gin_sim.simulator.engine.view import Phase
+from gin_sim.simulator.jit.decorators import compiled
+from gin_sim.simulator.jit.intrinsics import copy_record
+from gin_sim.simulator.jit.records import Ints
+from gin_sim.simulator.job.manifest import derived_seed
+from gin_sim.simulator.job.tally import Arrays
+from gin_sim.simulator.methods.position_values import HandResults, measure_hands, worth_of_ending
+from gin_sim.simulator.runner.seated_table import SeatedTable
+
+MOST_OUTS, LAST_TURN = 5, 12
+CELLS = (MOST_OUTS + 1, MOST_DEADWOOD_TO_KNOCK, LAST_TURN)  # outs, deadwood - 1, turn - 1
+CELL_GROUPS = 32  # of blocks, for the error bars
+SHEET_GAMES = 8  # finished on paper, to value each ending
+
+CHANCES, KNOCKING, KEEPING_LOW = range(3)  # a cell's sums: the last two are gains
+
+KnockGrid = NDArray[np.bool_]  # by cell
+
+
+class Choices(NamedTuple):
+    knocks: KnockGrid
+    # By turn: whether to wait with the least deadwood, for an undercut, or discard as usual.
+    keeps_low: NDArray[np.bool_]
+
+
+@compiled
+def _cell(game: GameState, kept: Cards) -> tuple[int, int, int]:
+    me, outs = game.seats[game.hand.mover], 0
+    for card in each(DECK & ~(game.hand.seen | me.cards)):
+        outs += discard_and_deadwood(kept | bit(card), NO_CARD)[1] == 0
+    return min(outs, MOST_OUTS), me.deadwood - 1, min(me.turn, LAST_TURN) - 1
+
+
+@compiled
+def _could_knock(game: GameState, seat: int) -> bool:
+    """Whether the seat is to discard, and its best discard would leave it the choice."""
+    hand = game.hand
+    is_due = hand.mover == seat and hand.phase == Phase.DISCARD
+    return is_due and 0 < game.seats[seat].deadwood <= hand.knock_limit
+
+
+@compiled
+def _cell_after_best_discard(game: GameState) -> tuple[int, int, int]:
+    return _cell(game, game.seats[game.hand.mover].cards ^ bit(game.hand.best_discard))
+
+
+@compiled
+def _move_by_card(game: GameState, seat: int, choices: Choices) -> int:
+    """As the written strategy file plays."""
+    hand, me = game.hand, game.seats[seat]
+    if hand.mover == seat and hand.phase == Phase.KNOCK:
+        return int(choices.knocks[_cell(game, me.cards)])
+    if hand.mover == seat and hand.phase == Phase.DISCARD and me.deadwood == 0:
+        return hand.best_discard
+    if _could_knock(game, seat):
+        cell = _cell_after_best_discard(game)
+        if choices.knocks[cell] or choices.keeps_low[cell[2]]:
+            return hand.best_discard
+    return choose_move(game)
+
+
+@compiled
+def _worth_of_move(
+    game: GameState,
+    card: int,
+    knock: bool,
+    choices: Choices,
+    results: HandResults,
+    for_points: bool,
+    key: int,
+) -> int:
+    """Discard, knock or not, and play the hand out. The worth is summed over SHEET_GAMES."""
+    seat = game.hand.mover
+    make_move(game, card)
+    if game.hand.phase == Phase.KNOCK:
+        make_move(game, int(knock))
+    while game.hand.phase != Phase.OVER:
+        make_move(game, _move_by_card(game, seat, choices))
+    worth = worth_of_ending(game, seat, results, key, SHEET_GAMES)
+    return round(SHEET_GAMES * (worth.points if for_points else worth.wins))
+
+
+@compiled
+def _fork(
+    game: GameState, choices: Choices, results: HandResults, for_points: bool, key: int, sums: Ints
+) -> None:
+    """Add to the sums of the position's cell, and leave `game` as it was.
+
+    The forks are played in `game` itself, where a strategy's fault is looked for.
+    """
+    before, cell, best = scratch_game(), _cell_after_best_discard(game), game.hand.best_discard
+    copy_record(before, game)
+    card = choose_move(game)
+    as_usual = kept_low = _worth_of_move(game, card, False, choices, results, for_points, key)
+    if card != best:
+        copy_record(game, before)
+        kept_low = _worth_of_move(game, best, False, choices, results, for_points, key)
+    copy_record(game, before)
+    knocked = _worth_of_move(game, best, True, choices, results, for_points, key)
+    copy_record(game, before)
+
+    sums[cell][CHANCES] += 1
+    sums[cell][KNOCKING] += knocked - (kept_low if choices.keeps_low[cell[2]] else as_usual)
+    sums[cell][KEEPING_LOW] += kept_low - as_usual
+
+
+@compiled
+def _play_and_fork(
+    setup: Setup,
+    game: GameState,
+    start: int,
+    stop: int,
+    choices: Choices,
+    results: HandResults,
+    for_points: bool,
+    key: int,
+    sums: Ints,
+) -> None:
+    """Add to `sums`, which are by cell, kind of sum and group."""
+    for number in range(start, stop):
+        begin_game(game, setup, number)
+        group, seat, luck = number // setup.games_per_block % CELL_GROUPS, 0, substream(key, number)
+        while game.sheet.players[seat] != 0:
+            seat += 1
+        while not is_over(game.sheet):
+            while game.hand.phase != Phase.OVER:
+                if _could_knock(game, seat):
+                    luck = substream(luck, 0)
+                    _fork(game, choices, results, for_points, luck, sums[..., group])
+                make_move(game, _move_by_card(game, seat, choices))
+            next_hand(game)
+
+
+def _new_sums() -> Ints:
+    return np.zeros((*CELLS, 3, CELL_GROUPS), np.int64)
+
+
+@dataclass(frozen=True)
+class Forks:
+    """A round of games, in which the table's first player follows `choices`."""
+
+    choices: Choices
+    results: HandResults
+    round_blocks = 0
+
+    def start(self) -> Arrays:
+        return {"sums": _new_sums()}
+
+    def player(self, state: Arrays) -> Any:
+        return self._play
+
+    def _play(self, seated: SeatedTable, games: range) -> Ints:
+        sums, for_points = _new_sums(), seated.job.objective == "points"
+        by_card = self.choices, self.results, for_points, derived_seed(seated.seed, "sheets")
+        _play_and_fork(seated.setup, seated.game, games.start, games.stop, *by_card, sums)
+        return sums
+
+    def add(self, state: Arrays, played: Ints, blocks: range) -> None:
+        state["sums"] += played
+
+
+@dataclass(frozen=True)
+class SingleHands:
+    """One block, which measures how hands end at the table, so that scores can be valued."""
+
+    hands: int
+    round_blocks = 0
+
+    def start(self) -> Arrays:
+        return {"results": np.empty(0, np.int16)}
+
+    def player(self, state: Arrays) -> Any:
+        return self._play
+
+    def _play(self, seated: SeatedTable, games: range) -> HandResults:
+        return measure_hands(seated, self.hands)
+
+    def add(self, state: Arrays, played: HandResults, blocks: range) -> None:
+        state["results"] = played

@@ -1,0 +1,247 @@
+"""Where strategies come from: our own folder, installed packages, files, functions and objects."""
+
+import importlib.util
+import inspect
+import os
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cache, partial
+from importlib.metadata import entry_points
+from os import PathLike, fspath
+from pathlib import Path
+from types import FunctionType, ModuleType
+from typing import Any
+
+from gin_sim.request.options import settings_in
+from gin_sim.simulator.engine.state import CALLS, DECISIONS
+from gin_sim.simulator.errors import BadInput, Mistake, suggest
+from gin_sim.simulator.jit.sources import PACKAGE
+from gin_sim.simulator.notation import Value, read_path, read_value, split_spec, written
+from gin_sim.simulator.plugins import owners
+from gin_sim.simulator.plugins.code import Code
+from gin_sim.simulator.plugins.loader import NAMES_USED, run_file
+from gin_sim.simulator.plugins.strategy import Strategy, make_strategy
+
+BUILT_INS = PACKAGE / "strategies"
+ENTRY_POINTS = "gin_sim.strategies"
+FALLBACK = "simple"
+MOST_BASES = 20
+
+
+@dataclass
+class _File:
+    """One that is being loaded."""
+
+    path: Path
+    bases: dict[str, Strategy] = field(default_factory=dict)  # each is loaded once, state and all
+    readings: set[bool | None] = field(default_factory=set)  # the COMPILE of each `decision_of`
+
+
+class _Loading(threading.local):
+    def __init__(self) -> None:
+        self.files: list[_File] = []
+
+
+_LOADING = _Loading()
+
+
+def built_in_names() -> list[str]:
+    return sorted(path.stem for path in BUILT_INS.glob("[!_]*.py"))
+
+
+def _installed() -> dict[str, str]:
+    """The module of each name that an installed package adds."""
+    return {point.name.lower(): point.module for point in entry_points(group=ENTRY_POINTS)}
+
+
+def names() -> list[str]:
+    return list(dict.fromkeys([*built_in_names(), *sorted(_installed())]))
+
+
+def built_in_module(name: str) -> dict[str, Any]:
+    return vars(importlib.import_module(f"{owners.BUILT_INS}.{name}"))
+
+
+@cache
+def _built_in(name: str) -> Strategy:
+    module, fallback = built_in_module(name), None if name == FALLBACK else _built_in(FALLBACK)
+    imported = {
+        decision: code
+        for decision, code in (fallback.decisions.items() if fallback else ())
+        if module.get(decision) is code.functions[decision]
+    }
+    return make_strategy(module, name, fallback, True, imported)
+
+
+def find(source: str) -> Strategy:
+    """The strategy of a name or a path. A user's is read afresh every time."""
+    name = source.lower()
+    if name.endswith(".py"):
+        path = read_path(source).resolve()
+        return _from_file(path, str(path))
+    if name in built_in_names():
+        return _built_in(name)
+    if name in _installed():
+        return _from_file(_installed_file(name), name)
+    meant = [f"{source.removesuffix('.weights')}.py"]
+    meant += [f"{source.rstrip('/')}/{written}.py" for written in ("learned", "solved")]
+    file = next(filter(os.path.isfile, meant), None)
+    hint = f"For the file, write {file}." if file else suggest(source, names())
+    raise BadInput(f"There is no strategy '{source}'. {hint}")
+
+
+def _installed_file(name: str) -> Path:
+    module = _installed()[name]
+    try:
+        found = importlib.util.find_spec(module)
+    except ImportError:
+        found = None
+    if not found or not found.origin:
+        raise BadInput(f"The strategy '{name}' is in {module}, which is missing. Reinstall it.")
+    return Path(found.origin)
+
+
+def _from_file(path: Path, source: str) -> Strategy:
+    with _loading(path) as file:
+        defined = run_file(path)
+        if readings := file.readings - {None}:  # it calls code that asks for one reading
+            defined.setdefault("COMPILE", all(readings))
+        return from_functions(defined, source)
+
+
+@contextmanager
+def _loading(path: Path) -> Iterator[_File]:
+    paths = [file.path for file in _LOADING.files]
+    if path in paths:
+        circle = " plays like ".join(each.name for each in [*paths[paths.index(path) :], path])
+        raise Mistake(f"{circle}, which is a circle. Let one of them play like another strategy.")
+    if len(paths) > MOST_BASES:
+        raise Mistake(f"{paths[0]} inherits through over {MOST_BASES} files. Shorten the chain.")
+    _LOADING.files.append(_File(path))
+    try:
+        yield _LOADING.files[-1]
+    finally:
+        _LOADING.files.pop()
+
+
+def from_functions(functions: Mapping[str, Any], source: str = "") -> Strategy:
+    """The strategy of a file's names, or of plain functions. A method makes it a Python player."""
+    if not source and any(inspect.ismethod(functions.get(name)) for name in CALLS):
+        functions = {**functions, "COMPILE": False}
+    like = _plays_like(functions, source or "A strategy")
+    imported = {name: code for name in DECISIONS if (code := _imported(functions, name))}
+    base = like or _built_in(FALLBACK)
+    return make_strategy(functions, source, base, False, imported, is_base_chosen=bool(like))
+
+
+def from_object(player: Any) -> Strategy:
+    """A Python player, whose own methods are called. A module is compiled, as a file would be."""
+    if isinstance(player, type):
+        raise BadInput(
+            f"{player.__name__} is a class. Give one of its objects: {player.__name__}()."
+        )
+    known = (*CALLS, "PLAYS_LIKE", "COMPILE", "__doc__")
+    found = {name: getattr(player, name) for name in known if hasattr(player, name)}
+    if not found.keys() & {*CALLS, "PLAYS_LIKE"}:
+        raise BadInput(
+            "A strategy is a name, a path, functions, or an object with draw, discard or knock "
+            f"methods; not this {type(player).__name__}."
+        )
+    return from_functions(found if isinstance(player, ModuleType) else found | {"COMPILE": False})
+
+
+def _imported(functions: Mapping[str, Any], decision: str) -> Code | None:
+    """The code of the built-in whose very decision this is."""
+    function = functions.get(decision)
+    if not isinstance(function, FunctionType):
+        return None
+    package, _, name = owners.module_name(function).rpartition(".")
+    if package != owners.BUILT_INS or name not in built_in_names():
+        return None
+    code = _built_in(name).decisions[decision]
+    return code if code.functions[decision] is function else None
+
+
+def _refuse_misspelt_plays_like(functions: Mapping[str, Any]) -> None:
+    for name in functions.keys() - set(functions.get(NAMES_USED, ())):
+        if name.lower().replace("_", "") == "playslike" and isinstance(functions[name], str):
+            raise BadInput(f"Nothing reads {name}. Did you mean PLAYS_LIKE?")
+
+
+def _plays_like(functions: Mapping[str, Any], source: str) -> Strategy | None:
+    spec = functions.get("PLAYS_LIKE")
+    try:
+        if spec is None:
+            _refuse_misspelt_plays_like(functions)
+        if isinstance(spec, str | PathLike):
+            return _base(fspath(spec), {})
+        # A file may have the word for a use of its own.
+        if isinstance(spec, int | float | None) or "PLAYS_LIKE" in functions.get(NAMES_USED, ()):
+            return None
+        raise BadInput('It must be a SPEC in quotes, such as "expert:judge=false".')
+    except Mistake:
+        raise
+    except BadInput as error:
+        raise Mistake(f"{source}, PLAYS_LIKE: {error}") from None
+
+
+def _base(spec: str, changes: Mapping[str, Value]) -> Strategy:
+    """The strategy of a SPEC, with its settings as defaults. A path starts beside the file."""
+    file = _LOADING.files[-1] if _LOADING.files else _File(Path.cwd() / "script")
+    source, settings = split_spec(spec.strip())
+    if "=" in source and not (file.path.parent / source).is_file():  # NAME=SPEC
+        source = source.partition("=")[2].strip()
+    if source.lower().endswith(".py"):
+        source = str(file.path.parent / read_path(source))
+    if source not in file.bases:
+        file.bases[source] = find(source)
+    strategy, values = file.bases[source], {}
+    texts = settings_in(settings.split(","), "simple:limit=5,until=8")
+    for key, text in [*texts.items(), *((key, written(changes[key])) for key in changes)]:
+        if ".." in text:
+            raise BadInput(f"{key} is given a range. Give one value here, and sweep the file.")
+        parameter = strategy.parameter(key)
+        values[parameter.name] = parameter.check(read_value(text, parameter.kind, parameter.name))
+    return strategy.with_defaults(values)
+
+
+def decision_of(spec: str | PathLike[str], decision: str, **changes: Value) -> Callable[..., Any]:
+    """One decision of any strategy, as a function for your own to call. Use it at the top level.
+
+    Args:
+        spec: A name or a path, with any parameters. In a strategy file, a path starts beside it.
+        decision: `"draw"`, `"discard"` or `"knock"`.
+        **changes: Values for parameters, which replace those in `spec`.
+
+    Example:
+        >>> cautious = gin_sim.decision_of("simple", "knock", limit=0)
+        >>> cautious(gin_sim.Game(seed=1).view())
+        False
+    """
+    if decision not in DECISIONS:
+        raise BadInput(f"There is no decision '{decision}'. {suggest(str(decision), DECISIONS)}")
+    strategy = _base(fspath(spec), changes)
+    code, values = strategy.decisions[decision], strategy.arguments(decision, {})
+    function: Any = code.functions[decision]
+    if _LOADING.files:
+        _LOADING.files[-1].readings.add(code.compile)
+    changed = {
+        each.name: values[each.name]
+        for each in code.parameters[decision]
+        if values[each.name] != each.default
+    }
+    if code.is_python:
+        return partial(function, **values)
+    if code.built_in and not changed:
+        return function
+    positional = function.__code__.co_varnames[1 : function.__code__.co_argcount]
+    defaults = tuple(values[name] for name in positional)
+    copy = FunctionType(
+        function.__code__, function.__globals__, None, defaults, function.__closure__
+    )
+    copy.__kwdefaults__ = {key: values[key] for key in values if key not in positional} or None
+    copy.__annotations__ = function.__annotations__
+    vars(copy).update(vars(function), changed=changed)  # a built-in's fingerprint has no defaults
+    return copy

@@ -1,0 +1,181 @@
+"""Find a saved job's strategies again, and make sure that they would play the same games."""
+
+import itertools
+import os
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+
+import numpy as np
+from msgspec.structs import replace
+
+from gin_sim.simulator.engine import BEHAVIOUR
+from gin_sim.simulator.engine.sums import GROUPS
+from gin_sim.simulator.errors import BadInput
+from gin_sim.simulator.job.manifest import Job, Source, Table
+from gin_sim.simulator.job.tally import JobState, Records, Tally, new_details, new_totals
+from gin_sim.simulator.plugins import catalogue
+from gin_sim.simulator.plugins.strategy import Strategy
+from gin_sim.simulator.runner.batch import Batch, play_batch
+from gin_sim.simulator.runner.seated_table import SeatedTable
+
+SECONDS_OF_PLAY = 1.5
+
+
+def same_strategies(state: JobState, at_hand: Mapping[int, Strategy] = {}) -> list[Strategy]:
+    """Where a file has moved, the job is brought up to date. Those `at_hand` are not looked for."""
+    job = state.job
+    if job.engine != BEHAVIOUR:
+        raise BadInput(
+            f"The engine's behaviour has changed since this job was played, so its games would "
+            f"differ. Use gin-sim {job.version}, or start a new job."
+        )
+    strategies = [
+        at_hand.get(at) or find_again(saved, state.folder)
+        for at, saved in enumerate(job.strategies)
+    ]
+    now = [
+        describe(each, saved.typed) for each, saved in zip(strategies, job.strategies, strict=True)
+    ]
+    pairs = list(zip(job.strategies, now, strict=True))
+    for (first, first_now), (second, second_now) in itertools.combinations(pairs, 2):
+        if first.twin_key == second.twin_key and first_now.twin_key != second_now.twin_key:
+            raise BadInput(
+                f"This job took {first.typed} and {second.typed} for one strategy, and they "
+                "differ. Start a new job."
+            )
+    _check_parameters(job, strategies)
+    state.job = replace(job, strategies=[replace(old, source=new.source) for old, new in pairs])
+    unsure = {at for at, (old, new) in enumerate(pairs) if not _are_comparable(old, new)}
+    unsure |= {at for at, strategy in enumerate(strategies) if strategy.keeps_state}
+    _compare_play(state, strategies, unsure)
+    return strategies
+
+
+def places(saved: Source, folder: Path | None) -> list[str]:
+    """Where the strategy may be: first where it would have moved to with the job's folder."""
+    moved = [str((folder / saved.relative).resolve())] if folder and saved.relative else []
+    return list(dict.fromkeys(filter(os.path.isfile, [*moved, saved.source]))) or [saved.source]
+
+
+def _are_comparable(old: Source, new: Source) -> bool:
+    return bool(old.digested_by) and old.digested_by == new.digested_by
+
+
+def find_again(saved: Source, folder: Path | None) -> Strategy:
+    if not saved.source:
+        raise BadInput(
+            f"The strategy {saved.typed} was given as plain functions, which are not saved. "
+            "Put it in a file, and start a new job."
+        )
+    is_file = Path(saved.source).is_absolute()
+    for place in places(saved, folder) if is_file else [saved.source]:
+        strategy = catalogue.find(place)
+        changed = _change(saved, describe(strategy, saved.typed))
+        if not changed:
+            return strategy
+    raise BadInput(
+        f"The {changed} of the strategy {saved.typed} has changed since this job was played, so "
+        "its games would differ. Restore it, or start a new job."
+    )
+
+
+def _change(old: Source, new: Source) -> str:
+    if _are_comparable(old, new) and old.code_digest != new.code_digest:
+        return "code"
+    if _are_comparable(old, new) and old.data_digest != new.data_digest:
+        return "data"
+    return "" if old.defaults.items() <= new.defaults.items() else "default of a parameter"
+
+
+def _check_parameters(job: Job, strategies: Sequence[Strategy]) -> None:
+    """A command line has its values checked against their ranges, and so has a manifest."""
+    for at, player in enumerate(job.entrants + job.against):
+        ranged = [
+            (axis.key, each) for axis in job.axes if axis.player == at for each in axis.values
+        ]
+        for key, value in [*player.given.items(), *ranged]:
+            strategies[player.strategy].parameters[key].check(value)
+
+
+def played_tables(state: JobState) -> list[tuple[Tally, Table]]:
+    """Those whose games are ordinary ones, which their seed alone plays again."""
+    return [
+        (each, table) for each in state.tallies if not each.extra for table in each.stage.tables
+    ]
+
+
+def _compare_play(state: JobState, strategies: Sequence[Strategy], unsure: set[int]) -> None:
+    """Play some groups of blocks again: one for each unsure strategy, and more while time lasts."""
+    unseen, spent = set(unsure), 0.0
+    for tally, number, group in _groups(state, unsure):
+        table = tally.stage.tables[number]
+        seated = {player.strategy for player in table.players} & unsure
+        if spent > SECONDS_OF_PLAY and not seated & unseen:
+            if group > 0 or not unseen:
+                return
+            continue
+        play = partial(_play_blocks, range(group, tally.blocks, GROUPS))
+        played = play_batch(
+            state.job, strategies, Batch(tally.stage.seed, [table], range(0), False, play)
+        )
+        totals, details = played.extra
+        spent, unseen = spent + sum(played.seconds), unseen - seated
+
+        sums = [(totals[group], tally.totals[number, group])]
+        if tally.stage.detailed:
+            sums.append((details["groups"][0, group], tally.details["groups"][0, group]))
+        if not all(_agree(again, saved, tally) for again, saved in sums):
+            raise _plays_otherwise([state.job.strategies[at] for at in sorted(seated)])
+
+
+def _play_blocks(blocks: range, seated: SeatedTable, _: range) -> tuple[Records, Records]:
+    totals, details, games = new_totals(1)[0], new_details(), seated.setup.games_per_block
+    for block in blocks:
+        seated.play(range(block * games, (block + 1) * games), totals, details)
+    return totals, details
+
+
+def _groups(state: JobState, unsure: set[int]) -> Iterator[tuple[Tally, int, int]]:
+    """The first group of every table, then the second, and so on."""
+    tables = [
+        (tally, number)
+        for tally in state.counted
+        for number, table in enumerate(tally.stage.tables)
+        if not tally.extra and unsure & {player.strategy for player in table.players}
+    ]
+    # A stride spreads a short look over all of a sweep's values.
+    tables = [each for first in range(7) for each in tables[first::7]]
+    for group in range(GROUPS):
+        yield from ((tally, number, group) for tally, number in tables if group < tally.blocks)
+
+
+def _agree(again: Records, saved: Records, tally: Tally) -> bool:
+    names = set(saved.dtype.names or ()) - tally.unrecorded.keys()
+    return all(np.array_equal(again[name], saved[name]) for name in names)
+
+
+def _plays_otherwise(sources: list[Source]) -> BadInput:
+    theirs = [each for each in sources if each.source not in catalogue.built_in_names()] or sources
+    return BadInput(
+        "Some of the saved games were played again, and came out otherwise. So the strategy "
+        f"{' or '.join(each.typed for each in theirs)} has changed, or the manifest has. Restore "
+        "it, or start a new job."
+    )
+
+
+def describe(strategy: Strategy, typed: str) -> Source:
+    # Bytecode differs between Pythons, and what a digest covers may differ between releases.
+    method = f"gin-sim {version('gin-sim')}, {sys.implementation.cache_tag}"
+    return Source(
+        source=strategy.source,
+        typed=typed,
+        summary=strategy.summary,
+        defaults={name: parameter.default for name, parameter in strategy.parameters.items()},
+        twin_key=strategy.twin_key,
+        code_digest=strategy.code_digest,
+        data_digest=strategy.data_digest,
+        digested_by="" if strategy.is_opaque else method,
+    )

@@ -1,0 +1,111 @@
+"""The one runner. It cuts a stage into batches, and counts them strictly in order.
+
+So progress is always a prefix of the work. That is what makes a checkpoint small, a stop on
+precision repeatable, and the numbers the same however the batches were spread.
+"""
+
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
+from dataclasses import dataclass
+
+import numpy as np
+
+from gin_sim.simulator.jit.records import Floats
+from gin_sim.simulator.job.tally import Tally, is_look, next_look
+from gin_sim.simulator.runner.batch import Batch, Extra, Played
+from gin_sim.simulator.runner.workers import Workers
+
+BATCHES_PER_THREAD = 3  # in flight: enough to keep it busy while results are counted
+BATCHES_A_ROUND = 8  # at least, as every thread waits for the last of them
+MOST_TABLES_A_BATCH = 64
+FEWEST_BLOCKS_TO_STOP = 100  # with fewer, an interval's width is itself too uncertain
+FIXED_LAP = 8  # blocks
+POLL_SECONDS = 0.1
+
+
+@dataclass(frozen=True)
+class Goal:
+    blocks: int
+    is_precise: Callable[[Tally], bool] | None = None
+    fixed_laps: bool = False  # a player with a state of its own must meet its games in one order
+
+    def is_met(self, tally: Tally) -> bool:
+        if tally.blocks >= self.blocks:
+            return True
+        may_stop = tally.blocks >= FEWEST_BLOCKS_TO_STOP and is_look(tally.blocks)
+        return may_stop and self.is_precise is not None and self.is_precise(tally)
+
+
+def play_stage(
+    tally: Tally,
+    goal: Goal,
+    workers: Workers,
+    on_progress: Callable[[Played | None], None],
+    extra: Extra | None = None,
+) -> None:
+    """Play on until the goal is met.
+
+    `on_progress` is called after each batch and while waiting for one, with the tally whole, so it
+    may save it or raise.
+    """
+    costs = np.full(len(tally.stage.tables), workers.batch_seconds)  # seconds a block, by table
+    batches = _batches(tally, goal, costs, workers.batch_seconds, extra)
+    in_flight: deque[tuple[Batch, Future[Played]]] = deque()
+    origin = time.perf_counter() - tally.seconds
+    done = goal.is_met(tally)
+    try:
+        while not done:
+            room = BATCHES_PER_THREAD * workers.threads()
+            while len(in_flight) < room and (batch := next(batches, None)):
+                in_flight.append((batch, workers.submit(batch)))
+            batch, future = in_flight[0]
+            if not wait([future], POLL_SECONDS).done:
+                on_progress(None)
+                continue
+            in_flight.popleft()
+            played, first = workers.collect(future), tally.tables_waiting
+            costs[first : first + len(batch.tables)] = np.divide(played.seconds, len(batch.blocks))
+            if extra:
+                extra.add(tally.extra, played.extra, batch.blocks)
+            ends_lap = tally.add(batch.blocks.stop, played.totals, played.details)
+            done = ends_lap and goal.is_met(tally)
+            tally.seconds = time.perf_counter() - origin
+            on_progress(played)
+    finally:
+        for _, future in in_flight:
+            future.cancel()
+
+
+def _batches(
+    tally: Tally, goal: Goal, costs: Floats, seconds: float, extra: Extra | None
+) -> Iterator[Batch | None]:
+    """Laps over all the tables, cut to about `seconds` a batch by the latest `costs`.
+
+    It gives None while a round of the `extra` waits for the last one to be counted.
+    """
+    tables, detailed = tally.stage.tables, tally.stage.detailed
+    round_blocks = (extra and extra.round_blocks) or goal.blocks
+    start, stop, table = tally.blocks, tally.lap_end, tally.tables_waiting
+    while start < goal.blocks:
+        while start % round_blocks == 0 and tally.blocks < start:
+            yield None
+        if table == 0:
+            # A cost measured on a few blocks is rough, so laps grow by steps.
+            length = min(max(1, int(seconds / costs.max())), 8 * start + 1)
+            if round_blocks < goal.blocks:
+                length = min(length, -(-round_blocks // BATCHES_A_ROUND))
+            if goal.fixed_laps and tables[1:]:
+                length = FIXED_LAP
+            looks = detailed or goal.is_precise
+            round_end = min(start - start % round_blocks + round_blocks, goal.blocks)
+            stop = min(start + length, next_look(start) if looks else round_end, round_end)
+        spent = np.cumsum(costs[table : table + MOST_TABLES_A_BATCH]) * (stop - start)
+        taken = max(1, int((spent <= seconds).sum()))
+        play = extra.player(tally.extra) if extra else None
+        blocks = range(start, stop)
+        yield Batch(tally.stage.seed, tables[table : table + taken], blocks, detailed, play)
+        table = (table + taken) % len(tables)
+        if table == 0:
+            start = stop

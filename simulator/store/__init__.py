@@ -1,0 +1,1 @@
+"""What is saved on disk, and how what earlier releases saved is opened."""

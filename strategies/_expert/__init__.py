@@ -1,0 +1,1 @@
+"""The parts of `expert`, which `search`, `greedy` and `marjj` use too."""

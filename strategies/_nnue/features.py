@@ -1,0 +1,303 @@
+"""Describe a position to the network. rows.py says what each feature means."""
+
+from enum import IntEnum
+
+import numpy as np
+
+from gin_sim.simulator.engine.cards import (
+    ACES,
+    DECK,
+    Card,
+    Cards,
+    bit,
+    count,
+    each,
+    same_ranks,
+    value_of,
+)
+from gin_sim.simulator.engine.melds import (
+    best_sets,
+    deadwood_after_runs,
+    discard_and_deadwood,
+    in_runs,
+)
+from gin_sim.simulator.engine.rules import MOST_PLAYERS, MOST_TURNS, SEAT_SUM, STOCK_FLOOR, Tie
+from gin_sim.simulator.engine.view import Phase, View
+from gin_sim.simulator.jit.decorators import compiled, inlined
+from gin_sim.strategies._nnue import rows
+from gin_sim.strategies._nnue.network import Features, note
+from gin_sim.strategies._nnue.rows import CHANCES, PIPS, STAGES, VALUES, Bands
+from gin_sim.strategies._nnue.tells import (
+    FITS,
+    INTERESTS,
+    MELDS,
+    Tells,
+    beside,
+    fit,
+    interest,
+    likely_melds,
+    outs,
+    up_to_value,
+    ways_to_meld,
+    with_an_out,
+)
+
+REACH = (6, 5, 4, 4, 3, 1)  # how likely an out is to come my way, by the opponent's interest in it
+USUAL_GIN_BONUS = 25
+
+
+class Kind(IntEnum):
+    """The network values three kinds of option, each by the position just after it."""
+
+    WAIT = 0  # I have discarded, and play on
+    BLIND = 1  # I have left the top discard
+    KNOCK = 2
+
+
+@inlined
+def band(bands: Bands, number: int) -> int:
+    return int(bands[max(0, min(number, len(bands) - 1))])
+
+
+@inlined
+def _to_go(view: View, seat: int, more: int) -> int:
+    points = view.rules.target - view.scores[seat % MOST_PLAYERS]
+    return band(rows.TO_GO_OF, more + ((points + 1) // 2 if view.multiplier == 2 else points))
+
+
+@inlined
+def _describe_game(features: Features, view: View) -> None:
+    rules, three = view.rules, int(view.rules.players == 3)
+    note(features, rows.UNDERCUT_BONUS + band(rows.BONUS_OF, rules.undercut_bonus))
+    if band(rows.BONUS_OF, rules.gin_bonus) != band(rows.BONUS_OF, USUAL_GIN_BONUS):
+        note(features, rows.GIN_BONUS + band(rows.BONUS_OF, rules.gin_bonus))
+    switches = rules.knocker_lays_off, rules.tie == Tie.KNOCKER, rules.big_gin_bonus > 0
+    for switch, is_on in enumerate(switches):
+        if is_on:
+            note(features, rows.SWITCHES + switch)
+    note(features, rows.LIMIT + view.knock_limit)
+    note(features, rows.MY_TO_GO + three * rows.TO_GOS + _to_go(view, view.seat, 0))
+    note(features, rows.ITS_TO_GO + three * rows.TO_GOS + _to_go(view, view.opponent, 0))
+    if three:
+        note(features, rows.RESTING_TO_GO + _to_go(view, SEAT_SUM - view.seat - view.opponent, 0))
+    note(features, rows.TURN + 2 * (min(view.turn, 16) - 1) + (view.dealer == view.seat))
+
+
+@inlined
+def _related(cards: Cards, card: Card) -> int:
+    alone = bit(card)
+    return int(cards & ~alone & (same_ranks(alone) | beside(alone) | alone << 2 | alone >> 2) != 0)
+
+
+@inlined
+def _describe_opponent(features: Features, view: View, reading: Tells) -> None:
+    stage, threw = band(rows.STAGE_OF, view.turn), view.opponent_threw
+    looked = dearest = just_took = 0
+    for number in range(min(view.move_count, MOST_TURNS) - 1, -1, -1):
+        move = view.moves[number]
+        if move.seat != view.opponent or move.discard < 0:
+            continue
+        pips = value_of(move.discard) - 1
+        if looked == 0:
+            just_took, related = int(move.taken >= 0), _related(threw, move.discard)
+            note(features, rows.LAST_THROWN + 2 * (stage * VALUES + pips) + related)
+        elif looked == 1:
+            note(features, rows.THROWN_BEFORE + stage * VALUES + pips)
+        looked, dearest = looked + 1, max(dearest, pips)
+        if looked == 3:
+            note(features, rows.DEAREST_OF_THREE + stage * VALUES + dearest)
+            break
+
+    note(features, rows.HOLDS + 2 * (5 * stage + min(count(reading.holds), 4)) + just_took)
+    for card in each(reading.holds):
+        note(features, rows.HELD + 2 * (value_of(card) - 1) + (reading.can_meld >> card & 1))
+    pairs = 0
+    for card in each(threw):
+        pairs += _related(threw, card)
+    note(features, rows.RELATED_THROWN + 6 * stage + min(pairs // 2, 5))
+    note(features, rows.LOW_THROWN + 5 * stage + min(count(threw & up_to_value(5)), 4))
+    lowest = 0
+    for pips in range(1, 6):
+        lowest += reading.shunned & up_to_value(pips) == 0
+    note(features, rows.LOWEST_SHUNNED + 6 * stage + lowest)
+    possible = reading.unseen | reading.holds
+    note(features, rows.LOW_UNSEEN + count(possible & up_to_value(2)))
+    note(features, rows.MIDDLING_UNSEEN + count(possible & up_to_value(4) & ~up_to_value(2)))
+
+
+@compiled
+def describe_setting(features: Features, view: View, reading: Tells) -> None:
+    """Add what all the options of a decision have in common."""
+    _describe_game(features, view)
+    _describe_opponent(features, view, reading)
+
+
+@inlined
+def _around(cards: Cards, card: Card) -> int:
+    """Five bits for the cards from two below this one to two above."""
+    return cards << 2 >> card & 31
+
+
+@inlined
+def _mirrored(one: int, other: int) -> int:
+    """The number of a pair, in either order."""
+    return max(one, other) * (max(one, other) + 1) // 2 + min(one, other)
+
+
+def _own_patterns() -> Bands:
+    """By two bits for each of five cards in a row, which is gone, unseen, loose or melded."""
+    bits = np.arange(1 << 10)
+    lies = [(bits >> place & 1) + 2 * (bits >> place + 5 & 1) for place in range(5)]
+    # Nothing counts that lies past a gone card.
+    sides = [np.maximum(0, 4 * lies[near] - 3 + lies[far]) for near, far in ((1, 0), (3, 4))]
+    low, high = np.sort(sides, axis=0)
+    return (high * (high + 1) // 2 + low).astype(np.uint8)
+
+
+OWN_PATTERN_OF = _own_patterns()
+
+
+@inlined
+def _their_card(reading: Tells, card: Card, place: int) -> int:
+    """Gone, shunned, unseen but unlikely, unseen, or likely to be held."""
+    there = bit(card + place - 2)
+    if there & (reading.holds | reading.needed):
+        return 4
+    if there & reading.unseen:
+        return 2 if there & reading.thrown_ranks else 3
+    return int(there & reading.shunned != 0)
+
+
+@inlined
+def _their_side(reading: Tells, card: Card, near: int, far: int) -> int:
+    first = _their_card(reading, card, near)
+    return first if first < 2 else 5 * first - 8 + _their_card(reading, card, far)
+
+
+@inlined
+def _describe_thrown(features: Features, reading: Tells, stage: int, card: Card) -> None:
+    mates, pips = ACES << (card & 15) & ~(1 << card), value_of(card) - 1
+    shunned = (mates & reading.shunned != 0) + (reading.thrown_ranks >> card & 1)
+    held, unseen = min(count(mates & reading.holds), 2), count(mates & reading.unseen)
+    note(features, rows.THROWN_SET + 2 * (3 * (4 * held + unseen) + shunned) + (stage > 1))
+    below, above = _their_side(reading, card, 1, 0), _their_side(reading, card, 3, 4)
+    note(features, rows.THROWN_RUN + _mirrored(below, above))
+    danger = MELDS * fit(reading, card) + likely_melds(reading, card)
+    note(features, rows.THROWN_DANGER + FITS * MELDS * stage + danger)
+    note(features, rows.THROWN_FEEDS + FITS * MELDS * pips + danger)
+    possible = ways_to_meld(card, reading.unseen | reading.holds)
+    note(features, rows.THROWN_MELDS + 7 * pips + possible)
+    note(features, rows.THROWN_VALUE + stage * VALUES + pips)
+
+
+@inlined
+def _describe_loose(features: Features, reading: Tells, loose: Cards, melds: Cards) -> int:
+    """Gives the value of the dearest."""
+    dearest = 0
+    for card in each(loose):
+        mates, pips = ACES << (card & 15) & ~(1 << card), value_of(card) - 1
+        owned = 2 * (mates & loose != 0) + (mates & melds != 0)
+        note(features, rows.SET_MATES + 16 * pips + 4 * owned + count(mates & reading.unseen))
+        row = _around(reading.unseen | melds, card) | _around(loose | melds, card) << 5
+        note(features, rows.RUN_MATES + pips // 2 * rows.OWN_PATTERNS + OWN_PATTERN_OF[row])
+        danger = MELDS * fit(reading, card) + likely_melds(reading, card)
+        note(features, rows.FEEDS + FITS * MELDS * pips + danger)
+        dearest = max(dearest, pips + 1)
+    lone = loose & ~with_an_out(loose, reading.unseen)
+    safe = loose & ~(reading.may_fit | reading.in_one)
+    note(features, rows.LONE_CARDS + 6 * min(count(lone), 6) + min(count(safe), 5))
+    note(features, rows.LONE_PIPS + band(rows.PIPS_OF, deadwood_after_runs(lone)))
+    return dearest
+
+
+@inlined
+def _describe_outs(
+    features: Features,
+    view: View,
+    reading: Tells,
+    blind: int,
+    kept: Cards,
+    thrown: Cards,
+    lengthening: Cards,
+    now: int,
+    dearest: int,
+) -> None:
+    live, known = outs(kept) & reading.unseen, kept & _taken(view)
+    exposed, mine = same_ranks(known) | beside(known), view.own_threw | thrown
+    baited = same_ranks(mine) | beside(mine)
+    chances = promise = to_gin = 0
+    # A low card can bring the hand within the limit without melding.
+    to_knock = 4 * count(reading.unseen & ~live & up_to_value(view.knock_limit - now + dearest))
+    for card in each(live):
+        then, keen = discard_and_deadwood(kept | 1 << card, -1)[1], interest(reading, card)
+        note(features, rows.OUT_LEAVES + INTERESTS * band(rows.PIPS_OF, then) + keen)
+        note(features, rows.OUT_DROPS + INTERESTS * band(rows.DROP_OF, now - then) + keen)
+        shown = 3 * (lengthening >> card & 1) + max(baited >> card & 1, 2 * (exposed >> card & 1))
+        note(features, rows.OUT_IS + 6 * (INTERESTS * (value_of(card) - 1) + keen) + shown)
+        reach = REACH[keen]
+        chances, promise = chances + reach, promise + reach * (now - then)
+        to_knock += reach * (then <= view.knock_limit)
+        to_gin += reach * (then == 0)
+    note(features, rows.OUTS + blind * CHANCES + band(rows.CHANCES_OF, chances))
+    note(features, rows.KNOCK_OUTS + blind * CHANCES + band(rows.CHANCES_OF, to_knock))
+    note(features, rows.GIN_OUTS + blind * CHANCES + band(rows.CHANCES_OF, to_gin))
+    note(features, rows.PROMISE + blind * rows.PROMISES + band(rows.PROMISE_OF, promise // 2))
+    note(features, rows.LESS_DEAREST + band(rows.PIPS_OF, now - dearest))
+
+
+@inlined
+def _taken(view: View) -> Cards:
+    """My cards from the pile, with the one on offer in case I take it."""
+    return view.own_took | bit(view.top_discard)
+
+
+@inlined
+def _describe_showdown(
+    features: Features, reading: Tells, kind: int, loose: Cards, openings: Cards, now: int
+) -> None:
+    """What could be laid off, either way."""
+    knocks = int(kind == Kind.KNOCK)
+    for card in each(openings):
+        keen = INTERESTS if reading.holds >> card & 1 else interest(reading, card)
+        pips = knocks * VALUES + value_of(card) - 1
+        note(features, rows.OPENING + (INTERESTS + 1) * pips + keen)
+    for sure, fitting in enumerate((reading.may_fit, reading.should_fit)):
+        left = band(rows.PIPS_OF, now - deadwood_after_runs(loose & fitting))
+        note(features, rows.AFTER_LAYOFFS + (2 * kind + sure) * PIPS + left)
+    for card in each(loose * knocks):
+        place = FITS * (value_of(card) - 1) + fit(reading, card)
+        note(features, rows.KNOCK_CARD + 3 * place + min(likely_melds(reading, card), 2))
+
+
+@compiled
+def describe_option(
+    features: Features, view: View, reading: Tells, kind: int, kept: Cards, thrown: Card
+) -> None:
+    """Add the features of keeping these ten cards."""
+    sets = best_sets(kept)
+    runs, now = in_runs(kept ^ sets), deadwood_after_runs(kept ^ sets)
+    loose, stage = kept ^ sets ^ runs, band(rows.STAGE_OF, view.turn)
+    lengthening = (same_ranks(sets) | beside(runs)) & DECK
+    openings = lengthening & (reading.unseen | reading.holds)
+    note(features, rows.STOCK + kind * rows.STOCKS + band(rows.STOCK_OF, view.stock_size))
+    note(features, rows.DEADWOOD + kind * PIPS + band(rows.PIPS_OF, now))
+    note(features, rows.WITHIN_LIMIT + 2 * (kind * STAGES + stage) + (now <= view.knock_limit))
+    note(features, rows.LOOSE_CARDS + 11 * kind + count(loose))
+    note(features, rows.OPENINGS + 7 * kind + min(count(openings), 6))
+    if now <= 14:
+        _describe_showdown(features, reading, kind, loose, openings, now)
+    if kind == Kind.KNOCK:
+        note(features, rows.TO_WIN + _to_go(view, view.seat, now))
+        return
+
+    blind, known = int(kind == Kind.BLIND), kept & _taken(view)
+    note(features, rows.TO_LOSE + _to_go(view, view.opponent, 10 - now))
+    dearest = _describe_loose(features, reading, loose, sets | runs)
+    _describe_outs(features, view, reading, blind, kept, bit(thrown), lengthening, now, dearest)
+    note(features, rows.KNOWN + 2 * min(count(known), 3) + (known & loose != 0))
+    if not blind:
+        _describe_thrown(features, reading, stage, thrown)
+        if view.stock_size == STOCK_FLOOR and view.rules.last_discard:
+            note(features, rows.ENDS + 2)
+    elif view.phase == Phase.OFFER:
+        note(features, rows.ENDS + (view.dealer == view.seat))

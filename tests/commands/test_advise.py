@@ -1,0 +1,256 @@
+"""`advise`, in positions whose answer is plain."""
+
+import random
+
+import pytest
+from support import solver
+
+import gin_sim
+
+NINE_MELDED = "As 2s 3s 9h 9d 9c Jc Qc Kc"
+
+
+def advise(cli, line, samples=200):
+    return cli.json(f"advise {line} --samples {samples} --seed 1")
+
+
+@pytest.mark.parametrize("rules", ["cutthroat", "eaai", "straight"])
+@pytest.mark.parametrize("loose", ["Ad", "Kd"])
+def test_it_takes_a_card_that_gives_gin(cli, rules, loose):
+    advice = advise(cli, f"'{NINE_MELDED} {loose}' --top 4s --turn 4 --rules {rules}")
+    draw, discard = advice["draws"][0], advice["discards"][0]
+    assert (draw["move"], draw["win_chance"]) == ("take 4s", 1)
+    assert discard["move"] == f"discard {loose} and go gin"
+    assert discard["points"] > 25
+
+
+def test_a_take_is_worth_what_its_forced_sequel_is(cli):
+    advice = advise(cli, f"'{NINE_MELDED} Kd' --top 4s --turn 4")
+    assert advice["draws"][0] | {"move": ""} == pytest.approx(advice["discards"][0] | {"move": ""})
+
+
+def test_it_gives_up_points_for_a_knock_that_wins_the_game(cli):
+    line = "'3s 4s 5s 6h 7h 8h 8c 9c Tc 3d' --turn 6 --rules eaai"
+    assert advise(cli, line)["knocks"][0]["move"] == "play on"
+    knock, play_on = advise(cli, f"{line} --scores 99,99", samples=2000)["knocks"]
+    assert (knock["move"], knock["game_chance"]) == ("knock", knock["win_chance"])
+    assert knock["points"] < play_on["points"]
+
+
+def test_a_late_knock_against_known_melds_is_a_sure_undercut(cli):
+    theirs = "4d 5d 6d 3h 4h 5h Ts Js Qs Ac"
+    advice = advise(cli, f"'{NINE_MELDED} 8c' --took '{theirs}' --turn 14")
+    (knock,) = (move for move in advice["knocks"] if move["move"] == "knock")
+    assert (knock["undercut_risk"], knock["points"]) == (1, 1 - 8)
+
+
+def test_it_offers_every_legal_move_and_no_other(cli):
+    chance = random.Random(1)
+    for _ in range(4):
+        hand = [
+            *NINE_MELDED.split(),
+            *chance.sample(sorted(solver.DECK - {*NINE_MELDED.split()}), 2),
+        ]
+        expected = set()
+        for card in hand[:-1]:
+            left = solver.deadwood({*hand} - {card})
+            ends = [" and go gin"] if not left else [" and knock", " and play on"]
+            expected |= {f"discard {card}{end}" for end in (ends if left <= 9 else [""])}
+        advice = advise(cli, f"{' '.join(hand)} --taken {hand[-1]} --turn 5")
+        assert {move["move"] for move in advice["discards"]} == expected
+
+
+def test_unquoted_cards_go_to_their_option(cli):
+    hand = f"{NINE_MELDED} 8c"
+    quoted = advise(cli, f"'{hand}' --top Kd --took '5d 5h' --dead 'Kh Qs' --turn 6")
+    assert advise(cli, f"{hand} --top Kd --took 5d 5h --dead=Kh Qs --turn 6") == quoted
+    assert advise(cli, f"--top Kd --took 5d,5h {hand} --dead Kh --dead Qs --turn 6") == quoted
+
+
+def test_it_repeats_with_a_seed_and_says_what_it_assumed(cli):
+    line = "advise As 2s 5s 9h 9d 9c Jc Qc 4d 7h --top 8h --samples 200 --seed"
+    assert cli.text(f"{line} 1") == cli.text(f"{line} 1") != cli.text(f"{line} 2")
+    assert "Nobody has scored yet" in cli.text(f"{line} 1")
+
+
+@pytest.mark.parametrize(
+    ("line", "question", "released"),
+    [
+        (
+            f"'{NINE_MELDED} 8d Ts' --turn 9 --took '5d 5h' --dead 'Kh Qs'",
+            "discards",
+            {
+                "discard Ts and knock": [7.96, 0.8, 0.2],
+                "discard Ts and play on": [7.54, 0.65, None],
+                "discard 8d": [3.725, 0.525, None],
+            },
+        ),
+        (
+            f"'{NINE_MELDED} 8d' --top 2h --turn 3 --rules eaai",
+            "draws",
+            {"draw from the stock": [41.175, 0.995, None]},
+        ),
+    ],
+)
+def test_with_no_opponent_named_a_seed_gives_what_was_released(cli, line, question, released):
+    moves = {move["move"]: move for move in advise(cli, line)[question]}
+    for name, figures in released.items():
+        keys = ("points", "win_chance", "undercut_risk")
+        assert [moves[name][key] for key in keys] == pytest.approx(figures)
+
+
+@pytest.mark.parametrize("against", [[], ["expert"]])
+def test_a_knock_is_judged_alike_before_and_after_the_discard(against):
+    def wins_hand(cards, question):
+        moves = gin_sim.advise(cards, turn=6, against=against, samples=4000, seed=1)[question]
+        return next(move["win_chance"] for move in moves if move["move"].endswith("play on"))
+
+    after = wins_hand(f"{NINE_MELDED} 8d", "knocks")
+    assert after == pytest.approx(wins_hand(f"{NINE_MELDED} 8d Kd", "discards"), abs=0.035)
+
+
+@pytest.mark.parametrize("options", ["", "--against simple --objective points"])
+def test_taking_a_card_is_worth_the_best_discard_after_it(cli, options):
+    advice = advise(cli, f"As 2s 5s 9h 9d 9c Jc Qc 4d 7h --top 8h --turn 4 {options}")
+    (take,) = (move for move in advice["draws"] if move["move"] == "take 8h")
+    same = [key for key in take if key not in ("move", "contender") and "behind" not in key]
+    assert [take[key] for key in same] == pytest.approx(
+        [advice["discards"][0][key] for key in same]
+    )
+
+
+SURE_KNOCK = f"'{NINE_MELDED} 2c' --took '4d 5d 6d 3h 4h 5h Ts Js 8c 7h' --turn 14"  # 35 - 2
+
+
+def test_net_points_are_those_of_the_final_sheet(cli):
+    line = f"{SURE_KNOCK} --rules club --scores 80,30,0 --boxes 3,1,0 --objective points"
+    (knock,) = (move for move in advise(cli, line)["knocks"] if move["move"] == "knock")
+    mine, theirs = 80 + 33 + 4 * 25 + 100 + 100, 30 + 25
+    assert (knock["game_chance"], knock["net_points"]) == (1, 2 * mine - theirs)
+    doubled = advise(cli, f"{line} --rule shutout_doubles=true")["knocks"]
+    assert [move["net_points"] for move in doubled if move["move"] == "knock"] == [
+        4 * mine - theirs
+    ]
+    assert "net points" in cli.text(f"advise {line} --samples 50")
+
+
+def test_it_ranks_by_the_objective(cli):
+    line = "'3s 4s 5s 6h 7h 8h 8c 9c Tc 2d' --turn 7 --rules eaai --scores 99,99 --objective"
+    wins, points = (advise(cli, f"{line} {goal}")["knocks"] for goal in ("wins", "points"))
+    assert (wins[0]["move"], points[0]["move"]) == ("knock", "play on")
+    for (best, other), key in ((wins, "game_chance"), (points, "net_points")):
+        assert other["behind"] == pytest.approx(best[key] - other[key])
+        assert other["behind_low"] < other["behind"] < other["behind_high"]
+
+
+@pytest.mark.slow
+def test_the_chance_after_a_sure_knock_is_what_odds_finds_at_that_table():
+    advice = gin_sim.advise(
+        f"{NINE_MELDED} 2c",
+        took="4d 5d 6d 3h 4h 5h Ts Js 8c 7h",
+        scores=(20, 10, 70),
+        against=["expert:limit=0", "simple"],
+        seed=1,
+        samples=1000,
+    )
+    (knock,) = (move for move in advice["knocks"] if move["move"] == "knock")
+    table = ["expert", "expert:limit=0", "simple"]
+    played = gin_sim.odds(table, (20 + 33, 10, 70), 0, 1, games=10_000, seed=1, workers=1)
+    assert knock["game_chance"] == pytest.approx(played.summary["players"][0]["win_rate"], abs=0.02)
+    assert advice["against"] == table[1:]
+    assert "positions were like this one" in advice["warnings"][0]
+
+
+def test_a_tie_goes_as_the_rule_says(cli):
+    line = f"'{NINE_MELDED} 2c' --took '4d 5d 6d 3h 4h 5h Ts Js Qs 2d' --turn 14 --rule tie="
+    risks = [
+        move["undercut_risk"]
+        for winner in ("defender", "knocker")
+        for move in advise(cli, line + winner)["knocks"]
+        if move["move"] == "knock"
+    ]
+    assert risks == [1, 0]
+
+
+def test_an_ace_upcard_allows_what_the_rule_says(cli):
+    line = f"'{NINE_MELDED} Ad' --turn 5 --rules oklahoma --upcard Ah"
+    assert "cannot knock" in cli.refusal(f"advise {line}")
+    assert len(advise(cli, f"{line} --rule ace_upcard=one")["knocks"]) == 2
+
+
+def test_the_last_discard_is_taken_to_go_out_or_left_to_void_the_hand(cli):
+    advice = advise(cli, f"'{NINE_MELDED} Kd' --top 2c --stock 2 --rule last_discard=true")
+    points = {move["move"]: move["points"] for move in advice["draws"] + advice["discards"]}
+    assert points["pass"] == points["discard Kd and play on"] == points["discard As"] == 0
+    assert points["take 2c"] == points["discard Kd and knock"] > 0
+
+
+@pytest.mark.parametrize("cards", ["4s Tc", "4s --top Tc"])
+def test_a_big_gin_needs_no_discard(cli, cards):
+    (move,) = advise(cli, f"{NINE_MELDED} {cards} --turn 4 --rule big_gin_bonus=200")["discards"]
+    assert (move["move"], move["game_chance"]) == ("go big gin", 1)
+
+
+@pytest.mark.slow
+def test_a_knock_is_riskier_against_one_who_waits_for_gin(cli):
+    def knock(opponent):
+        advice = advise(cli, f"'{NINE_MELDED} 8c' --turn 7 --against {opponent}")
+        assert not advice["warnings"]
+        return next(move for move in advice["knocks"] if move["move"] == "knock")
+
+    assert knock("simple:limit=0")["undercut_risk_low"] > 2 * knock("simple")["undercut_risk_high"]
+
+
+def test_it_says_when_the_opponent_will_take_long(cli, monkeypatch):
+    line = f"advise '{NINE_MELDED} 8c' --turn 5 --against Dad=simple --samples 50"
+    monkeypatch.setattr("gin_sim.commands.advise.LONG_WAIT", 0)
+    assert "Watching Dad play will take about 0 min" in cli(line).stderr
+
+
+@pytest.mark.slow
+def test_a_fault_in_the_opponents_file_is_shown_with_its_line(cli, write):
+    write("mine.py", "def knock(view):\n    return 1 // (view.turn - 6) < 0\n")
+    message = cli.failure(f"advise '{NINE_MELDED} 8c' --turn 5 --against mine.py --samples 50", 1)
+    assert "mine.py failed in knock" in message and "view.turn - 6" in message
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ("--against simple --against simple --rules eaai", "room for 1 --against"),
+        ("--against simpel", "Did you mean 'simple'"),
+        ("--against simple:limit=0..9", "Give one value"),
+        ("--boxes 1,0", "--boxes needs 3 numbers"),
+    ],
+)
+def test_bad_options_are_refused(cli, options, words):
+    assert words in cli.refusal(f"advise '{NINE_MELDED} 8c' {options}")
+
+
+def real_knocks(cli, games):
+    """What a player who always knocks might recall of each knock, and the hand's record."""
+    for game in cli.games(f"expert:judge=false expert expert --seed 1 --game 0..{games - 1}"):
+        for hand in game["hands"]:
+            seat, turns = game["seating"].index(0), hand["turns"]
+            if hand["outcome"] in ("knock", "undercut") and turns[-1]["seat"] == seat:
+                held = {*hand["first_cards" if hand["first"] == seat else "dealer_cards"]}
+                took = set()
+                for turn in turns:
+                    if turn["seat"] == seat:
+                        held = (held | {turn["drew"]}) - {turn["discard"]}
+                    else:
+                        took |= {turn["drew"]} if turn["from"] == "pile" else set()
+                        took -= {turn["discard"]}
+                turn = (len(turns) + 1) // 2
+                yield f"{' '.join(held)} --took '{' '.join(took)}' --turn {turn}", hand
+
+
+@pytest.mark.slow
+def test_it_foresees_real_knocks_with_the_discards_forgotten(cli):
+    errors = []
+    for number, (line, hand) in enumerate(real_knocks(cli, 20)):
+        moves = cli.json(f"advise {line} --samples 50 --seed {number}")["knocks"]
+        (knock,) = (move for move in moves if move["move"] == "knock")
+        errors.append(knock["points"] - hand["points"] * (1 if hand["outcome"] == "knock" else -1))
+    assert len(errors) > 40
+    assert abs(sum(errors) / len(errors)) < 4

@@ -1,0 +1,276 @@
+"""The table on screen, driven by keys and the mouse as a player would."""
+
+import asyncio
+import functools
+import json
+import random
+import shutil
+import threading
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+import pytest
+from support import referee
+
+import gin_sim
+from gin_sim.simulator.job.rulebook import PRESETS, preset
+from gin_sim.tui import coach, replay_screen
+from gin_sim.tui.app import GinApp
+from gin_sim.tui.play import Visit
+from scripts.screenshot import make_move, screen_lines, until
+
+SAVED = Path(__file__).parents[1] / "saved" / "play-1"
+SUITS = str.maketrans("cdhs", "♣♦♥♠")
+
+
+def drives(test):
+    """Runs a test that is a coroutine."""
+
+    def run(*args, **kwargs):
+        asyncio.run(asyncio.wait_for(test(*args, **kwargs), 900))  # only so that a hang fails
+
+    return functools.wraps(test)(run)
+
+
+@pytest.fixture
+def no_coach(monkeypatch):
+    """One that never gets anywhere, as in the first compile."""
+    monkeypatch.setattr(coach, "_load_the_showdown", threading.Event().wait)
+
+
+@asynccontextmanager
+async def sitting(against="simple", size=(80, 24), **options):
+    with Visit(against, **options) as visit:
+        app = GinApp(visit.screen)
+        async with app.run_test(size=size) as pilot:
+            await until(pilot, lambda: not visit.screen.is_busy or app.failure)
+            pilot.visit, pilot.table = visit, visit.screen
+            yield pilot
+
+
+def text(pilot):
+    return "\n".join("".join(part.text for part in line) for line in screen_lines(pilot.app))
+
+
+def shown(card):
+    return card[0].replace("T", "10") + card[1].translate(SUITS)
+
+
+def place_of(pilot, **meta):
+    """Where the screen has a card, a key or a row to click on."""
+    for y, line in enumerate(screen_lines(pilot.app)):
+        x = 0
+        for part in line:
+            if part.style and meta.items() <= part.style.meta.items():
+                return x, y
+            x += part.cell_length
+    raise LookupError(meta)
+
+
+async def press(pilot, key):
+    await pilot.press(key)
+    await until(pilot, lambda: not pilot.table.is_busy or pilot.app.failure)
+
+
+async def click(pilot, **meta):
+    await pilot.click(offset=place_of(pilot, **meta))
+    await until(pilot, lambda: not pilot.table.is_busy)
+
+
+async def play_hand(pilot, spec="simple"):
+    while decision := pilot.table.decision:
+        move = gin_sim.ask(spec, decision.view)
+        if pilot.table.chosen and move != gin_sim.card(pilot.table.chosen):
+            await click(pilot, card=gin_sim.card_name(move))
+        else:
+            await make_move(pilot, pilot.table, move)
+    if not pilot.table.scene.ending:
+        await press(pilot, "enter")
+
+
+def quick_and_slow(first, *others):
+    return [first, *(pytest.param(other, marks=pytest.mark.slow) for other in others)]
+
+
+@pytest.mark.parametrize("rules", quick_and_slow(*PRESETS))
+@drives
+async def test_a_whole_game_is_the_one_that_replay_tells(no_coach, rules):
+    options = {"rules": rules, "rule": {"target": 25}, "seed": 2}
+    async with sitting("eaai", **options) as pilot:
+        while True:
+            await play_hand(pilot)
+            assert f"= {pilot.table.scene.ending.points}." in text(pilot) or "void" in text(pilot)
+            if "the game." in text(pilot):
+                break
+            await press(pilot, "n")
+    played = pilot.visit.result()
+    referee.check_game(played["game"], played["rules"])
+    specs = ["simple", "eaai", "eaai"][: played["rules"]["players"]]
+    (told,) = gin_sim.replay(specs, seating="cut", **options)
+    assert played["game"] | {"players": told["players"]} == told
+
+
+@pytest.mark.slow
+@drives
+async def test_keys_and_clicks_at_random_break_nothing(no_coach):
+    chance = random.Random(1)
+    keys = [*"dttpkhrgswnxDT", "left", "right", "up", "down", "enter", "enter", "space", "escape"]
+    async with sitting(seed=3, rules="club", rule={"target": 1}) as pilot:
+        for _ in range(60):
+            if chance.random() < 0.2:
+                spot = chance.randrange(60), chance.randrange(23)  # above the key that quits
+                await pilot.click(offset=spot)
+            await pilot.press(chance.choice(keys))
+        await until(pilot, lambda: not pilot.table.is_busy)
+        assert len(pilot.table.match.record.moves) > 5
+    async with sitting(pilot.visit.result()["folder"]) as again:
+        assert again.table.match.transcript() == pilot.table.match.transcript()
+
+
+@drives
+async def test_only_legal_moves_are_offered(no_coach):
+    async with sitting(seed=5) as pilot:
+        top = pilot.table.scene.pile[-1]
+        assert f"Take {shown(top)}" in text(pilot) and "Knock" not in text(pilot)
+        for key in ("k", "p", "enter"):
+            await press(pilot, key)
+        await click(pilot, key="t")
+        moves = list(pilot.table.match.record.moves)
+        await click(pilot, card=top)
+        offered = set()
+        for _ in range(11):
+            await press(pilot, "right")
+            offered.add(gin_sim.card(pilot.table.chosen))
+        assert offered == set(pilot.table.match.legal_moves())
+        assert pilot.table.match.record.moves == moves
+
+
+@drives
+async def test_you_can_quit_and_go_on_against_a_file_with_a_memory(no_coach, write, monkeypatch):
+    write(
+        "counts.py",
+        """
+        COMPILE = False
+
+        def draw(view):
+            view.memory[0] += 1
+            return view.memory[0] % 4 == 0
+
+        def after_hand(view):
+            view.memory[0] += 2
+        """,
+    )
+    options = {"rules": "eaai", "seed": 4}
+    async with sitting("Ann=counts.py", out="game", **options) as pilot:
+        await play_hand(pilot)
+        await press(pilot, "n")
+        await make_move(pilot, pilot.table, gin_sim.ask("simple", pilot.table.decision.view))
+        before = text(pilot)
+        async with sitting("game") as other:
+            assert "Another gin-sim" in str(other.app.failure)
+        await pilot.press("ctrl+c")
+    assert isinstance(pilot.app.failure, KeyboardInterrupt)
+
+    (told,) = gin_sim.replay(["simple", "counts.py"], seating="cut", **options)
+    monkeypatch.chdir("game")
+    async with sitting("./") as pilot:
+        assert text(pilot) == before
+        await play_hand(pilot)
+    assert pilot.visit.result()["game"]["hands"] == told["hands"][:2]
+
+
+@drives
+async def test_an_opponent_that_fails_ends_the_visit_and_loses_nothing(no_coach, write):
+    write("bad.py", "COMPILE = False\ndef draw(view):\n    return 1 // 0\n")
+    async with sitting("bad.py", seed=5, out="game") as pilot:
+        while not pilot.app.failure:
+            await press(pilot, "enter" if pilot.table.chosen else "d")
+    assert "failed in draw" in str(pilot.app.failure) and "1 // 0" in str(pilot.app.failure)
+    assert json.loads(Path("game/game.json").read_text())["moves"] == pilot.table.match.record.moves
+
+
+@drives
+async def test_names_stay_text_and_fit_at_any_size(no_coach, monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    async with sitting(["[b]\x1b7h[/]=simple", "張" * 30 + "=simple"], (120, 40), seed=5) as pilot:
+        await pilot.resize_terminal(80, 24)
+        await pilot.pause()
+        lines = text(pilot).splitlines()
+        assert r"[b]\x1b7h[/]" in text(pilot) and "張張張張張張 …" in text(pilot)
+        assert "Hand 1" in lines[0] and "Save and quit" in lines[23]
+
+
+@drives
+async def test_a_saved_game_opens_with_its_review(no_coach):
+    shutil.copytree(SAVED, "game")
+    async with sitting("game") as pilot:
+        assert "the game." in text(pilot)
+        played = pilot.visit.result()
+        await press(pilot, "r")
+        assert f"{len(played['mistakes'])} mistakes in the game" in text(pilot)
+        await click(pilot, row=1)
+        second = played["mistakes"][1]
+        assert f"Hand {second['hand']}" in text(pilot) and f"{second['worth']:.1%}" in text(pilot)
+        await pilot.press("escape", "w")
+        assert "▒▒▒▌▐▒▒▒" not in text(pilot)
+    referee.check_game(played["game"], preset("club"))
+    assert (played["game"]["final_scores"], played["unreviewed"]) == ([421, 142, 0], 0)
+
+
+@drives
+async def test_watching_goes_forwards_and_back_with_every_card_shown():
+    specs, options = ["Dad=simple", "eaai", "eaai"], {"seed": 1, "rules": "club"}
+    app = GinApp(screen := replay_screen.screen_for(specs, "3..4", **options))
+    game = gin_sim.replay(specs, 3, **options)[0]
+    async with app.run_test(size=(80, 24)) as pilot:
+        start = text(pilot)
+        assert "▒▒▒▌▐▒▒▒" not in start and "Game 3, hand 1" in start
+        await pilot.press("left", "right", "right", "right", "up")
+        assert text(pilot) == start
+        await pilot.press("down")
+        ending = text(pilot)
+        assert f"= {game['hands'][0]['points']}." in ending
+        await pilot.press("right", "left")
+        assert text(pilot) == ending
+        await pilot.press(*["down"] * 2 * len(game["hands"]))
+        assert all(str(score) in text(pilot) for score in game["final_scores"])
+        await pilot.press("n")
+        assert "Game 4, hand 1" in text(pilot) and not screen.scene.turns
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("play simple", "needs a terminal"),
+        ("replay simple simple simple --seed 1 --watch", "needs a terminal"),
+        ("replay simple simple simple --seed 1 --watch --format csv", "prints nothing"),
+        ("play simpel", "Did you mean 'simple'"),
+        ("play simple:limit=0..9", "Give one value"),
+        ("play simple simple --rules eaai", "you and 1 more"),
+        ("play runs/none", "holds no saved game"),
+        ("play game --seed 1", "has its own seed"),
+        ("play simple --out game", "holds a game that you played"),
+        ("resume game", "Open it with `gin-sim play`"),
+    ],
+)
+def test_refusals(cli, line, words):
+    shutil.copytree(SAVED, "game")
+    assert words in cli.refusal(line)
+    assert not Path("runs").exists()
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ({"format": 2}, "newer format"),
+        ({"engine": 0}, "behaviour has changed"),
+        ({"seed": -1}, "is damaged"),
+        ({"opponents": []}, "is damaged"),
+        ({"moves": [63]}, "Move 0 is not legal"),
+        ({"rules": {"target": 0}}, "is damaged"),
+    ],
+)
+def test_a_saved_game_that_cannot_be_right_is_refused(write, change, words):
+    write("game/game.json", json.dumps(json.loads((SAVED / "game.json").read_text()) | change))
+    with pytest.raises(gin_sim.BadInput, match=words):
+        replay_screen.screen_for("game", None)
