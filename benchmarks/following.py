@@ -12,13 +12,13 @@ import click
 import numpy as np
 
 from benchmarks.decisions import decisions
+from gin_sim.commands.advise import new_adviser
 from gin_sim.player import LoadedPlayer
 from gin_sim.request.job_request import seat_table
 from gin_sim.simulator.engine.state import GameState
 from gin_sim.simulator.engine.view import Phase
 from gin_sim.simulator.jit.records import Floats, blank
 from gin_sim.simulator.job.rulebook import preset
-from gin_sim.simulator.methods.advice.adviser import Adviser
 from gin_sim.simulator.methods.advice.lines import NO_MOVE, Deals, Figure, Line, play_lines
 from gin_sim.simulator.methods.advice.position import position_of
 from gin_sim.simulator.methods.position_values import measure_hands
@@ -33,7 +33,7 @@ STRIDE = 7  # so that few decisions come from one hand
 def gains(opponent: str, rules: str, kind: str, how_many: int, seed: int) -> Floats:
     """In the chance of the game: [decision, named or unnamed opponent, over expert or simple]."""
     seated = seat_table(["expert", opponent, opponent], {"rules": rules, "seed": seed})
-    advisers = [Adviser(preset(rules), against, seed=seed) for against in ([opponent], [])]
+    advisers = [new_adviser(preset(rules), against, seed=seed) for against in ([opponent], [])]
     results, simple = measure_hands(seated, 120_000), LoadedPlayer("simple")
     random, fork, found = np.random.default_rng(seed), blank(GameState), []
     game: Any = seated.game

@@ -10,10 +10,10 @@ from tempfile import TemporaryDirectory
 import click
 
 import gin_sim
+from gin_sim.commands.advise import new_adviser
 from gin_sim.player import LoadedPlayer
 from gin_sim.request.defaults import OPPONENT
 from gin_sim.simulator.job.rulebook import preset
-from gin_sim.simulator.methods.advice.adviser import Adviser
 from gin_sim.simulator.methods.advice.position import position_of
 from gin_sim.simulator.store.played_game import Opponent, SavedGame
 from gin_sim.tui.coach import SAMPLES, verdict
@@ -37,7 +37,7 @@ def blunders(view: gin_sim.View) -> dict[str, int]:
 @click.option("--seed", default=100, show_default=True, help="Of the first game.")
 def main(player: str, games: int, seed: int) -> None:
     rules, prices = preset("cutthroat"), defaultdict(list)
-    adviser = Adviser(rules, [player], samples=SAMPLES)
+    adviser = new_adviser(rules, [player], samples=SAMPLES)
     for number in range(seed, seed + games):
         rivals = [Opponent(player, player)] * 2
         record = SavedGame(rules=rules, seed=number, objective="wins", opponents=rivals)

@@ -13,6 +13,7 @@ import click
 import numpy as np
 
 from benchmarks.decisions import decisions, everything_in
+from gin_sim.commands.advise import new_adviser
 from gin_sim.request.defaults import ADVICE_SAMPLES
 from gin_sim.request.job_request import seat_table
 from gin_sim.request.remembered_hand import Remembered, remember
@@ -21,9 +22,9 @@ from gin_sim.simulator.engine.showdown import Showdown, show_down
 from gin_sim.simulator.engine.view import Phase
 from gin_sim.simulator.jit.records import Floats, blank
 from gin_sim.simulator.job.rulebook import preset
-from gin_sim.simulator.methods.advice.adviser import BATCHES, Adviser
+from gin_sim.simulator.methods.advice.adviser import BATCHES
 from gin_sim.simulator.methods.advice.lines import Figure, Line, play_lines
-from gin_sim.simulator.methods.advice.opponent_model import question_in
+from gin_sim.simulator.runner.seated_table import question_in
 
 CASES = [
     ("expert:judge=false", "cutthroat"),
@@ -45,7 +46,7 @@ def knocks(
     book, showdown = preset(rules), blank(Showdown)
     others = [opponent] * (int(book["players"]) - 1)
     seated = seat_table(["expert:judge=false", *others], {"rules": rules, "seed": seed})
-    adviser = Adviser(book, [opponent], samples=samples, seed=seed)
+    adviser = new_adviser(book, [opponent], samples=samples, seed=seed)
     batch_of: dict[object, int] = {}  # like questions share a fit
 
     def risk(hand: int, told: Remembered) -> float:

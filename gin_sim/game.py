@@ -1,7 +1,8 @@
 """The game in Python, one move at a time. It holds no rule: every move is the engine's step."""
 
 from collections.abc import Callable
-from typing import Any, Self, TypeVar
+from functools import partial
+from typing import Any, Self
 
 import numpy as np
 
@@ -15,15 +16,14 @@ from gin_sim.simulator.engine.state import GameState, Hand
 from gin_sim.simulator.engine.view import Phase, View
 from gin_sim.simulator.errors import BadInput, JobFailed
 from gin_sim.simulator.history.transcripts import Transcript, game_transcript, seat_or_none
-from gin_sim.simulator.jit.records import blanks, layout
-from gin_sim.simulator.job.manifest import MOST_GAMES, derived_seed
+from gin_sim.simulator.jit.records import layout
+from gin_sim.simulator.job.manifest import MOST_GAMES
 from gin_sim.simulator.job.rulebook import RuleBook
 from gin_sim.simulator.notation import card_name, read_value, spelled
 from gin_sim.simulator.plugins.python_view import PYTHON_VIEW
-from gin_sim.simulator.runner.lookout import looked_after
-from gin_sim.simulator.runner.seated_table import distinct_seatings, rules_record
-
-Result = TypeVar("Result")
+from gin_sim.simulator.runner.questions import Question, guarded, moment_of, seat_deciding
+from gin_sim.simulator.runner.seated_table import new_setup
+from gin_sim.simulator.runner.threads import Result
 
 PICKLE_FORMAT = 1
 _PRIVATE = ("memory", "float_memory", "random_state")  # the fields of a view that a player writes
@@ -69,12 +69,8 @@ class Game:
             raise BadInput(f"There is no game {number}. They count from 0 to {MOST_GAMES - 1}.")
         self._rules, self._seed = fixed_rules(rules, rule), read_seed(seed)
         self._seats = int(self._rules["players"])
-        self._setup = blanks(Setup, 1)
-        setup = self._setup[0]
-        setup.rules, setup.games_per_block = rules_record(self._rules), 1
-        setup.deck_key = derived_seed(self._seed, "decks")
-        setup.player_key = derived_seed(self._seed, "players")
-        setup.seatings[...] = distinct_seatings(tuple(range(self._seats)))
+        setup: Any = new_setup(self._rules, self._seed, tuple(range(self._seats)))
+        self._setup: Any = np.array([setup], layout(Setup))
         self._begin(number)
 
     def _begin(self, number: int) -> None:
@@ -123,18 +119,12 @@ class Game:
         if not any(player.may_stall for player in self._seated().values()):
             return work(self._game, *arguments)
 
-        def asked() -> tuple[LoadedPlayer, View]:
-            told = int(self._game["being_told"][0])
-            seat = told - 1 if told else int(self._hand["mover"])
-            return self._seated()[seat], self._copy_of_view(seat)[0]
+        def question() -> Question:
+            seat = seat_deciding(self._game[0])
+            return self._seated()[seat].question(self._copy_of_view(seat)[0])
 
-        try:
-            return looked_after(
-                lambda: LoadedPlayer.whereabouts(*asked()), work, self._game, *arguments
-            )
-        except (Exception, SystemExit) as error:
-            player, view = asked()
-            raise player.explained(error, view) from None
+        step = partial(work, self._game, *arguments)
+        return guarded(step, question, lambda: moment_of(self._game[0]))
 
     def _on_ask(self, player: LoadedPlayer, shown: Shown) -> None:
         """A strategy that has an `after_hand` is about to be asked."""
@@ -291,7 +281,7 @@ class Game:
         twin._hold(self._state.copy())
         twin._listeners = self._listeners.copy()
         for seat, player in self._listeners.items():
-            if player.keeps_state:  # it must not hear of hands that somebody only imagines
+            if player.may_keep_state:  # it must not hear of hands that somebody only imagines
                 del twin._listeners[seat]
                 twin._game["seats"]["policy"]["after_hand"][0, seat] = 0
         return twin

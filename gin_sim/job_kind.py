@@ -12,10 +12,6 @@ from gin_sim.simulator.job.tally import JobState, Tally
 from gin_sim.simulator.runner.stages import Stages
 from gin_sim.simulator.stats.summaries import Figures
 
-Resume = Callable[
-    ["JobKind", JobState, Any, Any, bool], JobState
-]  # given workers, cluster and progress
-
 
 @dataclass(frozen=True, kw_only=True)
 class JobKind:
@@ -34,8 +30,6 @@ class JobKind:
     saves_games: bool = False
     flags: Callable[[Job], list[str]] = lambda job: ["--games", str(job.games)]
     """Its own part of the command that plays it again."""
-    own_resume: Callable[[Job], Resume | None] = lambda job: None
-    """What goes on with this job, if its strategies must not be loaded in this process."""
 
     def refuse_nonsense(self, job: Job) -> None:
         if job.precision and not self.margin:

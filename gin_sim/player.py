@@ -3,7 +3,6 @@
 import inspect
 import os
 from collections.abc import Callable, Hashable
-from contextlib import nullcontext
 from functools import partial
 from os import PathLike, fspath
 from typing import Any
@@ -11,47 +10,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gin_sim.request.options import refuse_ranges
-from gin_sim.request.specs import Roster, Spec
-from gin_sim.simulator.engine.cards import Card, has
-from gin_sim.simulator.engine.decisions import ask_policy
-from gin_sim.simulator.engine.hand import IllegalDiscard, legal_discards
-from gin_sim.simulator.engine.state import CALLS, Hand, Policy, Seat, decision_number
-from gin_sim.simulator.engine.view import Phase, View
-from gin_sim.simulator.errors import BadInput, JobFailed
-from gin_sim.simulator.jit.decorators import compiled
-from gin_sim.simulator.jit.intrinsics import clear_record, copy_record, scratch
+from gin_sim.request.specs import Spec, read_entry
+from gin_sim.simulator.engine.cards import Card
+from gin_sim.simulator.engine.state import CALLS, Policy
+from gin_sim.simulator.engine.view import View
+from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.jit.records import blanks
-from gin_sim.simulator.notation import card_name, spelled
-from gin_sim.simulator.plugins.file_stamps import Stamps, are_unchanged, noting_files
-from gin_sim.simulator.plugins.mistakes import has_lines
-from gin_sim.simulator.plugins.policies import fill_policy
+from gin_sim.simulator.plugins.file_stamps import are_unchanged
+from gin_sim.simulator.plugins.gate import in_python
+from gin_sim.simulator.plugins.policies import fill_policy, policy_answer
 from gin_sim.simulator.plugins.python_view import PythonView
-from gin_sim.simulator.runner.faults import blame
-from gin_sim.simulator.runner.lookout import looked_after
+from gin_sim.simulator.runner.questions import Question, guarded
 
 Choice = bool | Card
 MOST_LOADED = 256
-
-_scratch_seat, _scratch_hand = scratch(Seat), scratch(Hand)
-
-
-@compiled
-def _answer(policy: NDArray[np.void], views: NDArray[np.void]) -> tuple[int, bool]:
-    """The move, and whether it is a card. The view changes only if all goes well.
-
-    Each argument is an array of one, which numba takes far sooner than a bare record.
-    """
-    seat, hand, view = _scratch_seat(), _scratch_hand(), views[0]
-    clear_record(seat)
-    copy_record(seat.policy, policy[0])
-    copy_record(seat.player_view, view)
-    seat.number, seat.cards, hand.taken = view.seat, view.hand, view.taken
-    move, is_card = ask_policy(view.phase, seat), view.phase == Phase.DISCARD
-    if is_card and not (0 <= move < 64 and has(legal_discards(hand, seat), move)):
-        raise IllegalDiscard(move)
-    copy_record(view, seat.player_view)
-    return move, is_card
 
 
 def as_array(view: object) -> NDArray[np.void]:
@@ -74,18 +46,15 @@ class LoadedPlayer:
     """A SPEC, loaded and ready to answer."""
 
     def __init__(self, spec: Spec, python: bool = False) -> None:
-        self._given, roster = (spec, python), Roster()
-        is_file = isinstance(spec, str | PathLike) and ".py" in fspath(spec).lower()
-        watch: Any = noting_files() if is_file else nullcontext({})
-        with watch as stamps:
-            self._player = roster.add(spec)
-        refuse_ranges(roster.axes)
-        self.stamps: Stamps = stamps
-        self._strategy = roster.strategies[self._player.strategy]
-        self.policy = self._policy(python)
-        codes = self._strategy.decisions
-        self.has_after_hand, self.keeps_state = "after_hand" in codes, self._strategy.keeps_state
-        self.may_stall = not all(code.built_in for code in codes.values())
+        self._given = spec, python
+        self._player, self.source, self._strategy = read_entry(spec)
+        self.name, self.stamps = self._player.name, self._strategy.stamps
+        policy = blanks(Policy, 1)
+        fill_policy(policy[0], self._strategy, self._player.given, python)
+        self.policy = np.asarray(policy)
+        self.has_after_hand = "after_hand" in self._strategy.decisions
+        self.may_stall = bool(self._strategy.authored)
+        self.may_keep_state = self.may_stall and (python or bool(in_python(self._strategy)))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return LoadedPlayer, self._given  # the policy holds addresses in this process
@@ -93,45 +62,21 @@ class LoadedPlayer:
     def __deepcopy__(self, _: object) -> "LoadedPlayer":
         return self
 
-    def _policy(self, python: bool) -> Any:
-        policy = blanks(Policy, 1)
-        fill_policy(policy[0], self._strategy, self._player.given, python)
-        return np.asarray(policy)
-
     def move(self, view: View) -> Choice:
         views = as_array(view)
         if self.has_after_hand:
             made_of = getattr(view.base, "base", None)  # type: ignore[attr-defined]
             if isinstance(shown := getattr(made_of, "obj", made_of), Shown):
                 shown.on_ask(self, shown)
-        try:
-            if self.may_stall:
-                where = partial(self.whereabouts, view)
-                move, is_card = looked_after(where, _answer, self.policy, views)
-            else:
-                move, is_card = _answer(self.policy, views)
-        except (Exception, SystemExit) as error:
-            raise self.explained(error, view) from None
+        answer = partial(policy_answer, self.policy, views)
+        if self.may_stall:
+            move, is_card = guarded(answer, partial(self.question, view), lambda: 0)
+        else:
+            move, is_card = answer()
         return move if is_card else bool(move)
 
-    def whereabouts(self, view: Any) -> tuple[str, str]:
-        who = f"The strategy {self._player.name}, in {CALLS[decision_number(view.phase)]},"
-        return who, _position(view)
-
-    def explained(self, error: BaseException, view: Any) -> JobFailed:
-        decision = CALLS[decision_number(view.phase)]
-        decide = self._strategy.decisions[decision].functions[decision]
-        if not (isinstance(error, IllegalDiscard) or has_lines(error, decide)):
-            try:
-                _answer(self._policy(python=True), np.array([view]))
-            except Exception as again:
-                error = again
-        headline = f"The strategy {self._player.name} failed in {decision}."
-        return JobFailed("\n".join([headline, *blame(error, decide, view.taken), _position(view)]))
-
-
-def _position(view: View) -> str:
-    return f"Its hand was {spelled(view.hand)}, and the top discard {card_name(view.top_discard)}."
+    def question(self, view: View) -> Question:
+        return Question(self.name, self._strategy, view)
 
 
 _LOADED: dict[Hashable, LoadedPlayer] = {}

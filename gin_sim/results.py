@@ -18,6 +18,8 @@ from gin_sim.simulator.job.command_lines import job_command
 from gin_sim.simulator.job.tally import JobState
 from gin_sim.simulator.notation import read_path
 from gin_sim.simulator.stats.summaries import Summary
+from gin_sim.simulator.store.ledger import write_each
+from gin_sim.simulator.store.migrations import BEFORE_THE_LEDGER
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -44,7 +46,7 @@ class Results(Generic[Found]):
     def __init__(self, state: JobState, kind: JobKind) -> None:
         self._state, self._kind = state, kind
         self._layout = self._kind.layout
-        self._unsaved: dict[int, Any] = {}  # the job's functions and objects, for `replay`
+        self._unsaved: dict[int, Any] = {}  # its functions and objects as they began, for `replay`
         self._drawn: dict[str, Chart] = {}
 
     @cached_property
@@ -67,6 +69,14 @@ class Results(Generic[Found]):
             unfinished=sum(int(tally.totals["unfinished"].sum()) for tally in tallies),
             seconds=sum(tally.seconds for tally in tallies),
             partial=not state.finished,
+            in_python=[
+                {"name": name, "reason": reason}
+                for name, reason in {
+                    each.name: job.strategies[each.strategy].in_python
+                    for each in job.entrants + job.against
+                }.items()
+                if reason
+            ],
         )
         if job.precision and self._kind.margin:
             widest = max(self._kind.margin(job, tally) for tally in tallies)
@@ -150,12 +160,7 @@ class Results(Generic[Found]):
 
     def write_tables(self, folder: str | Path | None = None) -> Path:
         """Write each table as CSV, in `tables` under the job's folder or under another."""
-        from gin_sim.reports.frames import as_csv
-
-        place = self._subfolder(folder, "tables")
-        for name, table in self.tables.items():
-            (place / f"{name}.csv").write_text(as_csv(table), "utf-8")
-        return place
+        return self._write(self._folder_to_write_in(folder), {})[0].parent
 
     def write_report(self, folder: str | Path | None = None, svg: bool = False) -> Path:
         """Write the tables, the charts and report.html, and return the path of that page."""
@@ -165,29 +170,34 @@ class Results(Generic[Found]):
         import_libraries()
         from gin_sim.reports import figure, page
 
-        self.write_tables(folder)
-        place, entries = self._subfolder(folder, "charts"), self._layout.charts(self._study)
+        root, entries = self._folder_to_write_in(folder), self._layout.charts(self._study)
 
-        def draw(number: int) -> page.Picture:
+        def draw(number: int) -> tuple[page.Picture, dict[str, bytes]]:
             entry = entries[number]
-            chart, vector = self._chart(entry), place / f"{entry.name}.svg"
-            vector.with_suffix(".png").write_bytes(png := chart.png())
-            if svg or vector.exists():  # one left from before would show the old figures
-                chart.savefig(vector)
-            return page.Picture(entry.topic, png, chart.description, entry.tables)
+            chart, stem = self._chart(entry), f"charts/{entry.name}"
+            files = {f"{stem}.png": chart.png()}
+            if svg or (root / f"{stem}.svg").exists():  # or it would show the old figures
+                files[f"{stem}.svg"] = chart.svg()
+            return page.Picture(
+                entry.topic, files[f"{stem}.png"], chart.description, entry.tables
+            ), files
 
-        pictures = figure.draw_each(draw, len(entries), cores)
-        path = place.with_name("report.html")
-        path.write_text(page.report(self._study, self._layout, self._listings, pictures), "utf-8")
-        return path
+        drawn = figure.draw_each(draw, len(entries), cores)
+        text = page.report(self._study, self._layout, self._listings, [it for it, _ in drawn])
+        charts = {name: data for _, files in drawn for name, data in files.items()}
+        return self._write(root, charts | {"report.html": text.encode()})[-1]
 
-    def _subfolder(self, folder: str | Path | None, name: str) -> Path:
-        root = folder or self.folder
-        if not root:
+    def _write(self, folder: Path, files: dict[str, bytes]) -> list[Path]:
+        from gin_sim.reports.frames import as_csv
+
+        tables = {f"tables/{name}.csv": as_csv(it).encode() for name, it in self.tables.items()}
+        is_old = folder == self.folder and self._state.job.version in BEFORE_THE_LEDGER
+        return write_each(folder, tables | files, is_old)
+
+    def _folder_to_write_in(self, folder: str | Path | None) -> Path:
+        if not (root := folder or self.folder):
             raise BadInput("These results were not saved. Name a folder to write in.")
-        place = read_path(root) / name
-        place.mkdir(parents=True, exist_ok=True)
-        return place
+        return read_path(root)
 
     def _show(self) -> None:
         """Print it as a command does."""

@@ -5,8 +5,9 @@ import io
 import multiprocessing
 import re
 import sys
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractContextManager
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cache
 from typing import Any, TypeVar
 
@@ -55,9 +56,14 @@ STYLE = {
 Legend = Mapping[str, Artist]
 
 
-def own_style() -> AbstractContextManager[None]:
+_SETTINGS = threading.RLock()  # matplotlib's are shared by all threads
+
+
+@contextmanager
+def own_style() -> Iterator[None]:
     """Ours, whatever the user's own settings are."""
-    return matplotlib.style.context(["default", STYLE])
+    with _SETTINGS, matplotlib.style.context(["default", STYLE]):
+        yield
 
 
 class Chart(Figure):
@@ -72,6 +78,15 @@ class Chart(Figure):
         return image.getvalue()
 
     _repr_png_ = png
+
+    def svg(self) -> bytes:
+        with own_style():
+            self.savefig(image := io.BytesIO(), format="svg")
+        return image.getvalue()
+
+    def savefig(self, *arguments: Any, **keywords: Any) -> None:
+        with _SETTINGS:
+            super().savefig(*arguments, **keywords)
 
 
 @cache

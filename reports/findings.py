@@ -2,8 +2,9 @@
 
 from gin_sim.reports.layout import Layout
 from gin_sim.reports.study import Study
-from gin_sim.reports.wording import several
+from gin_sim.reports.wording import listed, several
 from gin_sim.simulator.engine.rules import MOST_HANDS
+from gin_sim.simulator.notation import one_line
 from gin_sim.simulator.stats.summaries import Row
 
 
@@ -33,6 +34,13 @@ def remarks(study: Study, layout: Layout) -> list[str]:
         said.append("Where net points are shown as –, they were not recorded.")
     if job.start and any(job.start.scores) and job.rules["box_bonus"] and not job.start.boxes:
         said.append("Net points and scores leave out the hands won so far. Give those as --boxes.")
+    keeping = [each for each in job.entrants + job.against if job.strategies[each.strategy].state]
+    if names := list(dict.fromkeys(one_line(each.name) for each in keeping)):
+        deals = "no deal was played twice, and " if job.has_own_deals else ""
+        said.append(
+            f"{listed(names)} may keep state from game to game. So {deals}the intervals come from "
+            "how long stretches of play differ."
+        )
     return said + layout.remarks(study)
 
 

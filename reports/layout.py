@@ -24,7 +24,7 @@ class Layout(NamedTuple):
     at_a_glance: Callable[[Study], Sequence[Listing]]  # the few that a terminal or notebook shows
     charts: Callable[[Study], Sequence[ChartEntry]]  # a function, so that matplotlib loads late
     remarks: Callable[[Study], list[str]] = lambda study: []
-    to_use: Callable[[Study], str | None] = lambda study: None  # the SPEC that the job found
+    advice: Callable[[Study], str] = lambda study: ""  # which player to use, as a last line
 
     def glance(self, study: Study) -> list[Listing]:
         return [listing for listing in self.at_a_glance(study) if listing.length]

@@ -65,12 +65,11 @@ def report(
         (picture, [(name, waiting.pop(name)) for name in picture.tables if name in waiting])
         for picture in pictures
     ]
-    sections[-1][1].extend(waiting.items())
     return _TEMPLATES.get_template("report.html").render(
         study=study,
         finding=finding(study, layout),
-        remarks=remarks(study, layout),
-        sections=sections,
+        remarks=[*remarks(study, layout), *filter(None, [layout.advice(study)])],
+        sections=[*sections, (None, list(waiting.items()))],
         most=MOST_LINES,
         rules=_rules(study),
         strategies=_strategies(study),
@@ -83,7 +82,7 @@ def notebook(study: Study, layout: Layout) -> str:
     return _TEMPLATES.get_template("notebook.html").render(
         study=study,
         finding=finding(study, layout),
-        remarks=remarks(study, layout),
+        remarks=[*remarks(study, layout), *filter(None, [layout.advice(study)])],
         listings=layout.glance(study),
         most=MOST_LINES_AT_A_GLANCE,
     )

@@ -1,7 +1,6 @@
 """Results in a terminal: the finding first, then a few compact tables."""
 
 import io
-import shlex
 
 from rich import box
 from rich.console import Console
@@ -13,7 +12,6 @@ from gin_sim.reports.layout import MOST_LINES_AT_A_GLANCE, Layout
 from gin_sim.reports.listing import Listing
 from gin_sim.reports.study import Study
 from gin_sim.reports.wording import several
-from gin_sim.simulator.notation import one_line
 
 WIDTH = 80
 
@@ -43,8 +41,8 @@ def _print(study: Study, layout: Layout, console: Console) -> None:
             console.print(Text(more, "dim"))
         if listing.note:
             console.print(Text(listing.note, "dim"))
-    if spec := layout.to_use(study):
-        console.print(Text(f"\nTo use it: {one_line(shlex.quote(spec))}"), soft_wrap=True)
+    if advice := layout.advice(study):
+        console.print(Text(f"\n{advice}"), soft_wrap=True)
     console.print(Text(f"\n{study.setting}; {study.summary['seconds']:.1f} s of play", "dim"))
 
 

@@ -3,29 +3,17 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+CARDS_ARE_NUMBERS = (
+    'Cards and sets of cards are whole numbers: see card("As"), cards("As 7h") and bit(card).'
+)
+
 
 class BadInput(ValueError):
     """The request cannot be played as it stands."""
 
 
-class Mistake(BadInput):
-    """A strategy does not load or compile. Its message has several lines."""
-
-
 class JobFailed(RuntimeError):
     """A job stopped during play: a strategy's fault, a full disk, a lost cluster."""
-
-
-class StrategyFailed(JobFailed):
-    """The fault of one player, who is given by its place at the table."""
-
-    def __init__(self, message: str, player: int = 0) -> None:
-        super().__init__(message)
-        self.player = player
-
-
-class OutOfTime(StrategyFailed):
-    """A decision passed the time limit."""
 
 
 class WorkersLost(JobFailed):

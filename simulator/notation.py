@@ -3,12 +3,13 @@
 import math
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal
 from numbers import Integral
 from pathlib import Path
+from typing import Any
 
-from gin_sim.simulator.errors import BadInput
+from gin_sim.simulator.errors import CARDS_ARE_NUMBERS, BadInput
 
 RANKS = "A23456789TJQK"
 SUITS = "cdhs"
@@ -17,7 +18,7 @@ _CARD = re.compile(r"(10|[2-9atjqk])([cdhs])")
 _YES_OR_NO = {"true": True, "yes": True, "on": True, "1": True}
 _YES_OR_NO |= {"false": False, "no": False, "off": False, "0": False}
 
-_DECK = 0x1FFF_1FFF_1FFF_1FFF
+DECK_BITS = 0x1FFF_1FFF_1FFF_1FFF
 
 Value = bool | int | float
 GivenCard = str | int
@@ -31,11 +32,6 @@ class CardSet(int):
 def cards(text: str) -> int:
     """The set of cards written as, say, `"As Td 7h"`."""
     return sum(1 << card for card in card_list(text))
-
-
-def card(text: str) -> int:
-    """The one card written as, say, `"As"`."""
-    return one_card(text, "card()")
 
 
 def card_list(text: str) -> list[int]:
@@ -62,7 +58,7 @@ def card_text(given: object) -> str:
 
 def cards_text(given: object) -> str:
     """The same for any cards: text, a list, or a set."""
-    if isinstance(given, Integral) and not int(given) & ~_DECK:
+    if isinstance(given, Integral) and not int(given) & ~DECK_BITS:
         # Empty sets come from views, as numpy's numbers, and the ace of clubs from `card`.
         is_a_set = isinstance(given, CardSet) or (given == 0 and not isinstance(given, int))
         if card_name(int(given)) != "none" and not is_a_set:
@@ -82,6 +78,19 @@ def one_card(text: str, what: str) -> int:
     return found[0]
 
 
+def whole_number(given: Any, helper: str) -> int:
+    """For a helper that takes a card, or a set of them."""
+    if not isinstance(given, Integral):
+        raise BadInput(f"{helper} cannot take {given!r:.30}. {CARDS_ARE_NUMBERS}")
+    return int(given)
+
+
+def as_list(given: Any) -> list[Any]:
+    """One thing, or any number of them."""
+    is_one = isinstance(given, str | bytes | Mapping) or not isinstance(given, Iterable)
+    return [given] if is_one else list(given)
+
+
 def card_name(card: int) -> str:
     """A card as text, such as `"7h"`."""
     is_card = 0 <= card < 64 and card % 16 < len(RANKS)
@@ -89,7 +98,7 @@ def card_name(card: int) -> str:
 
 
 def card_names(cards: int) -> list[str]:
-    """A set of cards as text, by suit and rank.
+    """A list of the names of a set's cards, by suit and rank.
 
     Args:
         cards: A set of cards.
@@ -98,6 +107,7 @@ def card_names(cards: int) -> list[str]:
         >>> gin_sim.card_names(gin_sim.cards("5h 6h 7h"))
         ['5h', '6h', '7h']
     """
+    cards = whole_number(cards, "card_names") & DECK_BITS
     return [card_name(card) for card in range(64) if cards >> card & 1]
 
 
@@ -125,6 +135,8 @@ def split_spec(text: str) -> tuple[str, str]:
 
 def read_path(text: str | os.PathLike[str]) -> Path:
     """With `~` for the home folder."""
+    if not isinstance(text, str | os.PathLike) or "\0" in str(text):
+        raise BadInput(f"A name or a path is wanted here, not {text!r:.40}.")
     return Path(os.path.expanduser(text))  # noqa: PTH111 (Path's own raises for ~mine.py)
 
 
@@ -192,3 +204,25 @@ def one_line(text: str) -> str:
 def inert(text: str) -> str:
     """Users' text for a CSV file, such that no spreadsheet runs it."""
     return "'" * text.lstrip().startswith(("=", "+", "-", "@")) + one_line(text)
+
+
+def settings_in(parts: Iterable[object], example: str) -> list[tuple[str, str]]:
+    """`KEY=VALUE`s."""
+    settings = []
+    for part in filter(str.strip, map(str, parts)):
+        key, equals, value = (text.strip() for text in part.partition("="))
+        if not (key and equals):
+            raise BadInput(f"'{part}' must be KEY=VALUE, as in {example}.")
+        settings.append((key, value))
+    return settings
+
+
+def by_name(settings: Iterable[tuple[Any, Any]], name_of: Callable[[str], str]) -> dict[str, Any]:
+    """Under each key's proper name. One may be spelt in two ways, but not given two values."""
+    found: dict[str, tuple[Any, Any]] = {}
+    for key, value in settings:
+        first_key, first = found.setdefault(name_of(str(key)), (key, value))
+        if written(first).lower() != written(value).lower():
+            both = f"{first_key}={written(first)} and {key}={written(value)}"
+            raise BadInput(f"{name_of(str(key))} is given two values: {both}. Keep one.")
+    return {name: value for name, (_, value) in found.items()}

@@ -26,7 +26,7 @@ def learned_player(
         >>> masters = files("gin_sim.strategies") / "master.weights"
         >>> draw, discard, knock = gin_sim.learned_player(masters)
     """
-    network = read_weights(Path(weights))
+    network = read_weights(weights)
 
     def draw(view: View, limit: Limit = 10, until: Until = 50) -> bool:
         return best_move(lined_up(network), view, limit, until) == 1

@@ -16,7 +16,7 @@ from typing import Annotated
 
 from gin_sim import View, bit, each
 
-from ._expert.knock_edge import knock_edge
+from ._expert.knock_edge import PATIENCE, knock_edge
 from ._expert.worths import (
     DISCARD,
     DRAW,
@@ -31,8 +31,6 @@ from .simple import Limit, Until
 
 Judge = Annotated[bool, "Weigh each knock; if false, knock whenever limit and until allow"]
 Patience = Annotated[float, (-3, 3), "The edge that a knock needs, in % of the game"]
-
-PATIENCE = 0.48
 
 
 def draw(

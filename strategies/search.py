@@ -19,7 +19,7 @@ from gin_sim import View, bit, count, each, play_out, random_below
 
 from . import expert, simple
 from ._expert.game_chance import game_chance
-from ._expert.knock_edge import knock_edge
+from ._expert.knock_edge import PATIENCE, knock_edge
 from ._expert.likely_hands import likely_hands
 from ._expert.sketch import quick_discard, quick_knock
 from ._expert.worths import DISCARD, DRAW, candidates, discard_worths, loose_cards, take_worth
@@ -55,7 +55,7 @@ def discard(view: View, limit: Limit = 10, until: Until = 50, samples: Samples =
         most = max(most, hunches[index])
         if card == view.best_discard:
             least_deadwood = index
-    if expert.would_knock(view, kept, limit, until, True, expert.PATIENCE):
+    if expert.would_knock(view, kept, limit, until, True, PATIENCE):
         hunches[least_deadwood] = most + knock_edge(view, kept) / point(view)
     return best_move(view, moves, hunches, discard_error(view), samples)
 

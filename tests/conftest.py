@@ -103,3 +103,11 @@ def wait_until():
             time.sleep(0.02)
 
     return wait_until
+
+
+@pytest.fixture
+def no_time_to_load(monkeypatch):
+    """For a strategy that is stuck in its first call, which has that time too."""
+    from gin_sim.simulator.runner import watchdog
+
+    monkeypatch.setattr(watchdog, "LOAD_SECONDS", 3)

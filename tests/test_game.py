@@ -11,7 +11,7 @@ from support import referee
 
 import gin_sim
 from gin_sim import BadInput, Game, JobFailed, Phase, ask
-from gin_sim.cli import narration
+from gin_sim.reports import narration
 from gin_sim.simulator.job.rulebook import PRESETS
 from gin_sim.simulator.runner import watchdog
 
@@ -297,7 +297,7 @@ def test_a_fault_in_after_hand_has_its_line_and_the_game_goes_on(write):
 def test_a_decision_that_does_not_return_is_named(monkeypatch, wait_until):
     notices = []
     monkeypatch.setattr(watchdog, "NOTICE_SECONDS", 0.2)
-    monkeypatch.setattr(watchdog, "to_stderr", notices.append)
+    monkeypatch.setattr("gin_sim.simulator.runner.questions.note", notices.append)
 
     class Slow:
         def discard(self, view):

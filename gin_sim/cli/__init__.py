@@ -12,8 +12,8 @@ from typing import Any
 import click
 
 from gin_sim.cli import advise, flags, games, jobs, play, strategies
-from gin_sim.cli.output import note
 from gin_sim.simulator.errors import BadInput, JobFailed, system_error
+from gin_sim.simulator.notes import note
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 

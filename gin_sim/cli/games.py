@@ -6,7 +6,8 @@ from typing import Any, TypeVar
 
 import click
 
-from gin_sim.cli import flags, narration
+import gin_sim
+from gin_sim.cli import flags
 from gin_sim.cli.output import say, say_json, say_table, working
 from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.job.rulebook import OPTIONS, PRESETS, as_toml, preset
@@ -55,10 +56,10 @@ def score(
     Ten cards give their melds and deadwood, and eleven the best discard too. Two hands are a
     showdown: the knocker's first.
     """
-    from gin_sim.commands import score
+    from gin_sim.reports import narration
 
     with working():
-        found = score.score(*cards, rules=rules, rule=rule, upcard=upcard)
+        found = gin_sim.score(*cards, rules=rules, rule=rule, upcard=upcard)
     if style == "json":
         say_json(found)
     elif "outcome" in found:
@@ -98,7 +99,7 @@ def replay(
 
     Give a saved folder; or else a SPEC for each seat, with --seed and the options after it.
     """
-    from gin_sim.commands import replay
+    from gin_sim.reports import narration
 
     if rows and style == "json":
         raise BadInput("--rows prints CSV. Leave out one of --rows and --format json.")
@@ -113,7 +114,7 @@ def replay(
             watch_games(source, game, **options)
         return
     with working():
-        games = replay.replay(source, 0 if game is None and not is_csv else game, **options)
+        games = gin_sim.replay(source, 0 if game is None and not is_csv else game, **options)
     if is_csv:
         for text in _worked_out(games.csv(rows or "hands")):
             click.echo(text, nl=False)

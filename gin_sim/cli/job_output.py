@@ -5,8 +5,9 @@ from typing import Any
 import click
 
 import gin_sim
-from gin_sim.cli.output import note, say_json, working
+from gin_sim.cli.output import say_json, working
 from gin_sim.simulator.errors import BadInput, JobFailed
+from gin_sim.simulator.notes import note
 
 
 def _show(results: Any, style: str) -> None:
@@ -27,7 +28,7 @@ def show_and_write(results: Any, style: str, no_report: bool = False, svg: bool 
 
 
 def _write(results: Any, no_report: bool, svg: bool) -> None:
-    from gin_sim.simulator.runner.workers import usable_cores
+    from gin_sim.simulator.runner.threads import usable_cores
 
     try:
         if no_report:
@@ -46,11 +47,12 @@ def _write(results: Any, no_report: bool, svg: bool) -> None:
 def play_job(command: str, *arguments: Any, style: str, no_report: bool, **options: Any) -> None:
     """Call the API function of this name, print its results, and only then draw them."""
     from gin_sim.commands.resume import kind_of
-    from gin_sim.reports.preload import import_during_play
-    from gin_sim.simulator.runner.stages import Interrupted
+    from gin_sim.reports.preload import import_libraries
+    from gin_sim.simulator.runner.stages import UNDER_WAY, Interrupted
+    from gin_sim.simulator.runner.threads import on_a_thread
 
     if not no_report and options.get("out", True):  # `resume` has a folder of its own
-        import_during_play()
+        on_a_thread(lambda: UNDER_WAY.wait() and import_libraries())  # type: ignore[func-returns-value]
     try:
         with working():
             results = getattr(gin_sim, command)(*arguments, **options, report=False, progress=True)

@@ -10,14 +10,11 @@ from typing import Any
 import click
 
 from gin_sim.simulator.notation import printable
+from gin_sim.simulator.notes import note
 
 
 def say(text: str = "") -> None:
     click.echo(printable(text))
-
-
-def note(text: str) -> None:
-    click.echo(printable(text), err=True)
 
 
 def say_json(data: Any, indent: int | None = 2) -> None:

@@ -1,7 +1,7 @@
 """The `play` command."""
 
-import shlex
 import sys
+from pathlib import Path
 from typing import Any
 
 import click
@@ -10,6 +10,7 @@ import gin_sim
 from gin_sim.cli import flags
 from gin_sim.cli.output import say, say_json, say_table
 from gin_sim.request.defaults import OPPONENT
+from gin_sim.simulator.notes import command_line
 
 MISTAKES_SHOWN = 5
 
@@ -66,4 +67,4 @@ def _say_result(played: Any) -> None:
         )
         say_table([heading, *rows], words=4)
     wish = "review it" if played["over"] else "go on"
-    say(f"To {wish}: gin-sim play {shlex.quote(played['folder'])}")
+    say(f"To {wish}: {command_line('play', Path(played['folder']))}")

@@ -1,6 +1,7 @@
 """The commands for those who write strategies."""
 
-import shlex
+import errno
+import os
 import textwrap
 from pathlib import Path
 from typing import Any
@@ -8,9 +9,11 @@ from typing import Any
 import click
 
 from gin_sim.cli import flags
-from gin_sim.cli.output import note, say, say_json, say_table, working
+from gin_sim.cli.output import say, say_json, say_table, working
 from gin_sim.simulator.errors import BadInput
+from gin_sim.simulator.files import write_file
 from gin_sim.simulator.notation import read_path, written
+from gin_sim.simulator.notes import command_line, note
 
 TEMPLATE = Path(__file__).parents[1] / "commands" / "template.py"
 
@@ -74,13 +77,14 @@ def new(name: str) -> None:
         raise BadInput(f"'{name}' is no name for a file. Try `gin-sim new mine`.")
     path = read_path(name if name.lower().endswith(".py") else f"{name}.py")
     try:
-        with path.open("xb") as file:
-            file.write(TEMPLATE.read_bytes())
+        if os.path.lexists(path):
+            raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST))
+        write_file(path, TEMPLATE.read_bytes())
     except OSError as error:
         raise BadInput(f"Cannot write {path}: {error.strerror}. Choose another name.") from None
-    quoted = shlex.quote(str(path))
     say(f"Wrote {path}. Edit it, and then:")
-    say(f"  gin-sim check {quoted}\n  gin-sim compare {quoted} simple --against simple")
+    say(f"  {command_line('check', path)}")
+    say(f"  {command_line('compare', path, 'simple', '--against', 'simple')}")
 
 
 @flags.command(flags.MAKE, "check mine.py", "check mine.py:limit=5 --python")
@@ -96,7 +100,9 @@ def check(spec: str, seed: str | None, python: bool, time_limit: str | None, sty
         say_json(found)
         return
     say(f"{found['name']} made only legal moves under every preset, and is repeatable.")
-    if positions := found["positions_compared"]:
+    if found["in_python"]:
+        say(f"It plays as Python. {found['in_python'][0]['reason']}")
+    elif positions := found["positions_compared"]:
         say(f"Compiled and in Python, it gave the same answers in {positions:,} positions.")
     rows = [
         [

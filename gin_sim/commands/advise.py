@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from typing import TypedDict, Unpack
 
 from gin_sim.request.defaults import ADVICE_SAMPLES
+from gin_sim.request.job_request import seat_table
 from gin_sim.request.options import RuleChanges, RulesSource, fixed_rules, read_objective, read_seed
 from gin_sim.request.remembered_hand import NOTHING_TAKEN, Remembered, remember
 from gin_sim.request.specs import Spec, listed
-from gin_sim.simulator.job.manifest import ObjectiveName
+from gin_sim.simulator.job.manifest import ObjectiveName, fill_seats
 from gin_sim.simulator.job.rulebook import RuleBook
 from gin_sim.simulator.methods.advice.adviser import STRONG_PLAYER, Adviser
 from gin_sim.simulator.methods.advice.position import Position
@@ -82,7 +83,7 @@ def advise(
     book, goal = fixed_rules(rules, rule), read_objective(objective)
     deals, fixed_seed = read_count(str(samples), "--samples", MOST_SAMPLES), read_seed(seed)
     position = remember(cards, remembered, book)
-    adviser = Adviser(book, () if against is None else listed(against), goal, deals, fixed_seed)
+    adviser = new_adviser(book, () if against is None else listed(against), goal, deals, fixed_seed)
     names = [player.name for player in adviser.seated.table.players[1:] if adviser.is_named]
     if names and (seconds := adviser.seconds_needed()) > LONG_WAIT:
         print(printable(_slow(seconds, names)), file=sys.stderr, flush=True)
@@ -138,3 +139,17 @@ def _unusual(alike: int, opponent: str) -> str:
         f"In the hands that {opponent} was watched playing, only {alike} positions were like this "
         "one. The guess at its hand may be off by more than the intervals show."
     )
+
+
+def new_adviser(
+    rules: RuleBook,
+    against: Sequence[Spec] = (),
+    objective: ObjectiveName = "wins",
+    samples: int = ADVICE_SAMPLES,
+    seed: int = 0,
+    workers: int | None = None,
+) -> Adviser:
+    """`against` is the opponent, and then the resting player if that is another."""
+    rivals = fill_seats(against or [STRONG_PLAYER], rules)
+    seated = seat_table([STRONG_PLAYER, *rivals], {"rules": rules, "seed": seed})
+    return Adviser(seated, bool(against), objective, samples, workers)

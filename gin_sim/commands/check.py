@@ -3,16 +3,15 @@
 from typing import Any, TypedDict, cast
 
 from gin_sim.commands.run import RunSummary, run
-from gin_sim.request.job_request import seat_table
 from gin_sim.request.options import Options, read_seed
-from gin_sim.request.specs import Spec
+from gin_sim.request.specs import Spec, read_entry
 from gin_sim.simulator.errors import JobFailed
 from gin_sim.simulator.job.rulebook import DEFAULT_PRESET, PRESETS, preset
 from gin_sim.simulator.plugins.catalogue import FALLBACK
-from gin_sim.simulator.runner.gate import compare_readings
+from gin_sim.simulator.plugins.gate import admit
 
 SECONDS_A_PRESET = 0.5  # of play, and as much again of asking both ways
-MOST_GAMES, MOST_POSITIONS = 30_000, 10_000
+MOST_GAMES = 30_000
 _FIGURES = ("win_rate", "low", "high", "net_points", "net_points_low", "net_points_high")
 
 
@@ -34,6 +33,7 @@ class CheckSummary(TypedDict):
     against: str
     games_per_second: float
     positions_compared: int  # asked both compiled and in Python
+    in_python: list[dict[str, str]]
     presets: list[PresetRow]
 
 
@@ -53,7 +53,7 @@ def check(
         time_limit: The most seconds that one decision may take.
 
     Raises:
-        BadInput: If it does not load or compile, or plays otherwise compiled than in Python.
+        BadInput: If it does not load.
         JobFailed: If it fails in play, makes an illegal move, or does not repeat with the seed.
 
     Example:
@@ -72,29 +72,29 @@ def check(
     def affordable(trial: RunSummary) -> int:
         return min(max(1, int(SECONDS_A_PRESET * trial["games"] / trial["seconds"])), MOST_GAMES)
 
-    def compare_both_ways(rules: str) -> int:
-        seated = seat_table(tables[rules], options | {"rules": rules})
-        job, limits = seated.job, (SECONDS_A_PRESET, MOST_POSITIONS)
-        return compare_readings(job, seated.strategies, job.entrants[0], fixed_seed, *limits)
-
     def row(rules: str, summary: Any) -> PresetRow:
         about = {"preset": rules, "games": summary["games"], "par": 1 / len(summary["players"])}
         return cast(PresetRow, about | {key: summary["players"][0][key] for key in _FIGURES})
 
+    player, _, strategy = read_entry(spec)
+    checks = [] if python else [it for code in strategy.authored if (it := admit(code).cross_check)]
+    for each in checks:
+        each.look_again(seconds=SECONDS_A_PRESET * len(PRESETS))
+    asked = sum(each.asked for each in checks)
     games = affordable(play(DEFAULT_PRESET, affordable(play(DEFAULT_PRESET, 1))))
     runs = {name: play(name, games) for name in PRESETS}
     first, again = runs[DEFAULT_PRESET], play(DEFAULT_PRESET, games, workers=2)
-    name = seat_table(tables[DEFAULT_PRESET], options).job.entrants[0].name
     if (first["players"], first["hands"]) != (again["players"], again["hands"]):
         raise JobFailed(
-            f"{name} is not repeatable: seed {fixed_seed} gave two different results. Take random "
-            "numbers from random_below(view, n), and keep what changes in view.memory."
+            f"{player.name} is not repeatable: seed {fixed_seed} gave two different results. "
+            "Take random numbers from random_below(view, n), and keep what changes in view.memory."
         )
     return {
-        "name": name,
+        "name": player.name,
         "seed": fixed_seed,
         "against": FALLBACK,
         "games_per_second": first["games"] / first["seconds"],
-        "positions_compared": sum(map(compare_both_ways, PRESETS)),
+        "positions_compared": sum(each.asked for each in checks) - asked,
+        "in_python": again["in_python"],
         "presets": [row(rules, summary) for rules, summary in runs.items()],
     }

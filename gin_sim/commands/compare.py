@@ -2,18 +2,19 @@
 
 import itertools
 import math
+import os
 from collections.abc import Sequence
+from contextlib import closing
 from os import PathLike
 from typing import Any, Literal, TypedDict, Unpack
 
 import msgspec
 from msgspec.structs import replace
 
-from gin_sim.commands import tournament
-from gin_sim.commands.launch import launch
+from gin_sim.commands.launch import free_folder, launch, new_pool
 from gin_sim.job_kind import JobKind
 from gin_sim.reports.compare import LAYOUT
-from gin_sim.request.defaults import DEFAULT_GAMES
+from gin_sim.request.defaults import DEFAULT_GAMES, TOURNAMENT_SECONDS
 from gin_sim.request.job_request import new_request
 from gin_sim.request.options import (
     Numbers,
@@ -24,13 +25,14 @@ from gin_sim.request.options import (
     refuse_ranges,
     takes_options,
 )
-from gin_sim.request.specs import Spec, listed, with_folders_opened
+from gin_sim.request.specs import Spec, listed, read_entry, split_name, with_folders_opened
 from gin_sim.results import Results
 from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.job.manifest import MOST_TABLES, Job, Saved, Stage, Table
 from gin_sim.simulator.job.tally import JobState
-from gin_sim.simulator.runner.dropped import Dropped, seating_order
+from gin_sim.simulator.job.validation import check_job
 from gin_sim.simulator.runner.stages import Stages
+from gin_sim.simulator.runner.tournament import Dropped, seating_order, with_entrants
 from gin_sim.simulator.stats import comparison
 from gin_sim.simulator.stats.summaries import Difference, Rates, Standing, Summary
 
@@ -113,6 +115,8 @@ def compare(
     entrants, field = with_folders_opened(listed(specs)), listed(against)
     seats = int(fixed_rules(options.get("rules"), options.get("rule"))["players"])
     _check_size(len(entrants), seats, bool(field))  # before any of them is loaded
+    if (keep_going or entrants != list(listed(specs))) and options.get("time_limit") is None:
+        options["time_limit"] = TOURNAMENT_SECONDS
     # With `keep_going` the players are loaded in other processes, and join the job there.
     here, facing = ([], ()) if keep_going else (entrants, field)
     job, strategies = new_request("compare", here, facing, options, DEFAULT_GAMES["compare"])
@@ -122,9 +126,26 @@ def compare(
         start=read_start(job.rules, scores, dealer, resting, boxes),
         settings={"order": seating_order(job.entrants)},
     )
-    if keep_going:
-        return tournament.hold(KIND, job, entrants, field, options)
-    return launch(KIND, (job, strategies), options)
+    if not keep_going:
+        return launch(KIND, (job, strategies), options)
+    check_job(job)
+    if options.get("cluster") is not None:
+        raise BadInput("--keep-going plays on this machine. Leave out --cluster.")
+    free_folder(options.get("out"))  # before the entrants take their time to load
+    named = [(split_name(text)[0], text) for text in map(_text, entrants)]
+    with closing(new_pool(options)) as pool:
+        announce = bool(options.get("progress"))
+        job = with_entrants(job, named, list(map(_text, field)), read_entry, pool, announce)
+        return launch(KIND, (job, []), options, pool)
+
+
+def _text(spec: Spec) -> str:
+    if not isinstance(spec, str | PathLike):
+        raise BadInput(
+            "With keep_going, each strategy is loaded in another process, so it must be a name or "
+            "a path. Put your functions in a file."
+        )
+    return os.fspath(spec).strip()
 
 
 def _check_size(entrants: int, seats: int, has_field: bool) -> None:
@@ -172,18 +193,13 @@ def _summarise(state: JobState) -> dict[str, Any]:
     return comparison.summarise(state.job, state.counted[0]) | {"dropped": dropped}
 
 
-def _keeps_going(job: Job) -> bool:
-    return bool(job.settings.get("keep_going"))
-
-
 KIND = JobKind(
     name="compare",
     check=_check,
     plan=_plan,
     summarise=_summarise,
     margin=comparison.margin,
-    flags=lambda job: ["--games", str(job.games), *["--keep-going"] * _keeps_going(job)],
-    own_resume=lambda job: tournament.go_on if _keeps_going(job) else None,
+    flags=lambda job: ["--games", str(job.games), *(["--keep-going"] if job.keeps_going else [])],
     figures={"by_other_objective": comparison.by_other_objective},
     layout=LAYOUT,
 )

@@ -1,42 +1,50 @@
-"""Start a new job."""
+"""Start a new job, or see a saved one through."""
 
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Sequence
+from contextlib import ExitStack, closing, suppress
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from gin_sim.job_kind import JobKind
 from gin_sim.request.job_request import Request
-from gin_sim.request.options import Options
+from gin_sim.request.options import Options, read_workers
 from gin_sim.results import Results
+from gin_sim.simulator.errors import BadInput
+from gin_sim.simulator.job.sources import admitted, detached
 from gin_sim.simulator.job.tally import JobState
 from gin_sim.simulator.job.validation import check_job
 from gin_sim.simulator.notation import read_path
-from gin_sim.simulator.runner.pool import Pool
-from gin_sim.simulator.runner.stages import see_through
-from gin_sim.simulator.store.folder import (
-    new_folder,
-    refuse_overwriting,
-    refuse_unsaveable,
-    sole_use,
-)
+from gin_sim.simulator.plugins.strategy import Strategy
+from gin_sim.simulator.runner.stages import Stages
+from gin_sim.simulator.runner.workers import WorkerPool
+from gin_sim.simulator.store.folder import claimed, refuse_overwriting, refuse_unsaveable
 
 
-def launch(kind: JobKind, request: Request, options: Options) -> Results[Any]:
+def launch(
+    kind: JobKind, request: Request, options: Options, pool: WorkerPool | None = None
+) -> Results[Any]:
     job, strategies = request
     check_job(job)
     kind.refuse_nonsense(job)
-    state, out = JobState(job), options.get("out")
+    out = options.get("out")
     named = free_folder(out)
-    pool = Pool(job, strategies, options.get("workers"), options.get("cluster"))
-    with closing(pool), saving(state, out, named):
-        finish(kind, state, pool, options.get("progress", False))
-    results = results_of(kind, state, options.get("report", True))
-    results._unsaved = {at: each for at, each in enumerate(strategies) if not each.source}
+    state = JobState(admitted(job, strategies) if strategies else job)
+    as_they_began = strategies
+    with suppress(BadInput):  # then so does a replay say that a player cannot be copied
+        as_they_began = strategies and detached(state.job, strategies)
+    with closing(pool or new_pool(options)) as pool, ExitStack() as saving:
+        pool.seat(state.job, strategies)  # first, so that a refusal leaves no folder
+        if out:
+            refuse_unsaveable(job)
+            state.folder = saving.enter_context(claimed(named, job.kind))
+        finish(kind, state, strategies, pool, options)
+    results = results_of(kind, state, options)
+    results._unsaved = {at: each for at, each in enumerate(as_they_began) if not each.source}
     return results
 
 
-def free_folder(out: str | Path | bool | None) -> Path | None:
+def free_folder(out: str | PathLike[str] | bool | None) -> Path | None:
     """The folder that `out` names, if it names one."""
     named = read_path(out) if out and out is not True else None
     if named:
@@ -44,25 +52,23 @@ def free_folder(out: str | Path | bool | None) -> Path | None:
     return named
 
 
-@contextmanager
-def saving(state: JobState, out: object, named: Path | None) -> Iterator[None]:
-    """Give the job a folder to itself, if it is to be saved."""
-    if not out:
-        yield
-        return
-    refuse_unsaveable(state.job)
-    state.folder = new_folder(named, state.job.kind)
-    with sole_use(state.folder):
-        refuse_overwriting(state.folder)  # somebody may have come first
-        yield
+def new_pool(options: Options) -> WorkerPool:
+    return WorkerPool(read_workers(options.get("workers")), options.get("cluster"))
 
 
-def finish(kind: JobKind, state: JobState, pool: Pool, progress: bool) -> None:
-    see_through(state, kind.plan, kind.margin, pool, progress)
+def finish(
+    kind: JobKind,
+    state: JobState,
+    strategies: Sequence[Strategy],
+    pool: WorkerPool,
+    options: Options,
+) -> None:
+    progress = bool(options.get("progress"))
+    Stages(state, strategies, pool, kind.margin, progress).see_through(kind.plan)
 
 
-def results_of(kind: JobKind, state: JobState, report: bool) -> Results[Any]:
+def results_of(kind: JobKind, state: JobState, options: Options) -> Results[Any]:
     results: Results[Any] = Results(state, kind)
-    if report and state.folder:
+    if options.get("report", True) and state.folder:
         results.write_report()
     return results

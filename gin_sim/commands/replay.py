@@ -1,16 +1,15 @@
 """`replay`: find the table of a job, or seat one, and play its games again from their seed."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property, partial
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from os import PathLike
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Literal, overload
 
 import numpy as np
 from msgspec.structs import replace
 
 from gin_sim.commands.resume import open_job
-from gin_sim.request import job_request
+from gin_sim.request.job_request import table_request
 from gin_sim.request.options import Numbers, Options, RuleChanges, RulesSource, read_time_limit
 from gin_sim.request.specs import Spec
 from gin_sim.results import Results
@@ -29,14 +28,13 @@ from gin_sim.simulator.jit.records import Ints, blanks, layout
 from gin_sim.simulator.job.manifest import MOST_GAMES
 from gin_sim.simulator.job.rulebook import RuleBook
 from gin_sim.simulator.notation import read_value
-from gin_sim.simulator.runner.faults import guarded
+from gin_sim.simulator.runner.replayer import Replayer, replayer_of_table
 from gin_sim.simulator.runner.saved_strategies import played_tables, same_strategies
 from gin_sim.simulator.runner.seated_table import SeatedTable
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-Played = TypeVar("Played")
 ROWS = {"hands": HandRow, "turns": TurnRow}
 MOST_ROWS_A_FRAME = 10_000_000
 
@@ -47,9 +45,9 @@ class Replay(Sequence[Transcript]):
     It keeps no game, but plays each again when it is wanted.
     """
 
-    def __init__(self, seated: SeatedTable, games: range, twice: bool = False) -> None:
-        self._seated, self._games, self._twice = seated, games, twice
-        self._names = [player.name for player in seated.table.players]
+    def __init__(self, replayer: Replayer, games: range) -> None:
+        self._replayer, self._games = replayer, games
+        self._names = [player.name for player in replayer.table.players]
 
     def __len__(self) -> int:
         return len(self._games)
@@ -60,7 +58,7 @@ class Replay(Sequence[Transcript]):
     def __getitem__(self, at: slice) -> "Replay": ...
     def __getitem__(self, at: int | slice) -> "Transcript | Replay":
         if isinstance(at, slice):
-            return Replay(self._seated, self._games[at], self._twice)
+            return Replay(self._replayer, self._games[at])
         return next(self._transcripts([self._games[at]]))
 
     def __iter__(self) -> Iterator[Transcript]:
@@ -72,7 +70,7 @@ class Replay(Sequence[Transcript]):
     @property
     def rules(self) -> RuleBook:
         """Every rule's value at this table, by name."""
-        return self._seated.job.rules | self._seated.table.rules
+        return self._replayer.job.rules | self._replayer.table.rules
 
     @cached_property
     def hands(self) -> "DataFrame":
@@ -107,42 +105,33 @@ class Replay(Sequence[Transcript]):
         return as_frame(ROWS[rows], batches, self._names)
 
     def _transcripts(self, games: Sequence[int]) -> Iterator[Transcript]:
-        seated, hands = self._seated, blanks(Hand, MOST_HANDS)
+        hands = blanks(Hand, MOST_HANDS)
 
-        def play(number: int) -> Transcript:
+        def play(seated: SeatedTable, number: int) -> Transcript:
             seated.play(range(number, number + 1), hands=hands)
             sheet = seated.game.sheet
             names = [self._names[player] for player in sheet.players[: len(self._names)]]
             return game_transcript(sheet, names, hands[: sheet.hands])
 
-        return (self._played(play, number) for number in games)
+        return (self._replayer.play(play, number) for number in games)
 
     def _rows(self, rows: str) -> Iterator[tuple[Ints, int]]:
         """Batches of rows, each with the count of games played so far."""
         # Memory that is never written to costs nothing.
         hands: Any = np.empty(MOST_HAND_ROWS, layout(HandRow))
         turns: Any = np.empty(MOST_TURN_ROWS * (rows == "turns"), layout(TurnRow))
-        seated, games, done = self._seated, self._games, 0
+        games, done, has_state = self._games, 0, self._replayer.job.has_state
 
-        def play(start: int) -> tuple[int, bytes]:
-            stop = games.stop if games.step == 1 else start + 1
+        def play(seated: SeatedTable, start: int) -> tuple[int, bytes]:
+            stop = games.stop if games.step == 1 and not has_state else start + 1
             stop, *counts = play_rows(seated.setup, start, stop, seated.game, hands, turns)
             wanted = turns[: counts[1]] if len(turns) else hands[: counts[0]]
             return stop - start, wanted.tobytes()
 
         while done < len(games):
-            played, data = self._played(play, games[done])
+            played, data = self._replayer.play(play, games[done])
             done += played
             yield np.frombuffer(data, np.int64).reshape(-1, len(ROWS[rows].__annotations__)), done
-
-    def _played(self, play: Callable[[int], Played], number: int) -> Played:
-        played = guarded(self._seated, partial(play, number))
-        if self._twice and played != guarded(self._seated, partial(play, number)):
-            raise BadInput(
-                "A strategy here plays differently each time, so the saved game cannot be shown. "
-                "`gin-sim check` finds which."
-            )
-        return played
 
 
 def replay(
@@ -201,8 +190,11 @@ def replay(
     options = Options(
         seed=seed, rules=rules, rule=rule, seating=seating, python=python, time_limit=time_limit
     )
-    seated = job_request.seat_table(source, options, *position)
-    return Replay(seated, _numbers(games if games is not None else 0, "--game", MOST_GAMES))
+    job, strategies = table_request(source, options, *position)
+    return Replay(
+        replayer_of_table(job, strategies),
+        _numbers(games if games is not None else 0, "--game", MOST_GAMES),
+    )
 
 
 def _of_a_job(
@@ -212,7 +204,7 @@ def _of_a_job(
     python: bool,
     time_limit: float | None,
 ) -> Replay:
-    state = source._state if isinstance(source, Results) else open_job(Path(source))
+    state = source._state if isinstance(source, Results) else open_job(source)
     tables = played_tables(state)
     place = int(read_value(str(table), int, "--table"))
     tally, chosen = tables[_numbers(place, "--table", len(tables))[0]]
@@ -222,10 +214,12 @@ def _of_a_job(
     job = replace(
         state.job, python=python or state.job.python, time_limit=time_limit or state.job.time_limit
     )
-    ours = all(code.built_in for each in strategies for code in each.decisions.values())
-    seated = SeatedTable(job, strategies, tally.stage.seed, chosen)
-    # Not under --python, where a second playing would stop at each breakpoint again.
-    return Replay(seated, numbers, twice=not (python or ours))
+    if tally is not state.tallies[0] and any(it.is_live and it.state for it in job.strategies):
+        raise BadInput(
+            "A live player has since moved on from that stage. Replay the first, or use a file."
+        )
+    # Not twice under --python, where that would stop at each breakpoint again.
+    return Replay(Replayer(job, strategies, tally, chosen, twice=not python), numbers)
 
 
 def _numbers(given: range | int | str, flag: str, count: int) -> range:

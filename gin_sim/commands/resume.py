@@ -3,23 +3,34 @@
 import pkgutil
 from contextlib import closing
 from importlib import import_module
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
 
 from gin_sim import commands
-from gin_sim.commands.launch import finish, results_of
+from gin_sim.commands.launch import finish, new_pool, results_of
 from gin_sim.job_kind import JobKind
-from gin_sim.request.options import read_time_limit
+from gin_sim.request.defaults import TOURNAMENT_SECONDS
+from gin_sim.request.options import Options, read_time_limit
 from gin_sim.results import Results
 from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.job.manifest import MOST_GAMES, Job
 from gin_sim.simulator.job.tally import JobState
 from gin_sim.simulator.notation import read_count, read_path
-from gin_sim.simulator.runner.pool import Pool
+from gin_sim.simulator.plugins.strategy import Strategy
+from gin_sim.simulator.runner import worker_process
 from gin_sim.simulator.runner.saved_strategies import same_strategies
-from gin_sim.simulator.store.folder import GAMES, MANIFEST, load_job, reading, sole_use
+from gin_sim.simulator.runner.workers import WorkerPool
+from gin_sim.simulator.store.folder import (
+    GAMES,
+    MANIFEST,
+    check_games_file,
+    load_job,
+    reading,
+    sole_use,
+)
 
 
 def kind_of(job: Job) -> JobKind:
@@ -31,7 +42,7 @@ def kind_of(job: Job) -> JobKind:
     return kind
 
 
-def open_job(folder: str | Path) -> JobState:
+def open_job(folder: str | PathLike[str]) -> JobState:
     path = read_path(folder)
     state = load_job(path)
     with reading(path / MANIFEST):
@@ -84,18 +95,30 @@ def resume(
     open_job(path)  # before the lock, which would leave a file in just any folder
     with sole_use(path):
         state = open_job(path)
+        kind, options = (
+            kind_of(state.job),
+            Options(workers=workers, cluster=cluster, report=report, progress=progress),
+        )
+        if games is not None or not state.finished:
+            check_games_file(path / GAMES, state)
         if games is not None:
             _extend(state, read_count(str(games), "--games", MOST_GAMES))
         if time_limit is not None:
             state.job = replace(state.job, time_limit=read_time_limit(time_limit))
-        if not state.finished and (go_on := kind_of(state.job).own_resume(state.job)):
-            state = go_on(kind_of(state.job), state, workers, cluster, progress)
         if not state.finished:
-            _check_games_file(path / GAMES, state)
-            strategies = same_strategies(state)
-            with closing(Pool(state.job, strategies, workers, cluster)) as pool:
-                finish(kind_of(state.job), state, pool, progress)
-    return results_of(kind_of(state.job), state, report)
+            with closing(new_pool(options)) as pool:
+                finish(kind, state, _strategies_of(state, pool), pool, options)
+    return results_of(kind, state, options)
+
+
+def _strategies_of(state: JobState, pool: WorkerPool) -> list[Strategy]:
+    """A tournament's are never loaded in this process."""
+    if not state.job.keeps_going:
+        return same_strategies(state)
+    with pool.processes.one() as process:
+        job = process.call(worker_process.recognise, state)
+    state.job = replace(job, time_limit=job.time_limit or TOURNAMENT_SECONDS)
+    return []
 
 
 def _extend(state: JobState, wanted: int) -> None:
@@ -116,8 +139,3 @@ def _extend(state: JobState, wanted: int) -> None:
     )
     state.job = replace(job, games=wanted, precision=None if reached else job.precision)
     state.finished = False
-
-
-def _check_games_file(path: Path, state: JobState) -> None:
-    if state.games_file_bytes > (path.stat().st_size if path.exists() else 0):
-        raise BadInput(f"{path} has lost rows, so it cannot be added to. Restore it from a copy.")

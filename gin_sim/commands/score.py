@@ -7,7 +7,7 @@ from gin_sim.simulator.engine.cards import HAND_SIZE, NO_CARD, Card, Cards
 from gin_sim.simulator.engine.melds import deadwood, discard_and_deadwood, in_runs, split_melds
 from gin_sim.simulator.engine.showdown import Showdown, knock_limit, knockers_sets, show_down
 from gin_sim.simulator.errors import BadInput
-from gin_sim.simulator.history.transcripts import ShowdownTranscript, showdown_transcript
+from gin_sim.simulator.history.transcripts import Score, showdown_transcript
 from gin_sim.simulator.jit.records import blank
 from gin_sim.simulator.job.rulebook import RuleBook
 from gin_sim.simulator.notation import (
@@ -19,15 +19,6 @@ from gin_sim.simulator.notation import (
     cards_text,
 )
 from gin_sim.simulator.runner.seated_table import rules_record
-
-
-class Score(ShowdownTranscript, total=False):
-    """A showdown has the keys of a transcript's, and one hand has these."""
-
-    discard: str | None  # of eleven cards; None for a big gin
-    deadwood: int
-    melds: list[list[str]]
-    unmelded: list[str]
 
 
 def score(

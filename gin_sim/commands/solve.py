@@ -26,21 +26,32 @@ from gin_sim.results import Results
 from gin_sim.simulator.engine.rules import MOST_DEADWOOD_TO_KNOCK
 from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.job.command_lines import origin_comment
-from gin_sim.simulator.job.manifest import Job, Stage, Table, derived_seed, on_fresh_deals, spec
+from gin_sim.simulator.job.manifest import (
+    Job,
+    Player,
+    Stage,
+    Table,
+    derived_seed,
+    on_fresh_deals,
+    spec,
+)
+from gin_sim.simulator.job.sources import written_file
 from gin_sim.simulator.job.tally import JobState
 from gin_sim.simulator.methods import position_values
 from gin_sim.simulator.methods.knock_cards.card import KnockCard, always, cell_rows, fit, line_rows
 from gin_sim.simulator.methods.knock_cards.forks import Forks, SingleHands
 from gin_sim.simulator.methods.knock_cards.strategy_file import strategy_file
 from gin_sim.simulator.plugins.strategy import Strategy
-from gin_sim.simulator.runner.saved_strategies import places
+from gin_sim.simulator.runner.batch import IMAGINED
 from gin_sim.simulator.runner.stages import Stages
-from gin_sim.simulator.stats.improvement import IMPROVEMENT_FIGURES, before_and_after
-from gin_sim.simulator.stats.summaries import Improvement, Row, Summary
+from gin_sim.simulator.stats import sweeps
+from gin_sim.simulator.stats.improvement import IMPROVEMENT_FIGURES, before_and_after, gain
+from gin_sim.simulator.stats.measures import Measure
+from gin_sim.simulator.stats.summaries import Gain, Improvement, Point, Row, Summary
 
 ROUNDS = (1, 1, 2, 4)  # their shares of the games: the first ones need only a rough answer
 KEPT = 0.5  # the weight of earlier rounds, which were played by other cards
-FILE = "solved.py"
+AT_ONCE = 2  # the table of the fresh deals at which the same card play always knocks
 
 Call = Literal["clear", "close", "thin"]
 
@@ -76,6 +87,8 @@ class SolveSummary(Summary, Improvement):
     card: list[Cell]
     lines: list[CardLine]
     keep_low: Turns | None
+    at_once: Point | None  # the same card play, knocking as soon as it may
+    gain_over_at_once: Gain | None
 
 
 @takes_options
@@ -92,7 +105,7 @@ def solve(
 ) -> Results[SolveSummary]:
     """Find when to knock, and write a strategy that does. Here `games` is for the whole search.
 
-    Without `out`, the strategy is written in a temporary folder.
+    Without `out`, the strategy alone is saved, in a new folder under runs/.
 
     Args:
         spec: Whose draws and discards to keep: a name or a file.
@@ -110,7 +123,7 @@ def solve(
     """
     job, strategies = new_request("solve", [spec], against, options, DEFAULT_GAMES["solve"])
     start = read_start(job.rules, scores, dealer, resting, boxes)
-    job = replace(job, objective=read_objective(objective), start=start)
+    job = replace(job, objective=read_objective(objective), start=start, settings={"at_once": True})
     return launch(KIND, (job, strategies), options)
 
 
@@ -144,34 +157,46 @@ def _plan(job: Job, stages: Stages) -> None:
     for number, share in enumerate(ROUNDS):
         games = -(-job.games * share // sum(ROUNDS))
         later -= games
-        stage = Stage("round", derived_seed(job.seed, f"round {number}"), [playing_on])
+        stage = Stage(IMAGINED, derived_seed(job.seed, f"round {number}"), [playing_on])
         found = stages.play(stage, games, later, Forks(card.choices, results)).extra
         sums = KEPT * sums + found["sums"]
         if "card" not in found:  # one that was saved stays, however a later release would fit it
             found |= fit(sums, limit).as_arrays()
         card = KnockCard.of_arrays(found)
 
-    source, file = job.strategies[player.strategy].source, stages.folder / FILE
-    if stages.is_saved and Path(source).is_absolute():  # so that the two can be moved together
+    source = job.strategies[player.strategy].source
+    if Path(source).is_absolute():  # so that the two can be moved together
         source = os.path.relpath(source, stages.folder.resolve())
     comment = origin_comment(job, KIND.flags(job))
-    file.write_text(strategy_file(card, spec(source, player.given), to_play_on, comment), "utf-8")
-    after = Table(job.facing(stages.enlist(file)))
-    stages.play(on_fresh_deals(job, [before, after]), -(-job.games // 2))
+    text = strategy_file(card, spec(source, player.given), to_play_on, comment)
+    solved = stages.enlist("solved", lambda stem: {f"{stem}.py": text.encode()})
+    tables = [before, Table(job.facing(solved))]
+    if job.settings:  # a job of format 2 has no such table
+        name = spec(solved.name, at_once := {"at_once": True})
+        tables.append(Table(job.facing(Player(name, name, solved.strategy, dict(at_once)))))
+    stages.play(on_fresh_deals(job, tables), -(-job.games // 2))
 
 
 def _summarise(state: JobState) -> Row:
-    job, written = state.job, state.job.strategies[-1]
+    job, last = state.job, state.counted[-1]
     summary: Row = {"against": [player.name for player in job.against]}
-    summary |= {"card": [], "lines": [], "keep_low": None}
+    summary |= {
+        "card": [],
+        "lines": [],
+        "keep_low": None,
+        "at_once": None,
+        "gain_over_at_once": None,
+    }
     for tally in [each for each in state.tallies if "card" in each.extra][-1:]:
-        lines, (first, last) = KnockCard.of_arrays(tally.extra)
+        lines, (first, until) = KnockCard.of_arrays(tally.extra)
         judged = lines, tally.extra["sums"], tally.group_blocks
         summary |= {"card": cell_rows(*judged), "lines": line_rows(*judged)}
-        summary["keep_low"] = {"first_turn": first, "last_turn": last} if last else None
-    is_written = state.tallies[-1].stage.purpose == "fresh"
-    summary["strategy"] = places(written, state.folder)[0] if is_written else None
-    return summary | before_and_after(job, state.counted)
+        summary["keep_low"] = {"first_turn": first, "last_turn": until} if until else None
+    if last.stage.tables[AT_ONCE:]:
+        summary["at_once"] = sweeps.points(job, last)[AT_ONCE]
+        summary["gain_over_at_once"] = gain(Measure(job, last), over=AT_ONCE)
+    file = summary["strategy"] = written_file(state)
+    return summary | before_and_after(state, job.entrants[0].spec, file)
 
 
 KIND = JobKind(

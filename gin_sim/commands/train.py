@@ -35,15 +35,15 @@ from gin_sim.simulator.job.manifest import (
     on_fresh_deals,
 )
 from gin_sim.simulator.job.rulebook import RuleBook
+from gin_sim.simulator.job.sources import written_file
 from gin_sim.simulator.job.tally import JobState
 from gin_sim.simulator.job.validation import check_job
 from gin_sim.simulator.methods.training.course import Course, Fixture
 from gin_sim.simulator.methods.training.curve import curve_of
 from gin_sim.simulator.methods.training.descent import as_floats, as_integers, new_weights
 from gin_sim.simulator.methods.training.practice import BLOCK_HANDS
-from gin_sim.simulator.notation import read_count
+from gin_sim.simulator.notation import as_list, read_count
 from gin_sim.simulator.plugins.strategy import Strategy
-from gin_sim.simulator.runner.saved_strategies import places
 from gin_sim.simulator.runner.stages import Stages
 from gin_sim.simulator.stats.improvement import IMPROVEMENT_FIGURES, before_and_after
 from gin_sim.simulator.stats.summaries import Improvement, Rates, Row, Summary
@@ -52,8 +52,7 @@ from gin_sim.strategies._nnue.weights import as_bytes
 
 SELF = "self"
 MOST_FIXTURES = 100
-FILE = "learned.py"
-FILE_TEXT = '''"""A player that `gin-sim train` learned. Keep learned.weights beside this file."""
+FILE_TEXT = '''"""A player that `gin-sim train` learned. Keep {stem}.weights beside this file."""
 
 {comment}
 
@@ -61,7 +60,7 @@ from pathlib import Path
 
 from gin_sim import learned_player
 
-draw, discard, knock = learned_player(Path(__file__).with_name("learned.weights"))
+draw, discard, knock = learned_player(Path(__file__).with_name("{stem}.weights"))
 '''
 
 
@@ -107,7 +106,7 @@ def train(
 ) -> Results[TrainSummary]:
     """Learn a player, and write it as a strategy file. Here `games` measure it, on fresh deals.
 
-    Without `out`, the strategy is written in a temporary folder.
+    Without `out`, the strategy alone is saved, in a new folder under runs/.
 
     Args:
         spec: The player to improve: `master`, or a file that `train` wrote.
@@ -134,7 +133,7 @@ def train(
     )
 
     roster = Roster()
-    tables = [_read_also(pair, roster) for pair in also]
+    tables = [_read_also(pair, roster) for pair in as_list(also)]
     refuse_ranges(roster.axes)
     count = read_count(str(hands), "--hands", MOST_GAMES)
     settings = TrainSettings(count, alone or bool(self_play), bool(from_scratch), tables)
@@ -216,23 +215,24 @@ def _plan(job: Job, stages: Stages) -> None:
     stage = Stage("learning", job.seed, [before], hands_per_block=BLOCK_HANDS)
     learned = stages.play(stage, settings.hands, extra=course).extra["weights"]
 
-    file = stages.folder / FILE
-    file.with_suffix(".weights").write_bytes(as_bytes(as_integers(learned)))
-    file.write_text(FILE_TEXT.format(comment=origin_comment(job, _flags(job))), "utf-8")
-    after = Table(job.facing(stages.enlist(file)))
+    def files(stem: str) -> dict[str, bytes]:
+        text = FILE_TEXT.format(stem=stem, comment=origin_comment(job, _flags(job)))
+        return {f"{stem}.py": text.encode(), f"{stem}.weights": as_bytes(as_integers(learned))}
+
+    after = Table(job.facing(stages.enlist("learned", files)))
     stages.play(on_fresh_deals(job, [before, after]), job.games)
 
 
 def _summarise(state: JobState) -> Row:
     job, learning = state.job, state.counted[0]
-    is_written = len(state.tallies) > 1
+    file = written_file(state)
     return {
         "against": [player.name for player in job.against],
         "self_play": job.settings["self_play"],
         "hands": learning.blocks * BLOCK_HANDS,
         "curve": curve_of(learning.extra["curve"]),
-        "strategy": places(job.strategies[-1], state.folder)[0] if is_written else None,
-    } | before_and_after(job, state.counted)
+        "strategy": file,
+    } | before_and_after(state, job.entrants[0].spec, file)
 
 
 def _flags(job: Job) -> list[str]:

@@ -28,6 +28,7 @@ from gin_sim.simulator.job.manifest import (
     Table,
     derived_seed,
     on_fresh_deals,
+    spec,
     table_at,
 )
 from gin_sim.simulator.job.tally import JobState
@@ -170,6 +171,9 @@ def _plan(job: Job, stages: Stages) -> None:
 
 def _summarise(state: JobState) -> Row:
     job, last = state.job, state.counted[-1].stage
+    start, tuned = (table.players[0] for table in last.tables[:2])
+    source, new = job.strategies[start.strategy], tuned.spec if last.purpose == "fresh" else None
+    changed = {key: value for key, value in start.given.items() if value != source.defaults[key]}
     return {
         "against": [player.name for player in job.against],
         "generations": [
@@ -177,8 +181,8 @@ def _summarise(state: JobState) -> Row:
             for number, tally in enumerate(state.counted, 1)
             if tally.stage.purpose == "generation"
         ],
-        "spec": last.tables[1].players[0].spec if last.purpose == "fresh" else None,
-    } | before_and_after(job, state.counted)
+        "spec": new,
+    } | before_and_after(state, spec(source.typed, changed), new)
 
 
 def _flags(job: Job) -> list[str]:

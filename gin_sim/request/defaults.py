@@ -17,3 +17,4 @@ ADVICE_SAMPLES = 2_000
 OPPONENT = "master"
 SOLVED_FOR = "expert"
 TRAINING_HANDS = 1_000_000
+TOURNAMENT_SECONDS = 10.0  # for one decision

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from importlib.metadata import version
-from typing import cast, get_args
+from typing import Any, cast, get_args
 
 from msgspec.structs import replace
 
@@ -21,6 +21,7 @@ from gin_sim.request.specs import Roster, Spec, listed
 from gin_sim.simulator.engine import BEHAVIOUR
 from gin_sim.simulator.errors import BadInput, suggest
 from gin_sim.simulator.job.manifest import MOST_GAMES, Job, Seating, Table
+from gin_sim.simulator.job.sources import admitted, detached
 from gin_sim.simulator.job.validation import check_job
 from gin_sim.simulator.notation import read_count
 from gin_sim.simulator.plugins.strategy import Strategy
@@ -41,7 +42,7 @@ def new_request(
     for key in options.keys() - Options.__optional_keys__:
         raise BadInput(f"There is no option '{key}'. {suggest(key, Options.__annotations__)}")
     rules, rule_axes = rules_and_axes(options.get("rules"), options.get("rule"))
-    seating = options.get("seating", "all").lower()
+    seating = str(options.get("seating", "all")).lower()
     if seating not in get_args(Seating):
         raise BadInput(f"There is no seating '{seating}'. Choose all or cut.")
     precision, games = read_precision(options.get("precision")), options.get("games")
@@ -88,17 +89,25 @@ def check_one_against_others(job: Job) -> None:
         raise BadInput(f"{job.kind} needs an opposition. Add, say, --against simple.")
 
 
-def seat_table(
+def table_request(
     specs: Sequence[Spec],
     options: Options,
     scores: Numbers | None = None,
     dealer: int | str | None = None,
     resting: int | str | None = None,
     boxes: Numbers | None = None,
-) -> SeatedTable:
-    """The table that `run` would play, or `odds` if a position is given, with no job around it."""
+) -> Request:
+    """What `run` would play, or `odds` if a position is given."""
     job, strategies = new_request("run", listed(specs), (), options, 1)
     check_one_table(job)
     job = replace(job, start=read_start(job.rules, scores, dealer, resting, boxes))
     check_job(job)
-    return SeatedTable(job, strategies, job.seed, Table(job.entrants))
+    return admitted(job, strategies), strategies
+
+
+def seat_table(specs: Sequence[Spec], options: Options, *position: Any) -> SeatedTable:
+    """That table, for hands that are only imagined. So a live player is copied."""
+    job, strategies = table_request(specs, options, *position)
+    seated = SeatedTable(job, detached(job, strategies), job.seed, Table(job.entrants), {})
+    seated.is_replayable = False
+    return seated

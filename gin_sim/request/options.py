@@ -13,6 +13,7 @@ from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.job.manifest import MOST_SEED, MOST_TABLES, Axis, ObjectiveName, Start
 from gin_sim.simulator.job.rulebook import (
     DEFAULT_PRESET,
+    OPTIONS,
     RuleBook,
     amended,
     coherent,
@@ -20,10 +21,21 @@ from gin_sim.simulator.job.rulebook import (
     read_rules,
 )
 from gin_sim.simulator.job.start import check_boxes, check_place, check_scores, check_start
-from gin_sim.simulator.notation import one_card, read_range, read_value, written
+from gin_sim.simulator.notation import (
+    as_list,
+    by_name,
+    one_card,
+    read_count,
+    read_range,
+    read_value,
+    settings_in,
+    written,
+)
 
 RulesSource = str | Path | Mapping[str, Any]
 RuleChanges = Sequence[str] | Mapping[str, Any]
+MOST_THREADS = 1024
+
 Numbers = Sequence[int] | str
 JobFunction = TypeVar("JobFunction", bound=Callable[..., Any])
 
@@ -69,29 +81,18 @@ def takes_options(job: JobFunction) -> JobFunction:
     return job
 
 
-def settings_in(parts: Sequence[str], example: str) -> dict[str, str]:
-    """`KEY=VALUE`s, with each key once."""
-    settings: dict[str, str] = {}
-    for part in filter(str.strip, parts):
-        key, equals, value = (text.strip() for text in part.partition("="))
-        if not (key and equals):
-            raise BadInput(f"'{part}' must be KEY=VALUE, as in {example}.")
-        if settings.setdefault(key, value) != value:
-            raise BadInput(f"{key} is given two values. Keep one.")
-    return settings
-
-
 def rules_and_axes(
     source: RulesSource | None, changes: RuleChanges | None
 ) -> tuple[RuleBook, list[Axis]]:
-    if not isinstance(changes, Mapping):
-        changes = settings_in(
-            [changes] if isinstance(changes, str) else changes or (), "target=150"
-        )
+    given = (
+        changes.items()
+        if isinstance(changes, Mapping)
+        else settings_in(as_list(changes or ()), "target=150")
+    )
     settings: dict[str, object] = {}
     axes = []
-    for key, value in changes.items():
-        option, text = option_named(key), written(value)
+    for name, value in by_name(given, lambda key: option_named(key).name).items():
+        option, text = OPTIONS[name], written(value)
         settings[option.name] = text
         if ".." in text:
             if option.kind is str or option.name == "players":
@@ -146,7 +147,7 @@ def read_time_limit(given: float | str | None) -> float | None:
 
 
 def _numbers(given: Numbers, what: str) -> list[int]:
-    words = given.replace(",", " ").split() if isinstance(given, str) else map(str, given)
+    words = given.replace(",", " ").split() if isinstance(given, str) else map(str, as_list(given))
     return [int(read_value(word, int, what)) for word in words]
 
 
@@ -198,3 +199,7 @@ def read_upcard(text: str | None, rules: RuleBook) -> Card:
     if text is None and (rules["knock_limit"] == "upcard" or rules["spades_double"]):
         raise BadInput("Under these rules the first upcard matters. Give it: --upcard 7h.")
     return NO_CARD if text is None else one_card(text, "--upcard")
+
+
+def read_workers(count: int | str | None) -> int | None:
+    return None if count is None else read_count(str(count), "--workers", MOST_THREADS)

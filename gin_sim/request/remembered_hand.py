@@ -15,7 +15,7 @@ from gin_sim.request.options import (
     read_seed,
     read_upcard,
 )
-from gin_sim.simulator.engine.cards import DECK, HAND_SIZE, NO_CARD, Card, Cards, bit
+from gin_sim.simulator.engine.cards import DECK, HAND_SIZE, NO_CARD, UNDEALT, Card, Cards, bit
 from gin_sim.simulator.engine.melds import deadwood, discard_and_deadwood
 from gin_sim.simulator.engine.rules import MOST_TURNS, NOBODY, STOCK_FLOOR, Outcome
 from gin_sim.simulator.engine.showdown import knock_limit, multiplier
@@ -47,7 +47,6 @@ from gin_sim.simulator.notation import (
 from gin_sim.simulator.plugins.python_view import python_view
 from gin_sim.simulator.runner.seated_table import rules_record
 
-UNDEALT = 52 - 2 * HAND_SIZE
 NOTHING_TAKEN = "The opponent holds nothing from the pile (--took)."
 
 
@@ -119,6 +118,7 @@ def remember(held: GivenCards, given: Remembered, rules: RuleBook) -> Position:
     told.own_took = bit(taken) | threw & hand
     told.turn, told.dealer, _, told.move_count, told.stock_size, _ = clock
     told.seat, told.opponent, told.hand_number = YOU, OPPONENT, 1
+    told.who[:] = 0, 1, 2 if rules["players"] == 3 else NOBODY
     told.last_outcome, told.last_winner = Outcome.VOID, NOBODY
     typed = given.get("scores")
     scores = [0] * int(rules["players"]) if typed is None else read_scores(typed, rules)

@@ -7,15 +7,15 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, Protocol
 
-from gin_sim.request.options import settings_in
-from gin_sim.simulator.engine.state import CALLS, DECISIONS
+from gin_sim.request.options import refuse_ranges
+from gin_sim.simulator.engine.state import CALLS
 from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.job.manifest import MOST_TABLES, Axis, Player, Source, spec
+from gin_sim.simulator.job.sources import describe
 from gin_sim.simulator.notation import Value, read_path, read_range, read_value, split_spec, written
 from gin_sim.simulator.plugins import catalogue
 from gin_sim.simulator.plugins.parameters import Parameter
 from gin_sim.simulator.plugins.strategy import Strategy
-from gin_sim.simulator.runner.saved_strategies import describe
 
 LONGEST_NAME = 200
 
@@ -67,18 +67,17 @@ class Roster:
         if isinstance(given, str | PathLike):
             name, text = split_name(fspath(given).strip())
             typed, listing = split_spec(text)
-            settings = settings_in(listing.split(","), "simple:limit=5,until=8")
             index = self._index(typed)
         else:
             typed, strategy, settings = _unpack(given)
             name = text = spec(typed, settings)
+            listing = spec("", settings)[1:]
             index = self._enter(strategy, typed)
 
         values: dict[str, Value] = {}
         try:
-            for key, value in settings.items():
-                parameter = self.strategies[index].parameter(key)
-                values[parameter.name] = self._value(parameter, value)
+            for key, value in self.strategies[index].settings(listing).items():
+                values[key] = self._value(self.strategies[index].parameters[key], value)
         except BadInput as error:
             raise BadInput(f"{name}: {error}") from None
         self.players.append(Player(name, text, index, values))
@@ -123,11 +122,7 @@ def _unpack(given: Any) -> tuple[str, Strategy, dict[str, str]]:
                 "A strategy is a name, a path, or functions named draw, discard and knock. "
                 'For a function of another name, write {"knock": function}.'
             )
-    known = {
-        key: value
-        for key, value in given.items()
-        if key in (*DECISIONS, "PLAYS_LIKE", "COMPILE") or (key in CALLS and callable(value))
-    }
+    known = {key: given[key] for key in given if key in (*CALLS, "PLAYS_LIKE", "COMPILE")}
     settings = {key: written(value) for key, value in given.items() if key not in known}
     names = [getattr(known[key], "__name__", key) for key in known if key in CALLS]
     name = settings.pop("name", "+".join(names) or str(known.get("PLAYS_LIKE")))
@@ -165,3 +160,11 @@ def _entrants(given: Spec) -> Sequence[Spec]:
     if not names:
         raise BadInput(f"The folder {text} has no strategy files. Put each entry in it as NAME.py.")
     return [str(Path(text, name)) for name in names]
+
+
+def read_entry(given: Spec) -> tuple[Player, Source, Strategy]:
+    """One player, outside any job."""
+    roster = Roster()
+    player = roster.add(given)
+    refuse_ranges(roster.axes)
+    return player, roster.sources[0], roster.strategies[0]

@@ -8,10 +8,11 @@ from gymnasium import spaces
 
 from gin_sim.game import Game
 from gin_sim.player import LoadedPlayer
-from gin_sim.rl.encoding import LEAVE, MOVES, PLAY_ON, SIZE, Observation, observe_seat
+from gin_sim.rl.encoding import MOVES, Observation, observe_seat
 from gin_sim.simulator.engine.bindings import MOST_MOVES, play_until
 from gin_sim.simulator.engine.view import Phase
 from gin_sim.simulator.errors import BadInput
+from gin_sim.simulator.history.observations import LEAVE, PLAY_ON, SIZE
 from gin_sim.simulator.notation import card_name, spelled
 
 _NO = {Phase.OFFER: LEAVE, Phase.DRAW: LEAVE, Phase.KNOCK: PLAY_ON}  # and yes is the next action

@@ -6,13 +6,13 @@ from typing import Any
 import gymnasium
 
 from gin_sim.player import LoadedPlayer
-from gin_sim.request.job_request import new_request
 from gin_sim.request.options import RuleChanges, RulesSource
-from gin_sim.request.specs import Spec
+from gin_sim.request.specs import Spec, listed
 from gin_sim.rl import episodes
-from gin_sim.rl.encoding import LEAVE, read_action
+from gin_sim.rl.encoding import read_action
 from gin_sim.simulator.errors import BadInput
-from gin_sim.simulator.runner.gate import refuse_disagreement
+from gin_sim.simulator.history.observations import LEAVE
+from gin_sim.simulator.job.manifest import fill_seats
 
 FORFEIT = -1.0
 
@@ -41,16 +41,7 @@ class OneSeat(gymnasium.Env[Any, Any]):
         self.action_space = episodes.action_space()
         self.game = episodes.Episode(rules, rule=rule)
         self.seat, self._is_playing = 0, False
-        specs: Sequence[Any] = against if isinstance(against, list | tuple) else [against]
-        others = len(self.game.scores) - 1
-        if len(specs) not in (1, others):
-            raise BadInput(
-                f"These rules have {others} other seats. Give one strategy, or one each."
-            )
-        for spec in specs:
-            job, strategies = new_request("run", [spec], (), {"rules": self.game.rules}, 1)
-            refuse_disagreement(job, strategies)
-        self._against = [LoadedPlayer(spec) for spec in specs] * (others // len(specs))
+        self._against = list(map(LoadedPlayer, fill_seats(listed(against), self.game.rules)))
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None

@@ -1,17 +1,15 @@
 """Put a screen on the terminal, and give the terminal back however that ends."""
 
 import os
-import signal
 import sys
-import threading
-from contextlib import ExitStack
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.worker import WorkerFailed
 
 from gin_sim.simulator.errors import BadInput, JobFailed
+from gin_sim.simulator.runner.signals import on_stop
 from gin_sim.tui.table_screen import TableScreen
 
 
@@ -53,13 +51,7 @@ def need_terminal(instead: str) -> None:
 def show(table: TableScreen) -> None:
     app = GinApp(table)
 
-    def interrupt(*_: Any) -> None:
-        app.call_later(app.action_interrupt)
-
-    with ExitStack() as undo:
-        if threading.current_thread() is threading.main_thread():
-            for number in (signal.SIGINT, signal.SIGTERM):
-                undo.callback(signal.signal, number, signal.signal(number, interrupt))
+    with on_stop(lambda: app.call_later(app.action_interrupt)):
         app.run()
     if app.failure:
         raise app.failure

@@ -8,6 +8,7 @@ import threading
 from collections.abc import Sequence
 from contextlib import suppress
 
+from gin_sim.commands.advise import new_adviser
 from gin_sim.game import Game
 from gin_sim.player import Choice
 from gin_sim.request.specs import Spec
@@ -17,7 +18,7 @@ from gin_sim.simulator.job.manifest import ObjectiveName
 from gin_sim.simulator.methods.advice.adviser import Adviser
 from gin_sim.simulator.methods.advice.position import Position, position_of
 from gin_sim.simulator.methods.advice.prices import AdvisedMove, Ranked
-from gin_sim.simulator.runner.workers import on_a_thread
+from gin_sim.simulator.runner.threads import on_a_thread
 from gin_sim.simulator.store.played_game import Misplay
 from gin_sim.tui.match import Decision, Match
 
@@ -126,7 +127,7 @@ class Coach:
 
     def _adviser(self, against: Sequence[Spec]) -> Adviser:
         record = self._match.record
-        return Adviser(record.rules, against, record.objective, SAMPLES, 0, self._workers)
+        return new_adviser(record.rules, against, record.objective, SAMPLES, 0, self._workers)
 
 
 def _load_the_showdown() -> None:

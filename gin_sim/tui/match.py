@@ -12,6 +12,7 @@ from gin_sim.simulator.engine.melds import deadwood
 from gin_sim.simulator.engine.view import Phase, View
 from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.history.transcripts import Transcript
+from gin_sim.simulator.job.sources import has_same_files
 from gin_sim.simulator.methods.advice.prices import Ranked
 from gin_sim.simulator.notation import card_name
 from gin_sim.simulator.store import played_game
@@ -51,7 +52,7 @@ class Match(Game):
                 if move not in self.legal_moves():
                     raise BadInput(f"Move {place} is not legal.")
             if players and self.seat != self.you:
-                self._opponents_move()  # asked again, for its memory and its random stream
+                self._ask_again(move)
             self._make(move if self.phase == Phase.DISCARD else bool(move))
 
     @property
@@ -85,6 +86,18 @@ class Match(Game):
                 self._make(move)
         finally:
             self.save()
+
+    def _ask_again(self, move: int) -> None:
+        """For the opponent's memory and its random stream, and to see that it has not changed."""
+        at = self.seating[self.view().seat] - 1
+        saved, now = self.record.opponents[at], self._players[at].source
+        if self._opponents_move() != move and not (
+            saved.source and has_same_files(saved.source, now)
+        ):
+            raise BadInput(
+                f"{saved.name} has changed since this game was played, and would have moved "
+                "otherwise. Restore it, or start a new game."
+            )
 
     def _opponents_move(self) -> Choice:
         view = self.view()

@@ -4,10 +4,13 @@ import re
 from collections.abc import Sequence
 from contextlib import ExitStack
 from os import PathLike
+from pathlib import Path
 from typing import Any, TypedDict
 
 import msgspec
+from msgspec.structs import replace
 
+from gin_sim.commands.launch import free_folder
 from gin_sim.player import LoadedPlayer
 from gin_sim.request.defaults import OPPONENT
 from gin_sim.request.options import (
@@ -16,22 +19,17 @@ from gin_sim.request.options import (
     fixed_rules,
     read_objective,
     read_seed,
-    refuse_ranges,
+    read_workers,
 )
-from gin_sim.request.specs import Roster, Spec, listed
+from gin_sim.request.specs import Spec, listed, read_entry
 from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.history.transcripts import Transcript
-from gin_sim.simulator.job.manifest import ObjectiveName, spec
+from gin_sim.simulator.job.manifest import ObjectiveName, fill_seats, spec
 from gin_sim.simulator.job.rulebook import RuleBook
-from gin_sim.simulator.notation import read_count, read_path
-from gin_sim.simulator.runner.pool import MOST_THREADS
+from gin_sim.simulator.job.sources import find_again, places, seen_from
+from gin_sim.simulator.notation import read_path
 from gin_sim.simulator.store import played_game
-from gin_sim.simulator.store.folder import (
-    new_folder,
-    refuse_overwriting,
-    refuse_unsaveable,
-    sole_use,
-)
+from gin_sim.simulator.store.folder import claimed, refuse_unsaveable, sole_use
 from gin_sim.simulator.store.played_game import Opponent, SavedGame
 from gin_sim.tui.app import need_terminal, show
 from gin_sim.tui.coach import Coach
@@ -105,22 +103,18 @@ class Visit(ExitStack):
     ) -> None:
         super().__init__()
         given = list(listed(against))
-        self._workers = (
-            None if workers is None else read_count(str(workers), "--workers", MOST_THREADS)
-        )
+        self._workers = read_workers(workers)
         self._seated: tuple[Match, Coach] | None = None
         self._is_new = not (len(given) == 1 and _is_folder(given[0]))
         if self._is_new:
             book = fixed_rules(rules, rule)
-            self._specs = _fill_seats(given or [OPPONENT], book)
-            self._folder = None if out is None else read_path(out)
-            if self._folder:
-                refuse_overwriting(self._folder)
+            self._specs = fill_seats(given or [OPPONENT], book)
+            self._folder = free_folder(out)
             self._record = SavedGame(
                 rules=book,
                 seed=read_seed(seed),
                 objective=read_objective(objective),
-                opponents=_opponents(self._specs),
+                opponents=list(map(_opponent, self._specs)),
             )
             refuse_unsaveable(self._record)
         else:
@@ -128,7 +122,7 @@ class Visit(ExitStack):
                 raise BadInput("A saved game has its own seed, rules and folder. Leave those out.")
             self._folder = read_path(given[0])
             self._record = played_game.load(self._folder)
-            self._specs = [each.spec for each in self._record.opponents]
+            self._specs = [_found(each, self._folder) for each in self._record.opponents]
         self.screen = Play(self._record.rules, self._sit_down)
 
     def _sit_down(self) -> tuple[Match, Coach]:
@@ -140,9 +134,11 @@ class Visit(ExitStack):
             if not match.over:
                 match = Match(record, folder, self._players())
         else:
-            players, folder = self._players(), new_folder(folder, "play")
-            self.enter_context(sole_use(folder))
-            refuse_overwriting(folder)
+            players, folder = self._players(), self.enter_context(claimed(folder, "play"))
+            record.opponents = [
+                replace(each, source=each.source and seen_from(folder, each.source))
+                for each in record.opponents
+            ]
             match = Match(record, folder, players)
         self._seated = match, Coach(match, self._specs, self._workers)
         self.callback(self._seated[1].close)
@@ -154,6 +150,9 @@ class Visit(ExitStack):
                 "An opponent was given as plain functions, which are not saved, so this game "
                 "cannot go on. Put it in a file, and start a new game."
             )
+        for each in [] if self._is_new else self._record.opponents:
+            if each.source:
+                find_again(each.source, self._folder, "game")
         return list(map(LoadedPlayer, self._specs))
 
     def result(self) -> PlayedGame | None:
@@ -186,19 +185,14 @@ def _is_folder(given: object) -> bool:
     return False
 
 
-def _fill_seats(specs: list[Spec], rules: RuleBook) -> list[Spec]:
-    others = int(rules["players"]) - 1
-    if len(specs) > others:
-        raise BadInput(f"These rules seat you and {others} more. Give no more SPECs than that.")
-    return (specs * others)[:others]
+def _opponent(given: Spec) -> Opponent:
+    player, source, _ = read_entry(given)
+    return Opponent(player.name, source.source and spec(source.source, player.given), source)
 
 
-def _opponents(specs: Sequence[Spec]) -> list[Opponent]:
-    roster = Roster()
-    players = list(map(roster.add, specs))
-    refuse_ranges(roster.axes)
-    sources = (roster.sources[player.strategy].source for player in players)
-    return [
-        Opponent(player.name, source and spec(source, player.given))
-        for player, source in zip(players, sources, strict=True)
-    ]
+def _found(opponent: Opponent, folder: Path) -> str:
+    """Its SPEC, with the file where it now is."""
+    if not (opponent.source and opponent.spec):
+        return opponent.spec
+    settings = opponent.spec.removeprefix(opponent.source.source)
+    return places(opponent.source, folder)[0] + settings

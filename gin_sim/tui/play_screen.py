@@ -11,15 +11,15 @@ from gin_sim.player import Choice
 from gin_sim.simulator.engine.view import Phase
 from gin_sim.simulator.job.rulebook import RuleBook
 from gin_sim.simulator.methods.advice.lines import may_draw
-from gin_sim.simulator.notation import card
-from gin_sim.simulator.runner.workers import on_a_thread
+from gin_sim.simulator.plugins.helpers import card
+from gin_sim.simulator.runner.threads import on_a_thread
 from gin_sim.tui import phrases
 from gin_sim.tui.card_art import FAINT, chip
 from gin_sim.tui.coach import Coach
 from gin_sim.tui.hints import hint
 from gin_sim.tui.match import Decision, Match
 from gin_sim.tui.phrases import Company
-from gin_sim.tui.replay_screen import Watch
+from gin_sim.tui.replay_screen import ReplayScreen
 from gin_sim.tui.review_screen import Review, summary
 from gin_sim.tui.scenes import Scene
 from gin_sim.tui.table_screen import Key, Panel, TableScreen
@@ -141,7 +141,7 @@ class Play(TableScreen):
         self.app.push_screen(Review(self.match, self.coach, self.who, self.scene, hand))
 
     def _watch(self) -> None:
-        self.app.push_screen(Watch([self.match.ended_hands()], self.rules, self.who))
+        self.app.push_screen(ReplayScreen([self.match.ended_hands()], self.rules, self.who))
 
     @property
     def _has_ended(self) -> bool:

@@ -8,6 +8,7 @@ from typing import Any
 from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.history.transcripts import Transcript
 from gin_sim.simulator.job.rulebook import RuleBook
+from gin_sim.simulator.notes import command_line
 from gin_sim.simulator.store import played_game
 from gin_sim.tui.app import need_terminal, show
 from gin_sim.tui.match import Match
@@ -16,7 +17,7 @@ from gin_sim.tui.scenes import Scene, scenes_of
 from gin_sim.tui.table_screen import Key, TableScreen
 
 
-class Watch(TableScreen):
+class ReplayScreen(TableScreen):
     def __init__(
         self, games: Sequence[Transcript], rules: RuleBook, who: Company | None = None
     ) -> None:
@@ -73,7 +74,7 @@ class Watch(TableScreen):
         ]
 
 
-def screen_for(source: Any, games: str | None, **options: Any) -> Watch:
+def screen_for(source: Any, games: str | None, **options: Any) -> ReplayScreen:
     """For the folder of a game that you played, or else for whatever `gin_sim.replay` takes."""
     if not played_game.holds_a_game(source):
         from gin_sim.commands.replay import replay
@@ -81,13 +82,15 @@ def screen_for(source: Any, games: str | None, **options: Any) -> Watch:
         found = replay(source, games, **options)
         if not found:
             raise BadInput("No game has been played yet. Go on with `gin-sim resume`.")
-        return Watch(found, found.rules)
+        return ReplayScreen(found, found.rules)
     if games or any(value not in (None, (), False, "0", "all") for value in options.values()):
         raise BadInput("This folder holds one game, with its own seed and rules. Give no options.")
     match = Match(played_game.load(Path(source)), Path(source))
     if not match.hand:
-        raise BadInput(f"No hand of this game has ended. Go on with `gin-sim play {source}`.")
-    return Watch([match.ended_hands()], match.rules, Company(match.names, match.you))
+        raise BadInput(
+            f"No hand of this game has ended. To go on: {command_line('play', Path(source))}"
+        )
+    return ReplayScreen([match.ended_hands()], match.rules, Company(match.names, match.you))
 
 
 def watch(source: Any, games: str | None, **options: Any) -> None:

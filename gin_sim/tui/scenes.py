@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from gin_sim.simulator.engine.cards import DECK, NO_CARD
+from gin_sim.simulator.engine.cards import NO_CARD
 from gin_sim.simulator.engine.melds import deadwood, melds
+from gin_sim.simulator.engine.rules import STOCK_FLOOR
 from gin_sim.simulator.engine.showdown import knock_limit, multiplier
-from gin_sim.simulator.history.transcripts import HandTranscript, Transcript
+from gin_sim.simulator.history.transcripts import Transcript
+from gin_sim.simulator.history.walk import at_the_deal, events, scores_before
 from gin_sim.simulator.job.rulebook import RuleBook
-from gin_sim.simulator.notation import card, card_names, cards
+from gin_sim.simulator.notation import card_names, cards, one_card
 from gin_sim.simulator.runner.seated_table import rules_record
 
 FACE_DOWN = ""
@@ -66,23 +68,11 @@ def _face_up(names: set[str]) -> Holding:
     return Holding(list(map(card_names, found)), [], card_names(held - sum(found)), deadwood(held))
 
 
-def _passes(hand: HandTranscript, mover: int | None) -> list[int]:
-    """Who left the upcard, which shows in how the first turn began or in who is now asked."""
-    if not hand["upcard"]:
-        return []
-    if hand["turns"] and hand["turns"][0]["from"] == "stock":
-        return [hand["first"], hand["dealer"]]
-    opener = hand["turns"][0]["seat"] if hand["turns"] else mover
-    return [hand["first"]] * (opener == hand["dealer"])
-
-
 def scenes_of(
     game: Transcript, at: int, rules: RuleBook, viewer: int | None, mover: int | None = None
 ) -> Iterator[Scene]:
     """The deal, each pass, draw and discard, and the ending. With no `viewer`, all cards show."""
-    hand, scores = game["hands"][at], list(game["scores"])
-    for later in game["hands"][at:]:
-        scores[later["winner"] or 0] -= later["points"]
+    hand, scores = game["hands"][at], scores_before(game, at)
     held = {hand["first"]: set(hand["first_cards"]), hand["dealer"]: set(hand["dealer_cards"])}
     taken: set[str] = set()
 
@@ -94,32 +84,21 @@ def scenes_of(
             for seat, its in held.items()
         }
 
-    pile, record = (hand["upcard"],) if hand["upcard"] else (), rules_record(rules)
-    upcard = card(pile[0]) if pile else NO_CARD
-    stock = DECK.bit_count() - len(pile) - sum(map(len, held.values()))
+    (stock, pile), record = at_the_deal(hand), rules_record(rules)
+    upcard = one_card(pile[0], "The upcard") if pile else NO_CARD
     stakes = knock_limit(record, upcard), multiplier(record, upcard)
     scene = Scene(at, hand["first"], hand["dealer"], scores, *stakes, holdings(), stock, pile)
     yield scene
-    for seat in _passes(hand, mover):
-        yield (
-            scene := replace(scene, turns=(*scene.turns, ShownTurn(seat, "pass", scene.pile[-1])))
-        )
-
-    for turn in hand["turns"]:
-        seat, drew, discard, before = turn["seat"], turn["drew"], turn["discard"], scene.turns
-        held[seat].add(drew)
-        if turn["from"] == "pile":
-            taken.add(drew)
-            scene = replace(scene, pile=scene.pile[:-1])
-        else:
-            scene = replace(scene, stock=scene.stock - 1)
-        is_seen = turn["from"] == "pile" or viewer in (None, seat)
-        told = ShownTurn(seat, turn["from"], drew if is_seen else FACE_DOWN)
-        yield (scene := replace(scene, holdings=holdings(), turns=(*before, told)))
-        if discard:
-            held[seat].remove(discard)
-            turns, after = (*before, told._replace(discard=discard)), (*scene.pile, discard)
-            yield (scene := replace(scene, holdings=holdings(), pile=after, turns=turns))
+    for seat, kind, card, stock, pile in events(hand, mover):
+        is_seen = kind != "stock" or viewer in (None, seat)
+        turns = (*scene.turns, ShownTurn(seat, kind, card if is_seen else FACE_DOWN))
+        if kind == "discard":
+            turns = (*scene.turns[:-1], scene.turns[-1]._replace(discard=card))
+        held[seat] ^= set() if kind == "pass" else {card}
+        taken |= {card} if kind == "pile" else set()
+        scene = replace(scene, holdings=holdings(), stock=stock, pile=pile, turns=turns)
+        if kind != "pass" or stock > STOCK_FLOOR:  # to leave the last discard is the ending
+            yield scene
     if hand["outcome"] != "unfinished":
         yield _ended(scene, game)
 
@@ -128,10 +107,7 @@ def _ended(scene: Scene, game: Transcript) -> Scene:
     hand, last = game["hands"][scene.hand], scene.turns[-1].seat
     other, winner, points = scene.first + scene.dealer - last, hand["winner"], hand["points"]
     if winner is None:
-        turns = scene.turns + (ShownTurn(other, "pass", scene.pile[-1]),) * (
-            "last_discard_left" in hand
-        )
-        return replace(scene, turns=turns, ending=HandResult("void", None, None, 0, None))
+        return replace(scene, ending=HandResult("void", None, None, 0, None))
     holdings = {
         seat: Holding(*(hand[f"{who}_{key}"] for key in _SPREAD))  # type: ignore[literal-required]
         for seat, who in ((last, "knocker"), (other, "defender"))

@@ -1,5 +1,6 @@
 """What `tune`, `solve` and `train` all show: the player before and after, on fresh deals."""
 
+import shlex
 from functools import partial
 
 from gin_sim.reports.findings import still_possible
@@ -34,9 +35,12 @@ def improvement(study: Study, by_what: str) -> str:
 
 def fresh_deals(study: Study) -> Listing:
     """The `before` and `after` of any job that sets out to improve a player."""
-    stages = [stage for stage in ("before", "after") if study.summary[stage]]
+    stages = [stage for stage in ("before", "after", "at_once") if study.summary.get(stage)]
     rows = [{"stage": stage} | study.summary[stage] for stage in stages]
-    shown = [words("", stages), words("Player", (one_line(row["name"]) for row in rows))]
+    shown = [
+        words("", (stage.replace("_", " ") for stage in stages)),
+        words("Player", (one_line(row["name"]) for row in rows)),
+    ]
     keys = ["stage", "name", "values", "games", "win_rate", "low", "high"]
     keys += ["mean_score", "mean_score_low", "mean_score_high"]
     keys += ["net_points", "net_points_low", "net_points_high"]
@@ -49,3 +53,15 @@ def gain_chart(study: Study, topic: str, title: str, table: str) -> list[ChartEn
 
     entry = ChartEntry("gain", topic, partial(charts.gain, title=title), (table,))
     return [entry] if study.summary["gain"] else []
+
+
+def which_to_use(study: Study) -> str:
+    if not (spec := study.summary["recommended"]):
+        return ""
+    spec, verdict = one_line(shlex.quote(spec)), study.summary["gain"]["verdict"]
+    if study.summary["partial"]:
+        return f"Keep {spec} until the check on fresh deals is finished."
+    if verdict == "better":
+        return f"To use it: {spec}"
+    why = "is worse" if verdict == "worse" else "was not shown to be better"
+    return f"Keep {spec}, as the new player {why}."

@@ -1,28 +1,49 @@
 """What `solve` shows."""
 
-from gin_sim.reports.improvement import gain_chart, improvement
+from gin_sim.reports.improvement import gain_chart, improvement, which_to_use
 from gin_sim.reports.layout import ChartEntry, Layout
 from gin_sim.reports.solve import tables
 from gin_sim.reports.study import Study
 
 
 def what_the_card_does(study: Study) -> str:
-    if study.summary["gain"]:
+    summary, objective = study.summary, study.objective
+    if not summary["gain"]:
+        so_far = "This is the card so far. It has not been checked on fresh deals yet."
+        return so_far if summary["card"] else "There is no card yet."
+    if not _knocks_by_its_own_rule(study):
         return improvement(study, "Knocking by this card")
-    if study.summary["card"]:
-        return "This is the card so far. It has not been checked on fresh deals yet."
-    return "There is no card yet."
+    lead = summary["gain_over_at_once"]
+    verdict = {
+        "better": "This card beats knocking at once",
+        "worse": "Knock as soon as you can, as this card does worse",
+        "unclear": "Knock as soon as you can, as this card was not shown to do better",
+    }[lead["verdict"]]
+    return (
+        f"{verdict}: on fresh deals against {study.opposition}, {study.swept}'s card play "
+        f"{objective.makes(summary['after'])} with the card, and "
+        f"{objective.of(summary['at_once'])} without it. The change is {objective.by(lead)}."
+    )
+
+
+def _knocks_by_its_own_rule(study: Study) -> bool:
+    """Whether the player that the job began with does anything but knock at once."""
+    before, at_once = study.summary["before"], study.summary["at_once"]
+    return bool(at_once) and before["mean_score"] != at_once["mean_score"]
 
 
 def cautions(study: Study) -> list[str]:
     said = []
     if any(set(line["calls"]) == {"thin"} for line in study.summary["lines"]):
         said.append("A line marked ? on every turn is a guess. More --games would settle it.")
-    if (study.summary["gain"] or {}).get("verdict") == "worse":
+    if _knocks_by_its_own_rule(study):
+        gain, objective = study.summary["gain"], study.objective
         said.append(
-            f"A card knows only the turn, the deadwood and the outs, and {study.swept} may weigh "
-            "more, such as the scores. Use the card at the table, and that player in a program."
+            f"With its own knocks, {study.swept} {objective.makes(study.summary['before'])}, and "
+            f"the card changes that by {objective.by(gain)}."
         )
+        if gain["verdict"] == "worse":
+            said[-1] += " A program can weigh more than a card does, such as the scores."
     return said
 
 
@@ -30,7 +51,7 @@ def _charts(study: Study) -> list[ChartEntry]:
     from gin_sim.reports.solve import charts
 
     card = ChartEntry("card", "The knock card", charts.card, ("card", "lines"))
-    return [card, *gain_chart(study, "What it gains", "Before, and with the card", "gain")]
+    return [card, *gain_chart(study, "What it gains", "With the card, and without it", "gain")]
 
 
 LAYOUT = Layout(
@@ -39,5 +60,5 @@ LAYOUT = Layout(
     tables=(tables.card, tables.lines, tables.gain),
     at_a_glance=lambda study: [tables.lines(study), tables.gain(study)],
     charts=_charts,
-    to_use=lambda study: study.summary["strategy"],
+    advice=which_to_use,
 )

@@ -1,6 +1,6 @@
 """What `train` shows: its finding, its learning curve, and the gain on fresh deals."""
 
-from gin_sim.reports.improvement import fresh_deals, gain_chart, improvement
+from gin_sim.reports.improvement import fresh_deals, gain_chart, improvement, which_to_use
 from gin_sim.reports.layout import ChartEntry, Layout
 from gin_sim.reports.listing import Listing, both_objectives, counts
 from gin_sim.reports.study import Study
@@ -48,5 +48,5 @@ LAYOUT = Layout(
     at_a_glance=lambda study: [training(study) if study.summary["gain"] else curve(study)],
     charts=_charts,
     remarks=remarks,
-    to_use=lambda study: study.summary["strategy"],
+    advice=which_to_use,
 )

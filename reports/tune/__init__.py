@@ -2,7 +2,7 @@
 
 import math
 
-from gin_sim.reports.improvement import fresh_deals, gain_chart, improvement
+from gin_sim.reports.improvement import fresh_deals, gain_chart, improvement, which_to_use
 from gin_sim.reports.layout import ChartEntry, Layout
 from gin_sim.reports.listing import Listing, both_objectives, counts
 from gin_sim.reports.study import Study
@@ -43,5 +43,5 @@ LAYOUT = Layout(
     tables=(tuning, generations),
     at_a_glance=lambda study: [tuning(study) if study.summary["gain"] else generations(study)],
     charts=_charts,
-    to_use=lambda study: study.summary["spec"],
+    advice=which_to_use,
 )

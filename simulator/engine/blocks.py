@@ -26,6 +26,8 @@ class Setup(Record):
     rules: Rules
     policies: Annotated[list[Policy], MOST_PLAYERS]
     games_per_block: int
+    stretch: int  # so many blocks in a row are in one group
+    who: Annotated[Ints, MOST_PLAYERS]  # by player
     # The player in each seat: by who cut highest, who cut next, and the game's place in its block.
     seatings: Annotated[Ints, MOST_PLAYERS, MOST_PLAYERS, MOST_SEATINGS, MOST_PLAYERS]
     scores: Annotated[Ints, MOST_PLAYERS]  # by player, at the start
@@ -58,6 +60,9 @@ def begin_game(game: GameState, setup: Setup, number: int) -> None:
         policy = setup.policies[player]
         copy_start(seat.policy, policy, max(policy.used_bytes, _POLICY_HEAD))
         show_new_game(seat, game.rules, substream(substream(setup.player_key, block), at))
+        for other in range(MOST_PLAYERS):
+            who = setup.who[setup.seatings[highest, second, place, other]]
+            seat.player_view.who[other] = who if other < game.rules.players else NOBODY
     deal(game, next_shuffle(game))
 
 
@@ -77,7 +82,7 @@ def play_games(
     As far as they have room, `sheets` gets each game's sheet, and `hands` the last game's hands.
     """
     for number in range(start, stop):
-        group = number // setup.games_per_block % GROUPS
+        group = number // (setup.games_per_block * setup.stretch) % GROUPS
         counts = details.groups[group]
         begin_game(game, setup, number)
         while not is_over(game.sheet):

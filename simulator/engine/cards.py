@@ -8,10 +8,10 @@ runs inside their suit.
 from collections.abc import Iterator
 from typing import Annotated, Any
 
-from numba.extending import overload
-
 from gin_sim.simulator.jit.decorators import inlined
+from gin_sim.simulator.jit.extending import overload
 from gin_sim.simulator.jit.intrinsics import count_bits, set_bits, shift_down
+from gin_sim.simulator.notation import whole_number
 
 Card = Annotated[int, "a card"]
 Cards = Annotated[int, "a set of cards"]
@@ -22,6 +22,7 @@ ONE_SUIT: Cards = (1 << 13) - 1
 ACES: Cards = 0x0001_0001_0001_0001
 DECK: Cards = ONE_SUIT * ACES
 HAND_SIZE = 10
+UNDEALT = 52 - 2 * HAND_SIZE
 
 
 @inlined
@@ -93,7 +94,8 @@ def each(cards: Cards) -> Iterator[Card]:
         >>> [gin_sim.card_name(card) for card in gin_sim.each(gin_sim.cards("As 7h"))]
         ['7h', 'As']
     """
-    return (card for card in range(64) if (cards & DECK) >> card & 1)
+    cards = whole_number(cards, "each") & DECK
+    return (card for card in range(64) if cards >> card & 1)
 
 
 @overload(each, jit_options={"forceinline": True})

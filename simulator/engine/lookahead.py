@@ -11,6 +11,7 @@ from gin_sim.simulator.engine.scoresheet import scratch_stock
 from gin_sim.simulator.engine.state import GameState, Seat
 from gin_sim.simulator.engine.step import make_move, mover_and_rival, play_hand
 from gin_sim.simulator.engine.view import Phase, View, random_bits
+from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.jit.decorators import compiled, inlined
 from gin_sim.simulator.jit.intrinsics import copy_record, scratch
 
@@ -67,13 +68,13 @@ def imagine(game: GameState, view: View, deal: Deal) -> None:
     """Set `game` to the position that shows `view` and hides `deal`."""
     cards, shuffle = deal
     if count(cards) != HAND_SIZE or cards & ~view.unseen != view.opponent_holds:
-        raise ValueError("the opponent's hand must be ten cards that fit the view")
+        raise BadInput("the opponent's hand must be ten cards that fit the view")
     if not (0 <= view.seat < MOST_PLAYERS and 0 <= view.opponent < MOST_PLAYERS):
-        raise ValueError("the view's seats have been overwritten")
+        raise BadInput("the view's seats have been overwritten")
     if not 0 <= view.move_count < MOST_TURNS + (view.phase == Phase.KNOCK):
-        raise ValueError("the view's move_count has been overwritten")
+        raise BadInput("the view's move_count has been overwritten")
     if view.phase != Phase.DISCARD and not bit(view.top_discard) & DECK:
-        raise ValueError("the view has no top discard")
+        raise BadInput("the view has no top discard")
     hand, me, rival = game.hand, game.seats[view.seat], game.seats[view.opponent]
     copy_record(game.rules, view.rules)
 

@@ -19,6 +19,7 @@ from gin_sim.simulator.engine.cards import (
     turn_suits,
     value_of,
 )
+from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.jit.decorators import compiled, inlined
 from gin_sim.simulator.jit.intrinsics import rarely_called
 from gin_sim.simulator.jit.records import Ints
@@ -98,7 +99,7 @@ def next_subset(subset: Cards, whole: Cards) -> Cards:
 def _settle_contest(cards: Cards, sets: Cards, contested: Cards) -> Cards:
     rarely_called()
     if count(contested) > MOST_CONTESTED:
-        raise ValueError("that is far too many cards to be a hand")
+        raise BadInput("that is far too many cards to be a hand")
     best, least = sets, deadwood_after_runs(cards ^ sets)
     to_runs = contested
     while to_runs:
@@ -242,5 +243,5 @@ def best_discard(cards: Cards, barred: Card = NO_CARD) -> tuple[Card, int]:
     Ties go to the higher rank, then to spades, hearts, diamonds, clubs.
     """
     if count(cards) > MOST_CONTESTED or not cards & ~bit(barred):
-        raise ValueError("best_discard needs a hand of cards")
+        raise BadInput("best_discard needs a hand of cards")
     return discard_and_deadwood(cards, barred)

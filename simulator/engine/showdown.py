@@ -22,6 +22,7 @@ from gin_sim.simulator.engine.melds import (
     total_value,
 )
 from gin_sim.simulator.engine.rules import LIMIT_FROM_UPCARD, AceUpcard, Outcome, Rules, Tie
+from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.jit.decorators import compiled, inlined
 from gin_sim.simulator.jit.records import Record
 
@@ -109,7 +110,7 @@ def _best_layoffs(cards: Cards, sets: Cards, runs: Cards) -> Cards:
 
 @compiled
 def layoffs(knocker: Cards, defender: Cards) -> Cards:
-    """The cards that the defender would lay off on the knocker's melds.
+    """The cards that the defender would lay off on the knocker's melds, were it not gin.
 
     Args:
         knocker: The knocker's cards.
@@ -121,7 +122,7 @@ def layoffs(knocker: Cards, defender: Cards) -> Cards:
         ['8h', '9h']
     """
     if max(count(knocker), count(defender)) > HAND_SIZE + 1:
-        raise ValueError("layoffs needs two hands of cards")
+        raise BadInput("layoffs needs two hands of cards")
     sets = knockers_sets(knocker)
     return _best_layoffs(defender, sets, in_runs(knocker ^ sets))
 

@@ -2,14 +2,12 @@
 
 from typing import Annotated
 
-import numba
-
 from gin_sim.simulator.engine.cards import Card, Cards
 from gin_sim.simulator.engine.chance import Stock
 from gin_sim.simulator.engine.rules import MOST_PLAYERS, MOST_TURNS, Rules
 from gin_sim.simulator.engine.showdown import Showdown
 from gin_sim.simulator.engine.view import Phase, View
-from gin_sim.simulator.jit.records import Byte, Ints, Record, layout
+from gin_sim.simulator.jit.records import Byte, Ints, Record
 
 DECISIONS = ("draw", "discard", "knock")
 CALLS = (*DECISIONS, "after_hand")
@@ -101,6 +99,3 @@ class GameState(Record):
     being_told: int  # 1 + the seat whose `after_hand` is running, or 0
     hand: Hand
     seats: Annotated[list[Seat], MOST_PLAYERS]
-
-
-SEAT_TYPE = numba.from_dtype(layout(Seat))

@@ -19,7 +19,7 @@ from gin_sim.simulator.engine.state import GameState
 from gin_sim.simulator.jit.decorators import inlined
 from gin_sim.simulator.jit.records import Ints, Record
 
-GROUPS = 256  # block n belongs to group n % GROUPS
+GROUPS = 256  # block n belongs to group n % GROUPS, unless blocks go in stretches
 WINNING_OUTCOMES = 3  # all but VOID
 POINT_BINS = 2 * (MOST_BONUS + 100)
 OWN_TURN_BINS = MOST_TURNS // 2 + 1

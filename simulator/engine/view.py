@@ -6,6 +6,7 @@ from typing import Annotated
 from gin_sim.simulator.engine.cards import DECK, Card, Cards, count, each
 from gin_sim.simulator.engine.chance import advance, below, scramble
 from gin_sim.simulator.engine.rules import MOST_PLAYERS, MOST_TURNS, Outcome, Rules
+from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.jit.decorators import inlined
 from gin_sim.simulator.jit.intrinsics import cut_short, shift_down
 from gin_sim.simulator.jit.records import Byte, Floats, Ints, Record
@@ -84,6 +85,8 @@ class View(Record):
     """Your seat, kept all game: in the first hand, 0 moves first, 1 deals and 2 sits out."""
     opponent: int
     """The seat of your opponent in this hand."""
+    who: Annotated[Ints, MOST_PLAYERS]
+    """By seat, each player's place as the user named them. It is the same in every game."""
     dealer: int
     """The seat that dealt this hand."""
     hand_number: int
@@ -131,7 +134,7 @@ def random_below(view: View, bound: int) -> int:
         True
     """
     if not 0 < bound <= 2**32:
-        raise ValueError("random_below needs a bound from 1 to 2**32")
+        raise BadInput("random_below needs a bound from 1 to 2**32")
     view.random_state = advance(view.random_state)
     return below(view.random_state, bound)
 
@@ -169,4 +172,4 @@ def random_card(view: View, cards: Cards) -> Card:
         if to_skip == 0:
             return card
         to_skip -= 1
-    raise ValueError("random_card needs at least one card to choose from")
+    raise BadInput("random_card needs at least one card to choose from")

@@ -8,7 +8,7 @@ from typing import Annotated
 import numpy as np
 
 from gin_sim.simulator.engine.blocks import Setup, begin_game
-from gin_sim.simulator.engine.cards import HAND_SIZE, NO_CARD, Card, Cards, bit
+from gin_sim.simulator.engine.cards import NO_CARD, UNDEALT, Card, Cards, bit
 from gin_sim.simulator.engine.melds import deadwood
 from gin_sim.simulator.engine.rules import (
     MOST_HANDS,
@@ -21,6 +21,7 @@ from gin_sim.simulator.engine.rules import (
 from gin_sim.simulator.engine.scoresheet import is_over
 from gin_sim.simulator.engine.state import GameState
 from gin_sim.simulator.engine.step import next_hand, play_hand
+from gin_sim.simulator.history.walk import upcard_passes
 from gin_sim.simulator.jit.decorators import compiled
 from gin_sim.simulator.jit.records import Record
 
@@ -127,9 +128,9 @@ def _note_turns(game: GameState, rows: list[TurnRow]) -> None:
     held, threw, refused = np.zeros((3, MOST_PLAYERS), np.int64)
     held[hand.first], held[hand.dealer] = hand.first_cards, hand.dealer_cards
     top, taken, dead = hand.upcard, 0, 0
-    stock = 52 - 2 * HAND_SIZE - (top != NO_CARD)
-    if hand.turns[0].seat == hand.dealer:
-        refused[hand.first] = bit(top)
+    stock = UNDEALT - (top != NO_CARD)
+    passes = upcard_passes(hand.turns[0].seat == hand.dealer, hand.turns[0].taken == NO_CARD)
+    refused[hand.first] = bit(top) if passes == 1 else 0  # two passes count with the first draw
 
     for number in range(hand.turn_count):
         turn, row = hand.turns[number], rows[number]
@@ -150,7 +151,7 @@ def _note_turns(game: GameState, rows: list[TurnRow]) -> None:
         else:
             stock, dead = stock - 1, dead | bit(top)
             refused[me] |= bit(top)
-            refused[rival] |= bit(top) if number == 0 else 0  # both passed the upcard
+            refused[rival] |= bit(top) if number == 0 else 0
         held[me] ^= bit(drew) ^ bit(discard)
         threw[me] |= bit(discard)
         top = discard

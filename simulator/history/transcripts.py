@@ -127,3 +127,12 @@ def game_transcript(sheet: Sheet, names: Sequence[str], hands: Iterable[Hand]) -
         "winner": seat_or_none(sheet.winner),
         "hands": list(map(_hand_transcript, hands)),
     }
+
+
+class Score(ShowdownTranscript, total=False):
+    """A showdown has the keys of a transcript's, and one hand has these."""
+
+    discard: str | None  # of eleven cards; None for a big gin
+    deadwood: int
+    melds: list[list[str]]
+    unmelded: list[str]

@@ -3,10 +3,18 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+import numba
+from numba.core.errors import NumbaError
 from numba.core.registry import CPUDispatcher
 
+from gin_sim.simulator.errors import CARDS_ARE_NUMBERS, BadInput
 from gin_sim.simulator.jit.cache import keep_on_disk
 from gin_sim.simulator.jit.linking import Callee
+
+if numba.config.DISABLE_JIT:
+    raise BadInput(
+        "gin-sim needs numba's compiler. Unset NUMBA_DISABLE_JIT, and debug with --python."
+    )
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -15,6 +23,15 @@ class _Function(CPUDispatcher):
     """A function as Python calls it."""
 
     callee: Callee
+
+    def _compile_for_args(self, *arguments: Any, **keywords: Any) -> Any:
+        """A call from Python with arguments of new kinds, which may be of the wrong ones."""
+        try:
+            return super()._compile_for_args(*arguments, **keywords)
+        except (NumbaError, ValueError) as error:
+            given = ", ".join(f"{each!r:.30}" for each in arguments)
+            problem = f"{self.py_func.__name__} cannot take {given}."
+            raise BadInput(f"{problem} {CARDS_ARE_NUMBERS}") from error
 
     @property
     def _numba_type_(self) -> Any:

@@ -4,11 +4,14 @@ import ctypes
 from typing import Any
 
 from llvmlite import ir as llvm
+from numba import types
 from numba.core import cgutils, compiler, ir, lowering, typed_passes, untyped_passes
 from numba.core.analysis import compute_cfg_from_blocks
 from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.ir_utils import build_definitions
 from numba.extending import register_jitable
+
+from gin_sim.simulator.jit.probes import CallProbes
 
 MOST_STACK_BYTES = 1 << 21  # a quarter of a thread's, and some 20,000 calls
 
@@ -17,14 +20,54 @@ _STACK_TOP = _new_key()  # for each thread, the highest address at which it has 
 ctypes.pythonapi.PyThread_tss_create(ctypes.c_void_p(_STACK_TOP))
 
 
-class FaultAtLine(Exception):
-    """Raised by compiled code, with the file, the line and the problem as its arguments."""
-
-
-RUNAWAY = "RecursionError: these calls go on and on. Check that the recursion reaches its end."
-
-
 class _Lower(lowering.Lower):
+    _probes: CallProbes | None = None
+
+    def pre_lower(self) -> None:
+        super().pre_lower()
+        probes = getattr(self.func_ir.func_id.func, "probes", None)
+        if probes and not self.generator_info:
+            self._probes = CallProbes(probes, self.builder, self.blocks)
+
+    def pre_block(self, block: Any) -> None:
+        super().pre_block(block)
+        if self._probes:
+            self._probes.enter(next(at for at in self.blocks if self.blocks[at] is block))
+
+    def lower_inst(self, inst: Any) -> None:
+        if self._probes and isinstance(inst, ir.Return):
+            self._probes.leave()
+        super().lower_inst(inst)
+
+    def lower_binop(self, resty: Any, expr: Any, op: Any) -> Any:
+        kinds = [self.typeof(side.name) for side in (expr.lhs, expr.rhs)]
+        if self._probes and all(isinstance(kind, types.Integer) for kind in kinds):
+            self._probes.doubt(op, self._as_word(expr.lhs), self._as_word(expr.rhs))
+        return super().lower_binop(resty, expr, op)
+
+    def lower_getitem(self, resty: Any, expr: Any, value: Any, index: Any, signature: Any) -> Any:
+        self._guard_flat(value, index)
+        return super().lower_getitem(resty, expr, value, index, signature)
+
+    def lower_setitem(self, target: Any, index: Any, value: Any, signature: Any) -> Any:
+        self._guard_flat(target, index)
+        return super().lower_setitem(target, index, value, signature)
+
+    def _as_word(self, variable: Any) -> Any:
+        value, kind = self.loadvar(variable.name), self.typeof(variable.name)
+        return self.context.cast(self.builder, value, kind, types.int64)
+
+    def _guard_flat(self, holder: Any, index: Any) -> None:
+        """numba checks no index of `array.flat`, and does not count one from the end."""
+        if isinstance(kind := self.typeof(holder.name), types.NumpyFlatType):
+            array = self.builder.extract_value(self.loadvar(holder.name), 0)
+            size = self.context.make_array(kind.array_type)(
+                self.context, self.builder, array
+            ).nitems
+            is_outside = self.builder.icmp_unsigned(">=", self._as_word(index), size)
+            with cgutils.if_unlikely(self.builder, is_outside):
+                self.return_exception(IndexError, ("index is out of bounds",))
+
     def _lower_call_RecursiveCall(self, fnty: Any, expr: Any, signature: Any) -> Any:
         """Every circle of calls has one of these, however many functions it passes through."""
         builder, pointer = self.builder, cgutils.voidptr_t
@@ -42,7 +85,7 @@ class _Lower(lowering.Lower):
             call("PyThread_tss_set", cgutils.int32_t, key, here)
         is_deep = builder.icmp_signed(">", used, used.type(MOST_STACK_BYTES))
         with cgutils.if_unlikely(builder, is_deep):
-            self.return_exception(FaultAtLine, (expr.loc.filename, expr.loc.line, RUNAWAY))
+            self.return_exception(RecursionError, ("these calls go on and on",))
         return super()._lower_call_RecursiveCall(fnty, expr, signature)
 
 
@@ -55,15 +98,10 @@ class _GuardedLowering(typed_passes.NativeLowering):
         return _Lower
 
 
-def _check_for(*fault: Any) -> Any:
-    file, line, problem = fault
-
-    @register_jitable
-    def check(is_set: bool) -> None:
-        if not is_set:
-            raise FaultAtLine(file, line, problem)
-
-    return check
+@register_jitable
+def _must_be_set(is_set: bool) -> None:
+    if not is_set:
+        raise UnboundLocalError
 
 
 @register_pass(mutates_CFG=False, analysis_only=False)
@@ -88,13 +126,12 @@ class _RefuseUnsetVariables(FunctionPass):
             body = [ir.Assign(ir.Const(False, block.loc), flag, block.loc) for flag in starts]
             for statement in block.body:
                 for name in doubts.get(id(statement), ()):
-                    body += _checking(name, flags[name], statement.loc, scope)
+                    body += _checking(flags[name], statement.loc, scope)
                 body.append(statement)
                 if (name := _set_by(statement)) in flags:
                     body.append(ir.Assign(ir.Const(True, block.loc), flags[name], block.loc))
             block.body = body
         state.func_ir._definitions = build_definitions(blocks)
-        state.typingctx.refresh()  # which learns of the new checks
         return True
 
 
@@ -127,11 +164,10 @@ def _doubtful_reads(blocks: dict[int, Any]) -> dict[int, list[str]]:
     return doubts
 
 
-def _checking(name: str, flag: Any, at: Any, scope: Any) -> list[Any]:
-    problem = f"UnboundLocalError: '{name}' has no value here. Set it on every path to this line."
+def _checking(flag: Any, at: Any, scope: Any) -> list[Any]:
     check, result = scope.redefine("$check", at), scope.redefine("$checked", at)
     return [
-        ir.Assign(ir.Global("check", _check_for(at.filename, at.line, problem), at), check, at),
+        ir.Assign(ir.Global("check", _must_be_set, at), check, at),
         ir.Assign(ir.Expr.call(check, [flag], (), at), result, at),
     ]
 
@@ -163,4 +199,4 @@ class Checked(Guarded):
 def guard(helper: Any) -> None:
     """For an author's own `@njit` function, which Python calls as it is."""
     if helper._compiler.pipeline_class is compiler.Compiler:
-        helper._compiler.pipeline_class = Guarded
+        helper._compiler.pipeline_class, helper.targetoptions["boundscheck"] = Guarded, True

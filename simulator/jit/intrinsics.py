@@ -1,6 +1,6 @@
 """The few machine operations that numba has no words for. No rule of the game is here."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, cast
 
 import numba
@@ -72,6 +72,18 @@ def copy_start(typer: Any, target: Any, source: Any, size: Any) -> Any:
         cgutils.raw_memcpy(builder, *args, 1)
 
     return (types.void(target, source, types.intp), emit) if target == source else None
+
+
+def field_copier(record: type, fields: Iterable[str]) -> Callable[[Any, Any], None]:
+    """`copy_record`, for these fields alone."""
+    spans = [layout(record).fields[field] for field in fields]  # type: ignore[index]
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        for kind, start, *_ in spans:
+            places = (cgutils.pointer_add(builder, each, start) for each in args)
+            cgutils.raw_memcpy(builder, *places, cgutils.intp_t(kind.itemsize), 1)
+
+    return intrinsic(lambda typer, target, source: (types.void(target, source), emit))
 
 
 @intrinsic
@@ -177,3 +189,29 @@ def _next_bit(context: Any, builder: Any, signature: Any, args: Any, result: Any
     result.set_valid(builder.icmp_unsigned("!=", bits, bits.type(0)))
     result.yield_(builder.cttz(bits, cgutils.false_bit))
     builder.store(builder.and_(bits, builder.sub(bits, bits.type(1))), args[0])
+
+
+def python_caller(function: Callable[[int, int, int], int]) -> Callable[[int, Any, Any], int]:
+    """Lets compiled code call `function`, with a number and the addresses of two records.
+
+    numba's own `objmode` would be compiled again in every run.
+    """
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        python = context.get_python_api(builder)
+        lock = python.gil_ensure()
+        called = python.unserialize(python.serialize_object(function))
+        words = args[0], *(builder.ptrtoint(record, args[0].type) for record in args[1:])
+        arguments = [python.long_from_longlong(word) for word in words]
+        answer = python.call_function_objargs(called, arguments)
+        for used in (called, *arguments):
+            python.decref(used)
+        with cgutils.if_unlikely(builder, cgutils.is_null(builder, answer)):
+            python.gil_release(lock)
+            context.call_conv.return_exc(builder)
+        number = python.long_as_longlong(answer)
+        python.decref(answer)
+        python.gil_release(lock)
+        return number
+
+    return intrinsic(lambda typer, number, a, b: (types.int64(types.int64, a, b), emit))

@@ -3,6 +3,7 @@
 Records pass between compiled functions as bare pointers, with no reference counting.
 """
 
+import ctypes
 from functools import cache
 from typing import Annotated, Any, TypeVar, get_args, get_origin, get_type_hints
 
@@ -49,3 +50,8 @@ def blanks(record: type, length: int) -> Any:
 
 def blank(record: type[R]) -> R:
     return blanks(record, 1)[0]
+
+
+def record_at(address: int, kind: np.dtype[np.void]) -> Any:
+    """An array of the one record that compiled code holds there."""
+    return np.frombuffer(memoryview((ctypes.c_char * kind.itemsize).from_address(address)), kind)

@@ -1,15 +1,15 @@
 """What a job is, as plain data. This is what is saved, and it holds no code."""
 
 import hashlib
-import itertools
 import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.job.rulebook import RuleBook, Setting
 from gin_sim.simulator.notation import Value, one_line, written
 
@@ -19,6 +19,9 @@ MOST_TABLES = 10_000
 MOST_SEED = 2**63 - 1
 
 ObjectiveName = Literal["wins", "points"]
+# What a Python player keeps from game to game. One that only counts can remember no card.
+State = Literal["", "counts", "anything"]
+AnyPlayer = TypeVar("AnyPlayer")
 Seating = Literal["all", "cut"]
 
 
@@ -38,6 +41,14 @@ class Source(Saved, frozen=True):
     data_digest: str
     digested_by: str  # digests compare only under one release and Python. Empty: never
     relative: str = ""  # the file's path from the job's folder
+    files_digest: str = ""  # of the very bytes that were read as it was loaded
+    in_python: str = ""  # why it is not compiled, if it is not
+    state: State = ""
+
+    @property
+    def is_live(self) -> bool:
+        """Whether it is the user's own Python object, which cannot be loaded afresh."""
+        return bool(self.in_python) and not self.source
 
 
 class Player(Saved, frozen=True):
@@ -75,6 +86,7 @@ class Start(Saved, frozen=True):
 class Table(Saved, frozen=True):
     players: list[Player]
     rules: dict[str, Setting] = {}
+    deals: int = 0  # a table with other deals than the stage's has a number for them
 
 
 class Job(Saved, frozen=True, kw_only=True):
@@ -83,7 +95,7 @@ class Job(Saved, frozen=True, kw_only=True):
     format: int = FORMAT
     version: str
     engine: int
-    kind: str  # its module in gin_sim/jobs
+    kind: str  # its module in gin_sim/commands
     seed: int
     rules: RuleBook
     games: int
@@ -98,6 +110,7 @@ class Job(Saved, frozen=True, kw_only=True):
     against: list[Player] = []
     axes: list[Axis] = []
     start: Start | None = None
+    has_own_deals: bool = False  # no deal is played twice, as a player might remember it
     settings: dict[str, Any] = {}  # what only its kind of job takes
 
     @property
@@ -112,6 +125,30 @@ class Job(Saved, frozen=True, kw_only=True):
             f"{name} #{names[: at + 1].count(name)}" if names.count(name) > 1 else name
             for at, name in enumerate(names)
         ]
+
+    @property
+    def has_state(self) -> bool:
+        """Whether a player keeps state, so that the games must be played in one order."""
+        return any(source.state for source in self.strategies)
+
+    @property
+    def remembers_cards(self) -> bool:
+        return any(source.state == "anything" for source in self.strategies)
+
+    @property
+    def keeps_going(self) -> bool:
+        """Whether an entrant that fails is dropped."""
+        return bool(self.settings.get("keep_going"))
+
+    def with_sources(self, changed: Mapping[int, Source]) -> "Job":
+        sources = [changed.get(at, source) for at, source in enumerate(self.strategies)]
+        return replace(self, strategies=sources)
+
+    def who(self, table: Table) -> list[int]:
+        """Each player's number, which is the same at every table of the job."""
+        if self.against or table.players == self.entrants:
+            return list(range(len(table.players)))
+        return list(map(self.entrants.index, table.players))
 
     def par(self, objective: ObjectiveName) -> float | None:
         """What equal players make. From a position in mid-game there is no such figure."""
@@ -132,7 +169,7 @@ class Job(Saved, frozen=True, kw_only=True):
         return tuple(map(identities.index, identities))
 
     def games_per_block(self, table: Table) -> int:
-        if self.seating == "cut" or self.start:
+        if self.seating == "cut" or self.start or self.has_own_deals:
             return 1
         twins = self.twins(table)
         repeats = math.prod(math.factorial(twins.count(first)) for first in set(twins))
@@ -147,8 +184,7 @@ class Job(Saved, frozen=True, kw_only=True):
 
     def facing(self, player: Player, against: list[Player] | None = None) -> list[Player]:
         """The player and the opposition. One opponent fills every other seat."""
-        others = itertools.cycle(against or self.against)
-        return [player, *itertools.islice(others, self.seats - 1)]
+        return [player, *fill_seats(against or self.against, self.rules)]
 
 
 class Stage(Saved, frozen=True):
@@ -159,6 +195,7 @@ class Stage(Saved, frozen=True):
     tables: list[Table]
     detailed: bool = False  # whether its one table keeps `Details`
     hands_per_block: int = 0  # where a block is so many hands of an `Extra`, and no whole games
+    stretch: int = 1  # so many blocks in a row are in one group
 
 
 def spec(source: str, given: Mapping[str, Value | str]) -> str:
@@ -188,3 +225,13 @@ def table_at(job: Job, values: Sequence[Value]) -> Table:
             if at and player.is_named:  # or nothing would say which opposition a row is for
                 players[at] = replace(players[at], name=spec(player.name, changes[at]))
     return Table(job.facing(players[0], players[1:]), changes[None])
+
+
+def fill_seats(opponents: Sequence[AnyPlayer], rules: RuleBook) -> list[AnyPlayer]:
+    """One for each seat but the first. One alone fills them all."""
+    others = int(rules["players"]) - 1
+    if not 1 <= len(opponents) <= others:
+        raise BadInput(
+            f"These rules have room for {others} more. Give one opponent, or one a seat."
+        )
+    return (list(opponents) * others)[:others]

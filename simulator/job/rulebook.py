@@ -10,7 +10,7 @@ from typing import Any
 
 from gin_sim.simulator.engine.rules import MOST_BONUS, MOST_DEADWOOD_TO_KNOCK
 from gin_sim.simulator.errors import BadInput, suggest
-from gin_sim.simulator.notation import read_path, read_value, written
+from gin_sim.simulator.notation import by_name, read_path, read_value, written
 
 Setting = bool | int | str
 RuleBook = dict[str, Setting]
@@ -46,7 +46,7 @@ class Option:
         except BadInput:
             setting = None
         if setting is None or (self.numbers and setting not in self.numbers):
-            raise BadInput(f"The rule {self.name} must be {self.allowed}, not '{text}'.")
+            raise BadInput(f"The rule {self.name} must be {self.allowed}, not '{text:.80}'.")
         return self.kind(setting)
 
 
@@ -133,14 +133,17 @@ def option_named(key: str) -> Option:
 
 
 def amended(rules: RuleBook, changes: Mapping[str, object]) -> RuleBook:
-    options = {key: option_named(key) for key in changes}
-    return rules | {option.name: option.check(changes[key]) for key, option in options.items()}
+    named = by_name(changes.items(), lambda key: option_named(key).name)
+    return rules | {name: OPTIONS[name].check(value) for name, value in named.items()}
 
 
 def read_rules(source: str | Path | Mapping[str, Any]) -> RuleBook:
     """From a preset's name, a TOML file, or settings like a file's."""
     if isinstance(source, Mapping):
-        settings = {key.lower(): value for key, value in source.items()}
+        settings = by_name(
+            source.items(),
+            lambda key: "preset" if key.lower() == "preset" else option_named(key).name,
+        )
         return amended(preset(str(settings.pop("preset", DEFAULT_PRESET))), settings)
     path = read_path(source)
     is_file = path.suffix or path.parts[1:] or os.path.isfile(path)  # noqa: PTH113 (never raises)
@@ -158,6 +161,8 @@ def read_rules(source: str | Path | Mapping[str, Any]) -> RuleBook:
         raise BadInput(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
         raise BadInput(f"{path} is not TOML: {error}. {_EXAMPLE}") from None
+    except RecursionError:
+        raise BadInput(f"{path} is nested too deeply to be a rules file. {_EXAMPLE}") from None
     except BadInput as error:
         raise BadInput(f"{path}: {error}") from None
 

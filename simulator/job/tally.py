@@ -68,7 +68,9 @@ class Tally:
     @property
     def group_blocks(self) -> Ints:
         """How many blocks each group holds."""
-        return self.blocks // GROUPS + (np.arange(GROUPS) < self.blocks % GROUPS)
+        stretch = self.stage.stretch
+        rounds, rest = divmod(self.blocks, GROUPS * stretch)
+        return rounds * stretch + np.clip(rest - stretch * np.arange(GROUPS), 0, stretch)
 
     def add(self, lap_end: int, totals: Records, details: Records) -> bool:
         """Count the lap's next tables. True if that ends the lap."""
@@ -100,6 +102,7 @@ class JobState:
     tallies: list[Tally] = field(default_factory=list)
     finished: bool = False
     games_file_bytes: int = 0
+    games_file_checksum: int | None = 0  # None if an earlier release began the file
     folder: Path | None = None
     manifests: list[str] = field(default_factory=list)  # digests of those that these sums are for
 

@@ -4,7 +4,15 @@ import itertools
 import math
 
 from gin_sim.simulator.errors import BadInput
-from gin_sim.simulator.job.manifest import MOST_GAMES, MOST_SEED, MOST_TABLES, Axis, Job, Player
+from gin_sim.simulator.job.manifest import (
+    MOST_GAMES,
+    MOST_SEED,
+    MOST_TABLES,
+    Axis,
+    Job,
+    Player,
+    fill_seats,
+)
 from gin_sim.simulator.job.rulebook import OPTIONS, RuleBook, amended, coherent
 from gin_sim.simulator.job.start import check_start
 from gin_sim.simulator.notation import Value, written
@@ -25,9 +33,8 @@ def check_job(job: Job) -> None:
         )
     if job.time_limit is not None and not job.time_limit > 0:
         raise BadInput(f"--time-limit is in seconds, and must be above 0; not {job.time_limit:g}.")
-    if len(job.against) >= job.seats:
-        room = job.seats - 1
-        raise BadInput(f"These rules have room for {room} --against. Give no more than that.")
+    if job.against:
+        fill_seats(job.against, job.rules)
 
     players = job.entrants + job.against
     for player in players:

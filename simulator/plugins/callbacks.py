@@ -1,31 +1,58 @@
-"""Strategies left as Python. The compiled engine calls back into them."""
+"""Decisions that are left as Python. The compiled engine calls back into them."""
 
 import ctypes
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 from weakref import WeakValueDictionary
 
 import numpy as np
-from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic
 
 from gin_sim.simulator.engine.state import Seat
 from gin_sim.simulator.engine.view import Phase
 from gin_sim.simulator.jit.decorators import compiled
-from gin_sim.simulator.notation import CardSet, fits_a_word
-from gin_sim.simulator.plugins.compiler import address_of
+from gin_sim.simulator.jit.dispatchers import address_of
+from gin_sim.simulator.jit.intrinsics import python_caller
+from gin_sim.simulator.notation import CardSet, Value, fits_a_word
+from gin_sim.simulator.plugins.code import Code
 from gin_sim.simulator.plugins.helpers import SET_FOR_A_CARD, SetForACard
 from gin_sim.simulator.plugins.mistakes import wrong_answer
 from gin_sim.simulator.plugins.python_view import PYTHON_VIEW
+from gin_sim.simulator.plugins.random_numbers import seeded
+from gin_sim.simulator.plugins.sandbox import leave
 
-Callback = Callable[[Any], int]
-
-_ANSWERS: WeakValueDictionary[int, Callback] = WeakValueDictionary()
+_CALLBACKS: WeakValueDictionary[int, "Callback"] = WeakValueDictionary()
 _HANDLES = itertools.count()
 _VIEW_BYTES = ctypes.c_char * PYTHON_VIEW.itemsize
+# How many calls have the time of loading, and not that of a decision. A worker process points
+# this at memory that its parent can read.
+allowances = np.zeros(1, np.int64)
+
+
+class Callback:
+    """Compiled code calls `function` by `handle`, for as long as somebody keeps this."""
+
+    def __init__(self, function: Callable[[int, int], int]) -> None:
+        self.function, self.handle = function, next(_HANDLES)
+        _CALLBACKS[self.handle] = self
+
+
+def _call(handle: int, first: int, second: int) -> int:
+    return _CALLBACKS[handle].function(first, second)
+
+
+call_python = python_caller(_call)
+
+
+@contextmanager
+def allowance() -> Iterator[None]:
+    allowances[0] += 1
+    try:
+        yield
+    finally:
+        allowances[0] -= 1
 
 
 def as_move(answer: Any, decision: str) -> int:
@@ -43,63 +70,54 @@ def as_move(answer: Any, decision: str) -> int:
     raise TypeError(" ".join(wrong_answer(decision, repr(answer)[:60])))
 
 
-def handle_for(answer: Callback) -> int:
-    """The number by which compiled code calls `answer`, for as long as somebody keeps that."""
-    _ANSWERS[handle := next(_HANDLES)] = answer
-    return handle
+def python_answer(code: Code, name: str, arguments: Mapping[str, Value]) -> Callable[[Any], int]:
+    decide, sandbox = code.bound(name, arguments), code.sandbox
+
+    def answer(view: Any) -> int:
+        if sandbox:
+            sandbox.enter()
+        else:
+            leave()
+        return as_move(decide(view), name)
+
+    return seeded(answer, code.draws)
 
 
-def _ask_python(handle: int, address: int) -> int:
-    # The author gets a copy, which is safe to keep. Its memory and stream are copied back.
-    original = _VIEW_BYTES.from_address(address)
-    copy = bytearray(original)
-    move = _ANSWERS[handle](np.frombuffer(copy, PYTHON_VIEW)[0])
-    original.raw = copy  # type: ignore[assignment]
-    return move
+def answering(answer: Callable[[Any], int], may_load: bool = False) -> Callback:
+    """The engine's way to `answer`. A player that `may_load` has longer for its first call."""
 
-
-@intrinsic
-def _call_python(typer: Any, handle: Any, view: Any) -> Any:
-    """`_ask_python`, from compiled code. numba's `objmode` would be compiled in every run."""
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        python = context.get_python_api(builder)
-        lock = python.gil_ensure()
-        function = python.unserialize(python.serialize_object(_ask_python))
-        words = args[0], builder.ptrtoint(args[1], args[0].type)
-        arguments = [python.long_from_longlong(word) for word in words]
-        answer = python.call_function_objargs(function, arguments)
-        for used in (function, *arguments):
-            python.decref(used)
-        with cgutils.if_unlikely(builder, cgutils.is_null(builder, answer)):
-            python.gil_release(lock)
-            context.call_conv.return_exc(builder)
-        move = python.long_as_longlong(answer)
-        python.decref(answer)
-        python.gil_release(lock)
+    def ask(address: int, _: int) -> int:
+        # The author gets a copy, which is safe to keep. Its memory and stream are copied back.
+        original = _VIEW_BYTES.from_address(address)
+        copy = bytearray(original)
+        move = answer(np.frombuffer(copy, PYTHON_VIEW)[0])
+        original.raw = copy  # type: ignore[assignment]
         return move
 
-    return types.int64(types.int64, view), emit
+    def ask_first(address: int, _: int) -> int:
+        callback.function = ask
+        with allowance():
+            return ask(address, _)
+
+    callback = Callback(ask_first if may_load else ask)
+    return callback
 
 
 @compiled
 def _call_back(seat: Seat) -> int:
     column = max(seat.player_view.phase - Phase.DRAW.value, 0) & 3
-    return _call_python(seat.policy.parameters[0, column], seat.player_view)
+    return call_python(seat.policy.parameters[0, column], seat.player_view, seat)
 
 
 @compiled
 def _imagined_call_back(seat: Seat) -> int:
-    return _call_python(seat.policy.parameters[0, 0], seat.player_view)
+    return call_python(seat.policy.parameters[0, 0], seat.player_view, seat)
 
 
 @cache
-def call_back_address() -> int:
-    """Stands for any decision in Python, whose first parameter is its handle."""
-    return address_of(_call_back)
+def call_back_address(imagined: bool = False) -> int:
+    """Stands for any decision in Python, whose first parameter is its handle.
 
-
-@cache
-def imagined_call_back_address() -> int:
-    """The same in an imagined hand, whose policy has one handle for all three decisions."""
-    return address_of(_imagined_call_back)
+    The policy of an imagined hand has one handle for all three decisions.
+    """
+    return address_of(_imagined_call_back if imagined else _call_back, Seat)

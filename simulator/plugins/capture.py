@@ -1,17 +1,19 @@
 """Copy a strategy's functions, with all the code that they use, and leave the originals alone.
 
-One copy is what numba compiles, with no need of decorators; another travels to a cluster.
+One copy is what numba compiles, with no need of decorators. Another travels to a cluster, and a
+third stands for a live player in hands that are only imagined.
 """
 
-from collections.abc import Mapping
+import gc
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from copy import deepcopy
+from enum import Enum
 from functools import partial
-from types import CellType, FunctionType, ModuleType
+from types import CellType, FunctionType, MethodType, ModuleType
 from typing import Any
 
-from numba.core.dispatcher import Dispatcher
-
-from gin_sim.simulator.plugins.fingerprint import numba_options
+from gin_sim.simulator.jit.dispatchers import is_jitted, numba_options, python_of
 from gin_sim.simulator.plugins.owners import COPIED, Owner, Owners, module_name
 from gin_sim.simulator.plugins.syntax import nested
 
@@ -42,7 +44,7 @@ class Capture:
 
     def _copy(self, value: Any, names: list[str]) -> Any:
         """`names` are all that the code in hand could look up on a module."""
-        function = value.py_func if isinstance(value, Dispatcher) else value
+        function = python_of(value)
         if isinstance(function, FunctionType) and self.owners.of(function) is self.owner:
             return self.copies.get(id(value)) or self._copy_function(function, value)
         if isinstance(value, ModuleType) and self.enters(value):
@@ -59,8 +61,11 @@ class Capture:
         first_names = {"__name__": f"{COPIED}.{module_name(function)}"}
         space = self.copies.setdefault(id(function.__globals__), first_names)
         cells = tuple(CellType() for _ in function.__closure__ or ())
-        copy = FunctionType(function.__code__, space, None, function.__defaults__, cells)
-        copy.__kwdefaults__ = function.__kwdefaults__
+        copy = FunctionType(
+            function.__code__, space, None, self._copy(function.__defaults__, []), cells
+        )
+        keywords = function.__kwdefaults__ or {}
+        copy.__kwdefaults__ = {key: self._copy(keywords[key], []) for key in keywords} or None
         vars(copy).update({k: v for k, v in vars(function).items() if k != "__wrapped__"})
         self.copies[id(original)] = finished = self.finish(copy, original)  # first, for recursion
 
@@ -80,3 +85,40 @@ class Capture:
                 if met not in self._filled:
                     self._filled.add(met)
                     target[name] = self._copy(source[name], names)
+
+
+class Detached(Capture):
+    """A copy that shares no state with the original, be that in an object, a class or a module."""
+
+    def replace(self, value: Any) -> Any:
+        if isinstance(value, MethodType):
+            return MethodType(self._copy(value.__func__, []), self.replace(value.__self__))
+        if isinstance(value, staticmethod | classmethod):
+            return type(value)(self._copy(value.__func__, []))
+        if isinstance(value, type):
+            return self.copies.get(id(value)) or self._copy_class(value)
+        for code in self._code_in(value):  # which `deepcopy` would share, or refuse
+            self.copies.setdefault(id(code), code if code is value else self._copy(code, []))
+        return deepcopy(value, self.copies)
+
+    def _code_in(self, value: Any) -> Iterator[Any]:
+        waiting, met = [value], {id(value)}
+        while waiting:
+            held = waiting.pop()
+            if isinstance(held, type | FunctionType | ModuleType) or is_jitted(held):
+                yield held
+            else:
+                waiting += (it for it in gc.get_referents(held) if id(it) not in met)
+                met.update(map(id, gc.get_referents(held)))
+
+    def _copy_class(self, kind: type) -> type:
+        if self.owners.of(kind) is not Owner.AUTHOR or issubclass(kind, Enum | tuple):
+            return kind
+        slots = {name: vars(kind)[name] for name in ("__slots__",) if name in vars(kind)}
+        bases = tuple(map(self.replace, kind.__bases__))
+        made = self.copies[id(kind)] = type(kind)(kind.__name__, bases, slots)  # type: ignore[misc]
+        for name, member in vars(kind).items():
+            if name not in vars(made) or name == "__module__":
+                is_special = name.startswith("__") and not isinstance(member, FunctionType)
+                setattr(made, name, member if is_special else self._copy(member, []))
+        return made

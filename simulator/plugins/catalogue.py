@@ -6,23 +6,24 @@ import os
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from functools import cache, partial
+from dataclasses import dataclass, field, replace
+from functools import cache
 from importlib.metadata import entry_points
 from os import PathLike, fspath
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
 
-from gin_sim.request.options import settings_in
 from gin_sim.simulator.engine.state import CALLS, DECISIONS
-from gin_sim.simulator.errors import BadInput, Mistake, suggest
+from gin_sim.simulator.errors import BadInput, suggest
+from gin_sim.simulator.faults import Mistake
 from gin_sim.simulator.jit.sources import PACKAGE
-from gin_sim.simulator.notation import Value, read_path, read_value, split_spec, written
+from gin_sim.simulator.notation import Value, by_name, read_path, read_value, split_spec, written
 from gin_sim.simulator.plugins import owners
 from gin_sim.simulator.plugins.code import Code
+from gin_sim.simulator.plugins.file_stamps import noting_files
 from gin_sim.simulator.plugins.loader import NAMES_USED, run_file
-from gin_sim.simulator.plugins.strategy import Strategy, make_strategy
+from gin_sim.simulator.plugins.strategy import Strategy, make_strategy, player_class_in
 
 BUILT_INS = PACKAGE / "strategies"
 ENTRY_POINTS = "gin_sim.strategies"
@@ -104,11 +105,12 @@ def _installed_file(name: str) -> Path:
 
 
 def _from_file(path: Path, source: str) -> Strategy:
-    with _loading(path) as file:
+    with _loading(path) as file, noting_files() as stamps:
         defined = run_file(path)
         if readings := file.readings - {None}:  # it calls code that asks for one reading
             defined.setdefault("COMPILE", all(readings))
-        return from_functions(defined, source)
+        strategy = from_functions(defined, source)
+    return replace(strategy, stamps=stamps)
 
 
 @contextmanager
@@ -171,15 +173,13 @@ def _refuse_misspelt_plays_like(functions: Mapping[str, Any]) -> None:
 
 
 def _plays_like(functions: Mapping[str, Any], source: str) -> Strategy | None:
-    spec = functions.get("PLAYS_LIKE")
+    spec = functions.get("PLAYS_LIKE", getattr(player_class_in(functions), "PLAYS_LIKE", None))
     try:
         if spec is None:
             _refuse_misspelt_plays_like(functions)
+            return None
         if isinstance(spec, str | PathLike):
             return _base(fspath(spec), {})
-        # A file may have the word for a use of its own.
-        if isinstance(spec, int | float | None) or "PLAYS_LIKE" in functions.get(NAMES_USED, ()):
-            return None
         raise BadInput('It must be a SPEC in quotes, such as "expert:judge=false".')
     except Mistake:
         raise
@@ -198,11 +198,11 @@ def _base(spec: str, changes: Mapping[str, Value]) -> Strategy:
     if source not in file.bases:
         file.bases[source] = find(source)
     strategy, values = file.bases[source], {}
-    texts = settings_in(settings.split(","), "simple:limit=5,until=8")
-    for key, text in [*texts.items(), *((key, written(changes[key])) for key in changes)]:
+    texts = strategy.settings(settings) | by_name(changes.items(), strategy.parameter_name)
+    for key, text in ((key, written(texts[key])) for key in texts):
         if ".." in text:
             raise BadInput(f"{key} is given a range. Give one value here, and sweep the file.")
-        parameter = strategy.parameter(key)
+        parameter = strategy.parameters[key]
         values[parameter.name] = parameter.check(read_value(text, parameter.kind, parameter.name))
     return strategy.with_defaults(values)
 
@@ -222,7 +222,7 @@ def decision_of(spec: str | PathLike[str], decision: str, **changes: Value) -> C
     """
     if decision not in DECISIONS:
         raise BadInput(f"There is no decision '{decision}'. {suggest(str(decision), DECISIONS)}")
-    strategy = _base(fspath(spec), changes)
+    strategy = _base(fspath(spec) if isinstance(spec, PathLike) else str(spec), changes)
     code, values = strategy.decisions[decision], strategy.arguments(decision, {})
     function: Any = code.functions[decision]
     if _LOADING.files:
@@ -232,16 +232,18 @@ def decision_of(spec: str | PathLike[str], decision: str, **changes: Value) -> C
         for each in code.parameters[decision]
         if values[each.name] != each.default
     }
-    if code.is_python:
-        return partial(function, **values)
+    if code.compile is False or code.player_class or not isinstance(function, FunctionType):
+        return code.bound(decision, values)
     if code.built_in and not changed:
         return function
-    positional = function.__code__.co_varnames[1 : function.__code__.co_argcount]
-    defaults = tuple(values[name] for name in positional)
+    keywords = list(inspect.signature(function).parameters.values())[1:]
+    positional = {it.name: it.default for it in keywords if it.kind is it.POSITIONAL_OR_KEYWORD}
+    defaults = tuple(values.get(name, default) for name, default in positional.items())
     copy = FunctionType(
         function.__code__, function.__globals__, None, defaults, function.__closure__
     )
-    copy.__kwdefaults__ = {key: values[key] for key in values if key not in positional} or None
+    named = function.__kwdefaults__ or {}
+    copy.__kwdefaults__ = {key: values.get(key, named[key]) for key in named} or None
     copy.__annotations__ = function.__annotations__
     vars(copy).update(vars(function), changed=changed)  # a built-in's fingerprint has no defaults
     return copy

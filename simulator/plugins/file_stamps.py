@@ -1,5 +1,6 @@
-"""Which files a strategy reads as it loads, so that `ask` can tell when to load it again."""
+"""Which files a strategy reads as it loads, so as to tell when one of them has changed."""
 
+import hashlib
 import os
 import sys
 from collections.abc import Iterator
@@ -13,7 +14,7 @@ from typing import Any
 from gin_sim.simulator.plugins.owners import is_authors
 
 Stamps = dict[Path, object]
-MOST_BYTES_COMPARED = 100_000
+MOST_BYTES_COMPARED = 1_000_000
 _READ: ContextVar[list[str] | None] = ContextVar("read", default=None)
 
 
@@ -30,12 +31,12 @@ def _listen() -> None:
 
 
 def _stamp(path: Path) -> object:
-    """A small file's contents, since two quick edits can leave the same time and size."""
+    """A small file's digest, since two quick edits can leave the same time and size."""
     with suppress(OSError):
         status = path.stat()
         if 0 < status.st_size <= MOST_BYTES_COMPARED:
-            return path.read_bytes()
-        return status.st_ctime_ns, status.st_size
+            return hashlib.sha256(path.read_bytes()).hexdigest()
+        return status.st_mtime_ns, status.st_size
     return None
 
 
@@ -50,6 +51,7 @@ def noting_files() -> Iterator[Stamps]:
         yield stamps
     finally:
         _READ.reset(token)
+        (_READ.get() or []).extend(read)  # for a file that loads this one
     for file in read:
         with suppress(ValueError):  # unless it is a module's bytecode
             file = source_from_cache(file)

@@ -5,31 +5,49 @@ It fails safe. Only the kinds of value listed here are seen into; any other make
 """
 
 import hashlib
+import logging
 import math
 import random
+import re
 import struct
 import sys
-from collections import OrderedDict, defaultdict, deque
-from collections.abc import Iterable, Mapping
+from abc import ABC
+from collections import Counter, OrderedDict, defaultdict, deque
+from collections.abc import Container, Iterable, Mapping
+from dataclasses import MISSING, fields, is_dataclass
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
 from functools import partial, reduce
 from pathlib import PurePath
-from types import FunctionType, MappingProxyType, MethodType, ModuleType, SimpleNamespace
+from types import (
+    FunctionType,
+    MappingProxyType,
+    MemberDescriptorType,
+    MethodType,
+    ModuleType,
+    SimpleNamespace,
+)
 from typing import Any
 
 import numpy as np
-from numba.core.dispatcher import Dispatcher
-from numba.core.typing.templates import builtin_registry
 
+from gin_sim.simulator.jit.dispatchers import is_jitted, is_overloaded, numba_options, python_of
 from gin_sim.simulator.notation import CardSet
-from gin_sim.simulator.plugins.owners import Owner, Owners, is_released, module_name
-from gin_sim.simulator.plugins.syntax import chains, imports, meaning
+from gin_sim.simulator.plugins.owners import (
+    LATE_IMPORTS,
+    Owner,
+    Owners,
+    is_library,
+    is_released,
+    module_name,
+)
+from gin_sim.simulator.plugins.syntax import chains, definition, imports, meaning
 
 ANY_DRAW = frozenset({"random.*", "numpy.*"})
 MOST_PYTHON_VALUES = 20_000  # a Python player may have learnt millions
 
+_NO_STATE = (re.Pattern, logging.Logger, logging.RootLogger)
 _WRITTEN_OUT = (type(None), type(...), bool, str, bytes, complex, range, slice, Decimal, Fraction)
 _REDUCIBLE = (OrderedDict, defaultdict, deque, bytearray, SimpleNamespace, partial)
 _CONTAINERS = (tuple, list, dict, int, float)
@@ -37,32 +55,30 @@ _REACH_ANYWHERE = {"eval", "exec", "globals", "open", "vars", "__import__"}
 _DRAW_NOTHING = (sys.stdlib_module_names - {"random"}) | {"numba", "numpy"}
 _CLASS_NOTES = {
     *("__module__", "__doc__", "__dict__", "__weakref__", "__annotations__", "__firstlineno__"),
-    *("__static_attributes__", "__orig_bases__", "__slotnames__", "__slots__"),
+    *("__static_attributes__", "__orig_bases__", "__slotnames__", "__slots__", "_abc_impl"),
 }
 
 
-def numba_options(helper: Any) -> dict[str, Any]:
-    """What an author asked of `@njit` that bears on its results."""
-    if not isinstance(helper, Dispatcher):
-        return getattr(helper, "numba_options", {})
-    asked = helper.targetoptions | {"locals": helper.locals}
-    options = {key: asked[key] for key in ("error_model", "fastmath", "locals") if asked.get(key)}
-    is_open = helper._can_compile  # type: ignore[attr-defined]
-    return options if is_open else options | {"signatures": helper.nopython_signatures}
-
-
 class Fingerprint:
-    """With `by_name`, a released built-in counts by its name, which an upgrade leaves alone."""
+    """With `by_name`, a released built-in counts by its name, which an upgrade leaves alone.
+
+    The variables named in `but` are passed over.
+    """
 
     def __init__(
-        self, decisions: Mapping[str, Any], by_name: bool, is_python: bool = False
+        self,
+        decisions: Mapping[str, Any],
+        by_name: bool,
+        is_python: bool = False,
+        but: Container[str] = (),
     ) -> None:
         self.code, self.data = hashlib.sha256(), hashlib.sha256()
         self.is_opaque = self.names_a_built_in = False
         self.functions: list[FunctionType] = []
-        self.jitted: list[Dispatcher] = []  # the author's own `@njit` helpers
+        self.jitted: list[Any] = []  # the author's own `@njit` helpers
         self.draws: set[str] = set()  # what it calls in `random` and `np.random`: "numpy.rand"
         self._by_name, self._owners = by_name, Owners(decisions.values())
+        self._but = but
         self._left = MOST_PYTHON_VALUES if is_python else math.inf
         self._met: dict[int, tuple[int, Any]] = {}  # it holds each value, whose id stays its own
         try:
@@ -91,6 +107,8 @@ class Fingerprint:
             raise OverflowError
         if kind in _WRITTEN_OUT or isinstance(value, np.dtype | PurePath):
             self._write(value)
+        elif kind in _NO_STATE or value is sys.stdout or value is sys.stderr:
+            self._write(getattr(value, "pattern", None), getattr(value, "flags", None))
         elif kind in (int, CardSet):
             self._write(kind.__name__, hex(value))
         elif kind is float:
@@ -115,7 +133,7 @@ class Fingerprint:
             self._each("set", sorted(value) if all(type(x) is str for x in value) else value)
         elif kind in (np.ndarray, np.recarray, np.memmap, np.void, np.record):
             self._array(np.asarray(value))
-        elif kind in _REDUCIBLE:
+        elif kind in _REDUCIBLE or kind is Counter:
             made_by, *parts = value.__reduce_ex__(4)
             self._each("made", [made_by, *parts[:2], *(list(part or ()) for part in parts[2:])])
         elif isinstance(value, ModuleType):
@@ -126,6 +144,8 @@ class Fingerprint:
             self._class(value)
         elif kind in (staticmethod, classmethod):
             self._each(kind.__name__, [value.__func__])
+        elif kind is MemberDescriptorType:
+            self._write("slot")
         elif kind is property:
             self._each("property", (value.fget, value.fset, value.fdel))
         elif self._owners.of(kind) in (Owner.AUTHOR, Owner.BUILT_IN):
@@ -165,6 +185,8 @@ class Fingerprint:
 
     def _members(self, kind: Any) -> list[tuple[str, Any]]:
         members = {name: each for name, each in vars(kind).items() if name not in _CLASS_NOTES}
+        if is_dataclass(kind):
+            return self._dataclass_members(kind, members)
         if not (issubclass(kind, Enum) or "_fields" in members):
             return list(members.items())
 
@@ -179,16 +201,29 @@ class Fingerprint:
         own = [item for item in members.items() if is_own(*item)]
         return [*own, ("members", dict(getattr(kind, "__members__", {}))), ("defaults", defaults)]
 
+    def _dataclass_members(self, kind: Any, members: dict[str, Any]) -> list[tuple[str, Any]]:
+        """Most of its special methods were made by the library, from its fields and options."""
+
+        def is_own(name: str, member: Any) -> bool:
+            if name.startswith("__") and isinstance(member, FunctionType):
+                return self._owners.of(member) is Owner.AUTHOR and bool(definition(member.__code__))
+            return not name.startswith("__")
+
+        made = [[it.name, it.default, it.default_factory] for it in fields(kind)]
+        made = [[part for part in parts if part is not MISSING] for parts in made]
+        own = [item for item in members.items() if is_own(*item)]
+        return [*own, ("fields", made), ("options", repr(kind.__dataclass_params__))]
+
     def _instance(self, value: Any) -> None:
         kind = type(value)
         foreign = [base for base in kind.__mro__[:-1] if self._owners.of(base) is Owner.LIBRARY]
-        if not set(foreign) <= set(_CONTAINERS):
+        if not set(foreign) <= {*_CONTAINERS, ABC}:
             self._give_up()
         contents = [base(value) for base in foreign if base in _CONTAINERS]
         self._each("instance", [kind, object.__getstate__(value), *contents])
 
     def _callable(self, value: Any) -> None:
-        function = value.py_func if isinstance(value, Dispatcher) else value
+        function = python_of(value)
         owner = self._owners.of(function) if isinstance(function, FunctionType) else Owner.LIBRARY
         holder = getattr(value, "__self__", None)
         if holder is random._inst or holder is np.random.mtrand._rand:
@@ -207,7 +242,8 @@ class Fingerprint:
             self.code.update(f"{module_name(function)}.{function.__qualname__}".encode())
             self._each("built-in", [vars(function), *_closure(function).items()])
         else:
-            self.jitted += [value] * isinstance(value, Dispatcher)
+            if is_jitted(value):
+                self.jitted.append(value)
             self._write(numba_options(value))
             self._function(function)
 
@@ -231,19 +267,31 @@ class Fingerprint:
         elif module.partition(".")[0] not in {*_DRAW_NOTHING, "gin_sim"}:
             self.draws |= ANY_DRAW
 
+    def _import(self, name: str, neighbours: dict[str, ModuleType]) -> None:
+        """One that a function makes as it runs."""
+        if name in neighbours:
+            self._value(neighbours[name])
+        elif is_library(name):
+            self._name(name, "")
+            self.draws |= ANY_DRAW if name.partition(".")[0] == "numpy" else set()
+        else:
+            self._give_up()
+
     def _function(self, function: FunctionType) -> None:
         self.functions.append(function)
         code = function.__code__
         self.code.update(hashlib.sha256(meaning(code).encode()).digest())
-        if imports(code) or _is_overloaded(function):
+        if is_overloaded(function):
             self._give_up()
+        for name in imports(code):
+            self._import(name, function.__globals__.get(LATE_IMPORTS, {}))
         notes = {key: value for key, value in vars(function).items() if key != "numba_options"}
         self._each("function", (function.__defaults__, function.__kwdefaults__, notes))
         closure = _closure(function)
         for name, *attributes in chains(code):
             # A nested function's chain may start at either, so both count.
             for scope in (closure, function.__globals__):
-                if name in scope:
+                if name in scope and name not in self._but:
                     self._each(name, [_follow(scope[name], attributes)])
             if name in _REACH_ANYWHERE or {"__name__", "__doc__"} & set(attributes):
                 self._give_up()
@@ -261,8 +309,3 @@ def _follow(value: Any, attributes: list[str]) -> Any:
             break
         value = getattr(value, attribute, None)
     return value
-
-
-def _is_overloaded(function: FunctionType) -> bool:
-    """Whether numba has been given other code for it, by `@overload`."""
-    return any(known is function for known, _ in builtin_registry.globals)

@@ -7,13 +7,13 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 import numpy as np
-from numba import types
-from numba.extending import overload, register_jitable
 
 from gin_sim.simulator import notation
 from gin_sim.simulator.engine import cards as engine, melds
 from gin_sim.simulator.engine.cards import NO_CARD, Card, Cards
+from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.jit.decorators import inlined
+from gin_sim.simulator.jit.extending import overload, register_jitable, types
 from gin_sim.simulator.notation import CardSet
 
 SET_FOR_A_CARD = (
@@ -30,7 +30,7 @@ CHECKED: dict[Any, Any] = {}
 UNCHECKED: dict[Any, Any] = {}
 
 
-class SetForACard(TypeError):
+class SetForACard(BadInput, TypeError):
     """A set of cards where a card belongs."""
 
 
@@ -164,7 +164,7 @@ def card_name(card: Card) -> str:
         >>> gin_sim.card_name(0)
         'Ac'
     """
-    return notation.card_name(int(_one(card)))
+    return notation.card_name(notation.whole_number(_one(card), "card_name"))
 
 
 def card(text: str) -> Card:
@@ -177,7 +177,7 @@ def card(text: str) -> Card:
         >>> gin_sim.card("As") == gin_sim.make_card(0, 3)
         True
     """
-    return notation.one_card(text, "The text given to card()")
+    return notation.one_card(str(text), "The text given to card()")
 
 
 def cards(text: str) -> Cards:
@@ -190,7 +190,7 @@ def cards(text: str) -> Cards:
         >>> gin_sim.count(gin_sim.cards("As, 10d, 7h"))
         3
     """
-    return CardSet(notation.cards(text))
+    return CardSet(notation.cards(str(text)))
 
 
 def _read_when_compiled(read: Callable[[str], int]) -> None:

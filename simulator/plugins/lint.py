@@ -1,27 +1,37 @@
-"""Comparisons that compile and are never true: of a number with text, or of a card with a set."""
+"""Mistakes that can be seen in the source, and that a job might never stumble on."""
 
 import ast
+import builtins
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 from types import FunctionType, ModuleType
 from typing import Any
 
+import numpy as np
+
 from gin_sim.simulator.engine.cards import Card, each, make_card
+from gin_sim.simulator.engine.rules import Rules
 from gin_sim.simulator.engine.state import CALLS
-from gin_sim.simulator.engine.view import View, random_card
+from gin_sim.simulator.engine.view import Move, View, random_card
+from gin_sim.simulator.faults import Mistake
 from gin_sim.simulator.notation import CardSet
 from gin_sim.simulator.plugins import helpers
-from gin_sim.simulator.plugins.mistakes import at_line
-from gin_sim.simulator.plugins.syntax import Definition, definition
+from gin_sim.simulator.plugins.mistakes import no_such_field
+from gin_sim.simulator.plugins.syntax import Definition, definition, named_by
 
 # What an expression is known to be. Several of a kind count as one, which serves `for` and `in`.
 _CARD, _SET, _NUMBER, _TEXT, _VIEW, _MOVE = "card", "set", "number", "text", "view", "move"
+_RULES = "rules"
+_RECORDS: dict[str | None, type] = {_VIEW: View, _RULES: Rules, _MOVE: Move}
 _FIELDS = {
-    (_VIEW, name): _CARD if kind is Card else _NUMBER
-    for name, kind in View.__annotations__.items()
-    if name != "rules"
-} | {(_VIEW, "moves"): _MOVE, (_MOVE, "taken"): _CARD, (_MOVE, "discard"): _CARD}
+    (_VIEW, name): _CARD if kind is Card else _NUMBER for name, kind in View.__annotations__.items()
+} | {
+    (_VIEW, "rules"): _RULES,
+    (_VIEW, "moves"): _MOVE,
+    (_MOVE, "taken"): _CARD,
+    (_MOVE, "discard"): _CARD,
+}
 _RESULTS = [
     *((helper, _CARD) for helper in (each, make_card, random_card, helpers.card)),
     *((helper, _SET) for helper in (helpers.cards, helpers.bit)),
@@ -35,7 +45,26 @@ def refuse_false_comparisons(used: Sequence[FunctionType]) -> None:
             for test in (node for node in ast.walk(tree) if isinstance(node, ast.Compare)):
                 for sides in pairwise([test.left, *test.comparators]):
                     if complaint := _complaint({kinds.of(side): side for side in sides}):
-                        raise at_line(function.__code__.co_filename, test.lineno, *complaint)
+                        raise Mistake(*complaint, (function.__code__.co_filename, test.lineno))
+
+
+def refuse_unknown_names(used: Sequence[FunctionType]) -> None:
+    """For code that is left in Python, which would notice one only on reaching it."""
+    stored = {name for each in used for name in named_by(each.__code__, "STORE_GLOBAL")}
+    for function in used:
+        known = {*function.__globals__, *vars(builtins), *stored}
+        unknown = set(named_by(function.__code__, "LOAD_GLOBAL")) - known
+        if not (tree := definition(function.__code__)):
+            continue
+        kinds, file = _Kinds(function, tree), function.__code__.co_filename
+        for node in ast.walk(tree):
+            if isinstance(node, ast.Name) and node.id in unknown:
+                fix = "Check its spelling, or import it: helpers come from gin_sim."
+                raise Mistake(f"the name '{node.id}' is not defined.", fix, (file, node.lineno))
+            if isinstance(node, ast.Attribute) and (record := _RECORDS.get(kinds.of(node.value))):
+                fields = [*record.__annotations__, *dir(np.ndarray)]
+                if node.attr not in fields:
+                    raise Mistake(*no_such_field(node.attr), (file, node.lineno))
 
 
 def _complaint(sides: dict[str | None, ast.expr]) -> tuple[str, str] | None:

@@ -1,4 +1,4 @@
-"""Run a strategy file afresh, with the author's modules that it imports, and leave no trace."""
+"""Run a strategy file afresh, in a sandbox of its own."""
 
 import importlib
 import linecache
@@ -6,21 +6,24 @@ import random
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 import numpy as np
 
-from gin_sim.simulator.errors import BadInput, Mistake
+from gin_sim.simulator.errors import BadInput
+from gin_sim.simulator.faults import Mistake
 from gin_sim.simulator.plugins.mistakes import from_exception
-from gin_sim.simulator.plugins.owners import LOADED, is_authors, module_file
+from gin_sim.simulator.plugins.owners import LATE_IMPORTS, LOADED, is_library
 from gin_sim.simulator.plugins.random_numbers import numpy_random
-from gin_sim.simulator.plugins.syntax import chains
+from gin_sim.simulator.plugins.sandbox import Sandbox, inside
+from gin_sim.simulator.plugins.syntax import chains, imports, named_by
 
 MOST_BYTES = 10_000_000
 NAMES_USED = "__names_used__"  # among a file's names: those that its own code looks up
+SANDBOX = "__sandbox__"  # among them too
 IMPORTING = threading.RLock()
 
 
@@ -35,17 +38,31 @@ def run_file(path: Path) -> dict[str, Any]:
 
     module = ModuleType(f"{LOADED}.__strategy__")
     module.__file__, module.__package__ = str(path), LOADED
-    with IMPORTING, _own_imports(path.parent), _same_random_numbers():
+    importlib.invalidate_caches()
+    linecache.checkcache()
+    with IMPORTING, inside(sandbox := Sandbox(path.parent)), _same_random_numbers(), np.errstate():
         sys.modules[module.__name__] = module
         try:
             code = compile(source, path, "exec", dont_inherit=True)
             exec(code, vars(module))
+            late = {name: _neighbour(name, path) for name in imports(code)}
         except Mistake:  # in another strategy, which this one loads
             raise
         except (Exception, SystemExit) as error:
             raise from_exception(error, path) from None
-    vars(module)[NAMES_USED] = {name for name, *_ in chains(code)}
+    vars(module)[NAMES_USED] = {*named_by(code, "LOAD_ATTR", "LOAD_METHOD")}
+    vars(module)[NAMES_USED] |= {name for name, *_ in chains(code)}
+    vars(module)[LATE_IMPORTS] = {name: each for name, each in late.items() if each}
+    vars(module)[SANDBOX] = sandbox
     return vars(module)
+
+
+def _neighbour(name: str, path: Path) -> ModuleType | None:
+    """A function may import it as it runs. It is loaded now, so that it is in the fingerprint."""
+    with suppress(Exception):  # then the function will meet that error, at its own line
+        if name and path.with_name(f"{name}.py").exists() and not is_library(name):
+            return importlib.import_module(name)
+    return None
 
 
 @contextmanager
@@ -59,37 +76,3 @@ def _same_random_numbers() -> Iterator[None]:
     finally:
         random.setstate(state)
         numpy_random.set_bit_generator(twister)
-
-
-@contextmanager
-def _own_imports(folder: Path) -> Iterator[None]:
-    """Import from `folder` first. Its modules are never reused: not after an edit, and not for
-    a file of the same name elsewhere."""
-    package = ModuleType(LOADED)
-    package.__path__ = [str(folder)]
-    neighbours = {path.stem for path in folder.iterdir()} - {"__main__"}
-    hidden = {
-        name: sys.modules.pop(name)
-        for name in list(sys.modules)
-        if name.startswith(LOADED) or (name.partition(".")[0] in neighbours and _is_authors(name))
-    }
-    before, no_bytecode = set(sys.modules), sys.dont_write_bytecode
-    sys.modules[LOADED] = package
-    sys.path.insert(0, str(folder))
-    sys.dont_write_bytecode = True  # Python would miss an edit made within the second
-    importlib.invalidate_caches()
-    linecache.checkcache()
-    try:
-        yield
-    finally:
-        sys.dont_write_bytecode = no_bytecode
-        sys.path.remove(str(folder))
-        added = set(sys.modules) - before
-        for name in [name for name in added if name.startswith(LOADED) or _is_authors(name)]:
-            del sys.modules[name]
-        sys.modules.update(hidden)
-
-
-def _is_authors(name: str) -> bool:
-    module = sys.modules[name]
-    return isinstance(module, ModuleType) and is_authors(module_file(module), None)

@@ -2,42 +2,38 @@
 
 import dis
 import inspect
-import linecache
 import re
 import textwrap
 import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
-from types import FunctionType
+from types import FrameType, FunctionType
 from typing import Any
 
-from numba.core.errors import NumbaError
+import numpy as np
 
 from gin_sim.simulator.engine.rules import Rules
 from gin_sim.simulator.engine.view import Move, View
-from gin_sim.simulator.errors import BadInput, Mistake, suggest
-from gin_sim.simulator.jit.guards import FaultAtLine
-from gin_sim.simulator.jit.records import layout
-from gin_sim.simulator.plugins.helpers import SetForACard
+from gin_sim.simulator.errors import CARDS_ARE_NUMBERS, BadInput, suggest
+from gin_sim.simulator.faults import Mistake, SourceLine
 from gin_sim.simulator.plugins.owners import home_of, is_strategys
+from gin_sim.simulator.plugins.syntax import nested, steps
 
-TRY_PYTHON = (
-    "Keep to numbers, tuples and numpy arrays, or run it uncompiled: with COMPILE = False in the "
-    "file, or with --python."
-)
-NOT_CARDS = "A gin_sim helper was given a list, text or other thing that it cannot take."
-CARDS_ARE_NUMBERS = "Cards and sets of cards are whole numbers: join them with bit(card) and |."
 ANSWERS = {"draw": "True or False", "discard": "a card", "knock": "True or False"}
 
 
-def place(file: str, line: int) -> str:
-    text = linecache.getline(file, line).strip()
-    return f"{file}, line {line}:" + (f"\n    {text[:160]}" if text else "")
+_AS_A_LIST = (
+    r"(getiter|contains|len|getitem|list|set|sorted|sum)\(int64[,)](?!<)|(max|min)\(int64\)"
+)
 
 
-def at_line(file: str, line: int, problem: str, fix: str) -> Mistake:
-    return Mistake(f"{place(file, line)}\n{problem[0].upper()}{problem[1:]}\n{fix}")
+class Uncompilable(Exception):
+    """Sound Python, for all that we know, which the compiler cannot take."""
+
+    def __init__(self, obstacle: str, line: SourceLine) -> None:
+        super().__init__(f"{Path(line[0]).name}, line {line[1]}: {obstacle.rstrip('.')}.")
+        self.obstacle, self.line = obstacle, line
 
 
 def function_behind(decide: Any) -> Any:
@@ -48,13 +44,13 @@ def function_behind(decide: Any) -> Any:
     return decide if hasattr(decide, "__code__") else type(decide).__call__
 
 
-def defined_at(decide: Callable[..., Any]) -> tuple[str, int]:
+def defined_at(decide: Callable[..., Any]) -> SourceLine:
     code = getattr(function_behind(decide), "__code__", None)
     return (code.co_filename, code.co_firstlineno) if code else (repr(decide)[:80], 1)
 
 
 def at_function(function: Callable[..., Any], problem: str, fix: str) -> Mistake:
-    return at_line(*defined_at(function), problem, fix)
+    return Mistake(problem, fix, defined_at(function))
 
 
 def wrong_answer(decision: str, what: str) -> tuple[str, str]:
@@ -66,113 +62,81 @@ def wrong_answer(decision: str, what: str) -> tuple[str, str]:
     )
 
 
-def authors_frames(error: BaseException, file: str) -> list[traceback.FrameSummary]:
-    frames = traceback.extract_tb(error.__traceback__)
-    return [frame for frame in frames if is_strategys(frame.filename, home_of(file))]
+def no_such_field(name: str) -> tuple[str, str]:
+    fields = [field for part in (View, Rules, Move) for field in part.__annotations__]
+    misplaced = "Rules are under view.rules, and a move's fields under view.moves[n]."
+    return f"the view has no field '{name}'.", misplaced if name in fields else suggest(
+        name, fields
+    )
 
 
-def has_lines(error: BaseException, decide: Callable[..., Any]) -> bool:
-    """Most errors from compiled code have none, until the decision is asked again in Python."""
-    return isinstance(error, FaultAtLine) or bool(authors_frames(error, defined_at(decide)[0]))
-
-
-def fault_lines(error: BaseException, decide: Callable[..., Any]) -> list[str]:
-    """Where in the author's code a decision failed, and how."""
-    file, line = defined_at(decide)
-    places = [(frame.filename, frame.lineno or 1) for frame in authors_frames(error, file)]
-    if isinstance(error, FaultAtLine):
-        places.append(error.args[:2])
-    last = list(dict.fromkeys(reversed(places)))[3::-1]  # a recursion repeats its lines
-    return [*(place(*each) for each in last or [(file, line)]), described(error)]
+def authors_lines(stack: Iterable[tuple[FrameType, int]], file: str) -> list[SourceLine]:
+    """The last few, outermost first, of a strategy that is defined in `file`."""
+    lines = [(frame.f_code.co_filename, line) for frame, line in stack]
+    theirs = [line for line in reversed(lines) if is_strategys(line[0], home_of(file))]
+    return list(dict.fromkeys(theirs))[3::-1]  # a recursion repeats its lines
 
 
 def described(error: BaseException) -> str:
-    if isinstance(error, NumbaError):
-        return f"{NOT_CARDS} {CARDS_ARE_NUMBERS}"
-    if isinstance(error, FaultAtLine | SetForACard | BadInput):
-        return str(error.args[-1])
+    if isinstance(error, BadInput):
+        return str(error)
     text = traceback.format_exception_only(error)[-1]
     return textwrap.shorten(text, 300, placeholder=" ...")
 
 
 def from_exception(error: BaseException, path: Path) -> Mistake:
     """A file failed while it was being run."""
+    lines = authors_lines(traceback.walk_tb(error.__traceback__), str(path)) or [(str(path), 1)]
     if isinstance(error, BadInput):  # ours, which says in one line what to do
-        frames = authors_frames(error, str(path))[:1]
-        return Mistake(f"{path}, line {frames[0].lineno if frames else 1}: {error}")
+        return Mistake(f"{path}, line {lines[0][1]}: {error}")
     if isinstance(error, SyntaxError):
         fix = "Check this line and the one before it for a missing colon, bracket or indent."
         if not error.lineno or "utf-8" in error.msg or "null bytes" in error.msg:
             fix = "Save the file as UTF-8 text."
-        file = error.filename or str(path)
-        return at_line(file, error.lineno or 1, f"syntax error: {error.msg}.", fix)
+        line = error.filename or str(path), error.lineno or 1
+        return Mistake(f"syntax error: {error.msg}.", fix, line)
     fix = "This line runs when the file is loaded. Mend it, and try again."
     if isinstance(error, FileNotFoundError):
         fix = 'For a file beside the strategy, use Path(__file__).with_name("...").'
     elif isinstance(error, ImportError):
         fix = "Check the name. Your own modules go beside the strategy file."
-    frames = authors_frames(error, str(path))
-    file, line = (frames[-1].filename, frames[-1].lineno) if frames else (str(path), 1)
-    return at_line(file, line or 1, described(error), fix)
+    return Mistake(described(error), fix, lines[-1])
 
 
-def _at_step(function: FunctionType, step: dis.Instruction, problem: str, fix: str) -> Mistake:
-    line = step.positions.lineno if step.positions else None
-    return at_line(function.__code__.co_filename, line or 1, problem, fix)
-
-
-def from_numba(error: Exception, decision: Any, used: Sequence[FunctionType]) -> Mistake:
-    """numba's pages list the innermost place first, so take the first that is the author's."""
+def from_numba(error: Exception, decision: Any, used: Sequence[FunctionType]) -> Exception:
+    """A `Mistake`, if Python would fail there too. Otherwise the code is `Uncompilable`."""
     text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
-    if mistake := _unknown_name(error, text, used):
-        return mistake
+    if isinstance(error, KeyError) and not hasattr(np.ndarray, field := str(error.args[0])):
+        for function in used:  # numba gives no place for a misspelt field
+            for step in (step for part in nested(function.__code__) for step in steps(part)):
+                if step.opcode in dis.hasname and step.argval == field and step.positions:
+                    line = function.__code__.co_filename, step.positions.lineno or 1
+                    return Mistake(*no_such_field(field), line)
+    # numba's pages list the innermost place first, so take the first that is the author's.
     files = {Path(each.__code__.co_filename).resolve(): each.__code__.co_filename for each in used}
     places = re.findall(r'File "(.+?)", line (\d+)', text) + re.findall(r"(\S+) \((\d+)\)", text)
-    for file, line in places:
-        if known := files.get(Path(file).resolve()):
-            return at_line(known, int(line), *_diagnose(text))
-    return at_function(decision, *_diagnose(text))
-
-
-def _unknown_name(error: Exception, text: str, used: Sequence[FunctionType]) -> Mistake | None:
-    """numba gives no place for a misspelt field or name, so find it in the bytecode."""
-    if undefined := re.search(r"name '(\w+)' is not defined", text):
-        name, problem = undefined[1], f"the name '{undefined[1]}' is not defined."
-        fix = "Check its spelling, or import it: helpers come from gin_sim."
-    elif isinstance(error, KeyError):
-        name, problem = error.args[0], f"the view has no field {text}."
-        fields = [field for part in (View, Rules, Move) for field in layout(part).names or ()]
-        fix = suggest(name, fields)
-        if name in fields:
-            fix = "Rules are under view.rules, and a move's fields under view.moves[n]."
-    else:
-        return None
-    for function in used:
-        for step in dis.get_instructions(function):
-            if step.opcode in dis.hasname and step.argval == name:
-                return _at_step(function, step, problem, fix)
-    return None
-
-
-def _diagnose(text: str) -> tuple[str, str]:
-    if re.search(r"NumPyRandomGenerator|RandomState|random\.Random|default_rng", text):
-        fix = "Call np.random.random() or random_float(view): they follow the job's seed."
-        return "compiled code cannot use a generator of its own.", fix
-    if found := re.search(r"Untyped global name '(\w+)'.*<class '(.+?)'>", text):
-        return f"'{found[1]}' is a {found[2]} that compiled code cannot use.", TRY_PYTHON
-    if re.search(r"setitem\(readonly|Cannot modify readonly|STORE_GLOBAL", text):
-        fix = "Keep what changes in view.memory or view.float_memory."
-        return "compiled code cannot change a module's variables.", fix
-    if re.search(r"simulator[/\\](engine[/\\]|plugins[/\\]helpers)", text):
-        return NOT_CARDS, CARDS_ARE_NUMBERS
-    as_a_list = r"(getiter|contains|len|getitem|list|set|sorted|sum|max|min)\(int64[,)](?!<)"
-    if re.search(as_a_list + r"|attribute '\w+' of type int64", text):
+    known = ((files.get(Path(file).resolve()), int(line)) for file, line in places)
+    line = next(((file, line) for file, line in known if file), defined_at(decision))
+    is_in_a_helper = re.search(r"simulator[/\\](engine[/\\]|plugins[/\\]helpers)", text)
+    if is_in_a_helper and re.search(r"\((list\(|unicode_type|Literal\[str\])", text):
+        return Mistake("a gin_sim helper was given a list or text.", CARDS_ARE_NUMBERS, line)
+    attribute = re.search(r"attribute '(\w+)' of type int64", text)
+    if re.search(_AS_A_LIST, text) or (
+        attribute and not hasattr(np.int64, attribute[1]) and not hasattr(int, attribute[1])
+    ):
         fix = "Use each(cards), has(cards, card) or count(cards), from gin_sim."
-        return "a set of cards is one whole number, not a list.", fix
+        return Mistake("a set of cards is one whole number, not a list.", fix, line)
+    return Uncompilable(_obstacle(text), line)
 
+
+def _obstacle(text: str) -> str:
+    if found := re.search(r"Untyped global name '(\w+)'.*<class '(?:.*\.)?(.+?)'>", text):
+        return f"compiled code cannot use {found[1]}, which is a {found[2]}"
+    if re.search(r"setitem\((readonly|\w*Tuple)|Cannot modify readonly|STORE_GLOBAL", text):
+        return "compiled code cannot change a module's variables"
     text = re.sub(r"Record\(.*?;\d+;(True|False)\)(?!\[)", "view", text)
     text = re.sub(r"type\(\w+\(<function (\w+) at \w+>\)\)", r"\1", text)
     lines = [line.strip(" >") for line in text.splitlines()]
     noise = ("Failed in", "No implementation of")
     reason = next((line for line in lines if line and not line.startswith(noise)), "")
-    return f"this does not compile: {textwrap.shorten(reason, 200, placeholder=' ...')}", TRY_PYTHON
+    return f"numba cannot compile this: {textwrap.shorten(reason, 120, placeholder=' ...')}"

@@ -5,6 +5,7 @@ import sysconfig
 from collections.abc import Iterable
 from enum import Enum
 from functools import cache
+from importlib.machinery import PathFinder
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
@@ -12,6 +13,7 @@ from typing import Any
 from gin_sim.simulator.jit.sources import PACKAGE
 
 LOADED = "gin_sim_plugin"  # stands for a strategy file's folder, so `from . import helpers` works
+LATE_IMPORTS = "__late_imports__"  # among a file's names: the neighbours that its functions import
 COPIED = "gin_sim_copy"
 BUILT_INS = "gin_sim.strategies"
 # These keep their play for ever, so saved jobs know them by name. Any other is known by its code.
@@ -108,3 +110,12 @@ class Owners:
             return Owner.AUTHOR
         is_at_home = any(is_authors(file, home) for home in self._homes)
         return Owner.AUTHOR if is_at_home else Owner.LIBRARY
+
+
+def is_library(module: str) -> bool:
+    """Whether Python or an installed package has a module of this name."""
+    top = module.partition(".")[0]
+    installed = [folder for folder in sys.path if Path(folder).name in _LIBRARY_FOLDERS]
+    return top in {*sys.stdlib_module_names, "gin_sim"} or bool(
+        PathFinder.find_spec(top, installed)
+    )

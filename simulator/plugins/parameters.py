@@ -1,11 +1,15 @@
 """A decision's parameters: its keywords with a number or a truth value as their default."""
 
 import inspect
+import struct
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from types import FunctionType
 from typing import Annotated, Any, get_args, get_origin
 
-from gin_sim.simulator.engine.state import MOST_PARAMETERS
+import numpy as np
+
+from gin_sim.simulator.engine.state import CALLS, MOST_PARAMETERS
 from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.notation import CardSet, Value, fits_a_word, written
 from gin_sim.simulator.plugins.mistakes import at_function, function_behind
@@ -29,25 +33,31 @@ class Parameter:
         return value
 
 
-def parameters_of(function: Callable[..., Any], name: str, is_python: bool) -> list[Parameter]:
-    """A Python player may have other keywords too, which keep their defaults."""
+def parameters_of(function: Any, name: str, player_class: type | None) -> list[Parameter]:
+    """Other keywords keep their defaults. A class's parameters are those of its constructor."""
+    is_method = bool(player_class) or inspect.ismethod(function)
     arguments = list(inspect.signature(function).parameters.values())
+    if player_class and isinstance(inspect.getattr_static(player_class, name), FunctionType):
+        del arguments[:1]
     view = arguments.pop(0) if arguments else None
-    if view is None or view.default is not view.empty or view.kind is view.KEYWORD_ONLY:
-        fix = f"Write def {name}({'self, ' * inspect.ismethod(function)}view)."
+    if view is None or type(view.default) in (int, float, bool) or view.kind is view.KEYWORD_ONLY:
+        fix = f"Write def {name}({'self, ' if is_method else ''}view)."
         raise at_function(function, "a decision takes the view as its first argument.", fix)
-    keywords = [each for each in arguments if not (is_python and _is_no_parameter(each))]
+    if player_class:
+        function = player_class.__init__  # type: ignore[misc]
+        arguments = list(inspect.signature(player_class).parameters.values())
+    keywords = [each for each in arguments if _is_a_parameter(each)]
     if len(keywords) > MOST_PARAMETERS:
         problem = f"a decision takes at most {MOST_PARAMETERS} parameters."
         raise at_function(function, problem, "Keep long lists of weights in a numpy array.")
     return [_parameter(function, argument) for argument in keywords]
 
 
-def _is_no_parameter(argument: inspect.Parameter) -> bool:
-    if argument.kind in (argument.VAR_POSITIONAL, argument.VAR_KEYWORD):
-        return True
-    default = argument.default
-    return default is not argument.empty and type(default) not in (int, float, bool, CardSet)
+def _is_a_parameter(argument: inspect.Parameter) -> bool:
+    """Or else is meant for one, and lacks its default."""
+    is_starred = argument.kind in (argument.VAR_POSITIONAL, argument.VAR_KEYWORD)
+    is_number = type(argument.default) in (int, float, bool, CardSet)
+    return not is_starred and (is_number or argument.default is argument.empty)
 
 
 def _parameter(function: Callable[..., Any], argument: inspect.Parameter) -> Parameter:
@@ -108,3 +118,16 @@ def overridden(old: Parameter, new: Parameter, function: Callable[..., Any]) -> 
     ranges = [bounds for bounds in (old.bounds, new.bounds) if bounds]
     both = (max(low for low, _ in ranges), min(high for _, high in ranges)) if ranges else None
     return replace(new, bounds=both, help=new.help or old.help)
+
+
+def as_word(value: Value) -> int:
+    """As a policy holds it."""
+    return struct.unpack("q", struct.pack("d", value))[0] if isinstance(value, float) else value
+
+
+def arguments_in(policy: Any, parameters: list[Parameter], decision: str) -> dict[str, Value]:
+    words = policy["parameters"][:, CALLS.index(decision)]
+    return {
+        each.name: each.kind(word.view(np.float64) if each.kind is float else word)
+        for each, word in zip(parameters, words, strict=False)
+    }

@@ -1,17 +1,36 @@
 """`play_out`, which lets a strategy hand the engine three decisions of its own."""
 
-from collections.abc import Callable
+import math
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
-from numba import types
-from numba.extending import overload
-
 from gin_sim.simulator.engine.lookahead import Deal, Ending, play_on
-from gin_sim.simulator.engine.state import DECISIONS, decision_number
+from gin_sim.simulator.engine.state import DECISIONS, Seat, decision_number
 from gin_sim.simulator.engine.view import Phase, View
+from gin_sim.simulator.errors import BadInput
+from gin_sim.simulator.jit.dispatchers import machine_code
+from gin_sim.simulator.jit.extending import overload, types
 from gin_sim.simulator.jit.intrinsics import linked_address
-from gin_sim.simulator.plugins.callbacks import as_move, handle_for, imagined_call_back_address
-from gin_sim.simulator.plugins.compiler import adapter, machine_code
+from gin_sim.simulator.plugins.callbacks import answering, as_move, call_back_address
+from gin_sim.simulator.plugins.compiler import adapter
+
+_DEADLINE = ContextVar("deadline", default=math.inf)
+
+
+class TooSlow(BaseException):
+    """A look-ahead in Python has used up its time."""
+
+
+@contextmanager
+def looking_ahead_for(seconds: float) -> Iterator[None]:
+    token = _DEADLINE.set(time.thread_time() + seconds)
+    try:
+        yield
+    finally:
+        _DEADLINE.reset(token)
 
 
 def play_out(
@@ -42,21 +61,28 @@ def play_out(
         >>> gin_sim.play_out(view, deal, move, draw, discard, knock).won in (-1, 0, 1)
         True
     """
-    address, decisions = imagined_call_back_address(), (draw, discard, knock)
+    if time.thread_time() > _DEADLINE.get():
+        raise TooSlow
+    address, decisions = call_back_address(imagined=True), (draw, discard, knock)
+    if not (isinstance(deal, tuple | list) and len(deal) == 2 and all(map(callable, decisions))):
+        raise BadInput(
+            "play_out takes a view, a deal from sample_deal, a move and three functions."
+        )
 
     def answer(imagined: View) -> int:
         number = decision_number(imagined.phase)
         return as_move(decisions[number](imagined), DECISIONS[number])
 
     made = as_move(move, "discard") if view.phase == Phase.DISCARD else int(move)
-    return play_on(
-        view, (int(deal[0]), int(deal[1])), made, (address, address, address, handle_for(answer))
-    )
+    callback = answering(answer)
+    return play_on(view, (int(deal[0]), int(deal[1])), made, (*[address] * 3, callback.handle))  # type: ignore[arg-type]
 
 
 def _address(decide: Any, decision: str) -> Callable[[], int]:
     name = "".join(filter(str.isalnum, decide.dispatcher.py_func.__qualname__))
-    return linked_address(machine_code(adapter(f"imagined_{name}", decide.dispatcher, decision)))
+    return linked_address(
+        machine_code(adapter(f"imagined_{name}", decide.dispatcher, decision), Seat)
+    )
 
 
 # Inlined, the functions vanish as values. Left as arguments, they would stop the caller's caching.

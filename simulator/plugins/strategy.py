@@ -1,23 +1,23 @@
 """A strategy: the code that makes each decision, and the parameters that they share."""
 
 import inspect
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from types import FunctionType
 from typing import Any
 
 from gin_sim.simulator.engine.state import CALLS, DECISIONS
-from gin_sim.simulator.engine.view import View
-from gin_sim.simulator.errors import BadInput, Mistake, suggest
-from gin_sim.simulator.jit.records import layout
-from gin_sim.simulator.notation import Value
+from gin_sim.simulator.errors import BadInput, suggest
+from gin_sim.simulator.faults import Mistake
+from gin_sim.simulator.jit.dispatchers import python_of
+from gin_sim.simulator.notation import Value, by_name, settings_in
 from gin_sim.simulator.plugins.capture import Capture
 from gin_sim.simulator.plugins.code import Code, code_of, short_digest
-from gin_sim.simulator.plugins.fingerprint import Fingerprint
-from gin_sim.simulator.plugins.loader import NAMES_USED
+from gin_sim.simulator.plugins.file_stamps import Stamps
+from gin_sim.simulator.plugins.loader import NAMES_USED, SANDBOX
 from gin_sim.simulator.plugins.mistakes import at_function
-from gin_sim.simulator.plugins.parameters import Parameter as Parameter, overridden, shared
+from gin_sim.simulator.plugins.parameters import Parameter, overridden, shared
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,21 @@ class Strategy:
     own: list[str]  # the parameters that it does not inherit
     decisions: dict[str, Code]  # the code of each, and of any `after_hand`: the inherited first
     is_built_in: bool = False
+    stamps: Stamps = field(default_factory=dict)  # of the files that were read as it was loaded
+
+    @property
+    def authored(self) -> list[Code]:
+        """Its code that is no built-in's."""
+        return [code for code in dict.fromkeys(self.decisions.values()) if not code.built_in]
+
+    def copied(self, capture: type[Capture] = Capture) -> "Strategy":
+        """The same strategy, holding only copies of the code and data that it uses."""
+        copies = {}
+        for code in self.authored:
+            made = capture(code.functions | {"class": code.player_class}).functions
+            copies[code] = replace(code, player_class=made.pop("class"), functions=made)
+        decisions = {name: copies.get(code, code) for name, code in self.decisions.items()}
+        return replace(self, decisions=decisions)
 
     @property
     def summary(self) -> str:
@@ -44,7 +59,7 @@ class Strategy:
     @property
     def twin_key(self) -> str:
         """Equal for one player. Two with states of their own may begin alike, and then part."""
-        labels = [code.label for code in self.decisions.values() if code.is_python]
+        labels = [code.label for code in self.decisions.values() if code.compile is False]
         return self.code_digest + self.data_digest + "".join(labels[:1])
 
     @property
@@ -52,30 +67,16 @@ class Strategy:
         """Whether it holds what a digest cannot see into, so that each load has its own digests."""
         return any(code.is_opaque for code in self.decisions.values())
 
-    @property
-    def keeps_state(self) -> bool:
-        """Whether it is a Python player, which may remember one game in the next.
-
-        It is then called from one thread, in the order of the games, and stays in this process.
-        """
-        return any(code.is_python for code in self.decisions.values())
-
-    def copied(self) -> "Strategy":
-        """The same strategy, holding only the code and data that it uses: ready to travel."""
-        copies = {
-            code: replace(code, functions=Capture(code.functions).functions)
-            for code in set(self.decisions.values())
-        }
-        return replace(
-            self, decisions={name: copies[code] for name, code in self.decisions.items()}
-        )
-
-    def parameter(self, key: str) -> Parameter:
-        """The one of this name, in any case."""
+    def parameter_name(self, key: str) -> str:
+        """The parameter that the key stands for, in any case."""
         alike = [name for name in self.parameters if name.lower() == key.lower()]
         if key not in self.parameters and len(alike) != 1:
             raise BadInput(f"there is no parameter '{key}'. {suggest(key, self.parameters)}")
-        return self.parameters.get(key) or self.parameters[alike[0]]
+        return key if key in self.parameters else alike[0]
+
+    def settings(self, text: str) -> dict[str, str]:
+        """By parameter, from the part of a SPEC after its colon."""
+        return by_name(settings_in(text.split(","), "simple:limit=5,until=8"), self.parameter_name)
 
     def with_defaults(self, values: Mapping[str, Value]) -> "Strategy":
         changed = {name: replace(self.parameters[name], default=values[name]) for name in values}
@@ -101,9 +102,14 @@ def make_strategy(
     `imported` is the code of those that are another built-in's, which is compiled already.
     """
     compile = names.get("COMPILE") if isinstance(names.get("COMPILE"), bool) else None
-    own = _own_functions(names, source, compile is False)
+    player_class = player_class_in(names)
+    members = dict(inspect.getmembers(player_class)) if player_class else names
+    own = {name: python_of(members[name]) for name in CALLS if name in members}
+    for name, function in own.items():
+        if not callable(function):
+            raise Mistake(f"{source or 'A strategy'}: {name} must be a function: def {name}(view).")
     if not built_in:
-        _refuse_misspelt_decisions(names, own)
+        _refuse_misspelt_decisions(members, own, names)
     if not (own or is_base_chosen):
         raise Mistake(
             f"{source or 'A strategy'} makes no decision. Define draw(view), discard(view) or "
@@ -112,7 +118,9 @@ def make_strategy(
     written = {name: function for name, function in own.items() if name not in imported}
     new = dict(imported)
     if written:
-        new |= dict.fromkeys(written, code_of(written, built_in, compile))
+        new |= dict.fromkeys(
+            written, code_of(written, built_in, compile, names.get(SANDBOX), player_class)
+        )
     kept = (
         {name: base.decisions[name] for name in base.decisions if name not in new} if base else {}
     )
@@ -131,9 +139,10 @@ def make_strategy(
                 each = _as_in(base, each)
             elif name in written:
                 each = declared[each.name] = shared(declared.get(each.name, each), each, own[name])
-            join = shared if each.name in binding and name in written else overridden
+            is_bound = each.name in binding and name in written and not player_class
+            join = shared if is_bound else overridden
             parameters[each.name] = join(parameters.get(each.name, each), each, own[name])
-    about = inspect.cleandoc(str(names.get("__doc__") or ""))
+    about = inspect.cleandoc(str(names.get("__doc__") or members.get("__doc__") or ""))
     return Strategy(source, about, parameters, list(declared), kept | new, built_in)
 
 
@@ -145,54 +154,31 @@ def _as_in(base: Strategy, parameter: Parameter) -> Parameter:
     )
 
 
-def _own_functions(names: Mapping[str, Any], source: str, is_python: bool) -> dict[str, Any]:
-    own = {name: getattr(names[name], "py_func", names[name]) for name in CALLS if name in names}
-    if "after_hand" in own and not _is_hook(own, names):
-        del own["after_hand"]
-    for name, function in own.items():
-        if not (callable(function) if is_python else isinstance(function, FunctionType)):
-            other = " Any other callable needs COMPILE = False." * callable(function)
-            raise Mistake(
-                f"{source or 'A strategy'}: {name} must be a function: def {name}(view).{other}"
-            )
-    return own
+def player_class_in(names: Mapping[str, Any]) -> type | None:
+    """The one class whose methods make the decisions, in a file that has no such functions."""
+    if names.keys() & set(DECISIONS):
+        return None
+    classes = {each for each in names.values() if isinstance(each, type)}
+    classes = {each for each in classes if any(hasattr(each, name) for name in DECISIONS)}
+    here = {each for each in classes if each.__module__ == names.get("__name__")} or classes
+    players = [each for each in here if not any(each in other.__mro__[1:] for other in here)]
+    if len(players) > 1:
+        listed = " and ".join(sorted(each.__name__ for each in players))
+        raise Mistake(f"{names['__file__']} has the players {listed}. Give each a file of its own.")
+    return players[0] if players else None
 
 
-def _is_hook(own: Mapping[str, Any], names: Mapping[str, Any]) -> bool:
-    """In a file, `after_hand` may be a helper that happens to have the name."""
-    hook = own["after_hand"]
-    if NAMES_USED not in names:
-        return True
-    if "after_hand" in names[NAMES_USED] or not callable(hook):
-        return False
-    if not isinstance(hook, FunctionType):
-        return names.get("COMPILE") is False
-    if hook in Fingerprint({name: own[name] for name in DECISIONS if name in own}, True).functions:
-        return False
-    needed = _needed(hook)
-    views = {"view", "_"}.union(*(_needed(own[name]) for name in DECISIONS if name in own))
-    reads_a_view = set(hook.__code__.co_names) & set(layout(View).names or ())
-    return len(needed) == 1 and bool(needed[0] in views or reads_a_view)
-
-
-def _needed(function: Callable[..., Any]) -> list[str]:
-    arguments = inspect.signature(function).parameters.values() if callable(function) else ()
-    starred = inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD
-    return [it.name for it in arguments if it.default is it.empty and it.kind not in starred]
-
-
-def _refuse_misspelt_decisions(names: Mapping[str, Any], own: dict[str, Any]) -> None:
-    missing = [decision for decision in DECISIONS if decision not in own]
-    for name, function in names.items():
-        if not isinstance(function, FunctionType) or function.__globals__ is not names:
-            continue
-        if name in CALLS or name.startswith("_") or name in names.get(NAMES_USED, ()):
+def _refuse_misspelt_decisions(
+    members: Mapping[str, Any], own: Mapping[str, Any], file: Mapping[str, Any]
+) -> None:
+    missing = [decision for decision in CALLS if decision not in own]
+    for name, function in members.items():
+        is_the_files = isinstance(function, FunctionType) and function.__globals__ is file
+        if not is_the_files or name in CALLS or name[0] == "_" or name in file[NAMES_USED]:
             continue
         likely = get_close_matches(name.lower(), missing, 1, cutoff=0.7)
-        likely += [decision for decision in missing if decision in name.lower().split("_")]
-        if likely and not (
-            (walk := Fingerprint(own, True)).is_opaque or function in walk.functions
-        ):
+        likely += [decision for decision in missing if f"_{decision}_" in f"_{name.lower()}_"]
+        if likely:
             raise at_function(
                 function,
                 f"nothing calls {name}, and it is not a decision.",

@@ -4,8 +4,8 @@ import ast
 import dis
 import linecache
 import warnings
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from types import CodeType
 from typing import Any
@@ -45,8 +45,28 @@ def chains(code: CodeType) -> list[Chain]:
     return sorted(set(map(tuple, found)))
 
 
-def imports(code: CodeType) -> bool:
-    return any(step.opname == "IMPORT_NAME" for part in nested(code) for step in steps(part))
+def named_by(code: CodeType, *operations: str) -> list[str]:
+    """The names that these operations take, anywhere in the code."""
+    return [it.argval for part in nested(code) for it in steps(part) if it.opname in operations]
+
+
+def imports(code: CodeType) -> list[str]:
+    return named_by(code, "IMPORT_NAME")
+
+
+def counters(codes: Sequence[CodeType]) -> set[str]:
+    """The module variables that are changed only by lines such as `asked += 1`."""
+    trees = [tree for code in codes if (tree := definition(code))]
+    counted = Counter(
+        node.target.id
+        for tree in trees
+        for node in ast.walk(tree)
+        if isinstance(node, ast.AugAssign)
+        and isinstance(node.target, ast.Name)
+        and ast.unparse(node) == f"{node.target.id} += 1"
+    )
+    stored = Counter(name for code in codes for name in named_by(code, "STORE_GLOBAL"))
+    return {name for name in stored if stored[name] == counted[name]}
 
 
 def definition(code: CodeType) -> Definition | None:

@@ -2,26 +2,30 @@
 
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Protocol
 
+from msgspec.structs import replace
+
 from gin_sim.simulator.engine.state import Sheet
+from gin_sim.simulator.faults import Cause, StrategyFailed
 from gin_sim.simulator.jit.records import blanks
-from gin_sim.simulator.job.manifest import Job, Table
+from gin_sim.simulator.job.manifest import Job, Source, Stage, State
+from gin_sim.simulator.job.sources import detached
 from gin_sim.simulator.job.tally import Arrays, Records, new_details, new_totals
+from gin_sim.simulator.plugins.gate import in_python
 from gin_sim.simulator.plugins.strategy import Strategy
-from gin_sim.simulator.runner.faults import guarded
-from gin_sim.simulator.runner.seated_table import SeatedTable
-from gin_sim.simulator.runner.watchdog import Notify, to_stderr
+from gin_sim.simulator.runner.seated_table import Loaded, SeatedTable
+
+# The purposes of stages that a live player must not learn from.
+TRIAL, IMAGINED = "trial", "round"
 
 
 @dataclass(frozen=True)
 class Batch:
-    seed: int
-    tables: list[Table]
+    stage: Stage  # with only the tables that it plays
     blocks: range
-    detailed: bool
     # In place of ordinary play, for a stage with an `Extra`. It is given the games' numbers.
     play: Callable[[SeatedTable, range], Any] | None = None
 
@@ -33,31 +37,74 @@ class Played:
     sheets: Records  # for --save-games
     seconds: list[float]  # by table
     extra: Any = None  # what `Batch.play` returned
+    # The strategies, by number, that were found to need Python or to keep state.
+    found: dict[int, Source] = field(default_factory=dict)
 
 
 def play_batch(
-    job: Job, strategies: Sequence[Strategy], batch: Batch, notify: Notify = to_stderr
+    job: Job,
+    strategies: Sequence[Strategy],
+    batch: Batch,
+    loaded: Loaded | None = None,
+    on_table: Callable[[int, SeatedTable], None] = lambda number, seated: None,
+    notify: Callable[[str], None] | None = None,
 ) -> Played:
-    totals, details, seconds = new_totals(len(batch.tables)), new_details(), []
-    extra = None
-    for table, groups in zip(batch.tables, totals, strict=True):
-        seated = SeatedTable(job, strategies, batch.seed, table)
-        per_block = job.games_per_block(table)
-        games = range(batch.blocks.start * per_block, batch.blocks.stop * per_block)
-        sheets = blanks(Sheet, len(games) if job.save_games else 0)
-        started = time.perf_counter()
-        if batch.play:
-            extra = guarded(seated, partial(batch.play, seated, games), notify)
-        else:
-            guarded(seated, partial(seated.play, games, groups, details, sheets), notify)
-        seconds.append(time.perf_counter() - started)
-    return Played(totals, details if batch.detailed else new_details(False), sheets, seconds, extra)
+    stage = batch.stage
+    if stage.purpose == TRIAL:
+        job = replace(job, seating="cut", save_games=False)
+    if stage.purpose in (TRIAL, IMAGINED):
+        strategies = detached(job, strategies)
+    tables = [SeatedTable(job, strategies, stage.seed, table, loaded) for table in stage.tables]
+    totals, details, seconds = new_totals(len(tables)), new_details(), []
+    sheets, extra, discoveries = blanks(Sheet, 0), None, _Discoveries(job, tables)
+    try:
+        for number, (seated, groups) in enumerate(zip(tables, totals, strict=True)):
+            on_table(number, seated)
+            per_block, seated.setup.stretch = job.games_per_block(seated.table), stage.stretch
+            games = range(batch.blocks.start * per_block, batch.blocks.stop * per_block)
+            sheets, started = blanks(Sheet, len(games) * job.save_games), time.perf_counter()
+            if batch.play:
+                seated.is_replayable = False
+                extra = seated.guarded(partial(batch.play, seated, games), notify)
+            else:
+                seated.guarded(partial(seated.play, games, groups, details, sheets), notify)
+            seconds.append(time.perf_counter() - started)
+    except StrategyFailed as error:
+        # A fault that may have come of a state is met again, once the job allows for that state.
+        if error.fault.cause is not Cause.ERROR or not discoveries.found():
+            raise
+    details = details if stage.detailed else new_details(False)
+    return Played(totals, details, sheets, seconds, extra, discoveries.found())
 
 
-def warm_up(job: Job, strategies: Sequence[Strategy]) -> None:
-    """Compile all that the job needs, so that mistakes show before any game is played."""
-    for player in job.entrants + job.against:
-        SeatedTable(job, strategies, 0, Table([player] * job.seats)).play(range(0))
+class _Discoveries:
+    """What playing shows of the authors' strategies at some tables."""
+
+    def __init__(self, job: Job, tables: list[SeatedTable]) -> None:
+        self._job = job
+        self._seated = {
+            id(strategy): (player.strategy, strategy)
+            for seated in tables
+            for player, strategy in zip(seated.table.players, seated.strategies, strict=True)
+            if strategy.authored and job.strategies[player.strategy].state != "anything"
+        }
+        self._before = {key: self._snapshot(*each) for key, each in self._seated.items()}
+
+    def _snapshot(self, number: int, strategy: Strategy) -> dict[State, object]:
+        if not self._job.strategies[number].in_python:
+            return {}
+        counts, anything = zip(*(code.snapshots() for code in strategy.authored), strict=True)
+        return {"anything": anything, "counts": counts}
+
+    def found(self) -> dict[int, Source]:
+        found = {}
+        for key, (number, strategy) in self._seated.items():
+            source, now = self._job.strategies[number], self._snapshot(number, strategy)
+            state = next((it for it in now if now[it] != self._before[key][it]), source.state)
+            reason = source.in_python or in_python(strategy)
+            if (reason, state) != (source.in_python, source.state):
+                found[number] = replace(source, in_python=reason, state=state)
+        return found
 
 
 class Extra(Protocol):

@@ -20,6 +20,7 @@ from distributed import KilledWorker, print as print_at_home
 from gin_sim.simulator.errors import BadInput, JobFailed, WorkersLost
 from gin_sim.simulator.jit.sources import digest_of
 from gin_sim.simulator.job.manifest import Job
+from gin_sim.simulator.notation import printable
 from gin_sim.simulator.plugins.strategy import Strategy
 from gin_sim.simulator.runner.batch import Batch, Played, play_batch
 from gin_sim.simulator.runner.dask_client import client_for
@@ -93,7 +94,9 @@ class Cluster:
 
 async def _fetch(remote: Any) -> Played:
     # Dask shares one request among all fetches, so to cancel ours would break the user's client.
-    return await asyncio.shield(remote)
+    fetch = asyncio.ensure_future(remote)
+    fetch.add_done_callback(lambda _: fetch.cancelled() or fetch.exception())  # or asyncio logs it
+    return await asyncio.shield(fetch)
 
 
 def _unlike(what: str) -> WorkersLost:
@@ -122,5 +125,7 @@ _unpack = lru_cache(maxsize=4)(pickle.loads)
 def play(payload: bytes, batch: bytes) -> Played:
     job, strategies = _unpack(payload)
     # The notice of a stalled decision goes to the worker's stderr, and to that of each client.
-    notify = partial(print_at_home, file=sys.stderr, flush=True)
-    return play_batch(job, strategies, pickle.loads(batch), notify)
+    tell = partial(print_at_home, file=sys.stderr, flush=True)
+    return play_batch(
+        job, strategies, pickle.loads(batch), notify=lambda text: tell(printable(text))
+    )

@@ -13,7 +13,7 @@ from distributed import Client
 
 from gin_sim.simulator.errors import BadInput, JobFailed
 from gin_sim.simulator.notation import read_path
-from gin_sim.simulator.runner.workers import on_a_thread
+from gin_sim.simulator.runner.threads import on_a_thread
 
 CONNECT_SECONDS = 5
 
@@ -51,7 +51,7 @@ def _address(given: object) -> str:
         return str(json.loads(read_path(text).read_bytes())["address"])
     except OSError as error:
         raise BadInput(f"Cannot read {text}: {error.strerror}. Check the path.") from None
-    except (ValueError, KeyError, TypeError):
+    except (ValueError, KeyError, TypeError, RecursionError):
         raise BadInput(
             f"{text} holds no address. Write it with `dask scheduler --scheduler-file {text}`."
         ) from None

@@ -1,60 +1,111 @@
-"""The question that a game stands at: whose it is, and the position, for messages."""
+"""The question that a player is being asked, and what is told if it fails or stalls on that."""
 
-from collections.abc import Callable, Hashable
+import math
+import threading
+import time
+import traceback
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any, NamedTuple
 
+from gin_sim.simulator.engine.hand import IllegalDiscard
 from gin_sim.simulator.engine.state import CALLS, decision_number
 from gin_sim.simulator.engine.view import Phase
-from gin_sim.simulator.job.command_lines import replay_command
-from gin_sim.simulator.job.manifest import Player
+from gin_sim.simulator.faults import Cause, Fault, SourceLine, StrategyFailed
 from gin_sim.simulator.notation import card_name, spelled
-from gin_sim.simulator.runner.seated_table import SeatedTable
+from gin_sim.simulator.notes import note
+from gin_sim.simulator.plugins.helpers import SET_FOR_A_CARD, is_a_set
+from gin_sim.simulator.plugins.mistakes import authors_lines, defined_at, described
+from gin_sim.simulator.plugins.sandbox import leave
+from gin_sim.simulator.plugins.strategy import Strategy
+from gin_sim.simulator.runner.threads import Result, give_up_on
+from gin_sim.simulator.runner.watchdog import Stack, Watch
+
+QUIET_SECONDS = 60.0  # before the same player's decision is named again
+_NOTICED: dict[tuple[str, str], float] = {}
+
+
+def seat_deciding(game: Any) -> int:
+    return int(game["being_told"] - 1 if game["being_told"] else game["hand"]["mover"])
+
+
+def moment_of(game: Any) -> Hashable | None:
+    """It changes with each decision, and is None while no player is deciding."""
+    hand, sheet, told = game["hand"], game["sheet"], game["being_told"]
+    if hand["first"] == hand["dealer"] or (hand["phase"] == Phase.OVER and not told):
+        return None
+    turn = (hand[field] for field in ("first_cards", "dead", "turn_count", "phase", "mover"))
+    return sheet["number"], sheet["hands"], told, *turn
 
 
 class Question(NamedTuple):
-    seat: int
-    place: int  # among the table's players
-    player: Player
-    decision: str
-    function: Callable[..., Any]
-    position: list[str]
-    how_to_replay: list[str]
+    player: str
+    strategy: Strategy | None  # which another process may have
+    view: Any
+    game: int | None = None
+    replay: str = ""
+
+    def fault(self, cause: Cause, stack: Iterable[Any] = (), **details: Any) -> Fault:
+        view, lines = self.view, list[SourceLine]()
+        decision = CALLS[decision_number(view.phase)]
+        if self.strategy:
+            definition = defined_at(self.strategy.decisions[decision].functions[decision])
+            lines = authors_lines(stack, definition[0]) or [definition]
+        game = "In" if self.game is None else f"Game {self.game},"
+        when = "after the hand" if view.phase == Phase.OVER else f"own turn {view.turn}"
+        position = (
+            f"{game} hand {view.hand_number}, seat {view.seat}, {when}:\n"
+            f"  hand         {spelled(view.hand)} (deadwood {view.deadwood})\n"
+            f"  top discard  {card_name(view.top_discard)}\n"
+            f"  just drawn   {card_name(view.drawn)}{' from the pile' if view.taken >= 0 else ''}\n"
+            f"  stock        {view.stock_size} cards\n"
+            f"  scores       {', '.join(map(str, view.scores[: view.rules.players]))}"
+        )
+        details |= {"player": self.player, "decision": decision, "position": position}
+        return Fault(cause, lines=lines, replay=self.replay, **details)
 
 
-def moment_of(seated: SeatedTable) -> Hashable | None:
-    """It changes with each decision, and is None while no player is deciding."""
-    game, hand = seated.game, seated.game.hand
-    if hand.first == hand.dealer or (hand.phase == Phase.OVER and not game.being_told):
-        return None
-    cards = hand.first_cards, hand.dead, hand.turn_count
-    return game.sheet.number, game.sheet.hands, cards, hand.phase, hand.mover, game.being_told
+def guarded(
+    work: Callable[[], Result],
+    question: Callable[[], Question],
+    moment: Callable[[], Hashable | None],
+    time_limit: float | None = None,
+    notify: Callable[[str], None] | None = None,
+) -> Result:
+    """Do work that asks players, with their stalls noticed and their faults explained."""
+    thread = threading.get_ident()
+
+    def on_stall(cause: Cause, seconds: float, stack: Stack) -> None:
+        fault = question().fault(cause, stack, seconds=seconds)
+        if cause is Cause.STALL:
+            notice(fault, time_limit, notify or note)
+        else:
+            give_up_on(thread, StrategyFailed(fault))
+
+    try:
+        with Watch(moment, time_limit, on_stall):
+            return work()
+    except (Exception, SystemExit) as error:
+        asked, stack = question(), traceback.walk_tb(error.__traceback__)
+        problem = _problem(error, asked.view.taken)
+        raise StrategyFailed(asked.fault(Cause.ERROR, stack, problem=problem)) from None
+    finally:
+        leave()
 
 
-def question_at(seated: SeatedTable) -> Question:
-    game: Any = seated.game
-    hand, is_over, number = game.hand, bool(game.being_told), int(game.sheet.number)
-    at = int(game.being_told - 1 if is_over else hand.mover)
-    seat, place = game["seats"][at], int(game.sheet.players[at])
-    when = "after the hand" if is_over else f"own turn {seat['turn']}"
-    position = [
-        f"Game {number}, hand {game.sheet.hands + (not is_over)}, seat {at}, {when}:",
-        f"  hand         {spelled(int(seat['cards']))} (deadwood {seat['deadwood']})",
-        f"  top discard  {card_name(hand.top_discard)}",
-        f"  just drawn   {card_name(hand.drawn)}" + (" from the pile" if hand.taken >= 0 else ""),
-        f"  stock        {hand.stock.left} cards",
-        f"  scores       {', '.join(map(str, game.sheet.scores[: seated.job.seats]))}",
-    ]
-    command = replay_command(seated.job, seated.seed, seated.table, number)
-    again = ["To play that game again (--python allows print and breakpoints):", f"  {command}"]
-    again *= seated.is_replayable
+def notice(fault: Fault, time_limit: float | None, notify: Callable[[str], None]) -> None:
+    who, now = (fault.player, fault.decision), time.monotonic()
+    if now > _NOTICED.get(who, -math.inf) + QUIET_SECONDS:
+        _NOTICED[who] = now
+        way_out = "" if time_limit else " In a job, --time-limit SECONDS would make this a failure."
+        notify(f"{fault.message()}\nStill waiting. Ctrl-C stops a job.{way_out}")
 
-    player = seated.table.players[place]
-    codes, decision = (
-        seated.strategies[player.strategy].decisions,
-        CALLS[decision_number(hand.phase)],
-    )
-    if decision not in codes:  # a watcher has looked just as the hand ended
-        decision = "knock"
-    return Question(
-        at, place, player, decision, codes[decision].functions[decision], position, again
-    )
+
+def _problem(error: BaseException, taken: int) -> str:
+    if not isinstance(error, IllegalDiscard):
+        return described(error)
+    card = error.args[0]
+    if card_name(card) == "none":
+        hint = SET_FOR_A_CARD if is_a_set(card) else "Return one of each(view.hand)."
+        return f"It discarded {card}, which is no card. {hint}"
+    why = "it had just taken from the pile" if card == taken else "it does not hold"
+    return f"It discarded {card_name(card)}, which {why}."

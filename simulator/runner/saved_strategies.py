@@ -1,12 +1,8 @@
-"""Find a saved job's strategies again, and make sure that they would play the same games."""
+"""Make sure that a saved job's strategies would still play the same games."""
 
 import itertools
-import os
-import sys
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
-from importlib.metadata import version
-from pathlib import Path
 
 import numpy as np
 from msgspec.structs import replace
@@ -14,7 +10,14 @@ from msgspec.structs import replace
 from gin_sim.simulator.engine import BEHAVIOUR
 from gin_sim.simulator.engine.sums import GROUPS
 from gin_sim.simulator.errors import BadInput
-from gin_sim.simulator.job.manifest import Job, Source, Table
+from gin_sim.simulator.job.manifest import Job, Table
+from gin_sim.simulator.job.sources import (
+    admitted,
+    are_comparable,
+    describe,
+    find_again,
+    has_same_files,
+)
 from gin_sim.simulator.job.tally import JobState, Records, Tally, new_details, new_totals
 from gin_sim.simulator.plugins import catalogue
 from gin_sim.simulator.plugins.strategy import Strategy
@@ -47,47 +50,16 @@ def same_strategies(state: JobState, at_hand: Mapping[int, Strategy] = {}) -> li
                 "differ. Start a new job."
             )
     _check_parameters(job, strategies)
-    state.job = replace(job, strategies=[replace(old, source=new.source) for old, new in pairs])
-    unsure = {at for at, (old, new) in enumerate(pairs) if not _are_comparable(old, new)}
-    unsure |= {at for at, strategy in enumerate(strategies) if strategy.keeps_state}
-    _compare_play(state, strategies, unsure)
+    job = replace(job, strategies=[replace(old, source=new.source) for old, new in pairs])
+    state.job = job = admitted(job, strategies)
+    unsure = {
+        at: has_same_files(old, new)
+        for at, (old, new) in enumerate(pairs)
+        if not (are_comparable(old, new) and old.data_digest == new.data_digest)
+    }
+    if not job.has_state:  # or else its games are played again from the start
+        _compare_play(state, strategies, unsure)
     return strategies
-
-
-def places(saved: Source, folder: Path | None) -> list[str]:
-    """Where the strategy may be: first where it would have moved to with the job's folder."""
-    moved = [str((folder / saved.relative).resolve())] if folder and saved.relative else []
-    return list(dict.fromkeys(filter(os.path.isfile, [*moved, saved.source]))) or [saved.source]
-
-
-def _are_comparable(old: Source, new: Source) -> bool:
-    return bool(old.digested_by) and old.digested_by == new.digested_by
-
-
-def find_again(saved: Source, folder: Path | None) -> Strategy:
-    if not saved.source:
-        raise BadInput(
-            f"The strategy {saved.typed} was given as plain functions, which are not saved. "
-            "Put it in a file, and start a new job."
-        )
-    is_file = Path(saved.source).is_absolute()
-    for place in places(saved, folder) if is_file else [saved.source]:
-        strategy = catalogue.find(place)
-        changed = _change(saved, describe(strategy, saved.typed))
-        if not changed:
-            return strategy
-    raise BadInput(
-        f"The {changed} of the strategy {saved.typed} has changed since this job was played, so "
-        "its games would differ. Restore it, or start a new job."
-    )
-
-
-def _change(old: Source, new: Source) -> str:
-    if _are_comparable(old, new) and old.code_digest != new.code_digest:
-        return "code"
-    if _are_comparable(old, new) and old.data_digest != new.data_digest:
-        return "data"
-    return "" if old.defaults.items() <= new.defaults.items() else "default of a parameter"
 
 
 def _check_parameters(job: Job, strategies: Sequence[Strategy]) -> None:
@@ -107,20 +79,26 @@ def played_tables(state: JobState) -> list[tuple[Tally, Table]]:
     ]
 
 
-def _compare_play(state: JobState, strategies: Sequence[Strategy], unsure: set[int]) -> None:
-    """Play some groups of blocks again: one for each unsure strategy, and more while time lasts."""
+def _compare_play(state: JobState, strategies: Sequence[Strategy], unsure: dict[int, bool]) -> None:
+    """Play some groups of blocks again: one for each unsure strategy, and more while time lasts.
+
+    `unsure` says of each whether its files are known to be as they were.
+    """
     unseen, spent = set(unsure), 0.0
-    for tally, number, group in _groups(state, unsure):
+    for tally, number, group in _groups(state, set(unsure)):
         table = tally.stage.tables[number]
-        seated = {player.strategy for player in table.players} & unsure
+        seated = {player.strategy for player in table.players} & unsure.keys()
         if spent > SECONDS_OF_PLAY and not seated & unseen:
             if group > 0 or not unseen:
                 return
             continue
         play = partial(_play_blocks, range(group, tally.blocks, GROUPS))
         played = play_batch(
-            state.job, strategies, Batch(tally.stage.seed, [table], range(0), False, play)
+            state.job, strategies, Batch(replace(tally.stage, tables=[table]), range(0), play)
         )
+        if played.found:
+            state.job = state.job.with_sources(played.found)
+            return
         totals, details = played.extra
         spent, unseen = spent + sum(played.seconds), unseen - seated
 
@@ -128,7 +106,13 @@ def _compare_play(state: JobState, strategies: Sequence[Strategy], unsure: set[i
         if tally.stage.detailed:
             sums.append((details["groups"][0, group], tally.details["groups"][0, group]))
         if not all(_agree(again, saved, tally) for again, saved in sums):
-            raise _plays_otherwise([state.job.strategies[at] for at in sorted(seated)])
+            raise _plays_otherwise(
+                {
+                    state.job.strategies[at].typed: unsure[at]
+                    for at in seated
+                    if state.job.strategies[at].source not in catalogue.built_in_names()
+                }
+            )
 
 
 def _play_blocks(blocks: range, seated: SeatedTable, _: range) -> tuple[Records, Records]:
@@ -157,25 +141,16 @@ def _agree(again: Records, saved: Records, tally: Tally) -> bool:
     return all(np.array_equal(again[name], saved[name]) for name in names)
 
 
-def _plays_otherwise(sources: list[Source]) -> BadInput:
-    theirs = [each for each in sources if each.source not in catalogue.built_in_names()] or sources
-    return BadInput(
-        "Some of the saved games were played again, and came out otherwise. So the strategy "
-        f"{' or '.join(each.typed for each in theirs)} has changed, or the manifest has. Restore "
-        "it, or start a new job."
+def _plays_otherwise(has_same_files: dict[str, bool]) -> BadInput:
+    edited = " or ".join(name for name, is_same in sorted(has_same_files.items()) if not is_same)
+    why = (
+        f"the strategy {edited} has changed, or the manifest has"
+        if edited
+        else "the manifest has changed"
     )
-
-
-def describe(strategy: Strategy, typed: str) -> Source:
-    # Bytecode differs between Pythons, and what a digest covers may differ between releases.
-    method = f"gin-sim {version('gin-sim')}, {sys.implementation.cache_tag}"
-    return Source(
-        source=strategy.source,
-        typed=typed,
-        summary=strategy.summary,
-        defaults={name: parameter.default for name, parameter in strategy.parameters.items()},
-        twin_key=strategy.twin_key,
-        code_digest=strategy.code_digest,
-        data_digest=strategy.data_digest,
-        digested_by="" if strategy.is_opaque else method,
+    if has_same_files and not edited:
+        why = f"{' or '.join(has_same_files)} depends on something besides its files and the seed"
+    return BadInput(
+        f"Some of the saved games were played again, and came out otherwise. So {why}. "
+        "Restore that, or start a new job."
     )

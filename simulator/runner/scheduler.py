@@ -11,18 +11,28 @@ from concurrent.futures import Future, wait
 from dataclasses import dataclass
 
 import numpy as np
+from msgspec.structs import replace
 
 from gin_sim.simulator.jit.records import Floats
+from gin_sim.simulator.job.manifest import Source
 from gin_sim.simulator.job.tally import Tally, is_look, next_look
 from gin_sim.simulator.runner.batch import Batch, Extra, Played
+from gin_sim.simulator.runner.watchdog import POLL_SECONDS
 from gin_sim.simulator.runner.workers import Workers
 
 BATCHES_PER_THREAD = 3  # in flight: enough to keep it busy while results are counted
 BATCHES_A_ROUND = 8  # at least, as every thread waits for the last of them
 MOST_TABLES_A_BATCH = 64
 FEWEST_BLOCKS_TO_STOP = 100  # with fewer, an interval's width is itself too uncertain
-FIXED_LAP = 8  # blocks
-POLL_SECONDS = 0.1
+FIXED_LAP = 32  # blocks
+STRETCHES = 16  # that the games of a player with state are cut into, for their error bars
+
+
+class StartAgain(Exception):
+    """Play has shown that these strategies, by number, must be played in another way."""
+
+    def __init__(self, found: dict[int, Source]) -> None:
+        self.found = found
 
 
 @dataclass(frozen=True)
@@ -34,7 +44,8 @@ class Goal:
     def is_met(self, tally: Tally) -> bool:
         if tally.blocks >= self.blocks:
             return True
-        may_stop = tally.blocks >= FEWEST_BLOCKS_TO_STOP and is_look(tally.blocks)
+        enough = max(FEWEST_BLOCKS_TO_STOP, STRETCHES * tally.stage.stretch)
+        may_stop = tally.blocks >= enough and is_look(tally.blocks)
         return may_stop and self.is_precise is not None and self.is_precise(tally)
 
 
@@ -66,7 +77,11 @@ def play_stage(
                 continue
             in_flight.popleft()
             played, first = workers.collect(future), tally.tables_waiting
-            costs[first : first + len(batch.tables)] = np.divide(played.seconds, len(batch.blocks))
+            if played.found:
+                raise StartAgain(played.found)
+            costs[first : first + len(played.seconds)] = np.divide(
+                played.seconds, len(batch.blocks)
+            )
             if extra:
                 extra.add(tally.extra, played.extra, batch.blocks)
             ends_lap = tally.add(batch.blocks.stop, played.totals, played.details)
@@ -85,7 +100,7 @@ def _batches(
 
     It gives None while a round of the `extra` waits for the last one to be counted.
     """
-    tables, detailed = tally.stage.tables, tally.stage.detailed
+    stage, tables = tally.stage, tally.stage.tables
     round_blocks = (extra and extra.round_blocks) or goal.blocks
     start, stop, table = tally.blocks, tally.lap_end, tally.tables_waiting
     while start < goal.blocks:
@@ -96,16 +111,25 @@ def _batches(
             length = min(max(1, int(seconds / costs.max())), 8 * start + 1)
             if round_blocks < goal.blocks:
                 length = min(length, -(-round_blocks // BATCHES_A_ROUND))
-            if goal.fixed_laps and tables[1:]:
+            if goal.fixed_laps and (tables[1:] or extra):
                 length = FIXED_LAP
-            looks = detailed or goal.is_precise
+            looks = stage.detailed or goal.is_precise
             round_end = min(start - start % round_blocks + round_blocks, goal.blocks)
             stop = min(start + length, next_look(start) if looks else round_end, round_end)
         spent = np.cumsum(costs[table : table + MOST_TABLES_A_BATCH]) * (stop - start)
         taken = max(1, int((spent <= seconds).sum()))
         play = extra.player(tally.extra) if extra else None
         blocks = range(start, stop)
-        yield Batch(tally.stage.seed, tables[table : table + taken], blocks, detailed, play)
+        yield Batch(replace(stage, tables=tables[table : table + taken]), blocks, play)
         table = (table + taken) % len(tables)
         if table == 0:
             start = stop
+
+
+def fixed_laps(tally: Tally, looks: bool) -> Iterator[range]:
+    """The laps in which a stage's blocks were played, if a player keeps state."""
+    start = 0
+    while start < tally.blocks:
+        stop = min(start + FIXED_LAP, next_look(start) if looks else tally.blocks, tally.blocks)
+        yield range(start, stop)
+        start = stop

@@ -1,8 +1,8 @@
 """Seat a table's players for the engine, and play games at it."""
 
 import itertools
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from gin_sim.simulator.engine.blocks import Setup, play_games
 from gin_sim.simulator.engine.rules import (
     LIMIT_FROM_UPCARD,
+    MOST_PLAYERS,
     SEAT_SUM,
     AceUpcard,
     NextDealer,
@@ -20,16 +21,24 @@ from gin_sim.simulator.engine.rules import (
 )
 from gin_sim.simulator.engine.state import GameState, Hand, Sheet
 from gin_sim.simulator.jit.records import Ints, blank, blanks, layout
+from gin_sim.simulator.job.command_lines import replay_command
 from gin_sim.simulator.job.manifest import Job, Table, derived_seed
 from gin_sim.simulator.job.rulebook import RuleBook
+from gin_sim.simulator.job.sources import find_again
 from gin_sim.simulator.job.tally import Records, new_details, new_totals
+from gin_sim.simulator.plugins.gate import leave_in_python
 from gin_sim.simulator.plugins.policies import fill_policy
+from gin_sim.simulator.plugins.python_view import python_view
 from gin_sim.simulator.plugins.strategy import Strategy
+from gin_sim.simulator.plugins.syntax import named_by
+from gin_sim.simulator.runner.questions import Question, guarded, moment_of, seat_deciding
+from gin_sim.simulator.runner.threads import Result, off_this_thread
 
 _WORDS = {"upcard": LIMIT_FROM_UPCARD} | {
     word.name.lower(): word.value
     for word in (*Opening, *NextDealer, *Tie, *AceUpcard, *ShutoutPaidBy)
 }
+Loaded = dict[tuple[str, str, int], Strategy]
 NO_SHEETS, NO_HANDS = blanks(Sheet, 0), blanks(Hand, 0)
 
 
@@ -56,34 +65,57 @@ def distinct_seatings(twins: tuple[int, ...]) -> Ints:
     return seatings
 
 
+def new_setup(rules: RuleBook, seed: int, twins: tuple[int, ...]) -> Setup:
+    """For independent games, with no players yet."""
+    setup = blank(Setup)
+    setup.rules, setup.games_per_block, setup.stretch = rules_record(rules), 1, 1
+    setup.deck_key, setup.player_key = derived_seed(seed, "decks"), derived_seed(seed, "players")
+    setup.seatings[...], setup.who[:] = distinct_seatings(twins), range(MOST_PLAYERS)
+    return setup
+
+
 class SeatedTable:
-    """A table's players compiled and seated. `game` is the position that play last reached."""
+    """A table's players compiled and seated. `game` is the position that play last reached.
 
-    is_replayable = True  # whether the game in play is one that `replay` would show
+    No two seats share a Python file's state. `loaded` keeps the copies that this takes, for the
+    players' other tables. Without it there are none, as on a cluster.
+    """
 
-    def __init__(self, job: Job, strategies: Sequence[Strategy], seed: int, table: Table) -> None:
-        self.job, self.strategies, self.seed, self.table = job, strategies, seed, table
-        self.game = blank(GameState)
-        self.setup = setup = blank(Setup)
-        setup.rules = rules_record(job.rules | table.rules)
-        setup.games_per_block = job.games_per_block(table)
-        setup.deck_key, setup.player_key = (
-            derived_seed(seed, "decks"),
-            derived_seed(seed, "players"),
-        )
+    def __init__(
+        self,
+        job: Job,
+        strategies: Sequence[Strategy],
+        seed: int,
+        table: Table,
+        loaded: Loaded | None = None,
+    ) -> None:
+        self.job, self.table, self.game = job, table, blank(GameState)
+        self.seed = derived_seed(seed, f"table {table.deals}") if table.deals else seed
+        self.setup = setup = new_setup(job.rules | table.rules, self.seed, job.twins(table))
+        setup.games_per_block, setup.who[: job.seats] = job.games_per_block(table), job.who(table)
         if job.start:
             resting = SEAT_SUM - job.start.first - job.start.dealer
             setup.seatings[...] = job.start.first, job.start.dealer, resting
             setup.scores[: job.seats] = job.start.scores
             setup.boxes[: len(job.start.boxes)] = job.start.boxes
-        else:
-            setup.seatings[...] = distinct_seatings(job.twins(table))
-        for player in range(job.seats):
-            self.seat(player, job.python)
-
-    def seat(self, player: int, python: bool) -> None:
-        who, policy = self.table.players[player], self.setup.policies.view(np.recarray)[player]  # type: ignore[attr-defined]
-        fill_policy(policy, self.strategies[who.strategy], who.given, python)
+        self.is_replayable = not job.has_state  # whether `replay` would show the game in play
+        self.strategies: list[Strategy] = []  # by place at the table
+        for place, player in enumerate(table.players):
+            source, strategy = job.strategies[player.strategy], strategies[player.strategy]
+            key = player.name, player.spec, table.players[:place].count(player)
+            is_seated = any(strategy is other for other in self.strategies)
+            if (
+                loaded is not None
+                and source.source
+                and source.in_python
+                and (source.state or is_seated)
+            ):
+                strategy = loaded[key] = loaded.get(key) or find_again(source, None)
+            for code in strategy.authored if source.in_python and not job.python else ():
+                leave_in_python(code, source.in_python)
+            self.strategies.append(strategy)
+            policy = setup.policies.view(np.recarray)[place]  # type: ignore[attr-defined]
+            fill_policy(policy, strategy, player.given, job.python)
 
     def play(
         self,
@@ -96,3 +128,32 @@ class SeatedTable:
         groups: Any = new_totals(1)[0] if totals is None else totals
         record = (new_details() if details is None else details)[0]
         play_games(self.setup, games.start, games.stop, self.game, groups, record, sheets, hands)
+
+    def guarded(
+        self, work: Callable[[], Result], notify: Callable[[str], None] | None = None
+    ) -> Result:
+        """Do work that plays in `game`. Compiled code cannot be interrupted, so it goes aside."""
+        limit = self.job.time_limit
+        return off_this_thread(
+            partial(guarded, work, self._question, lambda: moment_of(self.game), limit, notify)
+        )
+
+    def _question(self) -> Question:
+        question, place = question_in(self.game, self.table)
+        # The command numbers its players by their places.
+        has_other_numbers = self.job.who(self.table) != list(range(self.job.seats)) and any(
+            "who" in named_by(function.__code__, "LOAD_ATTR")
+            for strategy in self.strategies
+            for code in strategy.authored
+            for function in code.reach().functions
+        )
+        command = replay_command(self.job, self.seed, self.table, int(self.game.sheet.number))
+        replay = command if self.is_replayable and not has_other_numbers else ""
+        return question._replace(strategy=self.strategies[place], replay=replay)
+
+
+def question_in(game: Any, table: Table) -> tuple[Question, int]:
+    """The one that the game stands at, and the place of the player who is asked."""
+    seat = seat_deciding(game)
+    place, view = int(game.sheet.players[seat]), python_view(game["seats"][seat]["player_view"])
+    return Question(table.players[place].name, None, view, int(game.sheet.number)), place

@@ -1,15 +1,19 @@
-"""Who plays the batches. This is the local kind: threads, which the engine lets run at once."""
+"""Who plays a job's batches: threads, processes or a cluster."""
 
-import os
-import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import Future
-from queue import SimpleQueue
 from typing import Any, Protocol
 
-from gin_sim.simulator.job.manifest import Job
+from gin_sim.simulator.errors import BadInput
+from gin_sim.simulator.job.manifest import Job, Table
 from gin_sim.simulator.plugins.strategy import Strategy
-from gin_sim.simulator.runner.batch import Batch, Played, play_batch
+from gin_sim.simulator.runner.batch import Batch, Played
+from gin_sim.simulator.runner.local_workers import ProcessWorkers, ThreadWorkers
+from gin_sim.simulator.runner.processes import Processes
+from gin_sim.simulator.runner.seated_table import SeatedTable
+from gin_sim.simulator.runner.threads import usable_cores
+
+USUAL_PROCESSES = 16  # at most, since each loads every player
 
 
 class Workers(Protocol):
@@ -21,51 +25,56 @@ class Workers(Protocol):
     def close(self) -> None: ...
 
 
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+class WorkerPool:
+    """Chooses a job's `workers`, and again when its players change. `count` is the user's."""
 
+    workers: Workers | None = None
 
-class Threads:
-    """Not a ThreadPoolExecutor, which at exit would wait for a strategy stuck in a loop."""
+    def __init__(self, count: int | None, cluster: Any) -> None:
+        if cluster is not None and count is not None:
+            raise BadInput(
+                "--workers counts local threads, and a cluster has its own. Give one of them."
+            )
+        self._count, self._cluster, self.processes = count, cluster, Processes()
 
-    batch_seconds = 0.1
+    def processes_for(self, job: Job) -> int:
+        """A breakpoint wants the terminal to itself."""
+        return self._count or (1 if job.python else min(usable_cores(), USUAL_PROCESSES))
 
-    def __init__(self, job: Job, strategies: Sequence[Strategy], count: int) -> None:
-        self._job, self._strategies, self._count = job, strategies, count
-        self._queue: SimpleQueue[tuple[Batch, Future[Played]] | None] = SimpleQueue()
-        for _ in range(count):
-            threading.Thread(target=self._work, daemon=True).start()
+    def seat(self, job: Job, strategies: Sequence[Strategy]) -> Workers:
+        """Any file that keeps state starts afresh. A tournament has no `strategies` here."""
+        if self.workers:
+            self.workers.close()
+        for player in job.entrants + job.against if strategies else ():  # which compiles them
+            SeatedTable(job, strategies, 0, Table([player] * job.seats)).play(range(0))
+        self.workers = self._choose(job, strategies)
+        return self.workers
 
-    def threads(self) -> int:
-        return self._count
+    def _choose(self, job: Job, strategies: Sequence[Strategy]) -> Workers:
+        if self._cluster is not None and not job.keeps_going:
+            return self._on_the_cluster(job, strategies)
+        in_python = any(source.in_python for source in job.strategies)
+        can_be_loaded = all(source.source for source in job.strategies) and not job.python
+        count = 1 if job.has_state else self.processes_for(job)
+        # Only its process's end stops a decision that is stuck in C.
+        if job.keeps_going or (in_python and can_be_loaded and job.time_limit):
+            return ProcessWorkers(job, [], count, self.processes)
+        if in_python and can_be_loaded:  # Python runs one thread at a time
+            return ProcessWorkers(job, strategies, count, self.processes)
+        return ThreadWorkers(job, strategies, 1 if in_python else self._count or usable_cores())
 
-    def submit(self, batch: Batch) -> Future[Played]:
-        future: Future[Played] = Future()
-        self._queue.put((batch, future))
-        return future
-
-    def collect(self, future: Future[Played]) -> Played:
-        return future.result()
+    def _on_the_cluster(self, job: Job, strategies: Sequence[Strategy]) -> Workers:
+        if job.has_state or (any(source.is_live for source in job.strategies) and not job.python):
+            raise BadInput("A player that keeps its own state cannot travel. Leave out --cluster.")
+        try:
+            from gin_sim.simulator.runner.cluster import Cluster
+        except ImportError:
+            raise BadInput(
+                '--cluster needs Dask. In gin-sim\'s folder, run: pip install ".[cluster]"'
+            ) from None
+        return Cluster(job, strategies, self._cluster)
 
     def close(self) -> None:
-        for _ in range(self._count):
-            self._queue.put(None)
-
-    def _work(self) -> None:
-        for batch, future in iter(self._queue.get, None):
-            _settle(future, play_batch, self._job, self._strategies, batch)
-
-
-def _settle(future: Future[Any], work: Callable[..., Any], *arguments: Any) -> None:
-    if future.set_running_or_notify_cancel():
-        try:
-            future.set_result(work(*arguments))
-        except Exception as error:
-            future.set_exception(error)
-
-
-def on_a_thread(work: Callable[..., Any], *arguments: Any) -> Future[Any]:
-    """For work that may never end. Whoever waits for it can still give up, or hear Ctrl-C."""
-    future: Future[Any] = Future()
-    threading.Thread(target=_settle, args=(future, work, *arguments), daemon=True).start()
-    return future
+        self.processes.close()
+        if self.workers:
+            self.workers.close()

@@ -1,28 +1,29 @@
 """A player before and after a job that sets out to improve it, on the same fresh deals."""
 
-import numpy as np
-
-from gin_sim.simulator.job.manifest import Job
-from gin_sim.simulator.job.tally import Tally
+from gin_sim.simulator.job.tally import JobState
 from gin_sim.simulator.stats import sweeps
 from gin_sim.simulator.stats.measures import Measure
-from gin_sim.simulator.stats.summaries import Figures, Row
+from gin_sim.simulator.stats.summaries import Figures, Improvement, Row
+
+BEFORE, AFTER = 0, 1  # their tables
 
 
-def gain(measure: Measure) -> Row:
-    """Of the second of two tables over the first."""
-    before, after = sweeps.under_test(measure)
-    (test,) = measure.verdicts(np.array([after - before]))
+def gain(measure: Measure, over: int = BEFORE) -> Row:
+    """Of the new player, over the one at another table."""
+    sums = sweeps.under_test(measure)
+    (test,) = measure.verdicts(sums[[AFTER]] - sums[over])
     return test | {"verdict": {"a": "better", "b": "worse"}.get(test["verdict"], "unclear")}
 
 
-def before_and_after(job: Job, tallies: list[Tally]) -> Row:
-    """`before`, `after` and `gain`, from the stage that plays those two on fresh deals."""
-    for tally in tallies:
-        if tally.stage.purpose == "fresh":
-            before, after = sweeps.points(job, tally)
-            return {"before": before, "after": after, "gain": gain(Measure(job, tally))}
-    return {"before": None, "after": None, "gain": None}
+def before_and_after(state: JobState, old: str, new: str | None) -> Row:
+    """The keys of an `Improvement`. `old` and `new` are the two players' SPECs."""
+    job, tally = state.job, state.counted[-1]
+    if tally.stage.purpose != "fresh":
+        return dict.fromkeys(Improvement.__annotations__)
+    before, after, *_ = sweeps.points(job, tally)
+    found = gain(Measure(job, tally))
+    recommended = new if found["verdict"] == "better" and state.finished else old
+    return {"before": before, "after": after, "gain": found, "recommended": recommended}
 
 
 IMPROVEMENT_FIGURES: Figures = {

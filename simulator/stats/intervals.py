@@ -47,7 +47,7 @@ def _spread(sums: ArrayLike, blocks: Ints) -> _Spread:
     value = means @ sizes / total
     variance = (means - value[..., None]) ** 2 @ sizes / _freedom(blocks)
     differing = (abs(means - np.median(means, axis=-1, keepdims=True)) > 1e-13).sum(axis=-1)
-    unseen = 1.0 if total == 1 else 1 - (ALPHA / 2) ** (1 / total)
+    unseen = 1.0 if len(sizes) == 1 else 1 - (ALPHA / 2) ** (1 / total)
     missed = np.where(differing < ENOUGH_TO_DIFFER, unseen, 0.0)
     t = stdtrit(_freedom(blocks), 1 - ALPHA / 2)
     return _Spread(value, np.sqrt(variance / total), t, missed)
@@ -86,9 +86,9 @@ def amount(sums: ArrayLike, blocks: Ints, reach: float) -> Estimate:
 
 
 def mean(sums: ArrayLike, blocks: Ints) -> Estimate:
-    """A figure with no bounds, such as a score. One block gives no interval: its ends are NaN."""
+    """A figure with no bounds, such as a score. One group gives no interval: its ends are NaN."""
     value, error, t, _ = _spread(sums, blocks)
-    half = t * error if blocks.sum() > 1 else np.nan
+    half = t * error if np.count_nonzero(blocks) > 1 else np.nan
     return Estimate(value, value - half, value + half)
 
 

@@ -38,6 +38,7 @@ class Summary(TypedDict):
     unfinished: int
     seconds: float
     partial: bool
+    in_python: list[dict[str, str]]  # the `name` and the `reason` of each that is not compiled
     precision: NotRequired[Precision]
 
 
@@ -82,11 +83,12 @@ class Gain(Difference):
 
 
 class Improvement(TypedDict):
-    """Two players on the same fresh deals. All three are None until those have been played."""
+    """Two players on the same fresh deals. All are None until those have been played."""
 
     before: Point | None
     after: Point | None
     gain: Gain | None
+    recommended: str | None  # the new player's SPEC if it is clearly better, and else the old one's
 
 
 class Standings(NamedTuple):

@@ -29,6 +29,7 @@ class _Index(msgspec.Struct):
     manifests: list[str]
     finished: bool
     games_file_bytes: int
+    games_file_checksum: int | None
     stages: list[_SavedStage]
 
 
@@ -39,7 +40,8 @@ def as_arrays(state: JobState) -> dict[str, Any]:
         arrays[f"waiting_{number}"] = np.concatenate([tally.totals[:0], *tally.waiting])
         arrays |= {f"extra_{number}_{name}": array for name, array in tally.extra.items()}
     stages = [msgspec.convert(tally, _SavedStage, from_attributes=True) for tally in state.tallies]
-    index = _Index(FORMAT, state.manifests, state.finished, state.games_file_bytes, stages)
+    games_file = state.games_file_bytes, state.games_file_checksum
+    index = _Index(FORMAT, state.manifests, state.finished, *games_file, stages)
     return arrays | {"index": np.frombuffer(msgspec.json.encode(index), np.uint8)}
 
 
@@ -48,6 +50,7 @@ def restore(state: JobState, arrays: dict[str, Any]) -> list[str]:
     job, saved_index = state.job, json.loads(arrays["index"].tobytes())
     index = msgspec.convert(migrations.checkpoint(saved_index, arrays, job), _Index)
     state.finished, state.games_file_bytes = index.finished, index.games_file_bytes
+    state.games_file_checksum = index.games_file_checksum
     for number, saved in enumerate(index.stages):
         for table in saved.stage.tables:
             coherent(amended(job.rules, table.rules))

@@ -5,6 +5,7 @@ import io
 import itertools
 import json
 import os
+import re
 import time
 import zipfile
 import zlib
@@ -80,7 +81,7 @@ def refuse_unsaveable(job: msgspec.Struct) -> None:
 
 @contextmanager
 def sole_use(folder: Path) -> Iterator[None]:
-    lock = FileLock(folder / ".lock", blocking=False)
+    lock = FileLock(folder.absolute() / ".lock", blocking=False)
     try:
         lock.acquire()
     except Timeout:
@@ -131,8 +132,24 @@ def save_games(folder: Path, state: JobState, sheets: Records) -> None:
     header = "" if state.games_file_bytes else ",".join(columns) + "\n"
     with (folder / GAMES).open("ab") as file:
         file.truncate(state.games_file_bytes)
-        written = file.write((header + text).encode())
-    state.games_file_bytes += written
+        state.games_file_bytes += file.write(rows := (header + text).encode())
+    if state.games_file_checksum is not None:
+        state.games_file_checksum = zlib.crc32(rows, state.games_file_checksum)
+
+
+def check_games_file(path: Path, state: JobState) -> None:
+    """Before it is added to. Only rows that came after the last checkpoint may be cut off."""
+    size, checksum = path.stat().st_size if path.exists() else 0, 0
+    if size < state.games_file_bytes:
+        raise BadInput(f"{path} has lost rows, so it cannot be added to. Restore it from a copy.")
+    if not size:
+        return
+    with path.open("rb") as file:
+        while chunk := file.read(min(1 << 20, state.games_file_bytes - file.tell())):
+            checksum = zlib.crc32(chunk, checksum)
+        is_ours = re.fullmatch(rb"" if state.finished else rb"(game,.*\n)?[-\d,\n]*", file.read())
+    if not is_ours or state.games_file_checksum not in (checksum, None):
+        raise BadInput(f"{path} has been edited, so it cannot be added to. Restore it from a copy.")
 
 
 def load_job(folder: Path) -> JobState:
@@ -172,3 +189,12 @@ def reading(path: Path) -> Iterator[None]:
         raise BadInput(f"{path} is damaged: {str(error).rstrip('.')}. {way_out}") from None
     except _DAMAGE:
         raise BadInput(f"{path} is damaged. {way_out}") from None
+
+
+@contextmanager
+def claimed(out: Path | None, kind: str) -> Iterator[Path]:
+    """A `new_folder` that holds no results, for the caller's sole use."""
+    folder = new_folder(out, kind)
+    with sole_use(folder):
+        refuse_overwriting(folder)  # somebody may have come first
+        yield folder

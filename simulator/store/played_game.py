@@ -11,18 +11,19 @@ import msgspec
 from gin_sim.simulator.engine import BEHAVIOUR
 from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.files import write_file
-from gin_sim.simulator.job.manifest import ObjectiveName
+from gin_sim.simulator.job.manifest import ObjectiveName, Source
 from gin_sim.simulator.job.rulebook import RuleBook, coherent, read_rules
 from gin_sim.simulator.notation import read_path
 from gin_sim.simulator.store.folder import PLAYED_GAME, reading
 from gin_sim.simulator.store.migrations import TooNew
 
-FORMAT = 1
+FORMAT = 2
 
 
 class Opponent(msgspec.Struct, frozen=True):
     name: str
     spec: str  # which finds it from any folder; empty for plain functions
+    source: Source | None = None  # as it was when the game began; format 1 has none
 
 
 class Misplay(msgspec.Struct, frozen=True):
@@ -62,7 +63,7 @@ def load(folder: Path) -> SavedGame:
         if fields["format"] > FORMAT:
             raise TooNew(fields["format"])
         game = msgspec.convert(fields, SavedGame, str_keys=True)
-        game.rules = coherent(read_rules(game.rules))
+        game.format, game.rules = FORMAT, coherent(read_rules(game.rules))
         if len(game.opponents) != int(game.rules["players"]) - 1:
             raise BadInput("Its opponents do not fill the seats.")
     if game.engine != BEHAVIOUR:

@@ -7,6 +7,7 @@ from .outs import outs
 from .reads import LOW_CARDS, likely_deadwood, reach_of, undercut_risk, urgency, within_reach
 
 LOWEST_CARDS = same_ranks(cards("As 2s 3s"))
+PATIENCE = 0.48  # the edge that a knock needs, in % of the game
 LAST_CHANCE = 3  # with so few cards in the stock, I draw no more
 
 

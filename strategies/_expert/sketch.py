@@ -4,8 +4,7 @@ import math
 
 from gin_sim import View, best_discard, bit, count, each, melded, same_ranks, value_of
 
-from ..expert import PATIENCE
-from .knock_edge import knock_edge
+from .knock_edge import PATIENCE, knock_edge
 from .outs import beside, dearer_than, kin, outs, pips, run_outs
 from .reads import feeding_of, urgency
 from .worths import DISCARD, haste, worth_at_once

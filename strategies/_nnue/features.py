@@ -25,7 +25,7 @@ from gin_sim.simulator.engine.rules import MOST_PLAYERS, MOST_TURNS, SEAT_SUM, S
 from gin_sim.simulator.engine.view import Phase, View
 from gin_sim.simulator.jit.decorators import compiled, inlined
 from gin_sim.strategies._nnue import rows
-from gin_sim.strategies._nnue.network import Features, note
+from gin_sim.strategies._nnue.network import Features, add_feature
 from gin_sim.strategies._nnue.rows import CHANCES, PIPS, STAGES, VALUES, Bands
 from gin_sim.strategies._nnue.tells import (
     FITS,
@@ -68,19 +68,21 @@ def _to_go(view: View, seat: int, more: int) -> int:
 @inlined
 def _describe_game(features: Features, view: View) -> None:
     rules, three = view.rules, int(view.rules.players == 3)
-    note(features, rows.UNDERCUT_BONUS + band(rows.BONUS_OF, rules.undercut_bonus))
+    add_feature(features, rows.UNDERCUT_BONUS + band(rows.BONUS_OF, rules.undercut_bonus))
     if band(rows.BONUS_OF, rules.gin_bonus) != band(rows.BONUS_OF, USUAL_GIN_BONUS):
-        note(features, rows.GIN_BONUS + band(rows.BONUS_OF, rules.gin_bonus))
+        add_feature(features, rows.GIN_BONUS + band(rows.BONUS_OF, rules.gin_bonus))
     switches = rules.knocker_lays_off, rules.tie == Tie.KNOCKER, rules.big_gin_bonus > 0
     for switch, is_on in enumerate(switches):
         if is_on:
-            note(features, rows.SWITCHES + switch)
-    note(features, rows.LIMIT + view.knock_limit)
-    note(features, rows.MY_TO_GO + three * rows.TO_GOS + _to_go(view, view.seat, 0))
-    note(features, rows.ITS_TO_GO + three * rows.TO_GOS + _to_go(view, view.opponent, 0))
+            add_feature(features, rows.SWITCHES + switch)
+    add_feature(features, rows.LIMIT + view.knock_limit)
+    add_feature(features, rows.MY_TO_GO + three * rows.TO_GOS + _to_go(view, view.seat, 0))
+    add_feature(features, rows.ITS_TO_GO + three * rows.TO_GOS + _to_go(view, view.opponent, 0))
     if three:
-        note(features, rows.RESTING_TO_GO + _to_go(view, SEAT_SUM - view.seat - view.opponent, 0))
-    note(features, rows.TURN + 2 * (min(view.turn, 16) - 1) + (view.dealer == view.seat))
+        add_feature(
+            features, rows.RESTING_TO_GO + _to_go(view, SEAT_SUM - view.seat - view.opponent, 0)
+        )
+    add_feature(features, rows.TURN + 2 * (min(view.turn, 16) - 1) + (view.dealer == view.seat))
 
 
 @inlined
@@ -100,29 +102,29 @@ def _describe_opponent(features: Features, view: View, reading: Tells) -> None:
         pips = value_of(move.discard) - 1
         if looked == 0:
             just_took, related = int(move.taken >= 0), _related(threw, move.discard)
-            note(features, rows.LAST_THROWN + 2 * (stage * VALUES + pips) + related)
+            add_feature(features, rows.LAST_THROWN + 2 * (stage * VALUES + pips) + related)
         elif looked == 1:
-            note(features, rows.THROWN_BEFORE + stage * VALUES + pips)
+            add_feature(features, rows.THROWN_BEFORE + stage * VALUES + pips)
         looked, dearest = looked + 1, max(dearest, pips)
         if looked == 3:
-            note(features, rows.DEAREST_OF_THREE + stage * VALUES + dearest)
+            add_feature(features, rows.DEAREST_OF_THREE + stage * VALUES + dearest)
             break
 
-    note(features, rows.HOLDS + 2 * (5 * stage + min(count(reading.holds), 4)) + just_took)
+    add_feature(features, rows.HOLDS + 2 * (5 * stage + min(count(reading.holds), 4)) + just_took)
     for card in each(reading.holds):
-        note(features, rows.HELD + 2 * (value_of(card) - 1) + (reading.can_meld >> card & 1))
+        add_feature(features, rows.HELD + 2 * (value_of(card) - 1) + (reading.can_meld >> card & 1))
     pairs = 0
     for card in each(threw):
         pairs += _related(threw, card)
-    note(features, rows.RELATED_THROWN + 6 * stage + min(pairs // 2, 5))
-    note(features, rows.LOW_THROWN + 5 * stage + min(count(threw & up_to_value(5)), 4))
+    add_feature(features, rows.RELATED_THROWN + 6 * stage + min(pairs // 2, 5))
+    add_feature(features, rows.LOW_THROWN + 5 * stage + min(count(threw & up_to_value(5)), 4))
     lowest = 0
     for pips in range(1, 6):
         lowest += reading.shunned & up_to_value(pips) == 0
-    note(features, rows.LOWEST_SHUNNED + 6 * stage + lowest)
+    add_feature(features, rows.LOWEST_SHUNNED + 6 * stage + lowest)
     possible = reading.unseen | reading.holds
-    note(features, rows.LOW_UNSEEN + count(possible & up_to_value(2)))
-    note(features, rows.MIDDLING_UNSEEN + count(possible & up_to_value(4) & ~up_to_value(2)))
+    add_feature(features, rows.LOW_UNSEEN + count(possible & up_to_value(2)))
+    add_feature(features, rows.MIDDLING_UNSEEN + count(possible & up_to_value(4) & ~up_to_value(2)))
 
 
 @compiled
@@ -179,15 +181,15 @@ def _describe_thrown(features: Features, reading: Tells, stage: int, card: Card)
     mates, pips = ACES << (card & 15) & ~(1 << card), value_of(card) - 1
     shunned = (mates & reading.shunned != 0) + (reading.thrown_ranks >> card & 1)
     held, unseen = min(count(mates & reading.holds), 2), count(mates & reading.unseen)
-    note(features, rows.THROWN_SET + 2 * (3 * (4 * held + unseen) + shunned) + (stage > 1))
+    add_feature(features, rows.THROWN_SET + 2 * (3 * (4 * held + unseen) + shunned) + (stage > 1))
     below, above = _their_side(reading, card, 1, 0), _their_side(reading, card, 3, 4)
-    note(features, rows.THROWN_RUN + _mirrored(below, above))
+    add_feature(features, rows.THROWN_RUN + _mirrored(below, above))
     danger = MELDS * fit(reading, card) + likely_melds(reading, card)
-    note(features, rows.THROWN_DANGER + FITS * MELDS * stage + danger)
-    note(features, rows.THROWN_FEEDS + FITS * MELDS * pips + danger)
+    add_feature(features, rows.THROWN_DANGER + FITS * MELDS * stage + danger)
+    add_feature(features, rows.THROWN_FEEDS + FITS * MELDS * pips + danger)
     possible = ways_to_meld(card, reading.unseen | reading.holds)
-    note(features, rows.THROWN_MELDS + 7 * pips + possible)
-    note(features, rows.THROWN_VALUE + stage * VALUES + pips)
+    add_feature(features, rows.THROWN_MELDS + 7 * pips + possible)
+    add_feature(features, rows.THROWN_VALUE + stage * VALUES + pips)
 
 
 @inlined
@@ -197,16 +199,18 @@ def _describe_loose(features: Features, reading: Tells, loose: Cards, melds: Car
     for card in each(loose):
         mates, pips = ACES << (card & 15) & ~(1 << card), value_of(card) - 1
         owned = 2 * (mates & loose != 0) + (mates & melds != 0)
-        note(features, rows.SET_MATES + 16 * pips + 4 * owned + count(mates & reading.unseen))
+        add_feature(
+            features, rows.SET_MATES + 16 * pips + 4 * owned + count(mates & reading.unseen)
+        )
         row = _around(reading.unseen | melds, card) | _around(loose | melds, card) << 5
-        note(features, rows.RUN_MATES + pips // 2 * rows.OWN_PATTERNS + OWN_PATTERN_OF[row])
+        add_feature(features, rows.RUN_MATES + pips // 2 * rows.OWN_PATTERNS + OWN_PATTERN_OF[row])
         danger = MELDS * fit(reading, card) + likely_melds(reading, card)
-        note(features, rows.FEEDS + FITS * MELDS * pips + danger)
+        add_feature(features, rows.FEEDS + FITS * MELDS * pips + danger)
         dearest = max(dearest, pips + 1)
     lone = loose & ~with_an_out(loose, reading.unseen)
     safe = loose & ~(reading.may_fit | reading.in_one)
-    note(features, rows.LONE_CARDS + 6 * min(count(lone), 6) + min(count(safe), 5))
-    note(features, rows.LONE_PIPS + band(rows.PIPS_OF, deadwood_after_runs(lone)))
+    add_feature(features, rows.LONE_CARDS + 6 * min(count(lone), 6) + min(count(safe), 5))
+    add_feature(features, rows.LONE_PIPS + band(rows.PIPS_OF, deadwood_after_runs(lone)))
     return dearest
 
 
@@ -230,19 +234,21 @@ def _describe_outs(
     to_knock = 4 * count(reading.unseen & ~live & up_to_value(view.knock_limit - now + dearest))
     for card in each(live):
         then, keen = discard_and_deadwood(kept | 1 << card, -1)[1], interest(reading, card)
-        note(features, rows.OUT_LEAVES + INTERESTS * band(rows.PIPS_OF, then) + keen)
-        note(features, rows.OUT_DROPS + INTERESTS * band(rows.DROP_OF, now - then) + keen)
+        add_feature(features, rows.OUT_LEAVES + INTERESTS * band(rows.PIPS_OF, then) + keen)
+        add_feature(features, rows.OUT_DROPS + INTERESTS * band(rows.DROP_OF, now - then) + keen)
         shown = 3 * (lengthening >> card & 1) + max(baited >> card & 1, 2 * (exposed >> card & 1))
-        note(features, rows.OUT_IS + 6 * (INTERESTS * (value_of(card) - 1) + keen) + shown)
+        add_feature(features, rows.OUT_IS + 6 * (INTERESTS * (value_of(card) - 1) + keen) + shown)
         reach = REACH[keen]
         chances, promise = chances + reach, promise + reach * (now - then)
         to_knock += reach * (then <= view.knock_limit)
         to_gin += reach * (then == 0)
-    note(features, rows.OUTS + blind * CHANCES + band(rows.CHANCES_OF, chances))
-    note(features, rows.KNOCK_OUTS + blind * CHANCES + band(rows.CHANCES_OF, to_knock))
-    note(features, rows.GIN_OUTS + blind * CHANCES + band(rows.CHANCES_OF, to_gin))
-    note(features, rows.PROMISE + blind * rows.PROMISES + band(rows.PROMISE_OF, promise // 2))
-    note(features, rows.LESS_DEAREST + band(rows.PIPS_OF, now - dearest))
+    add_feature(features, rows.OUTS + blind * CHANCES + band(rows.CHANCES_OF, chances))
+    add_feature(features, rows.KNOCK_OUTS + blind * CHANCES + band(rows.CHANCES_OF, to_knock))
+    add_feature(features, rows.GIN_OUTS + blind * CHANCES + band(rows.CHANCES_OF, to_gin))
+    add_feature(
+        features, rows.PROMISE + blind * rows.PROMISES + band(rows.PROMISE_OF, promise // 2)
+    )
+    add_feature(features, rows.LESS_DEAREST + band(rows.PIPS_OF, now - dearest))
 
 
 @inlined
@@ -260,13 +266,13 @@ def _describe_showdown(
     for card in each(openings):
         keen = INTERESTS if reading.holds >> card & 1 else interest(reading, card)
         pips = knocks * VALUES + value_of(card) - 1
-        note(features, rows.OPENING + (INTERESTS + 1) * pips + keen)
+        add_feature(features, rows.OPENING + (INTERESTS + 1) * pips + keen)
     for sure, fitting in enumerate((reading.may_fit, reading.should_fit)):
         left = band(rows.PIPS_OF, now - deadwood_after_runs(loose & fitting))
-        note(features, rows.AFTER_LAYOFFS + (2 * kind + sure) * PIPS + left)
+        add_feature(features, rows.AFTER_LAYOFFS + (2 * kind + sure) * PIPS + left)
     for card in each(loose * knocks):
         place = FITS * (value_of(card) - 1) + fit(reading, card)
-        note(features, rows.KNOCK_CARD + 3 * place + min(likely_melds(reading, card), 2))
+        add_feature(features, rows.KNOCK_CARD + 3 * place + min(likely_melds(reading, card), 2))
 
 
 @compiled
@@ -279,25 +285,27 @@ def describe_option(
     loose, stage = kept ^ sets ^ runs, band(rows.STAGE_OF, view.turn)
     lengthening = (same_ranks(sets) | beside(runs)) & DECK
     openings = lengthening & (reading.unseen | reading.holds)
-    note(features, rows.STOCK + kind * rows.STOCKS + band(rows.STOCK_OF, view.stock_size))
-    note(features, rows.DEADWOOD + kind * PIPS + band(rows.PIPS_OF, now))
-    note(features, rows.WITHIN_LIMIT + 2 * (kind * STAGES + stage) + (now <= view.knock_limit))
-    note(features, rows.LOOSE_CARDS + 11 * kind + count(loose))
-    note(features, rows.OPENINGS + 7 * kind + min(count(openings), 6))
+    add_feature(features, rows.STOCK + kind * rows.STOCKS + band(rows.STOCK_OF, view.stock_size))
+    add_feature(features, rows.DEADWOOD + kind * PIPS + band(rows.PIPS_OF, now))
+    add_feature(
+        features, rows.WITHIN_LIMIT + 2 * (kind * STAGES + stage) + (now <= view.knock_limit)
+    )
+    add_feature(features, rows.LOOSE_CARDS + 11 * kind + count(loose))
+    add_feature(features, rows.OPENINGS + 7 * kind + min(count(openings), 6))
     if now <= 14:
         _describe_showdown(features, reading, kind, loose, openings, now)
     if kind == Kind.KNOCK:
-        note(features, rows.TO_WIN + _to_go(view, view.seat, now))
+        add_feature(features, rows.TO_WIN + _to_go(view, view.seat, now))
         return
 
     blind, known = int(kind == Kind.BLIND), kept & _taken(view)
-    note(features, rows.TO_LOSE + _to_go(view, view.opponent, 10 - now))
+    add_feature(features, rows.TO_LOSE + _to_go(view, view.opponent, 10 - now))
     dearest = _describe_loose(features, reading, loose, sets | runs)
     _describe_outs(features, view, reading, blind, kept, bit(thrown), lengthening, now, dearest)
-    note(features, rows.KNOWN + 2 * min(count(known), 3) + (known & loose != 0))
+    add_feature(features, rows.KNOWN + 2 * min(count(known), 3) + (known & loose != 0))
     if not blind:
         _describe_thrown(features, reading, stage, thrown)
         if view.stock_size == STOCK_FLOOR and view.rules.last_discard:
-            note(features, rows.ENDS + 2)
+            add_feature(features, rows.ENDS + 2)
     elif view.phase == Phase.OFFER:
-        note(features, rows.ENDS + (view.dealer == view.seat))
+        add_feature(features, rows.ENDS + (view.dealer == view.seat))

@@ -67,7 +67,7 @@ scratch_features = scratch(Features)
 
 
 @inlined
-def note(features: Features, row: int) -> None:
+def add_feature(features: Features, row: int) -> None:
     """Add a feature. Its row is out of range only if a strategy has overwritten its view."""
     at = features.count
     features.rows[np.uint64(at)] = min(np.uint64(row), np.uint64(ROWS - 1))

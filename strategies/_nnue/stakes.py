@@ -20,8 +20,8 @@ from gin_sim.strategies._nnue.network import (
     Features,
     Head,
     Network,
+    add_feature,
     first_sums,
-    note,
     scratch_features,
     value,
 )
@@ -48,7 +48,7 @@ def _note_to_go(features: Features, whose: int, points: int) -> None:
         knot += 1
     upper = rows.SHARES * (points - rows.KNOTS[knot]) // (rows.KNOTS[knot + 1] - rows.KNOTS[knot])
     for share in range(rows.SHARES):
-        note(features, rows.SHEET_TO_GO + whose * len(rows.KNOTS) + knot + (share < upper))
+        add_feature(features, rows.SHEET_TO_GO + whose * len(rows.KNOTS) + knot + (share < upper))
 
 
 @compiled
@@ -65,12 +65,12 @@ def describe_sheet(features: Features, game: GameState, seat: int) -> None:
         score = game.sheet.scores[(seat, rival, SEAT_SUM - seat - rival)[at]]
         _note_to_go(features, at + three * (5 if place == 2 else 2), target - score)
         scoreless += (score == 0) << at
-    note(features, rows.SHEET_PLACE + 9 * three + 3 * place + rules.next_dealer)
-    note(features, rows.SHEET_SCORELESS + scoreless)
+    add_feature(features, rows.SHEET_PLACE + 9 * three + 3 * place + rules.next_dealer)
+    add_feature(features, rows.SHEET_SCORELESS + scoreless)
     facts = rules.knock_limit == 0, rules.spades_double, rules.undercut_bonus > 0
     for fact, holds in enumerate(facts):
         if holds:
-            note(features, rows.SHEET_RULES + fact)
+            add_feature(features, rows.SHEET_RULES + fact)
 
 
 @compiled

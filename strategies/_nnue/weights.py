@@ -6,7 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from gin_sim.simulator.errors import Mistake
+from gin_sim.simulator.faults import Mistake
+from gin_sim.simulator.notation import read_path
 from gin_sim.strategies._nnue.network import NETWORK, Weights, cannot_overflow
 
 FORMAT = 1
@@ -19,7 +20,8 @@ def as_bytes(weights: Weights) -> bytes:
     return f"gin-sim weights, format {FORMAT}\n{checksum}\n".encode() + numbers
 
 
-def read_weights(path: Path, layout: np.dtype[np.void] = NETWORK) -> Weights:
+def read_weights(name: str | Path, layout: np.dtype[np.void] = NETWORK) -> Weights:
+    path = read_path(name)
     try:
         with path.open("rb") as file:
             stored = file.read(2 * layout.itemsize)

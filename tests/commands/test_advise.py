@@ -126,10 +126,10 @@ def test_net_points_are_those_of_the_final_sheet(cli):
     line = f"{SURE_KNOCK} --rules club --scores 80,30,0 --boxes 3,1,0 --objective points"
     (knock,) = (move for move in advise(cli, line)["knocks"] if move["move"] == "knock")
     mine, theirs = 80 + 33 + 4 * 25 + 100 + 100, 30 + 25
-    assert (knock["game_chance"], knock["net_points"]) == (1, 2 * mine - theirs)
+    assert (knock["game_chance"], knock["net_points"]) == (1, 2 * mine - theirs - 100)
     doubled = advise(cli, f"{line} --rule shutout_doubles=true")["knocks"]
     assert [move["net_points"] for move in doubled if move["move"] == "knock"] == [
-        4 * mine - theirs
+        2 * mine + (mine - 100) - theirs
     ]
     assert "net points" in cli.text(f"advise {line} --samples 50")
 

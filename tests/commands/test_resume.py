@@ -15,7 +15,7 @@ from msgspec.structs import replace
 import gin_sim
 from gin_sim.simulator.job.tally import add_to
 from gin_sim.simulator.runner import stages
-from gin_sim.simulator.runner.workers import Threads
+from gin_sim.simulator.runner.local_workers import ThreadWorkers
 from gin_sim.simulator.store.folder import load_job, save_checkpoint, save_job
 
 TABLE = "simple:limit=5 simple simple:until=7"
@@ -49,15 +49,15 @@ def rows(folder):
 @pytest.mark.parametrize("job", JOBS)
 def test_a_job_interrupted_again_and_again_ends_as_an_unbroken_one(cli, monkeypatch, job):
     unbroken = cli.json(f"{JOBS[job]} --seed 1 --out whole --no-report")
-    collect, chance = Threads.collect, random.Random(1)
+    collect, chance = ThreadWorkers.collect, random.Random(1)
 
     def collect_and_interrupt(self, future):
         if chance.random() < 0.4 / (1 + stops):  # ever more seldom, to reach the last stages
             signal.raise_signal(chance.choice([signal.SIGINT, signal.SIGTERM]))
         return collect(self, future)
 
-    monkeypatch.setattr(Threads, "collect", collect_and_interrupt)
-    monkeypatch.setattr(Threads, "batch_seconds", 0.002)
+    monkeypatch.setattr(ThreadWorkers, "collect", collect_and_interrupt)
+    monkeypatch.setattr(ThreadWorkers, "batch_seconds", 0.002)
     line, stops = f"{JOBS[job]} --seed 1 --out broken", 0
     while (result := cli(f"{line} --no-report --format json")).exit_code:
         assert result.exit_code == 130 and "gin-sim resume broken" in result.stderr
@@ -77,7 +77,7 @@ def test_a_job_killed_again_and_again_ends_as_an_unbroken_one(cli, spawn, write,
         "hasty.py",
         """
         from gin_sim import cli
-        from gin_sim.running import stages
+        from gin_sim.simulator.runner import stages
         stages.CHECKPOINT_SECONDS, stages.CHECKPOINT_SHARE = 0, 1
         cli.start()
         """,
@@ -255,7 +255,7 @@ def test_a_job_moves_with_its_files_and_a_comment_is_no_change(cli, write):
 def test_under_another_release_a_strategy_is_known_by_its_play(cli, write, monkeypatch):
     source = "def knock(view):\n    return view.deadwood <= 5\n"
     cli.json(f"run {write('mine.py', source)} simple simple --games 60 --out a --no-report")
-    monkeypatch.setattr("gin_sim.simulator.runner.saved_strategies.version", lambda _: "99.0")
+    monkeypatch.setattr("gin_sim.simulator.job.sources.version", lambda _: "99.0")
     write("mine.py", source.replace("<= 5", "< 6"))
     assert cli.json("resume a --games 90 --no-report")["games"] == 90
     write("mine.py", source.replace("<= 5", "< 5"))

@@ -68,7 +68,11 @@ def test_it_finds_answers_that_are_plain_without_it():
 
 
 def test_a_card_is_fitted_to_the_gains_and_not_to_their_noise():
-    truth = [card.Line(0, 1, 1, 9, 1, 12), card.Line(2, 5, 1, 3, 0, 0), card.Line(2, 5, 4, 9, 1, 4)]
+    truth = [
+        card.CardRule(0, 1, 1, 9, 1, 12),
+        card.CardRule(2, 5, 1, 3, 0, 0),
+        card.CardRule(2, 5, 4, 9, 1, 4),
+    ]
     sums = np.random.default_rng(1).normal(0, 4, (*forks.CELLS, 3, forks.CELL_GROUPS))
     sums[..., forks.KNOCKING, :] += np.where(card.knocks_of(truth), 1, -1)[..., None]
     sums[..., forks.KEEPING_LOW, :] += np.where(np.arange(1, 13) >= 7, 1, -1)[:, None]

@@ -3,6 +3,7 @@
 import pytest
 
 import gin_sim
+from gin_sim.commands.resume import kind_of
 from gin_sim.reports.wording import Reading, listed
 from gin_sim.simulator.store.folder import load_job
 
@@ -163,6 +164,6 @@ def test_a_job_stopped_before_its_fresh_deals(tmp_path, kind, options, words):
     getattr(gin_sim, kind)("simple:limit=0..9", "simple", games=60, **options, **saved)
     state = load_job(saved["out"])
     state.finished, state.tallies = False, state.tallies[:-1]
-    results = gin_sim.Results(state)
+    results = gin_sim.Results(state, kind_of(state.job))
     assert results.finding.startswith("Partial results. ") and words in results.finding
     assert "win_rate" in results.to_csv() and words in results.write_report().read_text()

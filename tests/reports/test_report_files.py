@@ -16,6 +16,7 @@ from matplotlib.colors import to_hex
 from matplotlib.text import Text
 
 import gin_sim
+from gin_sim.commands.resume import kind_of
 from gin_sim.simulator.store.folder import load_job
 
 SEEDED = {"seed": 3, "workers": 1}
@@ -84,7 +85,7 @@ def billions_of_games():
     tally.blocks *= 10**7
     for records in (tally.totals, tally.details):
         records.view("int64")[...] *= 10**7
-    return gin_sim.Results(state)
+    return gin_sim.Results(state, kind_of(state.job))
 
 
 JOBS = {

@@ -66,6 +66,8 @@ def test_it_has_a_docstring_and_uses_only_public_helpers(path):
         elif isinstance(node, ast.ImportFrom) and node.module == "gin_sim":
             assert {alias.name for alias in node.names} <= set(gin_sim.__all__)
         elif isinstance(node, ast.ImportFrom) and not node.level:
-            is_the_network = node.module.startswith("gin_sim.strategies._nnue.")
+            is_the_network = node.module.startswith(
+                ("gin_sim.strategies._nnue.", "gin_sim.simulator.jit.vectors")
+            )
             libraries = ("collections", "numpy", "pathlib", "typing")
             assert is_the_network or node.module.partition(".")[0] in libraries

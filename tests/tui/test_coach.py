@@ -6,9 +6,9 @@ import re
 import pytest
 
 import gin_sim
+from gin_sim.commands.advise import new_adviser
 from gin_sim.player import LoadedPlayer
 from gin_sim.simulator.job.rulebook import preset
-from gin_sim.simulator.methods.advice.adviser import Adviser
 from gin_sim.simulator.methods.advice.position import position_of
 from gin_sim.simulator.store.played_game import Opponent, SavedGame
 from gin_sim.tui import coach
@@ -70,7 +70,7 @@ def test_no_hint_or_verdict_changes_when_the_hidden_cards_do(tmp_path, monkeypat
 
 @pytest.fixture(scope="module")
 def verdict():
-    adviser = Adviser(preset("cutthroat"), ["simple"], samples=coach.SAMPLES)
+    adviser = new_adviser(preset("cutthroat"), ["simple"], samples=coach.SAMPLES)
 
     def verdict(cards, move, **remembered):
         position = position_of(gin_sim.position(cards, turn=4, **remembered))

@@ -4,26 +4,21 @@ The work is done in batches that share nothing. Each watches the opponent, fits 
 measures what scores are worth, so the spread between batches holds the noise of all three.
 """
 
+import copy
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from concurrent.futures import wait
-from contextlib import contextmanager
-from typing import Any, NamedTuple, TypeVar
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from gin_sim.player import LoadedPlayer
-from gin_sim.request.defaults import ADVICE_SAMPLES
-from gin_sim.request.job_request import seat_table
-from gin_sim.request.specs import Spec
 from gin_sim.simulator.engine.blocks import Setup
 from gin_sim.simulator.engine.rules import SEAT_SUM
 from gin_sim.simulator.engine.state import GameState
 from gin_sim.simulator.engine.view import View
-from gin_sim.simulator.errors import BadInput, JobFailed
 from gin_sim.simulator.jit.records import Floats, blank
 from gin_sim.simulator.job.manifest import ObjectiveName, derived_seed
-from gin_sim.simulator.job.rulebook import RuleBook
 from gin_sim.simulator.methods.advice import opponent_model, unnamed
 from gin_sim.simulator.methods.advice.lines import Deals, Line, lines_from, play_lines
 from gin_sim.simulator.methods.advice.opponent_turns import watch
@@ -37,11 +32,9 @@ from gin_sim.simulator.methods.position_values import (
 )
 from gin_sim.simulator.notation import card_name
 from gin_sim.simulator.plugins import catalogue
-from gin_sim.simulator.plugins.mistakes import described
 from gin_sim.simulator.plugins.policies import fill_policy
-from gin_sim.simulator.plugins.python_view import python_view
-from gin_sim.simulator.runner.watchdog import watched
-from gin_sim.simulator.runner.workers import on_a_thread, usable_cores
+from gin_sim.simulator.runner.seated_table import SeatedTable
+from gin_sim.simulator.runner.threads import Result, on_a_thread, usable_cores
 
 BATCHES, ROUNDS = 10, 5  # rounds a batch
 STRONG_PLAYER = "expert"
@@ -50,8 +43,6 @@ HANDS_A_SAMPLE, LEAST_HANDS, LEAST_WATCHED, MOST_HANDS = 2, 300, 2_000, 40_000
 WATCHED_A_KEPT_TURN = 16
 HANDS_TIMED = 20
 CLOSER_LOOK = 4  # times the deals, for two moves alone
-
-Result = TypeVar("Result")
 
 
 class Ranking(NamedTuple):
@@ -62,25 +53,19 @@ class Ranking(NamedTuple):
 class Adviser:
     """Advice against one table. What it measures is kept for as long as the scores stand.
 
-    `against` is the opponent, and then the resting player if that is another.
+    The players of `seated` are the one who asks, the opponent, and whoever rests.
     """
 
     def __init__(
         self,
-        rules: RuleBook,
-        against: Sequence[Spec] = (),
-        objective: ObjectiveName = "wins",
-        samples: int = ADVICE_SAMPLES,
-        seed: int = 0,
+        seated: SeatedTable,
+        is_named: bool,
+        objective: ObjectiveName,
+        samples: int,
         workers: int | None = None,
     ) -> None:
-        others = int(rules["players"]) - 1
-        if len(against) > others:
-            raise BadInput(f"These rules have room for {others} --against. Give no more than that.")
-        rivals: list[Spec] = [*against] or [STRONG_PLAYER]
-        self._specs: list[Spec] = [STRONG_PLAYER, *(rivals * others)[:others]]
-        self.seated = seat_table(self._specs, {"rules": rules, "seed": seed})
-        self.is_named, self.objective, self.seed = bool(against), objective, seed
+        self.seated, self.is_named, self.objective = seated, is_named, objective
+        self.seed = seated.seed
         self.each_round = -(-samples // (BATCHES * ROUNDS))
         self.samples = BATCHES * ROUNDS * self.each_round
         self.hands = min(HANDS_A_SAMPLE * self.samples, MOST_HANDS)
@@ -100,8 +85,7 @@ class Adviser:
             return (time.thread_time() - start) / HANDS_TIMED
 
         hands = BATCHES * (self.hands + max(self.hands, LEAST_WATCHED))
-        with self._explaining_faults(game):
-            return hands * watched(self.seated, timed)
+        return hands * self.seated.guarded(timed)
 
     def rank(self, position: Position) -> Ranking:
         lines = lines_from(position.view)
@@ -152,38 +136,23 @@ class Adviser:
         """In daemon threads, so that Ctrl-C is heard even if a strategy never returns."""
 
         def work_through(share: list[Survey]) -> list[Result]:
-            done = []
-            for batch in share:
-                with self._explaining_faults(batch.game):
-                    done.append(work(batch))
-            return done
+            return [batch.seated.guarded(partial(work, batch)) for batch in share]
 
-        keeps_state = any(each.keeps_state for each in self.seated.strategies)
-        size = BATCHES if keeps_state else -(-BATCHES // self._workers)
+        in_python = any(source.in_python for source in self.seated.job.strategies)
+        size = BATCHES if in_python else -(-BATCHES // self._workers)
         shares = [self._batches[at : at + size] for at in range(0, BATCHES, size)]
         futures = [on_a_thread(work_through, share) for share in shares]
         wait(futures)
         return [result for future in futures for result in future.result()]
-
-    @contextmanager
-    def _explaining_faults(self, game: Any) -> Iterator[None]:
-        try:
-            yield
-        except (Exception, SystemExit) as error:
-            at = game.being_told - 1 if game.being_told else game.hand.mover
-            player, seat = game.sheet.players[at], game["seats"][at]
-            # Asked again, the player fails with a message that shows its line.
-            LoadedPlayer(self._specs[player]).move(python_view(seat["player_view"]))
-            name = self.seated.table.players[player].name
-            raise JobFailed(f"A hand with {name} to move failed. {described(error)}") from error
 
 
 class Survey:
     """One of an adviser's independent measurements, at one score."""
 
     def __init__(self, adviser: Adviser, view: View, number: int) -> None:
-        self.number, self.game = number, blank(GameState)
-        self._seated, self._seed = adviser.seated, derived_seed(adviser.seed, f"batch {number}")
+        self.number, self.seated = number, copy.copy(adviser.seated)
+        self.game = self.seated.game = blank(GameState)
+        self._seed = derived_seed(adviser.seed, f"batch {number}")
         self._hands = adviser.hands
         self._stakes = int(view.knock_limit), int(view.multiplier)
         self._results: HandResults | None = None
@@ -195,13 +164,13 @@ class Survey:
                 fill_policy(policy, unnamed.quick_expert(), {}, False)
 
     def _new_setup(self) -> Setup:
-        return starting_with(self._seated.setup, 0, 1, self._seed)
+        return starting_with(self.seated.setup, 0, 1, self._seed)
 
     @property
     def results(self) -> HandResults:
         if self._results is None:  # not cached_property, whose one lock would stop the threads
             hands = max(self._hands, LEAST_HANDS)
-            self._results = measure_hands(self._seated, hands, self._seed, self.game)
+            self._results = measure_hands(self.seated, hands, self._seed, self.game)
         return self._results
 
     @property
@@ -213,7 +182,7 @@ class Survey:
         return self._turns
 
     def fit(self, position: Position) -> opponent_model.Fit:
-        question = opponent_model.question_in(position)
+        question = opponent_model.recollection_in(position)
         if question not in self._fits:
             kept = max(self._hands, LEAST_WATCHED) // WATCHED_A_KEPT_TURN
             self._fits[question] = opponent_model.fit(

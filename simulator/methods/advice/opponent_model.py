@@ -71,7 +71,7 @@ def _known_pile(told: View) -> Cards:
     return told.dead | bit(told.upcard) & told.unseen | bit(told.top_discard)
 
 
-def question_in(position: Position) -> Recollection:
+def recollection_in(position: Position) -> Recollection:
     told, view, last = position.told, position.view, bit(position.last_thrown)
     has_discarded, left = view.phase == Phase.KNOCK, deadwood(_ten_kept(view))
     goes_second = (view.move_count - has_discarded) % 2

@@ -38,16 +38,17 @@ def card_says_knock(view, hand):
     return False
 
 
-def discard(view):
+def discard(view, at_once=False):
     if view.deadwood <= view.knock_limit:
         keeps_low = view.deadwood == 0 or KEEP_LOW[0] <= view.turn <= KEEP_LOW[1]
-        if keeps_low or card_says_knock(view, view.hand ^ bit(view.best_discard)):
+        if at_once or keeps_low or card_says_knock(view, view.hand ^ bit(view.best_discard)):
             return view.best_discard
     return discard_to_play_on(view)
 
 
-def knock(view):
-    return card_says_knock(view, view.hand)
+def knock(view, at_once=False):
+    """With at_once, it leaves the card aside and knocks as soon as it may."""
+    return at_once or card_says_knock(view, view.hand)
 '''
 
 

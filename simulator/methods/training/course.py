@@ -26,7 +26,7 @@ from gin_sim.strategies._nnue.network import Weights
 ROUND_BLOCKS = 16
 FULL_RATE = 0.008
 FULL_RATE_BLOCKS = 32_000  # a shorter course has less time to mend what a high rate shakes loose
-TRIAL_GAMES = 3  # with each block
+CURVE_GAMES = 3  # with each block
 
 
 class Fixture(NamedTuple):
@@ -70,11 +70,10 @@ class Course:
         return partial(self._play, state["held"])
 
     def _play(self, held: Weights, seated: SeatedTable, games: range) -> list[tuple[Lessons, Ints]]:
-        seated.is_replayable = False
         per_block, played = seated.setup.games_per_block, []
         for block in range(games.start // per_block, games.stop // per_block):
             lessons = practise(held, self._matches, block, self._for_points, seated.game)
-            results = play_trial(held, self._trial, block * TRIAL_GAMES, TRIAL_GAMES, seated.game)
+            results = play_trial(held, self._trial, block * CURVE_GAMES, CURVE_GAMES, seated.game)
             played.append((lessons, results))
         return played
 

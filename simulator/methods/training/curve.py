@@ -8,12 +8,12 @@ from gin_sim.simulator.stats import intervals
 from gin_sim.simulator.stats.measures import columns
 from gin_sim.simulator.stats.summaries import Row
 
-STRETCHES = 10
+POINTS = 10
 
 
 def new_curve(blocks: int) -> Floats:
     """For each stretch: its games, wins, net points, their squares, and the blocks to its end."""
-    return np.zeros((min(STRETCHES, blocks), 5))
+    return np.zeros((min(POINTS, blocks), 5))
 
 
 def add_trials(curve: Floats, block: int, blocks: int, results: Ints) -> None:

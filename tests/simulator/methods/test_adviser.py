@@ -4,15 +4,15 @@ import itertools
 
 import numpy as np
 import pytest
-from test_positions import ASKED, check_by_replaying
+from support.views import ASKED, check_by_replaying
 
 import gin_sim
 from benchmarks import undercuts
 from benchmarks.decisions import decisions, everything_in
+from gin_sim.commands.advise import new_adviser
 from gin_sim.request.job_request import seat_table
 from gin_sim.request.remembered_hand import remember
 from gin_sim.simulator.job.rulebook import preset
-from gin_sim.simulator.methods.advice.adviser import Adviser
 from gin_sim.simulator.methods.advice.position import position_of
 from gin_sim.simulator.methods.advice.unnamed import guess_the_pile
 
@@ -24,7 +24,7 @@ from gin_sim.simulator.methods.advice.unnamed import guess_the_pile
 def test_every_imagined_deal_could_have_happened(told):
     rules = preset("club")
     seated = seat_table(["expert", "simple", "simple"], {"rules": rules, "seed": 1})
-    adviser = Adviser(rules, ["simple"], samples=50)
+    adviser = new_adviser(rules, ["simple"], samples=50)
     for real in itertools.islice(decisions(seated, *ASKED), 0, 100, 9):
         everything = everything_in(real)
         position = remember(real.hand, {key: everything[key] for key in told.split()}, rules)
@@ -51,7 +51,7 @@ def test_with_no_opponent_named_every_card_is_in_one_place(told):
 
 
 def test_a_game_can_be_played_by_its_advice():
-    game, adviser = gin_sim.Game(rules="club", seed=3), Adviser(preset("club"), samples=50)
+    game, adviser = gin_sim.Game(rules="club", seed=3), new_adviser(preset("club"), samples=50)
     while not (game.seat == 2 and game.view().deadwood < 20):
         game.play(gin_sim.ask("simple", game.view()))
     view = game.view()
@@ -68,7 +68,7 @@ def test_a_game_can_be_played_by_its_advice():
 
 def test_the_seats_of_a_view_do_not_matter():
     view = gin_sim.position("As 2s 3s 9h 9d 9c Jc Qc Kc 8c", rules="club", scores=(10, 90, 50))
-    adviser = Adviser(preset("club"), samples=1000)
+    adviser = new_adviser(preset("club"), samples=1000)
 
     def chances(boxes):
         knocks = adviser.rank(position_of(view, boxes)).questions["knocks"]

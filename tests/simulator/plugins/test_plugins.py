@@ -118,7 +118,7 @@ def test_an_installed_package_adds_a_strategy(cli, write, monkeypatch):
 
 def test_a_new_strategy_passes_check_and_is_never_overwritten(cli):
     cli.text("new mine")
-    assert len(cli.json("check mine.py --seed 1")["presets"]) == 5
+    assert len(cli.json("check mine.py --seed 1")["presets"]) == 6
     assert "Choose another name" in cli.refusal("new mine.py")
 
 

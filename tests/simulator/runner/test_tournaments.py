@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 import gin_sim
-from gin_sim.simulator.runner import process, processes
+from gin_sim.simulator.runner import watchdog
 
 QUICKLY = {"seed": 1, "workers": 1, "report": False}
 SOUND = ["simple:limit=3", "simple:limit=7", "simple", "eaai"]
@@ -115,8 +115,7 @@ def test_thirty_entries_with_six_broken_give_the_ranking_of_the_other_24(cli, wr
 
 
 @pytest.mark.slow
-def test_other_ways_to_fail_and_a_player_that_remembers(write, monkeypatch, capfd):
-    monkeypatch.setattr(process, "GRACE_SECONDS", 2)
+def test_other_ways_to_fail_and_a_player_that_remembers(write, no_time_to_load, capfd):
     counting = "global asked\nasked += 1\nreturn asked % 3 > 0"
     write("class/counts.py", python_player(counting, "asked = 0\nprint('hello')"))
     entrants = ["class", *SOUND[:3]]
@@ -133,7 +132,7 @@ def test_other_ways_to_fail_and_a_player_that_remembers(write, monkeypatch, capf
 
 @pytest.mark.slow
 def test_too_few_are_left_or_the_opposition_fails(cli, write, monkeypatch):
-    monkeypatch.setattr(processes, "LOAD_SECONDS", 2)
+    monkeypatch.setattr(watchdog, "LOAD_SECONDS", 2)
     write("sleeps.py", "import time\ntime.sleep(1000)")
     job = "compare simple --keep-going --workers 1 --no-save"
     assert "sleeps.py: It was still loading after 2 s." in cli.failure(f"{job} sleeps.py", 2)

@@ -1,15 +1,16 @@
 """Hands, showdowns and whole games in a card player's words."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
+from gin_sim.simulator.engine.rules import STOCK_FLOOR
+from gin_sim.simulator.history.transcripts import (
+    HandTranscript,
+    Score,
+    ShowdownTranscript,
+    Transcript,
+)
+from gin_sim.simulator.history.walk import events, scores_before
 from gin_sim.simulator.notation import RANKS
-
-if TYPE_CHECKING:
-    from gin_sim.commands.score import Score
-    from gin_sim.simulator.history.transcripts import HandTranscript, ShowdownTranscript, Transcript
 
 
 def _listed(cards: list[str]) -> str:
@@ -69,27 +70,20 @@ def showdown(hand: ShowdownTranscript, knocker: str, defender: str) -> Iterator[
 
 
 def _turns(hand: HandTranscript, names: list[str]) -> Iterator[str]:
-    from gin_sim.simulator.engine.rules import STOCK_FLOOR  # not before, so that --help is quick
-
+    ending = {"void": "", "gin": " and goes gin"}.get(hand["outcome"], " and knocks")
+    turns, left = enumerate(hand["turns"], 1), 0
     if hand["upcard"]:
         yield f"{hand['upcard']} is turned up"
-        opening = hand["turns"][0]
-        if opening["from"] == "stock" or opening["seat"] == hand["dealer"]:
-            yield f"{names[hand['first']]} passes"
-        if opening["from"] == "stock":
-            yield f"{names[hand['dealer']]} passes"
-    ending = {"void": "", "gin": " and goes gin"}.get(hand["outcome"], " and knocks")
-    stock = 52 - len(hand["first_cards"] + hand["dealer_cards"]) - bool(hand["upcard"])
-    for number, turn in enumerate(hand["turns"], 1):
-        drawing = f"takes {turn['drew']}" if turn["from"] == "pile" else f"draws {turn['drew']}"
-        drawing += " (the last discard)" * (stock == STOCK_FLOOR)
-        stock -= turn["from"] == "stock"
-        throwing = f"discards {turn['discard']}" if turn["discard"] else "melds all eleven"
-        last = number == len(hand["turns"])
-        yield f"{number:2}. {names[turn['seat']]} {drawing}, {throwing}{ending * last}"
-    if hand.get("last_discard_left"):
-        offered = names[hand["first"] + hand["dealer"] - turn["seat"]]
-        yield f"{offered} leaves {turn['discard']} (the last discard)"
+    for seat, kind, card, stock, _ in events(hand):
+        last_discard, left = " (the last discard)" if left == STOCK_FLOOR else "", stock
+        if kind == "pass":
+            yield f"{names[seat]} {f'leaves {card}{last_discard}' if last_discard else 'passes'}"
+        elif kind != "discard":
+            number, turn = next(turns)
+            drawing = f"{'takes' if kind == 'pile' else 'draws'} {card}{last_discard}"
+            throwing = f"discards {turn['discard']}" if turn["discard"] else "melds all eleven"
+            end = ending if number == len(hand["turns"]) else ""
+            yield f"{number:2}. {names[seat]} {drawing}, {throwing}{end}"
 
 
 def game(transcript: Transcript) -> Iterator[str]:
@@ -98,9 +92,7 @@ def game(transcript: Transcript) -> Iterator[str]:
     for name, player in zip(names, transcript["players"], strict=True):
         yield f"  {name} is {player}"
 
-    scores = list(transcript["scores"])
-    for hand in transcript["hands"]:  # back to the scores at the start, which `odds` may set
-        scores[hand["winner"] or 0] -= hand["points"]
+    scores = scores_before(transcript, 0)
     for number, hand in enumerate(transcript["hands"], 1):
         first, dealer = names[hand["first"]], names[hand["dealer"]]
         yield f"\nHand {number}: {dealer} deals to {first}"

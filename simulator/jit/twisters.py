@@ -1,0 +1,69 @@
+"""The states of numba's and numpy's Mersenne Twisters, which we fill by hand.
+
+Neither library promises its layout. So each is tried when it is first used, by reading alone.
+"""
+
+import ctypes
+from functools import cache
+from importlib import import_module
+from typing import Any, NoReturn
+
+import numba
+import numpy as np
+from numba.cpython.randomimpl import get_state_ptr, rnd_state_t
+from numba.extending import intrinsic
+from numpy.typing import NDArray
+
+from gin_sim.simulator.errors import JobFailed
+from gin_sim.simulator.jit.records import record_at
+
+WORDS = 624
+_STATE = np.dtype([("index", "i4"), ("words", "u4", WORDS), ("has_gauss", "i4")], align=True)
+_helperlib: Any = import_module("numba._helperlib")  # which has no types
+_ADDRESSES = {"random": _helperlib.rnd_get_py_state_ptr, "numpy": _helperlib.rnd_get_np_state_ptr}
+
+
+def _state_getter(name: str) -> Any:
+    kind = numba.from_dtype(_STATE)
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.bitcast(get_state_ptr(context, builder, name), context.get_value_type(kind))
+
+    return intrinsic(lambda typer: (kind(), emit))
+
+
+numbas_random, numbas_numpy = _state_getter("py"), _state_getter("np")
+
+
+def _refuse(library: Any) -> NoReturn:
+    raise JobFailed(
+        f"gin-sim does not know how {library.__name__} {library.__version__} keeps its random "
+        "numbers. Upgrade gin-sim, or install an earlier one of that."
+    )
+
+
+@cache
+def verify_numbas_state() -> None:
+    declared = [str(part) for part in rnd_state_t.elements[:3]]
+    if declared != ["i32", f"[{WORDS} x i32]", "i32"]:
+        _refuse(numba)
+    for address in (find() for find in _ADDRESSES.values()):
+        (ours,) = record_at(address, _STATE)
+        if (ours["index"], ours["words"].tolist()) != _helperlib.rnd_get_state(address):
+            _refuse(numba)
+
+
+def numba_has_drawn(generator: str) -> bool:
+    """Whether compiled code on this thread has taken a number since the state was filled."""
+    return bool(_helperlib.rnd_get_state(_ADDRESSES[generator]())[0])
+
+
+@cache
+def numpys_twister() -> tuple[Any, NDArray[np.uint32]]:
+    """A generator, and its very state: the words, and then the index."""
+    twister: Any = np.random.MT19937(0)
+    state = (ctypes.c_uint32 * (WORDS + 1)).from_address(twister.ctypes.state_address)
+    told = twister.state["state"]
+    if list(state) != [*told["key"], told["pos"]]:
+        _refuse(np)
+    return twister, np.ctypeslib.as_array(state)

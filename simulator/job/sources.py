@@ -1,0 +1,123 @@
+"""What a job knows of its strategies, and how it finds them again."""
+
+import copy
+import os
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from gin_sim.simulator.errors import BadInput
+from gin_sim.simulator.job.manifest import Job, Source, State
+from gin_sim.simulator.job.tally import JobState
+from gin_sim.simulator.plugins import catalogue
+from gin_sim.simulator.plugins.capture import Detached
+from gin_sim.simulator.plugins.code import short_digest
+from gin_sim.simulator.plugins.gate import in_python, leave_in_python
+from gin_sim.simulator.plugins.strategy import Strategy
+
+BY_REQUEST = "--python was given."
+
+
+def describe(strategy: Strategy, typed: str) -> Source:
+    # Bytecode differs between Pythons, and what a digest covers may differ between releases.
+    method = f"gin-sim {version('gin-sim')}, {sys.implementation.cache_tag}"
+    stamps = sorted(map(str, strategy.stamps.values()))
+    return Source(
+        source=strategy.source,
+        typed=typed,
+        summary=strategy.summary,
+        defaults={name: parameter.default for name, parameter in strategy.parameters.items()},
+        twin_key=strategy.twin_key,
+        code_digest=strategy.code_digest,
+        data_digest=strategy.data_digest,
+        digested_by="" if strategy.is_opaque else method,
+        files_digest=short_digest(stamps) if stamps else "",
+    )
+
+
+def places(saved: Source, folder: Path | None) -> list[str]:
+    """Where the strategy may be: first where it would have moved to with the job's folder."""
+    moved = [str((folder / saved.relative).resolve())] if folder and saved.relative else []
+    return list(dict.fromkeys(filter(os.path.isfile, [*moved, saved.source]))) or [saved.source]
+
+
+def are_comparable(old: Source, new: Source) -> bool:
+    return bool(old.digested_by) and old.digested_by == new.digested_by
+
+
+def find_again(saved: Source, folder: Path | None, what: str = "job") -> Strategy:
+    if not saved.source:
+        raise BadInput(
+            f"The strategy {saved.typed} was given as plain functions, which are not saved. "
+            "Put it in a file, and start a new job."
+        )
+    is_file = Path(saved.source).is_absolute()
+    for place in places(saved, folder) if is_file else [saved.source]:
+        strategy = catalogue.find(place)
+        changed = _change(saved, describe(strategy, saved.typed))
+        if not changed:
+            return strategy
+    raise BadInput(
+        f"The {changed} of the strategy {saved.typed} has changed since this {what} was played, "
+        f"so its moves would differ. Restore it, or start a new {what}."
+    )
+
+
+def _change(old: Source, new: Source) -> str:
+    if has_same_files(old, new):  # its data may be of the moment, such as the time
+        return ""
+    if old.state and old.files_digest and not are_comparable(old, new):
+        return "file"
+    if are_comparable(old, new) and old.code_digest != new.code_digest:
+        return "code"
+    if are_comparable(old, new) and old.data_digest != new.data_digest:
+        return "data"
+    return "" if old.defaults.items() <= new.defaults.items() else "default of a parameter"
+
+
+def has_same_files(old: Source, new: Source) -> bool:
+    return bool(old.files_digest) and old.files_digest == new.files_digest
+
+
+def admitted(job: Job, strategies: Sequence[Strategy]) -> Job:
+    """The job, once its strategies have been through the gate. Mistakes show here."""
+    changed = {}
+    for at, (source, strategy) in enumerate(zip(job.strategies, strategies, strict=True)):
+        is_opaque = any(code.reach().is_opaque for code in strategy.authored)
+        for code in strategy.authored if source.in_python not in ("", BY_REQUEST) else ():
+            leave_in_python(code, source.in_python)
+        # --python compiles only to learn whether something that is opaque could be a state.
+        reason = in_python(strategy) if is_opaque or not job.python else ""
+        state: State = "anything" if reason and is_opaque else source.state
+        reason = reason or (BY_REQUEST if job.python else "")
+        changed[at] = replace(source, in_python=reason, state=state)
+    return job.with_sources(changed)
+
+
+def detached(job: Job, strategies: Sequence[Strategy]) -> list[Strategy]:
+    """With a copy in place of each live player, for hands that it must not learn from."""
+    try:
+        pairs = zip(job.strategies, strategies, strict=True)
+        return [each.copied(Detached) if source.is_live else each for source, each in pairs]
+    except (TypeError, AttributeError, RecursionError, copy.Error) as error:
+        raise BadInput(
+            f"Imagined hands need a copy of each player, and one cannot be copied: {error}. "
+            "Put it in a file, which can be loaded again."
+        ) from None
+
+
+def seen_from(folder: Path, source: Source) -> Source:
+    """With its path from the folder too, so that the two can be moved together."""
+    path, folder = Path(source.source), folder.resolve()
+    if not path.is_absolute() or path.anchor != folder.anchor:
+        return source
+    return replace(source, relative=Path(os.path.relpath(path, folder)).as_posix())
+
+
+def written_file(state: JobState) -> str | None:
+    """The path of the strategy that the job has written for its fresh deals, once it has."""
+    is_written = state.tallies[-1].stage.purpose == "fresh"
+    return places(state.job.strategies[-1], state.folder)[0] if is_written else None

@@ -1,0 +1,133 @@
+"""What a strategy file may change in the whole process is kept for it alone.
+
+That is its imports, its working directory, its warning filters and the like. They are put in place
+when its code is to run, and stay until another's is, or until `leave`.
+"""
+
+import os
+import sys
+import threading
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from importlib.machinery import ModuleSpec, PathFinder
+from itertools import islice
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from gin_sim.simulator.plugins.owners import LOADED, is_authors, is_library, module_file
+from gin_sim.simulator.reaper import marking_children
+
+
+def _attribute(holder: Any, name: str) -> tuple[Callable[[], Any], Callable[[Any], None]]:
+    return partial(getattr, holder, name), partial(setattr, holder, name)
+
+
+def _contents(holder: Any, name: str) -> tuple[Callable[[], Any], Callable[[Any], None]]:
+    def put(items: Any) -> None:
+        getattr(holder, name)[:] = items
+
+    return lambda: getattr(holder, name).copy(), put
+
+
+# How each is read, and how it is set.
+_SETTINGS: list[tuple[Callable[[], Any], Callable[[Any], Any]]] = [
+    (sys.getrecursionlimit, sys.setrecursionlimit),
+    (os.getcwd, os.chdir),
+    _contents(sys, "path"),
+    _contents(warnings, "filters"),
+    _attribute(sys, "stdout"),
+    _attribute(sys, "stderr"),
+]
+_SWITCHING = threading.RLock()
+_active: "Sandbox | None" = None
+
+
+class Sandbox:
+    """One loading of a file. The modules beside it are its own, unless a library has the name."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._neighbours = {path.stem for path in folder.iterdir()} - {"__main__"}
+        package = ModuleType(LOADED)
+        package.__path__ = [str(folder)]
+        self._modules: dict[str, ModuleType] = {LOADED: package}
+        self._changed: dict[int, Any] = {}  # by place in the settings
+        self._undo = ExitStack()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(None), ()  # it stays behind when the code goes to a cluster
+
+    def find_spec(self, name: str, path: Any, target: Any = None) -> ModuleSpec | None:
+        """As Python's import system asks."""
+        is_neighbour = name in self._neighbours and not is_library(name)
+        return PathFinder.find_spec(name, [str(self._folder)]) if is_neighbour else None
+
+    def enter(self) -> None:
+        if _active is not self:
+            _switch_to(self)
+
+    def _open(self) -> None:
+        self._undo.enter_context(warnings.catch_warnings())
+        self._undo.enter_context(marking_children())
+        self._outer = [read() for read, _ in _SETTINGS]
+        namesakes = {it for it in self._neighbours if it in sys.modules and _is_authors(it)}
+        hidden = (
+            [it for it in sys.modules if it.partition(".")[0] in namesakes] if namesakes else []
+        )
+        self._hidden = {name: sys.modules.pop(name) for name in hidden}
+        self._count = len(sys.modules)
+        sys.modules.update(self._modules)
+        sys.meta_path.insert(0, self)
+        self._no_bytecode = sys.dont_write_bytecode
+        sys.dont_write_bytecode = True  # Python would miss an edit made within the second
+        for at, value in self._changed.items():
+            _SETTINGS[at][1](value)
+
+    def _close(self) -> None:
+        self._changed = {}
+        for at, (read, put) in enumerate(_SETTINGS):
+            if (value := read()) != self._outer[at]:
+                self._changed[at] = value
+                put(self._outer[at])
+        sys.dont_write_bytecode = self._no_bytecode
+        sys.meta_path.remove(self)
+        added = [*islice(reversed(sys.modules), max(0, len(sys.modules) - self._count))]
+        own = [name for name in added if name in self._modules or _is_authors(name)]
+        self._modules = {name: sys.modules.pop(name) for name in own}
+        sys.modules.update(self._hidden)
+        self._undo.close()
+
+
+def _is_authors(name: str) -> bool:
+    module = sys.modules[name]
+    is_file = isinstance(module, ModuleType) and is_authors(module_file(module), None)
+    return is_file or name.startswith(LOADED)
+
+
+def _switch_to(sandbox: Sandbox | None) -> None:
+    global _active
+    with _SWITCHING:
+        if _active:
+            _active._close()
+        _active = sandbox
+        if sandbox:
+            sandbox._open()
+
+
+def leave() -> None:
+    """Put the process back as gin-sim's caller had it."""
+    if _active:
+        _switch_to(None)
+
+
+@contextmanager
+def inside(sandbox: Sandbox | None) -> Iterator[None]:
+    before = _active
+    _switch_to(sandbox)
+    try:
+        yield
+    finally:
+        _switch_to(before)

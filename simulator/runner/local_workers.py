@@ -1,0 +1,77 @@
+"""The workers of this machine: threads, or threads that each hand their batches to a process."""
+
+import threading
+import uuid
+from collections.abc import Sequence
+from concurrent.futures import Future
+from contextlib import suppress
+
+from gin_sim.simulator.errors import BadInput, JobFailed
+from gin_sim.simulator.job.manifest import Job
+from gin_sim.simulator.plugins.strategy import Strategy
+from gin_sim.simulator.runner import worker_process
+from gin_sim.simulator.runner.batch import Batch, Played, play_batch
+from gin_sim.simulator.runner.processes import Processes
+from gin_sim.simulator.runner.seated_table import Loaded
+from gin_sim.simulator.runner.threads import Threads
+
+SHORT_JOB_SECONDS = 0.5  # which is over before a process could help
+
+
+class ThreadWorkers:
+    batch_seconds = 0.1
+
+    def __init__(self, job: Job, strategies: Sequence[Strategy], count: int) -> None:
+        self._job, self._strategies, self._loaded = job, strategies, Loaded()
+        self._is_closed = threading.Event()
+        self._threads = Threads(count, self._prepare)
+
+    def threads(self) -> int:
+        return self._threads.count
+
+    def submit(self, batch: Batch) -> Future[Played]:
+        return self._threads.submit(self._play, batch)
+
+    def collect(self, future: Future[Played]) -> Played:
+        return future.result()
+
+    def close(self) -> None:
+        self._is_closed.set()
+        self._threads.close()
+
+    def _prepare(self, number: int) -> None:
+        """A thread is ready at once."""
+
+    def _play(self, batch: Batch) -> Played:
+        return play_batch(self._job, self._strategies, batch, self._loaded)
+
+
+class ProcessWorkers(ThreadWorkers):
+    """If the `strategies` are given, this process plays too, and the others join it when ready."""
+
+    def __init__(
+        self, job: Job, strategies: Sequence[Strategy], count: int, processes: Processes
+    ) -> None:
+        self._processes, self._here, self._seating = processes, 0, uuid.uuid4()
+        super().__init__(job, strategies, count)
+
+    def close(self) -> None:
+        super().close()
+        self._processes.end_the_busy()
+
+    def _prepare(self, number: int) -> None:
+        if self._strategies and number == 0:
+            self._here = threading.get_ident()
+        elif self._strategies and not self._is_closed.wait(SHORT_JOB_SECONDS):
+            with suppress(BadInput, JobFailed), self._processes.one():
+                pass
+
+    def _play(self, batch: Batch) -> Played:
+        if threading.get_ident() == self._here:
+            return super()._play(batch)
+        job, tables = self._job, batch.stage.tables
+        with self._processes.one() as process:
+            for player in (player for table in tables for player in table.players):
+                process.load(job, player)
+            arguments = job, batch, self._seating
+            return process.call(worker_process.play, *arguments, job=job, tables=tables)
