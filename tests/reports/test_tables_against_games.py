@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from support.chances import most_misses
 
 import gin_sim
 
@@ -195,7 +196,7 @@ def test_the_intervals_of_the_details_cover_a_long_runs_figures():
     def tables(games, seed):
         return gin_sim.run(JOBS["three"][0], games=games, seed=seed, workers=1).tables
 
-    truth, samples = tables(30_000, 0), [tables(600, seed) for seed in range(1, 31)]
+    truth, samples = tables(150_000, 0), [tables(600, seed) for seed in range(1, 301)]
     for name, keys, column, ends in (
         ("seats", ["player", "seat"], "win_rate", ""),
         ("outcomes", ["outcome"], "share", ""),
@@ -206,4 +207,6 @@ def test_the_intervals_of_the_details_cover_a_long_runs_figures():
     ):
         true = truth[name].set_index(keys)[column].rename("true")
         rows = pd.concat(sample[name] for sample in samples).join(true, on=keys)
-        assert rows["true"].between(rows[f"{ends}low"], rows[f"{ends}high"]).mean() > 0.88, name
+        missed = ~rows["true"].between(rows[f"{ends}low"], rows[f"{ends}high"])
+        # The rows of one job may miss together, so a job counts as one trial.
+        assert missed.mean() * len(samples) <= most_misses(len(samples)), (name, column)
