@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import gin_sim
+from gin_sim.simulator.job.manifest import derived_seed
 from gin_sim.simulator.methods.knock_cards import card, forks
 
 SEEDED = {"seed": 1, "report": False}
@@ -38,11 +39,20 @@ def test_the_file_knocks_as_the_card_says(solved):
 def test_the_gain_is_real_and_beats_every_threshold(solved):
     found = solved.summary
     assert found["gain"]["verdict"] == "better" and "Me better" in solved.finding
-    options = {"rules": "club", "games": 3000, "seed": 2}
-    again = gin_sim.run([found["strategy"], "simple", "simple"], **options).summary["players"][0]
-    assert again["low"] < found["after"]["high"] and again["high"] > found["after"]["low"]
-    swept = gin_sim.sweep("greedy:limit=0..10..5,until=2..8..3", "simple", **options)
-    assert again["high"] > swept.summary["best"][0]["win_rate"]
+    # A limit of 0 never knocks, whatever its `until`.
+    plain = [f"greedy:limit={limit},until={until}" for limit in (5, 10) for until in (2, 5, 8)]
+    entrants = [f"Card={found['strategy']}", "greedy:limit=0", *plain]
+    pairs = gin_sim.compare(entrants, "simple", rules="club", games=24_000, seed=2).pairs
+    leads = pairs.query("a == 'Card'")["low"]
+    assert len(leads) == 7 and leads.min() > 0
+
+
+def test_the_file_plays_as_it_was_measured(solved):
+    after, deals = solved.summary["after"], derived_seed(solved.seed, "fresh")
+    table = [solved.summary["strategy"], "simple", "simple"]
+    again = gin_sim.run(table, rules="club", games=after["games"], seed=deals).summary["players"][0]
+    for figure in ("win_rate", "net_points"):
+        assert again[figure] == pytest.approx(after[figure])
 
 
 def test_cells_that_were_hardly_met_get_no_verdict(solved):
@@ -121,4 +131,7 @@ def test_bad_input(cli, line, cause):
 @pytest.mark.parametrize(("rules", "floor"), [("club", 0.615), ("cutthroat", 0.535)])
 def test_experts_card_against_beginners(rules, floor):
     solved = gin_sim.solve(against="simple", rules=rules, games=16_000, **SEEDED)
-    assert solved.summary["after"]["high"] > floor
+    # Its own check has a margin of a point, and the floors are closer than that.
+    table = [solved.summary["strategy"], "simple", "simple"]
+    run = gin_sim.run(table, rules=rules, games=120_000, seed=2)
+    assert run.summary["players"][0]["low"] > floor

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import gin_sim
+from gin_sim.simulator.job.manifest import derived_seed
 
 SEEDED = {"seed": 1, "report": False}
 
@@ -31,9 +32,10 @@ def test_random_weights_learn_to_beat_a_beginner(learned):
 def test_the_file_plays_elsewhere_as_it_was_measured(learned):
     for file in learned.folder.glob("learned.*"):
         shutil.copy(file, ".")
-    run = gin_sim.run(["learned.py", "simple", "simple"], games=1500, seed=2).summary
-    again, after = run["players"][0], learned.summary["after"]
-    assert again["low"] < after["high"] and again["high"] > after["low"]
+    deals = derived_seed(learned.seed, "fresh")
+    run = gin_sim.run(["learned.py", "simple", "simple"], games=1500, seed=deals).summary
+    for figure in ("win_rate", "net_points"):
+        assert run["players"][0][figure] == pytest.approx(learned.summary["after"][figure])
 
 
 @pytest.mark.slow
