@@ -96,7 +96,7 @@ def test_precision_is_reached_or_said_not_to_be():
     enough = gin_sim.run(TABLE, precision=1, seed=1).summary
     assert enough["precision"]["reached"] and enough["games"] < 20_000
     assert all(each["high"] - each["low"] <= 0.02 for each in enough["players"])
-    assert not gin_sim.run(TABLE, precision=1, games=600).summary["precision"]["reached"]
+    assert not gin_sim.run(TABLE, precision=1, games=600, seed=1).summary["precision"]["reached"]
 
 
 @pytest.mark.parametrize("against", [(), "simple:limit=7"])
@@ -131,7 +131,7 @@ def test_a_sweep_finds_nine_and_compiles_nothing():
     assert not compiles.buffer
     (best,), nine = sweep["best"], sweep["points"][9]
     assert best["values"] == nine["values"] == {"limit": 9}
-    assert best["win_rate"] != nine["win_rate"] or nine["win_rate"] == pytest.approx(1 / 3)
+    assert [best["win_rate"], nine["win_rate"]] == pytest.approx([1 / 3] * 2)  # it plays as they do
     alone = gin_sim.run(["simple:limit=5", "simple", "simple"], games=6000, seed=1)
     assert sweep["points"][5]["win_rate"] == pytest.approx(rates(alone)[0])
 
@@ -147,7 +147,8 @@ def test_ranges_in_the_opposition_and_in_a_rule():
     assert len(replies.summary["best"]) == 3
     assert [row["values"] for row in replies.summary["own_best_replies"]] == [{"limit": 9}]
     rule = {"undercut_bonus": range(0, 101, 100)}
-    none, large = gin_sim.sweep("simple:limit=3", "simple", rule=rule, games=3000).summary["points"]
+    bonuses = gin_sim.sweep("simple:limit=3", "simple", rule=rule, games=3000, seed=1)
+    none, large = bonuses.summary["points"]
     assert large["rules"] == {"undercut_bonus": 100}
     assert large["low"] > none["high"]
 
@@ -164,12 +165,12 @@ def test_odds_from_nothing_average_to_a_run():
     openings = itertools.permutations(range(3), 2)
     chances = [
         rates(
-            gin_sim.odds(TABLE, [0, 0, 0], dealer, resting, games=20_000, seed=3 * dealer + resting)
+            gin_sim.odds(TABLE, [0, 0, 0], dealer, resting, games=50_000, seed=3 * dealer + resting)
         )
         for dealer, resting in openings
     ]
-    run = rates(gin_sim.run(TABLE, games=120_000, seed=9))
-    assert np.mean(chances, axis=0) == pytest.approx(run, abs=0.008)
+    run = rates(gin_sim.run(TABLE, games=300_000, seed=9))
+    assert np.mean(chances, axis=0) == pytest.approx(run, abs=0.004)
 
 
 @pytest.mark.slow

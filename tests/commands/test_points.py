@@ -39,7 +39,9 @@ def settled(game, rules):
 )
 def test_net_points_are_what_the_saved_games_give(rules):
     table = TABLE[: read_rules(rules)["players"]]
-    results = gin_sim.run(table, games=600, rules=rules, out="a", save_games=True, report=False)
+    results = gin_sim.run(
+        table, games=600, rules=rules, seed=1, out="a", save_games=True, report=False
+    )
     games = pd.read_csv("a/games.csv")
     players = games.filter(like="player").to_numpy()
     net = np.array([settled(game, results.summary["rules"]) for game in games.to_dict("records")])
@@ -92,6 +94,8 @@ def test_precision_is_in_the_units_of_the_objective():
 
 
 def test_players_who_play_alike_are_not_told_apart_by_points():
-    found = gin_sim.compare(["simple:limit=9", "simple"], games=300, objective="points").summary
+    found = gin_sim.compare(
+        ["simple:limit=9", "simple"], games=300, objective="points", seed=1
+    ).summary
     (pair,) = found["pairs"]
     assert pair["verdict"] == "unclear" and pair["low"] < pair["difference"] == 0 < pair["high"]

@@ -122,7 +122,8 @@ def test_guessed_hands_fit_the_view_and_the_opponents_moves():
 
 
 def test_marjj_beats_eaai_as_published():
-    assert 0.72 < first_player(["marjj", "eaai"], 4000, "eaai")["win_rate"] < 0.79
+    found = first_player(["marjj", "eaai"], 8000, "eaai")
+    assert found["low"] > 0.72 and found["high"] < 0.79
 
 
 @pytest.mark.parametrize(("name", "share"), [("greedy", 0.4), ("expert", 0.5)])

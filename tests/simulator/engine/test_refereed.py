@@ -95,9 +95,12 @@ def shares(hands):
 def test_a_million_games_agree_with_the_yardstick(first, wins, shutouts, means, outcomes):
     run = gin_sim.run([first, "simple", "simple"], games="1M", seed=1).summary
     games, hands = run["games"], run["hands"]
-    assert [100 * each["win_rate"] for each in run["players"]] == pytest.approx(wins, abs=0.25)
-    assert 100 * run["shutouts"] / games == pytest.approx(shutouts, abs=0.25)
-    assert shares(hands) == pytest.approx(outcomes, abs=0.1)
+    assert [100 * each["win_rate"] for each in run["players"]] == pytest.approx(wins, abs=0.15)
+    assert 100 * run["shutouts"] / games == pytest.approx(shutouts, abs=0.15)
+    # Between melds that the rules find equal we table a set, and it a run. That changes what can
+    # be laid off, and gives it 0.05 points more of undercuts.
+    assert shares(hands)[:2] == pytest.approx(outcomes[:2], abs=0.1)
+    assert shares(hands)[2:] == pytest.approx(outcomes[2:], abs=0.02)
     total = hands["total"]
     measured = [total / games, hands["turns"] / total, hands["points"] / total]
     assert measured == pytest.approx(means, rel=0.003)
@@ -107,5 +110,6 @@ def test_eaai_self_play_agrees_with_the_published_figures():
     run = gin_sim.run(["eaai", "eaai"], rules="eaai", games=50_000, seed=1).summary
     hands = run["hands"]
     assert shares(hands) == pytest.approx([93.4, 4.3, 2.15, 0.15], abs=0.2)
+    assert shares(hands)[-1] == pytest.approx(0.15, abs=0.05)  # or no void hand at all would pass
     assert 16.1 < hands["points"] / hands["total"] < 16.3
     assert hands["total"] / run["games"] == pytest.approx(10.1, abs=0.2)

@@ -41,8 +41,10 @@ def test_a_hand_that_ends_the_game_is_worth_the_final_sheet():
 
 def test_the_loser_sits_out_the_hand_that_settles_the_game():
     game, coin = ending("cutthroat", (90, 90, 90), (0, 0, 0), winner=1, points=1), always(-31, 31)
-    chances = [position_values.worth_of_ending(game, seat, coin, 7, 4000).wins for seat in range(3)]
-    assert chances == pytest.approx([0, 0.5, 0.5], abs=0.025)
+    chances = [
+        position_values.worth_of_ending(game, seat, coin, 7, 100_000).wins for seat in range(3)
+    ]
+    assert chances == pytest.approx([0, 0.5, 0.5], abs=0.005)
 
 
 def test_two_endings_with_one_key_get_the_same_luck():
@@ -65,17 +67,18 @@ def test_a_game_of_void_hands_is_worth_nothing():
     ("specs", "rules", "start"),
     [
         (["expert", "simple", "simple"], "club", ([85, 45, 10], 1, 2)),
-        (["expert", "marjj"], "eaai", ([88, 70], 0)),
+        pytest.param(["expert", "marjj"], "eaai", ([88, 70], 0), marks=pytest.mark.slow),
     ],
 )
 def test_it_agrees_with_odds(specs, rules, start):
     seated = seat_table(specs, {"rules": rules, "seed": 1}, *start)
     on_paper = position_values.worth_of_start(
-        seated, position_values.measure_hands(seated, 24_000), 50_000
+        seated, position_values.measure_hands(seated, 120_000), 200_000
     )
-    played = gin_sim.odds(specs, *start, rules=rules, seed=1, games=10_000, workers=1)
+    played = gin_sim.odds(specs, *start, rules=rules, seed=1, games=60_000, workers=1)
     rates = [player["win_rate"] for player in played.summary["players"]]
-    assert [each.wins for each in on_paper] == pytest.approx(rates, abs=0.02)
+    # docs/advice.md gives errors of up to 0.7 points, and these samples add about 0.3.
+    assert [each.wins for each in on_paper] == pytest.approx(rates, abs=0.01)
 
 
 def test_extra_boxes_count_in_games_that_are_finished_on_paper():
