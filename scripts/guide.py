@@ -1,7 +1,6 @@
 """Measures every table and chart in docs/guide.md."""
 
 import itertools
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -182,20 +181,22 @@ STYLES = {
 }
 
 
-def _styles(found: Results, show: Callable[[Row], str]) -> list[str]:
+def _styles(found: Results) -> list[Row]:
     players = {row["name"]: row for row in found.summary["players"]}
-    ranked = [players[spec] for spec in STYLES.values()]
-    return [f"**{show(row)}**" if row["contender"] else show(row) for row in ranked]
+    return [players[spec] for spec in STYLES.values()]
 
 
 def house_rules() -> str:
-    play, wins, net = Commands(), [], []
+    """The page shows the command for the default rules, and each other row's flags."""
+    shown, rows = Commands(), []
+    line = f"compare {' '.join(STYLES.values())} --against {PLAIN} --games 15000"
     for house, flags in HOUSES.items():
-        line = f"compare {' '.join(STYLES.values())} --against {PLAIN} --games 15000 {flags}"
-        found = play(line.strip())
-        wins.append([house, *_styles(found, percent)])
-        net.append([house, *_styles(for_points(found), points)])
-    return f"{table(['Wins', *STYLES], wins)}\n\n{table(['Net points', *STYLES], net)}\n\n{play}"
+        found = Commands()(f"{line} {flags}") if flags else shown(line)
+        styles = _styles(found)
+        wins = [f"**{percent(row)}**" if row["contender"] else percent(row) for row in styles]
+        richest = max(styles[1:], key=lambda row: row["net_points"])
+        rows.append([house, flags and f"`{flags}`", *wins, points(richest)])
+    return f"{table(['Rules', 'Option', *STYLES, 'Net points for waiting'], rows)}\n\n{shown}"
 
 
 if __name__ == "__main__":
