@@ -19,7 +19,7 @@ from gin_sim.simulator.job.tally import JobState
 from gin_sim.simulator.notation import read_path
 from gin_sim.simulator.stats.summaries import Summary
 from gin_sim.simulator.store.ledger import write_each
-from gin_sim.simulator.store.migrations import BEFORE_THE_LEDGER
+from gin_sim.simulator.store.migrations import BEFORE_1_2
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -191,7 +191,7 @@ class Results(Generic[Found]):
         from gin_sim.reports.frames import as_csv
 
         tables = {f"tables/{name}.csv": as_csv(it).encode() for name, it in self.tables.items()}
-        is_old = folder == self.folder and self._state.job.version in BEFORE_THE_LEDGER
+        is_old = folder == self.folder and self._state.job.version in BEFORE_1_2
         return write_each(folder, tables | files, is_old)
 
     def _folder_to_write_in(self, folder: str | Path | None) -> Path:

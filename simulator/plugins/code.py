@@ -54,7 +54,9 @@ class Code:
     def reach(self, but: Container[str] = ()) -> Fingerprint:
         """All that it can reach as Python, and so all in which it could keep a state."""
         held = {"class": self.player_class, "objects": self.objects}
-        return Fingerprint(self.functions | held, by_name=True, is_python=True, but=but)
+        return Fingerprint(
+            self.functions | held, by_name=True, is_python=True, but=but, snapshot=True
+        )
 
     def snapshots(self) -> tuple[object, object]:
         """Of all that it holds, and of all but the variables that only count."""

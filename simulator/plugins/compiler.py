@@ -102,6 +102,8 @@ class _Authors(Jitted):
         return super().finish(copy, original)
 
     def replace(self, value: Any) -> Any:
+        if type(value).__name__ == "_lru_cache_wrapper":  # compiled, it is faster than its cache
+            return self._copy(value.__wrapped__, [])
         if isinstance(value, FunctionType) and self.owners.of(value) is Owner.BUILT_IN:
             return _linked(code_of({"helper": value}, True))
         if isinstance(value, FunctionType):

@@ -37,7 +37,6 @@ from gin_sim.simulator.plugins.owners import home_of, is_authors
 from gin_sim.simulator.plugins.parameters import arguments_in
 from gin_sim.simulator.plugins.play_out import TooSlow, looking_ahead_for
 from gin_sim.simulator.plugins.python_view import python_view
-from gin_sim.simulator.plugins.random_numbers import are_alike_compiled, generators_of
 from gin_sim.simulator.plugins.sandbox import inside
 from gin_sim.simulator.plugins.syntax import named_by
 
@@ -75,7 +74,6 @@ class CrossCheck:
         self._code, self._probes = code, jitted(code).probes
         self._python = replace(code, functions=_Quiet(code).functions, sandbox=None)
         reach = code.reach()
-        self._are_draws_alike = are_alike_compiled(code.draws) and not reach.jitted
         codes = [function.__code__ for function in reach.functions]
         read = {
             name
@@ -89,6 +87,8 @@ class CrossCheck:
         self._handles = [Callback(partial(self._ask, name)) for name in CALLS]
         self._began, self._spent, self.asked = math.inf, 0.0, 0
         self.difference: Uncompilable | None = None
+        # A job that an earlier release saved keeps the random numbers that only numba draws so.
+        self.spared_generators: list[str] = []
 
     def for_adapter(self, decision: str) -> dict[str, Any]:
         return {
@@ -113,9 +113,8 @@ class CrossCheck:
         compiled, view = python_view(seat["player_view"]), python_view(seat["player_view"])
         for field in self._written:
             view[field] = attempt["before"][field]
-        unlike = [] if self._are_draws_alike else generators_of(self._code.draws)
-        if any(map(numba_has_drawn, unlike)) and not has_failed:
-            return move  # it took random numbers that Python would not get
+        if any(map(numba_has_drawn, self.spared_generators)) and not has_failed:
+            return move
         arguments = arguments_in(seat["policy"], self._code.parameters[name], name)
         answer, asked = python_answer(self._python, name, arguments), python_view(view)
         with _ONE_AT_A_TIME, inside(None), np.errstate(all="ignore"), allowance():

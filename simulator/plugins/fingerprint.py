@@ -7,6 +7,7 @@ It fails safe. Only the kinds of value listed here are seen into; any other make
 import hashlib
 import logging
 import math
+import pickle
 import random
 import re
 import struct
@@ -14,6 +15,7 @@ import sys
 from abc import ABC
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Container, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import MISSING, fields, is_dataclass
 from decimal import Decimal
 from enum import Enum
@@ -46,6 +48,7 @@ from gin_sim.simulator.plugins.syntax import chains, definition, imports, meanin
 
 ANY_DRAW = frozenset({"random.*", "numpy.*"})
 MOST_PYTHON_VALUES = 20_000  # a Python player may have learnt millions
+LONG = 500
 
 _NO_STATE = (re.Pattern, logging.Logger, logging.RootLogger)
 _WRITTEN_OUT = (type(None), type(...), bool, str, bytes, complex, range, slice, Decimal, Fraction)
@@ -62,7 +65,8 @@ _CLASS_NOTES = {
 class Fingerprint:
     """With `by_name`, a released built-in counts by its name, which an upgrade leaves alone.
 
-    The variables named in `but` are passed over.
+    The variables named in `but` are passed over. A `snapshot` is compared only with another from
+    the same process, so a pickle will do for a library's object, such as a model, or a long table.
     """
 
     def __init__(
@@ -71,6 +75,7 @@ class Fingerprint:
         by_name: bool,
         is_python: bool = False,
         but: Container[str] = (),
+        snapshot: bool = False,
     ) -> None:
         self.code, self.data = hashlib.sha256(), hashlib.sha256()
         self.is_opaque = self.names_a_built_in = False
@@ -78,7 +83,7 @@ class Fingerprint:
         self.jitted: list[Any] = []  # the author's own `@njit` helpers
         self.draws: set[str] = set()  # what it calls in `random` and `np.random`: "numpy.rand"
         self._by_name, self._owners = by_name, Owners(decisions.values())
-        self._but = but
+        self._but, self._is_snapshot = but, snapshot
         self._left = MOST_PYTHON_VALUES if is_python else math.inf
         self._met: dict[int, tuple[int, Any]] = {}  # it holds each value, whose id stays its own
         try:
@@ -91,6 +96,13 @@ class Fingerprint:
     def _give_up(self) -> None:
         self.is_opaque = True
         self.draws |= ANY_DRAW
+
+    def _pickled(self, value: Any) -> bool:
+        if self._is_snapshot:
+            with suppress(Exception):
+                self.data.update(pickle.dumps(value))
+                return True
+        return False
 
     def _write(self, *words: object) -> None:
         self.data.update(repr(words).encode())
@@ -125,6 +137,8 @@ class Fingerprint:
 
     def _object(self, value: Any) -> None:
         kind = type(value)
+        if kind in (list, dict, set) and len(value) > LONG and self._pickled(value):
+            return
         if kind is list:
             self._each("list", value)
         elif kind in (dict, MappingProxyType):
@@ -257,7 +271,7 @@ class Fingerprint:
             self._write("gin_sim", name)
         elif module and found is value and owner is Owner.LIBRARY:
             self._name(module.__name__, name)
-        else:
+        elif not self._pickled(value):
             self._give_up()
 
     def _name(self, module: str, name: str) -> None:

@@ -6,19 +6,21 @@ The original is what compiled play is checked against, so a rewriting that stray
 import ast
 import builtins
 import copy
+import re
 from contextlib import suppress
 from itertools import combinations
+from statistics import fmean, mean
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
 
 from gin_sim.simulator.jit.extending import register_jitable
+from gin_sim.simulator.jit.intrinsics import count_bits
 from gin_sim.simulator.notation import CardSet
 from gin_sim.simulator.plugins.syntax import definition, nested
 
 LONGEST_TUPLE = 100  # numba looks a tuple's items up one by one
-_TAKE_GENERATORS = (sum, any, all, min, max, list, sorted, set)
 
 
 @register_jitable
@@ -32,6 +34,16 @@ def _any(items: Any) -> bool:
 @register_jitable
 def _all(items: Any) -> bool:
     return not _any([not item for item in items])
+
+
+@register_jitable
+def _mean(items: Any) -> float:
+    return sum(items) / len(items)
+
+
+@register_jitable
+def _bit_count(number: int) -> int:
+    return count_bits(abs(number))
 
 
 @register_jitable
@@ -86,6 +98,10 @@ def _look_up(table: Any, key: Any) -> Any:
 @register_jitable
 def _get(table: Any, key: Any, default: Any = None) -> Any:
     return _look_up(table, key) if key in table[0] else default
+
+
+_OURS = {any: _any, all: _all, mean: _mean, fmean: _mean}
+_TAKE_GENERATORS = (*_OURS, sum, min, max, list, sorted, set)
 
 
 def frozen(value: Any) -> Any:
@@ -159,6 +175,11 @@ class _Rewriter(ast.NodeTransformer):
             node.comparators[-1] = self._keys(last)
         return self.generic_visit(node)
 
+    def visit_keyword(self, node: ast.keyword) -> ast.AST:
+        if node.arg == "dtype" and any(self._value(node.value) is it for it in (int, float, bool)):
+            node.value = self._new(node, "{kind}", kind=np.dtype(self._value(node.value)).type)
+        return self.generic_visit(node)
+
     def visit_For(self, node: ast.For | ast.comprehension) -> ast.AST:
         node.iter = self._keys(node.iter)
         return self.generic_visit(node)
@@ -173,6 +194,12 @@ class _Rewriter(ast.NodeTransformer):
             forms = {"keys": "{t}[0]", "values": "{t}[1]", "items": "zip({t}[0], {t}[1])"}
             form = (forms | {"get": f"{{f}}({{t}}, {given})"}).get(node.func.attr)
             return self._new(node, form, f=_get, t=table) if form else node
+        if counted := re.fullmatch(
+            r"(.+)\.bit_count\(\)|bin(\(.+\))\.count\('1'\)", ast.unparse(node)
+        ):
+            return self._new(node, "{f}({x})", f=_bit_count, x=ast.parse(counted[1] or counted[2]))
+        if called is np.array and node.args and isinstance(node.args[0], ast.ListComp):
+            node.args[0] = self._new(node, "{x}[:]", x=node.args[0])  # or numba asks for its length
         if called is combinations and len(node.args) == 2:
             choose = {"2": _choose_2, "3": _choose_3}.get(ast.unparse(node.args[1]))
             return self._new(node, "{f}({x})", f=choose, x=node.args[0]) if choose else node
@@ -184,8 +211,8 @@ class _Rewriter(ast.NodeTransformer):
                 ast.ListComp(items.elt, items.generators), items
             )
             self.has_changed = True
-        if called in (any, all):
-            return self._new(node, "{f}({x})", f=_any if called is any else _all, x=items)
+        if called in _OURS:
+            return self._new(node, "{f}({x})", f=_OURS[called], x=items)
         if "key" in keywords and keywords.keys() <= {"key", "reverse"} and not node.args[1:]:
             parts = {"f": {max: _max, min: _min}.get(called, _sorted), "x": items}
             reverse = ", {reverse}" if "reverse" in keywords else ""

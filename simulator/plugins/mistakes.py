@@ -134,9 +134,10 @@ def _obstacle(text: str) -> str:
         return f"compiled code cannot use {found[1]}, which is a {found[2]}"
     if re.search(r"setitem\((readonly|\w*Tuple)|Cannot modify readonly|STORE_GLOBAL", text):
         return "compiled code cannot change a module's variables"
+    text = re.sub(r"(?:type )?Module\(<module '(.+?)'.*", r"\1", text)
     text = re.sub(r"Record\(.*?;\d+;(True|False)\)(?!\[)", "view", text)
     text = re.sub(r"type\(\w+\(<function (\w+) at \w+>\)\)", r"\1", text)
     lines = [line.strip(" >") for line in text.splitlines()]
     noise = ("Failed in", "No implementation of")
     reason = next((line for line in lines if line and not line.startswith(noise)), "")
-    return f"numba cannot compile this: {textwrap.shorten(reason, 120, placeholder=' ...')}"
+    return f"numba cannot compile this: {textwrap.shorten(reason, 80, placeholder=' ...')}"

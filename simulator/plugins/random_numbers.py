@@ -26,12 +26,6 @@ from gin_sim.simulator.jit.twisters import (
 numpy_random: Any = np.random  # which has no types for its bit generator
 
 _RANDOM, _NUMPY = 0, 1
-# numba has its own methods for the rest, which give other numbers from the same words.
-_ALIKE_COMPILED = {
-    *(f"random.{name}" for name in ("random", "uniform", "randint", "randrange", "getrandbits")),
-    *(f"numpy.{name}" for name in ("random", "random_sample", "rand", "uniform", "randint")),
-    *(f"numpy.{name}" for name in ("normal", "randn", "standard_normal", "exponential", "seed")),
-}
 _ONE_DECISION_AT_A_TIME = threading.RLock()  # Python's generators are shared by all threads
 
 
@@ -71,10 +65,6 @@ def generators_of(draws: Collection[str]) -> list[str]:
     if draws:
         verify_numbas_state()
     return sorted({draw.partition(".")[0] for draw in draws})
-
-
-def are_alike_compiled(draws: Collection[str]) -> bool:
-    return set(draws) <= _ALIKE_COMPILED
 
 
 def seeded(decide: Callable[[Any], Any], draws: Collection[str]) -> Callable[[Any], Any]:

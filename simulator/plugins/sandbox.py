@@ -70,7 +70,6 @@ class Sandbox:
             _switch_to(self)
 
     def _open(self) -> None:
-        self._undo.enter_context(warnings.catch_warnings())
         self._undo.enter_context(marking_children())
         self._outer = [read() for read, _ in _SETTINGS]
         namesakes = {it for it in self._neighbours if it in sys.modules and _is_authors(it)}

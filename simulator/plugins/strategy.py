@@ -37,11 +37,11 @@ class Strategy:
 
     def copied(self, capture: type[Capture] = Capture) -> "Strategy":
         """The same strategy, holding only copies of the code and data that it uses."""
-        copies = {}
+        copies = {code: replace(code) for code in self.decisions.values()}  # without callbacks
         for code in self.authored:
             made = capture(code.functions | {"class": code.player_class}).functions
             copies[code] = replace(code, player_class=made.pop("class"), functions=made)
-        decisions = {name: copies.get(code, code) for name, code in self.decisions.items()}
+        decisions = {name: copies[code] for name, code in self.decisions.items()}
         return replace(self, decisions=decisions)
 
     @property

@@ -20,9 +20,12 @@ from gin_sim.simulator.job.sources import (
 )
 from gin_sim.simulator.job.tally import JobState, Records, Tally, new_details, new_totals
 from gin_sim.simulator.plugins import catalogue
+from gin_sim.simulator.plugins.gate import admit
+from gin_sim.simulator.plugins.random_numbers import generators_of
 from gin_sim.simulator.plugins.strategy import Strategy
 from gin_sim.simulator.runner.batch import Batch, play_batch
 from gin_sim.simulator.runner.seated_table import SeatedTable
+from gin_sim.simulator.store.migrations import BEFORE_1_2
 
 SECONDS_OF_PLAY = 1.5
 
@@ -52,6 +55,10 @@ def same_strategies(state: JobState, at_hand: Mapping[int, Strategy] = {}) -> li
     _check_parameters(job, strategies)
     job = replace(job, strategies=[replace(old, source=new.source) for old, new in pairs])
     state.job = job = admitted(job, strategies)
+    for strategy in strategies if job.version in BEFORE_1_2 and not job.python else ():
+        for code in strategy.authored:
+            if check := admit(code).cross_check:
+                check.spared_generators = generators_of(code.draws)
     unsure = {
         at: has_same_files(old, new)
         for at, (old, new) in enumerate(pairs)

@@ -16,7 +16,7 @@ from gin_sim.simulator.job.manifest import FORMAT, Job, Player, derived_seed
 from gin_sim.simulator.job.tally import JobState
 
 Data = dict[str, Any]
-BEFORE_THE_LEDGER = ("1.0.0", "1.1.0")
+BEFORE_1_2 = ("1.0.0", "1.1.0")
 LEVELS_SEARCHED = 3  # a job is usually in runs/NAME, under the folder that holds its strategies
 
 

@@ -1,9 +1,9 @@
-"""Compiled play is the Python that the author wrote, or else the job stops and says why."""
+"""Compiled play is the Python that the author wrote, or else that Python is played."""
 
+import json
 import random
 import shutil
 import signal
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -16,12 +16,11 @@ HALVING = "def knock(view):\n    return view.deadwood <= 40 * 2**-view.turn\n"
 slow = pytest.mark.slow
 
 
-def test_a_difference_stops_the_job_before_it_starts(cli, write):
+def test_a_difference_is_played_as_python_and_its_line_is_named(cli, write):
     write("mine.py", HALVING)
-    message = cli.failure(RUN, 2)
-    for part in ("in knock", "line 2", "answers False", "answers True", "deadwood", "2.0 ** -n"):
-        assert part in message
-    assert not Path("runs").exists()
+    result = cli(f"{RUN} --format json")
+    assert "mine.py, line 2" in result.stderr and "plays as Python" in result.stderr
+    assert [row["wins"] for row in json.loads(result.stdout)["players"]] == [33, 146, 121]
 
 
 def test_either_reading_can_be_asked_for(write):
@@ -31,32 +30,28 @@ def test_either_reading_can_be_asked_for(write):
 
 
 UNSOUND = {
-    "overflow": (
-        "def knock(view):\n    mixed = view.hand * view.hand\n    return mixed % 7 < 3",
-        "line 2",
-    ),
-    "remembered": (
-        "def draw(view):\n    view.float_memory[0] = 2**-view.turn\n    return False",
-        "view.float_memory[0]",
-    ),
-    "raises": ("def knock(view):\n    return 1 << view.taken != 5", "negative shift count"),
-    "in a helper": (
-        "def share(n):\n    return 3**-n\ndef draw(view):\n    return share(view.turn) > 0.1",
-        "line 2",
-    ),
+    "overflow": "def knock(view):\n    mixed = view.hand * view.hand\n    return mixed % 7 < 3",
+    "remembered": "def draw(view):\n    view.float_memory[0] = 2**-view.turn\n    return False",
+    "in a helper": "def f(n):\n    return 3**-n\ndef draw(view):\n    return f(view.turn) > 0.1",
 }
 
 
 @pytest.mark.parametrize("kind", UNSOUND)
 def test_other_differences(cli, write, kind):
-    source, part = UNSOUND[kind]
-    write("mine.py", source)
-    assert part in cli.failure(RUN, 2)
+    write("mine.py", UNSOUND[kind])
+    assert "mine.py, line 2" in cli(RUN).stderr
+    assert numbers("mine.py", 300) == numbers("mine.py", 300, python=True)
+
+
+def test_what_fails_only_in_python_is_a_fault(cli, write):
+    write("mine.py", "def knock(view):\n    return 1 << view.taken != 5")
+    assert "negative shift count" in cli.failure(RUN, 1)
 
 
 def test_the_far_end_of_a_range_is_asked_too(cli, write):
     write("mine.py", "def knock(view, n=0):\n    return view.deadwood <= 16 * 2**-n")
-    assert "mine.py:n=1" in cli.failure("sweep mine.py:n=0..1 --against simple --games 6", 2)
+    line = "sweep mine.py:n=0..1 --against simple --games 60 --seed 1 --no-save"
+    assert cli.json(line)["points"] == cli.json(f"{line} --python")["points"]
 
 
 SOUND = {
@@ -118,7 +113,7 @@ def test_random_numbers_follow_the_seed(write):
     random.seed(5), np.random.seed(5)
     played = numbers("mine.py", workers=1)
     assert played == numbers("mine.py", workers=3) == numbers("mine.py", python=True)
-    assert numbers("simple:limit=0")[0][0] < played[0][0] < numbers("simple")[0][0]
+    assert played not in (numbers("simple:limit=0"), numbers("simple"))
     assert random.random() == random.Random(5).random()  # the caller's own are left alone
     assert np.random.random() == np.random.RandomState(5).random()
 

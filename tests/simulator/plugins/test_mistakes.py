@@ -29,14 +29,11 @@ MISTAKES = {
     ),
     "text for cards": ("import gin_sim as g\ndef knock(v):\n    return g.has('As', 1)", 3, "bit("),
     "text for a card": ("def draw(view):\n    return view.top_discard == 'As'", 2, "never equals"),
-    "library": ("import json\ndef knock(view):\n    return json.loads('true')", 3, "--python"),
-    "class": ("class A: pass\ndef knock(view):\n    return A() is None", 3, "--python"),
     "helper": (
         "def f(v):\n    return v.trn\ndef knock(view):\n    return f(view) > 2",
         2,
         "'turn'",
     ),
-    "global": ("n = 0\ndef knock(view):\n    global n\n    n += 1\n    return True", 4, "memory"),
     "import": ("import no_such_module", 1, "beside the strategy"),
     "no view": ("def knock():\n    return True", 1, "def knock(view)"),
     "no default": ("def knock(view, limit):\n    return True", 1, "needs a default"),
@@ -57,6 +54,24 @@ def test_a_mistake_comes_with_its_line_and_a_fix(cli, write, mistake):
     assert fix in message
     assert len(message.splitlines()) < 8
     assert not Path("runs").exists()
+
+
+PYTHON_ALONE = {
+    "library": ("import json\ndef knock(view):\n    return json.loads('true')", 3, "'loads'"),
+    "class": ("class A: pass\ndef knock(view):\n    return A() is None", 3, "cannot use A"),
+    "global": ("n = 0\ndef knock(v):\n    global n\n    n += 1\n    return True", 4, "variables"),
+}
+
+
+@pytest.mark.parametrize("kind", PYTHON_ALONE)
+def test_what_does_not_compile_is_a_mistake_only_if_the_file_insists(cli, write, kind):
+    source, line, reason = PYTHON_ALONE[kind]
+    write("mine.py", source)
+    played = cli(f"{RUN} --no-save")
+    write("mine.py", f"{source}\nCOMPILE = True")
+    assert played.exit_code == 0 and played.stderr.count("plays as Python") == 1
+    for message in played.stderr, cli.failure(RUN, 2):
+        assert f"mine.py, line {line}:" in message and reason in message
 
 
 FAULTS = {

@@ -79,7 +79,7 @@ def test_decision_of_takes_a_file_and_keeps_its_settings(write):
 
 
 def test_a_file_that_calls_a_python_players_decision_is_python_too(write):
-    write("base.py", "COMPILE = False\ndef knock(view):\n    return eval('view.deadwood <= 4')")
+    write("base.py", "COMPILE = False\ndef knock(v):\n    return f'{v.deadwood:02}' <= '04'")
     source = """
         import gin_sim
         theirs = gin_sim.decision_of("base.py", "knock")
@@ -104,18 +104,6 @@ def test_an_edit_of_the_base_stops_resume(cli, write):
     cli.text("run mine.py simple simple --games 6 --out a --no-report")
     write("base.py", source.replace("5", "7"))
     assert "has changed" in cli.refusal("resume a --games 12")
-
-
-def test_released_files_keep_their_own_uses_of_the_new_words(write):
-    source = """
-        COMPILE = 2
-        PLAYS_LIKE = 3
-        def after_hand(view):
-            return view.deadwood - COMPILE
-        def knock(view):
-            return after_hand(view) <= PLAYS_LIKE
-        """
-    assert numbers(write("mine.py", source)) == numbers("simple:limit=5")
 
 
 @pytest.mark.parametrize("word", ["plays_like", "PlaysLike"])

@@ -147,7 +147,7 @@ def test_check_and_replay_find_a_strategy_that_does_not_repeat(cli, write):
     )
     assert "not repeatable" in cli.failure("check mine.py", 1)
     cli.text("run mine.py mine.py mine.py --games 9 --out a --no-report")
-    assert "came out otherwise" in cli.refusal("replay a --game 0..8")
+    assert "plays differently each time" in cli.refusal("replay a --game 0..8")
 
 
 def test_opening_results_runs_no_strategy(write):

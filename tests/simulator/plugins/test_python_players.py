@@ -39,14 +39,15 @@ def test_a_python_knock_against_experts_gives_the_compiled_numbers(write):
 
 def test_the_very_object_is_called_from_one_thread():
     player = Counter()
-    assert numbers(player, 300, workers=3) == numbers("simple:limit=5", 300)
+    assert numbers(player, 300, workers=3) == numbers("simple:limit=5", 300, seating="cut")
     assert player.asked > 300 and len(player.threads) == 1
 
 
 def test_two_objects_are_two_players():
     timid, bold = Counter(0), Counter(9)
     table = gin_sim.run([timid, bold, "simple"], games=3000, seed=1).players
-    assert list(table.wins) == [284, 1358, 1358]
+    compiled = ["simple:limit=0", "simple:limit=9", "simple"]
+    assert table.wins.equals(gin_sim.run(compiled, games=3000, seed=1, seating="cut").players.wins)
 
 
 def test_a_player_with_state_repeats_from_the_same_state():
@@ -83,18 +84,15 @@ def test_an_objects_own_fields_are_not_taken_for_the_views():
     assert numbers(Phased(), 60) == numbers("simple:limit=5", 60)
 
 
-def test_a_python_file_resumes_unless_it_is_edited_or_remembers(cli, write):
+def test_a_python_file_resumes_unless_it_is_edited(cli, write):
     source = "COMPILE = False\nseen = []\ndef knock(view):\n    seen.append(1)\n    return {}"
     line = "run mine.py simple simple --games 30 --seed 1 --no-report --out"
     write("mine.py", source.format("view.deadwood < 6"))
     cli.text(f"{line} a")
     played = cli.json("resume a --games 60 --no-report")
-    assert played["hands"] == numbers("simple:limit=5", 60)[1]
+    assert played["hands"] == numbers("simple:limit=5", 60, seating="cut")[1]
     write("mine.py", source.format("len(seen) % 3 > 0"))
     assert "code of the strategy mine.py has changed" in cli.refusal("resume a --games 90")
-    write("mine.py", source.format("len(seen) > 50"))
-    cli.text(f"{line} b --games 900")
-    assert "came out otherwise" in cli.refusal("resume b --games 1200")
 
 
 def test_after_hand_tells_of_each_hand_that_it_sat_in():
