@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import marshal
 import pickle
 import platform
 import sys
@@ -12,6 +13,9 @@ from concurrent.futures import CancelledError, Future
 from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache, partial
 from importlib.metadata import version
+from io import BytesIO
+from queue import SimpleQueue
+from types import CodeType
 from typing import Any
 
 import cloudpickle
@@ -24,6 +28,7 @@ from gin_sim.simulator.notation import printable
 from gin_sim.simulator.plugins.strategy import Strategy
 from gin_sim.simulator.runner.batch import Batch, Played, play_batch
 from gin_sim.simulator.runner.dask_client import client_for
+from gin_sim.simulator.runner.threads import on_a_thread
 
 # Strategies travel as bytecode, which changes with the second figure of Python's version.
 _PYTHON = ".".join(platform.python_version_tuple()[:2])
@@ -41,12 +46,19 @@ _TASK = f"""(
 )"""
 
 
+class _Pickler(cloudpickle.Pickler):
+    def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, CodeType):  # cloudpickle drops its file's name, which a fault gives
+            return marshal.loads, (marshal.dumps(value),)
+        return super().reducer_override(value)
+
+
 class Cluster:
     batch_seconds = 0.4
 
     def __init__(self, job: Job, strategies: Sequence[Strategy], cluster: Any) -> None:
         try:
-            payload = cloudpickle.dumps((job, [strategy.copied() for strategy in strategies]))
+            _Pickler(payload := BytesIO()).dump((job, [each.copied() for each in strategies]))
         except (TypeError, pickle.PicklingError) as error:
             raise BadInput(f"A strategy cannot travel: {error}. Leave out --cluster.") from None
         self._threads, self._counted = 0, -float("inf")
@@ -54,7 +66,7 @@ class Cluster:
             self._client = stack.enter_context(client_for(cluster))
             with _connected():
                 # A task, where scattered data would be lost with the worker that held it.
-                self._payload = self._client.submit(bytes, payload, pure=False)
+                self._payload = self._client.submit(bytes, payload.getvalue(), pure=False)
             stack.callback(self._payload.release)
             self._closing = stack.pop_all()
         self.threads()
@@ -123,9 +135,11 @@ _unpack = lru_cache(maxsize=4)(pickle.loads)
 
 
 def play(payload: bytes, batch: bytes) -> Played:
+    notices: SimpleQueue[str | None] = SimpleQueue()
     job, strategies = _unpack(payload)
-    # The notice of a stalled decision goes to the worker's stderr, and to that of each client.
-    tell = partial(print_at_home, file=sys.stderr, flush=True)
-    return play_batch(
-        job, strategies, pickle.loads(batch), notify=lambda text: tell(printable(text))
-    )
+    play = partial(play_batch, job, strategies, pickle.loads(batch), notify=notices.put)
+    playing = on_a_thread(play)
+    playing.add_done_callback(lambda _: notices.put(None))
+    for text in iter(notices.get, None):  # only a task's own thread can print at each client
+        print_at_home(printable(text), file=sys.stderr, flush=True)
+    return playing.result()

@@ -84,7 +84,12 @@ def guarded(
     try:
         with Watch(moment, time_limit, on_stall):
             return work()
-    except (Exception, SystemExit) as error:
+    except BaseException as error:
+        if (
+            threading.current_thread() is threading.main_thread()
+            and type(error) is KeyboardInterrupt
+        ):
+            raise
         asked, stack = question(), traceback.walk_tb(error.__traceback__)
         problem = _problem(error, asked.view.taken)
         raise StrategyFailed(asked.fault(Cause.ERROR, stack, problem=problem)) from None

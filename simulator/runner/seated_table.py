@@ -46,7 +46,9 @@ def rules_record(rules: RuleBook) -> Rules:
     settings = tuple(
         _WORDS.get(str(rules[name]), rules[name]) for name in layout(Rules).names or ()
     )
-    return np.array([settings], layout(Rules)).view(np.recarray)[0]
+    record: Any = blanks(Rules, 1)  # whose padding is zeros
+    record[0] = settings
+    return record[0]
 
 
 @cache

@@ -92,7 +92,7 @@ def test_every_kind_of_job_gives_the_local_numbers_and_messages(cli, lab, write)
             assert numbers(there) == numbers(job(*arguments, games=300, seed=1).summary)
 
         write("mine.py", "def knock(view): return view.memory[99] > 0")
-        with pytest.raises(gin_sim.JobFailed, match="IndexError"):
+        with pytest.raises(gin_sim.JobFailed, match=r"(?s)mine\.py, line 1.*IndexError"):
             gin_sim.run(["mine.py", "simple", "simple"], games=300, cluster=client)
 
     write("slow.py", "import time\ndef knock(view): time.sleep(1000)")

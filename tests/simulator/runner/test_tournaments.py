@@ -134,7 +134,7 @@ def test_other_ways_to_fail_and_a_player_that_remembers(write, no_time_to_load, 
 def test_too_few_are_left_or_the_opposition_fails(cli, write, monkeypatch):
     monkeypatch.setattr(watchdog, "LOAD_SECONDS", 2)
     write("sleeps.py", "import time\ntime.sleep(1000)")
-    job = "compare simple --keep-going --workers 1 --no-save"
+    job = "compare simple --keep-going --workers 1 --no-save --time-limit 1"
     assert "sleeps.py: It was still loading after 2 s." in cli.failure(f"{job} sleeps.py", 2)
     write("bad.py", python_player("return 1 / 0"))
     assert "cannot be dropped" in cli.failure(f"{job} eaai --against bad.py", 1)
@@ -167,7 +167,7 @@ def test_ctrl_c_saves_and_leaves_no_process(cli, spawn, write, wait_until):
     os.kill(job.pid, signal.SIGINT)
     shown, notes = job.communicate(timeout=180)
     assert job.returncode == 130 and "gin-sim resume a" in notes
-    assert helpers and not any(each.is_running() for each in helpers)
+    assert helpers and not psutil.wait_procs(helpers, timeout=60)[1]
     assert "class/ann.py and class/bob.py are the same strategy" in " ".join(shown.split())
     rates = {row["name"]: row["win_rate"] for row in gin_sim.load("a").summary["players"]}
     assert rates["class/ann.py"] == rates["class/bob.py"] < rates["simple"]
