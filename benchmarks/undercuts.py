@@ -24,7 +24,7 @@ from gin_sim.simulator.jit.records import Floats, blank
 from gin_sim.simulator.job.rulebook import preset
 from gin_sim.simulator.methods.advice.adviser import BATCHES
 from gin_sim.simulator.methods.advice.lines import Figure, Line, play_lines
-from gin_sim.simulator.runner.seated_table import question_in
+from gin_sim.simulator.methods.advice.opponent_model import recollection_in
 
 CASES = [
     ("expert:judge=false", "cutthroat"),
@@ -51,7 +51,7 @@ def knocks(
 
     def risk(hand: int, told: Remembered) -> float:
         position = remember(hand, told, book)
-        number = batch_of.setdefault(question_in(position), len(batch_of) % BATCHES)
+        number = batch_of.setdefault(recollection_in(position), len(batch_of) % BATCHES)
         batch = adviser.batches(position)[number]
         deals = batch.deals(position, DEALS, 0)
         sums = play_lines([KNOCK], deals, batch.setup, batch.results, batch.game)

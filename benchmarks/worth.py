@@ -27,7 +27,7 @@ def errors(specs: Sequence[str], rules: str, seed: int, games: int, hands: int =
         "dealer": dealer,
         "resting": resting[0] if resting else None,
     }
-    seated = seat_table(specs, {"rules": rules, "seed": seed}, **start)
+    seated = seat_table(specs, {"rules": rules, "seed": seed}, *start.values())
     on_paper = worth_of_start(seated, measure_hands(seated, hands), 100_000)
     played = gin_sim.odds(specs, **start, rules=rules, seed=seed, games=games, workers=1)
     truth = [(row["win_rate"], row["net_points"]) for row in played.summary["players"]]

@@ -70,7 +70,7 @@ class Game:
         self._rules, self._seed = fixed_rules(rules, rule), read_seed(seed)
         self._seats = int(self._rules["players"])
         setup: Any = new_setup(self._rules, self._seed, tuple(range(self._seats)))
-        self._setup: Any = np.array([setup], layout(Setup))
+        self._setup: Any = np.frombuffer(bytearray(setup.tobytes()), layout(Setup))
         self._begin(number)
 
     def _begin(self, number: int) -> None:

@@ -16,15 +16,7 @@ from gin_sim.job_kind import JobKind
 from gin_sim.reports.compare import LAYOUT
 from gin_sim.request.defaults import DEFAULT_GAMES, TOURNAMENT_SECONDS
 from gin_sim.request.job_request import new_request
-from gin_sim.request.options import (
-    Numbers,
-    Options,
-    fixed_rules,
-    read_objective,
-    read_start,
-    refuse_ranges,
-    takes_options,
-)
+from gin_sim.request.options import Numbers, Options, fixed_rules, refuse_ranges, takes_options
 from gin_sim.request.specs import Spec, listed, read_entry, split_name, with_folders_opened
 from gin_sim.results import Results
 from gin_sim.simulator.errors import BadInput
@@ -119,13 +111,9 @@ def compare(
         options["time_limit"] = TOURNAMENT_SECONDS
     # With `keep_going` the players are loaded in other processes, and join the job there.
     here, facing = ([], ()) if keep_going else (entrants, field)
-    job, strategies = new_request("compare", here, facing, options, DEFAULT_GAMES["compare"])
-    job = replace(
-        job,
-        objective=read_objective(objective),
-        start=read_start(job.rules, scores, dealer, resting, boxes),
-        settings={"order": seating_order(job.entrants)},
-    )
+    games, position = DEFAULT_GAMES["compare"], (scores, dealer, resting, boxes)
+    job, strategies = new_request("compare", here, facing, options, games, objective, position)
+    job = replace(job, settings={"order": seating_order(job.entrants)})
     if not keep_going:
         return launch(KIND, (job, strategies), options)
     check_job(job)

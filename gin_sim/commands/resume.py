@@ -95,10 +95,8 @@ def resume(
     open_job(path)  # before the lock, which would leave a file in just any folder
     with sole_use(path):
         state = open_job(path)
-        kind, options = (
-            kind_of(state.job),
-            Options(workers=workers, cluster=cluster, report=report, progress=progress),
-        )
+        kind = kind_of(state.job)
+        options = Options(workers=workers, cluster=cluster, report=report, progress=progress)
         if games is not None or not state.finished:
             check_games_file(path / GAMES, state)
         if games is not None:

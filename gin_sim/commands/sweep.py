@@ -5,14 +5,12 @@ import math
 from collections.abc import Sequence
 from typing import TypedDict, Unpack
 
-from msgspec.structs import replace
-
 from gin_sim.commands.launch import launch
 from gin_sim.job_kind import JobKind
 from gin_sim.reports.sweep import LAYOUT
 from gin_sim.request.defaults import DEFAULT_GAMES
 from gin_sim.request.job_request import check_one_against_others, new_request
-from gin_sim.request.options import Numbers, Options, read_objective, read_start, takes_options
+from gin_sim.request.options import Numbers, Options, takes_options
 from gin_sim.request.specs import Spec
 from gin_sim.results import Results
 from gin_sim.simulator.errors import BadInput
@@ -71,10 +69,9 @@ def sweep(
         >>> results.summary["best"][0]["values"]
         {'limit': 9}
     """
-    job, strategies = new_request("sweep", [spec], against, options, DEFAULT_GAMES["sweep"])
-    start = read_start(job.rules, scores, dealer, resting, boxes)
-    job = replace(job, objective=read_objective(objective), start=start)
-    return launch(KIND, (job, strategies), options)
+    games, position = DEFAULT_GAMES["sweep"], (scores, dealer, resting, boxes)
+    request = new_request("sweep", [spec], against, options, games, objective, position)
+    return launch(KIND, request, options)
 
 
 def _check(job: Job) -> None:

@@ -12,14 +12,7 @@ from gin_sim.job_kind import JobKind
 from gin_sim.reports.train import LAYOUT
 from gin_sim.request.defaults import DEFAULT_GAMES, TRAINING_HANDS
 from gin_sim.request.job_request import check_one_against_others, new_request
-from gin_sim.request.options import (
-    Options,
-    RulesSource,
-    fixed_rules,
-    read_objective,
-    refuse_ranges,
-    takes_options,
-)
+from gin_sim.request.options import Options, RulesSource, fixed_rules, refuse_ranges, takes_options
 from gin_sim.request.specs import Roster, Spec, listed
 from gin_sim.results import Results
 from gin_sim.simulator.errors import BadInput
@@ -129,7 +122,7 @@ def train(
         raise BadInput("train learns on one machine. Leave out --cluster.")
     alone = not listed(against)
     job, strategies = new_request(
-        "train", [spec], against or [spec], options, DEFAULT_GAMES["train"]
+        "train", [spec], against or [spec], options, DEFAULT_GAMES["train"], objective
     )
 
     roster = Roster()
@@ -144,7 +137,6 @@ def train(
     # The opponents of `also` come first, since a job adds what it writes after its own players.
     job = replace(
         job,
-        objective=read_objective(objective),
         strategies=roster.sources + job.strategies,
         entrants=moved(job.entrants),
         against=moved(job.against),

@@ -13,7 +13,7 @@ from gin_sim.job_kind import JobKind
 from gin_sim.reports.tune import LAYOUT
 from gin_sim.request.defaults import DEFAULT_GAMES, GENERATIONS
 from gin_sim.request.job_request import check_one_against_others, new_request
-from gin_sim.request.options import Options, read_objective, refuse_ranges, takes_options
+from gin_sim.request.options import Options, refuse_ranges, takes_options
 from gin_sim.request.specs import Spec
 from gin_sim.results import Results
 from gin_sim.simulator.errors import BadInput
@@ -89,7 +89,9 @@ def tune(
         'simple:limit=9'
     """
     games = DEFAULT_GAMES["tune"]
-    job, strategies = new_request("tune", [spec], against, options, games, ends_only=True)
+    job, strategies = new_request(
+        "tune", [spec], against, options, games, objective, ends_only=True
+    )
     check_one_against_others(job)
     axes = job.axes or _declared_ranges(job.entrants[0], strategies[job.entrants[0].strategy])
     usual = 2 * (4 + int(3 * math.log(len(axes))))  # twice CMA-ES's own, as results are noisy
@@ -98,9 +100,7 @@ def tune(
         read_count(str(population or usual), "--population", MOST_TABLES),
         centred=True,
     )
-    job = replace(
-        job, objective=read_objective(objective), axes=axes, settings=msgspec.to_builtins(settings)
-    )
+    job = replace(job, axes=axes, settings=msgspec.to_builtins(settings))
     return launch(KIND, (job, strategies), options)
 
 

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from gin_sim.request.defaults import DEFAULT_CAP
 from gin_sim.request.options import (
-    Numbers,
     Options,
+    read_objective,
     read_precision,
     read_seed,
     read_start,
@@ -36,9 +36,11 @@ def new_request(
     against: Spec | Sequence[Spec],
     options: Options,
     default_games: int,
+    objective: str = "wins",
+    position: Sequence[Any] = (),
     ends_only: bool = False,
 ) -> Request:
-    """From the options that every job takes. `ends_only` reads a range as its two ends."""
+    """`position` is as `read_start` takes it. `ends_only` reads a range as its two ends."""
     for key in options.keys() - Options.__optional_keys__:
         raise BadInput(f"There is no option '{key}'. {suggest(key, Options.__annotations__)}")
     rules, rule_axes = rules_and_axes(options.get("rules"), options.get("rule"))
@@ -59,6 +61,8 @@ def new_request(
         seed=read_seed(options.get("seed")),
         rules=rules,
         games=read_count(str(games), "--games", MOST_GAMES),
+        objective=read_objective(objective),
+        start=read_start(rules, *position),
         precision=precision,
         seating=cast(Seating, seating),
         python=bool(options.get("python")),
@@ -89,18 +93,11 @@ def check_one_against_others(job: Job) -> None:
         raise BadInput(f"{job.kind} needs an opposition. Add, say, --against simple.")
 
 
-def table_request(
-    specs: Sequence[Spec],
-    options: Options,
-    scores: Numbers | None = None,
-    dealer: int | str | None = None,
-    resting: int | str | None = None,
-    boxes: Numbers | None = None,
-) -> Request:
+def table_request(specs: Sequence[Spec], options: Options, *position: Any) -> Request:
     """What `run` would play, or `odds` if a position is given."""
     job, strategies = new_request("run", listed(specs), (), options, 1)
     check_one_table(job)
-    job = replace(job, start=read_start(job.rules, scores, dealer, resting, boxes))
+    job = replace(job, start=read_start(job.rules, *position))
     check_job(job)
     return admitted(job, strategies), strategies
 

@@ -1,6 +1,7 @@
 """What `tune` shows."""
 
 import math
+from functools import partial
 
 from gin_sim.reports.improvement import fresh_deals, gain_chart, improvement, which_to_use
 from gin_sim.reports.layout import ChartEntry, Layout
@@ -32,10 +33,16 @@ def generations(study: Study) -> Listing:
 
 
 def _charts(study: Study) -> list[ChartEntry]:
-    from gin_sim.reports.tune import charts
+    from gin_sim.reports.improvement.charts import progress
 
+    caption = (
+        f"The mean {study.objective.noun} of each generation's candidates for {study.swept}, "
+        f"against {study.opposition}."
+    )
+    across = "generation", "Generation"
+    draw = partial(progress, title="How the search went", caption=caption, across=across)
     gain = gain_chart(study, "Tuning", "Before and after tuning", "tuning")
-    return [*gain, ChartEntry("search", "Tuning", charts.search, ("generations",))]
+    return [*gain, ChartEntry("search", "Tuning", draw, ("generations",))]
 
 
 LAYOUT = Layout(

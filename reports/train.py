@@ -1,5 +1,7 @@
 """What `train` shows: its finding, its learning curve, and the gain on fresh deals."""
 
+from functools import partial
+
 from gin_sim.reports.improvement import fresh_deals, gain_chart, improvement, which_to_use
 from gin_sim.reports.layout import ChartEntry, Layout
 from gin_sim.reports.listing import Listing, both_objectives, counts
@@ -36,10 +38,16 @@ def curve(study: Study) -> Listing:
 
 
 def _charts(study: Study) -> list[ChartEntry]:
-    from gin_sim.reports.train import charts
+    from gin_sim.reports.improvement.charts import progress
 
+    caption = (
+        f"Its {study.objective.noun} against {study.opposition}, in trial games played since the "
+        "point before."
+    )
+    across = "hands", "Hands learned from"
+    draw = partial(progress, title="How the learning went", caption=caption, across=across)
     gain = gain_chart(study, "Training", "Before and after training", "training")
-    return [*gain, ChartEntry("curve", "Training", charts.curve, ("curve",))]
+    return [*gain, ChartEntry("curve", "Training", draw, ("curve",))]
 
 
 LAYOUT = Layout(
