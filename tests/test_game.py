@@ -274,7 +274,7 @@ def test_an_object_hears_of_the_hands_that_it_does_in_a_job():
     for told in gin_sim.replay([in_a_job, "simple", "simple"], games, seed=7, seating="cut"):
         game = Game(seed=7, number=told["game"])
         assert finish(game, [stepped, "simple", "simple"])["hands"] == told["hands"]
-    assert len(stepped.heard) > 4 and stepped.heard == in_a_job.heard
+    assert len(stepped.heard) > 4 and stepped.heard == in_a_job.heard[-len(stepped.heard) :]
 
 
 def test_an_object_hears_nothing_of_a_copy_that_others_play():

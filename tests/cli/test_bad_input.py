@@ -151,3 +151,34 @@ def test_rules_as_people_type_and_save_them(cli):
 @pytest.mark.parametrize("games", ["1200", "1_200", "1,200", "1.2e3", "1.2k", "1.2K"])
 def test_counts_as_people_type_them(cli, games):
     assert cli.json(f"run {THREE} --games {games} --no-save")["games"] == 1200
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        "--rules two.toml",
+        "--rule Knock_Limit=7 --rule knock-limit=5",
+    ],
+)
+def test_a_rule_that_is_spelt_twice_is_refused_with_both(cli, write, given):
+    write("two.toml", "Knock_Limit = 7\nknock-limit = 5")
+    assert "Knock_Limit=7 and knock-limit=5" in cli.refusal(f"rules {given}")
+
+
+def test_so_is_a_parameter(cli):
+    assert "limit=7 and LIMIT=5" in cli.refusal("run simple:limit=7,LIMIT=5 simple simple")
+
+
+@pytest.mark.parametrize(
+    "text", [f"a = {'[' * 700}{']' * 700}", f"target{'.a' * 3000} = 1"], ids=len
+)
+def test_a_rules_file_that_is_nested_deeply(cli, write, text):
+    assert "deep.toml" in cli.refusal(f"rules --rules {write('deep.toml', text)}")
+
+
+@pytest.mark.parametrize("line", ["run", "play", "strategies", "score As"])
+def test_numba_without_its_compiler(spawn, monkeypatch, line):
+    monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")
+    process = spawn(line)
+    (message,) = process.communicate()[1].splitlines()
+    assert process.returncode == 2 and "Unset NUMBA_DISABLE_JIT" in message

@@ -217,7 +217,7 @@ def test_a_fault_in_the_opponents_file_is_shown_with_its_line(cli, write):
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        ("--against simple --against simple --rules eaai", "room for 1 --against"),
+        ("--against simple --against simple --rules eaai", "room for 1 more"),
         ("--against simpel", "Did you mean 'simple'"),
         ("--against simple:limit=0..9", "Give one value"),
         ("--boxes 1,0", "--boxes needs 3 numbers"),

@@ -129,9 +129,8 @@ class Counting:
         return view.deadwood <= (10 if self.asked < 20 else 4)
 
 
-def test_results_replay_their_functions_and_objects_unless_those_play_otherwise_by_now():
-    table = [Counting(0), {"knock": lambda view: view.deadwood < 6}, "simple"]
+@pytest.mark.parametrize("step", [0, 1])
+def test_results_replay_their_functions_and_objects_as_they_were(step):
+    table = [Counting(step), {"knock": lambda view: view.deadwood < 6}, "simple"]
     results = gin_sim.run(table, games=30, seed=1)
     assert len(gin_sim.replay(results).turns) == results.summary["hands"]["turns"]
-    with pytest.raises(BadInput, match="otherwise"):
-        gin_sim.replay(gin_sim.run([Counting(1), *table[1:]], games=30, seed=1))

@@ -147,8 +147,8 @@ def test_a_rule_alone_has_no_best_point():
 
 
 def test_a_tune_prints_a_spec_to_paste():
-    results = gin_sim.tune("simple:limit=0..9", "simple", generations=2, games=30, **SEEDED)
-    assert f"To use it: {results.summary['spec']}\n" in repr(results)
+    results = gin_sim.tune("simple:limit=0..6", "simple", generations=4, games=3000, **SEEDED)
+    assert results.summary["spec"] in repr(results)
     assert list(results.tables["tuning"]["stage"]) == ["before", "after"]
 
 
@@ -167,3 +167,20 @@ def test_a_job_stopped_before_its_fresh_deals(tmp_path, kind, options, words):
     results = gin_sim.Results(state, kind_of(state.job))
     assert results.finding.startswith("Partial results. ") and words in results.finding
     assert "win_rate" in results.to_csv() and words in results.write_report().read_text()
+
+
+@pytest.mark.parametrize(
+    ("line", "kept"),
+    [
+        ("tune greedy --against simple --generations 1 --games 6", "greedy"),
+        ("train --against simple --hands 250 --games 30", "master"),
+        ("solve master --against expert --games 200", "master"),
+        ("tune simple:limit=0..9 --against simple --generations 1 --games 6", "simple:limit=9"),
+    ],
+)
+def test_a_player_that_fresh_deals_do_not_bear_out_is_not_recommended(cli, line, kept):
+    shown = cli.text(f"{line} --seed 1 --out a --no-report")
+    results = gin_sim.load("a")
+    assert results.summary["gain"]["verdict"] != "better" and results.summary["recommended"] == kept
+    for text in shown, results._repr_html_():
+        assert f"Keep {kept}, as" in text and "To use it" not in text

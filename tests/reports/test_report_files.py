@@ -7,6 +7,7 @@ import os
 import shlex
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from html.parser import HTMLParser
 from pathlib import Path
 
@@ -186,9 +187,9 @@ def test_a_report_is_made_again_from_saved_results_alone(cli, write):
     assert Path("job/report.html").read_bytes() == first
     assert "<svg" in Path("job/charts/curve.svg").read_text()
 
-    Path("job/charts/curve.svg").write_text("stale")
-    cli.text("report job")
-    assert "<svg" in Path("job/charts/curve.svg").read_text()
+    Path("job/charts/curve.svg").write_text("retouched")
+    cli.text("report job --svg")
+    assert [path for path in Path("job").rglob("*.svg") if path.read_text() == "retouched"]
 
 
 def test_a_failure_in_drawing_loses_nothing(monkeypatch):
@@ -221,3 +222,16 @@ def test_the_terminal_is_light_and_honours_no_color():
     output = subprocess.check_output([sys.executable, "-c", script], env=settings, text=True)
     styled, plain = output.split("@")
     assert "\x1b[" in styled and "\x1b" not in plain and "Win rate" in plain
+
+
+def test_two_threads_draw_the_same_charts_as_one():
+    def drawn(seed):
+        results = gin_sim.compare(["a$b$=simple", "eaai"], games=30, seed=seed)
+        return [chart.png() for chart in results.charts.values()]
+
+    import matplotlib
+
+    alone, settings = list(map(drawn, range(4))), dict(matplotlib.rcParams)
+    with ThreadPoolExecutor(4) as threads:
+        assert list(threads.map(drawn, range(4))) == alone
+    assert dict(matplotlib.rcParams) == settings

@@ -200,6 +200,12 @@ def test_an_opponent_is_told_of_its_hands_and_its_random_numbers_follow_the_seed
         assert env.game.transcript()["hands"] == told["hands"]
 
 
-def test_an_opponent_that_compiles_to_other_play_is_refused(write):
-    with pytest.raises(BadInput, match="another in Python"):
-        make(against=write("mine.py", "def knock(view): return 2 ** -view.turn > 0"))
+def test_an_opponent_that_compiles_to_other_play_plays_as_python(write):
+    def hands(against):
+        env = make(against=against).unwrapped
+        env.reset(seed=4)
+        while not env.game.over:
+            env.step(choice(env.game))
+        return env.game.transcript()["hands"]
+
+    assert hands(write("mine.py", "def knock(view): return 2 ** -view.turn > 0")) == hands("simple")

@@ -5,11 +5,13 @@ from types import SimpleNamespace
 import numpy as np
 
 import gin_sim
-from gin_sim.request.job_request import seat_table
+from gin_sim.request.job_request import table_request
 from gin_sim.request.options import fixed_rules
 from gin_sim.simulator.engine import blocks, chance, decisions, hand, scoresheet, showdown, step
 from gin_sim.simulator.history.transcripts import _hand_transcript
+from gin_sim.simulator.job.manifest import Table
 from gin_sim.simulator.notation import card_list
+from gin_sim.simulator.runner.seated_table import SeatedTable
 
 _SEATED = []
 
@@ -22,7 +24,8 @@ def new_game(first, others, rules, python=False):
     """A game about to begin, with `first` in seat 0."""
     seats = fixed_rules(rules, None)["players"]
     table, options = [first, others, others][:seats], {"rules": rules, "python": python, "seed": 1}
-    seated = seat_table(table, options, [0] * seats, 1, 2 if seats == 3 else None)
+    job, strategies = table_request(table, options, [0] * seats, 1, 2 if seats == 3 else None)
+    seated = SeatedTable(job, strategies, job.seed, Table(job.entrants))
     _SEATED.append(seated)  # the game can ask its players only while their table lasts
     blocks.begin_game(seated.game, seated.setup, 0)
     return seated.game

@@ -246,7 +246,7 @@ async def test_watching_goes_forwards_and_back_with_every_card_shown():
         ("replay simple simple simple --seed 1 --watch --format csv", "prints nothing"),
         ("play simpel", "Did you mean 'simple'"),
         ("play simple:limit=0..9", "Give one value"),
-        ("play simple simple --rules eaai", "you and 1 more"),
+        ("play simple simple --rules eaai", "room for 1 more"),
         ("play runs/none", "holds no saved game"),
         ("play game --seed 1", "has its own seed"),
         ("play simple --out game", "holds a game that you played"),
@@ -262,7 +262,7 @@ def test_refusals(cli, line, words):
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        ({"format": 2}, "newer format"),
+        ({"format": 3}, "newer format"),
         ({"engine": 0}, "behaviour has changed"),
         ({"seed": -1}, "is damaged"),
         ({"opponents": []}, "is damaged"),
