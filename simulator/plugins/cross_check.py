@@ -149,7 +149,7 @@ _NO_PROBES = Probes()
 
 
 def note_python(reason: str) -> None:
-    note(f"Note: {reason} So it plays as Python, which is about 3 to 100 times as slow.")
+    note(f"Note: {reason} So it plays as Python, which is about 5 to 200 times as slow.")
 
 
 def _remember_alike(compiled: Any, python: Any) -> bool:
