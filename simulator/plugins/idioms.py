@@ -6,8 +6,12 @@ The original is what compiled play is checked against, so a rewriting that stray
 import ast
 import builtins
 import copy
+import random
 import re
+from collections import namedtuple
 from contextlib import suppress
+from dataclasses import fields, is_dataclass
+from functools import cache
 from itertools import combinations
 from statistics import fmean, mean
 from types import CodeType, FunctionType, ModuleType
@@ -100,14 +104,28 @@ def _get(table: Any, key: Any, default: Any = None) -> Any:
     return _look_up(table, key) if key in table[0] else default
 
 
-_OURS = {any: _any, all: _all, mean: _mean, fmean: _mean}
+@register_jitable
+def _choice(items: Any) -> Any:
+    return items[random.randrange(len(items))]
+
+
+@cache
+def _as_named_tuple(kind: Any) -> Any:
+    return namedtuple(kind.__name__, [field.name for field in fields(kind)])
+
+
+_OURS = {any: _any, all: _all, mean: _mean, fmean: _mean, random.choice: _choice}
 _TAKE_GENERATORS = (*_OURS, sum, min, max, list, sorted, set)
 
 
 def frozen(value: Any) -> Any:
-    """A list or a set from the top of a file, in a form that compiled code can only read."""
+    """A list, set or dataclass from the top of a file, as compiled code can read it."""
     if isinstance(value, CardSet):
         return int(value)
+    if is_dataclass(type(value)):
+        return _as_named_tuple(type(value))(
+            *(frozen(getattr(value, it.name)) for it in fields(value))
+        )
     if type(value) not in (list, set, frozenset) or not value:
         return value
     items = list(map(frozen, value))
@@ -178,6 +196,25 @@ class _Rewriter(ast.NodeTransformer):
     def visit_keyword(self, node: ast.keyword) -> ast.AST:
         if node.arg == "dtype" and any(self._value(node.value) is it for it in (int, float, bool)):
             node.value = self._new(node, "{kind}", kind=np.dtype(self._value(node.value)).type)
+        return self.generic_visit(node)
+
+    def visit_SetComp(self, node: ast.SetComp) -> ast.AST:
+        return self.visit(self._new(node, "set({x})", x=ast.ListComp(node.elt, node.generators)))
+
+    def visit_If(self, node: ast.If) -> Any:
+        """numba cannot type a `:=` in a condition, so one that comes first is made a statement."""
+        self.generic_visit(node)
+        holder, side = (node.test, "left") if isinstance(node.test, ast.Compare) else (node, "test")
+        if not isinstance(named := getattr(holder, side), ast.NamedExpr):
+            return node
+        setattr(holder, side, self._new(named, named.target.id))
+        return [ast.copy_location(ast.Assign([named.target], named.value), node), node]
+
+    def visit_Expr(self, node: ast.Expr) -> ast.AST:
+        if found := re.fullmatch(r"(\w+)\.sort\((.*key=.*)\)", ast.unparse(node)):
+            call = self._new(node, "{x}", x=ast.parse(f"sorted({found[1]}, {found[2]})"))
+            whole = ast.Subscript(self._new(node, found[1]), ast.Slice(), ast.Store())
+            return self.generic_visit(ast.copy_location(ast.Assign([whole], call), node))
         return self.generic_visit(node)
 
     def visit_For(self, node: ast.For | ast.comprehension) -> ast.AST:

@@ -21,6 +21,20 @@ IDIOMS = {
     "list": ("L = [9, 9, 7, 5, 3]", "view.deadwood <= L[min(view.turn, 4)]"),
     "long list": ("L = [n % 9 for n in range(500)]", "view.deadwood <= L[view.hand % 499]"),
     "rows": ("L = [[9, 4], [3, 8]]", "view.deadwood <= L[view.turn % 2][view.seat % 2]"),
+    "walrus": (
+        "",
+        "late(view.turn)\ndef late(n):\n    if (n := n - 3) > 2: return True\n    return n < 0",
+    ),
+    "sort": (
+        "def low(x):\n    x.sort(key=lambda c: -value_of(c))\n    return x[0]",
+        "low(list(each(view.hand))) < 30",
+    ),
+    "choice": ("import random", "random.choice([3, 5, 9]) >= view.deadwood"),
+    "set of": ("", "len({rank_of(c) for c in each(view.hand)}) < 6"),
+    "dataclass": (
+        "import dataclasses as d\n@d.dataclass\nclass S:\n    n: int\nA = S(6)",
+        "view.deadwood < A.n",
+    ),
     "dict": ("D = {1: 9, 2: 7}", "view.deadwood <= (D[view.turn] if view.turn in D else 4)"),
     "get": ("D = {3: 2, 4: 9}", "view.deadwood + len(D) <= D.get(view.turn, 8)"),
     "items": ("D = {3: 2, 6: 9}", "any(view.turn > t and view.deadwood < n for t, n in D.items())"),
