@@ -215,3 +215,17 @@ def python_caller(function: Callable[[int, int, int], int]) -> Callable[[int, An
         return number
 
     return intrinsic(lambda typer, number, a, b: (types.int64(types.int64, a, b), emit))
+
+
+@intrinsic
+def tried(typer: Any, function: Any, record: Any) -> Any:
+    """`function(record)`, and whether it failed. A `try` is far slower to compile."""
+    called = typer.resolve_function_type(function, (record,), {})
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        code = function.dispatcher.overloads[called.args]
+        context.add_linking_libs([code.library])
+        status, answer = context.call_internal_no_propagate(builder, code.fndesc, called, args[1:])
+        return context.make_tuple(builder, signature.return_type, [answer, status.is_error])
+
+    return types.Tuple([types.int64, types.boolean])(function, record), emit

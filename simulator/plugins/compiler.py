@@ -14,11 +14,13 @@ from gin_sim.simulator.jit.dispatchers import (
     answers_of,
     from_source,
     is_jitted,
+    machine_code,
     new_dispatcher,
     numba_options,
     python_of,
 )
 from gin_sim.simulator.jit.extending import register_jitable
+from gin_sim.simulator.jit.intrinsics import tried
 from gin_sim.simulator.jit.probes import Probes
 from gin_sim.simulator.notation import CardSet
 from gin_sim.simulator.plugins.capture import Capture
@@ -42,10 +44,7 @@ _READ = {int: "{}", bool: "{} != 0", float: "np.int64({}).view(np.float64)"}
 _CHECKED_CALL = """
     attempt, events = new_attempt(), count_events()
     keep(attempt.before, seat.player_view)
-    try:
-        attempt.move, attempt.has_failed = {answer}, False
-    except Exception:
-        attempt.has_failed = True
+    attempt.move, attempt.has_failed = tried(answer, seat)
     if attempt.has_failed or count_events() != events:
         return check(handle, seat, attempt)
     return attempt.move
@@ -130,11 +129,8 @@ def _linked(code: Code) -> Any:
     return _kept(dispatcher, code) if is_public else dispatcher
 
 
-def adapter(name: str, decide: Any, decision: str, code: Code | None = None, **check: Any) -> Any:
-    """Shows `decide` the seat's view alone, and spreads the parameters into its keywords.
-
-    `check` has the names that `_CHECKED_CALL` needs, for an author's code.
-    """
+def adapter(name: str, decide: Any, decision: str, code: Code | None = None) -> Any:
+    """Shows `decide` the seat's view alone, and spreads the parameters into its keywords."""
     column, names = CALLS.index(decision), {"__name__": __name__, "decide": decide, "np": np}
     keywords = "".join(
         f", {each.name}=" + _READ[each.kind].format(f"seat.policy.parameters[{row}, {column}]")
@@ -145,9 +141,8 @@ def adapter(name: str, decide: Any, decision: str, code: Code | None = None, **c
     starts = [
         f"start_{each}(seat.player_view)" for each in generators_of(code.draws if code else ())
     ]
-    body = _CHECKED_CALL.format(answer=answer) if check else f"\n    return {answer}"
     names |= {"start_numpy": start_numpy, "start_random": start_random, "as_word": _as_word}
-    return from_source(f"def {name}(seat):\n    {'; '.join(starts)}{body}", names | check)
+    return from_source(f"def {name}(seat): {'; '.join([*starts, f'return {answer}'])}", names)
 
 
 @register_jitable(forceinline=True)
@@ -159,15 +154,21 @@ def compiled_built_in(function: FunctionType, arguments: int) -> Any:
     """A helper of one of our strategies, compiled for calls from Python."""
     code, names = code_of({"helper": function}, True), ", ".join(f"a{n}" for n in range(arguments))
     source = f"def helper_{code.label}({names}): return helper({names})"
-    return _kept(from_source(source, {"__name__": __name__, **jitted(code).functions}), code)
+    return _kept(
+        from_source(source, {"__name__": __name__, **jitted(code).functions}, for_python=True), code
+    )
 
 
 def compile_decision(code: Code, decision: str, **check: Any) -> tuple[int, Any]:
-    """The address, and the dispatcher that keeps it alive."""
+    """The address, and the dispatcher that keeps it alive. `check` is for `_CHECKED_CALL`."""
     function, decide = code.functions[decision], jitted(code).functions[decision]
-    entry = adapter(f"{decision}_{code.label}", decide, decision, code, **check)
+    entry = adapter(f"{decision}_{code.label}", decide, decision, code)
     try:
         jitted(code).fix_signatures()
+        if check:
+            machine_code(entry, Seat)
+            names = check | {"__name__": __name__, "tried": tried, "answer": entry}
+            entry = from_source(f"def checked_{entry.__name__}(seat):{_CHECKED_CALL}", names)
         return address_of(_kept(entry, code) if code.built_in else entry, Seat), entry
     except Exception as error:
         used = Fingerprint(code.functions, by_name=not code.built_in).functions

@@ -187,7 +187,7 @@ def test_a_rare_difference_ends_in_pythons_numbers(write, answer):
     assert python != numbers(write("unchecked.py", f"COMPILE = True{source}"), **LONG_GAMES)
 
 
-@pytest.mark.parametrize("compile", ["", "COMPILE = True"])
+@pytest.mark.parametrize("compile", ["# as it comes", "COMPILE = True"])
 @pytest.mark.parametrize(
     "spelling",
     [
@@ -201,7 +201,7 @@ def test_a_rare_difference_ends_in_pythons_numbers(write, answer):
 )
 def test_an_index_out_of_range_is_an_error(write, spelling, compile):
     write("mine.py", compile + textwrap.dedent(RARELY.format(f"n < 8 or {spelling} > 0")))
-    with pytest.raises(gin_sim.JobFailed, match=r"(?s)line 8.*IndexError"):
+    with pytest.raises(gin_sim.JobFailed, match=r"(?s)line 9.*IndexError"):
         numbers("mine.py", **LONG_GAMES)
 
 

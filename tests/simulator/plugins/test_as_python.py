@@ -241,7 +241,8 @@ def test_a_stuck_decision_is_named_and_ends_by_ctrl_c_or_the_time_limit(write, s
         "check mine.py",
     ],
 )
-def test_the_time_limit_names_the_line_of_a_python_loop(cli, write, no_time_to_load, command):
-    write("mine.py", "COMPILE = False\ndef knock(view):\n    while True: pass")
+def test_the_time_limit_names_the_line_of_a_python_loop(cli, write, command):
+    stuck = "def knock(view):\n    view.memory[0] += 1\n    while view.memory[0] > 1: pass"
+    write("mine.py", f"COMPILE = False\n{stuck}\n    return False")  # not in its first call
     message = cli.failure(f"{command} --time-limit 0.2", 1)
-    assert "passed the time limit" in message and "line 3" in message
+    assert "passed the time limit" in message and "line 4" in message
