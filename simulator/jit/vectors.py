@@ -137,8 +137,11 @@ def picked(typer: Any, vector: Any, low: Any, high: Any) -> Any:
         words = ir.VectorType(ir.IntType(64), 2)(None)
         for place in (0, 1):
             words = builder.insert_element(words, args[1 + place], ir.IntType(32)(place))
-        bits = builder.bitcast(words, ir.VectorType(ir.IntType(1), WIDTH))
-        return builder.select(bits, args[0], args[0].type(None))
+        # Not a cast to a vector of bits, which without AVX-512 is done one bit at a time.
+        lanes, shorts = args[0].type, builder.bitcast(words, ir.VectorType(ir.IntType(16), 8))
+        spread = _pick(builder, shorts, [at // 16 for at in range(WIDTH)])
+        bits = builder.and_(spread, lanes([1 << at % 16 for at in range(WIDTH)]))
+        return builder.select(builder.icmp_signed("!=", bits, lanes(None)), args[0], lanes(None))
 
     return _SHORTS(_SHORTS, types.int64, types.int64), emit
 
