@@ -36,10 +36,17 @@ from gin_sim.simulator.job.manifest import (
     spec,
 )
 from gin_sim.simulator.job.sources import written_file
-from gin_sim.simulator.job.tally import JobState
+from gin_sim.simulator.job.tally import JobState, Tally
 from gin_sim.simulator.methods import position_values
-from gin_sim.simulator.methods.knock_cards.card import KnockCard, always, cell_rows, fit, line_rows
-from gin_sim.simulator.methods.knock_cards.forks import Forks, SingleHands
+from gin_sim.simulator.methods.knock_cards.card import (
+    KnockCard,
+    always,
+    cell_rows,
+    choices_of,
+    fit,
+    line_rows,
+)
+from gin_sim.simulator.methods.knock_cards.forks import Forks, SingleHands, saved_as
 from gin_sim.simulator.methods.knock_cards.strategy_file import strategy_file
 from gin_sim.simulator.plugins.strategy import Strategy
 from gin_sim.simulator.runner.batch import IMAGINED
@@ -81,10 +88,18 @@ class CardLine(Turns):
     calls: list[Call]
 
 
+class OpponentsCard(TypedDict):
+    against: str
+    card: list[Cell]
+    lines: list[CardLine]
+    keep_low: Turns | None
+
+
 class SolveSummary(Summary, Improvement):
     against: list[str]
     strategy: str | None
-    card: list[Cell]
+    cards: list[OpponentsCard]  # one for each different opponent
+    card: list[Cell]  # this and the next two are those of the first
     lines: list[CardLine]
     keep_low: Turns | None
     at_once: Point | None  # the same card play, knocking as soon as it may
@@ -109,7 +124,7 @@ def solve(
 
     Args:
         spec: Whose draws and discards to keep: a name or a file.
-        against: The opposition. One fills every other seat.
+        against: The opposition. One fills every other seat, and two different ones get a card each.
         objective: What to play for: "wins", or net "points".
         scores: Start in mid-game, with these. The player under test is 0, and `against` 1 and 2.
         dealer: Who deals the next hand, in that order.
@@ -123,7 +138,8 @@ def solve(
     """
     job, strategies = new_request("solve", [spec], against, options, DEFAULT_GAMES["solve"])
     start = read_start(job.rules, scores, dealer, resting, boxes)
-    job = replace(job, objective=read_objective(objective), start=start, settings={"at_once": True})
+    settings = {"at_once": True, "card_each": len(set(map(job.identity, job.against))) > 1}
+    job = replace(job, objective=read_objective(objective), start=start, settings=settings)
     return launch(KIND, (job, strategies), options)
 
 
@@ -143,6 +159,12 @@ def _to_play_on(strategy: Strategy) -> dict[str, int]:
     return {"until": 0} if is_told else {}
 
 
+def _opponents(job: Job) -> list[str]:
+    """Whom each card is for. A job that release 1.1.0 began has one card for both."""
+    names = [player.name for player in job.against]
+    return names if job.settings.get("card_each") else [" and ".join(dict.fromkeys(names))]
+
+
 def _plan(job: Job, stages: Stages) -> None:
     (player,), limit = job.entrants, job.rules["knock_limit"]
     limit = limit if isinstance(limit, int) else MOST_DEADWOOD_TO_KNOCK
@@ -153,22 +175,25 @@ def _plan(job: Job, stages: Stages) -> None:
     stage = Stage("hands", job.seed, [before], hands_per_block=hands)
     results = stages.play(stage, hands, extra=SingleHands(hands)).extra["results"]
 
-    card, sums, later = always(limit), np.zeros(()), 2 * job.games
+    each = range(len(_opponents(job)))
+    cards, sums, later = [always(limit) for _ in each], np.zeros(()), 2 * job.games
     for number, share in enumerate(ROUNDS):
         games = -(-job.games * share // sum(ROUNDS))
         later -= games
         stage = Stage(IMAGINED, derived_seed(job.seed, f"round {number}"), [playing_on])
-        found = stages.play(stage, games, later, Forks(card.choices, results)).extra
-        sums = KEPT * sums + found["sums"]
+        found = stages.play(stage, games, later, Forks(choices_of(cards), results)).extra
+        sums = KEPT * sums + np.array([found[saved_as("sums", at)] for at in each])
         if "card" not in found:  # one that was saved stays, however a later release would fit it
-            found |= fit(sums, limit).as_arrays()
-        card = KnockCard.of_arrays(found)
+            for at in each:
+                found |= fit(sums[at], limit).as_arrays(at)
+        cards = [KnockCard.of_arrays(found, at) for at in each]
 
     source = job.strategies[player.strategy].source
     if Path(source).is_absolute():  # so that the two can be moved together
         source = os.path.relpath(source, stages.folder.resolve())
     comment = origin_comment(job, KIND.flags(job))
-    text = strategy_file(card, spec(source, player.given), to_play_on, comment)
+    named = list(zip(_opponents(job), cards, strict=True))
+    text = strategy_file(named, spec(source, player.given), to_play_on, comment)
     solved = stages.enlist("solved", lambda stem: {f"{stem}.py": text.encode()})
     tables = [before, Table(job.facing(solved))]
     if job.settings:  # a job of format 2 has no such table
@@ -177,21 +202,22 @@ def _plan(job: Job, stages: Stages) -> None:
     stages.play(on_fresh_deals(job, tables), -(-job.games // 2))
 
 
+def _card_in(tally: Tally, number: int) -> Row:
+    lines, (first, until) = KnockCard.of_arrays(tally.extra, number)
+    judged = lines, tally.extra[saved_as("sums", number)], tally.group_blocks
+    keep_low = {"first_turn": first, "last_turn": until} if until else None
+    return {"card": cell_rows(*judged), "lines": line_rows(*judged), "keep_low": keep_low}
+
+
 def _summarise(state: JobState) -> Row:
     job, last = state.job, state.counted[-1]
     summary: Row = {"against": [player.name for player in job.against]}
-    summary |= {
-        "card": [],
-        "lines": [],
-        "keep_low": None,
-        "at_once": None,
-        "gain_over_at_once": None,
-    }
+    summary |= {"cards": [], "card": [], "lines": [], "keep_low": None}
+    summary |= {"at_once": None, "gain_over_at_once": None}
     for tally in [each for each in state.tallies if "card" in each.extra][-1:]:
-        lines, (first, until) = KnockCard.of_arrays(tally.extra)
-        judged = lines, tally.extra["sums"], tally.group_blocks
-        summary |= {"card": cell_rows(*judged), "lines": line_rows(*judged)}
-        summary["keep_low"] = {"first_turn": first, "last_turn": until} if until else None
+        cards = [_card_in(tally, at) for at in range(len(_opponents(job)))]
+        named = zip(_opponents(job), cards, strict=True)
+        summary |= cards[0] | {"cards": [{"against": name} | card for name, card in named]}
     if last.stage.tables[AT_ONCE:]:
         summary["at_once"] = sweeps.points(job, last)[AT_ONCE]
         summary["gain_over_at_once"] = gain(Measure(job, last), over=AT_ONCE)

@@ -1,5 +1,7 @@
 """What `solve` shows."""
 
+from functools import partial
+
 from gin_sim.reports.improvement import gain_chart, improvement, which_to_use
 from gin_sim.reports.layout import ChartEntry, Layout
 from gin_sim.reports.solve import tables
@@ -12,7 +14,9 @@ def what_the_card_does(study: Study) -> str:
         so_far = "This is the card so far. It has not been checked on fresh deals yet."
         return so_far if summary["card"] else "There is no card yet."
     if not _knocks_by_its_own_rule(study):
-        return improvement(study, "Knocking by this card")
+        return improvement(
+            study, "Knocking by these cards" if summary["cards"][1:] else "Knocking by this card"
+        )
     lead = summary["gain_over_at_once"]
     verdict = {
         "better": "This card beats knocking at once",
@@ -34,7 +38,8 @@ def _knocks_by_its_own_rule(study: Study) -> bool:
 
 def cautions(study: Study) -> list[str]:
     said = []
-    if any(set(line["calls"]) == {"thin"} for line in study.summary["lines"]):
+    lines = [line for each in study.summary["cards"] for line in each["lines"]]
+    if any(set(line["calls"]) == {"thin"} for line in lines):
         said.append("A line marked ? on every turn is a guess. More --games would settle it.")
     if _knocks_by_its_own_rule(study):
         gain, objective = study.summary["gain"], study.objective
@@ -50,15 +55,21 @@ def cautions(study: Study) -> list[str]:
 def _charts(study: Study) -> list[ChartEntry]:
     from gin_sim.reports.solve import charts
 
-    card = ChartEntry("card", "The knock card", charts.card, ("card", "lines"))
-    return [card, *gain_chart(study, "What it gains", "With the card, and without it", "gain")]
+    cards = [ChartEntry("card", "The knock card", charts.card, ("card", "lines"))]
+    if study.summary["cards"][1:]:
+        draw = partial(charts.card, number=1)
+        cards.append(ChartEntry("second_card", "The second card", draw, ("card", "lines")))
+    return [*cards, *gain_chart(study, "What it gains", "With the card, and without it", "gain")]
 
 
 LAYOUT = Layout(
     finding=what_the_card_does,
     remarks=cautions,
     tables=(tables.card, tables.lines, tables.gain),
-    at_a_glance=lambda study: [tables.lines(study), tables.gain(study)],
+    at_a_glance=lambda study: [
+        *(tables.lines_of(study, [each]) for each in study.summary["cards"]),
+        tables.gain(study),
+    ],
     charts=_charts,
     advice=which_to_use,
 )

@@ -9,7 +9,7 @@ from pandas import DataFrame
 
 from gin_sim.reports import marks
 from gin_sim.reports.figure import COLOURS, INK, Chart, key, new_chart
-from gin_sim.reports.solve.tables import how_to_wait, span
+from gin_sim.reports.solve.tables import against, how_to_wait, span
 from gin_sim.reports.study import Study
 from gin_sim.simulator.jit.records import Floats
 
@@ -22,12 +22,15 @@ def _faded(colour: Floats) -> Floats:
     return 1 - FADED * (1 - colour)
 
 
-def card(study: Study, cells: DataFrame, lines: DataFrame) -> Chart:
+def card(study: Study, cells: DataFrame, lines: DataFrame, number: int = 0) -> Chart:
+    found = (study.summary["cards"] or [{"keep_low": None}])[number]
+    size = len(study.summary["card"])  # the table has one card after the other
+    cells = cells.iloc[number * size : (number + 1) * size]
     caption = (
         f"For the card play of {study.swept}, against {study.opposition}, playing for "
         f"{study.objective.name}. Outs are the unseen cards that would give gin. Each cell is "
         "judged alone here, so fewer are clear than in the table, whose lines pool them."
-    ) + how_to_wait(study)
+    ) + how_to_wait(study, found)
     legend = {
         "knock": Patch(color=tuple(KNOCK)),
         "play on": Patch(color=tuple(PLAY_ON)),
@@ -35,7 +38,7 @@ def card(study: Study, cells: DataFrame, lines: DataFrame) -> Chart:
         "a close play on": Patch(color=tuple(_faded(PLAY_ON))),
         "hardly met": key(**THIN),
     }
-    chart = new_chart(study, "When to knock", caption, 4.6, legend)
+    chart = new_chart(study, f"When to knock{against(study, found)}", caption, 4.6, legend)
     panels = chart.subplots(2, 3, sharex=True, sharey=True)
     for axes in panels[-1]:
         axes.set_xlabel("Your own turn")

@@ -3,6 +3,7 @@
 from gin_sim.reports.improvement import fresh_deals
 from gin_sim.reports.listing import Column, Listing, words
 from gin_sim.reports.study import Study
+from gin_sim.simulator.notation import one_line
 from gin_sim.simulator.stats.summaries import Row
 
 _CELL_KEYS = ["turn", "deadwood", "gin_outs", "knock", "call", "chances", "gain", "low", "high"]
@@ -10,8 +11,17 @@ _MARKS = {(True, "clear"): "K", (True, "close"): "k", (False, "clear"): "-", (Fa
 THIN = "?"
 
 
+def _rows(cards: list[Row], key: str) -> list[Row]:
+    return [row | {"against": each["against"]} for each in cards for row in each[key]]
+
+
 def card(study: Study) -> Listing:
-    return Listing(study.summary["card"], keys=_CELL_KEYS)
+    return Listing(_rows(study.summary["cards"], "card"), keys=[*_CELL_KEYS, "against"])
+
+
+def against(study: Study, found: Row) -> str:
+    """The end of a title, where there is a card for each opponent."""
+    return f" against {one_line(found['against'])}" if study.summary["cards"][1:] else ""
 
 
 def span(low: int, high: int, top: int | None = None) -> str:
@@ -33,17 +43,21 @@ def turns_in_words(turns: Row, is_open: int) -> str:
     return f"up to turn {last}" if first == 1 else f"on turns {first}–{last}"
 
 
-def how_to_wait(study: Study) -> str:
+def how_to_wait(study: Study, found: Row) -> str:
     """A sentence, if the card asks for more than the player's usual discards."""
-    if not (turns := study.summary["keep_low"]):
+    if not (turns := found["keep_low"]):
         return ""
-    when = turns_in_words(turns, len(study.summary["lines"][0]["calls"]))
-    advice = " When you pass up a knock, discard for the least deadwood"
+    when = turns_in_words(turns, len(found["lines"][0]["calls"]))
+    advice = f" When you pass up a knock{against(study, found)}, discard for the least deadwood"
     return f"{advice}." if when == "always" else f"{advice} {when}."
 
 
 def lines(study: Study) -> Listing:
-    rows = study.summary["lines"]
+    return lines_of(study, study.summary["cards"])
+
+
+def lines_of(study: Study, cards: list[Row]) -> Listing:
+    rows = _rows(cards, "lines")
     if not rows:
         return Listing([])
     most_outs, last_turn = rows[-1]["most_outs"], len(rows[0]["calls"])
@@ -62,7 +76,13 @@ def lines(study: Study) -> Listing:
         "Outs are the unseen cards that would give gin. Under each of your own turns, K is knock "
         "and - is play on; k and ~ are close calls, and ? was hardly met."
     )
-    return Listing(rows, "The knock card", shown, note + how_to_wait(study))
+    waits = "".join(how_to_wait(study, each) for each in cards)
+    if cards[1:]:
+        opponents = words("Against", (one_line(row["against"]) for row in rows))
+        return Listing(rows, "The knock cards", [opponents, *shown], note + waits)
+    is_last = cards[0] is study.summary["cards"][-1]  # the note serves for both
+    title = f"The knock card{against(study, cards[0])}"
+    return Listing(rows, title, shown, note + waits if is_last else waits.strip())
 
 
 def gain(study: Study) -> Listing:

@@ -20,6 +20,7 @@ from gin_sim.simulator.methods.knock_cards.forks import (
     SHEET_GAMES,
     Choices,
     KnockGrid,
+    saved_as,
 )
 from gin_sim.simulator.stats import intervals
 from gin_sim.simulator.stats.measures import columns
@@ -57,17 +58,19 @@ class KnockCard(NamedTuple):
     lines: list[CardRule]
     keeps_low: tuple[int, int]  # the first and last turn on which to wait with the least deadwood
 
-    @property
-    def choices(self) -> Choices:
-        return Choices(knocks_of(self.lines), _IN_SPAN[SPANS.index(self.keeps_low)])
-
-    def as_arrays(self) -> Arrays:
-        return {"card": np.array(self.lines), "keeps_low": np.array(self.keeps_low)}
+    def as_arrays(self, number: int) -> Arrays:
+        arrays = {"card": self.lines, "keeps_low": self.keeps_low}
+        return {saved_as(name, number): np.array(each) for name, each in arrays.items()}
 
     @classmethod
-    def of_arrays(cls, saved: Arrays) -> Self:
-        lines = [CardRule(*line) for line in saved["card"].tolist()]
-        return cls(lines, tuple(saved["keeps_low"].tolist()))
+    def of_arrays(cls, saved: Arrays, number: int) -> Self:
+        lines, keeps_low = (saved[saved_as(key, number)].tolist() for key in ("card", "keeps_low"))
+        return cls([CardRule(*line) for line in lines], tuple(keeps_low))
+
+
+def choices_of(cards: list[KnockCard]) -> Choices:
+    knocks = np.array([knocks_of(card.lines) for card in cards])
+    return Choices(knocks, _IN_SPAN[[SPANS.index(card.keeps_low) for card in cards]])
 
 
 def always(limit: int) -> KnockCard:

@@ -18,7 +18,7 @@ from gin_sim.simulator.engine.melds import discard_and_deadwood
 from gin_sim.simulator.engine.rules import MOST_DEADWOOD_TO_KNOCK
 from gin_sim.simulator.engine.scoresheet import is_over
 from gin_sim.simulator.engine.state import GameState
-from gin_sim.simulator.engine.step import choose_move, make_move, next_hand
+from gin_sim.simulator.engine.step import choose_move, make_move, mover_and_rival, next_hand
 from gin_sim.simulator.engine.view import Phase
 from gin_sim.simulator.jit.decorators import compiled
 from gin_sim.simulator.jit.intrinsics import copy_record
@@ -39,17 +39,21 @@ KnockGrid = NDArray[np.bool_]  # by cell
 
 
 class Choices(NamedTuple):
+    """By card. There is one for each opponent, or one for both."""
+
     knocks: KnockGrid
-    # By turn: whether to wait with the least deadwood, for an undercut, or discard as usual.
+    # And by turn: whether to wait with the least deadwood, for an undercut, or discard as usual.
     keeps_low: NDArray[np.bool_]
 
 
 @compiled
-def _cell(game: GameState, kept: Cards) -> tuple[int, int, int]:
-    me, outs = game.seats[game.hand.mover], 0
+def _cell(game: GameState, kept: Cards, choices: Choices) -> tuple[int, int, int, int]:
+    """With the number of its card in front."""
+    (me, rival), outs = mover_and_rival(game), 0
     for card in each(DECK & ~(game.hand.seen | me.cards)):
         outs += discard_and_deadwood(kept | bit(card), NO_CARD)[1] == 0
-    return min(outs, MOST_OUTS), me.deadwood - 1, min(me.turn, LAST_TURN) - 1
+    number = min(game.sheet.players[rival.number], len(choices.knocks)) - 1
+    return number, min(outs, MOST_OUTS), me.deadwood - 1, min(me.turn, LAST_TURN) - 1
 
 
 @compiled
@@ -61,8 +65,8 @@ def _could_knock(game: GameState, seat: int) -> bool:
 
 
 @compiled
-def _cell_after_best_discard(game: GameState) -> tuple[int, int, int]:
-    return _cell(game, game.seats[game.hand.mover].cards ^ bit(game.hand.best_discard))
+def _cell_after_best_discard(game: GameState, choices: Choices) -> tuple[int, int, int, int]:
+    return _cell(game, game.seats[game.hand.mover].cards ^ bit(game.hand.best_discard), choices)
 
 
 @compiled
@@ -70,12 +74,12 @@ def _move_by_card(game: GameState, seat: int, choices: Choices) -> int:
     """As the written strategy file plays."""
     hand, me = game.hand, game.seats[seat]
     if hand.mover == seat and hand.phase == Phase.KNOCK:
-        return int(choices.knocks[_cell(game, me.cards)])
+        return int(choices.knocks[_cell(game, me.cards, choices)])
     if hand.mover == seat and hand.phase == Phase.DISCARD and me.deadwood == 0:
         return hand.best_discard
     if _could_knock(game, seat):
-        cell = _cell_after_best_discard(game)
-        if choices.knocks[cell] or choices.keeps_low[cell[2]]:
+        cell = _cell_after_best_discard(game, choices)
+        if choices.knocks[cell] or choices.keeps_low[cell[0], cell[3]]:
             return hand.best_discard
     return choose_move(game)
 
@@ -109,7 +113,11 @@ def _fork(
 
     The forks are played in `game` itself, where a strategy's fault is looked for.
     """
-    before, cell, best = scratch_game(), _cell_after_best_discard(game), game.hand.best_discard
+    before, cell, best = (
+        scratch_game(),
+        _cell_after_best_discard(game, choices),
+        game.hand.best_discard,
+    )
     copy_record(before, game)
     card = choose_move(game)
     as_usual = kept_low = _worth_of_move(game, card, False, choices, results, for_points, key)
@@ -121,7 +129,9 @@ def _fork(
     copy_record(game, before)
 
     sums[cell][CHANCES] += 1
-    sums[cell][KNOCKING] += knocked - (kept_low if choices.keeps_low[cell[2]] else as_usual)
+    sums[cell][KNOCKING] += knocked - (
+        kept_low if choices.keeps_low[cell[0], cell[3]] else as_usual
+    )
     sums[cell][KEEPING_LOW] += kept_low - as_usual
 
 
@@ -137,7 +147,7 @@ def _play_and_fork(
     key: int,
     sums: Ints,
 ) -> None:
-    """Add to `sums`, which are by cell, kind of sum and group."""
+    """Add to `sums`, which are by card, cell, kind of sum and group."""
     for number in range(start, stop):
         begin_game(game, setup, number)
         group, seat, luck = number // setup.games_per_block % CELL_GROUPS, 0, substream(key, number)
@@ -152,8 +162,9 @@ def _play_and_fork(
             next_hand(game)
 
 
-def _new_sums() -> Ints:
-    return np.zeros((*CELLS, 3, CELL_GROUPS), np.int64)
+def saved_as(name: str, number: int) -> str:
+    """The key of one card's array, in a checkpoint."""
+    return f"{name}{number + 1}" if number else name
 
 
 @dataclass(frozen=True)
@@ -165,19 +176,23 @@ class Forks:
     round_blocks = 0
 
     def start(self) -> Arrays:
-        return {"sums": _new_sums()}
+        return {saved_as("sums", number): sums for number, sums in enumerate(self._new_sums())}
+
+    def _new_sums(self) -> Ints:
+        return np.zeros((*self.choices.knocks.shape, 3, CELL_GROUPS), np.int64)
 
     def player(self, state: Arrays) -> Any:
         return self._play
 
     def _play(self, seated: SeatedTable, games: range) -> Ints:
-        sums, for_points = _new_sums(), seated.job.objective == "points"
+        sums, for_points = self._new_sums(), seated.job.objective == "points"
         by_card = self.choices, self.results, for_points, derived_seed(seated.seed, "sheets")
         _play_and_fork(seated.setup, seated.game, games.start, games.stop, *by_card, sums)
         return sums
 
     def add(self, state: Arrays, played: Ints, blocks: range) -> None:
-        state["sums"] += played
+        for number, sums in enumerate(played):
+            state[saved_as("sums", number)] += sums
 
 
 @dataclass(frozen=True)
