@@ -9,10 +9,12 @@ import numpy as np
 from gin_sim.request.remembered_hand import Remembered
 from gin_sim.simulator.engine.blocks import begin_game
 from gin_sim.simulator.engine.cards import NO_CARD
+from gin_sim.simulator.engine.scoresheet import is_over
 from gin_sim.simulator.engine.state import GameState
-from gin_sim.simulator.engine.step import choose_move, make_move, show
+from gin_sim.simulator.engine.step import choose_move, make_move, next_hand, show
 from gin_sim.simulator.engine.view import Phase, View
 from gin_sim.simulator.jit.decorators import compiled
+from gin_sim.simulator.methods.advice.position import Position, position_of
 from gin_sim.simulator.notation import card_names
 from gin_sim.simulator.runner.seated_table import SeatedTable
 
@@ -34,8 +36,22 @@ def decisions(seated: SeatedTable, *phases: Phase) -> Iterator[View]:
     for number in itertools.count():
         begin_game(game, seated.setup, number)
         while _play_until(game, sum(1 << phase for phase in phases)):
+            game["seats"]["player_view"]["who"] = 0  # or a judge would measure each seating anew
             yield game.seats.view(np.recarray)[game.hand.mover].player_view
             make_move(game, choose_move(game))
+
+
+def positions(seated: SeatedTable, *phases: Phase) -> Iterator[Position]:
+    """The same through whole games, and so at all scores."""
+    game: Any = seated.game
+    for number in itertools.count():
+        begin_game(game, seated.setup, number)
+        while not is_over(game.sheet):
+            while _play_until(game, sum(1 << phase for phase in phases)):
+                view = game.seats.view(np.recarray)[game.hand.mover].player_view
+                yield position_of(view, game.sheet.boxes.tolist())
+                make_move(game, choose_move(game))
+            next_hand(game)
 
 
 def everything_in(view: Any) -> Remembered:

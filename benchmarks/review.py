@@ -10,13 +10,12 @@ from tempfile import TemporaryDirectory
 import click
 
 import gin_sim
-from gin_sim.commands.advise import new_adviser
+from gin_sim.commands.advise import new_judge
 from gin_sim.player import LoadedPlayer
 from gin_sim.request.defaults import OPPONENT
 from gin_sim.simulator.job.rulebook import preset
 from gin_sim.simulator.methods.advice.position import position_of
 from gin_sim.simulator.store.played_game import Opponent, SavedGame
-from gin_sim.tui.coach import SAMPLES, verdict
 from gin_sim.tui.match import Match
 
 
@@ -34,10 +33,10 @@ def blunders(view: gin_sim.View) -> dict[str, int]:
 @click.command(help=__doc__)
 @click.option("--player", default=OPPONENT, show_default=True, help="In all three seats.")
 @click.option("--games", default=3, show_default=True)
-@click.option("--seed", default=100, show_default=True, help="Of the first game.")
+@click.option("--seed", default=505, show_default=True, help="Of the first game.")
 def main(player: str, games: int, seed: int) -> None:
     rules, prices = preset("cutthroat"), defaultdict(list)
-    adviser = new_adviser(rules, [player], samples=SAMPLES)
+    judge = new_judge(rules, [player], workers=1)
     for number in range(seed, seed + games):
         rivals = [Opponent(player, player)] * 2
         record = SavedGame(rules=rules, seed=number, objective="wins", opponents=rivals)
@@ -49,13 +48,14 @@ def main(player: str, games: int, seed: int) -> None:
                 match.let_others_play(match.hand)
         for decision in match.decisions:
             position = position_of(decision.view, decision.boxes)
-            ranked = next(iter(adviser.rank(position).questions.values()))
+            ranking = judge.rank(position)
             for kind, move in ({"its own moves": decision.move} | blunders(decision.view)).items():
-                mistake = verdict(adviser, position, ranked, move or 0)
+                mistake = judge.verdict(position, ranking, move or 0)
                 prices[kind].append(100 * mistake.price if mistake else 0)
     for kind, found in prices.items():
         marked = " ".join(f"{price:.1f}" for price in sorted(found) if price)
         click.echo(f"{kind}: {len(marked.split())} of {len(found)} marked, at {marked}")
+        click.echo(f"  {sum(price >= 1 for price in found)} of them at a point or more")
 
 
 if __name__ == "__main__":

@@ -9,9 +9,10 @@ import click
 import gin_sim
 from gin_sim.cli import flags
 from gin_sim.cli.output import say, say_json, say_table, working
-from gin_sim.request.defaults import ADVICE_SAMPLES
+from gin_sim.request.defaults import ADVICE_SAMPLES, OPPONENT
 
 CARD_LISTS = ("--dead", "--took", "--threw")
+CARDS_SHOWN = 8
 
 
 class _Unquoting(click.Command):
@@ -60,7 +61,7 @@ def _card_list(flag: str, meaning: str) -> flags.Decorator:
     "--against",
     metavar="SPEC",
     multiple=True,
-    help="Whom you are playing. A second one is the resting player.",
+    help=f"Whom you are playing: {OPPONENT}, unless you say. A second one is the resting player.",
 )
 @flags.objective
 @click.option(
@@ -72,7 +73,7 @@ def _card_list(flag: str, meaning: str) -> flags.Decorator:
 )
 @flags.together(flags.upcard, flags.seed, flags.rules, flags.formats("table", "json"))
 def advise(cards: tuple[str, ...], style: str, **options: Any) -> None:
-    """Rank the moves in a hand that you are playing.
+    """Rank the moves in a hand that you are playing, and say why.
 
     Ten cards with --top ask what to draw, and eleven what to discard. Ten with no --top, just
     after your discard, ask whether to knock. Add as much as you remember.
@@ -87,9 +88,16 @@ def advise(cards: tuple[str, ...], style: str, **options: Any) -> None:
         if moves:
             then = moves is advice["discards"] and advice["draws"]
             _say_moves("If you take it: " if then else "Best: ", moves, advice["objective"])
+    likely = [(card, chance) for card, chance in advice["opponent_cards"].items() if chance]
+    if held := ", ".join(f"{card}\xa0{chance:.0%}" for card, chance in likely[:CARDS_SHOWN]):
+        say(
+            textwrap.fill(f"The opponent most likely holds {held}.", 80).replace("\xa0", " ") + "\n"
+        )
     for warning in advice["warnings"]:
         say(textwrap.fill(f"Warning: {warning}", 80) + "\n")
     say("Points are yours less the opponent's in this hand; ± is a 95% margin.")
+    if advice["discards"]:
+        say("Taken is how often the opponent picks up that discard.")
     say("Moves share their deals, so close calls go by the gaps and not by those margins.")
     if advice["objective"] == "points":
         say("Net points are what you collect when the game is settled.")
@@ -101,31 +109,41 @@ def advise(cards: tuple[str, ...], style: str, **options: Any) -> None:
 def _say_moves(lead: str, moves: Sequence[Mapping[str, Any]], objective: str) -> None:
     close = [move["move"] for move in moves[1:] if move["contender"]]
     verdict = f" Too close to call: {'; '.join(close)}." if close else ""
-    say(textwrap.fill(f"{lead}{moves[0]['move']}.{verdict}", 80) + "\n")
+    say(textwrap.fill(f"{lead}{moves[0]['move']}.{verdict}", 80))
+    if moves[0]["reasons"]:
+        say(f"It beats {next(move['move'] for move in moves if not move['contender'])}:")
+    for reason in moves[0]["reasons"]:
+        say(textwrap.fill(reason, 80, initial_indent="  - ", subsequent_indent="    "))
+    say()
 
     def share(move: Mapping[str, Any], key: str, places: int = 0) -> str:
         if move[key] is None:
             return ""
+        if move[f"{key}_low"] == move[f"{key}_high"]:  # a sure win
+            return f"{move[key]:.0%}"
         margin = max(move[f"{key}_high"] - move[key], move[key] - move[f"{key}_low"])
         return f"{move[key]:.{places}%} ± {max(10**-places, 100 * margin):.{places}f}"
 
     def mean(move: Mapping[str, Any], key: str, high: str) -> str:
         return f"{move[key]:+z.1f} ± {move[high] - move[key]:.1f}"
 
-    for_wins = objective == "wins"
-    rows = [
-        [
-            f"  {move['move']}",
-            share(move, "game_chance", 1)
-            if for_wins
+    def cells(move: Mapping[str, Any]) -> dict[str, str]:
+        plays_on = move["move"].startswith("discard") and not move["move"].endswith(
+            ("knock", "gin")
+        )
+        return {
+            "  move": f"  {move['move']}",
+            "wins game": share(move, "game_chance", 1) if objective == "wins" else "",
+            "net points": ""
+            if objective == "wins"
             else mean(move, "net_points", "net_points_high"),
-            mean(move, "points", "high"),
-            share(move, "win_chance"),
-            share(move, "undercut_risk"),
-        ]
-        for move in moves
-    ]
-    risk = "undercut" * any(row[-1] for row in rows)
-    goal = "wins game" if for_wins else "net points"
-    say_table([["  move", goal, "points", "wins hand", risk], *rows])
+            "points": mean(move, "points", "high"),
+            "wins hand": share(move, "win_chance"),
+            "taken": f"{move['taken_chance']:.0%}" if plays_on else "",
+            "undercut": share(move, "undercut_risk"),
+        }
+
+    rows = list(map(cells, moves))
+    shown = [heading for heading in rows[0] if any(row[heading] for row in rows)]
+    say_table([shown, *([row[heading] for heading in shown] for row in rows)])
     say()

@@ -4,21 +4,22 @@ import sys
 from collections.abc import Iterator, Sequence
 from typing import TypedDict, Unpack
 
-from gin_sim.request.defaults import ADVICE_SAMPLES
+from gin_sim.request.defaults import ADVICE_SAMPLES, OPPONENT
 from gin_sim.request.job_request import seat_table
 from gin_sim.request.options import RuleChanges, RulesSource, fixed_rules, read_objective, read_seed
-from gin_sim.request.remembered_hand import NOTHING_TAKEN, Remembered, remember
+from gin_sim.request.remembered_hand import Remembered, remember
 from gin_sim.request.specs import Spec, listed
 from gin_sim.simulator.job.manifest import ObjectiveName, fill_seats
 from gin_sim.simulator.job.rulebook import RuleBook
-from gin_sim.simulator.methods.advice.adviser import STRONG_PLAYER, Adviser
+from gin_sim.simulator.methods.advice.judge import Judge
 from gin_sim.simulator.methods.advice.position import Position
 from gin_sim.simulator.methods.advice.prices import AdvisedMove
 from gin_sim.simulator.notation import GivenCards, card_names, printable, read_count
 
 MOST_SAMPLES = 1_000_000
-ENOUGH_ALIKE = 200
+ENOUGH_ALIKE = 50
 LONG_WAIT = 60  # seconds
+STRONG_PLAYER = "master"  # who plays on for you
 
 
 class Advice(TypedDict):
@@ -31,6 +32,7 @@ class Advice(TypedDict):
     hand: list[str]
     assumed: list[str]
     warnings: list[str]
+    opponent_cards: dict[str, float]  # the chance that it holds each unseen card
     draws: list[AdvisedMove]
     discards: list[AdvisedMove]  # with `draws`, those that follow taking the top card
     knocks: list[AdvisedMove]
@@ -48,14 +50,15 @@ def advise(
     rule: RuleChanges | None = None,
     **remembered: Unpack[Remembered],
 ) -> Advice:
-    """Rank the moves in a hand that you are playing.
+    """Rank the moves in a hand that you are playing, and say why.
 
     Ten cards with `top` ask what to draw, eleven what to discard, and ten with no `top` whether to
     knock. Cards may be text such as "As 2s", a list, or a set from `gin_sim.cards`.
 
     Args:
         cards: Your hand.
-        against: The SPEC of your opponent, or a list of it and the resting player's.
+        against: The SPEC of your opponent, or a list of it and the resting player's. The
+            default is "master".
         objective: Rank by "wins", the chance in the game, or by net "points".
         samples: The deals to imagine. Four times as many halve the intervals.
         seed: Gives the same numbers again. The default is random.
@@ -83,23 +86,33 @@ def advise(
     book, goal = fixed_rules(rules, rule), read_objective(objective)
     deals, fixed_seed = read_count(str(samples), "--samples", MOST_SAMPLES), read_seed(seed)
     position = remember(cards, remembered, book)
-    adviser = new_adviser(book, () if against is None else listed(against), goal, deals, fixed_seed)
-    names = [player.name for player in adviser.seated.table.players[1:] if adviser.is_named]
-    if names and (seconds := adviser.seconds_needed()) > LONG_WAIT:
-        print(printable(_slow(seconds, names)), file=sys.stderr, flush=True)
-    questions, alike = adviser.rank(position)
+    judge = new_judge(book, () if against is None else listed(against), goal, deals, fixed_seed)
+    names = [player.name for player in judge.seated.table.players[1:]]
+    opponents = " and ".join(dict.fromkeys(names))
+    if (seconds := judge.seconds_needed()) > LONG_WAIT:
+        slow = (
+            f"Watching {opponents} play will take about {seconds / 60:.0f} min of processor time."
+        )
+        advice = "Fewer --samples are quicker, and so is a fast stand-in such as expert."
+        print(printable(f"{slow} {advice}"), file=sys.stderr, flush=True)
+    questions, _, opponent_cards, alike = judge.rank(position)
+    unusual = (
+        f"In the hands that {names[0]} was watched playing, only {alike} positions were like this "
+        "one. The guess at its hand may be off by more than the intervals show."
+    )
 
     def moves(question: str) -> list[AdvisedMove]:
         return [move.figures for move in questions.get(question, ())]
 
     return {
         "seed": fixed_seed,
-        "samples": adviser.samples,
+        "samples": judge.samples,
         "objective": goal,
         "against": names,
         "hand": card_names(position.view.hand),
-        "assumed": list(_assumed(position, names, goal)),
-        "warnings": [] if alike is None or alike >= ENOUGH_ALIKE else [_unusual(alike, names[0])],
+        "assumed": [*position.assumed, *_assumed(position, opponents, goal)],
+        "warnings": [] if alike >= ENOUGH_ALIKE else [unusual],
+        "opponent_cards": opponent_cards,
         "draws": moves("draws"),
         "discards": moves("discards"),
         "knocks": moves("knocks"),
@@ -107,49 +120,24 @@ def advise(
     }
 
 
-def _assumed(position: Position, against: list[str], objective: ObjectiveName) -> Iterator[str]:
-    for line in position.assumed:
-        if line == NOTHING_TAKEN and against and not position.knows_took:
-            line = "The opponent has taken from the pile as usual (--took, or --took none)."
-        yield line
+def _assumed(position: Position, opponents: str, objective: ObjectiveName) -> Iterator[str]:
     view = position.view
     if objective == "points" and view.rules.box_bonus and view.scores.any() and not position.boxes:
         yield "The hands won so far earn no box bonus (--boxes)."
-    if against and view.turn > 1:
+    if view.turn > 1:
         yield "You have not passed up a knock in this hand."
-    if against:
-        yield f"You play on as `{STRONG_PLAYER}` does, against {_joined(against)}."
-    else:
-        yield f"Everyone plays on much as `{STRONG_PLAYER}` does (--against)."
+    yield f"You play on as `{STRONG_PLAYER}` does, against {opponents} (--against)."
 
 
-def _joined(names: list[str]) -> str:
-    return " and ".join(dict.fromkeys(names))
-
-
-def _slow(seconds: float, against: list[str]) -> str:
-    return (
-        f"Watching {_joined(against)} play will take about {seconds / 60:.0f} min of processor "
-        f"time. Fewer --samples are quicker, and so is a fast stand-in such as {STRONG_PLAYER}."
-    )
-
-
-def _unusual(alike: int, opponent: str) -> str:
-    return (
-        f"In the hands that {opponent} was watched playing, only {alike} positions were like this "
-        "one. The guess at its hand may be off by more than the intervals show."
-    )
-
-
-def new_adviser(
+def new_judge(
     rules: RuleBook,
     against: Sequence[Spec] = (),
     objective: ObjectiveName = "wins",
     samples: int = ADVICE_SAMPLES,
     seed: int = 0,
     workers: int | None = None,
-) -> Adviser:
+) -> Judge:
     """`against` is the opponent, and then the resting player if that is another."""
-    rivals = fill_seats(against or [STRONG_PLAYER], rules)
+    rivals = fill_seats(against or [OPPONENT], rules)
     seated = seat_table([STRONG_PLAYER, *rivals], {"rules": rules, "seed": seed})
-    return Adviser(seated, bool(against), objective, samples, workers)
+    return Judge(seated, objective, samples, workers)

@@ -15,7 +15,7 @@ from gin_sim.request.options import (
     read_seed,
     read_upcard,
 )
-from gin_sim.simulator.engine.cards import DECK, HAND_SIZE, NO_CARD, UNDEALT, Card, Cards, bit
+from gin_sim.simulator.engine.cards import HAND_SIZE, NO_CARD, UNDEALT, Card, Cards, bit
 from gin_sim.simulator.engine.melds import deadwood, discard_and_deadwood
 from gin_sim.simulator.engine.rules import MOST_TURNS, NOBODY, STOCK_FLOOR, Outcome
 from gin_sim.simulator.engine.showdown import knock_limit, multiplier
@@ -23,7 +23,7 @@ from gin_sim.simulator.engine.view import Phase, View
 from gin_sim.simulator.errors import BadInput, suggest
 from gin_sim.simulator.jit.records import blank
 from gin_sim.simulator.job.rulebook import RuleBook
-from gin_sim.simulator.methods.advice.position import Position, copy_of
+from gin_sim.simulator.methods.advice.position import Position
 from gin_sim.simulator.methods.advice.story import (
     OPPONENT,
     YOU,
@@ -46,8 +46,6 @@ from gin_sim.simulator.notation import (
 )
 from gin_sim.simulator.plugins.python_view import python_view
 from gin_sim.simulator.runner.seated_table import rules_record
-
-NOTHING_TAKEN = "The opponent holds nothing from the pile (--took)."
 
 
 class Remembered(TypedDict, total=False):
@@ -92,45 +90,37 @@ def remember(held: GivenCards, given: Remembered, rules: RuleBook) -> Position:
     pile = dead | bit(top) | bit(upcard) & ~(hand | took)
     named = Named(phase, hand, pile, took, threw, upcard, last_thrown, knows_took)
     clock, forgotten, story = _earliest_fit(named, given, rules)
-    if phase == Phase.DISCARD:
-        threw, dead, top = threw | bit(last_thrown), dead | bit(top), NO_CARD
 
-    told = blank(View)
-    told.rules = rules_record(rules)
-    told.phase = Phase.OFFER if phase == Phase.DRAW and clock.moves == 0 else phase
-    told.upcard = upcard = story.get(0, NO_CARD) if clock.moves == 0 else upcard
+    view = blank(View)
+    view.rules, view.hand, view.taken, view.drawn = rules_record(rules), hand, taken, taken
+    view.phase = Phase.OFFER if phase == Phase.DRAW and clock.moves == 0 else phase
+    view.upcard = upcard = story.get(0, NO_CARD) if clock.moves == 0 else upcard
     if upcard == NO_CARD or forgotten & bit(upcard):
-        told.upcard = read_upcard(None, rules)
-    told.knock_limit = knock_limit(told.rules, told.upcard)
-    told.multiplier = multiplier(told.rules, told.upcard)
-    told.hand, told.deadwood, told.best_discard = hand, deadwood(hand), NO_CARD
+        view.upcard = read_upcard(None, rules)
+    view.knock_limit = knock_limit(view.rules, view.upcard)
+    view.multiplier = multiplier(view.rules, view.upcard)
+    view.deadwood, view.best_discard = deadwood(hand), NO_CARD
     if phase == Phase.DISCARD:
-        told.best_discard, told.deadwood = discard_and_deadwood(hand, taken)
-    if phase == Phase.KNOCK and told.deadwood > told.knock_limit:
+        view.best_discard, view.deadwood = discard_and_deadwood(hand, taken)
+    if phase == Phase.KNOCK and view.deadwood > view.knock_limit:
         raise BadInput(
-            f"With {told.deadwood} deadwood you cannot knock, so these ten cards leave no choice. "
+            f"With {view.deadwood} deadwood you cannot knock, so these ten cards leave no choice. "
             "Add --top CARD to ask about the draw, or give all eleven to ask about the discard."
         )
-    told.top_discard, told.taken, told.drawn = top, taken, taken
-    told.dead, told.unseen = dead, DECK & ~(hand | dead | took | bit(top))
-    told.opponent_holds = told.opponent_took = took
-    told.opponent_threw = threw | bit(top) if clock.moves else 0
-    told.own_took = bit(taken) | threw & hand
-    told.turn, told.dealer, _, told.move_count, told.stock_size, _ = clock
-    told.seat, told.opponent, told.hand_number = YOU, OPPONENT, 1
-    told.who[:] = 0, 1, 2 if rules["players"] == 3 else NOBODY
-    told.last_outcome, told.last_winner = Outcome.VOID, NOBODY
+    view.turn, view.dealer, _, view.move_count, view.stock_size, _ = clock
+    view.seat, view.opponent, view.hand_number = YOU, OPPONENT, 1
+    view.who[:] = 0, 1, 2 if rules["players"] == 3 else NOBODY
+    view.last_outcome, view.last_winner = Outcome.VOID, NOBODY
     typed = given.get("scores")
     scores = [0] * int(rules["players"]) if typed is None else read_scores(typed, rules)
-    told.scores[: len(scores)] = scores
-
-    view = copy_of(told)
+    view.scores[: len(scores)] = scores
     write_story(view, story, named, clock, forgotten)
-    boxes, knows_dealer = read_boxes(given.get("boxes"), scores, rules), given.get("dealer")
-    assumed = list(_assumptions(given, named, clock, forgotten))
-    return Position(
-        view, told, last_thrown, boxes, True, knows_took, knows_dealer is not None, assumed
+    told = threw | bit(last_thrown), last_thrown != NO_CARD and clock.moves > 0, knows_took
+    boxes, assumed = (
+        read_boxes(given.get("boxes"), scores, rules),
+        _assumptions(given, named, clock, forgotten),
     )
+    return Position(view, named.unplaced, boxes, True, *told, list(assumed))
 
 
 def _refuse_two_places(places: dict[str, Cards]) -> None:
@@ -212,7 +202,8 @@ def _assumptions(given: Remembered, named: Named, clock: Clock, forgotten: Cards
     if forgotten:
         yield f"The discards that you did not name ({forgotten.bit_count()}) were more likely high."
     if clock.moves > 1 and given.get("took") is None:
-        yield NOTHING_TAKEN
+        usual = "has taken from the pile as usual (--took, or --took none)"
+        yield f"The opponent {'holds nothing from the pile (--took)' if named.knows_took else usual}."
     if given.get("scores") is None:
         yield "Nobody has scored yet (--scores)."
 

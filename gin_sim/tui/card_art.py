@@ -38,7 +38,7 @@ def chips(cards: Iterable[str]) -> Text:
 
 
 def move_text(move: str) -> Text:
-    """A move as the adviser names it, a little shorter."""
+    """A move as the judge names it, a little shorter."""
     parts = re.split(r"\b([2-9ATJQK][cdhs])\b", move.removesuffix(" from the stock"))
     return Text.assemble(*(chip(part) if at % 2 else part for at, part in enumerate(parts)))
 

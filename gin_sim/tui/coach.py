@@ -8,21 +8,20 @@ import threading
 from collections.abc import Sequence
 from contextlib import suppress
 
-from gin_sim.commands.advise import new_adviser
+from gin_sim.commands.advise import new_judge
 from gin_sim.game import Game
-from gin_sim.player import Choice
+from gin_sim.request.defaults import ADVICE_SAMPLES
 from gin_sim.request.specs import Spec
 from gin_sim.simulator.engine.view import Phase
 from gin_sim.simulator.errors import BadInput, JobFailed
 from gin_sim.simulator.job.manifest import ObjectiveName
-from gin_sim.simulator.methods.advice.adviser import Adviser
-from gin_sim.simulator.methods.advice.position import Position, position_of
-from gin_sim.simulator.methods.advice.prices import AdvisedMove, Ranked
+from gin_sim.simulator.methods.advice.judge import Judge
+from gin_sim.simulator.methods.advice.position import position_of
+from gin_sim.simulator.methods.advice.prices import AdvisedMove
 from gin_sim.simulator.runner.threads import on_a_thread
 from gin_sim.simulator.store.played_game import Misplay
 from gin_sim.tui.match import Decision, Match
 
-SAMPLES = 1000
 MOST_SECONDS = 15  # to watch the opponents at new scores; slower ones get a stand-in
 
 
@@ -30,32 +29,14 @@ def worth_of(move: AdvisedMove, objective: ObjectiveName) -> float:
     return move["game_chance"] if objective == "wins" else move["net_points"]
 
 
-def verdict(
-    adviser: Adviser, position: Position, ranked: list[Ranked], move: Choice
-) -> Misplay | None:
-    """A move is worth the best line that it begins.
-
-    The best of many looks better than it is, so the price is measured afresh.
-    """
-    best, made = ranked[0], next(line for line in ranked if line.moves[0] == move)
-    if made is best:
-        return None
-    better, worse = (line.figures for line in adviser.compare(position, best, made))
-    if worse["behind_low"] <= 0:
-        return None
-    worth = worth_of(better, adviser.objective)
-    price = worse["behind"], worse["behind_low"], worse["behind_high"]
-    return Misplay(worse["move"].partition(" and ")[0], better["move"], worth, *price)
-
-
 class Coach:
     def __init__(self, match: Match, specs: Sequence[Spec], workers: int | None) -> None:
         """`specs` are the opponents', in the order in which they were given."""
         self._match, self._specs, self._workers = match, specs, workers
-        self._advisers: dict[int, Adviser] = {}  # by the opponent's seat
+        self._judges: dict[int, Judge] = {}  # by the opponent's seat
         self._news, self._closing, self._is_closed = threading.Event(), threading.Lock(), False
         self.urgent: Decision | None = None
-        self._stand_in: Adviser | None = None
+        self._stand_in: Judge | None = None
         self.work = on_a_thread(self._work)
 
     def wake(self) -> None:
@@ -96,38 +77,38 @@ class Coach:
     def _study(self, decision: Decision) -> None:
         if not self._stand_in:
             with suppress(BadInput, JobFailed):  # a file may be gone, or fail in an imagined hand
-                if adviser := self._adviser_against(decision.view.opponent):
-                    return self._study_with(adviser, decision)
-            self._stand_in = self._adviser([])
+                if judge := self._judge_against(decision.view.opponent):
+                    return self._study_with(judge, decision)
+            self._stand_in = self._judge([])
         return self._study_with(self._stand_in, decision)
 
-    def _study_with(self, adviser: Adviser, decision: Decision) -> None:
+    def _study_with(self, judge: Judge, decision: Decision) -> None:
         position, record = position_of(decision.view, decision.boxes), self._match.record
-        decision.advice = decision.advice or adviser.rank(position).questions
+        decision.advice = decision.advice or judge.rank(position)
         if decision.move is not None:
-            found = verdict(adviser, position, next(iter(decision.advice.values())), decision.move)
+            found = judge.verdict(position, decision.advice, decision.move)
             with self._closing:
                 if not self._is_closed:  # or the folder may by now be in other hands
                     record.verdicts = record.verdicts | {decision.place: found}
                     self._match.save()
 
-    def _adviser_against(self, seat: int) -> Adviser | None:
+    def _judge_against(self, seat: int) -> Judge | None:
         """None if the opponents are too slow to imagine."""
-        if seat not in self._advisers:
+        if seat not in self._judges:
             facing = self._match.seating[seat] - 1
-            adviser = self._adviser([*self._specs[facing:], *self._specs[:facing]])
-            if adviser.seconds_needed() > MOST_SECONDS:
+            judge = self._judge([*self._specs[facing:], *self._specs[:facing]])
+            if judge.seconds_needed() > MOST_SECONDS:
                 return None
-            self._advisers[seat] = adviser
-        return self._advisers[seat]
+            self._judges[seat] = judge
+        return self._judges[seat]
 
     @property
     def has_stand_in(self) -> bool:
         return self._stand_in is not None
 
-    def _adviser(self, against: Sequence[Spec]) -> Adviser:
+    def _judge(self, against: Sequence[Spec]) -> Judge:
         record = self._match.record
-        return new_adviser(record.rules, against, record.objective, SAMPLES, 0, self._workers)
+        return new_judge(record.rules, against, record.objective, ADVICE_SAMPLES, 0, self._workers)
 
 
 def _load_the_showdown() -> None:

@@ -13,7 +13,7 @@ from gin_sim.simulator.engine.view import Phase, View
 from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.history.transcripts import Transcript
 from gin_sim.simulator.job.sources import has_same_files
-from gin_sim.simulator.methods.advice.prices import Ranked
+from gin_sim.simulator.methods.advice.judge import Ranking
 from gin_sim.simulator.notation import card_name
 from gin_sim.simulator.store import played_game
 from gin_sim.simulator.store.folder import PLAYED_GAME, reading
@@ -33,7 +33,7 @@ class Decision:
     scene: Scene
     leaves: dict[str, int]  # the deadwood after each legal discard
     move: Choice | None = None
-    advice: dict[str, list[Ranked]] | None = None
+    advice: Ranking | None = None
 
 
 class Match(Game):

@@ -12,6 +12,7 @@ from gin_sim.simulator.store.played_game import Misplay
 from gin_sim.tui import phrases
 from gin_sim.tui.card_art import FAINT, move_text
 from gin_sim.tui.coach import Coach
+from gin_sim.tui.hints import SHOWN_ANYWAY, sentences
 from gin_sim.tui.match import Decision, Match
 from gin_sim.tui.phrases import Company
 from gin_sim.tui.scenes import Scene
@@ -111,6 +112,10 @@ class Review(TableScreen):
                 phrases.price(mistake.price, mistake.low, mistake.high, self._objective),
             ]
             lines.append(columns(WIDTHS, cells, Style(bold=at == self._at, meta={"row": at})))
+        chosen = self._mistakes[self._at][1]
+        kind = [f"{chosen.kind.capitalize()}."] if chosen.kind else []
+        why = sentences([*kind, *chosen.reasons], height - 1 - min(len(lines), SHOWN_ANYWAY))
+        height -= len(why)
         top = max(0, min(self._at - height // 2 + 1, len(lines) - height + 1))
         heading = columns(WIDTHS, ["hand", "turn", "", "your move", "better", unit], FAINT)
-        return Panel(title, [heading, *lines[top : top + height - 1]])
+        return Panel(title, [heading, *lines[top : top + height - 1], *why])

@@ -74,13 +74,13 @@ def new_dispatcher(function: Any, original: Any, built_in: bool, probes: Probes 
     return kind(function, asked.get("locals", {}), options, pipeline_class=pipeline)
 
 
-def from_source(source: str, names: dict[str, Any], for_python: bool = False) -> Any:
+def from_source(source: str, names: dict[str, Any]) -> Any:
     """The dispatcher of the one function that the source defines."""
     exec(compile(source, __file__, "exec"), names)
     *_, function = names.values()
     options = {"nogil": True, "no_cfunc_wrapper": True, "forceinline": False}
     return numba.njit(
-        function, **options, no_cpython_wrapper=not for_python, pipeline_class=Guarded
+        function, **options, no_cpython_wrapper=True, pipeline_class=Guarded
     )
 
 

@@ -92,11 +92,16 @@ def starting_with(setup: Setup, first: int, dealer: int, seed: int) -> Setup:
 
 
 def measure_hands(
-    seated: SeatedTable, hands: int = HANDS, seed: int | None = None, game: GameState | None = None
+    seated: SeatedTable,
+    hands: int = HANDS,
+    seed: int | None = None,
+    game: GameState | None = None,
+    borrowing: int = 1,
 ) -> HandResults:
     """Play about `hands` hands at the table. They share no deals with the table's own games.
 
     `seed` is the table's by default. Threads that share a table must each bring their own `game`.
+    Each situation stands on at least `borrowing` times the square root of its players' hands.
     """
     seed = derived_seed(seated.seed if seed is None else seed, "worth")
     pairs = list(itertools.permutations(range(seated.job.seats), 2))
@@ -111,19 +116,20 @@ def measure_hands(
     for first, dealer in {(twins[first], twins[dealer]) for first, dealer in pairs}:
         theirs = (twins[firsts] == first) & (twins[dealers] == dealer)
         alike = np.ix_(np.flatnonzero(twins == first), np.flatnonzero(twins == dealer))
-        results[alike] = _quantiles(situations[theirs], ends[theirs])
+        results[alike] = _quantiles(situations[theirs], ends[theirs], borrowing)
     return results
 
 
-def _quantiles(situations: Ints, ends: Ints) -> Any:
+def _quantiles(situations: Ints, ends: Ints, borrowing: int) -> Any:
     """Each situation's results. One that was seldom met borrows from those nearest to it."""
     values, places = np.unique(ends, return_inverse=True)
-    counts = np.zeros((len(SITUATIONS), len(values)))
+    counts = np.zeros((len(SITUATIONS), len(values)), int)  # floats would wake BLAS's threads
     np.add.at(counts, (situations, places), 1)
 
     within = np.zeros((len(SITUATIONS), DISTANCES.max() + 1))
     np.add.at(within, (np.arange(len(SITUATIONS))[:, None], DISTANCES), counts.sum(axis=1))
-    radii = np.argmax(within.cumsum(axis=1) >= isqrt(len(ends)), axis=1)
+    enough = min(borrowing * isqrt(len(ends)), len(ends))
+    radii = np.argmax(within.cumsum(axis=1) >= enough, axis=1)
     so_far = ((radii[:, None] >= DISTANCES) @ counts).cumsum(axis=1)
 
     repeats = np.diff(np.rint(QUANTILES * so_far / so_far[:, -1:]).astype(int), prepend=0)

@@ -150,15 +150,6 @@ def _as_word(answer: Any) -> int:
     return answer + 0  # which, unlike `int`, takes what might have been None
 
 
-def compiled_built_in(function: FunctionType, arguments: int) -> Any:
-    """A helper of one of our strategies, compiled for calls from Python."""
-    code, names = code_of({"helper": function}, True), ", ".join(f"a{n}" for n in range(arguments))
-    source = f"def helper_{code.label}({names}): return helper({names})"
-    return _kept(
-        from_source(source, {"__name__": __name__, **jitted(code).functions}, for_python=True), code
-    )
-
-
 def compile_decision(code: Code, decision: str, **check: Any) -> tuple[int, Any]:
     """The address, and the dispatcher that keeps it alive. `check` is for `_CHECKED_CALL`."""
     function, decide = code.functions[decision], jitted(code).functions[decision]

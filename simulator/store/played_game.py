@@ -35,6 +35,8 @@ class Misplay(msgspec.Struct, frozen=True):
     price: float
     low: float
     high: float
+    kind: str = ""  # a `MistakeKind` in words. Empty in a game that an earlier release reviewed
+    reasons: list[str] = []
 
 
 class SavedGame(msgspec.Struct, kw_only=True):

@@ -1,1 +1,1 @@
-"""Advice: a remembered position, the opponent's likely hands, and the ranking of moves."""
+"""The judge: it prices the moves of a position, and says why one is better than another."""

@@ -1,16 +1,25 @@
-"""From the sums of imagined deals to moves in order, each with its intervals."""
+"""From play-outs to moves in order, each with its figures and their intervals."""
 
 from typing import NamedTuple, TypedDict, cast
 
 import numpy as np
 
+from gin_sim.simulator.engine.melds import deadwood
 from gin_sim.simulator.jit.records import Floats, Ints
-from gin_sim.simulator.job.manifest import ObjectiveName
-from gin_sim.simulator.methods.advice.lines import Figure, Line
+from gin_sim.simulator.methods.advice.lines import Line
+from gin_sim.simulator.methods.advice.mistake_kinds import outs_of
+from gin_sim.simulator.methods.advice.play_outs import ERROR, LUCK, NOTES, RESULT, STAKE, Figure
+from gin_sim.simulator.methods.advice.position import Position
+from gin_sim.simulator.methods.advice.sure_wins import is_sure_win
+from gin_sim.simulator.notation import card_name, card_names
 from gin_sim.simulator.stats import intervals
 from gin_sim.simulator.stats.measures import columns
 
-GOALS = {"wins": Figure.GAMES, "points": Figure.NET_POINTS}
+BATCHES = 10
+LEVEL = 2.0  # standard errors. A smaller lead does not displace `master`'s own move
+RIDGE = 10.0  # keeps the worth of luck in bounds, where there are few deals
+# The 95% margin of the network's error in a gap, as a share of the stake in the hand.
+DOUBT = 0.073  # python -m benchmarks.advice network
 
 
 class AdvisedMove(TypedDict):
@@ -18,6 +27,7 @@ class AdvisedMove(TypedDict):
 
     move: str
     contender: bool  # it cannot be told from the best
+    reasons: list[str]  # why the best beats it; for the best, why it beats the first non-contender
     behind: float  # the best move's lead in the same deals: in `game_chance`, or in `net_points`
     behind_low: float
     behind_high: float
@@ -36,77 +46,108 @@ class AdvisedMove(TypedDict):
     undercut_risk: float | None
     undercut_risk_low: float | None
     undercut_risk_high: float | None
+    deadwood: int
+    outs: list[str]
+    taken_chance: float | None
 
 
 class Ranked(NamedTuple):
-    moves: tuple[int, ...]  # as a strategy would answer, from the decision that was asked about
+    line: Line
     figures: AdvisedMove
+    is_sure: bool  # to win the game
 
 
-class LineSums(NamedTuple):
-    """By line, `Figure`, batch and round."""
-
-    values: Floats
-    each_round: int
-    independent_rounds: bool  # whether the rounds of a batch share no guesser
-
-    def grouped(self, figure: Figure) -> tuple[Floats, Ints]:
-        """By line and group, with the groups' sizes. Groups share no source of error."""
-        values = self.values[:, figure]
-        by_round = self.independent_rounds and figure not in (Figure.GAMES, Figure.NET_POINTS)
-        sums = values.reshape(len(values), -1) if by_round else values.sum(axis=-1)
-        return sums, np.full(sums.shape[1], self.each_round * values[0].size // sums.shape[1])
+def errors_behind(values: Floats) -> Floats:
+    """How many standard errors each row is behind the one with the highest mean."""
+    gaps = values[values.mean(axis=1).argmax()] - values
+    return gaps.mean(axis=1) / (gaps.std(axis=1, ddof=1) / gaps.shape[1] ** 0.5 + 1e-12)
 
 
-def rank(
-    lines: list[Line], sums: LineSums, objective: ObjectiveName, take: str
-) -> dict[str, list[Ranked]]:
-    """By question, best first. The move called `take` is worth the best line that it begins."""
-    goal, totals = GOALS[objective], sums.values.sum(axis=(2, 3))
-    order = np.lexsort((-totals[:, Figure.POINTS], -totals[:, goal])).tolist()
-    questions = {
-        question: {at: lines[at] for at in order if lines[at].question == question}
-        for question in ("draws", "discards", "knocks")
-    }
-    if questions["draws"]:
-        best = next(iter(questions["discards"]))
-        both = questions["draws"] | {best: lines[best]._replace(name=take)}
-        questions["draws"] = {at: both[at] for at in order if at in both}
-    return {
-        question: set_against_first(
-            list(its.values()), sums._replace(values=sums.values[list(its)]), objective
+class Race:
+    """The sums of some lines' play-outs, by line and batch. Lines may drop out of it."""
+
+    def __init__(self, position: Position, lines: list[Line], for_wins: bool) -> None:
+        self.position, self.lines, self.for_wins = position, lines, for_wins
+        self.goal = Figure.GAMES if for_wins else Figure.NET_POINTS
+        self.sums, self.deals = np.zeros((len(lines), BATCHES, *NOTES)), np.zeros(len(lines), int)
+        self._products = RIDGE * np.eye(np.prod(NOTES))
+
+    def add(self, racing: Ints, notes: Floats) -> None:
+        """`notes` are by batch, racing line and deal. What luck is worth is found by regression."""
+        self.sums[racing] += notes.sum(axis=2).swapaxes(0, 1)
+        self.deals[racing] += notes.shape[2]
+        rows = (notes - notes.mean(axis=2, keepdims=True))[:, :, :48].reshape(len(notes), -1, 40)
+        self._products += (rows.swapaxes(1, 2) @ rows).sum(axis=0)
+        means, at = self.sums / self.deals[:, None, None, None], LUCK * NOTES[1]
+        worths = np.linalg.solve(self._products[at:, at:], self._products[at:, :at])
+        luck = (means[:, :, LUCK:].reshape(*means.shape[:2], -1) @ worths).reshape(
+            means[:, :, :LUCK].shape
         )
-        for question, its in questions.items()
-        if its
-    }
+        result, error = (means[:, :, row] - luck[:, :, row] for row in (RESULT, ERROR))
+        # In the game, all lines share one measure of the network's error, which spares their gaps.
+        error[..., : Figure.POINTS] = np.average(error, 0, self.deals)[:, : Figure.POINTS]
+        self.means, self.values = result + error, (result + error)[..., self.goal]
+        self.doubt = DOUBT * abs(means[:, :, STAKE, self.goal].mean())
 
+    def _is_sure(self, at: int) -> bool:
+        always_won = self.sums[at, :, RESULT, Figure.GAMES].min() == self.deals[at]
+        return bool(always_won and self.lines[at].ending) and is_sure_win(
+            self.position, self.lines[at]
+        )
 
-def set_against_first(lines: list[Line], sums: LineSums, objective: ObjectiveName) -> list[Ranked]:
-    games, hands, undercuts = (
-        intervals.rate(*sums.grouped(figure))
-        for figure in (Figure.GAMES, Figure.HANDS, Figure.UNDERCUTS)
-    )
-    net_points = intervals.mean(*sums.grouped(Figure.NET_POINTS))
-    points = intervals.mean(*sums.grouped(Figure.POINTS))
+    def rank(self) -> dict[str, list[Ranked]]:
+        """By question, best first. Taking the top discard is worth the best line that it begins."""
+        draws = [at for at, line in enumerate(self.lines) if line.question == "draws"]
+        others = [at for at in range(len(self.lines)) if at not in draws]
+        best, self.means = self._in_order(others, others), self.means.copy()
+        both = self._in_order(sorted([*draws, best[0]]), draws + others)
+        ranked = {"draws": self.against_first(both)} if draws else {}
+        for move in (move for move in ranked.get("draws", ()) if move.line.moves[0]):
+            move.figures["move"] = f"take {card_name(self.position.view.top_discard)}"
+        return ranked | {self.lines[best[0]].question: self.against_first(best)}
 
-    values, sizes = sums.grouped(GOALS[objective])
-    estimate = intervals.difference if objective == "wins" else intervals.mean
-    behind = intervals.Estimate(*np.insert(estimate(values[0] - values[1:], sizes), 0, 0, axis=1))
-    with np.errstate(all="ignore"):  # two moves can be alike in every deal
-        p = intervals.p_values(behind, sizes)[1:]
-    is_beaten = [False, *(intervals.holm(np.nan_to_num(p, nan=1)) < intervals.ALPHA)]
+    def _in_order(self, places: list[int], beneath: list[int]) -> list[int]:
+        """A sure win leads. Any of `beneath` that is ahead of the leader is shown level with it."""
+        values, sure = (
+            self.means[..., self.goal],
+            {at for at in places if self.for_wins and self._is_sure(at)},
+        )
+        order = sorted(
+            places,
+            key=lambda at: (
+                at not in sure,
+                -values[at].sum(),
+                -self.means[at, :, Figure.POINTS].sum(),
+            ),
+        )
+        leads = [at for at in order if errors_behind(values[[places[0], at]])[0] > LEVEL]
+        first = order[0] if sure else [*leads, places[0]][0]
+        values[beneath] -= (values[beneath] - values[first]).mean(axis=1, keepdims=True).clip(0)
+        return [first, *(at for at in order if at != first)]
 
-    def figures(at: int, line: Line) -> AdvisedMove:
-        risk = columns(undercuts, at, "undercut_risk", "undercut_risk_")
+    def against_first(self, places: list[int]) -> list[Ranked]:
+        return [self._ranked(at, places[0]) for at in places]
+
+    def _ranked(self, at: int, first: int) -> Ranked:
+        line, is_sure, sizes = self.lines[at], self._is_sure(at), self.deals[[at] * BATCHES]
+        sums, gaps = self.means[at].T * sizes, (self.means[first] - self.means[at]).T * sizes
+        rates, amounts = intervals.rate(sums.clip(0, sizes), sizes), intervals.mean(sums, sizes)
+        rates = intervals.Estimate(*[rates.value] * 3) if is_sure else rates
+        gap = (intervals.difference if self.for_wins else intervals.mean)(gaps[[self.goal]], sizes)
+        has_won = self.for_wins and self._is_sure(first)
+        half = 0 if at == first or (has_won and is_sure) else np.hypot(gap.margin, self.doubt)
+        behind = intervals.Estimate(gap.value, gap.value - half, gap.value + half)
+        risk = columns(rates, Figure.UNDERCUTS, "undercut_risk", "undercut_risk_")
+        taken = float(self.sums[at, :, RESULT, Figure.TAKEN].sum() / sizes.sum())
         row = (
-            {"move": line.name, "contender": not is_beaten[at]}
-            | columns(behind, at, "behind", "behind_")
-            | columns(games, at, "game_chance", "game_chance_")
-            | columns(net_points, at, "net_points", "net_points_")
-            | columns(points, at, "points")
-            | columns(hands, at, "win_chance", "win_chance_")
-            | (risk if line.knocks else dict.fromkeys(risk))
+            {"move": line.name, "contender": is_sure if has_won else bool(behind.low <= 0)}
+            | columns(behind, 0, "behind", "behind_")
+            | columns(rates, Figure.GAMES, "game_chance", "game_chance_")
+            | columns(amounts, Figure.NET_POINTS, "net_points", "net_points_")
+            | columns(amounts, Figure.POINTS, "points")
+            | columns(rates, Figure.HANDS, "win_chance", "win_chance_")
+            | (risk if line.ending == "knock" else dict.fromkeys(risk))
+            | {"deadwood": deadwood(line.kept), "taken_chance": taken if line.thrown >= 0 else None}
+            | {"outs": card_names(outs_of(line.kept, self.position.unseen)[0]), "reasons": []}
         )
-        return cast(AdvisedMove, row)
-
-    return [Ranked(line.moves, figures(at, line)) for at, line in enumerate(lines)]
+        return Ranked(line, cast(AdvisedMove, row), is_sure)

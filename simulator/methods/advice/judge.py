@@ -1,0 +1,226 @@
+"""The judge behind `advise`, the hint and the review. It sees a player's view and nothing else.
+
+Every move is played out in the same imagined deals, and those that fall behind drop out. The work
+is done in batches that share nothing, so that their spread holds all of the noise.
+"""
+
+import copy
+import time
+from collections.abc import Callable
+from concurrent.futures import wait
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gin_sim.simulator.engine.cards import each
+from gin_sim.simulator.engine.rules import MOST_TURNS, SEAT_SUM
+from gin_sim.simulator.engine.state import GameState
+from gin_sim.simulator.engine.view import View
+from gin_sim.simulator.jit.records import Floats, Ints, blank, blanks
+from gin_sim.simulator.job.manifest import ObjectiveName, derived_seed
+from gin_sim.simulator.methods.advice import opponent_model, play_outs
+from gin_sim.simulator.methods.advice.hidden_hands import WatchedTurn, watch
+from gin_sim.simulator.methods.advice.lines import Line, lines_from, starting_view
+from gin_sim.simulator.methods.advice.mistake_kinds import MistakeKind, kind_of_mistake
+from gin_sim.simulator.methods.advice.play_outs import RESULT, Deals, Figure, Values
+from gin_sim.simulator.methods.advice.position import Position
+from gin_sim.simulator.methods.advice.prices import BATCHES, Race, Ranked, errors_behind
+from gin_sim.simulator.methods.advice.reasons import reasons
+from gin_sim.simulator.methods.position_values import log_hands, measure_hands, starting_with
+from gin_sim.simulator.notation import card_name
+from gin_sim.simulator.plugins import catalogue
+from gin_sim.simulator.plugins.policies import fill_policy
+from gin_sim.simulator.runner.seated_table import SeatedTable
+from gin_sim.simulator.runner.threads import Result, on_a_thread, usable_cores
+from gin_sim.simulator.store.played_game import Misplay
+
+HORIZON, BEATEN = 2, 3.0  # the player's own turns; standard errors behind
+ROUNDS = (0.12, 0.3, 0.6, 1, 1.5, 2, 3, 4, 6)  # the deals so far, as shares of `samples`
+TURNS_A_SAMPLE, CLOSER_LOOK = 30, (2,)  # once so many are played, no round begins; for two moves
+SAMPLES_A_HAND, LEAST_HANDS, MOST_HANDS, MOST_WATCHED = 12, 120, 20_000, 1_000  # in a batch
+OTHERS = 4  # times the hands, where anyone but `master` is at the table
+WATCHER, TURNS_A_HAND, HANDS_TIMED = "expert", 16, 20  # it is quick, and can be told not to knock
+
+
+class Ranking(NamedTuple):
+    questions: dict[str, list[Ranked]]  # "draws", "discards" or "knocks": the moves, best first
+    moves: list[Ranked]  # those of the first question, which is the decision itself
+    opponent_cards: dict[str, float]  # the chance that it holds each unseen card, likeliest first
+    alike: int  # the watched turns that were like this one
+
+
+class Survey:
+    """One batch's own measurements of the table, at one score."""
+
+    def __init__(self, seated: SeatedTable, number: int) -> None:
+        self.seated, self._seed = copy.copy(seated), derived_seed(seated.seed, f"batch {number}")
+        self._game = self.seated.game = blank(GameState)
+
+    def measure(self, view: View, hands: int) -> None:
+        """Learn what scores are worth, and watch the opponent against a player who never knocks."""
+        self._results = measure_hands(self.seated, hands, self._seed, self._game, borrowing=4)
+        self._watched, filled = min(hands, MOST_WATCHED), 0
+        turns = np.asarray(blanks(WatchedTurn, self._watched * TURNS_A_HAND))
+        for first in (0, 1):
+            setup: Any = starting_with(self.seated.setup, first, 1 - first, self._seed)
+            fill_policy(
+                setup.policies.view(np.recarray)[0], catalogue.find(WATCHER), {"limit": 0}, False
+            )
+            filled += watch(setup, self._game, view, self._watched // 2, turns[filled:])
+        self._turns = turns[:filled]
+
+    def guess(self, position: Position, hands: int, look: int) -> opponent_model.Guess:
+        self._random = random = np.random.default_rng([self._seed, position.view.hand, look])
+        self._worths = np.zeros(play_outs.ENDINGS)
+        self._guess = opponent_model.guess(self._turns, position, self._watched // 2, hands, random)
+        return self._guess
+
+    def deal(self, how_many: int) -> Ints:
+        """Hands for the opponent, evenly spaced through the last guess by their chances."""
+        marks = (np.arange(how_many) + self._random.random()) / how_many
+        return self._guess.hands[np.searchsorted(self._guess.chances.cumsum()[:-1], marks)]
+
+    def play(self, position: Position, lines: list[Line], hands: Ints, horizon: int) -> Floats:
+        """The notes of each line against each hand."""
+        view, shuffles = starting_view(position.view), self._random.integers(2**63, size=len(hands))
+        moves = np.array([(*line.moves, -1, -1, -1)[:3] for line in lines])
+        deals = Deals(hands, shuffles, position.unseen, self._guess.burial_rates, view.turn + horizon)
+        values = Values(play_outs.NETWORK, self._results, self._seed, self._worths)
+        play_outs.seat_players(self._game, view, self.seated.setup)
+        return play_outs.play_out_lines(moves, view, deals, values, self._game)
+
+
+class Judge:
+    """For one table: the one who plays on for the asker, the opponent, and whoever rests.
+
+    What it measures is kept for as long as the score sheet stands.
+    """
+
+    def __init__(
+        self, seated: SeatedTable, objective: ObjectiveName, samples: int, workers: int | None
+    ) -> None:
+        self.seated, self.objective, self.samples = (
+            seated,
+            objective,
+            BATCHES * -(-samples // BATCHES),
+        )
+        hands = max(samples // SAMPLES_A_HAND, LEAST_HANDS)
+        self._hands = min(
+            hands * (OTHERS if any(seated.job.twins(seated.table)) else 1), MOST_HANDS
+        )
+        self._workers, self._stakes, self.surveys = workers or usable_cores(), b"", list[Survey]()
+        opponent, self.guesses = seated.table.players[1], 100 + samples // 5
+        self._opponent = opponent.name if opponent.is_named else "the opponent"
+
+    def seconds_needed(self) -> float:
+        """Roughly the processor time that these players need for a first answer at some scores."""
+        setup, game, log = self.seated.setup, self.seated.game, np.zeros((HANDS_TIMED, 4), np.int64)
+
+        def timed() -> float:
+            log_hands(setup, game, log[:0])  # which loads it
+            start = time.thread_time()
+            log_hands(setup, game, log)
+            return (time.thread_time() - start) / HANDS_TIMED
+
+        return (2 * BATCHES * self._hands + 4 * self.samples) * self.seated.guarded(timed)
+
+    def rank(self, position: Position) -> Ranking:
+        """Price every legal move."""
+        guesses = self.guess(position)
+        lines = self.seated.guarded(partial(lines_from, position.view, self.seated.setup))
+        questions = self._race(position, lines, ROUNDS).rank()
+        for best, *others in questions.values():
+            for move in reversed([move for move in others if not move.figures["contender"]]):
+                said = reasons(best, move, position, self._opponent)
+                best.figures["reasons"] = move.figures["reasons"] = said
+        held = np.mean([it.chances @ opponent_model.spread(it.hands) for it in guesses], axis=0)
+        cards = sorted(each(position.unseen), key=lambda card: -held[card])
+        chances = {card_name(card): min(float(held[card]), 1) for card in cards}
+        return Ranking(
+            questions, next(iter(questions.values())), chances, sum(it.alike for it in guesses)
+        )
+
+    def price(self, position: Position, ranking: Ranking, move: int, better: int) -> Misplay:
+        """What a move costs against another, where each is worth the best line that it begins.
+
+        The best of many looks better than it is, so the two are played out in fresh deals. There
+        is a kind, and there are reasons, only if the move is clearly the worse.
+        """
+        self.guess(position, look=1)
+        begun = {
+            it.line.moves[0]: it.line._replace(name=it.figures["move"])
+            for it in ranking.moves[::-1]
+        }
+        good, bad = self._race(position, [begun[better], begun[move]], CLOSER_LOOK).against_first(
+            [0, 1]
+        )
+        worth = (
+            good.figures["game_chance"] if self.objective == "wins" else good.figures["net_points"]
+        )
+        price = bad.figures["behind"], bad.figures["behind_low"], bad.figures["behind_high"]
+        found = bad.line.name.partition(" and ")[0], good.line.name, worth, *price
+        if bad.figures["contender"] or bad.figures["behind"] < 0:
+            return Misplay(*found)
+        kind = MistakeKind(kind_of_mistake(position.view, int(move), int(better)))
+        return Misplay(*found, kind.words, reasons(good, bad, position, self._opponent))
+
+    def verdict(self, position: Position, ranking: Ranking, move: int) -> Misplay | None:
+        """None if the move is the best, or cannot be told from it."""
+        best = ranking.moves[0].line.moves[0]
+        found = None if move == best else self.price(position, ranking, move, best)
+        return found if found and found.kind else None
+
+    def guess(self, position: Position, look: int = 0) -> list[opponent_model.Guess]:
+        """Each batch's guess at the opponent's hand."""
+        self.surveys_for(position)
+        return self._on_threads(lambda survey: survey.guess(position, self.guesses, look))
+
+    def surveys_for(self, position: Position) -> list[Survey]:
+        view, setup = position.view, self.seated.setup
+        seats = [view.seat, view.opponent, SEAT_SUM - view.seat - view.opponent]
+        setup.scores, setup.who = view.scores[seats], view.who[seats]
+        setup.boxes = np.array([*position.boxes, 0, 0, 0])[seats]
+        facts = view.knock_limit, view.multiplier
+        if (stakes := np.r_[facts, setup.scores, setup.boxes, setup.who].tobytes()) != self._stakes:
+            self._stakes, self.surveys = b"", [Survey(self.seated, n) for n in range(BATCHES)]
+            self._on_threads(lambda survey: survey.measure(view, self._hands))
+            self._stakes = stakes
+        return self.surveys
+
+    def _race(self, position: Position, lines: list[Line], rounds: tuple[float, ...]) -> Race:
+        """A knock shows the guessed hand, so what it is set against must reach a showdown too."""
+        race, racing = Race(position, lines, self.objective == "wins"), np.arange(len(lines))
+        ends, follows = np.array(
+            [(line.ending != "", line.question != "draws") for line in lines]
+        ).T
+        horizon = MOST_TURNS if ends.any() else HORIZON
+
+        def play(deals: int, survey: Survey) -> Floats:
+            return survey.play(position, [lines[at] for at in racing], survey.deal(deals), horizon)
+
+        for share in rounds:
+            if deals := int(np.ceil(share * self.samples / BATCHES)) - race.deals.max():
+                race.add(racing, np.array(self._on_threads(partial(play, deals))))
+            stays = errors_behind(race.values) < BEATEN
+            turns = race.sums[..., RESULT, Figure.TURNS].sum()
+            if share < 1:  # a draw, and the best two of the other lines, get all of `samples`
+                rest = np.flatnonzero(follows)
+                stays[rest] = errors_behind(race.values[rest]) < BEATEN
+                stays[rest[np.argsort(-race.values[rest].sum(axis=1))[:2]]] = stays[~follows] = True
+            elif stays[racing].sum() < 2 or turns >= TURNS_A_SAMPLE * self.samples:
+                break
+            racing = racing[(stays | ends)[racing]] if stays[racing].any() else racing
+        return race
+
+    def _on_threads(self, work: Callable[[Survey], Result]) -> list[Result]:
+        """In daemon threads, so that Ctrl-C is heard even if a strategy never returns."""
+
+        def work_through(share: list[Survey]) -> list[Result]:
+            return [survey.seated.guarded(partial(work, survey)) for survey in share]
+
+        in_python = any(source.in_python for source in self.seated.job.strategies)
+        size = BATCHES if in_python else -(-BATCHES // self._workers)
+        shares = [self.surveys[at : at + size] for at in range(0, BATCHES, size)]
+        wait(futures := [on_a_thread(work_through, share) for share in shares])
+        return [result for future in futures for result in future.result()]
