@@ -21,7 +21,7 @@ from gin_sim.strategies._nnue.clues import GUESSER
 from gin_sim.strategies._nnue.weights import read_weights
 
 ODDS = read_weights(str(files("gin_sim.strategies") / "champion.weights"), GUESSER)[0]
-LINE_UP, STEPS, RIDGES, PULLS, NEAR = 5, 5, (1.0, 50.0), 5, 0.25
+LINE_UP, STEPS, RIDGES, PULLS, NEAR = 6, 5, (1.0, 50.0), 5, 0.25
 # How far a watched turn may be from the question, and still be like it.
 A_TURN, A_CARD_TAKEN, A_SHARE_OF_DEADWOOD, LEAST_PIPS = 1.0, 1.0, 0.4, 4.0
 # Most who ask have not passed up a knock, as the watcher often has. Such a turn is this far off.
@@ -101,6 +101,9 @@ def guess(turns: Any, position: Position, kept: int, hands: int, random: Any) ->
     handicaps = WAITING * turns["has_waited"] + 1e-6 * random.random(len(turns))
     nearest, pool = turns[np.argsort(distances + handicaps)[:kept]], np.zeros((hands // 8, 8), int)
     views, asked = (np.rec.array(it) for it in (nearest["seen"], np.repeat([view], len(pool))))
+    if view.phase == Phase.KNOCK:  # so the watcher discards too
+        views.hand, views.top_discard = views.hand ^ 1 << views.best_discard, views.best_discard
+        views.phase, views.move_count = Phase.KNOCK, views.move_count + 1
     if position.is_remembered:
         threw, pile = view.opponent_threw, (view.dead | bit(view.top_discard)) & ~position.threw
         last = position.knows_last  # which is never forgotten, so it is no part of the share
