@@ -139,7 +139,7 @@ def intervals(how_many: int, seed: int) -> None:
         best, *others = new_judge(RULES, seed=seed + 2 + number, workers=1).rank(position).moves
         other = others[random.integers(len(others)) if number % 2 else 0]
         race = _deep(deep, position, [best.line, other.line], MOST_TURNS)
-        said, truth = dict[str, Any](other.figures), dict(race.against_first([0, 1])[1].figures)
+        said, truth = dict[str, Any](other.figures), dict(race.ranked(1, 0).figures)
         for key in ("behind", "game_chance", "net_points", "points", "win_chance"):
             ends = "" if key == "points" else f"{key}_"
             held.setdefault(key, []).append(said[f"{ends}low"] <= truth[key] <= said[f"{ends}high"])
@@ -157,7 +157,7 @@ def calibration(how_many: int, seed: int, against: str) -> None:
     views = (view for view in decisions(seated, Phase.DISCARD) if view.deadwood > view.knock_limit)
     for number, view in enumerate(itertools.islice(views, 0, 3 * how_many, 3)):
         if number % 100 == 0:
-            judge = new_judge(RULES, [against], samples=200, seed=seed + number, workers=1)
+            judge = new_judge(RULES, [against], samples=600, seed=seed + number, workers=1)
         is_told, theirs = number % 2, game["seats"][view.opponent]["cards"]
         position = remember(view.hand, everything_in(view), RULES) if is_told else position_of(view)
         ranking, source = judge.rank(position), "as told to advise" if is_told else "in play"

@@ -11,7 +11,6 @@ from typing import Any
 
 import click
 import numpy as np
-from gin_sim.simulator.methods.advice.prices import BATCHES
 
 from benchmarks.decisions import decisions, everything_in
 from gin_sim.commands.advise import new_judge
@@ -26,6 +25,7 @@ from gin_sim.simulator.job.rulebook import preset
 from gin_sim.simulator.methods.advice.lines import Line
 from gin_sim.simulator.methods.advice.play_outs import RESULT, Figure
 from gin_sim.simulator.methods.advice.position import Position, position_of
+from gin_sim.simulator.methods.advice.prices import BATCHES
 
 CASES = [
     ("master", "cutthroat"),
@@ -43,7 +43,7 @@ KNOCKS_A_QUESTION = 10
 def knocks(
     opponent: str, rules: str, asked: int, seed: int, samples: int = ADVICE_SAMPLES
 ) -> Floats:
-    """For each knock: its turn, whether it was undercut, and any risks foreseen in three tellings."""
+    """For each knock: its turn, any undercut, and any risks foreseen in three tellings."""
     book, showdown = preset(rules), blank(Showdown)
     others = [opponent] * (int(book["players"]) - 1)
     seated = seat_table(["expert:judge=false", *others], {"rules": rules, "seed": seed})
@@ -63,7 +63,10 @@ def knocks(
             show_down(showdown, view.hand, theirs, view.rules, view.upcard)
             risks = [np.nan] * 3
             if number % KNOCKS_A_QUESTION == 0:
-                told = (remember(view.hand, it, book) for it in (everything_in(view), {"turn": view.turn}))
+                told = (
+                    remember(view.hand, it, book)
+                    for it in (everything_in(view), {"turn": view.turn})
+                )
                 risks = [risk(position, number) for position in (position_of(view), *told)]
             yield view.turn, showdown.outcome == Outcome.UNDERCUT, *risks
 

@@ -15,6 +15,7 @@ from gin_sim.simulator.methods.advice.judge import Judge
 from gin_sim.simulator.methods.advice.position import Position
 from gin_sim.simulator.methods.advice.prices import AdvisedMove
 from gin_sim.simulator.notation import GivenCards, card_names, printable, read_count
+from gin_sim.simulator.runner.threads import usable_cores
 
 MOST_SAMPLES = 1_000_000
 ENOUGH_ALIKE = 50
@@ -140,4 +141,4 @@ def new_judge(
     """`against` is the opponent, and then the resting player if that is another."""
     rivals = fill_seats(against or [OPPONENT], rules)
     seated = seat_table([STRONG_PLAYER, *rivals], {"rules": rules, "seed": seed})
-    return Judge(seated, objective, samples, workers)
+    return Judge(seated, objective == "wins", samples, workers or usable_cores())

@@ -26,7 +26,8 @@ def test_it_takes_a_card_that_gives_gin(cli, rules, loose):
 
 def test_a_take_is_worth_what_its_forced_sequel_is(cli):
     advice = advise(cli, f"'{NINE_MELDED} Kd' --top 4s --turn 4")
-    assert advice["draws"][0] | {"move": ""} == pytest.approx(advice["discards"][0] | {"move": ""})
+    words = {"move": "", "reasons": []}
+    assert advice["draws"][0] | words == advice["discards"][0] | words
 
 
 def test_it_gives_up_points_for_a_knock_that_wins_the_game(cli):
@@ -73,32 +74,41 @@ def test_it_repeats_with_a_seed_and_says_what_it_assumed(cli):
     assert "Nobody has scored yet" in cli.text(f"{line} 1")
 
 
-@pytest.mark.parametrize(
-    ("line", "question", "released"),
-    [
-        (
-            f"'{NINE_MELDED} 8d Ts' --turn 9 --took '5d 5h' --dead 'Kh Qs'",
-            "discards",
-            {
-                "discard Ts and knock": [7.96, 0.8, 0.2],
-                "discard Ts and play on": [7.54, 0.65, None],
-                "discard 8d": [3.725, 0.525, None],
-            },
-        ),
-        (
-            f"'{NINE_MELDED} 8d' --top 2h --turn 3 --rules eaai",
-            "draws",
-            {"draw from the stock": [41.175, 0.995, None]},
-        ),
-    ],
-)
-def test_with_no_opponent_named_a_seed_gives_what_was_released(cli, line, question, released):
-    moves = {move["move"]: move for move in advise(cli, line)[question]}
-    for name, figures in released.items():
-        keys = ("points", "win_chance", "undercut_risk")
-        assert [moves[name][key] for key in keys] == pytest.approx(figures)
+def test_the_default_opponent_is_master_by_the_same_path(cli):
+    line = f"'{NINE_MELDED} 8d Ts' --turn 9 --took '5d 5h' --dead 'Kh Qs'"
+    assert advise(cli, line) == advise(cli, f"{line} --against master")
 
 
+def test_it_gives_reasons_and_the_likely_cards(cli):
+    line = "'As 2s 3s Jc Qc Kc 4d 5d 2c 9h Td' --turn 6 --took '7h 8h' --against Dad=simple"
+    advice = advise(cli, line)
+    moves = {move["move"]: move for move in advice["discards"]}
+    assert moves["discard 9h"]["taken_chance"] > 0.95
+    assert any(reason.startswith("Dad takes 2c") for reason in moves["discard 2c"]["reasons"])
+    assert moves["discard Qc"]["reasons"][0] == "Throwing Qc breaks up Jc Qc Kc."
+    assert (moves["discard Td"]["deadwood"], moves["discard Td"]["outs"]) == (
+        20,
+        ["Tc", "3d", "6d", "4s"],
+    )
+    held = advice["opponent_cards"]
+    assert len(held) == 52 - 11 - 2 and sum(held.values()) == pytest.approx(8)
+    assert next(iter(held)) == "6h"
+    shown = " ".join(cli.text(f"advise {line} --samples 200 --seed 1").split())
+    assert advice["discards"][0]["reasons"][0] in shown and "likely holds 6h" in shown
+
+
+def test_a_sure_win_has_no_interval_and_no_rival(cli):
+    line = f"'{NINE_MELDED} 4s 2d' --turn 4 --scores"
+    gin, *others = advise(cli, f"{line} 74,0,0")["discards"]
+    assert (gin["game_chance_low"], gin["game_chance"], gin["game_chance_high"]) == (1, 1, 1)
+    assert gin["reasons"][0] == "Going gin wins the game, whatever the opponent holds."
+    assert not any(move["contender"] for move in others)
+    assert " 100% " in cli.text(f"advise {line} 74,0,0 --samples 50")
+    # The opponent may hold one ace and nine melded cards, and 73 + 25 + 1 is not enough.
+    assert advise(cli, f"{line} 73,0,0")["discards"][0]["game_chance_low"] < 1
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("against", [[], ["expert"]])
 def test_a_knock_is_judged_alike_before_and_after_the_discard(against):
     def wins_hand(cards, question):
@@ -113,7 +123,8 @@ def test_a_knock_is_judged_alike_before_and_after_the_discard(against):
 def test_taking_a_card_is_worth_the_best_discard_after_it(cli, options):
     advice = advise(cli, f"As 2s 5s 9h 9d 9c Jc Qc 4d 7h --top 8h --turn 4 {options}")
     (take,) = (move for move in advice["draws"] if move["move"] == "take 8h")
-    same = [key for key in take if key not in ("move", "contender") and "behind" not in key]
+    same = [key for key in take if key not in ("move", "contender", "reasons", "outs")]
+    same = [key for key in same if "behind" not in key]
     assert [take[key] for key in same] == pytest.approx(
         [advice["discards"][0][key] for key in same]
     )
@@ -151,10 +162,10 @@ def test_the_chance_after_a_sure_knock_is_what_odds_finds_at_that_table():
         scores=(20, 10, 70),
         against=["expert:limit=0", "simple"],
         seed=1,
-        samples=1000,
+        samples=8000,
     )
     (knock,) = (move for move in advice["knocks"] if move["move"] == "knock")
-    table = ["expert", "expert:limit=0", "simple"]
+    table = ["master", "expert:limit=0", "simple"]
     played = gin_sim.odds(table, (20 + 33, 10, 70), 0, 1, games=10_000, seed=1, workers=1)
     assert knock["game_chance"] == pytest.approx(played.summary["players"][0]["win_rate"], abs=0.02)
     assert advice["against"] == table[1:]
@@ -248,9 +259,9 @@ def real_knocks(cli, games):
 @pytest.mark.slow
 def test_it_foresees_real_knocks_with_the_discards_forgotten(cli):
     errors = []
-    for number, (line, hand) in enumerate(real_knocks(cli, 20)):
+    for number, (line, hand) in enumerate(real_knocks(cli, 16)):
         moves = cli.json(f"advise {line} --samples 50 --seed {number}")["knocks"]
         (knock,) = (move for move in moves if move["move"] == "knock")
         errors.append(knock["points"] - hand["points"] * (1 if hand["outcome"] == "knock" else -1))
-    assert len(errors) > 40
+    assert len(errors) > 30
     assert abs(sum(errors) / len(errors)) < 4

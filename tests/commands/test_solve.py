@@ -1,5 +1,6 @@
 """`solve`: its card, the file that plays it, and what they gain."""
 
+import itertools
 from pathlib import Path
 
 import numpy as np
@@ -53,6 +54,29 @@ def test_the_file_plays_as_it_was_measured(solved):
     again = gin_sim.run(table, rules="club", games=after["games"], seed=deals).summary["players"][0]
     for figure in ("win_rate", "net_points"):
         assert again[figure] == pytest.approx(after[figure])
+
+
+@pytest.mark.slow
+def test_opposite_opponents_get_a_card_each_and_the_file_plays_the_right_one():
+    against = ["Rash=simple", "Patient=expert:limit=0"]
+    solved = gin_sim.solve("greedy", against, rules="club", games=4000, **SEEDED)
+    cards = solved.summary["cards"]
+    assert [each["against"] for each in cards] == ["Rash", "Patient"]
+    assert "The knock card against Patient" in repr(solved)
+    knocks = [
+        {(c["turn"], c["deadwood"], c["gin_outs"]): c["knock"] for c in each["card"]}
+        for each in cards
+    ]
+    differing = 0
+    for turn, loose, who in itertools.product(range(2, 13), ["Ad", "4h", "6h", "8h"], (1, 2)):
+        view = gin_sim.position(f"As 2s 3s 9h 9d 9c Jc Qc Kc {loose}", rules="club", turn=turn)
+        view.who = 0, who, 3 - who
+        elevens = (view.hand | gin_sim.bit(out) for out in gin_sim.each(view.unseen))
+        cell = turn, view.deadwood, min(5, sum(gin_sim.best_discard(it)[1] == 0 for it in elevens))
+        assert gin_sim.ask(solved.summary["strategy"], view) == knocks[who - 1][cell]
+        differing += knocks[0][cell] != knocks[1][cell]
+    assert differing
+    assert solved.summary["gain"]["verdict"] == "better"
 
 
 def test_cells_that_were_hardly_met_get_no_verdict(solved):

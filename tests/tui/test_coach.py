@@ -6,7 +6,7 @@ import re
 import pytest
 
 import gin_sim
-from gin_sim.commands.advise import new_adviser
+from gin_sim.commands.advise import new_judge
 from gin_sim.player import LoadedPlayer
 from gin_sim.simulator.job.rulebook import preset
 from gin_sim.simulator.methods.advice.position import position_of
@@ -46,7 +46,7 @@ def test_no_scene_changes_when_the_hidden_cards_do(rules):
 
 
 def test_no_hint_or_verdict_changes_when_the_hidden_cards_do(tmp_path, monkeypatch, wait_until):
-    monkeypatch.setattr(coach, "SAMPLES", 50)
+    monkeypatch.setattr(coach, "ADVICE_SAMPLES", 50)
     told, held = [], set()
     for swaps in (False, True):
         rivals = [Opponent("simple", "simple")] * 2
@@ -70,13 +70,12 @@ def test_no_hint_or_verdict_changes_when_the_hidden_cards_do(tmp_path, monkeypat
 
 @pytest.fixture(scope="module")
 def verdict():
-    adviser = new_adviser(preset("cutthroat"), ["simple"], samples=coach.SAMPLES)
+    judge = new_judge(preset("cutthroat"), ["simple"], samples=1000)
 
     def verdict(cards, move, **remembered):
         position = position_of(gin_sim.position(cards, turn=4, **remembered))
-        ranked = next(iter(adviser.rank(position).questions.values()))
         move = gin_sim.card(move) if isinstance(move, str) else move
-        return coach.verdict(adviser, position, ranked, move)
+        return judge.verdict(position, judge.rank(position), move)
 
     return verdict
 
@@ -86,6 +85,10 @@ def test_passing_up_gin_is_a_mistake(verdict):
     assert verdict(f"{nine} 8d", False, top="4s").better == "take 4s"
     mistake = verdict(f"{nine} 4s 8d", "4s")
     assert (mistake.move, mistake.better) == ("discard 4s", "discard 8d and go gin")
+    assert (mistake.kind, mistake.reasons[0]) == (
+        "a missed gin",
+        "Throwing 4s breaks up As 2s 3s 4s.",
+    )
     assert 0 < mistake.low < mistake.price < mistake.high
     assert verdict(f"{nine} 4s 8d", "8d") is None
 
@@ -98,7 +101,7 @@ def test_breaking_a_meld_is_a_mistake_and_a_toss_up_is_none(verdict):
 
 @pytest.mark.slow
 def test_an_opponent_too_slow_to_imagine_gets_a_stand_in(tmp_path, monkeypatch, wait_until):
-    monkeypatch.setattr(coach, "SAMPLES", 50)
+    monkeypatch.setattr(coach, "ADVICE_SAMPLES", 50)
     monkeypatch.setattr(coach, "MOST_SECONDS", 0)
     rivals = [Opponent("simple", "simple")]
     record = SavedGame(rules=preset("eaai"), seed=5, objective="points", opponents=rivals)

@@ -75,7 +75,9 @@ def _features(view: View, mine: Cards, hand: Cards) -> tuple[tuple[float, ...], 
 
 
 @compiled
-def guess_hands(views: list[View], guesser: Guesser, pull: float, hands: Ints, features: Floats) -> None:
+def guess_hands(
+    views: list[View], guesser: Guesser, pull: float, hands: Ints, features: Floats
+) -> None:
     """Fill the empty places in each view's row of `hands`, and describe the whole row.
 
     These are `champion`'s guesses, less `pull` in log-odds for each unit of ROOTS.
@@ -98,7 +100,7 @@ def _burial_kind(card: Card, mine: Cards, theirs: Cards) -> int:
 
 @compiled
 def count_burials(views: list[View], turns: list[WatchedTurn], counts: Ints) -> None:
-    """By kind: the unseen cards outside the opponent's hand that were in the stock, and the pile."""
+    """By kind: how many unseen cards were really in the stock, and how many in the pile."""
     for view, turn in zip(views, turns):  # noqa: B905 (numba has no `strict`)
         for card in each(view.unseen & ~turn.theirs):
             counts[turn.seen.dead >> card & 1, _burial_kind(card, view.hand, turn.theirs)] += 1

@@ -18,7 +18,7 @@ from gin_sim.simulator.engine.rules import MOST_TURNS, SEAT_SUM
 from gin_sim.simulator.engine.state import GameState
 from gin_sim.simulator.engine.view import View
 from gin_sim.simulator.jit.records import Floats, Ints, blank, blanks
-from gin_sim.simulator.job.manifest import ObjectiveName, derived_seed
+from gin_sim.simulator.job.manifest import derived_seed
 from gin_sim.simulator.methods.advice import opponent_model, play_outs
 from gin_sim.simulator.methods.advice.hidden_hands import WatchedTurn, watch
 from gin_sim.simulator.methods.advice.lines import Line, lines_from, starting_view
@@ -32,14 +32,15 @@ from gin_sim.simulator.notation import card_name
 from gin_sim.simulator.plugins import catalogue
 from gin_sim.simulator.plugins.policies import fill_policy
 from gin_sim.simulator.runner.seated_table import SeatedTable
-from gin_sim.simulator.runner.threads import Result, on_a_thread, usable_cores
+from gin_sim.simulator.runner.threads import Result, on_a_thread
 from gin_sim.simulator.store.played_game import Misplay
 
 HORIZON, BEATEN = 2, 3.0  # the player's own turns; standard errors behind
-ROUNDS = (0.12, 0.3, 0.6, 1, 1.5, 2, 3, 4, 6)  # the deals so far, as shares of `samples`
-TURNS_A_SAMPLE, CLOSER_LOOK = 30, (2,)  # once so many are played, no round begins; for two moves
-SAMPLES_A_HAND, LEAST_HANDS, MOST_HANDS, MOST_WATCHED = 12, 120, 20_000, 1_000  # in a batch
-OTHERS = 4  # times the hands, where anyone but `master` is at the table
+ROUNDS = np.array([0.12, 0.3, 0.6, 1, 1.5, 2, 3, 4, 6])  # the deals so far, as shares of `samples`
+CLOSER_LOOK = np.array([2.0])  # the same, for two moves alone
+TURNS_A_SAMPLE = 25  # once so many are played, no more than `samples` deals are
+SAMPLES_A_HAND, LEAST_HANDS, MOST_HANDS, MOST_WATCHED = 12, 120, 20_000, 800  # in a batch
+OTHERS = 8  # times the hands, where anyone but `master` is at the table
 WATCHER, TURNS_A_HAND, HANDS_TIMED = "expert", 16, 20  # it is quick, and can be told not to knock
 
 
@@ -64,9 +65,8 @@ class Survey:
         turns = np.asarray(blanks(WatchedTurn, self._watched * TURNS_A_HAND))
         for first in (0, 1):
             setup: Any = starting_with(self.seated.setup, first, 1 - first, self._seed)
-            fill_policy(
-                setup.policies.view(np.recarray)[0], catalogue.find(WATCHER), {"limit": 0}, False
-            )
+            watcher = setup.policies.view(np.recarray)[0]
+            fill_policy(watcher, catalogue.find(WATCHER), {"limit": 0}, False)
             filled += watch(setup, self._game, view, self._watched // 2, turns[filled:])
         self._turns = turns[:filled]
 
@@ -85,10 +85,11 @@ class Survey:
         """The notes of each line against each hand."""
         view, shuffles = starting_view(position.view), self._random.integers(2**63, size=len(hands))
         moves = np.array([(*line.moves, -1, -1, -1)[:3] for line in lines])
-        deals = Deals(hands, shuffles, position.unseen, self._guess.burial_rates, view.turn + horizon)
+        rates = self._guess.burial_rates
+        deals = Deals(hands, shuffles, position.unseen, rates, view.turn + horizon)
         values = Values(play_outs.NETWORK, self._results, self._seed, self._worths)
         play_outs.seat_players(self._game, view, self.seated.setup)
-        return play_outs.play_out_lines(moves, view, deals, values, self._game)
+        return play_outs.play_lines(moves, view, deals, values, self._game)
 
 
 class Judge:
@@ -97,20 +98,12 @@ class Judge:
     What it measures is kept for as long as the score sheet stands.
     """
 
-    def __init__(
-        self, seated: SeatedTable, objective: ObjectiveName, samples: int, workers: int | None
-    ) -> None:
-        self.seated, self.objective, self.samples = (
-            seated,
-            objective,
-            BATCHES * -(-samples // BATCHES),
-        )
-        hands = max(samples // SAMPLES_A_HAND, LEAST_HANDS)
-        self._hands = min(
-            hands * (OTHERS if any(seated.job.twins(seated.table)) else 1), MOST_HANDS
-        )
-        self._workers, self._stakes, self.surveys = workers or usable_cores(), b"", list[Survey]()
-        opponent, self.guesses = seated.table.players[1], 100 + samples // 5
+    def __init__(self, seated: SeatedTable, for_wins: bool, samples: int, workers: int) -> None:
+        self.seated, self.for_wins, self._workers = seated, for_wins, workers
+        self.samples, self.guesses = BATCHES * -(-samples // BATCHES), 100 + samples // 5
+        more = OTHERS if any(seated.job.twins(seated.table)) else 1
+        self._hands = min(max(more * samples // SAMPLES_A_HAND, LEAST_HANDS), MOST_HANDS)
+        self._stakes, self.surveys, opponent = b"", list[Survey](), seated.table.players[1]
         self._opponent = opponent.name if opponent.is_named else "the opponent"
 
     def seconds_needed(self) -> float:
@@ -129,7 +122,9 @@ class Judge:
         """Price every legal move."""
         guesses = self.guess(position)
         lines = self.seated.guarded(partial(lines_from, position.view, self.seated.setup))
-        questions = self._race(position, lines, ROUNDS).rank()
+        # A knock shows the guessed hand, so what it is set against must reach a showdown too.
+        horizon = MOST_TURNS if any(line.ending for line in lines) else HORIZON
+        questions = self._race(position, lines, ROUNDS, horizon).rank()
         for best, *others in questions.values():
             for move in reversed([move for move in others if not move.figures["contender"]]):
                 said = reasons(best, move, position, self._opponent)
@@ -137,27 +132,20 @@ class Judge:
         held = np.mean([it.chances @ opponent_model.spread(it.hands) for it in guesses], axis=0)
         cards = sorted(each(position.unseen), key=lambda card: -held[card])
         chances = {card_name(card): min(float(held[card]), 1) for card in cards}
-        return Ranking(
-            questions, next(iter(questions.values())), chances, sum(it.alike for it in guesses)
-        )
+        moves, alike = next(iter(questions.values())), sum(it.alike for it in guesses)
+        return Ranking(questions, moves, chances, alike)
 
     def price(self, position: Position, ranking: Ranking, move: int, better: int) -> Misplay:
         """What a move costs against another, where each is worth the best line that it begins.
 
-        The best of many looks better than it is, so the two are played out in fresh deals. There
-        is a kind, and there are reasons, only if the move is clearly the worse.
+        The best of many looks better than it is, so the two are played in fresh deals, to the end.
+        There is a kind, and there are reasons, only if the move is clearly the worse.
         """
         self.guess(position, look=1)
-        begun = {
-            it.line.moves[0]: it.line._replace(name=it.figures["move"])
-            for it in ranking.moves[::-1]
-        }
-        good, bad = self._race(position, [begun[better], begun[move]], CLOSER_LOOK).against_first(
-            [0, 1]
-        )
-        worth = (
-            good.figures["game_chance"] if self.objective == "wins" else good.figures["net_points"]
-        )
+        begun = {it.moves[0]: it._replace(name=row["move"]) for it, row, _ in ranking.moves[::-1]}
+        race = self._race(position, [begun[better], begun[move]], CLOSER_LOOK, MOST_TURNS)
+        good, bad = race.ranked(0, 0), race.ranked(1, 0)
+        worth = good.figures["game_chance"] if self.for_wins else good.figures["net_points"]
         price = bad.figures["behind"], bad.figures["behind_low"], bad.figures["behind_high"]
         found = bad.line.name.partition(" and ")[0], good.line.name, worth, *price
         if bad.figures["contender"] or bad.figures["behind"] < 0:
@@ -188,13 +176,10 @@ class Judge:
             self._stakes = stakes
         return self.surveys
 
-    def _race(self, position: Position, lines: list[Line], rounds: tuple[float, ...]) -> Race:
-        """A knock shows the guessed hand, so what it is set against must reach a showdown too."""
-        race, racing = Race(position, lines, self.objective == "wins"), np.arange(len(lines))
-        ends, follows = np.array(
-            [(line.ending != "", line.question != "draws") for line in lines]
-        ).T
-        horizon = MOST_TURNS if ends.any() else HORIZON
+    def _race(self, position: Position, lines: list[Line], rounds: Floats, horizon: int) -> Race:
+        race, racing = Race(position, lines, self.for_wins), np.arange(len(lines))
+        ends = np.array([bool(line.ending) for line in lines])
+        follows = np.array([line.question != "draws" for line in lines])
 
         def play(deals: int, survey: Survey) -> Floats:
             return survey.play(position, [lines[at] for at in racing], survey.deal(deals), horizon)

@@ -1,10 +1,10 @@
 """Every way to play the rest of a turn, found by the engine's step."""
 
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from gin_sim.simulator.engine.blocks import Setup
-from gin_sim.simulator.engine.cards import NO_CARD, Card, Cards, bit, each
+from gin_sim.simulator.engine.cards import NO_CARD, Card, Cards, each
 from gin_sim.simulator.engine.lookahead import imagine, sample_deal
 from gin_sim.simulator.engine.melds import deadwood
 from gin_sim.simulator.engine.rules import STOCK_FLOOR, Outcome
@@ -51,14 +51,16 @@ def lines_from(view: View, setup: Setup) -> list[Line]:
         return [Line("discards", "go big gin", (True,), view.hand, ending="gin")]
     if view.phase == Phase.KNOCK and view.deadwood == 0:
         return [Line("knocks", "go gin", (True,), view.hand, ending="gin")]
-    game, deal = blank(GameState), sample_deal(copy_of(view))
+    game: Any = blank(GameState)
+    deal = sample_deal(copy_of(view))
     question = "knocks" if view.phase == Phase.KNOCK else "discards"
     seat_players(game, view, setup)
 
-    def after(moves: tuple[int, ...], words: list[str], kept: Cards, card: Card) -> Iterator[Line]:
+    def after(moves: tuple[int, ...], words: list[str], card: Card) -> Iterator[Line]:
         imagine(game, view, deal)
         for move in moves:
             make_move(game, int(move))
+        kept = int(game["seats"]["cards"][view.seat])
         phase, line = game.hand.phase, Line(question, " and ".join(words), moves, kept, card)
         if game.hand.showdown.outcome == Outcome.GIN:
             name = " and ".join([*words, "go gin"]) if words else "go big gin"
@@ -66,22 +68,17 @@ def lines_from(view: View, setup: Setup) -> list[Line]:
         elif phase == Phase.OVER or game.hand.mover != view.seat:
             yield line._replace(ending="knock" if "knock" in words else "")
         elif phase == Phase.DISCARD:
-            own, legal = choose_move(game), each(legal_moves(game))
-            for move in sorted(legal, key=lambda move: move != own):
-                yield from after(
-                    (*moves, move), [f"discard {card_name(move)}"], kept ^ 1 << move, move
-                )
+            own = choose_move(game)
+            for move in sorted(each(legal_moves(game)), key=lambda move: move != own):
+                yield from after((*moves, move), [f"discard {card_name(move)}"], move)
         else:
             for yes in (True, False) if choose_move(game) else (False, True):
                 if phase == Phase.KNOCK:
-                    yield from after(
-                        (*moves, yes), [*words, "knock" if yes else "play on"], kept, card
-                    )
+                    yield from after((*moves, yes), [*words, "knock" if yes else "play on"], card)
                 elif yes:
-                    yield from after((yes,), [], kept | bit(view.top_discard), card)
+                    yield from after((yes,), [], card)
                 else:
-                    yield Line(
-                        "draws", "draw from the stock" if may_draw(view) else "pass", (yes,), kept
-                    )
+                    name = "draw from the stock" if may_draw(view) else "pass"
+                    yield Line("draws", name, (yes,), kept)
 
-    return list(after((), [], int(view.hand), NO_CARD))
+    return list(after((), [], NO_CARD))

@@ -68,13 +68,11 @@ def _of_discard(view: View, card: Card, better: Card) -> MistakeKind:
         return MistakeKind.BREAKING_A_MELD
     if deadwood(best) <= view.knock_limit < deadwood(kept):
         return MistakeKind.A_MISSED_KNOCK
-    if danger > max(lost_outs, 1):
-        return MistakeKind.FEEDING_THE_OPPONENT
-    if hopeless & bit(better):
+    if hopeless & bit(better) and not fit(tells, card):
         return MistakeKind.WAITING_FOR_DEAD_CARDS
-    if lost_outs > 0:
+    if lost_outs >= max(danger, 1):
         return MistakeKind.THROWING_AWAY_OUTS
-    if value_of(better) > value_of(card) + (danger > 0):
+    if value_of(better) > value_of(card) + (danger > 0) and danger < 2:
         return MistakeKind.HOLDING_HIGH_CARDS_TOO_LONG
     if danger > 0:
         return MistakeKind.FEEDING_THE_OPPONENT

@@ -21,7 +21,8 @@ from gin_sim.strategies._nnue.clues import GUESSER
 from gin_sim.strategies._nnue.weights import read_weights
 
 ODDS = read_weights(str(files("gin_sim.strategies") / "champion.weights"), GUESSER)[0]
-LINE_UP, STEPS, RIDGES, PULLS, NEAR = 6, 5, (1.0, 50.0), 5, 0.25
+LINE_UP, STEPS, RIDGES = 6, 5, (1.0, 50.0)
+PULLS, NEAR = 5, 0.25  # the most steps, and the standard deviations that are near enough
 # How far a watched turn may be from the question, and still be like it.
 A_TURN, A_CARD_TAKEN, A_SHARE_OF_DEADWOOD, LEAST_PIPS = 1.0, 1.0, 0.4, 4.0
 # Most who ask have not passed up a knock, as the watcher often has. Such a turn is this far off.
@@ -47,10 +48,10 @@ def _forget(views: Any, knows_last: bool, named: Any, random: np.random.Generato
     views.opponent_holds &= named[2]
     views.opponent_refused, views.own_took, views.moves.taken = views.dead & ~threw, 0, NO_CARD
     views.unseen = DECK & ~(views.hand | views.dead | views.opponent_holds)
-    ranks, unseen = np.arange(64) % 16 / 20, spread(views.unseen)
-    lateness = spread(threw) * (5 - ranks) + spread(last) + unseen * (ranks + random.random(unseen.shape))
-    order = np.argsort(-lateness)
-    views.moves.discard = np.take_along_axis(order, (at[:, None] - range(MOST_TURNS)).clip(0) // 2, 1)
+    ranks, luck = np.arange(64) % 16 / 20, random.random((len(views), 64))
+    lateness = spread(threw) * (5 - ranks) + spread(last) + spread(views.unseen) * (ranks + luck)
+    turns_ago = (at[:, None] - range(MOST_TURNS)).clip(0) // 2
+    views.moves.discard = np.take_along_axis(np.argsort(-lateness), turns_ago, axis=1)
 
 
 def _distances(views: Any, position: Position) -> Floats:
@@ -59,9 +60,8 @@ def _distances(views: Any, position: Position) -> Floats:
     left = view.deadwood if has_thrown else deadwood(hidden_hands.ten_kept(view))
     later = (views["move_count"] + 1) // 2 - (view.move_count + 1 - has_thrown) // 2
     dearer = (views["deadwood"] - left) / max(LEAST_PIPS, A_SHARE_OF_DEADWOOD * left)
-    taken = spread(views["opponent_holds"]).sum(axis=1) - count(
-        view.opponent_holds & ~position.unseen
-    )
+    holds = view.opponent_holds & ~position.unseen
+    taken = spread(views["opponent_holds"]).sum(axis=1) - count(holds)
     return (later / A_TURN) ** 2 + dearer**2 + position.knows_took * (taken / A_CARD_TAKEN) ** 2
 
 

@@ -111,11 +111,11 @@ def _play(game: GameState, seat: int, line: Ints, until: int, order: Ints, luck:
 @compiled
 def _ending(game: GameState, seat: int, values: Values) -> Floats:
     """Its first five figures."""
-    won, outcome, points = game.hand.winner == seat, game.hand.showdown.outcome, game.hand.showdown.points
-    worth = values.worths[int(won), int(outcome), points]
-    if not worth[5]:
-        worth[0], worth[1] = worth_of_ending(game, seat, values.results, values.key, SHEETS)
-        worth[2], worth[3], worth[4:] = points if won else -points, won, (outcome == Outcome.UNDERCUT, True)
+    won, shown = int(game.hand.winner == seat), game.hand.showdown
+    worth = values.worths[won, int(shown.outcome), shown.points]
+    if not worth[-1]:
+        worth[:2] = worth_of_ending(game, seat, values.results, values.key, SHEETS)
+        worth[2:] = shown.points * (2 * won - 1), won, int(shown.outcome == Outcome.UNDERCUT), 1
     return worth[:5]
 
 
@@ -136,7 +136,7 @@ def _note_value(game: GameState, values: Values, notes: Floats) -> None:
 
 
 @compiled
-def play_out_lines(lines: Ints, asked: View, deals: Deals, values: Values, game: GameState) -> Floats:
+def play_lines(lines: Ints, asked: View, deals: Deals, values: Values, game: GameState) -> Floats:
     """The NOTES, by line and deal. A line's moves end with -1, and the players are seated."""
     view, stock, order = scratch_view(), scratch_stock(), np.zeros(64 + MOST_TURNS, np.int64)
     hand, seat, weight = game.hand, asked.seat, len(deals.hands) / len(deals.hands[::FINISHED])
@@ -158,6 +158,6 @@ def play_out_lines(lines: Ints, asked: View, deals: Deals, values: Values, game:
             if hand.phase != Phase.OVER and deal % FINISHED == 0:
                 _play(game, seat, lines[at, :0], MOST_TURNS, order, noted[LATER_LUCK])
                 noted[ERROR, :5] = weight * (_ending(game, seat, values) - noted[RESULT, :5])
-            is_taken = hand.turn_count > turns + 1 and hand.turns[turns + 1].taken != NO_CARD
-            noted[RESULT, 5:7] = int(is_taken), hand.turn_count - turns
+            noted[RESULT, Figure.TURNS.value] = played = hand.turn_count - turns
+            noted[RESULT, Figure.TAKEN.value] = played > 1 and hand.turns[turns + 1].taken >= 0
     return notes

@@ -17,7 +17,7 @@ from gin_sim.simulator.stats.measures import columns
 
 BATCHES = 10
 LEVEL = 2.0  # standard errors. A smaller lead does not displace `master`'s own move
-RIDGE = 10.0  # keeps the worth of luck in bounds, where there are few deals
+RIDGE, REGRESSED = 10.0, 48  # luck is valued by so many deals of a round, and kept in bounds
 # The 95% margin of the network's error in a gap, as a share of the stake in the hand.
 DOUBT = 0.073  # python -m benchmarks.advice network
 
@@ -76,59 +76,45 @@ class Race:
         """`notes` are by batch, racing line and deal. What luck is worth is found by regression."""
         self.sums[racing] += notes.sum(axis=2).swapaxes(0, 1)
         self.deals[racing] += notes.shape[2]
-        rows = (notes - notes.mean(axis=2, keepdims=True))[:, :, :48].reshape(len(notes), -1, 40)
+        rows = (notes - notes.mean(axis=2, keepdims=True))[:, :, :REGRESSED]
+        rows, at = rows.reshape(BATCHES, -1, len(self._products)), LUCK * NOTES[1]
         self._products += (rows.swapaxes(1, 2) @ rows).sum(axis=0)
-        means, at = self.sums / self.deals[:, None, None, None], LUCK * NOTES[1]
         worths = np.linalg.solve(self._products[at:, at:], self._products[at:, :at])
-        luck = (means[:, :, LUCK:].reshape(*means.shape[:2], -1) @ worths).reshape(
-            means[:, :, :LUCK].shape
-        )
+        means = self.sums / self.deals[:, None, None, None]
+        luck = np.tensordot(means[:, :, LUCK:], worths.reshape(2, -1, LUCK, NOTES[1]))
         result, error = (means[:, :, row] - luck[:, :, row] for row in (RESULT, ERROR))
         # In the game, all lines share one measure of the network's error, which spares their gaps.
         error[..., : Figure.POINTS] = np.average(error, 0, self.deals)[:, : Figure.POINTS]
-        self.means, self.values = result + error, (result + error)[..., self.goal]
-        self.doubt = DOUBT * abs(means[:, :, STAKE, self.goal].mean())
+        self.means, self.doubt = result + error, DOUBT * abs(means[:, :, STAKE, self.goal].mean())
+        self.values = self.means[..., self.goal]
 
     def _is_sure(self, at: int) -> bool:
-        always_won = self.sums[at, :, RESULT, Figure.GAMES].min() == self.deals[at]
-        return bool(always_won and self.lines[at].ending) and is_sure_win(
-            self.position, self.lines[at]
-        )
+        line, won = self.lines[at], self.sums[at, :, RESULT, Figure.GAMES].min()
+        return bool(line.ending and won == self.deals[at]) and is_sure_win(self.position, line)
 
     def rank(self) -> dict[str, list[Ranked]]:
         """By question, best first. Taking the top discard is worth the best line that it begins."""
         draws = [at for at, line in enumerate(self.lines) if line.question == "draws"]
         others = [at for at in range(len(self.lines)) if at not in draws]
-        best, self.means = self._in_order(others, others), self.means.copy()
+        best = self._in_order(others, others)
         both = self._in_order(sorted([*draws, best[0]]), draws + others)
-        ranked = {"draws": self.against_first(both)} if draws else {}
+        ranked = {"draws": [self.ranked(at, both[0]) for at in both]} if draws else {}
         for move in (move for move in ranked.get("draws", ()) if move.line.moves[0]):
             move.figures["move"] = f"take {card_name(self.position.view.top_discard)}"
-        return ranked | {self.lines[best[0]].question: self.against_first(best)}
+        return ranked | {self.lines[best[0]].question: [self.ranked(at, best[0]) for at in best]}
 
     def _in_order(self, places: list[int], beneath: list[int]) -> list[int]:
         """A sure win leads. Any of `beneath` that is ahead of the leader is shown level with it."""
-        values, sure = (
-            self.means[..., self.goal],
-            {at for at in places if self.for_wins and self._is_sure(at)},
-        )
-        order = sorted(
-            places,
-            key=lambda at: (
-                at not in sure,
-                -values[at].sum(),
-                -self.means[at, :, Figure.POINTS].sum(),
-            ),
-        )
+        values, points = self.values, self.means[..., Figure.POINTS].sum(axis=1)
+        sure = {at for at in places if self.for_wins and self._is_sure(at)}
+        order = sorted(places, key=lambda at: (at not in sure, -values[at].sum(), -points[at]))
         leads = [at for at in order if errors_behind(values[[places[0], at]])[0] > LEVEL]
         first = order[0] if sure else [*leads, places[0]][0]
         values[beneath] -= (values[beneath] - values[first]).mean(axis=1, keepdims=True).clip(0)
         return [first, *(at for at in order if at != first)]
 
-    def against_first(self, places: list[int]) -> list[Ranked]:
-        return [self._ranked(at, places[0]) for at in places]
-
-    def _ranked(self, at: int, first: int) -> Ranked:
+    def ranked(self, at: int, first: int) -> Ranked:
+        """One line's figures, set against another."""
         line, is_sure, sizes = self.lines[at], self._is_sure(at), self.deals[[at] * BATCHES]
         sums, gaps = self.means[at].T * sizes, (self.means[first] - self.means[at]).T * sizes
         rates, amounts = intervals.rate(sums.clip(0, sizes), sizes), intervals.mean(sums, sizes)

@@ -9,20 +9,21 @@ from collections.abc import Iterator
 from gin_sim.simulator.engine.cards import NO_CARD, bit, count, same_ranks
 from gin_sim.simulator.engine.melds import meldable, melded, melds
 from gin_sim.simulator.engine.view import View
+from gin_sim.simulator.methods.advice.lines import may_draw
 from gin_sim.simulator.methods.advice.mistake_kinds import GIN_IN_REACH, outs_of
 from gin_sim.simulator.methods.advice.position import Position
 from gin_sim.simulator.methods.advice.prices import Ranked
 from gin_sim.simulator.notation import card_name, spelled
 from gin_sim.strategies._nnue.tells import beside, outs, with_an_out
 
-NUMBERS = "no one two three four five six seven eight nine ten".split()  # noqa: SIM905
-RANKS = [number + "s" for number in ("ace", *NUMBERS[2:], "jack", "queen", "king")]
-RANKS[5], MOST_REASONS = "sixes", 3
+NUMBERS = "no one two three four five six seven eight nine ten"
+RANKS = "aces twos threes fours fives sixes sevens eights nines tens jacks queens kings"
+MOST_REASONS = 3
 Facts = Iterator[tuple[float, str]]
 
 
 def _counted(number: int, thing: str) -> str:
-    return f"{NUMBERS[number] if number < len(NUMBERS) else number} {thing}{'s' * (number != 1)}"
+    return f"{NUMBERS.split()[number] if number <= 10 else number} {thing}{'s' * (number != 1)}"
 
 
 def _often(chance: float) -> str:
@@ -37,15 +38,16 @@ def _doing(move: Ranked, rival: Ranked) -> str:
         return f"taking {card}" if verb == "take" else f"{verb}ing"
     if line.ending and line.ending != rival.line.ending:
         return "going gin" if line.ending == "gin" else "knocking"
-    return (
-        "playing on" if line.thrown == rival.line.thrown else f"throwing {card_name(line.thrown)}"
-    )
+    is_same = line.thrown == rival.line.thrown
+    return "playing on" if is_same else f"throwing {card_name(line.thrown)}"
 
 
 def _of_going_out(better: Ranked, worse: Ranked, position: Position, opponent: str) -> Facts:
     this, that, view = _doing(better, worse), _doing(worse, better), position.view
-    goes_out, needed = better.line.ending, view.rules.target - view.scores[view.seat]
+    goes_out, needed = better.line.ending, int(view.rules.target - view.scores[view.seat])
     risk = better.figures["undercut_risk"] or worse.figures["undercut_risk"] or 0
+    for_gin = outs_of((worse if goes_out else better).line.kept, position.unseen)[1]
+    few, gin_outs = count(for_gin) < GIN_IN_REACH, f"{_counted(count(for_gin), 'out')} for gin"
     if better.is_sure:
         yield 100, f"{this} wins the game, whatever {opponent} holds"
     elif goes_out and needed <= better.figures["points"]:
@@ -54,19 +56,11 @@ def _of_going_out(better: Ranked, worse: Ranked, position: Position, opponent: s
         yield 50, "gin cannot be undercut" if this == "going gin" else f"{this} gives you gin"
     elif goes_out == "knock" and not worse.line.ending:
         knock = "a knock" if this == "knocking" else f"{this} lets you knock, which"
-        yield 8 * (risk < 0.25), f"{knock} is undercut {'only ' * (risk > 0.05)}{_often(risk)}"
-        few = count(outs_of(worse.line.kept, position.unseen)[1])
-        yield (
-            4 * (few < GIN_IN_REACH),
-            f"{that} has {'only ' * bool(few)}{_counted(few, 'out')} for gin",
-        )
+        yield 8 * (risk < 0.25), f"{knock} is undercut {_often(risk)}"
+        yield 4 * few, f"{that} has {'only ' * bool(for_gin)}{gin_outs}"
     elif worse.line.ending == "knock" and not goes_out:
-        for_gin = outs_of(better.line.kept, position.unseen)[1]
         yield 40 * risk * (risk > 0.05), f"a knock is undercut {_often(risk)}"
-        yield (
-            3 * count(for_gin),
-            f"{this} has {_counted(count(for_gin), 'out')} for gin: {spelled(for_gin)}",
-        )
+        yield 3 * count(for_gin), f"{this} has {gin_outs}: {spelled(for_gin)}"
 
 
 def _of_the_draw(better: Ranked, worse: Ranked, view: View) -> Facts:
@@ -77,63 +71,45 @@ def _of_the_draw(better: Ranked, worse: Ranked, view: View) -> Facts:
         yield now - then, f"taking {name} cuts your deadwood from {now} to {then}"
     else:
         yield 10 * (not meldable(kept | top) & top), f"{name} makes no meld"
-        yield len(live), f"the stock may bring one of your outs: {' '.join(live)}"
+        yield len(live) * may_draw(view), f"the stock may bring one of your outs: {' '.join(live)}"
 
 
 def _of_the_discard(better: Ranked, worse: Ranked, position: Position, opponent: str) -> Facts:
     card, other, kept = bit(better.line.thrown), bit(worse.line.thrown), better.line.kept
-    this, that, holds = (
-        spelled(card),
-        spelled(other),
-        position.view.opponent_holds & ~position.unseen,
-    )
-    left, more, live = better.figures["deadwood"], worse.figures["deadwood"], position.unseen
-    if left < more and count(melded(worse.line.kept)) < count(melded(kept)):
-        yield from (
-            (99, f"throwing {that} breaks up {spelled(it)}") for it in melds(kept) if it & other
-        )
+    this, that, live = spelled(card), spelled(other), position.unseen
+    left, more = better.figures["deadwood"], worse.figures["deadwood"]
+    holds, broken = position.view.opponent_holds & ~live, [it for it in melds(kept) if it & other]
+    if broken and left < more and count(melded(worse.line.kept)) < count(melded(kept)):
+        yield 99, f"throwing {that} breaks up {spelled(broken[0])}"
     yield more - left, f"throwing {this} leaves {left} deadwood, where {that} leaves {more}"
     if count(mates := same_ranks(card) & ~(kept | card)) == 2 and not mates & (live | holds):
-        yield 6, f"both other {RANKS[better.line.thrown & 15]} are dead"
+        yield 6, f"both other {RANKS.split()[better.line.thrown & 15]} are dead"
     if with_an_out(kept, live) & other and not card & (outs(kept) | with_an_out(kept | card, live)):
-        yield 1.5, f"no one card can meld {this}"
+        yield 1.5, f"no unseen card would meld {this}"
     safer, taken = better.figures["taken_chance"] or 0, worse.figures["taken_chance"] or 0
     if round(10 * taken) > round(10 * safer) and taken > safer + 0.05 and not better.line.ending:
         near = holds & (same_ranks(other) | beside(other | beside(other)))
-        takes = f"took {spelled(near)}, and takes" if near else "takes"
-        yield (
-            30 * (taken - safer),
-            f"{opponent} {takes} {that} {_often(taken)}, but {this} {_often(safer)}",
-        )
+        takes = f"{opponent} took {spelled(near)}, and takes" if near else f"{opponent} takes"
+        yield 30 * (taken - safer), f"{takes} {that} {_often(taken)}, but {this} {_often(safer)}"
 
 
 def _facts(better: Ranked, worse: Ranked, position: Position, opponent: str) -> Facts:
-    this, that, good, bad = (
-        _doing(better, worse),
-        _doing(worse, better),
-        better.figures,
-        worse.figures,
-    )
+    this, that = _doing(better, worse), _doing(worse, better)
+    good, bad, ends = better.figures, worse.figures, better.line.ending or worse.line.ending
     yield from _of_going_out(better, worse, position, opponent)
     if better.line.question != worse.line.question:
         yield from _of_the_draw(better, worse, position.view)
     elif NO_CARD != better.line.thrown != worse.line.thrown:
         yield from _of_the_discard(better, worse, position, opponent)
-    more, fewer, ends = len(good["outs"]), len(bad["outs"]), better.line.ending or worse.line.ending
-    kept = f"{_counted(more, 'out')}, where {that} keeps {_counted(fewer, 'out').split()[0]}"
-    yield 2.5 * (more - fewer) * (not ends), f"{this} keeps {kept}{'ne' * (not fewer)}"
-    wins, less = good["win_chance"], bad["win_chance"]
+    more, fewer = len(good["outs"]), len(bad["outs"])
+    kept = f"{this} keeps {_counted(more, 'out')}, where {that} keeps {_counted(fewer, 'out')}"
+    yield 0 if ends else 2.5 * (more - fewer), kept
+    wins, less, gain = good["win_chance"], bad["win_chance"], good["points"] - bad["points"]
     if wins > bad["win_chance_high"] and good["win_chance_low"] > less + 0.01:
-        yield (
-            50 * (wins - less) if ends else 0.6,
-            f"{this} wins the hand {wins:.0%} of the time, and {that} {less:.0%}",
-        )
+        often = f"{this} wins the hand {wins:.0%} of the time, and {that} {less:.0%}"
+        yield 50 * (wins - less) if ends else 0.6, often
     if good["points"] > bad["high"] and good["low"] > bad["points"] + 0.1:
-        gain = good["points"] - bad["points"]
-        yield (
-            gain if ends else 0.5,
-            f"{this} is worth {gain:.1f} more points in this hand than {that}",
-        )
+        yield gain if ends else 0.5, f"{this} makes {gain:.1f} more points in the hand than {that}"
 
 
 def reasons(better: Ranked, worse: Ranked, position: Position, opponent: str) -> list[str]:

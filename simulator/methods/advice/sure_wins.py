@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from gin_sim.simulator.engine.cards import ACES, HAND_SIZE, Cards, each
-from gin_sim.simulator.engine.melds import deadwood, in_runs
+from gin_sim.simulator.engine.melds import deadwood, in_runs, total_value
 from gin_sim.simulator.engine.showdown import fitting, knockers_sets
 from gin_sim.simulator.methods.advice.lines import Line
 from gin_sim.simulator.methods.advice.position import Position
@@ -14,9 +14,7 @@ _SETS = [(ACES & ~(1 << 16 * suit)) << rank for suit in range(5) for rank in ran
 
 def _deadwoods(holds: Cards, unseen: Cards, laid_off: Cards) -> Iterator[int]:
     """For each choice of melds: the deadwood with the cards held, and the cheapest of the rest."""
-    pips = {
-        card: 0 if laid_off >> card & 1 else min(card % 16 + 1, 10) for card in each(holds | unseen)
-    }
+    pips = {card: total_value(1 << card & ~laid_off) for card in each(holds | unseen)}
     cheapest = sorted(pips, key=lambda card: (not holds >> card & 1, pips[card]))
 
     def with_melds(melded: Cards, melds: list[Cards]) -> Iterator[int]:
@@ -35,10 +33,8 @@ def is_sure_win(position: Position, line: Line) -> bool:
     needed = -(-int(rules.target - view.scores[view.seat]) // int(view.multiplier))
     if line.ending == "gin":
         needed -= rules.big_gin_bonus if line.kept.bit_count() > HAND_SIZE else rules.gin_bonus
-        has_moved = view.opponent_threw != 0  # so it has no gin itself
-        return all(
-            left >= needed or (has_moved and not left) for left in _deadwoods(holds, unseen, 0)
-        )
+        least = int(view.opponent_threw != 0)  # once it has moved, it holds no gin itself
+        return not any(least <= left < needed for left in _deadwoods(holds, unseen, 0))
     sets, least = knockers_sets(line.kept), mine + needed
     laid_off = fitting(holds | unseen, sets, in_runs(line.kept ^ sets))
     return all(left >= least for left in _deadwoods(holds, unseen, laid_off))
