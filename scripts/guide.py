@@ -1,14 +1,17 @@
 """Measures every table and chart in docs/guide.md."""
 
 import itertools
+import shlex
 from functools import partial
+from typing import Any
 
 import numpy as np
 from scipy.stats import binom
 
+import gin_sim
 from gin_sim import Results
 from gin_sim.reports.solve import tables
-from scripts.pages import Commands, Row, chart, for_points, percent, points, table, write
+from scripts.pages import SEED, Commands, Row, chart, for_points, percent, points, table, write
 
 FIELDS = ("simple", "expert")
 AGAINST = [part for field in FIELDS for part in (f"Wins against `{field}`s", "Net points")]
@@ -158,6 +161,37 @@ def skill() -> str:
     return f"{table(header, rows)}\n\n{play}"
 
 
+WORKED_HANDS = {
+    "Throw a safe card": '"As 2s 3s 5d 6d 7d 9h Td 4c 2c Qc" --took "7h 8h" --top Ks --turn 5',
+    "Take a card that melds": '"7h 8h 9h 2c 2d 5s 6s Kd Tc Js" --top 2h --turn 3',
+    "Leave a card that only might": '"7h 8h 9h 2c 2d 5s 6s Ac Tc Js" --top Qs --turn 3',
+    "Give up a dead pair": '"7h 8h 9h 2c 2d 5s 6s Ac 3h Kd Kh" --dead "Kc Ks" --turn 4',
+    "Wait when gin is in reach": '"4s 5s 6s 9h 9d 9c 5c 6c 7c 8d" --turn 5',
+    "Knock when a few points win": '"3s 4s 5s 6h 7h 8h 8c 9c Tc 3d" --scores 95,60,80 --turn 5',
+}
+
+
+def worked_hands() -> str:
+    """Each is the judge's best move, set against the first one that it clearly beats."""
+    said = []
+    for lesson, line in WORKED_HANDS.items():
+        cards, *flags = shlex.split(line)
+        told: Any = dict(zip((flag[2:] for flag in flags[::2]), flags[1::2], strict=True))
+        advice = gin_sim.advise(cards, seed=SEED, **told)
+        best, *others = advice["draws"] or advice["discards"] or advice["knocks"]
+        rival = next(move for move in others if not move["contender"])
+        price = percent(
+            {"behind": rival["behind"], "low": rival["behind_low"], "high": rival["behind_high"]},
+            "behind",
+        )
+        said.append(f"### {lesson}\n\n```sh\ngin-sim advise {line} --seed {SEED}\n```")
+        said.append(
+            f"*{best['move'][0].upper()}{best['move'][1:]}* beats *{rival['move']}* by {price}."
+        )
+        said.append("\n".join(f"- {reason}" for reason in best["reasons"]))
+    return "\n\n".join(said)
+
+
 HOUSES = {
     "The default rules": "",
     "An undercut bonus of 10 †": "--rule undercut_bonus=10",
@@ -202,4 +236,4 @@ def house_rules() -> str:
 if __name__ == "__main__":
     write("guide.md", by_deadwood, by_turn, judgement, undercut_risk, wins_or_points)
     write("guide.md", cutthroat_cards, club_cards, playing_for_gin)
-    write("guide.md", the_cut, watching, skill, house_rules)
+    write("guide.md", the_cut, watching, skill, house_rules, worked_hands)

@@ -103,6 +103,7 @@ def guess(turns: Any, position: Position, kept: int, hands: int, random: Any) ->
     views, asked = (np.rec.array(it) for it in (nearest["seen"], np.repeat([view], len(pool))))
     if view.phase == Phase.KNOCK:  # so the watcher discards too
         views.hand, views.top_discard = views.hand ^ 1 << views.best_discard, views.best_discard
+        views.moves.seat[range(len(views)), views.move_count] = views.seat
         views.phase, views.move_count = Phase.KNOCK, views.move_count + 1
     if position.is_remembered:
         threw, pile = view.opponent_threw, (view.dead | bit(view.top_discard)) & ~position.threw

@@ -22,8 +22,12 @@ MOST_REASONS = 3
 Facts = Iterator[tuple[float, str]]
 
 
+def _number(number: int) -> str:
+    return NUMBERS.split()[number] if number <= 10 else str(number)
+
+
 def _counted(number: int, thing: str) -> str:
-    return f"{NUMBERS.split()[number] if number <= 10 else number} {thing}{'s' * (number != 1)}"
+    return f"{_number(number)} {thing}{'s' * (number != 1)}"
 
 
 def _often(chance: float) -> str:
@@ -56,7 +60,8 @@ def _of_going_out(better: Ranked, worse: Ranked, position: Position, opponent: s
         yield 50, "gin cannot be undercut" if this == "going gin" else f"{this} gives you gin"
     elif goes_out == "knock" and not worse.line.ending:
         knock = "a knock" if this == "knocking" else f"{this} lets you knock, which"
-        yield 8 * (risk < 0.25), f"{knock} is undercut {_often(risk)}"
+        is_safe = "hardly ever undercut" if risk <= 0.05 else f"undercut only {_often(risk)}"
+        yield 8 * (risk < 0.25), f"{knock} is {is_safe}"
         yield 4 * few, f"{that} has {'only ' * bool(for_gin)}{gin_outs}"
     elif worse.line.ending == "knock" and not goes_out:
         yield 40 * risk * (risk > 0.05), f"a knock is undercut {_often(risk)}"
@@ -102,8 +107,8 @@ def _facts(better: Ranked, worse: Ranked, position: Position, opponent: str) -> 
     elif NO_CARD != better.line.thrown != worse.line.thrown:
         yield from _of_the_discard(better, worse, position, opponent)
     more, fewer = len(good["outs"]), len(bad["outs"])
-    kept = f"{this} keeps {_counted(more, 'out')}, where {that} keeps {_counted(fewer, 'out')}"
-    yield 0 if ends else 2.5 * (more - fewer), kept
+    other = f"{that.removeprefix('throwing ')} keeps {_number(fewer) if fewer else 'none'}"
+    yield 2.5 * (more - fewer) * (not ends), f"{this} keeps {_counted(more, 'out')}, where {other}"
     wins, less, gain = good["win_chance"], bad["win_chance"], good["points"] - bad["points"]
     if wins > bad["win_chance_high"] and good["win_chance_low"] > less + 0.01:
         often = f"{this} wins the hand {wins:.0%} of the time, and {that} {less:.0%}"

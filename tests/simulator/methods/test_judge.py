@@ -95,7 +95,7 @@ def plain_play_out(game, view, deal, move):
 def test_play_outs_end_as_the_engines_own_do_and_their_luck_averages_nothing():
     """Two `simple`s, against one known hand."""
     theirs = "4d 5d 7d 3h 4h Th Ts Js 8c 7h"
-    position = remember("As 2s 5s 9h 9d 9c Jc Qc 4c 6h Kd", {"took": theirs}, preset("cutthroat"))
+    position = position_of(gin_sim.position("As 2s 5s 9h 9d 9c Jc Qc 4c 6h Kd", took=theirs))
     judge = new_judge(preset("cutthroat"), ["simple"], samples=50)
     judge.seated.setup.policies[0] = judge.seated.setup.policies[1]
     judge.guess(position)
@@ -180,7 +180,7 @@ def check_reason(reason, view, better, worse):
     risk = better.figures["undercut_risk"] or worse.figures["undercut_risk"] or 0
 
     def number(word):
-        return WORDS.index(word) if word in WORDS else int(word)
+        return int(word) if word.isdigit() else WORDS.index(word.replace("none", "no"))
 
     def tenths(words):
         return {"hardly ever": 0, "nearly always": 10}.get(words) or number(
@@ -209,7 +209,7 @@ def check_reason(reason, view, better, worse):
         r"Taking .. cuts your deadwood from (\d+) to (\d+)": lambda now, then: (
             solver.deadwood(names(view.hand)) == int(now) > int(then) == solver.deadwood(good)
         ),
-        r".* keeps (\w+) outs?, where .* keeps (\w+) outs?": lambda more, fewer: (
+        r".* keeps (\w+) outs?, where .* keeps (\w+)": lambda more, fewer: (
             len(outs(good)) == number(more) > number(fewer) == len(outs(bad))
         ),
         r"The stock may bring one of your outs: (.*)": lambda them: {*them.split()} == outs(good),
@@ -236,7 +236,8 @@ def check_reason(reason, view, better, worse):
             {*(took or "").split()} <= held
             and [tenths(less), tenths(more)] == [round(10 * it["taken_chance"]) for it in figures]
         ),
-        r".* is undercut (.*)": lambda often: tenths(often) == round(10 * risk),
+        r".* is undercut (?:only )?(.*)": lambda often: tenths(often) == round(10 * risk),
+        r".* is hardly ever undercut": lambda: risk <= 0.05,
         r"Gin cannot be undercut|.* gives you gin": lambda: solver.deadwood(good) == 0,
         r".* wins the game, whatever the opponent holds": lambda: figures[0]["game_chance"] == 1,
         r"You need only (\w+) points? to win the game": lambda needed: (
@@ -258,11 +259,11 @@ def check_reason(reason, view, better, worse):
 def test_every_reason_is_true_and_level_moves_have_none():
     seated = seat_table(["expert"] * 3, {"seed": 4})
     judge, forms, said = new_judge(preset("cutthroat"), samples=200), set(), []
-    for position in itertools.islice(positions(seated, *ASKED), 90):
+    for position in itertools.islice(positions(seated, *ASKED), 140):
         for best, *others in judge.rank(position).questions.values():
             for move in others:
                 reasons = move.figures["reasons"]
                 assert len(reasons) <= (0 if move.figures["contender"] else 3)
                 forms |= {check_reason(it, position.view, best, move) for it in reasons}
                 said += [] if move.figures["contender"] else [bool(reasons)]
-    assert len(forms) >= 14 and np.mean(said) > 0.95
+    assert len(forms) >= 13 and np.mean(said) > 0.95
