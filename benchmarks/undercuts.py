@@ -16,7 +16,7 @@ from benchmarks.decisions import decisions, everything_in
 from gin_sim.commands.advise import new_judge
 from gin_sim.request.defaults import ADVICE_SAMPLES
 from gin_sim.request.job_request import seat_table
-from gin_sim.request.remembered_hand import remember
+from gin_sim.request.remembered_hand import Remembered, remember
 from gin_sim.simulator.engine.rules import Outcome
 from gin_sim.simulator.engine.showdown import Showdown, show_down
 from gin_sim.simulator.engine.view import Phase
@@ -65,7 +65,7 @@ def knocks(
             if number % KNOCKS_A_QUESTION == 0:
                 told = (
                     remember(view.hand, it, book)
-                    for it in (everything_in(view), {"turn": view.turn})
+                    for it in (everything_in(view), Remembered(turn=view.turn))
                 )
                 risks = [risk(position, number) for position in (position_of(view), *told)]
             yield view.turn, showdown.outcome == Outcome.UNDERCUT, *risks

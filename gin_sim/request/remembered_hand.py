@@ -202,8 +202,9 @@ def _assumptions(given: Remembered, named: Named, clock: Clock, forgotten: Cards
     if forgotten:
         yield f"The discards that you did not name ({forgotten.bit_count()}) were more likely high."
     if clock.moves > 1 and given.get("took") is None:
-        usual = "has taken from the pile as usual (--took, or --took none)"
-        yield f"The opponent {'holds nothing from the pile (--took)' if named.knows_took else usual}."
+        nothing = "The opponent holds nothing from the pile (--took)."
+        usual = "The opponent has taken from the pile as usual (--took, or --took none)."
+        yield nothing if named.knows_took else usual
     if given.get("scores") is None:
         yield "Nobody has scored yet (--scores)."
 

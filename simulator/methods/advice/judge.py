@@ -40,6 +40,7 @@ ROUNDS = np.array([0.12, 0.3, 0.6, 1, 1.5, 2, 3, 4, 6])  # the deals so far, as 
 CLOSER_LOOK = np.array([2.0])  # the same, for two moves alone
 TURNS_A_SAMPLE = 25  # once so many are played, no more than `samples` deals are
 SAMPLES_A_HAND, LEAST_HANDS, MOST_HANDS, MOST_WATCHED = 12, 120, 20_000, 800  # in a batch
+TRIFLE = 0.005  # of what is at stake: an eighth of a point in an even game, or half a net point
 OTHERS = 8  # times the hands, where anyone but `master` is at the table
 WATCHER, TURNS_A_HAND, HANDS_TIMED = "expert", 16, 20  # it is quick, and can be told not to knock
 
@@ -62,7 +63,7 @@ class Survey:
         """Learn what scores are worth, and watch the opponent against a player who never knocks."""
         self._results = measure_hands(self.seated, hands, self._seed, self._game, borrowing=4)
         self._watched, filled = min(hands, MOST_WATCHED), 0
-        turns = np.asarray(blanks(WatchedTurn, self._watched * TURNS_A_HAND))
+        turns: Any = np.asarray(blanks(WatchedTurn, self._watched * TURNS_A_HAND))
         for first in (0, 1):
             setup: Any = starting_with(self.seated.setup, first, 1 - first, self._seed)
             watcher = setup.policies.view(np.recarray)[0]
@@ -154,10 +155,12 @@ class Judge:
         return Misplay(*found, kind.words, reasons(good, bad, position, self._opponent))
 
     def verdict(self, position: Position, ranking: Ranking, move: int) -> Misplay | None:
-        """None if the move is the best, or cannot be told from it."""
-        best = ranking.moves[0].line.moves[0]
-        found = None if move == best else self.price(position, ranking, move, best)
-        return found if found and found.kind else None
+        """None if the move is the best, cannot be told from it, or costs next to nothing."""
+        if move == (best := ranking.moves[0].line.moves[0]):
+            return None
+        found = self.price(position, ranking, move, best)
+        at_stake = found.worth * (1 - found.worth) if self.for_wins else position.view.rules.target
+        return found if found.kind and found.price >= TRIFLE * at_stake else None
 
     def guess(self, position: Position, look: int = 0) -> list[opponent_model.Guess]:
         """Each batch's guess at the opponent's hand."""

@@ -100,7 +100,8 @@ def guess(turns: Any, position: Position, kept: int, hands: int, random: Any) ->
     view, told, distances = position.view, ~position.unseen, _distances(turns["seen"], position)
     handicaps = WAITING * turns["has_waited"] + 1e-6 * random.random(len(turns))
     nearest, pool = turns[np.argsort(distances + handicaps)[:kept]], np.zeros((hands // 8, 8), int)
-    views, asked = (np.rec.array(it) for it in (nearest["seen"], np.repeat([view], len(pool))))
+    views: Any = np.rec.array(nearest["seen"])
+    asked = np.rec.array(np.repeat(np.array([view]), len(pool)))
     if view.phase == Phase.KNOCK:  # so the watcher discards too
         views.hand, views.top_discard = views.hand ^ 1 << views.best_discard, views.best_discard
         views.moves.seat[range(len(views)), views.move_count] = views.seat

@@ -70,7 +70,7 @@ class Race:
         self.position, self.lines, self.for_wins = position, lines, for_wins
         self.goal = Figure.GAMES if for_wins else Figure.NET_POINTS
         self.sums, self.deals = np.zeros((len(lines), BATCHES, *NOTES)), np.zeros(len(lines), int)
-        self._products = RIDGE * np.eye(np.prod(NOTES))
+        self._products = RIDGE * np.eye(NOTES[0] * NOTES[1])
 
     def add(self, racing: Ints, notes: Floats) -> None:
         """`notes` are by batch, racing line and deal. What luck is worth is found by regression."""

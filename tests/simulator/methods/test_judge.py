@@ -15,8 +15,8 @@ from benchmarks.decisions import decisions, everything_in, positions
 from gin_sim.commands.advise import new_judge
 from gin_sim.request.job_request import seat_table
 from gin_sim.request.remembered_hand import remember
-from gin_sim.simulator.engine.rules import MOST_TURNS
 from gin_sim.simulator.engine.lookahead import imagine
+from gin_sim.simulator.engine.rules import MOST_TURNS
 from gin_sim.simulator.engine.state import GameState
 from gin_sim.simulator.engine.step import make_move, play_hand
 from gin_sim.simulator.jit.records import blank
