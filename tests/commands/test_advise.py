@@ -205,7 +205,7 @@ def test_a_big_gin_needs_no_discard(cli, cards):
 @pytest.mark.slow
 def test_a_knock_is_riskier_against_one_who_waits_for_gin(cli):
     def knock(opponent):
-        advice = advise(cli, f"'{NINE_MELDED} 8c' --turn 7 --against {opponent}")
+        advice = advise(cli, f"'{NINE_MELDED} 8c' --turn 7 --against {opponent}", samples=2000)
         assert not advice["warnings"]
         return next(move for move in advice["knocks"] if move["move"] == "knock")
 

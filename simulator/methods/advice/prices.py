@@ -1,5 +1,6 @@
 """From play-outs to moves in order, each with its figures and their intervals."""
 
+from functools import cache
 from typing import NamedTuple, TypedDict, cast
 
 import numpy as np
@@ -70,7 +71,7 @@ class Race:
         self.position, self.lines, self.for_wins = position, lines, for_wins
         self.goal = Figure.GAMES if for_wins else Figure.NET_POINTS
         self.sums, self.deals = np.zeros((len(lines), BATCHES, *NOTES)), np.zeros(len(lines), int)
-        self._products = RIDGE * np.eye(NOTES[0] * NOTES[1])
+        self._products, self._is_sure = RIDGE * np.eye(NOTES[0] * NOTES[1]), cache(self._prove)
 
     def add(self, racing: Ints, notes: Floats) -> None:
         """`notes` are by batch, racing line and deal. What luck is worth is found by regression."""
@@ -88,7 +89,7 @@ class Race:
         self.means, self.doubt = result + error, DOUBT * abs(means[:, :, STAKE, self.goal].mean())
         self.values = self.means[..., self.goal]
 
-    def _is_sure(self, at: int) -> bool:
+    def _prove(self, at: int) -> bool:
         line, won = self.lines[at], self.sums[at, :, RESULT, Figure.GAMES].min()
         return bool(line.ending and won == self.deals[at]) and is_sure_win(self.position, line)
 

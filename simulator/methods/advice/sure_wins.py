@@ -34,7 +34,8 @@ def is_sure_win(position: Position, line: Line) -> bool:
     if line.ending == "gin":
         needed -= rules.big_gin_bonus if line.kept.bit_count() > HAND_SIZE else rules.gin_bonus
         least = int(view.opponent_threw != 0)  # once it has moved, it holds no gin itself
-        return not any(least <= left < needed for left in _deadwoods(holds, unseen, 0))
+        too_few = range(least, needed)
+        return not (too_few and any(left in too_few for left in _deadwoods(holds, unseen, 0)))
     sets, least = knockers_sets(line.kept), mine + needed
     laid_off = fitting(holds | unseen, sets, in_runs(line.kept ^ sets))
     return all(left >= least for left in _deadwoods(holds, unseen, laid_off))

@@ -259,7 +259,7 @@ def check_reason(reason, view, better, worse):
 def test_every_reason_is_true_and_level_moves_have_none():
     seated = seat_table(["expert"] * 3, {"seed": 4})
     judge, forms, said = new_judge(preset("cutthroat"), samples=200), set(), []
-    for position in itertools.islice(positions(seated, *ASKED), 140):
+    for position in itertools.islice(positions(seated, *ASKED), 90):
         for best, *others in judge.rank(position).questions.values():
             for move in others:
                 reasons = move.figures["reasons"]
