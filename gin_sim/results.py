@@ -72,8 +72,7 @@ class Results(Generic[Found]):
             in_python=[
                 {"name": name, "reason": reason}
                 for name, reason in {
-                    each.name: job.strategies[each.strategy].in_python
-                    for each in job.entrants + job.against
+                    each.name: job.strategies[each.strategy].in_python for each in job.players
                 }.items()
                 if reason
             ],

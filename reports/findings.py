@@ -34,7 +34,7 @@ def remarks(study: Study, layout: Layout) -> list[str]:
         said.append("Where net points are shown as –, they were not recorded.")
     if job.start and any(job.start.scores) and job.rules["box_bonus"] and not job.start.boxes:
         said.append("Net points and scores leave out the hands won so far. Give those as --boxes.")
-    keeping = [each for each in job.entrants + job.against if job.strategies[each.strategy].state]
+    keeping = [each for each in job.players if job.strategies[each.strategy].state]
     if names := list(dict.fromkeys(one_line(each.name) for each in keeping)):
         deals = "no deal was played twice, and " if job.has_own_deals else ""
         said.append(

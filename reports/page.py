@@ -52,7 +52,7 @@ def _strategies(study: Study) -> list[tuple[str, str, str]]:
 
 
 def _named(study: Study) -> dict[str, str]:
-    players = study.job.entrants + study.job.against
+    players = study.job.players
     return {one_line(each.name): one_line(each.spec) for each in players if each.is_named}
 
 

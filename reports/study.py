@@ -115,7 +115,7 @@ class Study:
         games = several(self.summary["games"], "game")
         if self.tally.stage.purpose == "main" and not self.tally.stage.detailed:
             games += f" at {several(len(self.tally.stage.tables), 'table')}"
-        if hands := sum(tally.blocks * tally.stage.hands_per_block for tally in self.tallies):
+        if hands := self.tally.blocks * self.tally.stage.hands_per_block:
             games = f"{several(hands, 'hand')}, then {games}"
         if self.job.start:
             games += f" from scores of {listed(list(map(str, self.job.start.scores)))}"

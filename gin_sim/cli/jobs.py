@@ -7,7 +7,17 @@ import click
 import gin_sim
 from gin_sim.cli import flags
 from gin_sim.cli.job_output import play_job, show_and_write, start_job
-from gin_sim.request.defaults import DEFAULT_GAMES, GENERATIONS, SOLVED_FOR, TRAINING_HANDS
+from gin_sim.request.defaults import (
+    CLEAR_CAP,
+    DEFAULT_GAMES,
+    EXAMPLES,
+    GENERATIONS,
+    OPPONENT,
+    SLOW_GAMES,
+    SLOW_PLAY_OUTS,
+    SOLVED_FOR,
+    TRAINING_HANDS,
+)
 
 
 @flags.command(flags.MEASURE, "run", "run simple:limit=5 simple mine.py --games 1M")
@@ -24,7 +34,7 @@ def run(specs: tuple[str, ...], **options: Any) -> None:
 @flags.command(
     flags.MEASURE,
     "compare simple greedy expert marjj",
-    "compare Mine=mine.py greedy --against simple",
+    "compare Mine=mine.py greedy --against simple --until-clear",
     "compare expert expert:until=4 --against greedy --rules club --objective points",
     "compare entries/ --keep-going --time-limit 1 --games 600",
 )
@@ -36,6 +46,11 @@ def run(specs: tuple[str, ...], **options: Any) -> None:
     flags.position(required=False, against=True),
     flags.precision,
     flags.seating,
+    click.option(
+        "--until-clear",
+        is_flag=True,
+        help=f"Stop once the best is known. --games is then the cap, {CLEAR_CAP:,} by default.",
+    ),
     click.option("--keep-going", is_flag=True, help="Drop an entrant that fails; rank the rest."),
 )
 def compare(specs: tuple[str, ...], **options: Any) -> None:
@@ -45,6 +60,46 @@ def compare(specs: tuple[str, ...], **options: Any) -> None:
     folder stands for the strategy files in it.
     """
     start_job("compare", specs, **options)
+
+
+@flags.command(
+    flags.MEASURE,
+    "explain mine.py",
+    "explain mine.py --versus expert --against simple --rules club",
+)
+@click.argument("spec")
+@flags.job(
+    click.option(
+        "--versus",
+        metavar="SPEC",
+        default=OPPONENT,
+        show_default=True,
+        help="The player to set it beside.",
+    ),
+    flags.against,
+    flags.games(DEFAULT_GAMES["explain"], "That SPEC plays"),
+    click.option(
+        "--play-outs",
+        metavar="N",
+        help=f"Of each fork.  [default: 1; if slow, {SLOW_PLAY_OUTS} in {SLOW_GAMES} games]",
+    ),
+    click.option(
+        "--examples",
+        metavar="N",
+        default=str(EXAMPLES),
+        show_default=True,
+        help="For each large leak.",
+    ),
+    flags.objective,
+    flags.seating,
+)
+def explain(spec: str, **options: Any) -> None:
+    """Find where a strategy loses its games, and what each leak costs.
+
+    SPEC plays against experts, unless --against names others. Wherever --versus would have moved
+    otherwise, both moves are played out.
+    """
+    start_job("explain", spec, **options)
 
 
 @flags.command(

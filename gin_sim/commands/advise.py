@@ -11,7 +11,7 @@ from gin_sim.request.remembered_hand import Remembered, remember
 from gin_sim.request.specs import Spec, listed
 from gin_sim.simulator.job.manifest import ObjectiveName, fill_seats
 from gin_sim.simulator.job.rulebook import RuleBook
-from gin_sim.simulator.methods.advice.judge import Judge
+from gin_sim.simulator.methods.advice.judge import STRONG_PLAYER, Judge
 from gin_sim.simulator.methods.advice.position import Position
 from gin_sim.simulator.methods.advice.prices import AdvisedMove
 from gin_sim.simulator.notation import GivenCards, card_names, printable, read_count
@@ -20,7 +20,6 @@ from gin_sim.simulator.runner.threads import usable_cores
 MOST_SAMPLES = 1_000_000
 ENOUGH_ALIKE = 50
 LONG_WAIT = 60  # seconds
-STRONG_PLAYER = "master"  # who plays on for you
 
 
 class Advice(TypedDict):

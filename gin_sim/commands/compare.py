@@ -5,8 +5,9 @@ import math
 import os
 from collections.abc import Sequence
 from contextlib import closing
+from functools import partial
 from os import PathLike
-from typing import Any, Literal, TypedDict, Unpack
+from typing import Any, Literal, NotRequired, TypedDict, Unpack
 
 import msgspec
 from msgspec.structs import replace
@@ -14,7 +15,7 @@ from msgspec.structs import replace
 from gin_sim.commands.launch import free_folder, launch, new_pool
 from gin_sim.job_kind import JobKind
 from gin_sim.reports.compare import LAYOUT
-from gin_sim.request.defaults import DEFAULT_GAMES, TOURNAMENT_SECONDS
+from gin_sim.request.defaults import CLEAR_CAP, DEFAULT_GAMES, TOURNAMENT_SECONDS
 from gin_sim.request.job_request import new_request
 from gin_sim.request.options import Numbers, Options, fixed_rules, refuse_ranges, takes_options
 from gin_sim.request.specs import Spec, listed, read_entry, split_name, with_folders_opened
@@ -64,6 +65,7 @@ class CompareSummary(Summary):
     tables: list[TableResult]
     reversals: list[Reversal]
     dropped: list[Dropped]
+    clear: NotRequired[bool]  # with `until_clear`: whether the best is known
 
 
 class CompareSettings(Saved, frozen=True):
@@ -83,6 +85,7 @@ def compare(
     resting: int | str | None = None,
     boxes: Numbers | None = None,
     keep_going: bool = False,
+    until_clear: bool = False,
     **options: Unpack[Options],
 ) -> Results[CompareSummary]:
     """Rank strategies.
@@ -98,6 +101,7 @@ def compare(
         boxes: The hands that each has won so far.
         keep_going: Drop an entrant that fails, and rank the rest as if it had never entered.
             The strategies then run in other processes, and must be names or paths.
+        until_clear: Stop as soon as the best is known. `games` is then the cap.
 
     Example:
         >>> results = gin_sim.compare(["simple:limit=2", "simple"], games=600, objective="points")
@@ -111,9 +115,12 @@ def compare(
         options["time_limit"] = TOURNAMENT_SECONDS
     # With `keep_going` the players are loaded in other processes, and join the job there.
     here, facing = ([], ()) if keep_going else (entrants, field)
-    games, position = DEFAULT_GAMES["compare"], (scores, dealer, resting, boxes)
+    games = CLEAR_CAP if until_clear else DEFAULT_GAMES["compare"]
+    position = scores, dealer, resting, boxes
     job, strategies = new_request("compare", here, facing, options, games, objective, position)
-    job = replace(job, settings={"order": seating_order(job.entrants)})
+    job = replace(
+        job, until_clear=bool(until_clear), settings={"order": seating_order(job.entrants)}
+    )
     if not keep_going:
         return launch(KIND, (job, strategies), options)
     check_job(job)
@@ -173,7 +180,8 @@ def _plan(job: Job, stages: Stages) -> None:
         lineups = [[a, a, b], [a, b, b]]
     else:
         lineups = list(map(list, itertools.combinations(entrants, job.seats)))
-    stages.play(Stage("main", job.seed, list(map(Table, lineups))), job.games)
+    until = partial(comparison.is_clear, job) if job.until_clear else None
+    stages.play(Stage("main", job.seed, list(map(Table, lineups))), job.games, until=until)
 
 
 def _summarise(state: JobState) -> dict[str, Any]:

@@ -38,6 +38,7 @@ from gin_sim.simulator.job.manifest import (
 from gin_sim.simulator.job.sources import written_file
 from gin_sim.simulator.job.tally import JobState, Tally
 from gin_sim.simulator.methods import position_values
+from gin_sim.simulator.methods.forks import measure_valuation
 from gin_sim.simulator.methods.knock_cards.card import (
     KnockCard,
     always,
@@ -46,7 +47,7 @@ from gin_sim.simulator.methods.knock_cards.card import (
     fit,
     line_rows,
 )
-from gin_sim.simulator.methods.knock_cards.forks import Forks, SingleHands, saved_as
+from gin_sim.simulator.methods.knock_cards.rounds import SHEET_GAMES, Forks, saved_as
 from gin_sim.simulator.methods.knock_cards.strategy_file import strategy_file
 from gin_sim.simulator.plugins.strategy import Strategy
 from gin_sim.simulator.runner.batch import IMAGINED
@@ -172,8 +173,7 @@ def _plan(job: Job, stages: Stages) -> None:
     playing_on = Table(job.facing(job.varied(player, dict(to_play_on))))
 
     hands = min(position_values.HANDS, job.games)
-    stage = Stage("hands", job.seed, [before], hands_per_block=hands)
-    results = stages.play(stage, hands, extra=SingleHands(hands)).extra["results"]
+    valuation = measure_valuation(job, stages, before, hands, SHEET_GAMES)
 
     each = range(len(_opponents(job)))
     cards, sums, later = [always(limit) for _ in each], np.zeros(()), 2 * job.games
@@ -181,7 +181,7 @@ def _plan(job: Job, stages: Stages) -> None:
         games = -(-job.games * share // sum(ROUNDS))
         later -= games
         stage = Stage(IMAGINED, derived_seed(job.seed, f"round {number}"), [playing_on])
-        found = stages.play(stage, games, later, Forks(choices_of(cards), results)).extra
+        found = stages.play(stage, games, later, Forks(choices_of(cards), valuation)).extra
         sums = KEPT * sums + np.array([found[saved_as("sums", at)] for at in each])
         if "card" not in found:  # one that was saved stays, however a later release would fit it
             for at in each:

@@ -8,13 +8,18 @@ DEFAULT_GAMES = {
     "odds": 100_000,
     "solve": 60_000,
     "train": 30_000,
+    "explain": 9_000,
 }
+SLOW_GAMES, SLOW_PLAY_OUTS = 600, 64  # to explain a slow player
+EXAMPLES = 2  # for each large leak
+CLEAR_CAP = 100_000  # with --until-clear
 DEFAULT_CAP = 100_000_000  # with a precision
 GENERATIONS = 30
 LINE_UP = ("expert", "greedy", "simple")
 LINE_UP_GAMES = 30_000
 ADVICE_SAMPLES = 2_000
 OPPONENT = "master"
+FIELD = "expert"
 SOLVED_FOR = "expert"
 TRAINING_HANDS = 1_000_000
 TOURNAMENT_SECONDS = 10.0  # for one decision

@@ -8,7 +8,7 @@ from gin_sim.reports.findings import by_other_objective, more_games, still_possi
 from gin_sim.reports.layout import ChartEntry, Layout
 from gin_sim.reports.listing import Listing
 from gin_sim.reports.study import Study
-from gin_sim.reports.wording import listed
+from gin_sim.reports.wording import listed, several
 from gin_sim.simulator.notation import one_line
 
 
@@ -39,7 +39,17 @@ def _who_is_best(study: Study) -> str:
 
 
 def remarks(study: Study) -> list[str]:
-    return [*_dropped(study), *_twins(study), *_reversals(study)]
+    return [*_stopping(study), *_dropped(study), *_twins(study), *_reversals(study)]
+
+
+def _stopping(study: Study) -> list[str]:
+    if not study.job.until_clear or study.summary["partial"]:
+        return []
+    why = "as the best was known" if study.summary["clear"] else "the cap, without an answer"
+    games = several(study.tally.blocks * study.games_per_block, "game")
+    return [
+        f"It stopped at {games} a table, {why}. Its intervals are wider, to allow for stopping."
+    ]
 
 
 def _dropped(study: Study) -> list[str]:

@@ -97,5 +97,6 @@ class GameState(Record):
     decks: int  # the key of this game's shuffles
     meetings: Annotated[Ints, MOST_PLAYERS * MOST_PLAYERS]
     being_told: int  # 1 + the seat whose `after_hand` is running, or 0
+    has_stand_in: int  # whether another policy is in the first player's seat, for a fork
     hand: Hand
     seats: Annotated[list[Seat], MOST_PLAYERS]

@@ -79,9 +79,7 @@ def from_source(source: str, names: dict[str, Any]) -> Any:
     exec(compile(source, __file__, "exec"), names)
     *_, function = names.values()
     options = {"nogil": True, "no_cfunc_wrapper": True, "forceinline": False}
-    return numba.njit(
-        function, **options, no_cpython_wrapper=True, pipeline_class=Guarded
-    )
+    return numba.njit(function, **options, no_cpython_wrapper=True, pipeline_class=Guarded)
 
 
 def machine_code(dispatcher: Any, record: type) -> Any:

@@ -38,12 +38,13 @@ def _play_flags(job: Job) -> list[str]:
 def job_command(job: Job, own_flags: list[str]) -> str:
     """`own_flags` are those of its kind of job, such as `--games 1000`."""
     words = [job.kind, *(player.as_typed for player in job.entrants)]
+    words += ["--versus", job.versus.as_typed] if job.versus else []
     for player in job.against:
         words += ["--against", player.as_typed]
     words += _rule_flags(job.rules, job.axes)
     words += [*own_flags, "--seed", str(job.seed)]
     words += ["--objective", job.objective] * (job.objective != "wins")
-    words += ["--save-games"] * job.save_games
+    words += ["--save-games"] * job.save_games + ["--until-clear"] * job.until_clear
     if job.precision:
         words += ["--precision", str(job.precision)]
     return command_line(*words, *_play_flags(job))

@@ -71,7 +71,7 @@ class Axis(Saved, frozen=True):
 
     key: str
     values: list[Value]
-    player: int | None  # in Job.entrants + Job.against; None for a rule
+    player: int | None  # in Job.players; None for a rule
 
 
 class Start(Saved, frozen=True):
@@ -87,6 +87,11 @@ class Table(Saved, frozen=True):
     players: list[Player]
     rules: dict[str, Setting] = {}
     deals: int = 0  # a table with other deals than the stage's has a number for them
+    stand_in: Player | None = None  # who takes the first player's seat in forks
+
+    @property
+    def cast(self) -> list[Player]:
+        return [*self.players, *filter(None, [self.stand_in])]
 
 
 class Job(Saved, frozen=True, kw_only=True):
@@ -101,6 +106,7 @@ class Job(Saved, frozen=True, kw_only=True):
     games: int
     objective: ObjectiveName = "wins"
     precision: float | None = None  # percentage points of wins, or net points
+    until_clear: bool = False  # it stops once the best is known, and its intervals allow for that
     seating: Seating = "all"
     python: bool = False
     time_limit: float | None = None  # seconds for one decision
@@ -108,6 +114,7 @@ class Job(Saved, frozen=True, kw_only=True):
     strategies: list[Source]
     entrants: list[Player]
     against: list[Player] = []
+    versus: Player | None = None  # whom the entrant is set beside, in its own seat
     axes: list[Axis] = []
     start: Start | None = None
     has_own_deals: bool = False  # no deal is played twice, as a player might remember it
@@ -116,6 +123,14 @@ class Job(Saved, frozen=True, kw_only=True):
     @property
     def seats(self) -> int:
         return int(self.rules["players"])
+
+    @property
+    def players(self) -> list[Player]:
+        return [*self.entrants, *self.against, *filter(None, [self.versus])]
+
+    @property
+    def may_stop_early(self) -> bool:
+        return bool(self.precision) or self.until_clear
 
     @property
     def labels(self) -> list[str]:

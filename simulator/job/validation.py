@@ -31,12 +31,14 @@ def check_job(job: Job) -> None:
         raise BadInput(
             f"--precision is in {unit}, above 0 and up to {most}; not {job.precision:g}."
         )
+    if job.precision and job.until_clear:
+        raise BadInput("--precision and --until-clear each say when to stop. Give one of them.")
     if job.time_limit is not None and not job.time_limit > 0:
         raise BadInput(f"--time-limit is in seconds, and must be above 0; not {job.time_limit:g}.")
     if job.against:
         fill_seats(job.against, job.rules)
 
-    players = job.entrants + job.against
+    players = job.players
     for player in players:
         check_player(job, player)
     _check_names(job, players)

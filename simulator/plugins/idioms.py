@@ -122,10 +122,9 @@ def frozen(value: Any) -> Any:
     """A list, set or dataclass from the top of a file, as compiled code can read it."""
     if isinstance(value, CardSet):
         return int(value)
-    if is_dataclass(type(value)):
-        return _as_named_tuple(type(value))(
-            *(frozen(getattr(value, it.name)) for it in fields(value))
-        )
+    if is_dataclass(value) and not isinstance(value, type):
+        kind: Any = value.__class__
+        return _as_named_tuple(kind)(*(frozen(getattr(value, it.name)) for it in fields(value)))
     if type(value) not in (list, set, frozenset) or not value:
         return value
     items = list(map(frozen, value))

@@ -15,6 +15,7 @@ from gin_sim.simulator.notation import Value, by_name, settings_in
 from gin_sim.simulator.plugins.capture import Capture
 from gin_sim.simulator.plugins.code import Code, code_of, short_digest
 from gin_sim.simulator.plugins.file_stamps import Stamps
+from gin_sim.simulator.plugins.fingerprint import Fingerprint
 from gin_sim.simulator.plugins.loader import NAMES_USED, SANDBOX
 from gin_sim.simulator.plugins.mistakes import at_function
 from gin_sim.simulator.plugins.parameters import Parameter, overridden, shared
@@ -66,6 +67,13 @@ class Strategy:
     def is_opaque(self) -> bool:
         """Whether it holds what a digest cannot see into, so that each load has its own digests."""
         return any(code.is_opaque for code in self.decisions.values())
+
+    @property
+    def looks_ahead(self) -> bool:
+        """Whether it plays imagined hands, which takes far longer than a real one."""
+        reached = (Fingerprint(code.functions, by_name=False) for code in self.decisions.values())
+        functions = (function for each in reached for function in each.functions)
+        return any({"play_out", "imagine"} & set(it.__code__.co_names) for it in functions)
 
     def parameter_name(self, key: str) -> str:
         """The parameter that the key stands for, in any case."""

@@ -85,7 +85,7 @@ class _Discoveries:
         self._seated = {
             id(strategy): (player.strategy, strategy)
             for seated in tables
-            for player, strategy in zip(seated.table.players, seated.strategies, strict=True)
+            for player, strategy in zip(seated.table.cast, seated.strategies, strict=True)
             if strategy.authored and job.strategies[player.strategy].state != "anything"
         }
         self._before = {key: self._snapshot(*each) for key, each in self._seated.items()}

@@ -71,7 +71,7 @@ class ProcessWorkers(ThreadWorkers):
             return super()._play(batch)
         job, tables = self._job, batch.stage.tables
         with self._processes.one() as process:
-            for player in (player for table in tables for player in table.players):
+            for player in (player for table in tables for player in table.cast):
                 process.load(job, player)
             arguments = job, batch, self._seating
             return process.call(worker_process.play, *arguments, job=job, tables=tables)

@@ -37,7 +37,7 @@ class Replayer:
         self._seated, self._next = self._seat(self.table), 0
         self._order = (
             (table, number)
-            for lap in fixed_laps(self._tally, looks=bool(job.precision))
+            for lap in fixed_laps(self._tally, looks=job.may_stop_early)
             for table in stage.tables
             for per_block in [job.games_per_block(table)]
             for number in range(lap.start * per_block, lap.stop * per_block)

@@ -71,7 +71,7 @@ def same_strategies(state: JobState, at_hand: Mapping[int, Strategy] = {}) -> li
 
 def _check_parameters(job: Job, strategies: Sequence[Strategy]) -> None:
     """A command line has its values checked against their ranges, and so has a manifest."""
-    for at, player in enumerate(job.entrants + job.against):
+    for at, player in enumerate(job.players):
         ranged = [
             (axis.key, each) for axis in job.axes if axis.player == at for each in axis.values
         ]
@@ -82,7 +82,10 @@ def _check_parameters(job: Job, strategies: Sequence[Strategy]) -> None:
 def played_tables(state: JobState) -> list[tuple[Tally, Table]]:
     """Those whose games are ordinary ones, which their seed alone plays again."""
     return [
-        (each, table) for each in state.tallies if not each.extra for table in each.stage.tables
+        (each, table)
+        for each in state.tallies
+        if not each.extra or each.stage.purpose == "main"
+        for table in each.stage.tables
     ]
 
 

@@ -38,7 +38,7 @@ class StartAgain(Exception):
 @dataclass(frozen=True)
 class Goal:
     blocks: int
-    is_precise: Callable[[Tally], bool] | None = None
+    is_enough: Callable[[Tally], bool] | None = None
     fixed_laps: bool = False  # a player with a state of its own must meet its games in one order
 
     def is_met(self, tally: Tally) -> bool:
@@ -46,7 +46,7 @@ class Goal:
             return True
         enough = max(FEWEST_BLOCKS_TO_STOP, STRETCHES * tally.stage.stretch)
         may_stop = tally.blocks >= enough and is_look(tally.blocks)
-        return may_stop and self.is_precise is not None and self.is_precise(tally)
+        return may_stop and self.is_enough is not None and self.is_enough(tally)
 
 
 def play_stage(
@@ -113,7 +113,7 @@ def _batches(
                 length = min(length, -(-round_blocks // BATCHES_A_ROUND))
             if goal.fixed_laps and (tables[1:] or extra):
                 length = FIXED_LAP
-            looks = stage.detailed or goal.is_precise
+            looks = stage.detailed or goal.is_enough
             round_end = min(start - start % round_blocks + round_blocks, goal.blocks)
             stop = min(start + length, next_look(start) if looks else round_end, round_end)
         spent = np.cumsum(costs[table : table + MOST_TABLES_A_BATCH]) * (stop - start)

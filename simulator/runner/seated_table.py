@@ -19,7 +19,7 @@ from gin_sim.simulator.engine.rules import (
     ShutoutPaidBy,
     Tie,
 )
-from gin_sim.simulator.engine.state import GameState, Hand, Sheet
+from gin_sim.simulator.engine.state import GameState, Hand, Policy, Sheet
 from gin_sim.simulator.jit.records import Ints, blank, blanks, layout
 from gin_sim.simulator.job.command_lines import replay_command
 from gin_sim.simulator.job.manifest import Job, Table, derived_seed
@@ -101,10 +101,13 @@ class SeatedTable:
             setup.scores[: job.seats] = job.start.scores
             setup.boxes[: len(job.start.boxes)] = job.start.boxes
         self.is_replayable = not job.has_state  # whether `replay` would show the game in play
+        self.job_strategies = strategies
         self.strategies: list[Strategy] = []  # by place at the table
-        for place, player in enumerate(table.players):
+        self.stand_in = blank(Policy)
+        policies = [*setup.policies.view(np.recarray)[: job.seats], self.stand_in]  # type: ignore[attr-defined]
+        for place, player in enumerate(table.cast):
             source, strategy = job.strategies[player.strategy], strategies[player.strategy]
-            key = player.name, player.spec, table.players[:place].count(player)
+            key = player.name, player.spec, table.cast[:place].count(player)
             is_seated = any(strategy is other for other in self.strategies)
             if (
                 loaded is not None
@@ -116,8 +119,7 @@ class SeatedTable:
             for code in strategy.authored if source.in_python and not job.python else ():
                 leave_in_python(code, source.in_python)
             self.strategies.append(strategy)
-            policy = setup.policies.view(np.recarray)[place]  # type: ignore[attr-defined]
-            fill_policy(policy, strategy, player.given, job.python)
+            fill_policy(policies[place], strategy, player.given, job.python)
 
     def play(
         self,
@@ -150,7 +152,8 @@ class SeatedTable:
             for function in code.reach().functions
         )
         command = replay_command(self.job, self.seed, self.table, int(self.game.sheet.number))
-        replay = command if self.is_replayable and not has_other_numbers else ""
+        is_shown = self.is_replayable and not (has_other_numbers or self.game.has_stand_in)
+        replay = command if is_shown else ""
         return question._replace(strategy=self.strategies[place], replay=replay)
 
 
@@ -158,4 +161,5 @@ def question_in(game: Any, table: Table) -> tuple[Question, int]:
     """The one that the game stands at, and the place of the player who is asked."""
     seat = seat_deciding(game)
     place, view = int(game.sheet.players[seat]), python_view(game["seats"][seat]["player_view"])
-    return Question(table.players[place].name, None, view, int(game.sheet.number)), place
+    place = len(table.players) if game.has_stand_in and place == 0 else place
+    return Question(table.cast[place].name, None, view, int(game.sheet.number)), place

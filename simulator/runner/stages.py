@@ -96,7 +96,7 @@ class Stages:
             self._start_again(replace(job, has_own_deals=job.remembers_cards))
             return False
         self._stages, self._before, self._tried = 0, {"games": 0, "hands": 0}, set[int]()
-        self._named = self._enlisted = 1 + max(it.strategy for it in job.entrants + job.against)
+        self._named = self._enlisted = 1 + max(it.strategy for it in job.players)
         try:
             plan(job, self)
         except StartAgain as again:
@@ -151,11 +151,16 @@ class Stages:
         return Player(name, name, at, {})
 
     def play(
-        self, stage: Stage, games: int, games_later: int = 0, extra: Extra | None = None
+        self,
+        stage: Stage,
+        games: int,
+        games_later: int = 0,
+        extra: Extra | None = None,
+        until: Callable[[Tally], bool] | None = None,
     ) -> Tally:
-        """Play `games` at each table. `games_later` is only for the progress bar.
+        """Play `games` at each table, or `until` enough is known.
 
-        In a stage with `hands_per_block`, both count hands.
+        `games_later` is only for the progress bar. With `hands_per_block`, both count hands.
         """
         state, job = self._state, self._state.job
         unit = "hands" if stage.hands_per_block else "games"
@@ -177,7 +182,7 @@ class Stages:
             done = self._before[unit] + tally.blocks * sum(per_block) + lap
             self._bar.show(done, self._before[unit] + expected * sum(per_block) + games_later, unit)
 
-        goal = Goal(blocks, is_precise if job.precision else None, job.has_state)
+        goal = Goal(blocks, is_precise if job.precision else until, job.has_state)
         tally = self._tally_for(
             stage if extra else for_its_players(job, stage, blocks), goal, extra
         )
@@ -234,7 +239,7 @@ def for_its_players(job: Job, stage: Stage, blocks: int) -> Stage:
     if not job.has_state:
         return stage
     stretch = -(-blocks // STRETCHES)
-    stretch = min(stretch, LONGEST_STRETCH) if job.precision else stretch
+    stretch = min(stretch, LONGEST_STRETCH) if job.may_stop_early else stretch
     tables = [replace(table, deals=at * job.has_own_deals) for at, table in enumerate(stage.tables)]
     return replace(stage, tables=tables, stretch=stretch)
 

@@ -121,10 +121,10 @@ def drop(state: JobState, fault: Fault, announce: bool) -> None:
     dropped = [*job.settings["dropped"], _dropped(fault.player, fault, announce)]
     after = _with_players(job, entrants, against, dropped)
     _refuse_too_few(after, JobFailed)
-    named = {player.name: player for player in after.entrants + after.against}
+    named = {player.name: player for player in after.players}
     tallies, state.job, state.tallies = state.counted, after, []
     # A state has met that entrant, and without it a precision may be reached sooner.
-    for tally in [] if job.has_state or job.precision else tallies:
+    for tally in [] if job.has_state or job.may_stop_early else tallies:
         tables = [[named.get(each.name) for each in it.players] for it in tally.stage.tables]
         if kept := [at for at, players in enumerate(tables) if all(players)]:
             stage = replace(tally.stage, tables=[Table([*filter(None, tables[at])]) for at in kept])

@@ -45,7 +45,7 @@ class WorkerPool:
         """Any file that keeps state starts afresh. A tournament has no `strategies` here."""
         if self.workers:
             self.workers.close()
-        for player in job.entrants + job.against if strategies else ():  # which compiles them
+        for player in job.players if strategies else ():  # which compiles them
             SeatedTable(job, strategies, 0, Table([player] * job.seats)).play(range(0))
         self.workers = self._choose(job, strategies)
         return self.workers

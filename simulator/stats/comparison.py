@@ -54,7 +54,7 @@ def summarise(job: Job, tally: Tally) -> Row:
 
     rate, seat_rate = rates(job, tally, _entrants), rates(job, tally, lambda each: each.at_seats)
     score = mean_scores(_by_entrant(job, tally, per_seat(job, tally, "final_scores")), tally)
-    return {
+    return ({"clear": is_clear(job, tally)} if job.until_clear else {}) | {
         "against": [player.name for player in job.against],
         "players": [
             {"name": names[at]} | rate(at) | score(at) | {"contender": names[at] in close}
@@ -73,6 +73,12 @@ def summarise(job: Job, tally: Tally) -> Row:
         ],
         "reversals": [] if job.against else _reversals(measure, [names[at] for at in ranking]),
     }
+
+
+def is_clear(job: Job, tally: Tally) -> bool:
+    """Whether one entrant is surely better than each of the others."""
+    winners = [pair.get(pair["verdict"]) for pair in _pairs(Measure(job, tally))]
+    return any(winners.count(each.name) == len(job.entrants) - 1 for each in job.entrants)
 
 
 def margin(job: Job, tally: Tally) -> float:

@@ -16,6 +16,8 @@ from gin_sim.simulator.jit.records import Floats, Ints
 ALPHA = 0.05
 # When fewer groups than this differ from the rest, their spread is no guide to the error.
 ENOUGH_TO_DIFFER = 10
+# A confidence sequence is narrowest, for its blocks, at about eight times this many.
+FIRST_BLOCKS = 100
 
 
 class Estimate(NamedTuple):
@@ -139,6 +141,24 @@ def p_values(differences: Estimate, blocks: Ints) -> Floats:
     towards_zero = np.where(value > 0, value - low, high - value)
     t = stdtrit(_freedom(blocks), 1 - ALPHA / 2)
     return 2 * stdtr(_freedom(blocks), -abs(value) * t / towards_zero)
+
+
+def at_any_time(estimate: Estimate, blocks: Ints, least: float, most: float) -> Estimate:
+    """Widened to a confidence sequence, which holds wherever the job is stopped.
+
+    It is Robbins's normal mixture, with the measured spread in place of a known one.
+    """
+    (value, low, high), size = estimate, blocks.sum() / FIRST_BLOCKS
+    wider = np.sqrt((1 + 1 / size) * np.log((1 + size) / ALPHA**2)) / ndtri(1 - ALPHA / 2)
+    ends = (np.clip(value + wider * (end - value), least, most) for end in (low, high))
+    return Estimate(value, *ends)
+
+
+def p_values_at_any_time(differences: Estimate, blocks: Ints) -> Floats:
+    """Below ALPHA just when `at_any_time` would leave out zero."""
+    (value, low, high), size = differences, blocks.sum() / FIRST_BLOCKS
+    errors = ndtri(1 - ALPHA / 2) * value / np.where(value > 0, value - low, high - value)
+    return np.minimum(np.sqrt(1 + size) * np.exp(-(errors**2) * size / (2 + 2 * size)), 1)
 
 
 def holm(p: Floats) -> Floats:

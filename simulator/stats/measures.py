@@ -45,7 +45,9 @@ def columns(estimate: Estimate, at: Any, name: str, prefix: str = "") -> Row:
     return {key: None if np.isnan(part) else part for key, part in zip(keys, parts, strict=True)}
 
 
-def verdicts(sums: Floats, blocks: Ints, reach: float | None = None) -> list[Row]:
+def verdicts(
+    sums: Floats, blocks: Ints, reach: float | None = None, any_time: bool = False
+) -> list[Row]:
     """For a family of paired differences, a less b: each one's interval, and who is better.
 
     They are differences of rates; or of net points, if `intervals.amount`'s reach is given.
@@ -53,7 +55,11 @@ def verdicts(sums: Floats, blocks: Ints, reach: float | None = None) -> list[Row
     differences = (
         intervals.amount(sums, blocks, reach) if reach else intervals.difference(sums, blocks)
     )
-    adjusted = intervals.holm(intervals.p_values(differences, blocks))
+    p_values = intervals.p_values_at_any_time if any_time else intervals.p_values
+    adjusted = intervals.holm(p_values(differences, blocks))
+    if any_time:
+        most = np.inf if reach else 1
+        differences = intervals.at_any_time(differences, blocks, -most, most)
     return [
         columns(differences, at, "difference")
         | {"p": float(p), "verdict": "ab"[int(lead < 0)] if p < intervals.ALPHA else "unclear"}
@@ -91,8 +97,10 @@ class Measure:
     def estimate(self, sums: Floats) -> Estimate:
         blocks = self.tally.group_blocks
         if self._reach:
-            return intervals.amount(sums, blocks, self._reach)
-        return intervals.rate(sums, blocks)
+            found, bounds = intervals.amount(sums, blocks, self._reach), (-np.inf, np.inf)
+        else:
+            found, bounds = intervals.rate(sums, blocks), (0, 1)
+        return intervals.at_any_time(found, blocks, *bounds) if self.job.until_clear else found
 
     @cached_property
     def at_seats(self) -> Estimate:
@@ -103,7 +111,7 @@ class Measure:
         return Estimate(*(np.where(exact, at_par, part) for part in self.estimate(self.by_seat)))
 
     def verdicts(self, gaps: Floats) -> list[Row]:
-        return verdicts(gaps, self.tally.group_blocks, self._reach)
+        return verdicts(gaps, self.tally.group_blocks, self._reach, self.job.until_clear)
 
     def columns(self, estimate: Estimate, at: Any) -> Row:
         return columns(estimate, at, self.key, self._prefix)

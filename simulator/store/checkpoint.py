@@ -54,7 +54,7 @@ def restore(state: JobState, arrays: dict[str, Any]) -> list[str]:
     for number, saved in enumerate(index.stages):
         for table in saved.stage.tables:
             coherent(amended(job.rules, table.rules))
-            for player in table.players:
+            for player in table.cast:
                 check_player(job, player)
         tally, prefix = Tally.empty(saved.stage), f"extra_{number}_"
         every_table = list(range(len(saved.stage.tables)))

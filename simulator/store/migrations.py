@@ -119,7 +119,7 @@ def check_unbound(state: JobState) -> None:
 
     The rest, such as the rules, shows when some of the games are played again.
     """
-    job, players = state.job, state.job.entrants + state.job.against
+    job, players = state.job, state.job.players
 
     def is_as(seated: Player, at: int) -> bool:
         ranges = {axis.key: axis.values for axis in job.axes if axis.player == at}

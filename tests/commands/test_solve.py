@@ -8,7 +8,7 @@ import pytest
 
 import gin_sim
 from gin_sim.simulator.job.manifest import derived_seed
-from gin_sim.simulator.methods.knock_cards import card, forks
+from gin_sim.simulator.methods.knock_cards import card, rounds
 
 SEEDED = {"seed": 1, "report": False}
 
@@ -107,9 +107,9 @@ def test_a_card_is_fitted_to_the_gains_and_not_to_their_noise():
         card.CardRule(2, 5, 1, 3, 0, 0),
         card.CardRule(2, 5, 4, 9, 1, 4),
     ]
-    sums = np.random.default_rng(1).normal(0, 4, (*forks.CELLS, 3, forks.CELL_GROUPS))
-    sums[..., forks.KNOCKING, :] += np.where(card.knocks_of(truth), 1, -1)[..., None]
-    sums[..., forks.KEEPING_LOW, :] += np.where(np.arange(1, 13) >= 7, 1, -1)[:, None]
+    sums = np.random.default_rng(1).normal(0, 4, (*rounds.CELLS, 3, rounds.CELL_GROUPS))
+    sums[..., rounds.KNOCKING, :] += np.where(card.knocks_of(truth), 1, -1)[..., None]
+    sums[..., rounds.KEEPING_LOW, :] += np.where(np.arange(1, 13) >= 7, 1, -1)[:, None]
     assert card.fit(sums, limit=9) == (truth, (7, 12))
 
 

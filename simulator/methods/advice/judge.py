@@ -6,7 +6,7 @@ is done in batches that share nothing, so that their spread holds all of the noi
 
 import copy
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from concurrent.futures import wait
 from functools import partial
 from typing import Any, NamedTuple
@@ -35,6 +35,7 @@ from gin_sim.simulator.runner.seated_table import SeatedTable
 from gin_sim.simulator.runner.threads import Result, on_a_thread
 from gin_sim.simulator.store.played_game import Misplay
 
+STRONG_PLAYER = "master"  # who plays on for the asker
 HORIZON, BEATEN = 2, 3.0  # the player's own turns; standard errors behind
 ROUNDS = np.array([0.12, 0.3, 0.6, 1, 1.5, 2, 3, 4, 6])  # the deals so far, as shares of `samples`
 CLOSER_LOOK = np.array([2.0])  # the same, for two moves alone
@@ -119,10 +120,11 @@ class Judge:
 
         return (2 * BATCHES * self._hands + 4 * self.samples) * self.seated.guarded(timed)
 
-    def rank(self, position: Position) -> Ranking:
-        """Price every legal move."""
+    def rank(self, position: Position, among: Container[int] = range(64)) -> Ranking:
+        """Price every legal move, or only those `among` some."""
         guesses = self.guess(position)
         lines = self.seated.guarded(partial(lines_from, position.view, self.seated.setup))
+        lines = [line for line in lines if line.moves[0] in among]
         # A knock shows the guessed hand, so what it is set against must reach a showdown too.
         horizon = MOST_TURNS if any(line.ending for line in lines) else HORIZON
         questions = self._race(position, lines, ROUNDS, horizon).rank()

@@ -27,7 +27,7 @@ def _number(number: int) -> str:
 
 
 def _counted(number: int, thing: str) -> str:
-    return f"{_number(number)} {thing}{'s' * (number != 1)}"
+    return f"{_number(number)} {thing}{'' if number == 1 else 's'}"
 
 
 def _often(chance: float) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 
 from gin_sim.simulator.jit.records import Floats, Ints
 from gin_sim.simulator.job.tally import Arrays
-from gin_sim.simulator.methods.knock_cards.forks import (
+from gin_sim.simulator.methods.knock_cards.rounds import (
     CELL_GROUPS,
     CELLS,
     CHANCES,

@@ -1,7 +1,7 @@
 """The strategy file that plays a knock card."""
 
 from gin_sim.simulator.methods.knock_cards.card import CardRule, KnockCard
-from gin_sim.simulator.methods.knock_cards.forks import LAST_TURN, MOST_OUTS
+from gin_sim.simulator.methods.knock_cards.rounds import LAST_TURN, MOST_OUTS
 
 _FILE = '''\
 """Play the cards as another strategy does, and knock by the card that `gin-sim solve` found."""

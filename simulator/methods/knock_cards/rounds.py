@@ -23,9 +23,13 @@ from gin_sim.simulator.engine.view import Phase
 from gin_sim.simulator.jit.decorators import compiled
 from gin_sim.simulator.jit.intrinsics import copy_record
 from gin_sim.simulator.jit.records import Ints
-from gin_sim.simulator.job.manifest import derived_seed
 from gin_sim.simulator.job.tally import Arrays
-from gin_sim.simulator.methods.position_values import HandResults, measure_hands, worth_of_ending
+from gin_sim.simulator.methods.forks import (
+    Valuation,
+    luck_of_sheets,
+    seat_under_test,
+    worth_of_fork,
+)
 from gin_sim.simulator.runner.seated_table import SeatedTable
 
 MOST_OUTS, LAST_TURN = 5, 12
@@ -86,29 +90,20 @@ def _move_by_card(game: GameState, seat: int, choices: Choices) -> int:
 
 @compiled
 def _worth_of_move(
-    game: GameState,
-    card: int,
-    knock: bool,
-    choices: Choices,
-    results: HandResults,
-    for_points: bool,
-    key: int,
+    game: GameState, card: int, knock: bool, choices: Choices, valuation: Valuation, key: int
 ) -> int:
-    """Discard, knock or not, and play the hand out. The worth is summed over SHEET_GAMES."""
+    """Discard, knock or not, and play the hand out."""
     seat = game.hand.mover
     make_move(game, card)
     if game.hand.phase == Phase.KNOCK:
         make_move(game, int(knock))
     while game.hand.phase != Phase.OVER:
         make_move(game, _move_by_card(game, seat, choices))
-    worth = worth_of_ending(game, seat, results, key, SHEET_GAMES)
-    return round(SHEET_GAMES * (worth.points if for_points else worth.wins))
+    return worth_of_fork(game, seat, valuation, key)
 
 
 @compiled
-def _fork(
-    game: GameState, choices: Choices, results: HandResults, for_points: bool, key: int, sums: Ints
-) -> None:
+def _fork(game: GameState, choices: Choices, valuation: Valuation, key: int, sums: Ints) -> None:
     """Add to the sums of the position's cell, and leave `game` as it was.
 
     The forks are played in `game` itself, where a strategy's fault is looked for.
@@ -120,12 +115,12 @@ def _fork(
     )
     copy_record(before, game)
     card = choose_move(game)
-    as_usual = kept_low = _worth_of_move(game, card, False, choices, results, for_points, key)
+    as_usual = kept_low = _worth_of_move(game, card, False, choices, valuation, key)
     if card != best:
         copy_record(game, before)
-        kept_low = _worth_of_move(game, best, False, choices, results, for_points, key)
+        kept_low = _worth_of_move(game, best, False, choices, valuation, key)
     copy_record(game, before)
-    knocked = _worth_of_move(game, best, True, choices, results, for_points, key)
+    knocked = _worth_of_move(game, best, True, choices, valuation, key)
     copy_record(game, before)
 
     sums[cell][CHANCES] += 1
@@ -142,22 +137,20 @@ def _play_and_fork(
     start: int,
     stop: int,
     choices: Choices,
-    results: HandResults,
-    for_points: bool,
+    valuation: Valuation,
     key: int,
     sums: Ints,
 ) -> None:
     """Add to `sums`, which are by card, cell, kind of sum and group."""
     for number in range(start, stop):
         begin_game(game, setup, number)
-        group, seat, luck = number // setup.games_per_block % CELL_GROUPS, 0, substream(key, number)
-        while game.sheet.players[seat] != 0:
-            seat += 1
+        group, luck = number // setup.games_per_block % CELL_GROUPS, substream(key, number)
+        seat = seat_under_test(game)
         while not is_over(game.sheet):
             while game.hand.phase != Phase.OVER:
                 if _could_knock(game, seat):
                     luck = substream(luck, 0)
-                    _fork(game, choices, results, for_points, luck, sums[..., group])
+                    _fork(game, choices, valuation, luck, sums[..., group])
                 make_move(game, _move_by_card(game, seat, choices))
             next_hand(game)
 
@@ -172,7 +165,7 @@ class Forks:
     """A round of games, in which the table's first player follows `choices`."""
 
     choices: Choices
-    results: HandResults
+    valuation: Valuation
     round_blocks = 0
 
     def start(self) -> Arrays:
@@ -185,31 +178,10 @@ class Forks:
         return self._play
 
     def _play(self, seated: SeatedTable, games: range) -> Ints:
-        sums, for_points = self._new_sums(), seated.job.objective == "points"
-        by_card = self.choices, self.results, for_points, derived_seed(seated.seed, "sheets")
+        sums, by_card = self._new_sums(), (self.choices, self.valuation, luck_of_sheets(seated))
         _play_and_fork(seated.setup, seated.game, games.start, games.stop, *by_card, sums)
         return sums
 
     def add(self, state: Arrays, played: Ints, blocks: range) -> None:
         for number, sums in enumerate(played):
             state[saved_as("sums", number)] += sums
-
-
-@dataclass(frozen=True)
-class SingleHands:
-    """One block, which measures how hands end at the table, so that scores can be valued."""
-
-    hands: int
-    round_blocks = 0
-
-    def start(self) -> Arrays:
-        return {"results": np.empty(0, np.int16)}
-
-    def player(self, state: Arrays) -> Any:
-        return self._play
-
-    def _play(self, seated: SeatedTable, games: range) -> HandResults:
-        return measure_hands(seated, self.hands)
-
-    def add(self, state: Arrays, played: HandResults, blocks: range) -> None:
-        state["results"] = played

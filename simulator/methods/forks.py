@@ -1,0 +1,61 @@
+"""What `solve` and `explain` share: a game is forked, and each ending is valued on the sheet."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gin_sim.simulator.engine.state import GameState
+from gin_sim.simulator.jit.decorators import compiled
+from gin_sim.simulator.job.manifest import Job, Stage, Table, derived_seed
+from gin_sim.simulator.job.tally import Arrays
+from gin_sim.simulator.methods.position_values import HandResults, measure_hands, worth_of_ending
+from gin_sim.simulator.runner.seated_table import SeatedTable
+from gin_sim.simulator.runner.stages import Stages
+
+
+class Valuation(NamedTuple):
+    results: HandResults
+    for_points: bool
+    times: int  # that a game is finished on paper
+
+
+@compiled
+def seat_under_test(game: GameState) -> int:
+    seat = 0
+    while game.sheet.players[seat] != 0:
+        seat += 1
+    return seat
+
+
+@compiled
+def worth_of_fork(game: GameState, seat: int, valuation: Valuation, key: int) -> int:
+    """Once its hand has ended. It is summed over the games on paper, so that it adds up exactly."""
+    worth = worth_of_ending(game, seat, valuation.results, key, valuation.times)
+    return round(valuation.times * (worth.points if valuation.for_points else worth.wins))
+
+
+def luck_of_sheets(seated: SeatedTable) -> int:
+    return derived_seed(seated.seed, "sheets")
+
+
+@dataclass(frozen=True)
+class _SingleHands:
+    hands: int
+    round_blocks = 0
+
+    def start(self) -> Arrays:
+        return {"results": np.empty(0, np.int16)}
+
+    def player(self, state: Arrays) -> Any:
+        return lambda seated, games: measure_hands(seated, self.hands)
+
+    def add(self, state: Arrays, played: HandResults, blocks: range) -> None:
+        state["results"] = played
+
+
+def measure_valuation(job: Job, stages: Stages, table: Table, hands: int, times: int) -> Valuation:
+    """Play a stage of one block, to learn how hands end at the table."""
+    stage = Stage("hands", job.seed, [table], hands_per_block=hands)
+    results = stages.play(stage, hands, extra=_SingleHands(hands)).extra["results"]
+    return Valuation(results, job.objective == "points", times)

@@ -1,0 +1,173 @@
+"""`explain`, against `compare` and against faults that are planted."""
+
+import threading
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import gin_sim
+from gin_sim.commands import explain as command
+from gin_sim.simulator.engine import chance
+from gin_sim.simulator.jit.records import blank
+from gin_sim.simulator.methods.leaks import disagreements
+from gin_sim.simulator.runner import stages
+
+slow = pytest.mark.slow
+
+
+def explained(spec, versus="simple", against="simple", games=300, **options):
+    options = {"seed": 1, "examples": 0} | options
+    return gin_sim.explain(spec, versus, against, games=games, **options).summary
+
+
+def found(summary):
+    return {key: summary[key] for key in ("gap", "decisions", "leaks", "examples")}
+
+
+@pytest.mark.parametrize(
+    ("rules", "objective", "play_outs"), [("club", "points", 1), ("standard", "wins", 4)]
+)
+def test_the_leaks_add_up_to_the_gap_that_compare_finds(rules, objective, play_outs):
+    options = {"rules": rules, "objective": objective}
+    summary = explained("eaai", "greedy", games=6000 // play_outs, play_outs=play_outs, **options)
+    gap = summary["gap"]
+    for parts in summary["leaks"], summary["decisions"]:
+        for key in "difference", "per_game":
+            assert sum(part[key] for part in parts) == pytest.approx(gap[key], rel=1e-12)
+    compared = gin_sim.compare(["eaai", "greedy"], "simple", games=60_000, seed=2, **options)
+    (pair,) = compared.summary["pairs"]
+    assert gap["low"] < pair["difference"] < gap["high"] < pair["difference"] / 2
+
+
+PLANTED = {
+    "a missed knock": "def knock(view): return view.deadwood < 4",
+    "taking a card on spec": """
+        from gin_sim.strategies import greedy
+        def draw(view):
+            return greedy.draw(view) or view.turn == 2
+        """,
+    "breaking a meld": """
+        from gin_sim import bit, each, melded
+        from gin_sim.strategies import greedy
+        def discard(view):
+            for card in each(melded(view.hand) & ~bit(view.taken) if view.turn == 3 else 0):
+                return card
+            return greedy.discard(view)
+        """,
+}
+
+
+@slow
+@pytest.mark.parametrize("kind", PLANTED)
+def test_a_planted_fault_is_the_largest_leak(write, kind):
+    write("mine.py", PLANTED[kind])
+    write("mine.py", f"PLAYS_LIKE = 'greedy'\n{Path('mine.py').read_text()}")
+    largest = explained("mine.py", "expert", games=1500)["leaks"][0]
+    assert (largest["kind"], largest["verdict"]) == (kind, "worse")
+
+
+REMEMBERS = """
+    def after_hand(view):
+        view.memory[0] += view.last_winner == view.seat
+    def knock(view):
+        view.memory[1] += 1
+        return view.deadwood < 4 + (view.memory[0] + view.memory[1]) % 7
+    """
+
+
+@pytest.mark.parametrize("spec", ["eaai", "random", "mine.py"])
+def test_a_player_has_no_leak_against_itself_whatever_it_remembers(write, spec):
+    write("mine.py", REMEMBERS)
+    results = gin_sim.explain(spec, spec, "simple", games=60, seed=1)
+    assert (results.summary["leaks"], results.summary["gap"]["difference"]) == ([], 0)
+    assert "has no leak" in results.finding and results.charts["leaks"].png()
+
+
+def test_it_shows_where_the_player_is_the_better_one():
+    results = gin_sim.explain("greedy", "simple", "simple", games=1500, seed=1, examples=0)
+    assert "greedy leads simple" in results.finding and "the better one" in repr(results)
+
+
+def test_a_python_player_is_asked_only_in_its_real_games():
+    asked = Counter()
+
+    class Timid:
+        def knock(self, view):
+            asked[threading.get_ident(), view.hand, view.hand_number] += 1
+            return view.deadwood <= 5
+
+    summary = explained(Timid(), games=60, play_outs=4)
+    in_explain, _ = sorted(key[1:] for key in asked.elements()), asked.clear()
+    gin_sim.run([Timid(), "simple", "simple"], games=60, seed=1)
+    assert in_explain == sorted(key[1:] for key in asked.elements())
+    compiled = explained("simple:limit=5", games=60, play_outs=4, seating="cut")
+    assert summary["gap"]["difference"] == pytest.approx(compiled["gap"]["difference"])
+
+
+def test_only_a_slow_player_has_many_play_outs(write):
+    write("mine.py", "COMPILE = False\ndef knock(view): return True")
+    play_outs = [explained(spec, games=3)["play_outs"] for spec in ("expert", "search", "mine.py")]
+    assert play_outs == [1, 64, 64]
+
+
+@pytest.mark.parametrize("role", ["--versus", "--against"])
+def test_a_player_that_cannot_be_forked_is_refused_at_the_start(cli, write, monkeypatch, role):
+    write("learns.py", "seen = []\ndef knock(view): return seen.append(view.hand) is None")
+    write("sleeps.py", "import time\ndef knock(view): return time.sleep(0.002) is None")
+    line = f"explain greedy --versus simple {role}"
+    assert "learns.py keeps state" in cli.failure(f"{line} learns.py", 2)
+    monkeypatch.setattr(command, "SLOW_GAME", 0.001)
+    assert "Choose a quicker" in cli.failure(f"{line} sleeps.py --games 1M", 2)
+    assert not Path("runs").exists()
+
+
+def test_a_fault_is_put_down_to_the_player_who_made_it(cli, write):
+    write("bad.py", "def knock(view): return 1 // (view.hand_number + view.turn - 30) > -9")
+    mine = cli.failure("explain bad.py --versus simple --against simple --seed 1", 1)
+    assert "ZeroDivision" in cli.failure(mine.splitlines()[-1].removeprefix("  gin-sim "), 1)
+    write(
+        "rare.py",
+        "def knock(view):\n    view.memory[0] += 1\n    return 1 // (view.memory[0] - 40) > -9",
+    )
+    theirs = cli.failure("explain simple:limit=0 --versus rare.py --against simple --seed 1", 1)
+    assert "The strategy rare.py failed" in theirs and "gin-sim replay" not in theirs
+
+
+@slow
+def test_examples_are_real_mistakes_whatever_the_workers_or_stops(cli, monkeypatch):
+    line = "explain simple --versus greedy --against simple --games 900 --seed 1 --no-report"
+    whole = cli.json(f"{line} --workers 1 --out whole")
+    assert whole["examples"] and found(cli.json(f"{line} --workers 3")) == found(whole)
+    for example in whole["examples"]:
+        (game,) = cli.games(example["replay"].removeprefix("gin-sim replay "))
+        assert [game] == cli.games(f"whole --game {example['game']}")
+        hand, seat = game["hands"][example["hand"] - 1], game["seating"].index(0)
+        turn = [each for each in hand["turns"] if each["seat"] == seat][example["turn"] - 1]
+        assert example["decision"] != "discard" or example["move"] == f"discard {turn['discard']}"
+        assert example["low"] > 0 and example["reasons"]
+
+    def stop_once_begun(self, *_):
+        if self._state.counted[1:]:
+            raise stages.Interrupted(self._state)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(stages.Stages, "_keep_up", stop_once_begun)
+        assert cli(f"{line} --out halted").exit_code == 130
+    assert gin_sim.load("halted").summary["games"] < 900
+    assert found(cli.json("resume halted")) == found(whole)
+    assert whole["examples"][0]["reasons"][0][:20] in Path("halted/report.html").read_text("utf-8")
+
+
+def test_a_buried_card_is_at_any_depth_and_the_rest_keep_their_order():
+    def order(key=None):
+        stock = blank(chance.Stock)
+        chance.fill(stock, gin_sim.cards("As 2s 3s 4s 5s"), 7)
+        if key is not None:
+            disagreements._bury_top(stock, key)
+        return [chance.draw_card(stock) for _ in range(5)]
+
+    (top, *rest), buried = order(), [order(key) for key in range(1000)]
+    assert all([card for card in each if card != top] == rest for each in buried)
+    assert np.bincount([each.index(top) for each in buried]) == pytest.approx([200] * 5, abs=45)
