@@ -1,7 +1,12 @@
-"""How fast a Python `knock` plays against two `expert`s, beside the same rule compiled."""
+"""How fast a Python `knock` plays against two `expert`s, beside the same rule compiled.
+
+It also times a slow file with no state on two cores, beside one.
+"""
 
 import random
 from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import click
@@ -9,7 +14,8 @@ import click
 import gin_sim
 from benchmarks.speed import rate, ratio
 
-GAMES = 9_000
+GAMES, SLOW_GAMES = 9_000, 900
+SLOW = "COMPILE = False\ndef knock(view): return sum(range(150_000)) > 0"
 
 
 class Plain:
@@ -23,8 +29,8 @@ class Opaque(Plain):
     model = random.Random(0)
 
 
-def _rate(first: Any, workers: int | None) -> float:
-    return rate(gin_sim.run([first, "expert", "expert"], games=GAMES, seed=1, workers=workers))
+def _rate(first: Any, workers: int | None, games: int = GAMES) -> float:
+    return rate(gin_sim.run([first, "expert", "expert"], games=games, seed=1, workers=workers))
 
 
 @click.command(help=__doc__)
@@ -39,6 +45,10 @@ def main(rounds: int) -> None:
                 partial(_rate, "simple:limit=5", workers),
                 rounds,
             )
+    with TemporaryDirectory() as folder:
+        (file := Path(folder, "slow.py")).write_text(SLOW)
+        timers = (partial(_rate, file, workers, SLOW_GAMES) for workers in (2, 1))
+        ratio("A slow file, two cores / one", next(timers), next(timers), rounds)
 
 
 if __name__ == "__main__":

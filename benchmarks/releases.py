@@ -14,10 +14,11 @@ from tempfile import TemporaryDirectory
 import click
 
 ROOT = Path(__file__).parents[1]
-FIRST_RELEASE = "30cab44"
+LAST_RELEASE = "18f0c97"
 # Two seconds or so each, as a job's first batches are small and would hide the speed of play.
 TABLES = {
     "simple:limit=5 simple simple": 75_000,
+    "mine.py simple simple": 75_000,
     "greedy greedy greedy": 75_000,
     "eaai eaai eaai": 30_000,
     "expert expert expert": 12_000,
@@ -71,6 +72,11 @@ class Checkout:
             command.stdout.read()
         return time.perf_counter() - started
 
+    def start(self, line: str) -> float:
+        started = time.perf_counter()
+        self._command(line, {}).communicate()
+        return time.perf_counter() - started
+
     def first_run(self) -> float:
         started = time.perf_counter()
         with TemporaryDirectory() as cache:
@@ -97,19 +103,26 @@ def _time(label: str, new: Callable[[], float], old: Callable[[], float], rounds
 
 
 @click.command(help=__doc__)
-@click.argument("parts", nargs=-1, type=click.Choice(["tables", "report", "first-run"]))
-@click.option("--commit", default=FIRST_RELEASE, show_default=True)
+@click.argument("parts", nargs=-1, type=click.Choice(["tables", "start", "report", "first-run"]))
+@click.option("--commit", default=LAST_RELEASE, show_default=True)
 @click.option("--rounds", default=9, show_default=True)
 def main(parts: tuple[str, ...], commit: str, rounds: int) -> None:
     with TemporaryDirectory() as name:
         earlier = Path(name, "earlier")
         subprocess.run(["git", "clone", "--quiet", "--no-checkout", ROOT, earlier], check=True)
         subprocess.run(["git", "checkout", "--quiet", commit], cwd=earlier, check=True)
+        Path(name, "mine.py").write_text(
+            "def knock(view, limit=5):\n    return view.deadwood <= limit"
+        )
         new, old = Checkout(ROOT, Path(name)), Checkout(earlier, Path(name))
         click.echo(f"How many times as fast as {commit}: the median, and its quartiles")
         for specs, games in TABLES.items() if "tables" in parts or not parts else ():
-            theirs = specs.replace("master", "expert")  # the first release has no `master`
-            _time(specs, partial(new.play, specs, games), partial(old.play, theirs, games), rounds)
+            _time(specs, partial(new.play, specs, games), partial(old.play, specs, games), rounds)
+        for spec in ("simple", "mine.py") if "start" in parts or not parts else ():
+            line = f"run {spec} simple simple --games 1000 --no-save"
+            _time(
+                f"The start with {spec}", partial(new.start, line), partial(old.start, line), rounds
+            )
         for games in (600, 100_000) if "report" in parts or not parts else ():
             timers = partial(new.report, games), partial(old.report, games)
             _time(f"The report of {games:,} games", *timers, max(2, rounds // 2))

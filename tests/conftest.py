@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import subprocess
@@ -10,6 +11,10 @@ import pytest
 from click.testing import CliRunner
 
 pytest.register_assert_rewrite("support")
+
+# Both spare the other workers' cores: numpy's idle threads spin, and numba's objects are many.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+gc.set_threshold(50_000, 20, 20)
 
 ROOT = Path(__file__).parents[1]
 

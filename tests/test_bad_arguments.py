@@ -24,6 +24,7 @@ def good_arguments():
         # These would take long if the junk were good, so each has another fault too.
         "solve": {"spec": "simple", "against": "simple", "rule": "knock_limit=0", "precision": 1},
         "train": {"against": "simple", "precision": 1},
+        "explain": {"spec": "simple", "versus": "simple", "against": "simple", "precision": 1},
         "advise": {"cards": HAND, "turn": 99},
         "check": {"spec": "nobody"},
         "play": {},

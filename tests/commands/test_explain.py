@@ -108,7 +108,9 @@ def test_a_python_player_is_asked_only_in_its_real_games():
 
 def test_only_a_slow_player_has_many_play_outs(write):
     write("mine.py", "COMPILE = False\ndef knock(view): return True")
-    play_outs = [explained(spec, games=3)["play_outs"] for spec in ("expert", "search", "mine.py")]
+    play_outs = [
+        explained(spec, games=1)["play_outs"] for spec in ("expert", "search:samples=1", "mine.py")
+    ]
     assert play_outs == [1, 64, 64]
 
 

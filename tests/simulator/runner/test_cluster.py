@@ -95,7 +95,9 @@ def test_every_kind_of_job_gives_the_local_numbers_and_messages(cli, lab, write)
         with pytest.raises(gin_sim.JobFailed, match=r"(?s)mine\.py, line 1.*IndexError"):
             gin_sim.run(["mine.py", "simple", "simple"], games=300, cluster=client)
 
-    write("slow.py", "import time\ndef knock(view): time.sleep(1000)")
+    # Its first call would have longer.
+    source = "import time\ndef knock(view):\n    view.memory[0] += 1000\n"
+    write("slow.py", f"{source}    return time.sleep(view.memory[0] - 1000.0) is None")
     result = cli(f"run slow.py simple simple --python --time-limit 6 --cluster {lab.address}")
     assert result.exit_code == 1 and "passed the time limit of 6 s" in result.stderr
     assert "slow.py, in knock, has not returned" in result.stderr

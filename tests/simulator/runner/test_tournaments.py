@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 import gin_sim
-from gin_sim.simulator.runner import watchdog
+from gin_sim.simulator.runner import processes, watchdog
 
 QUICKLY = {"seed": 1, "workers": 1, "report": False}
 SOUND = ["simple:limit=3", "simple:limit=7", "simple", "eaai"]
@@ -115,7 +115,8 @@ def test_thirty_entries_with_six_broken_give_the_ranking_of_the_other_24(cli, wr
 
 
 @pytest.mark.slow
-def test_other_ways_to_fail_and_a_player_that_remembers(write, no_time_to_load, capfd):
+def test_other_ways_to_fail_and_a_player_that_remembers(write, no_time_to_load, capfd, monkeypatch):
+    monkeypatch.setattr(processes, "FINISHING_SECONDS", 1)
     counting = "global asked\nasked += 1\nreturn asked % 3 > 0"
     write("class/counts.py", python_player(counting, "asked = 0\nprint('hello')"))
     entrants = ["class", *SOUND[:3]]
