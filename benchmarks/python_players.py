@@ -14,7 +14,7 @@ import click
 import gin_sim
 from benchmarks.speed import rate, ratio
 
-GAMES, SLOW_GAMES = 9_000, 900
+GAMES, SLOW_GAMES = 9_000, 2_400
 SLOW = "COMPILE = False\ndef knock(view): return sum(range(150_000)) > 0"
 
 

@@ -26,6 +26,7 @@ TABLES = {
     "marjj marjj marjj": 6_000,
     "random random random": 1_500,
     "search search search": 6,
+    "champion champion champion": 6,
 }
 # Each line that it reads is a job, and each that it prints is the processor's time for one, less
 # that of starting a job.

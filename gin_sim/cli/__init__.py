@@ -3,6 +3,7 @@
 Commands import the engine only when they run, so that `--help` is instant.
 """
 
+import gc
 import os
 import signal
 import sys
@@ -73,6 +74,7 @@ def start() -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         # Not KeyboardInterrupt, which the compiler's callbacks can swallow.
         signal.signal(number, lambda *_: os._exit(INTERRUPTED))
+    gc.set_threshold(50_000)  # numba's imports make many objects, and free few
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         main(prog_name="gin-sim")

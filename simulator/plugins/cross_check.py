@@ -40,7 +40,7 @@ from gin_sim.simulator.plugins.python_view import python_view
 from gin_sim.simulator.plugins.sandbox import inside
 from gin_sim.simulator.plugins.syntax import named_by
 
-FIRST_SECONDS = 0.05  # that are spent on checks at once
+FIRST_SECONDS = 0.02  # that are spent on checks at once
 SHARE = 0.005  # of the time since, that is spent on more
 SLOWEST_SECONDS = 1.0  # for one check, after which a look-ahead in Python is given up
 _PRIVATE = ("memory", "float_memory")
@@ -107,7 +107,7 @@ class CrossCheck:
             self._probes.forget()
 
     def _ask(self, name: str, seat_address: int, attempt_address: int) -> int:
-        (seat,) = record_at(seat_address, layout(Seat))
+        started, (seat,) = time.thread_time(), record_at(seat_address, layout(Seat))
         (attempt,) = record_at(attempt_address, layout(Attempt))
         move, has_failed = int(attempt["move"]), attempt["has_failed"]
         compiled, view = python_view(seat["player_view"]), python_view(seat["player_view"])
@@ -118,7 +118,7 @@ class CrossCheck:
         arguments = arguments_in(seat["policy"], self._code.parameters[name], name)
         answer, asked = python_answer(self._python, name, arguments), python_view(view)
         with _ONE_AT_A_TIME, inside(None), np.errstate(all="ignore"), allowance():
-            self._began, started = min(self._began, time.monotonic()), time.thread_time()
+            self._began = min(self._began, time.monotonic())
             try:
                 with looking_ahead_for(math.inf if has_failed else SLOWEST_SECONDS):
                     right = answer(view)

@@ -15,7 +15,7 @@ from gin_sim.simulator.runner.processes import Processes
 from gin_sim.simulator.runner.seated_table import Loaded
 from gin_sim.simulator.runner.threads import Threads
 
-SHORT_JOB_SECONDS = 0.5  # which is over before a process could help
+SHORT_JOB_SECONDS = 0.2  # which is over before a process could help
 
 
 class ThreadWorkers:
