@@ -179,7 +179,8 @@ def _plan(job: Job, stages: Stages) -> None:
     hands = min(HANDS_A_GAME * job.games * play_outs, MOST_HANDS)
     valuation = measure_valuation(job, stages, _table_of_forks(job), hands, SHEET_GAMES)
     table = Table(job.facing(job.entrants[0]), stand_in=job.versus)
-    stage = for_its_players(job, Stage("main", job.seed, [table]), job.games)
+    blocks = -(-job.games // job.games_per_block(table))
+    stage = for_its_players(job, Stage("main", job.seed, [table]), blocks)
     games = stages.play(stage, job.games, extra=Disagreements(Method(valuation, play_outs)))
     leaks = suspects_of(shares(job, games, play_outs)["leaks"], games)
     if leaks and (wanted := job.settings["examples"]):
