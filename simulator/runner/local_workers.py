@@ -49,6 +49,8 @@ class ThreadWorkers:
 class ProcessWorkers(ThreadWorkers):
     """If the `strategies` are given, this process plays too, and the others join it when ready."""
 
+    batch_seconds = 0.4  # a process is idle until this one, busy in Python, gives it the next
+
     def __init__(
         self, job: Job, strategies: Sequence[Strategy], count: int, processes: Processes
     ) -> None:
