@@ -17,7 +17,8 @@ def leaks(study: Study, table: DataFrame, examples: DataFrame) -> Chart:
     name, versus = (one_line(study.summary[key]) for key in ("name", "versus"))
     caption = (
         f"The moves of {name} that {versus} would not have made, against {study.opposition}. "
-        "The bars add up to the gap between the two. Black lines are 95% intervals."
+        "The bars add up to the gap between the two. Black lines are 95% intervals, and "
+        "the colours allow for the number of bars."
     )
     labels = list(map(label, marks.rows_of(table)))
     legend = {

@@ -48,7 +48,10 @@ class _SingleHands:
         return {"results": np.empty(0, np.int16)}
 
     def player(self, state: Arrays) -> Any:
-        return lambda seated, games: measure_hands(seated, self.hands)
+        return self._play
+
+    def _play(self, seated: SeatedTable, games: range) -> HandResults:
+        return measure_hands(seated, self.hands)
 
     def add(self, state: Arrays, played: HandResults, blocks: range) -> None:
         state["results"] = played

@@ -173,3 +173,11 @@ def test_a_buried_card_is_at_any_depth_and_the_rest_keep_their_order():
     (top, *rest), buried = order(), [order(key) for key in range(1000)]
     assert all([card for card in each if card != top] == rest for each in buried)
     assert np.bincount([each.index(top) for each in buried]) == pytest.approx([200] * 5, abs=45)
+
+
+@slow
+def test_it_plays_in_other_processes_too(write):
+    write("mine.py", "COMPILE = False\ndef knock(view): return view.deadwood <= 5")
+    options = {"games": 30, "play_outs": 2}
+    there = explained("mine.py", time_limit=60, workers=1, **options)
+    assert found(there) == found(explained("simple:limit=5", **options))
