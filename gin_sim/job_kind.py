@@ -7,6 +7,7 @@ from typing import Any
 
 from gin_sim.reports.layout import Layout
 from gin_sim.simulator.errors import BadInput
+from gin_sim.simulator.job.command_lines import count_flags
 from gin_sim.simulator.job.manifest import Job
 from gin_sim.simulator.job.tally import JobState, Tally
 from gin_sim.simulator.runner.stages import Stages
@@ -28,7 +29,7 @@ class JobKind:
     margin: Callable[[Job, Tally], float] | None = None
     """A stage's widest half-interval. Without it, a job takes no --precision and no extension."""
     saves_games: bool = False
-    flags: Callable[[Job], list[str]] = lambda job: ["--games", str(job.games)]
+    flags: Callable[[Job], list[str]] = count_flags
     """Its own part of the command that plays it again."""
 
     def refuse_nonsense(self, job: Job) -> None:

@@ -21,6 +21,7 @@ from gin_sim.request.options import Numbers, Options, fixed_rules, refuse_ranges
 from gin_sim.request.specs import Spec, listed, read_entry, split_name, with_folders_opened
 from gin_sim.results import Results
 from gin_sim.simulator.errors import BadInput
+from gin_sim.simulator.job.command_lines import count_flags
 from gin_sim.simulator.job.manifest import MOST_TABLES, Job, Saved, Stage, Table
 from gin_sim.simulator.job.tally import JobState
 from gin_sim.simulator.job.validation import check_job
@@ -195,7 +196,7 @@ KIND = JobKind(
     plan=_plan,
     summarise=_summarise,
     margin=comparison.margin,
-    flags=lambda job: ["--games", str(job.games), *(["--keep-going"] if job.keeps_going else [])],
+    flags=lambda job: [*count_flags(job), *(["--keep-going"] if job.keeps_going else [])],
     figures={"by_other_objective": comparison.by_other_objective},
     layout=LAYOUT,
 )

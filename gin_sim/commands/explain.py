@@ -23,7 +23,7 @@ from gin_sim.request.options import Options, refuse_ranges, takes_options
 from gin_sim.request.specs import Spec, listed
 from gin_sim.results import Results
 from gin_sim.simulator.errors import BadInput
-from gin_sim.simulator.job.command_lines import replay_command
+from gin_sim.simulator.job.command_lines import count_flags, replay_command
 from gin_sim.simulator.job.manifest import Job, Saved, Stage, Table
 from gin_sim.simulator.job.sources import admitted
 from gin_sim.simulator.job.tally import JobState
@@ -204,16 +204,11 @@ def _summarise(state: JobState) -> Row:
     return summary
 
 
-def _flags(job: Job) -> list[str]:
-    counts = {"games": job.games} | job.settings
-    return [word for key in counts for word in (f"--{key.replace('_', '-')}", str(counts[key]))]
-
-
 KIND = JobKind(
     name="explain",
     check=_check,
     plan=_plan,
     summarise=_summarise,
-    flags=_flags,
+    flags=lambda job: count_flags(job, "play_outs", "examples"),
     layout=LAYOUT,
 )

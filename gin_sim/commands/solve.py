@@ -13,14 +13,7 @@ from gin_sim.job_kind import JobKind
 from gin_sim.reports.solve import LAYOUT
 from gin_sim.request.defaults import DEFAULT_GAMES, SOLVED_FOR
 from gin_sim.request.job_request import check_one_against_others, new_request
-from gin_sim.request.options import (
-    Numbers,
-    Options,
-    read_objective,
-    read_start,
-    refuse_ranges,
-    takes_options,
-)
+from gin_sim.request.options import Numbers, Options, refuse_ranges, takes_options
 from gin_sim.request.specs import Spec
 from gin_sim.results import Results
 from gin_sim.simulator.engine.rules import MOST_DEADWOOD_TO_KNOCK
@@ -137,11 +130,10 @@ def solve(
         >>> results.summary["gain"]["verdict"]
         'better'
     """
-    job, strategies = new_request("solve", [spec], against, options, DEFAULT_GAMES["solve"])
-    start = read_start(job.rules, scores, dealer, resting, boxes)
+    games, position = DEFAULT_GAMES["solve"], (scores, dealer, resting, boxes)
+    job, strategies = new_request("solve", [spec], against, options, games, objective, position)
     settings = {"at_once": True, "card_each": len(set(map(job.identity, job.against))) > 1}
-    job = replace(job, objective=read_objective(objective), start=start, settings=settings)
-    return launch(KIND, (job, strategies), options)
+    return launch(KIND, (replace(job, settings=settings), strategies), options)
 
 
 def _check(job: Job) -> None:

@@ -18,6 +18,7 @@ from gin_sim.request.specs import Spec
 from gin_sim.results import Results
 from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.jit.records import Floats
+from gin_sim.simulator.job.command_lines import count_flags
 from gin_sim.simulator.job.manifest import (
     MOST_TABLES,
     Axis,
@@ -185,19 +186,12 @@ def _summarise(state: JobState) -> Row:
     } | before_and_after(state, spec(source.typed, changed), new)
 
 
-def _flags(job: Job) -> list[str]:
-    counts = {"games": job.games} | {
-        key: job.settings[key] for key in ("generations", "population")
-    }
-    return [word for key, count in counts.items() for word in (f"--{key}", str(count))]
-
-
 KIND = JobKind(
     name="tune",
     check=_check,
     plan=_plan,
     summarise=_summarise,
-    flags=_flags,
+    flags=lambda job: count_flags(job, "generations", "population"),
     figures=IMPROVEMENT_FIGURES,
     layout=LAYOUT,
 )

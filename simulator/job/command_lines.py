@@ -35,6 +35,12 @@ def _play_flags(job: Job) -> list[str]:
     return flags
 
 
+def count_flags(job: Job, *settings: str) -> list[str]:
+    """`--games`, and a flag for each of these settings, under its own name."""
+    counts = {"games": job.games} | {key.replace("_", "-"): job.settings[key] for key in settings}
+    return [word for key, count in counts.items() for word in (f"--{key}", str(count))]
+
+
 def job_command(job: Job, own_flags: list[str]) -> str:
     """`own_flags` are those of its kind of job, such as `--games 1000`."""
     words = [job.kind, *(player.as_typed for player in job.entrants)]

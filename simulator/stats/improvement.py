@@ -11,8 +11,7 @@ BEFORE, AFTER = 0, 1  # their tables
 def gain(measure: Measure, over: int = BEFORE) -> Row:
     """Of the new player, over the one at another table."""
     sums = sweeps.under_test(measure)
-    (test,) = measure.verdicts(sums[[AFTER]] - sums[over])
-    return test | {"verdict": {"a": "better", "b": "worse"}.get(test["verdict"], "unclear")}
+    return measure.gains(sums[[AFTER]] - sums[over])[0]
 
 
 def before_and_after(state: JobState, old: str, new: str | None) -> Row:

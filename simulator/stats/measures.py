@@ -113,6 +113,11 @@ class Measure:
     def verdicts(self, gaps: Floats) -> list[Row]:
         return verdicts(gaps, self.tally.group_blocks, self._reach, self.job.until_clear)
 
+    def gains(self, gaps: Floats) -> list[Row]:
+        """`verdicts`, as they bear on the first of each pair: better, worse or unclear."""
+        words = {"a": "better", "b": "worse", "unclear": "unclear"}
+        return [test | {"verdict": words[test["verdict"]]} for test in self.verdicts(gaps)]
+
     def columns(self, estimate: Estimate, at: Any) -> Row:
         return columns(estimate, at, self.key, self._prefix)
 

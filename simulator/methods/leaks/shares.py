@@ -11,7 +11,6 @@ from gin_sim.simulator.stats.measures import Measure
 from gin_sim.simulator.stats.summaries import Row
 
 SHEET_GAMES = 32  # finished on paper, to value each ending
-_VERDICTS = {"a": "better", "b": "worse", "unclear": "unclear"}
 
 
 def shares(job: Job, tally: Tally, play_outs: int) -> Row:
@@ -21,9 +20,9 @@ def shares(job: Job, tally: Tally, play_outs: int) -> Row:
     worths, measure = sums[:, :, WORTH] / (SHEET_GAMES * play_outs), Measure(job, tally)
 
     def rows(names: list[Row], counts: np.ndarray, worths: np.ndarray) -> list[Row]:
-        tests = measure.verdicts(worths) if names else []
+        tests = measure.gains(worths) if names else []
         return [
-            name | {"per_game": float(count)} | test | {"verdict": _VERDICTS[test["verdict"]]}
+            name | {"per_game": float(count)} | test
             for name, count, test in zip(names, counts, tests, strict=True)
         ]
 
