@@ -7,6 +7,7 @@ from .commands.explain import explain as explain
 from .commands.odds import odds as odds
 from .commands.replay import replay as replay
 from .commands.resume import load as load, resume as resume
+from .commands.review import review as review
 from .commands.run import run as run
 from .commands.score import score as score
 from .commands.solve import solve as solve

@@ -1,6 +1,7 @@
 """Hands, showdowns and whole games in a card player's words."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 
 from gin_sim.simulator.engine.rules import STOCK_FLOOR
 from gin_sim.simulator.history.transcripts import (
@@ -8,9 +9,11 @@ from gin_sim.simulator.history.transcripts import (
     Score,
     ShowdownTranscript,
     Transcript,
+    spread_of,
 )
 from gin_sim.simulator.history.walk import events, scores_before
-from gin_sim.simulator.notation import RANKS
+from gin_sim.simulator.job.rulebook import RuleBook, nearest_preset
+from gin_sim.simulator.notation import RANKS, one_line, written
 
 
 def _listed(cards: list[str]) -> str:
@@ -69,21 +72,27 @@ def showdown(hand: ShowdownTranscript, knocker: str, defender: str) -> Iterator[
     yield f"{hand['outcome'].capitalize()}: {winner} scores {hand['points']}"
 
 
-def _turns(hand: HandTranscript, names: list[str]) -> Iterator[str]:
-    ending = {"void": "", "gin": " and goes gin"}.get(hand["outcome"], " and knocks")
-    turns, left = enumerate(hand["turns"], 1), 0
+def _play(hand: HandTranscript, names: list[str], mover: int | None = None) -> Iterator[str]:
+    """From the cards that were dealt to the last turn. Any that are blank were not seen."""
+    for role in "first", "dealer":
+        if held := hand[f"{role}_cards"]:  # type: ignore[literal-required]
+            yield f"{names[hand[role]]} holds {_listed(held)}"
     if hand["upcard"]:
         yield f"{hand['upcard']} is turned up"
-    for seat, kind, card, stock, _ in events(hand):
+    ending = " and goes gin" if hand["outcome"] == "gin" else " and knocks"
+    turns, left = enumerate(hand["turns"], 1), 0
+    for seat, kind, card, stock, _ in events(hand, mover):
         last_discard, left = " (the last discard)" if left == STOCK_FLOOR else "", stock
         if kind == "pass":
             yield f"{names[seat]} {f'leaves {card}{last_discard}' if last_discard else 'passes'}"
         elif kind != "discard":
             number, turn = next(turns)
-            drawing = f"{'takes' if kind == 'pile' else 'draws'} {card}{last_discard}"
-            throwing = f"discards {turn['discard']}" if turn["discard"] else "melds all eleven"
-            end = ending if number == len(hand["turns"]) else ""
-            yield f"{number:2}. {names[seat]} {drawing}, {throwing}{end}"
+            line = f"{'takes' if kind == 'pile' else 'draws'} {card}{last_discard}".rstrip()
+            if turn["discard"]:
+                line += f", discards {turn['discard']}"
+            if number == len(hand["turns"]) and hand["winner"] is not None:
+                line += ending if turn["discard"] else f", melds all eleven{ending}"
+            yield f"{number:2}. {names[seat]} {line}"
 
 
 def game(transcript: Transcript) -> Iterator[str]:
@@ -96,9 +105,7 @@ def game(transcript: Transcript) -> Iterator[str]:
     for number, hand in enumerate(transcript["hands"], 1):
         first, dealer = names[hand["first"]], names[hand["dealer"]]
         yield f"\nHand {number}: {dealer} deals to {first}"
-        yield f"  {first} holds {_listed(hand['first_cards'])}"
-        yield f"  {dealer} holds {_listed(hand['dealer_cards'])}"
-        yield from (f"  {line}" for line in _turns(hand, names))
+        yield from (f"  {line}" for line in _play(hand, names))
         if hand["winner"] is None:
             yield "  Void: nobody scores"
             continue
@@ -112,3 +119,43 @@ def game(transcript: Transcript) -> Iterator[str]:
     else:
         winner, final = transcript["winner"], ", ".join(map(str, transcript["final_scores"]))
         yield f"\n{names[winner]} ({transcript['players'][winner]}) wins. With bonuses: {final}\n"
+
+
+def _record_names(players: list[str], places: list[int]) -> list[str]:
+    """By seat: all different, and with nothing that would end a name in a record."""
+    names = [re.sub(r"(?i)\band\b", "&", re.sub(r"[\s,;#]+", " ", it)) for it in players]
+    names = [one_line(name.strip()) or "Player" for name in names]
+    while len(set(folded := [name.casefold() for name in names])) < len(names):
+        names = [
+            f"{name} {place + 1}" if folded.count(name.casefold()) > 1 else name
+            for name, place in zip(names, places, strict=True)
+        ]
+    return names
+
+
+def record(
+    transcript: Transcript, rules: RuleBook, boxes: Sequence[int] = (), mover: int | None = None
+) -> Iterator[str]:
+    """The lines of a record. `boxes` are those at its start, by player, and `mover` is to move."""
+    names = _record_names(transcript["players"], transcript["seating"])
+    seats = sorted(range(len(names)), key=transcript["seating"].__getitem__)
+    (preset, changes), scores = nearest_preset(rules), scores_before(transcript, 0)
+    yield f"rules {preset}"
+    yield from (f"rule {key}={written(value)}" for key, value in changes.items())
+    yield f"players {', '.join(names[seat] for seat in seats)}"
+    for keyword, numbers in ("scores", [scores[seat] for seat in seats]), ("boxes", boxes):
+        if any(numbers):
+            yield f"{keyword} {', '.join(map(str, numbers))}"
+    for hand in transcript["hands"]:
+        yield f"\n{names[hand['dealer']]} deals to {names[hand['first']]}"
+        yield from _play(hand, names, mover)
+        if hand["winner"] is not None:
+            knocker = hand["turns"][-1]["seat"]
+            defender = hand["first"] + hand["dealer"] - knocker
+            for seat, role in (knocker, "knocker"), (defender, "defender"):
+                melds, laid_off, loose, _ = spread_of(hand, role)
+                groups = filter(None, [*melds, laid_off, loose])
+                yield f"{names[seat]} shows {'  '.join(map(_listed, groups))}"
+            yield f"{names[hand['winner']]} scores {hand['points']}"
+        elif hand["outcome"] == "void":
+            yield "Nobody scores"

@@ -25,6 +25,10 @@ _TEMPLATES = Environment(
 )
 
 
+def render(template: str, **values: object) -> str:
+    return _TEMPLATES.get_template(template).render(values)
+
+
 class Picture(NamedTuple):
     topic: str
     png: bytes
@@ -65,7 +69,8 @@ def report(
         (picture, [(name, waiting.pop(name)) for name in picture.tables if name in waiting])
         for picture in pictures
     ]
-    return _TEMPLATES.get_template("report.html").render(
+    return render(
+        "report.html",
         study=study,
         finding=finding(study, layout),
         remarks=[*remarks(study, layout), *filter(None, [layout.advice(study)])],
@@ -79,7 +84,8 @@ def report(
 
 
 def notebook(study: Study, layout: Layout) -> str:
-    return _TEMPLATES.get_template("notebook.html").render(
+    return render(
+        "notebook.html",
         study=study,
         finding=finding(study, layout),
         remarks=[*remarks(study, layout), *filter(None, [layout.advice(study)])],

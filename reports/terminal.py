@@ -16,10 +16,13 @@ from gin_sim.reports.wording import several
 WIDTH = 80
 
 
-def show(study: Study, layout: Layout) -> None:
+def terminal() -> Console:
     # rich keeps bold and dim under NO_COLOR, and whoever sets it wants plain text.
-    plain = Console().no_color
-    _print(study, layout, Console(width=WIDTH, color_system=None if plain else "auto"))
+    return Console(width=WIDTH, color_system=None if Console().no_color else "auto")
+
+
+def show(study: Study, layout: Layout) -> None:
+    _print(study, layout, terminal())
 
 
 def as_text(study: Study, layout: Layout) -> str:
@@ -34,16 +37,20 @@ def _print(study: Study, layout: Layout, console: Console) -> None:
     for remark in remarks(study, layout):
         console.print(Text(remark, "yellow"))
     for listing in layout.glance(study):
-        console.print(Text(f"\n{listing.title}", "bold"))
-        console.print(_table(listing))
-        if (left_out := listing.length - MOST_LINES_AT_A_GLANCE) > 0:
-            more = f"And {several(left_out, 'more row')}, which --format json gives."
-            console.print(Text(more, "dim"))
-        if listing.note:
-            console.print(Text(listing.note, "dim"))
+        print_listing(listing, console)
     if advice := layout.advice(study):
         console.print(Text(f"\n{advice}"), soft_wrap=True)
     console.print(Text(f"\n{study.setting}; {study.summary['seconds']:.1f} s of play", "dim"))
+
+
+def print_listing(listing: Listing, console: Console) -> None:
+    console.print(Text(f"\n{listing.title}", "bold"))
+    console.print(_table(listing))
+    if (left_out := listing.length - MOST_LINES_AT_A_GLANCE) > 0:
+        more = f"And {several(left_out, 'more row')}, which --format json gives."
+        console.print(Text(more, "dim"))
+    if listing.note:
+        console.print(Text(listing.note, "dim"))
 
 
 def _table(listing: Listing) -> Table:

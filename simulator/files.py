@@ -1,13 +1,15 @@
-"""The one way in which a file is written: it is replaced whole, or left as it was."""
+"""The one way in which a user's text file is read, and in which any file is written."""
 
 import os
 import uuid
 from contextlib import suppress
 from pathlib import Path
 
+from gin_sim.simulator.errors import BadInput
+
 
 def write_file(path: Path, data: bytes, durable: bool = True) -> None:
-    """A `durable` file also outlasts a power cut, which is slower."""
+    """It is replaced whole, or left as it was. A `durable` file also outlasts a power cut."""
     draft = path.with_name(f".{uuid.uuid4().hex}.draft")
     try:
         with draft.open("xb") as file:
@@ -21,3 +23,16 @@ def write_file(path: Path, data: bytes, durable: bool = True) -> None:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def read_file(path: Path, most_bytes: int) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(most_bytes + 1)
+        if len(data) > most_bytes:
+            raise BadInput(f"{path} is over {most_bytes:,} bytes, the limit. Check the path.")
+        return data.decode("utf-8-sig")
+    except OSError as error:
+        raise BadInput(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+    except UnicodeError:
+        raise BadInput(f"{path} is not UTF-8 text. Save it as UTF-8.") from None

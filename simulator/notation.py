@@ -13,7 +13,8 @@ from gin_sim.simulator.errors import CARDS_ARE_NUMBERS, BadInput
 
 RANKS = "A23456789TJQK"
 SUITS = "cdhs"
-_SUIT_SYMBOLS = str.maketrans("♣♦♥♠♧♢♡♤", SUITS * 2, "\ufe0e\ufe0f")  # and emoji selectors
+SUIT_SYMBOLS = "♣♦♥♠"
+_AS_LETTERS = str.maketrans(SUIT_SYMBOLS + "♧♢♡♤", SUITS * 2, "\ufe0e\ufe0f")  # and emoji selectors
 _CARD = re.compile(r"(10|[2-9atjqk])([cdhs])")
 _YES_OR_NO = {"true": True, "yes": True, "on": True, "1": True}
 _YES_OR_NO |= {"false": False, "no": False, "off": False, "0": False}
@@ -37,7 +38,7 @@ def cards(text: str) -> int:
 def card_list(text: str) -> list[int]:
     found: list[int] = []
     for word in re.findall(r"[^\s,;/|'\"‘’“”\[\]\ufeff]+", text):
-        plain = word.translate(_SUIT_SYMBOLS).lower()
+        plain = word.translate(_AS_LETTERS).lower()
         if _CARD.sub("", plain):
             raise BadInput(
                 f"'{word}' is not a card. Write a rank (A 2-10 J Q K) and a suit (c d h s): 7h."

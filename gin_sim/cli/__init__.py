@@ -12,7 +12,7 @@ from typing import Any
 
 import click
 
-from gin_sim.cli import advise, flags, games, jobs, play, strategies
+from gin_sim.cli import advise, flags, games, jobs, play, review, strategies
 from gin_sim.simulator.errors import BadInput, JobFailed, system_error
 from gin_sim.simulator.notes import note
 
@@ -63,7 +63,7 @@ def main() -> None:
     """
 
 
-for _module in (play, advise, strategies, jobs, games):
+for _module in (play, review, advise, strategies, jobs, games):
     for _command in vars(_module).values():
         if isinstance(_command, click.Command):
             main.add_command(_command)

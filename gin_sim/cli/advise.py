@@ -9,7 +9,7 @@ import click
 import gin_sim
 from gin_sim.cli import flags
 from gin_sim.cli.output import say, say_json, say_table, working
-from gin_sim.request.defaults import ADVICE_SAMPLES, OPPONENT
+from gin_sim.request.defaults import OPPONENT
 
 CARD_LISTS = ("--dead", "--took", "--threw")
 CARDS_SHOWN = 8
@@ -44,9 +44,11 @@ def _card_list(flag: str, meaning: str) -> flags.Decorator:
     'advise "As 2s 3s 9h 9d 9c Jc Qc 4d 2h" --top Kc --turn 5',
     'advise "As 2s 3s 9h 9d 9c Jc Qc Kc 8d Ts" --turn 9 --took "5d 5h" --dead "Kh Qs"',
     'advise "As 2s 3s 9h 9d 9c Jc Qc Kc 8d" --turn 7 --against simple:limit=3',
+    "advise --record tonight.gin",
     cls=_Unquoting,
 )
 @click.argument("cards", nargs=-1, metavar="CARDS")
+@click.option("--record", metavar="FILE", help="In place of the cards: where this record stops.")
 @click.option("--top", metavar="CARD", help="The top discard.")
 @click.option("--taken", metavar="CARD", help="Which of your eleven you just took from the pile.")
 @_card_list("--dead", "Cards buried in the pile.")
@@ -64,14 +66,9 @@ def _card_list(flag: str, meaning: str) -> flags.Decorator:
     help=f"Whom you are playing: {OPPONENT}, unless you say. A second one is the resting player.",
 )
 @flags.objective
-@click.option(
-    "--samples",
-    metavar="N",
-    default=str(ADVICE_SAMPLES),
-    show_default=True,
-    help="Imagined deals. Four times as many halve the intervals.",
+@flags.together(
+    flags.samples, flags.upcard, flags.seed, flags.rules, flags.formats("table", "json")
 )
-@flags.together(flags.upcard, flags.seed, flags.rules, flags.formats("table", "json"))
 def advise(cards: tuple[str, ...], style: str, **options: Any) -> None:
     """Rank the moves in a hand that you are playing, and say why.
 
@@ -79,7 +76,7 @@ def advise(cards: tuple[str, ...], style: str, **options: Any) -> None:
     after your discard, ask whether to knock. Add as much as you remember.
     """
     with working():
-        advice = gin_sim.advise(cards, **options)
+        advice = gin_sim.advise(cards or None, **options)
     if style == "json":
         say_json(advice)
         return

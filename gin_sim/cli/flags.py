@@ -5,6 +5,8 @@ from typing import Any
 
 import click
 
+from gin_sim.request.defaults import ADVICE_SAMPLES
+from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.job.rulebook import DEFAULT_PRESET, PRESETS
 
 Decorator = Callable[[Any], Any]
@@ -71,6 +73,21 @@ objective = click.option(
     default="wins",
     help="What to play for: games won (default), or net points.",
 )
+judged_by = click.option(
+    "--objective",
+    type=click.Choice(["wins", "points"], case_sensitive=False),
+    help="What moves are judged by: games won (default), or net points.",
+)
+samples = click.option(
+    "--samples",
+    metavar="N",
+    default=str(ADVICE_SAMPLES),
+    show_default=True,
+    help="Imagined deals. Four times as many halve the intervals.",
+)
+workers = click.option("--workers", metavar="N", help="Threads.  [default: the usable cores]")
+out = click.option("--out", metavar="DIR", help="Where to save.  [default: new, under runs/]")
+saving = together(out, click.option("--no-save", is_flag=True, help="Keep no results."))
 upcard = click.option("--upcard", metavar="CARD", help="The first upcard, where the rules need it.")
 against = click.option(
     "--against", metavar="SPEC", multiple=True, help="An opponent. One fills every other seat."
@@ -102,7 +119,7 @@ def position(required: bool, against: bool = False) -> Decorator:
 
 
 playing = together(
-    click.option("--workers", metavar="N", help="Threads.  [default: the usable cores]"),
+    workers,
     click.option("--cluster", metavar="ADDRESS", help="Play on a Dask scheduler's workers."),
     click.option("--no-report", is_flag=True, help="Save no charts and no report.html."),
     formats("table", "json", "csv"),
@@ -122,7 +139,13 @@ def job(*own: Decorator) -> Decorator:
         rules,
         python,
         time_limit,
-        click.option("--out", metavar="DIR", help="Where to save.  [default: new, under runs/]"),
-        click.option("--no-save", is_flag=True, help="Keep no results."),
+        saving,
         playing,
     )
+
+
+def where(out: str | None, no_save: bool) -> str | bool | None:
+    """What the options of `saving` come to, as the API's `out`."""
+    if no_save and out:
+        raise BadInput("--out and --no-save contradict each other. Give one of them.")
+    return None if no_save else out or True

@@ -73,6 +73,7 @@ def score(
     "replay runs/long --game 17",
     "replay runs/long --game 17 --watch",
     "replay mine.py simple simple --seed 1 --game 0..9",
+    "replay runs/long --game 17 --format record > 17.gin",
     "replay runs/long --rows turns --format csv > turns.csv",
 )
 @click.argument("sources", nargs=-1, required=True, metavar="DIR | SPEC...")
@@ -90,7 +91,7 @@ def score(
 @click.option("--watch", is_flag=True, help="Step forwards and back, on the screen of `play`.")
 @flags.python
 @flags.time_limit
-@flags.formats("table", "json", "csv")
+@flags.formats("table", "json", "csv", "record")
 @flags.together(flags.seed, flags.rules, flags.seating, flags.position(required=False))
 def replay(
     sources: tuple[str, ...], game: str | None, rows: Any, watch: bool, style: str, **options: Any
@@ -101,8 +102,8 @@ def replay(
     """
     from gin_sim.reports import narration
 
-    if rows and style == "json":
-        raise BadInput("--rows prints CSV. Leave out one of --rows and --format json.")
+    if rows and style in ("json", "record"):
+        raise BadInput(f"--rows prints CSV. Leave out one of --rows and --format {style}.")
     is_csv = rows or style == "csv"
     source = sources[0] if len(sources) == 1 else sources
     if watch:
@@ -118,6 +119,9 @@ def replay(
     if is_csv:
         for text in _worked_out(games.csv(rows or "hands")):
             click.echo(text, nl=False)
+    elif style == "record":
+        for text in _worked_out(games.records()):
+            say(text)
     elif style == "json":
         for transcript in _worked_out(iter(games)):
             say_json(transcript, indent=None)

@@ -5,8 +5,9 @@ from typing import Any
 import click
 
 import gin_sim
+from gin_sim.cli import flags
 from gin_sim.cli.output import say_json, working
-from gin_sim.simulator.errors import BadInput, JobFailed
+from gin_sim.simulator.errors import JobFailed
 from gin_sim.simulator.notes import note
 
 
@@ -67,6 +68,4 @@ def play_job(command: str, *arguments: Any, style: str, no_report: bool, **optio
 def start_job(
     command: str, *arguments: Any, out: str | None, no_save: bool, **options: Any
 ) -> None:
-    if no_save and out:
-        raise BadInput("--out and --no-save contradict each other. Give one of them.")
-    play_job(command, *arguments, out=None if no_save else out or True, **options)
+    play_job(command, *arguments, out=flags.where(out, no_save), **options)

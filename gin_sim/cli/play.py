@@ -27,14 +27,7 @@ MISTAKES_SHOWN = 5
     """,
 )
 @click.argument("against", nargs=-1, metavar="[SPEC... | DIR]")
-@click.option(
-    "--objective",
-    type=click.Choice(["wins", "points"], case_sensitive=False),
-    help="What hints and the review judge by: games won (default), or net points.",
-)
-@flags.together(flags.seed, flags.rules)
-@click.option("--workers", metavar="N", help="Threads for hints.  [default: the usable cores]")
-@click.option("--out", metavar="DIR", help="Where to save.  [default: new, under runs/]")
+@flags.together(flags.judged_by, flags.seed, flags.rules, flags.workers, flags.out)
 @flags.formats("table", "json")
 def play(against: tuple[str, ...], style: str, **options: Any) -> None:
     played = gin_sim.play(against, **options)
@@ -46,16 +39,20 @@ def play(against: tuple[str, ...], style: str, **options: Any) -> None:
 
 
 def _say_result(played: Any) -> None:
-    from gin_sim.tui.phrases import counted, price
+    from gin_sim.tui.phrases import Company, counted, payment, price
 
     game, mistakes, objective = played["game"], played["mistakes"], played["objective"]
     scores = zip(game["players"], game["final_scores"], strict=True)
     stage = "Final scores" if played["over"] else "Scores so far"
     listed = ", ".join(f"{name} {score}" for name, score in scores)
     say(f"{stage}: {listed}. The seed is {played['seed']}.")
+    who = Company(game["players"], played["seat"])
+    if owing := [payment(**each, who=who) for each in played["payments"]]:
+        say(" ".join(owing))
     waiting = f", with {counted(played['unreviewed'], 'move')} still to review"
     found = f"The review found {counted(len(mistakes), 'mistake')}"
-    say(f"{found}{waiting * bool(played['unreviewed'])}.")
+    graded = f" Your grade: {played['grade']}." if played["grade"] else ""
+    say(f"{found}{waiting if played['unreviewed'] else ''}.{graded}")
     if mistakes:
         heading = ["  hand", "turn", "your move", "better", "price" + ", %" * (objective == "wins")]
         rows = (
@@ -66,5 +63,7 @@ def _say_result(played: Any) -> None:
             for each in mistakes[:MISTAKES_SHOWN]
         )
         say_table([heading, *rows], words=4)
-    wish = "review it" if played["over"] else "go on"
+    wish = "try your mistakes again" if played["over"] else "go on"
     say(f"To {wish}: {command_line('play', Path(played['folder']))}")
+    if game["hands"]:
+        say(f"For the review as a page: {command_line('review', Path(played['folder']))}")

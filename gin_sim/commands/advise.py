@@ -2,12 +2,13 @@
 
 import sys
 from collections.abc import Iterator, Sequence
+from os import PathLike
 from typing import TypedDict, Unpack
 
 from gin_sim.request.defaults import ADVICE_SAMPLES, OPPONENT
 from gin_sim.request.job_request import seat_table
-from gin_sim.request.options import RuleChanges, RulesSource, fixed_rules, read_objective, read_seed
-from gin_sim.request.remembered_hand import Remembered, remember
+from gin_sim.request.options import RuleChanges, RulesSource, read_objective, read_seed
+from gin_sim.request.remembered_hand import Remembered, read_position
 from gin_sim.request.specs import Spec, listed
 from gin_sim.simulator.job.manifest import ObjectiveName, fill_seats
 from gin_sim.simulator.job.rulebook import RuleBook
@@ -40,8 +41,9 @@ class Advice(TypedDict):
 
 
 def advise(
-    cards: GivenCards,
+    cards: GivenCards | None = None,
     *,
+    record: str | PathLike[str] | None = None,
     against: Spec | Sequence[Spec] | None = None,
     objective: str = "wins",
     samples: int | str = ADVICE_SAMPLES,
@@ -57,6 +59,7 @@ def advise(
 
     Args:
         cards: Your hand.
+        record: In place of the cards, the file of a record. The advice is for where it stops.
         against: The SPEC of your opponent, or a list of it and the resting player's. The
             default is "master".
         objective: Rank by "wins", the chance in the game, or by net "points".
@@ -83,9 +86,9 @@ def advise(
         >>> advice["draws"][0]["move"], advice["discards"][0]["move"]
         ('take 4s', 'discard Kd and go gin')
     """
-    book, goal = fixed_rules(rules, rule), read_objective(objective)
+    goal = read_objective(objective)
     deals, fixed_seed = read_count(str(samples), "--samples", MOST_SAMPLES), read_seed(seed)
-    position = remember(cards, remembered, book)
+    position, book = read_position(cards, remembered, record, rules, rule)
     judge = new_judge(book, () if against is None else listed(against), goal, deals, fixed_seed)
     names = [player.name for player in judge.seated.table.players[1:]]
     opponents = " and ".join(dict.fromkeys(names))
@@ -95,7 +98,7 @@ def advise(
         )
         advice = "Fewer --samples are quicker, and so is a fast stand-in such as expert."
         print(printable(f"{slow} {advice}"), file=sys.stderr, flush=True)
-    questions, _, opponent_cards, alike = judge.rank(position)
+    questions, _, opponent_cards, alike, _ = judge.rank(position)
     unusual = (
         f"In the hands that {names[0]} was watched playing, only {alike} positions were like this "
         "one. The guess at its hand may be off by more than the intervals show."
@@ -122,7 +125,12 @@ def advise(
 
 def _assumed(position: Position, opponents: str, objective: ObjectiveName) -> Iterator[str]:
     view = position.view
-    if objective == "points" and view.rules.box_bonus and view.scores.any() and not position.boxes:
+    if (
+        objective == "points"
+        and view.rules.box_bonus
+        and view.scores.any()
+        and not any(position.boxes)
+    ):
         yield "The hands won so far earn no box bonus (--boxes)."
     if view.turn > 1:
         yield "You have not passed up a knock in this hand."

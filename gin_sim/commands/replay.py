@@ -9,6 +9,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from gin_sim.commands.resume import open_job
+from gin_sim.reports import narration
 from gin_sim.request.job_request import table_request
 from gin_sim.request.options import Numbers, Options, RuleChanges, RulesSource, read_time_limit
 from gin_sim.request.specs import Spec
@@ -89,6 +90,13 @@ class Replay(Sequence[Transcript]):
         if rows not in ROWS:
             raise BadInput(f"There are no rows of '{rows}'. Choose hands or turns.")
         return as_csv(ROWS[rows], (batch for batch, _ in self._rows(rows)), self._names)
+
+    def records(self) -> Iterator[str]:
+        """Each game as a record, with every card."""
+        start = self._replayer.job.start
+        for transcript in self:
+            lines = narration.record(transcript, self.rules, start.boxes if start else ())
+            yield "\n".join([*lines, ""])
 
     def _frame(self, rows: str) -> "DataFrame":
         from gin_sim.simulator.history.export import as_frame

@@ -10,6 +10,7 @@ from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.history.transcripts import Score, showdown_transcript
 from gin_sim.simulator.jit.records import blank
 from gin_sim.simulator.job.rulebook import RuleBook
+from gin_sim.simulator.job.rules_record import rules_record
 from gin_sim.simulator.notation import (
     GivenCards,
     card_list,
@@ -18,7 +19,6 @@ from gin_sim.simulator.notation import (
     card_text,
     cards_text,
 )
-from gin_sim.simulator.runner.seated_table import rules_record
 
 
 def score(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import combinations, product
+from os import PathLike
 from typing import TypedDict, Unpack
 
 from gin_sim.request.options import (
@@ -15,6 +16,7 @@ from gin_sim.request.options import (
     read_seed,
     read_upcard,
 )
+from gin_sim.request.records import read_record
 from gin_sim.simulator.engine.cards import HAND_SIZE, NO_CARD, UNDEALT, Card, Cards, bit
 from gin_sim.simulator.engine.melds import deadwood, discard_and_deadwood
 from gin_sim.simulator.engine.rules import MOST_TURNS, NOBODY, STOCK_FLOOR, Outcome
@@ -23,6 +25,7 @@ from gin_sim.simulator.engine.view import Phase, View
 from gin_sim.simulator.errors import BadInput, suggest
 from gin_sim.simulator.jit.records import blank
 from gin_sim.simulator.job.rulebook import RuleBook
+from gin_sim.simulator.job.rules_record import rules_record
 from gin_sim.simulator.methods.advice.position import Position
 from gin_sim.simulator.methods.advice.story import (
     OPPONENT,
@@ -41,11 +44,11 @@ from gin_sim.simulator.notation import (
     cards,
     cards_text,
     one_card,
+    read_path,
     read_value,
     spelled,
 )
 from gin_sim.simulator.plugins.python_view import python_view
-from gin_sim.simulator.runner.seated_table import rules_record
 
 
 class Remembered(TypedDict, total=False):
@@ -73,7 +76,7 @@ def _read_cards(given: GivenCards | None) -> Cards:
     return 0 if text.strip().lower() == "none" else cards(text)
 
 
-def remember(held: GivenCards, given: Remembered, rules: RuleBook) -> Position:
+def remember(held: GivenCards | None, given: Remembered, rules: RuleBook) -> Position:
     for key in given.keys() - Remembered.__optional_keys__:
         raise BadInput(f"There is no option '{key}'. {suggest(key, Remembered.__annotations__)}")
     hand, dead, took, threw = map(
@@ -209,21 +212,42 @@ def _assumptions(given: Remembered, named: Named, clock: Clock, forgotten: Cards
         yield "Nobody has scored yet (--scores)."
 
 
+def read_position(
+    cards: GivenCards | None,
+    remembered: Remembered,
+    record: str | PathLike[str] | None,
+    rules: RulesSource | None,
+    rule: RuleChanges | None,
+) -> tuple[Position, RuleBook]:
+    """As the player remembers it, or where a record stops."""
+    if record is None and cards is None:
+        raise BadInput('Give your cards, such as "As 2s 3s 9h 9d 9c Jc Qc Kc 8d", or a --record.')
+    if record is None:
+        return remember(cards, remembered, book := fixed_rules(rules, rule)), book
+    if cards is not None or any(each is not None for each in remembered.values()):
+        raise BadInput("A record has the whole position. Leave out the cards and their options.")
+    game = read_record(read_path(record), rules, rule)[-1]
+    return game.position(), game.rules
+
+
 def position(
-    cards: GivenCards,
+    cards: GivenCards | None = None,
     *,
+    record: str | PathLike[str] | None = None,
     rules: RulesSource | None = None,
     rule: RuleChanges | None = None,
     seed: int | str = 0,
     **remembered: Unpack[Remembered],
 ) -> View:
-    """The view that a strategy would be shown in this position. You are seat 0.
+    """The view that a strategy would be shown in this position.
 
     Ten cards with `top` ask for a draw, eleven for a discard, and ten with no `top` for a knock.
     The past that you leave out is invented, so that `view.moves` and every other field agree.
+    You are seat 0.
 
     Args:
         cards: Your hand: text such as "As 2s 3s", a list of cards, or a set from `gin_sim.cards`.
+        record: In place of the cards, the file of a record. The position is where it stops.
         rules: A preset's name, a TOML file or a dict. The default is "cutthroat".
         rule: Changes to the rules, such as {"target": 150} or ["target=150"].
         seed: Starts the view's random stream.
@@ -236,6 +260,6 @@ def position(
         >>> view.deadwood, view.move_count
         (2, 5)
     """
-    view = remember(cards, remembered, fixed_rules(rules, rule)).view
+    view = read_position(cards, remembered, record, rules, rule)[0].view
     view.random_state = read_seed(seed)
     return python_view(view)

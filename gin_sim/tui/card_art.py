@@ -7,10 +7,10 @@ from typing import NamedTuple
 from rich.style import Style
 from rich.text import Text
 
-from gin_sim.simulator.notation import RANKS, SUITS
-from gin_sim.tui.scenes import FACE_DOWN, Holding, Scene
+from gin_sim.simulator.history.scenes import FACE_DOWN, Holding, Scene
+from gin_sim.simulator.notation import RANKS, SUIT_SYMBOLS, SUITS
 
-SYMBOLS = dict(zip(SUITS, "♣♦♥♠", strict=True))
+SYMBOLS = dict(zip(SUITS, SUIT_SYMBOLS, strict=True))
 INKS = dict(zip(SUITS, ("#005f87", "#c85000", "#d70000", "#000000"), strict=True))
 PALE_INKS = dict(zip(SUITS, ("#87d7ff", "#ffaf5f", "#ff8787", "#ffffff"), strict=True))  # on felt
 PAPER, CHOSEN, BACK, FAINT, GOLD = "#ffffff", "#ffe787", "#af3a3a", "#a8cdb4", "#ffd75f"

@@ -1,28 +1,23 @@
-"""Rank each of your decisions in the background, for the hint and for the review.
-
-The coach is handed your view and nothing else, and its seed is fixed, so no hidden card can
-change what it says.
-"""
+"""Rank each of your decisions in the background, for the hint and for the review."""
 
 import threading
+from collections import deque
 from collections.abc import Sequence
-from contextlib import suppress
+from concurrent.futures import Future
 
-from gin_sim.commands.advise import new_judge
+from gin_sim.commands.reviewer import Reviewer
 from gin_sim.game import Game
+from gin_sim.match import Decision, Match
+from gin_sim.player import Choice
 from gin_sim.request.defaults import ADVICE_SAMPLES
 from gin_sim.request.specs import Spec
 from gin_sim.simulator.engine.view import Phase
-from gin_sim.simulator.errors import BadInput, JobFailed
 from gin_sim.simulator.job.manifest import ObjectiveName
-from gin_sim.simulator.methods.advice.judge import Judge
-from gin_sim.simulator.methods.advice.position import position_of
+from gin_sim.simulator.methods.advice import grades
+from gin_sim.simulator.methods.advice.judge import Ranking
 from gin_sim.simulator.methods.advice.prices import AdvisedMove
 from gin_sim.simulator.runner.threads import on_a_thread
 from gin_sim.simulator.store.played_game import Misplay
-from gin_sim.tui.match import Decision, Match
-
-MOST_SECONDS = 15  # to watch the opponents at new scores; slower ones get a stand-in
 
 
 def worth_of(move: AdvisedMove, objective: ObjectiveName) -> float:
@@ -32,11 +27,11 @@ def worth_of(move: AdvisedMove, objective: ObjectiveName) -> float:
 class Coach:
     def __init__(self, match: Match, specs: Sequence[Spec], workers: int | None) -> None:
         """`specs` are the opponents', in the order in which they were given."""
-        self._match, self._specs, self._workers = match, specs, workers
-        self._judges: dict[int, Judge] = {}  # by the opponent's seat
+        self._match, self.objective = match, match.record.objective
+        self._reviewer = Reviewer(match.rules, specs, self.objective, ADVICE_SAMPLES, 0, workers)
         self._news, self._closing, self._is_closed = threading.Event(), threading.Lock(), False
         self.urgent: Decision | None = None
-        self._stand_in: Judge | None = None
+        self._second_tries = deque[tuple[Decision, Choice, Future[Misplay | None]]]()
         self.work = on_a_thread(self._work)
 
     def wake(self) -> None:
@@ -58,6 +53,19 @@ class Coach:
         found = [(each, it) for each in self._made(hand) if (it := verdicts.get(each.place))]
         return sorted(found, key=lambda pair: -pair[1].price)
 
+    def grade(self) -> tuple[float, str | None]:
+        """The cost of the game so far, and its grade if any decision has an outlook."""
+        judged = list(filter(None, self._match.verdicts()))
+        cost = sum(mistake.price for _, mistake in judged if mistake)
+        rate = grades.error_rate(cost, sum(outlook.stake for outlook, _ in judged))
+        return sum(it.price for _, it in self.mistakes()), grades.grade(rate) if judged else None
+
+    def try_again(self, decision: Decision, move: Choice) -> Future[Misplay | None]:
+        """The verdict on another move, which is not saved."""
+        self._second_tries.append((decision, move, verdict := Future[Misplay | None]()))
+        self.wake()
+        return verdict
+
     def _made(self, hand: int | None) -> list[Decision]:
         made = (each for each in self._match.decisions if each.move is not None)
         return [each for each in made if hand in (None, each.scene.hand)]
@@ -69,46 +77,34 @@ class Coach:
             faced = [each for each in self._match.decisions[-1:] if each.move is None]
             wanted = [each for each in faced if not each.advice]
             is_urgent = wanted and wanted[0] is self.urgent
-            if queue := wanted if is_urgent else self.unjudged() + wanted:
+            if self._second_tries:
+                decision, move, verdict = self._second_tries.popleft()
+                verdict.set_result(self._judge(decision, move))
+            elif queue := wanted if is_urgent else self.unjudged() + wanted:
                 self._study(queue[0])
             else:
                 self._news.wait()
 
-    def _study(self, decision: Decision) -> None:
-        if not self._stand_in:
-            with suppress(BadInput, JobFailed):  # a file may be gone, or fail in an imagined hand
-                if judge := self._judge_against(decision.view.opponent):
-                    return self._study_with(judge, decision)
-            self._stand_in = self._judge([])
-        return self._study_with(self._stand_in, decision)
+    def _ranking(self, decision: Decision) -> Ranking:
+        decision.advice = decision.advice or self._reviewer.rank(decision.position)
+        return decision.advice
 
-    def _study_with(self, judge: Judge, decision: Decision) -> None:
-        position, record = position_of(decision.view, decision.boxes), self._match.record
-        decision.advice = decision.advice or judge.rank(position)
+    def _judge(self, decision: Decision, move: Choice) -> Misplay | None:
+        return self._reviewer.verdict(decision.position, self._ranking(decision), move)
+
+    def _study(self, decision: Decision) -> None:
+        outlook, record = self._ranking(decision).outlook, self._match.record
         if decision.move is not None:
-            found = judge.verdict(position, decision.advice, decision.move)
+            found = self._judge(decision, decision.move)
             with self._closing:
                 if not self._is_closed:  # or the folder may by now be in other hands
                     record.verdicts = record.verdicts | {decision.place: found}
+                    record.outlooks = record.outlooks | {decision.place: outlook}
                     self._match.save()
-
-    def _judge_against(self, seat: int) -> Judge | None:
-        """None if the opponents are too slow to imagine."""
-        if seat not in self._judges:
-            facing = self._match.seating[seat] - 1
-            judge = self._judge([*self._specs[facing:], *self._specs[:facing]])
-            if judge.seconds_needed() > MOST_SECONDS:
-                return None
-            self._judges[seat] = judge
-        return self._judges[seat]
 
     @property
     def has_stand_in(self) -> bool:
-        return self._stand_in is not None
-
-    def _judge(self, against: Sequence[Spec]) -> Judge:
-        record = self._match.record
-        return new_judge(record.rules, against, record.objective, ADVICE_SAMPLES, 0, self._workers)
+        return self._reviewer.stand_in is not None
 
 
 def _load_the_showdown() -> None:

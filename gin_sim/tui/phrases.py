@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
+from gin_sim.simulator.history.scenes import HandResult, Scene, ShownTurn
 from gin_sim.simulator.job.manifest import ObjectiveName
 from gin_sim.simulator.notation import printable
 from gin_sim.tui.card_art import FAINT, GOLD, chip, chips
-from gin_sim.tui.scenes import HandResult, Scene, ShownTurn
 
 NAME_WIDTH = 14
 COMPILING = "The first time, compiling takes a minute or so."
@@ -79,6 +79,10 @@ def story(scene: Scene, who: Company) -> list[Text]:
     for line in lines[:-1]:
         line.stylize_before(FAINT)
     return [*lines, *(_showdown(scene, scene.ending, who) if scene.ending else ())]
+
+
+def payment(payer: int, payee: int, points: int, who: Company) -> str:
+    return who.does(payer, f"pay {'you' if payee == who.you else who.names[payee]} {points}.")
 
 
 def scores_text(scene: Scene, who: Company, target: object) -> Text:

@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 from contextlib import ExitStack
 from os import PathLike
-from pathlib import Path
 from typing import Any, TypedDict
 
 import msgspec
 from msgspec.structs import replace
 
 from gin_sim.commands.launch import free_folder
+from gin_sim.match import Match
 from gin_sim.player import LoadedPlayer
 from gin_sim.request.defaults import OPPONENT
 from gin_sim.request.options import (
@@ -26,14 +26,13 @@ from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.history.transcripts import Transcript
 from gin_sim.simulator.job.manifest import ObjectiveName, fill_seats, spec
 from gin_sim.simulator.job.rulebook import RuleBook
-from gin_sim.simulator.job.sources import find_again, places, seen_from
+from gin_sim.simulator.job.sources import find_again, seen_from
 from gin_sim.simulator.notation import read_path
 from gin_sim.simulator.store import played_game
 from gin_sim.simulator.store.folder import claimed, refuse_unsaveable, sole_use
 from gin_sim.simulator.store.played_game import Opponent, SavedGame
 from gin_sim.tui.app import need_terminal, show
 from gin_sim.tui.coach import Coach
-from gin_sim.tui.match import Match
 from gin_sim.tui.play_screen import Play
 
 _PATH = re.compile(r"(?is)(?!.*\.py)[^=]*[/\\].*")  # of no strategy's file
@@ -51,6 +50,9 @@ class PlayedGame(TypedDict):
     game: Transcript  # the hands that have ended
     mistakes: list[dict[str, Any]]  # the costliest first
     unreviewed: int
+    cost: float
+    grade: str | None
+    payments: list[dict[str, int]]  # by seat: `payer` pays `payee` so many `points`
 
 
 def play(
@@ -122,7 +124,9 @@ class Visit(ExitStack):
                 raise BadInput("A saved game has its own seed, rules and folder. Leave those out.")
             self._folder = read_path(given[0])
             self._record = played_game.load(self._folder)
-            self._specs = [_found(each, self._folder) for each in self._record.opponents]
+            self._specs = [
+                played_game.spec_of(each, self._folder) for each in self._record.opponents
+            ]
         self.screen = Play(self._record.rules, self._sit_down)
 
     def _sit_down(self) -> tuple[Match, Coach]:
@@ -159,6 +163,7 @@ class Visit(ExitStack):
         if not self._seated:
             return None
         match, coach = self._seated
+        cost, grade = coach.grade()
         return {
             "folder": str(match.folder),
             "seed": match.seed,
@@ -173,6 +178,12 @@ class Visit(ExitStack):
                 for decision, mistake in coach.mistakes()
             ],
             "unreviewed": len(coach.unjudged()),
+            "cost": cost,
+            "grade": grade,
+            "payments": [
+                {"payer": payer, "payee": payee, "points": points}
+                for payer, payee, points in match.payments()
+            ],
         }
 
 
@@ -188,11 +199,3 @@ def _is_folder(given: object) -> bool:
 def _opponent(given: Spec) -> Opponent:
     player, source, _ = read_entry(given)
     return Opponent(player.name, source.source and spec(source.source, player.given), source)
-
-
-def _found(opponent: Opponent, folder: Path) -> str:
-    """Its SPEC, with the file where it now is."""
-    if not (opponent.source and opponent.spec):
-        return opponent.spec
-    settings = opponent.spec.removeprefix(opponent.source.source)
-    return places(opponent.source, folder)[0] + settings

@@ -7,22 +7,20 @@ from typing import Any
 
 from rich.text import Text
 
+from gin_sim.match import Match
 from gin_sim.player import Choice
-from gin_sim.simulator.engine.view import Phase
+from gin_sim.simulator.history.scenes import Scene
 from gin_sim.simulator.job.rulebook import RuleBook
-from gin_sim.simulator.methods.advice.lines import may_draw
-from gin_sim.simulator.plugins.helpers import card
 from gin_sim.simulator.runner.threads import on_a_thread
 from gin_sim.tui import phrases
-from gin_sim.tui.card_art import FAINT, chip
+from gin_sim.tui.card_art import FAINT
 from gin_sim.tui.coach import Coach
-from gin_sim.tui.hints import hint
-from gin_sim.tui.match import Decision, Match
+from gin_sim.tui.hints import hint, sentences
+from gin_sim.tui.move_screen import MoveScreen
 from gin_sim.tui.phrases import Company
 from gin_sim.tui.replay_screen import ReplayScreen
-from gin_sim.tui.review_screen import Review, summary
-from gin_sim.tui.scenes import Scene
-from gin_sim.tui.table_screen import Key, Panel, TableScreen
+from gin_sim.tui.review_screen import ReviewScreen, summary
+from gin_sim.tui.table_screen import Key, Panel
 
 TICK_SECONDS = 0.2
 TICKS_A_TURN = 5  # of the others, while you rest
@@ -34,14 +32,13 @@ async def _in_a_thread(work: Callable[..., Any], *arguments: Any) -> Any:
     return await asyncio.wrap_future(on_a_thread(work, *arguments))
 
 
-class Play(TableScreen):
+class Play(MoveScreen):
     match: Match
     coach: Coach
 
     def __init__(self, rules: RuleBook, sit_down: Callable[[], tuple[Match, Coach]]) -> None:
         super().__init__(rules, Company([]))
         self._sit_down = sit_down
-        self.decision: Decision | None = None
         self.is_busy, self.wants_hint = True, False
         self._to_come: list[Scene] = []  # of a hand that you sit out
         self._ticks = 0  # since the last thing that happened
@@ -99,32 +96,6 @@ class Play(TableScreen):
         assert self.scene
         self._start(self._answer(self.scene.hand, move))
 
-    def _discards(self) -> list[str]:
-        """The cards that you may discard, from left to right."""
-        if not self.decision or not self.decision.leaves:
-            return []
-        cards = (card for group in self.groups(self.match.you) for card in group.cards)
-        return [card for card in cards if card in self.decision.leaves]
-
-    def _first_choice(self) -> str | None:
-        """The card just drawn, unless it was taken or has joined a meld."""
-        if not (self.scene and (cards := self._discards())):
-            return None
-        drawn, loose = self.scene.just_drawn, self.scene.holdings[self.match.you].loose
-        return drawn if drawn in cards and drawn in loose else cards[-1]
-
-    def _shift(self, by: int) -> None:
-        cards = self._discards()
-        self.chosen = cards[(cards.index(self.chosen or "") + by) % len(cards)]
-
-    def point_at(self, name: str, is_click: bool) -> None:
-        if not self.is_busy and name in self._discards():
-            was, self.chosen = self.chosen, name
-            if is_click:
-                self._play(card(name))
-            elif was != name:
-                self.draw()
-
     def _skip(self) -> None:
         self.scene, self._to_come = self._to_come[-1], []
 
@@ -138,7 +109,7 @@ class Play(TableScreen):
         assert self.scene
         has_just_ended = self.scene.ending and not self._has_ended
         hand = self.scene.hand if has_just_ended and self.match.you in self.scene.holdings else None
-        self.app.push_screen(Review(self.match, self.coach, self.who, self.scene, hand))
+        self.app.push_screen(ReviewScreen(self.match, self.coach, self.who, self.scene, hand))
 
     def _watch(self) -> None:
         self.app.push_screen(ReplayScreen([self.match.ended_hands()], self.rules, self.who))
@@ -178,20 +149,7 @@ class Play(TableScreen):
             # Not Enter, which pressed once too often would sweep the showdown away.
             return [Key("n", "Next hand", lambda: self._start(deal()))]
 
-        view, no, yes = self.decision.view, partial(self._play, False), partial(self._play, True)
-        if view.phase == Phase.KNOCK:
-            return [Key("k", f"Knock with {view.deadwood}", yes), Key("p", "Play on", no)]
-        if self.chosen:
-            left = self.decision.leaves[self.chosen]
-            leaving = f", leaving {left} deadwood" if left else " for gin"
-            label = Text.assemble("Discard ", chip(self.chosen), leaving)
-            return [
-                Key("left", "", partial(self._shift, -1)),
-                Key("right", "Choose", partial(self._shift, 1)),
-                Key("enter", label, partial(self._play, card(self.chosen))),
-            ]
-        leave = Key("d", "Draw from the stock", no) if may_draw(view) else Key("p", "Pass", no)
-        return [leave, Key("t", Text.assemble("Take ", chip(self.scene.pile[-1])), yes)]
+        return super().moves()
 
     def keys(self) -> list[Key]:
         keys = [Key("q", "Save and quit" if self.scene else "Quit", self.app.exit)]
@@ -206,6 +164,14 @@ class Play(TableScreen):
         note = [Text(phrases.COMPILING, FAINT)] * (self._ticks > TICKS_BEFORE_A_NOTE)
         if not self.scene:
             return Panel("", note)
+        if self._has_ended:
+            owing = [phrases.payment(*each, self.who) for each in self.match.payments()]
+            return Panel(
+                "",
+                [*phrases.story(self.scene, self.who), *sentences([" ".join(owing)], height)][
+                    -height:
+                ],
+            )
         if not (self.wants_hint and self.decision):
             return super().panel(height)
         if not self.decision.advice:

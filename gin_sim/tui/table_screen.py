@@ -1,25 +1,28 @@
 """The screen that playing, reviewing and watching share: a scene, a panel, and keys to press."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import Container
+from textual.geometry import Offset
 from textual.screen import Screen
 from textual.widgets import Static
 
+from gin_sim.simulator.history.scenes import Scene
 from gin_sim.simulator.job.rulebook import RuleBook, nearest_preset
 from gin_sim.tui import phrases
 from gin_sim.tui.card_art import FAINT, GOLD, Group, discards_text, groups_in, hand_text, piles_text
 from gin_sim.tui.phrases import Company
-from gin_sim.tui.scenes import Scene
 
 PARTS = ("heading", "far", "scores", "piles", "panel", "near", "discards", "prompt", "keys")
 KEY_NAMES = {"left": "←", "right": "→", "up": "↑", "down": "↓", "escape": "Esc"}
 SAME_KEYS = {"space": "enter"}
+LEFT_BUTTON, DOUBLE_CLICK_SECONDS, DOUBLE_CLICK_CELLS = 1, 0.6, 2
 
 
 class Key(NamedTuple):
@@ -83,6 +86,8 @@ class TableScreen(Screen[None]):
         self.rules, self.who, self.scene = rules, who, scene
         self.chosen: str | None = None
         self.by_suit = False
+        self._pressed_on: Mapping[str, Any] = {}
+        self._last_click = -math.inf, Offset()
         self._parts = {name: Static(id=name) for name in PARTS}
 
     def prompt(self) -> str | Text:
@@ -115,10 +120,23 @@ class TableScreen(Screen[None]):
     def on_key(self, event: events.Key) -> None:
         self._press(SAME_KEYS.get(event.key, event.key.lower()))
 
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        self._pressed_on = event.style.meta
+
     def on_click(self, event: events.Click) -> None:
-        self._press(event.style.meta.get("key"))
-        if card := event.style.meta.get("card"):
-            self.point_at(card, is_click=True)
+        """Only a click that is meant: not a drag, another button, or the second of a double."""
+        (when, where), self._last_click = self._last_click, (event.time, event.screen_offset)
+        is_near = event.screen_offset.get_distance_to(where) <= DOUBLE_CLICK_CELLS
+        is_second = event.chain > 1 or (is_near and event.time - when < DOUBLE_CLICK_SECONDS)
+        target = {key: event.style.meta.get(key) for key in ("key", "card", "row")}
+        is_steady = all(self._pressed_on.get(key) == value for key, value in target.items())
+        if event.button <= LEFT_BUTTON and is_steady and not is_second:
+            self.clicked(target)
+
+    def clicked(self, target: Mapping[str, Any]) -> None:
+        self._press(target["key"])
+        if target["card"]:
+            self.point_at(target["card"], is_click=True)
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
         if card := event.style.meta.get("card"):

@@ -54,27 +54,33 @@ def clear_result(hand: Hand) -> None:
 @compiled
 def deal(game: GameState, shuffle: int) -> None:
     """Deal a hand, and play it up to its first decision."""
+    stock = game.hand.stock
+    open_deck(stock, shuffle)
+    first_cards = draw_cards(stock, HAND_SIZE)
+    dealer_cards = draw_cards(stock, HAND_SIZE)
+    upcard = draw_card(stock) if game.rules.opening == Opening.OFFER else NO_CARD
+    begin_hand(game, first_cards, dealer_cards, upcard)
+
+
+@inlined
+def begin_hand(game: GameState, first_cards: Cards, dealer_cards: Cards, upcard: Card) -> None:
+    """The stock is ready, and these cards have left it."""
     hand, first, dealer = game.hand, game.seats[game.first], game.seats[game.dealer]
     show_last_hand(first.player_view, hand)
     show_last_hand(dealer.player_view, hand)
     clear_result(hand)
-
-    open_deck(hand.stock, shuffle)
     hand.first, hand.dealer = first.number, dealer.number
-    hand.first_cards = draw_cards(hand.stock, HAND_SIZE)
-    hand.dealer_cards = draw_cards(hand.stock, HAND_SIZE)
-    pick_up(first, hand.first_cards)
-    pick_up(dealer, hand.dealer_cards)
-
-    offered = game.rules.opening == Opening.OFFER
-    hand.top_discard = hand.upcard = draw_card(hand.stock) if offered else NO_CARD
-    hand.knock_limit = knock_limit(game.rules, hand.upcard)
-    hand.seen = bit(hand.upcard)
+    hand.first_cards, hand.dealer_cards = first_cards, dealer_cards
+    pick_up(first, first_cards)
+    pick_up(dealer, dealer_cards)
+    hand.top_discard = hand.upcard = upcard
+    hand.knock_limit = knock_limit(game.rules, upcard)
+    hand.seen = bit(upcard)
     hand.dead = hand.turn_count = 0
     _begin_turn(hand, first)
     show_new_hand(game, first, dealer)
     show_new_hand(game, dealer, first)
-    if offered:
+    if game.rules.opening == Opening.OFFER:
         hand.phase = Phase.OFFER
     else:
         _open_from_stock(game, first, dealer)
@@ -134,7 +140,7 @@ def _claim_any_big_gin(game: GameState, me: Seat, rival: Seat) -> None:
     rarely_called()
     if game.rules.big_gin_bonus and deadwood(me.cards) == 0:
         _note_turn(game.hand, me, rival, NO_CARD)
-        _go_out(game, me, rival)
+        go_out(game, me, rival)
 
 
 @inlined
@@ -160,7 +166,7 @@ def discard(game: GameState, me: Seat, rival: Seat, card: Card) -> None:
     if me.deadwood > hand.knock_limit:
         _end_turn(game, me, rival)
     elif me.deadwood == 0:
-        _go_out(game, me, rival)
+        go_out(game, me, rival)
     else:
         hand.phase = Phase.KNOCK
 
@@ -168,7 +174,7 @@ def discard(game: GameState, me: Seat, rival: Seat, card: Card) -> None:
 @inlined
 def knock(game: GameState, me: Seat, rival: Seat, knocks: bool) -> None:
     if knocks:
-        _go_out(game, me, rival)
+        go_out(game, me, rival)
     else:
         _end_turn(game, me, rival)
 
@@ -205,7 +211,7 @@ def _offers_last_discard(game: GameState, rival: Seat) -> bool:
 
 
 @compiled
-def _go_out(game: GameState, me: Seat, rival: Seat) -> None:
+def go_out(game: GameState, me: Seat, rival: Seat) -> None:
     rarely_called()
     hand = game.hand
     show_down(hand.showdown, me.cards, rival.cards, game.rules, hand.upcard)

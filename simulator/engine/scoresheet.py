@@ -106,9 +106,14 @@ def _total_against(sheet: Sheet, rules: Rules, seat: int, other: int) -> int:
 
 
 @inlined
+def owed(sheet: Sheet, rules: Rules, seat: int, other: int) -> int:
+    """What `other` pays the seat when a game is settled: the difference of their totals."""
+    return _total_against(sheet, rules, seat, other) - _total_against(sheet, rules, other, seat)
+
+
+@inlined
 def net_points(sheet: Sheet, rules: Rules, seat: int) -> int:
-    """What the seat collects when each pair settles the difference of their totals."""
     net = 0
     for other in range(rules.players):
-        net += _total_against(sheet, rules, seat, other) - _total_against(sheet, rules, other, seat)
+        net += owed(sheet, rules, seat, other)
     return 0 if sheet.winner == NOBODY else net

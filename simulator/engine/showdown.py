@@ -58,6 +58,11 @@ def multiplier(rules: Rules, upcard: Card) -> int:
 
 
 @inlined
+def extra_boxes(rules: Rules, outcome: int) -> int:
+    return (0, rules.undercut_boxes, rules.gin_boxes)[outcome]
+
+
+@inlined
 def extend(runs: Cards, cards: Cards) -> Cards:
     """The runs, with every one of `cards` that chains on to an end."""
     shorter = 0
@@ -162,4 +167,4 @@ def show_down(
         result.outcome = Outcome.UNDERCUT
         result.points = rules.undercut_bonus + mine.deadwood - theirs.deadwood
     result.points *= multiplier(rules, upcard)
-    result.extra_boxes = (0, rules.undercut_boxes, rules.gin_boxes)[result.outcome]
+    result.extra_boxes = extra_boxes(rules, result.outcome)

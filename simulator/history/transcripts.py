@@ -1,7 +1,7 @@
 """Hands and games as plain data, with cards by name: what `score` and `replay` print as JSON."""
 
 from collections.abc import Iterable, Sequence
-from typing import Literal, NotRequired, TypedDict, cast
+from typing import Any, Literal, NotRequired, TypedDict, cast
 
 from gin_sim.simulator.engine.cards import NO_CARD, Card, Cards
 from gin_sim.simulator.engine.melds import split_melds
@@ -74,6 +74,12 @@ def _spread(who: str, spread: Spread, cards: Cards) -> dict[str, object]:
         f"{who}_unmelded": card_names(loose),
         f"{who}_deadwood": int(spread.deadwood),
     }
+
+
+def spread_of(hand: ShowdownTranscript, who: str) -> tuple[Any, ...]:
+    """The melds, layoffs, loose cards and deadwood of the "knocker" or the "defender"."""
+    keys = "melds", "layoffs", "unmelded", "deadwood"
+    return tuple(hand[f"{who}_{key}"] for key in keys)  # type: ignore[literal-required]
 
 
 def showdown_transcript(showdown: Showdown, knocker: Cards, defender: Cards) -> ShowdownTranscript:

@@ -10,6 +10,7 @@ from typing import Any
 
 from gin_sim.simulator.engine.rules import MOST_BONUS, MOST_DEADWOOD_TO_KNOCK
 from gin_sim.simulator.errors import BadInput, suggest
+from gin_sim.simulator.files import read_file
 from gin_sim.simulator.notation import by_name, read_path, read_value, written
 
 Setting = bool | int | str
@@ -149,16 +150,11 @@ def read_rules(source: str | Path | Mapping[str, Any]) -> RuleBook:
     is_file = path.suffix or path.parts[1:] or os.path.isfile(path)  # noqa: PTH113 (never raises)
     if str(source).lower() in PRESETS or not is_file:
         return preset(str(source))
+    text = read_file(path, MOST_FILE_BYTES)
     try:
-        if path.stat().st_size > MOST_FILE_BYTES:
-            raise BadInput(f"It is over {MOST_FILE_BYTES:,} bytes, so it is no rules file.")
-        if not (settings := tomllib.loads(path.read_text("utf-8-sig"))):
+        if not (settings := tomllib.loads(text)):
             raise BadInput(f"It sets no rule. {_EXAMPLE}")
         return read_rules(settings)
-    except OSError as error:
-        raise BadInput(f"Cannot read {path}: {error.strerror}. Check the path.") from None
-    except UnicodeError:
-        raise BadInput(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
         raise BadInput(f"{path} is not TOML: {error}. {_EXAMPLE}") from None
     except RecursionError:

@@ -30,18 +30,18 @@ def check_scores(scores: list[int], rules: RuleBook) -> list[int]:
     return scores
 
 
-def _points_a_hand(rules: RuleBook) -> tuple[int, int]:
-    """No hand is won for less than the first, or for more than the second."""
+def points_a_hand(rules: RuleBook, deadwood: int = MOST_DEADWOOD) -> tuple[int, int]:
+    """The least and the most that a hand is won for, where the loser has this deadwood."""
     gins = [int(rules["gin_bonus"]), int(rules["big_gin_bonus"] or rules["gin_bonus"])]
     knocks = [int(rules["undercut_bonus"]), 0 if rules["tie"] == "knocker" else 1]
     least = min(gins + knocks * (rules["knock_limit"] != 0))
-    most = max(max(gins) + MOST_DEADWOOD, knocks[0] + 10)
+    most = max(max(gins) + deadwood, knocks[0] + 10)
     return least, most * (2 if rules["spades_double"] else 1)
 
 
 def check_boxes(boxes: list[int], scores: list[int], rules: RuleBook) -> list[int]:
     _one_each(boxes, "--boxes", rules)
-    least, most = _points_a_hand(rules)
+    least, most = points_a_hand(rules)
     most_a_hand = 1 + max(int(rules["gin_boxes"]), int(rules["undercut_boxes"]))
     for won, score in zip(boxes, scores, strict=True):
         if not 0 <= won <= MOST_BOXES:

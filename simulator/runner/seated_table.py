@@ -8,22 +8,13 @@ from typing import Any
 import numpy as np
 
 from gin_sim.simulator.engine.blocks import Setup, play_games
-from gin_sim.simulator.engine.rules import (
-    LIMIT_FROM_UPCARD,
-    MOST_PLAYERS,
-    SEAT_SUM,
-    AceUpcard,
-    NextDealer,
-    Opening,
-    Rules,
-    ShutoutPaidBy,
-    Tie,
-)
+from gin_sim.simulator.engine.rules import MOST_PLAYERS, SEAT_SUM
 from gin_sim.simulator.engine.state import GameState, Hand, Policy, Sheet
 from gin_sim.simulator.jit.records import Ints, blank, blanks, layout
 from gin_sim.simulator.job.command_lines import replay_command
 from gin_sim.simulator.job.manifest import Job, Table, derived_seed
 from gin_sim.simulator.job.rulebook import RuleBook
+from gin_sim.simulator.job.rules_record import rules_record
 from gin_sim.simulator.job.sources import find_again
 from gin_sim.simulator.job.tally import Records, new_details, new_totals
 from gin_sim.simulator.plugins.gate import leave_in_python
@@ -34,21 +25,8 @@ from gin_sim.simulator.plugins.syntax import named_by
 from gin_sim.simulator.runner.questions import Question, guarded, moment_of, seat_deciding
 from gin_sim.simulator.runner.threads import Result, off_this_thread
 
-_WORDS = {"upcard": LIMIT_FROM_UPCARD} | {
-    word.name.lower(): word.value
-    for word in (*Opening, *NextDealer, *Tie, *AceUpcard, *ShutoutPaidBy)
-}
 Loaded = dict[tuple[str, str, int], Strategy]
 NO_SHEETS, NO_HANDS = blanks(Sheet, 0), blanks(Hand, 0)
-
-
-def rules_record(rules: RuleBook) -> Rules:
-    settings = tuple(
-        _WORDS.get(str(rules[name]), rules[name]) for name in layout(Rules).names or ()
-    )
-    record: Any = blanks(Rules, 1)  # whose padding is zeros
-    record[0] = settings
-    return record[0]
 
 
 @cache

@@ -94,7 +94,7 @@ def mean(sums: ArrayLike, blocks: Ints) -> Estimate:
     return Estimate(value, value - half, value + half)
 
 
-def _linearised(parts: ArrayLike, wholes: Ints, blocks: Ints) -> Floats:
+def _linearised(parts: ArrayLike, wholes: Ints | Floats, blocks: Ints) -> Floats:
     """Sums whose mean is the ratio of the totals, and whose error is that ratio's, nearly."""
     total = wholes.sum(axis=-1, keepdims=True)
     with np.errstate(all="ignore"):
@@ -102,7 +102,7 @@ def _linearised(parts: ArrayLike, wholes: Ints, blocks: Ints) -> Floats:
         return value * blocks + (parts - value * wholes) * blocks.sum() / total
 
 
-def ratio(parts: ArrayLike, wholes: Ints, blocks: Ints) -> Estimate:
+def ratio(parts: ArrayLike, wholes: Ints | Floats, blocks: Ints) -> Estimate:
     """A mean over a count that is itself random, such as turns a hand. NaN if that count is 0."""
     return mean(_linearised(parts, wholes, blocks), blocks)
 

@@ -71,7 +71,9 @@ def write_together(folder: Path, stem: str, files: Callable[[str], dict[str, byt
     return folder / next(iter(written))
 
 
-def write_each(folder: Path, files: Mapping[str, bytes], predates_ledger: bool) -> list[Path]:
+def write_each(
+    folder: Path, files: Mapping[str, bytes], predates_ledger: bool = False, quietly: bool = False
+) -> list[Path]:
     """Each under its own name if that is free, and otherwise under the next. It gives the paths.
 
     An earlier release kept no ledger, so its report is moved aside, edited or not.
@@ -95,7 +97,7 @@ def write_each(folder: Path, files: Mapping[str, bytes], predates_ledger: bool) 
     _write(folder, ledger, chosen)
     if moved:
         note(f"The report that an earlier release made has been moved to {folder / SET_ASIDE}.")
-    if kept:
+    if kept and not quietly:
         more = f", and {len(kept) - MOST_NAMED} more" if kept[MOST_NAMED:] else ""
         named = ", ".join(kept[:MOST_NAMED]) + more
         note(f"In {folder}, these are your own or edited, and are left as they are: {named}.")

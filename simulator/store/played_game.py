@@ -4,7 +4,7 @@ import json
 import os
 from importlib.metadata import version
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import msgspec
 
@@ -13,11 +13,13 @@ from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.files import write_file
 from gin_sim.simulator.job.manifest import ObjectiveName, Source
 from gin_sim.simulator.job.rulebook import RuleBook, coherent, read_rules
+from gin_sim.simulator.job.sources import places
 from gin_sim.simulator.notation import read_path
 from gin_sim.simulator.store.folder import PLAYED_GAME, reading
 from gin_sim.simulator.store.migrations import TooNew
 
 FORMAT = 2
+RECORD = "game.gin"
 
 
 class Opponent(msgspec.Struct, frozen=True):
@@ -39,6 +41,13 @@ class Misplay(msgspec.Struct, frozen=True):
     reasons: list[str] = []
 
 
+class Outlook(NamedTuple):
+    """How the player stood at a decision."""
+
+    chance: float  # of winning the game, after the best move
+    stake: float  # a usual win of the hand less a usual loss, in the units of a price
+
+
 class SavedGame(msgspec.Struct, kw_only=True):
     format: int = FORMAT
     version: str = version("gin-sim")
@@ -49,6 +58,7 @@ class SavedGame(msgspec.Struct, kw_only=True):
     opponents: list[Opponent]
     moves: list[Annotated[int, msgspec.Meta(ge=0, lt=64)]] = []  # everybody's, in order
     verdicts: dict[int, Misplay | None] = {}  # on the moves that have been reviewed, by place
+    outlooks: dict[int, Outlook] = {}  # the same, but for any that format 1 has
 
 
 def holds_a_game(folder: object) -> bool:
@@ -74,3 +84,11 @@ def load(folder: Path) -> SavedGame:
             f"differ. Open it with gin-sim {game.version}."
         )
     return game
+
+
+def spec_of(opponent: Opponent, folder: Path) -> str:
+    """With its file where that now is."""
+    if not (opponent.source and opponent.spec):
+        return opponent.spec
+    settings = opponent.spec.removeprefix(opponent.source.source)
+    return places(opponent.source, folder)[0] + settings

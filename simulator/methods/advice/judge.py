@@ -24,7 +24,7 @@ from gin_sim.simulator.methods.advice.hidden_hands import WatchedTurn, watch
 from gin_sim.simulator.methods.advice.lines import Line, lines_from, starting_view
 from gin_sim.simulator.methods.advice.mistake_kinds import MistakeKind, kind_of_mistake
 from gin_sim.simulator.methods.advice.play_outs import RESULT, Deals, Figure, Values
-from gin_sim.simulator.methods.advice.position import Position
+from gin_sim.simulator.methods.advice.position import Position, copy_of
 from gin_sim.simulator.methods.advice.prices import BATCHES, Race, Ranked, errors_behind
 from gin_sim.simulator.methods.advice.reasons import reasons
 from gin_sim.simulator.methods.position_values import log_hands, measure_hands, starting_with
@@ -33,7 +33,7 @@ from gin_sim.simulator.plugins import catalogue
 from gin_sim.simulator.plugins.policies import fill_policy
 from gin_sim.simulator.runner.seated_table import SeatedTable
 from gin_sim.simulator.runner.threads import Result, on_a_thread
-from gin_sim.simulator.store.played_game import Misplay
+from gin_sim.simulator.store.played_game import Misplay, Outlook
 
 STRONG_PLAYER = "master"  # who plays on for the asker
 HORIZON, BEATEN = 2, 3.0  # the player's own turns; standard errors behind
@@ -51,6 +51,7 @@ class Ranking(NamedTuple):
     moves: list[Ranked]  # those of the first question, which is the decision itself
     opponent_cards: dict[str, float]  # the chance that it holds each unseen card, likeliest first
     alike: int  # the watched turns that were like this one
+    outlook: Outlook
 
 
 class Survey:
@@ -89,9 +90,14 @@ class Survey:
         moves = np.array([(*line.moves, -1, -1, -1)[:3] for line in lines])
         rates = self._guess.burial_rates
         deals = Deals(hands, shuffles, position.unseen, rates, view.turn + horizon)
-        values = Values(play_outs.NETWORK, self._results, self._seed, self._worths)
+        return play_outs.play_lines(moves, view, deals, self._values(view), self._game)
+
+    def stake(self, position: Position) -> Floats:
+        return play_outs.hand_stake(copy_of(position.view), self._values(position.view), self._game)
+
+    def _values(self, view: View) -> Values:
         play_outs.seat_players(self._game, view, self.seated.setup)
-        return play_outs.play_lines(moves, view, deals, values, self._game)
+        return Values(play_outs.NETWORK, self._results, self._seed, self._worths)
 
 
 class Judge:
@@ -106,7 +112,7 @@ class Judge:
         more = OTHERS if any(seated.job.twins(seated.table)) else 1
         self._hands = min(max(more * samples // SAMPLES_A_HAND, LEAST_HANDS), MOST_HANDS)
         self._stakes, self.surveys, opponent = b"", list[Survey](), seated.table.players[1]
-        self._opponent = opponent.name if opponent.is_named else "the opponent"
+        self.opponent = opponent.name if opponent.is_named else "the opponent"
 
     def seconds_needed(self) -> float:
         """Roughly the processor time that these players need for a first answer at some scores."""
@@ -130,13 +136,16 @@ class Judge:
         questions = self._race(position, lines, ROUNDS, horizon).rank()
         for best, *others in questions.values():
             for move in reversed([move for move in others if not move.figures["contender"]]):
-                said = reasons(best, move, position, self._opponent)
+                said = reasons(best, move, position, self.opponent)
                 best.figures["reasons"] = move.figures["reasons"] = said
         held = np.mean([it.chances @ opponent_model.spread(it.hands) for it in guesses], axis=0)
         cards = sorted(each(position.unseen), key=lambda card: -held[card])
         chances = {card_name(card): min(float(held[card]), 1) for card in cards}
         moves, alike = next(iter(questions.values())), sum(it.alike for it in guesses)
-        return Ranking(questions, moves, chances, alike)
+        stakes = np.mean([survey.stake(position) for survey in self.surveys], axis=0)
+        stake = float(stakes[Figure.GAMES if self.for_wins else Figure.NET_POINTS])
+        outlook = Outlook(moves[0].figures["game_chance"], max(stake, 0))
+        return Ranking(questions, moves, chances, alike, outlook)
 
     def price(self, position: Position, ranking: Ranking, move: int, better: int) -> Misplay:
         """What a move costs against another, where each is worth the best line that it begins.
@@ -154,7 +163,7 @@ class Judge:
         if bad.figures["contender"] or bad.figures["behind"] < 0:
             return Misplay(*found)
         kind = MistakeKind(kind_of_mistake(position.view, int(move), int(better)))
-        return Misplay(*found, kind.words, reasons(good, bad, position, self._opponent))
+        return Misplay(*found, kind.words, reasons(good, bad, position, self.opponent))
 
     def verdict(self, position: Position, ranking: Ranking, move: int) -> Misplay | None:
         """None if the move is the best, cannot be told from it, or costs next to nothing."""

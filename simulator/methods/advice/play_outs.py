@@ -14,7 +14,7 @@ from gin_sim.simulator.engine.blocks import Setup
 from gin_sim.simulator.engine.cards import DECK, NO_CARD, Cards, bit, count, each
 from gin_sim.simulator.engine.chance import draw_card, fill
 from gin_sim.simulator.engine.hand import clear_result
-from gin_sim.simulator.engine.lookahead import imagine
+from gin_sim.simulator.engine.lookahead import imagine, sample_deal
 from gin_sim.simulator.engine.melds import discard_and_deadwood
 from gin_sim.simulator.engine.rules import MOST_TURNS, NOBODY, Outcome
 from gin_sim.simulator.engine.scoresheet import scratch_stock
@@ -120,16 +120,30 @@ def _ending(game: GameState, seat: int, values: Values) -> Floats:
 
 
 @compiled
+def _usual_ending(game: GameState, view: View, winner: int, values: Values) -> Floats:
+    hand = game.hand
+    hand.showdown.outcome, hand.showdown.points = Outcome.KNOCK, USUAL_POINTS * view.multiplier
+    hand.winner, hand.showdown.extra_boxes = winner, 0
+    return _ending(game, view.seat, values)
+
+
+@compiled
+def hand_stake(view: View, values: Values, game: GameState) -> Floats:
+    """By `Figure`: what a usual win of this hand is worth, less a usual loss of it."""
+    imagine(game, view, sample_deal(view))
+    won = _usual_ending(game, view, view.seat, values)
+    return won - _usual_ending(game, view, view.opponent, values)
+
+
+@compiled
 def _note_value(game: GameState, values: Values, notes: Floats) -> None:
     """To the network, a usual win is worth 1 and a usual loss -1."""
     show(game)
     hand, options, view = game.hand, scratch_options(), game.seats[game.hand.mover].player_view
     list_options(options, view, view.knock_limit)
     value = options.each[weigh(options, values.network, view)].value / ONE
-    hand.showdown.outcome, hand.showdown.points = Outcome.KNOCK, USUAL_POINTS * view.multiplier
     for winner, sign in ((view.seat, 1), (view.opponent, -1)):
-        hand.winner = winner
-        for figure, worth in enumerate(_ending(game, view.seat, values)):
+        for figure, worth in enumerate(_usual_ending(game, view, winner, values)):
             notes[RESULT, figure] += worth * (1 + sign * value) / 2
             notes[STAKE, figure] += worth * sign / 2
     clear_result(hand)

@@ -12,7 +12,7 @@ _RUNS = [(1 << length) - 1 << low for length in (3, 4, 5) for low in range(64 - 
 _SETS = [(ACES & ~(1 << 16 * suit)) << rank for suit in range(5) for rank in range(13)]
 
 
-def _deadwoods(holds: Cards, unseen: Cards, laid_off: Cards) -> Iterator[int]:
+def deadwoods(holds: Cards, unseen: Cards, laid_off: Cards) -> Iterator[int]:
     """For each choice of melds: the deadwood with the cards held, and the cheapest of the rest."""
     pips = {card: total_value(1 << card & ~laid_off) for card in each(holds | unseen)}
     cheapest = sorted(pips, key=lambda card: (not holds >> card & 1, pips[card]))
@@ -35,7 +35,7 @@ def is_sure_win(position: Position, line: Line) -> bool:
         needed -= rules.big_gin_bonus if line.kept.bit_count() > HAND_SIZE else rules.gin_bonus
         least = int(view.opponent_threw != 0)  # once it has moved, it holds no gin itself
         too_few = range(least, needed)
-        return not (too_few and any(left in too_few for left in _deadwoods(holds, unseen, 0)))
+        return not (too_few and any(left in too_few for left in deadwoods(holds, unseen, 0)))
     sets, least = knockers_sets(line.kept), mine + needed
     laid_off = fitting(holds | unseen, sets, in_runs(line.kept ^ sets))
-    return all(left >= least for left in _deadwoods(holds, unseen, laid_off))
+    return all(left >= least for left in deadwoods(holds, unseen, laid_off))

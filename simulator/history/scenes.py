@@ -8,11 +8,11 @@ from gin_sim.simulator.engine.cards import NO_CARD
 from gin_sim.simulator.engine.melds import deadwood, melds
 from gin_sim.simulator.engine.rules import STOCK_FLOOR
 from gin_sim.simulator.engine.showdown import knock_limit, multiplier
-from gin_sim.simulator.history.transcripts import Transcript
+from gin_sim.simulator.history.transcripts import Transcript, spread_of
 from gin_sim.simulator.history.walk import at_the_deal, events, scores_before
 from gin_sim.simulator.job.rulebook import RuleBook
+from gin_sim.simulator.job.rules_record import rules_record
 from gin_sim.simulator.notation import card_names, cards, one_card
-from gin_sim.simulator.runner.seated_table import rules_record
 
 FACE_DOWN = ""
 
@@ -109,7 +109,7 @@ def _ended(scene: Scene, game: Transcript) -> Scene:
     if winner is None:
         return replace(scene, ending=HandResult("void", None, None, 0, None))
     holdings = {
-        seat: Holding(*(hand[f"{who}_{key}"] for key in _SPREAD))  # type: ignore[literal-required]
+        seat: Holding(*spread_of(hand, who))
         for seat, who in ((last, "knocker"), (other, "defender"))
     }
     scores = [score + points * (seat == winner) for seat, score in enumerate(scene.scores)]
@@ -117,6 +117,3 @@ def _ended(scene: Scene, game: Transcript) -> Scene:
     final = game["final_scores"] if wins_game else None
     ending = HandResult(hand["outcome"], last, winner, points, final)
     return replace(scene, holdings=holdings, scores=scores, ending=ending)
-
-
-_SPREAD = ("melds", "layoffs", "unmelded", "deadwood")

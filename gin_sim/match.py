@@ -3,27 +3,35 @@
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import permutations
 from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 from gin_sim.game import Game
 from gin_sim.player import Choice, LoadedPlayer
+from gin_sim.reports import narration
 from gin_sim.simulator.engine.cards import bit
 from gin_sim.simulator.engine.melds import deadwood
+from gin_sim.simulator.engine.scoresheet import owed
 from gin_sim.simulator.engine.view import Phase, View
 from gin_sim.simulator.errors import BadInput
+from gin_sim.simulator.history.scenes import FACE_DOWN, Scene, scenes_of
 from gin_sim.simulator.history.transcripts import Transcript
 from gin_sim.simulator.job.sources import has_same_files
 from gin_sim.simulator.methods.advice.judge import Ranking
+from gin_sim.simulator.methods.advice.position import Position, position_of
 from gin_sim.simulator.notation import card_name
 from gin_sim.simulator.store import played_game
 from gin_sim.simulator.store.folder import PLAYED_GAME, reading
-from gin_sim.simulator.store.played_game import SavedGame
-from gin_sim.tui.scenes import Scene, scenes_of
+from gin_sim.simulator.store.ledger import write_each
+from gin_sim.simulator.store.played_game import Misplay, Outlook, SavedGame
 
 YOU = "You"
 
 
-@dataclass
+@dataclass(eq=False)
 class Decision:
     """One of yours, with all that you knew when you faced it."""
 
@@ -34,6 +42,10 @@ class Decision:
     leaves: dict[str, int]  # the deadwood after each legal discard
     move: Choice | None = None
     advice: Ranking | None = None
+
+    @property
+    def position(self) -> Position:
+        return position_of(self.view, self.boxes)
 
 
 class Match(Game):
@@ -86,6 +98,7 @@ class Match(Game):
                 self._make(move)
         finally:
             self.save()
+            write_each(self.folder, {played_game.RECORD: self.written().encode()}, quietly=True)
 
     def _ask_again(self, move: int) -> None:
         """For the opponent's memory and its random stream, and to see that it has not changed."""
@@ -117,10 +130,42 @@ class Match(Game):
         game = self.transcript()
         return {**game, "players": self.names, "hands": game["hands"][: self.hand]}
 
+    @property
+    def specs(self) -> list[str]:
+        return [played_game.spec_of(each, self.folder) for each in self.record.opponents]
+
+    def verdicts(self) -> list[tuple[Outlook, Misplay | None] | None]:
+        """For each of your decisions, if it has been reviewed."""
+        outlooks, mistakes = self.record.outlooks, self.record.verdicts
+        places = (decision.place for decision in self.decisions)
+        return [(outlooks[at], mistakes.get(at)) if at in outlooks else None for at in places]
+
+    def payments(self) -> list[tuple[int, int, int]]:
+        """Who pays whom how much, by seat, once the game has been won."""
+        game: Any = self._game.view(np.recarray)[0]
+        pairs = permutations(range(self._seats), 2) if self.winner is not None else ()
+        owing = ((payer, to, owed(game.sheet, game.rules, to, payer)) for payer, to in pairs)
+        return [payment for payment in owing if payment[-1] > 0]
+
+    def written(self) -> str:
+        """The game as a record. The hand in play has only the cards that you have seen."""
+        game = self._so_far()
+        for hand in game["hands"][self.hand :]:
+            hand["first_cards"] *= hand["first"] == self.you
+            hand["dealer_cards"] *= hand["dealer"] == self.you
+            for turn in hand["turns"]:
+                if turn["seat"] != self.you and turn["from"] == "stock":
+                    turn["drew"] = FACE_DOWN
+        game["players"] = self.names
+        return "\n".join([*narration.record(game, self.rules, mover=self.seat), ""])
+
     def scenes(self, hand: int) -> list[Scene]:
         """The hand so far, as you may see it."""
+        return list(scenes_of(self._so_far(), hand, self.rules, self.you, self.seat))
+
+    def _so_far(self) -> Transcript:
         game = self.transcript()
-        if hand == self.hand and self.seat == self.you and self.phase == Phase.DISCARD:
+        if self.seat == self.you and self.phase == Phase.DISCARD:
             view = self.view()  # a transcript has only whole turns
             game["hands"][-1]["turns"].append(
                 {
@@ -130,4 +175,4 @@ class Match(Game):
                     "discard": None,
                 }
             )
-        return list(scenes_of(game, hand, self.rules, self.you, self.seat))
+        return game

@@ -1,0 +1,184 @@
+"""The words of a record: from its lines to each game's heading and statements."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from enum import Enum
+from itertools import pairwise
+from typing import NamedTuple
+
+from gin_sim.reports.wording import listed
+from gin_sim.simulator.engine.cards import Cards
+from gin_sim.simulator.engine.rules import MOST_PLAYERS, NOBODY
+from gin_sim.simulator.errors import BadInput
+from gin_sim.simulator.notation import cards, one_line, read_value, spelled
+
+MOST_RECORD_BYTES = 1_000_000
+MOST_LETTERS = 1_000  # in a line, before any comment
+NAME_THE_PLAYERS = (
+    "The players must be named first. Begin with a line such as: players Me, Dad, Ann"
+)
+
+
+class Verb(Enum):
+    """Each with the ways in which it is written."""
+
+    DEALS = "deals?|dealt"
+    HOLDS = "holds?|held"
+    TURNS_UP = "(?:is|was) turned up|turn(?:s|ed)? up"
+    PASSES = "pass(?:es|ed)?|leaves?"
+    TAKES = "takes?|took|pick(?:s|ed)? up"
+    DRAWS = "draws?|drew"
+    DISCARDS = "discard(?:s|ed)?|throws?|threw"
+    PLAYS_ON = "plays? on"
+    KNOCKS = "knock(?:s|ed)?"
+    GOES_GIN = "(?:go|goes|went) (?:big )?gin|melds? all eleven(?: and goes gin)?"
+    SHOWS = "show(?:s|ed)?"
+    SCORES = "score[sd]?"
+    VOID = "void|(?:void )?nobody scores"
+
+
+_VERB = re.compile(rf"\b(?:{'|'.join(f'(?P<{verb.name}>{verb.value})' for verb in Verb)})\b")
+_ONE_CARD = (Verb.TURNS_UP, Verb.PASSES, Verb.TAKES, Verb.DRAWS, Verb.DISCARDS)
+_HEADING = re.compile(r"(?i)(rules|rule|players|scores|boxes|game(?=\W*\d*\W*$))\b ?[:=]? ?(.*)")
+_NUMBERING = re.compile(r"(?i)^(?:hand |turn )?\d+(?: ?[.):] ?| |$)")
+_PILE, _STOCK = r"\b(?:the )?(?:discard pile|pile|upcard|last discard)\b", r"\b(?:stock|deck)\b"
+_FILLERS = re.compile(rf"\b(?:and|then|from|the|a card|points?|with \d+|pile)\b|{_STOCK}|[.,;:!()]")
+
+
+class Statement(NamedTuple):
+    """One thing that happened. A line may hold several."""
+
+    line: int
+    verb: Verb
+    player: int = NOBODY  # the place in the `players` line
+    cards: Cards = 0
+    number: int = 0  # the points scored, or the player who is dealt to
+
+
+@dataclass
+class WrittenGame:
+    """Its `heading` has the line and the text after each keyword. Only `rule` may come twice."""
+
+    source: str
+    heading: dict[str, list[tuple[int, str]]] = field(default_factory=dict)
+    names: list[str] = field(default_factory=list)
+    statements: list[Statement] = field(default_factory=list)
+
+
+@contextmanager
+def at_line(source: str, line: int) -> Iterator[None]:
+    try:
+        yield
+    except BadInput as error:
+        raise refusal(source, line, str(error)) from None
+
+
+def refusal(source: str, line: int, problem: str) -> BadInput:
+    in_its_words = re.sub(r"--(?=rule |scores|boxes)", "", problem)
+    return BadInput(one_line(f"{source}, line {line}: {in_its_words}"))
+
+
+def written_games(text: str, source: str) -> list[WrittenGame]:
+    """A heading after a hand begins another game, which keeps any rules and players not given."""
+    games = [WrittenGame(source)]
+    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
+        with at_line(source, number):
+            words, game = _plain(line), games[-1]
+            if (said := _statements(number, words, game.names)) is not None:
+                game.statements += said
+            elif heading := _HEADING.fullmatch(words):
+                if game.statements:
+                    games.append(game := WrittenGame(source))
+                    game.names = games[-2].names * (heading[1].lower() == "game")
+                _add_heading(game, number, heading[1].lower(), heading[2])
+            else:
+                raise BadInput(_not_understood(words, game.names))
+    for earlier, game in pairwise(games):
+        if not game.heading.keys() & {"rules", "rule"}:
+            game.heading |= {k: v for k, v in earlier.heading.items() if k in ("rules", "rule")}
+    if not (played := [game for game in games if game.statements]):
+        raise BadInput(f"{source} has no hand. Each begins with a line such as: Dad deals to Me")
+    return played
+
+
+def _plain(line: str) -> str:
+    if len(words := line.partition("#")[0]) > MOST_LETTERS:
+        raise BadInput(f"It has over {MOST_LETTERS:,} letters, the limit. Write a turn a line.")
+    return " ".join(unicodedata.normalize("NFC", re.sub("[\ufeff\u200b]", "", words)).split())
+
+
+def _add_heading(game: WrittenGame, line: int, keyword: str, text: str) -> None:
+    if keyword != "rule" and keyword in game.heading:
+        raise BadInput(f"This game already has a '{keyword}' line. Keep one.")
+    game.heading.setdefault(keyword, []).append((line, text))
+    if keyword == "players":
+        names = re.split(r"(?i) ?[,;] ?(?:and )?| and ", text.strip(",; "))
+        game.names = names if names[1:] else text.split()
+        different = {_folded(name) for name in game.names} - {""}
+        if not 2 <= len(different) == len(game.names) <= MOST_PLAYERS:
+            raise BadInput("Name two or three different players, with commas: players Me, Dad, Ann")
+
+
+def _folded(text: str) -> str:
+    return text.casefold().replace("’", "'")
+
+
+def player_named(name: str, names: list[str]) -> int:
+    folded = list(map(_folded, names))
+    if (wanted := _folded(_plain(name))) not in folded:
+        raise BadInput(f"'{name:.40}' is not one of the players, who are {listed(names)}.")
+    return folded.index(wanted)
+
+
+def _statements(line: int, words: str, names: list[str]) -> list[Statement] | None:
+    """None if the line tells of no play. A name may itself look like a number or a keyword."""
+    longest_first = sorted(enumerate(map(_folded, names)), key=lambda pair: -len(pair[1]))
+    for text in map(_folded, (words, _NUMBERING.sub("", words))):
+        for player, name in longest_first:
+            if text.startswith(name) and _VERB.match(rest := text[len(name) :].lstrip(": ")):
+                return list(_clauses(line, player, rest, names))
+    if re.fullmatch(Verb.VOID.value, re.sub(r"[.:,]", "", text)):
+        return [Statement(line, Verb.VOID)]
+    if upcard := re.fullmatch(r"(\S+) (?:is|was) turned up\.?", text):
+        return [Statement(line, Verb.TURNS_UP, cards=cards(upcard[1]))]
+    return None if text else []
+
+
+def _clauses(line: int, player: int, text: str, names: list[str]) -> Iterator[Statement]:
+    if dealt := re.fullmatch(rf"(?:{Verb.DEALS.value})(?: to)? (.*)", text):
+        other = dealt[1] if dealt[1] in map(_folded, names) else dealt[1].rstrip(".:")
+        yield Statement(line, Verb.DEALS, player, number=player_named(other, names))
+        return
+    text = re.sub(_PILE, "pile", text)
+    for found, following in pairwise([*_VERB.finditer(text), None]):
+        assert found and found.lastgroup
+        verb, rest = Verb[found.lastgroup], text[found.end() : following and following.start()]
+        if verb in (Verb.TAKES, Verb.DRAWS) and re.search(f"pile|{_STOCK}", rest):
+            verb = Verb.TAKES if "pile" in rest else Verb.DRAWS
+        rest = _FILLERS.sub(" ", rest).strip()
+        if verb == Verb.DEALS:
+            raise BadInput("Say who is dealt to, on a line of its own: Dad deals to Me")
+        if verb == Verb.SCORES:
+            yield Statement(line, verb, player, number=int(read_value(rest, int, "The score")))
+            continue
+        named = cards(rest)
+        if verb not in (Verb.HOLDS, Verb.SHOWS) and named.bit_count() > (verb in _ONE_CARD):
+            wanted = "one card" if verb in _ONE_CARD else "no card"
+            raise BadInput(f"'{found[0]}' goes with {wanted}, and here it has {spelled(named)}.")
+        yield Statement(line, verb, player, named)
+
+
+def _not_understood(words: str, names: list[str]) -> str:
+    if not names:
+        return NAME_THE_PLAYERS
+    text = _NUMBERING.sub("", words)
+    name = next((it for it in names if _folded(f"{text} ").startswith(_folded(f"{it} "))), None)
+    if not name:
+        return f"'{text:.40}' must begin with one of the players, who are {listed(names)}."
+    return (
+        f"'{text:.40}' is not understood. After {name}, write deals to, holds, passes, takes, "
+        "draws, discards, knocks, goes gin, shows or scores."
+    )

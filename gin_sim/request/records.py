@@ -1,0 +1,97 @@
+"""Read records: find their files, settle each game's rules, and play it through."""
+
+import os
+import re
+from pathlib import Path
+
+from gin_sim.request.options import RuleChanges, RulesSource, fixed_rules, read_boxes, read_scores
+from gin_sim.request.record_text import (
+    MOST_RECORD_BYTES,
+    NAME_THE_PLAYERS,
+    WrittenGame,
+    at_line,
+    refusal,
+    written_games,
+)
+from gin_sim.request.recorded_game import RecordedGame
+from gin_sim.simulator.errors import BadInput
+from gin_sim.simulator.files import read_file
+from gin_sim.simulator.job.rulebook import (
+    DEFAULT_PRESET,
+    PRESETS,
+    RuleBook,
+    amended,
+    coherent,
+    preset,
+    read_rules,
+)
+from gin_sim.simulator.notation import by_name, read_path, settings_in
+from gin_sim.simulator.store.folder import PLAYED_GAME
+from gin_sim.simulator.store.played_game import holds_a_game
+
+_RECORD = re.compile(r"(?i)[^.].*\.gin(\.txt)?")  # Notepad adds the .txt
+
+
+def records_in(given: Path) -> list[Path]:
+    """A file, or all the records and played games under a folder, in the order of their names."""
+    if not os.path.isdir(given) or holds_a_game(given):  # noqa: PTH112 (never raises)
+        return [given.parent if given.name == PLAYED_GAME else given]
+    found: list[Path] = []
+    for folder, below, files in os.walk(given):
+        below[:] = (name for name in below if not name.startswith("."))
+        paths = [Path(folder, name) for name in files if _RECORD.fullmatch(name)]
+        found += [Path(folder)] if PLAYED_GAME in files else filter(Path.is_file, paths)
+    if not found:
+        raise BadInput(f"{given} holds no .gin file, and no game that `gin-sim play` saved.")
+    return sorted(
+        found, key=lambda path: re.sub(r"\d+", lambda n: n[0].zfill(20), str(path).lower())
+    )
+
+
+def read_record(
+    path: Path, rules: RulesSource | None = None, rule: RuleChanges | None = None
+) -> list[RecordedGame]:
+    """The options are for a record that names no rules."""
+    return games_in(read_file(path, MOST_RECORD_BYTES), path, rules, rule)
+
+
+def games_in(
+    text: str, path: Path, rules: RulesSource | None = None, rule: RuleChanges | None = None
+) -> list[RecordedGame]:
+    given = fixed_rules(rules, rule) if rules or rule else None
+    return [_played(each, path.parent, given) for each in written_games(text, str(path))]
+
+
+def _played(written: WrittenGame, folder: Path, given: RuleBook | None) -> RecordedGame:
+    if not written.names:
+        raise refusal(written.source, written.statements[0].line, NAME_THE_PLAYERS)
+    rules = _rules(written, folder, given)
+    scores, boxes = [0] * len(written.names), list[int]()
+    for line, text in written.heading.get("scores", ()):
+        with at_line(written.source, line):
+            scores = read_scores(text, rules)
+    for line, text in written.heading.get("boxes", ()):
+        with at_line(written.source, line):
+            boxes = read_boxes(text, scores, rules)
+    return RecordedGame(written, rules, scores, boxes)
+
+
+def _rules(written: WrittenGame, folder: Path, given: RuleBook | None) -> RuleBook:
+    """The names say how many play, whatever the preset does."""
+    rules, changes, last = preset(DEFAULT_PRESET), list[str](), written.statements[0].line
+    for last, text in written.heading.get("rules", ()):
+        with at_line(written.source, last):
+            path = folder / read_path(name := text.strip("'\""))
+            is_file = name.lower() not in PRESETS and os.path.isfile(path)  # noqa: PTH113
+            if not is_file and (path.suffix or path.parent != folder):
+                raise BadInput(f"There is no file {path}. Its path starts at the record's folder.")
+            rules = read_rules(path) if is_file else preset(name)
+    for last, text in written.heading.get("rule", ()):
+        with at_line(written.source, last):
+            changes += re.split(r"[,;]", text)
+            rules = amended(rules, by_name(settings_in(changes, "target=150"), str.lower))
+    seats = {"players": len(written.names)}
+    with at_line(written.source, last):
+        if given and written.heading.keys() & {"rules", "rule"} and given | seats != rules | seats:
+            raise BadInput("The record has other rules than the options give. Leave those out.")
+        return coherent((given or rules) | seats)

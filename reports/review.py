@@ -1,0 +1,153 @@
+"""What `review` shows: its sentences, its tables and its page."""
+
+import textwrap
+from collections import defaultdict
+from functools import partial
+from operator import attrgetter
+from pathlib import Path
+
+from rich.console import Console
+from rich.text import Text
+
+from gin_sim.reports.listing import Column, Listing, counts, names, words
+from gin_sim.reports.page import render
+from gin_sim.reports.terminal import WIDTH, print_listing
+from gin_sim.reports.wording import several
+from gin_sim.simulator.notation import RANKS, SUIT_SYMBOLS, SUITS, one_line
+from gin_sim.simulator.stats.summaries import Row
+
+ONESELF = {"me", "you", "i"}
+WORST = 5  # mistakes that are shown first
+_GRADES = {
+    "master": "the level of the built-in master",
+    "expert": "the level of the built-in expert",
+    "intermediate": "the level of the built-in greedy",
+    "casual": "the level of the built-in simple",
+    "beginner": "below the built-in simple",
+}
+_TRENDS = {
+    "better": "The play is getting better",
+    "worse": "The play is getting worse",
+    "unclear": "There is no clear trend",
+}
+
+
+def _scale(review: Row) -> int:
+    return 100 if review["objective"] == "wins" else 1
+
+
+def unit(review: Row) -> str:
+    is_wins = review["objective"] == "wins"
+    return "percentage points of the chance of winning" if is_wins else "net points"
+
+
+def price(review: Row, mistake: Row) -> str:
+    value, low, high = (_scale(review) * mistake[key] for key in ("price", "low", "high"))
+    return f"{value:.1f} ± {max(high - value, value - low, 0.1):.1f}"
+
+
+def finding(review: Row) -> str:
+    games, mistakes, scale = review["games"], review["mistakes"], _scale(review)
+    whose = "Your" if review["player"].casefold() in ONESELF else f"{one_line(review['player'])}'s"
+    graded = f"{whose} grade is {review['grade']}, which is {_GRADES[review['grade']]}."
+    moves = several(review["decisions"], "decision") + (f" of {games:,} games" if games > 1 else "")
+    if not mistakes:
+        return f"{graded} In {moves}, no move was clearly worse than the best."
+    blunders = sum(mistake["size"] == "blunder" for mistake in mistakes)
+    sizes = ((blunders, "blunder"), (len(mistakes) - blunders, "slip"))
+    made = " and ".join(several(*size) for size in sizes if size[0])
+    cost = f"{scale * review['cost']:.1f} {unit(review)}"
+    if games > 1:
+        low, high = scale * review["cost_low"], scale * review["cost_high"]
+        cost += f" a game (95% interval {low:.1f} to {high:.1f})"
+    largest = review["leaks"][0]["kind"]
+    return f"{graded} In {moves}, {made} gave away {cost}. The largest leak is {largest}."
+
+
+def trend(review: Row) -> str:
+    found = review["trend"]
+    if found["verdict"] == "too few":
+        few = "One game is" if review["games"] == 1 else f"{review['games']} games are"
+        return f"{few} too few to show a trend, and the grade may be a step off."
+    return (
+        f"{_TRENDS[found['verdict']]}: the error rate was {found['earlier']:.1%} in the earlier "
+        f"half of the games, and {found['later']:.1%} in the later."
+    )
+
+
+def where(review: Row, mistake: Row) -> str:
+    place = f"hand {mistake['hand']}, turn {mistake['turn']}"
+    return f"Game {mistake['game']}, {place}" if review["games"] > 1 else place.capitalize()
+
+
+def _costs(review: Row, heading: str, rows: list[Row]) -> Column:
+    return Column(heading, [f"{_scale(review) * row['cost']:.1f}" for row in rows])
+
+
+def leaks(review: Row) -> Listing:
+    rows = review["leaks"]
+    cost = _costs(review, "Cost a game" if review["games"] > 1 else "Cost", rows)
+    return Listing(
+        rows, "Leaks", [names("Kind", rows, "kind"), counts("Times", rows, "count"), cost]
+    )
+
+
+def games(review: Row) -> Listing:
+    rows = review["by_game"] if review["games"] > 1 else []
+    results = {True: "won", False: "lost", None: "unfinished"}
+    columns = [
+        words("Game", (f"{row['game']}. {one_line(Path(row['source']).name)}" for row in rows)),
+        words("Result", (results[row["won"]] for row in rows)),
+        words("Grade", (row["grade"] for row in rows)),
+        _costs(review, "Cost", rows),
+        Column("Error rate", [f"{row['error_rate']:.1%}" for row in rows]),
+    ]
+    note = "The error rate is the cost, as a share of what was at stake in all the decisions."
+    return Listing(rows, "Games", columns, note)
+
+
+def print_review(review: Row, console: Console) -> None:
+    console.print(Text(finding(review), "bold"))
+    console.print(Text(trend(review)))
+    for warning in review["warnings"]:
+        console.print(Text(one_line(warning), "yellow"))
+    for listing in filter(attrgetter("length"), (leaks(review), games(review))):
+        print_listing(listing, console)
+    if review["mistakes"]:
+        console.print(Text("\nThe worst mistakes", "bold"))
+    for mistake in review["mistakes"][:WORST]:
+        held = "  ".join(map(" ".join, [*mistake["melds"], mistake["unmelded"]]))
+        is_draw = mistake["drawn"] is None
+        console.print(Text(f"\n{where(review, mistake)}: a {mistake['size']}, {mistake['kind']}"))
+        lines = [
+            f"Held: {held}" + (f", with {mistake['top_discard']} on the pile" if is_draw else ""),
+            f"Played: {mistake['move']}. Better: {mistake['better']}, by {price(review, mistake)}.",
+            *map(one_line, mistake["reasons"]),
+        ]
+        for line in lines:
+            console.print(
+                Text(textwrap.fill(line, WIDTH, initial_indent="  ", subsequent_indent="    "))
+            )
+
+
+def page(review: Row) -> str:
+    by_game = defaultdict[int, list[Row]](list)
+    for mistake in review["mistakes"]:
+        by_game[mistake["game"]].append(mistake)
+    return render(
+        "review.html",
+        review=review,
+        finding=finding(review),
+        trend=trend(review),
+        grades=list(_GRADES)[::-1],
+        leaks=leaks(review),
+        games=games(review),
+        by_game=by_game,
+        worst=review["mistakes"][:WORST],
+        unit=unit(review),
+        price=partial(price, review),
+        where=partial(where, review),
+        ranks=RANKS,
+        by_rank=partial(sorted, key=lambda card: RANKS.index(card[0])),
+        suits=dict(zip(SUITS, SUIT_SYMBOLS, strict=True)),
+    )

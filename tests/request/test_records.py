@@ -1,0 +1,226 @@
+"""A record is read as the game that it tells of, or else is refused with its line."""
+
+import random
+import re
+from pathlib import Path
+
+import pytest
+from support.records import as_seen_by, record_of
+
+import gin_sim
+from gin_sim.request.record_text import MOST_RECORD_BYTES
+from gin_sim.request.records import games_in
+from gin_sim.simulator.job.rulebook import PRESETS
+
+HAND = """\
+rules club
+players Me, Dad, Ann
+scores 20, 45, 0
+
+Dad deals to Me
+Me holds Ac 4c Kc 3d 3h 5h 8h 3s 6s Js
+Ad is turned up
+Me takes Ad, discards Kc
+Dad takes Kc, discards Kd
+Me draws Tc, discards Js
+Dad draws, discards 8s
+Me draws 3c, discards Tc
+Dad draws, discards 4h and knocks
+Dad shows 9c 9d 9h Jc Qc Kc 5d 6d 7d 2s
+
+Ann deals to Dad
+Ann scores 17
+"""
+SPECS = ["Me=greedy", "Dad=simple:limit=0", "Ann=eaai"]
+RARE = {"last_discard": True, "big_gin_bonus": 31, "tie": "knocker", "target": 300}
+
+
+def read(text):
+    (game,) = games_in(text, Path("a.gin"))
+    return game
+
+
+def seen(view, leave_out=()):
+    """All that the view says, but for the strategy's own notes."""
+    names = set(view.dtype.names) - {"memory", "float_memory", "random_state", *leave_out}
+    return {name: view[name].tolist() for name in names} | {
+        "moves": view["moves"][: view["move_count"]].tolist()
+    }
+
+
+def moves_in(game, player, leave_out=()):
+    return [(seen(at.view, leave_out), at.boxes, move) for at, move in game.moves[player]]
+
+
+def test_the_hand_of_the_manual_as_worked_on_paper():
+    game = read(HAND)
+    # Four threes leave Me with A 4 A 5 8 6, which is 25, against Dad's 2.
+    assert game.scores == [20, 45 + 23, 17]
+    names = [gin_sim.card_name(move) if move > 1 else move for _, move in game.moves[0]]
+    assert names == [1, "Kc", 0, "Js", 0, "Tc"]
+    view = game.moves[0][-1][0].view
+    assert gin_sim.card_names(view.opponent_holds) == ["Kc"]
+    assert (view.stock_size, gin_sim.card_names(view.dead)) == (28, ["Kd", "8s", "Js"])
+
+
+@pytest.mark.parametrize(("rules", "rule"), [*((it, {}) for it in PRESETS), ("club", RARE)])
+def test_a_game_goes_to_a_record_and_back_with_or_without_its_hidden_cards(rules, rule):
+    texts = []
+    for seed in range(4):
+        played = gin_sim.Game(rules, rule=rule, seed=seed)
+        specs = (SPECS if not rule else ["Me=simple:limit=0", *SPECS[1:]])[: len(played.scores)]
+        expected = [[] for _ in specs]
+        while not played.over:
+            player, view = played.seating[played.seat], played.view()
+            move = gin_sim.ask(specs[player], view)
+            expected[player].append((seen(view), int(move)))
+            played.play(move)
+        texts.append(text := record_of(specs, rules=rules, rule=rule, seed=seed))
+        whole, partial = read(text), read(as_seen_by("Me", text))
+        for player, moves in enumerate(expected):
+            assert [(view, move) for view, _, move in moves_in(whole, player)] == moves
+        final = [played.final_scores[played.seating.index(it)] for it in range(len(specs))]
+        assert whole.scores == partial.scores == final
+        untold = "last_tabled", "last_outcome"
+        assert moves_in(partial, 0, untold) == moves_in(whole, 0, untold)
+    for rarity in ("(the last discard)", "melds all eleven", "Nobody scores") if rule else ():
+        assert rarity in "".join(texts)
+
+
+def test_any_names_and_a_start_in_mid_game_come_back(cli):
+    start = "--scores 20,90,60 --boxes 1,3,2 --dealer 1 --resting 2 --rules club --seed 1"
+    for specs in (
+        "simple simple simple:limit=5,until=8",
+        "7h=simple rules=eaai '1 #1 and 2=greedy'",
+    ):
+        line = f"{specs} {start} --game 0..2"
+        games = games_in(cli.text(f"replay {line} --format record"), Path("a.gin"))
+        for game, told in zip(games, cli.games(line), strict=True):
+            assert [game.scores[it] for it in told["seating"]] == told["final_scores"]
+
+
+@pytest.mark.parametrize(
+    "retype",
+    [
+        str.upper,
+        str.lower,
+        lambda text: "\ufeff" + text.replace("\n", " \r\n\r\n").replace(" ", "\xa0\t"),
+        lambda text: re.sub(r"\b(\w)c\b", r"\1♣️,", text).replace("T♣", "10♣"),
+        lambda text: re.sub(r"(?m)^(\w+ (draws|takes).*)", r"12. \1.  # so: Ann knocks", text),
+        lambda text: text.replace(", discards", "\n{} discards").format(*["Me", "Dad"] * 3),
+        lambda text: text.replace("players Me, Dad, Ann", "Players: Me, Dad and Ann"),
+        lambda text: text.replace("takes Kc", "draws Kc from the discard pile"),
+        lambda text: text.replace("takes Ad, discards", "took the upcard and threw"),
+        lambda text: text.replace("draws, discards 8s", "draws from the stock, then throws 8s"),
+        lambda text: text.replace("discards 4h and knocks", "discards\nDad knocks with 2"),
+        lambda text: text.replace("Dad deals", "Game 1\nHand 1: Dad deals"),
+        lambda text: re.sub("Dad shows .*", "Dad scores 23 points", text),
+        lambda text: text.replace("2s\n", "2s\nDad scores 23\n"),
+    ],
+)
+def test_a_record_as_people_type_it_reads_as_the_clean_one(retype):
+    game, clean = read(retype(HAND)), read(HAND)
+    assert (game.scores, moves_in(game, 0)) == (clean.scores, moves_in(clean, 0))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "refusal"),
+    [
+        ("draws Tc", "draws 4c", "line 10: 4c is already in Me's hand"),
+        ("draws 3c", "draws Kd", "line 12: Kd is already in the pile"),
+        ("discards 8s", "discards 8h", "line 11: 8h is already in Me's hand"),
+        ("7d 2s", "7d Tc", "line 14: Tc is already in the pile"),
+        ("7d 2s", "Qs 2s", "line 13: Dad has 23 deadwood, and a knock needs 10 or less"),
+        ("and knocks", "and goes gin", "line 13: Dad has 2 deadwood, and gin needs none"),
+        ("Qc Kc", "Qc Qd", "line 14: Dad also has Kc"),
+        ("Dad draws, discards 8s\n", "", "line 11: It is Dad's turn"),
+        ("draws Tc, discards Js", "draws Tc", "line 11: Me has drawn, and must discard"),
+        ("draws Tc, discards Js", "discards Js", "line 10: Me has not drawn"),
+        ("discards Js", "discards Jd", "line 10: Me does not hold Jd"),
+        ("Ad, discards Kc", "Ad, discards Ad", "line 8: Me has just taken Ad"),
+        ("takes Kc", "takes Kd", "line 9: The card on the pile is Kc, not Kd"),
+        ("Dad takes Kc", "Ann takes Kc", "line 9: Ann sits this hand out"),
+        ("Dad takes Kc", "Mum takes Kc", "line 9: 'Mum takes Kc, discards Kd' must begin with"),
+        ("Ann deals to Dad", "Dad deals to Ann", "line 16: Under these rules Ann deals to Dad"),
+        ("2s\n", "2s\nDad scores 25\n", "line 15: By the cards, Dad scores 23"),
+        ("Dad shows 9c 9d 9h Jc Qc Kc 5d 6d 7d 2s", "Dad scores 80", "line 14: This hand scores"),
+        ("Dad shows 9c 9d 9h Jc Qc Kc 5d 6d 7d 2s", "", "line 13: The hand has no result"),
+        (" and knocks", "", "line 14: Nobody has gone out"),
+        ("scores 17", "scores 100\nDad deals to Me", "line 18: The game is over"),
+        ("rules club", "", "line 7: These rules turn up no card"),
+        ("Ad is turned up\n", "", "line 7: These rules turn up a card"),
+        ("rules club", "rules clubs", "line 1: There is no preset 'clubs'. Did you mean 'club'"),
+        ("rules club", "rules club\nrule target=1,target=2", "line 2: target is given two values"),
+        ("20, 45, 0", "20, 45", "line 3: scores needs 3 numbers"),
+        ("6s Js\n", "6s\n", "line 6: That is 9 cards, and Me has 10"),
+        ("Me, Dad, Ann", "Me, me", "line 2: Name two or three different players"),
+        ("players Me, Dad, Ann", "", "line 5: The players must be named first"),
+    ],
+)
+def test_what_no_game_could_give_is_refused_with_its_line(old, new, refusal):
+    assert HAND.count(old) == 1
+    with pytest.raises(gin_sim.BadInput, match=re.escape(f"a.gin, {refusal}")):
+        read(HAND.replace(old, new))
+
+
+def mangled(text, chance):
+    lines, words = text.splitlines(), text.split()
+    for _ in range(chance.choice((1, 1, 2, 5))):
+        at, other = chance.randrange(len(lines)), chance.choice(lines)
+        parts = lines[at].split() or [""]
+        parts[chance.randrange(len(parts))] = chance.choice([*words, "", "\0", "9" * 30, "-1", "é"])
+        changes = [], [other], [other, lines[at]], [" ".join(parts)], [f"{lines[at]} {other}"]
+        lines[at : at + 1] = chance.choice([*changes, [lines[at][: chance.randrange(20)]]])
+    return "\n".join(lines[: chance.choice((None, chance.randrange(len(lines) + 1)))])
+
+
+@pytest.mark.parametrize("rules", ["cutthroat", "oklahoma"])
+def test_a_mangled_record_is_read_as_a_possible_game_or_refused_in_a_line(rules):
+    chance, accepted = random.Random(1), 0
+    whole = record_of(SPECS, rules=rules, rule=RARE | {"target": 30}, seed=1)
+    for _ in range(300):
+        text = mangled(chance.choice((HAND, whole, as_seen_by("Me", whole))), chance)
+        try:
+            games = games_in(text, Path("a.gin"))
+            views = [at.view for game in games for moves in game.moves for at, _ in moves]
+            accepted += 1
+            views.append(games[-1].position().view)
+        except gin_sim.BadInput as error:
+            assert re.fullmatch(r"a\.gin(, line \d+:| has no hand\.) .*", str(error))
+            continue
+        for view in views:
+            top = gin_sim.bit(view.top_discard)
+            places = view.hand, view.dead, view.opponent_holds, view.unseen, top
+            assert sum(places) == gin_sim.DECK and sum(map(gin_sim.count, places)) == 52
+            assert gin_sim.count(view.hand) == 10 + (view.phase == gin_sim.Phase.DISCARD)
+    assert 30 < accepted < 270
+
+
+def test_advice_and_position_take_up_where_a_record_stops(cli, write):
+    write("a.gin", HAND[: HAND.index("Me draws 3c")])
+    view = gin_sim.position(record="a.gin")
+    assert (view.phase, gin_sim.card_name(view.top_discard)) == (gin_sim.Phase.DRAW, "8s")
+    assert gin_sim.ask("simple", view) is False
+    write("a.gin", HAND[: HAND.index(", discards Tc")])
+    advice = cli.json("advise --record a.gin --samples 50")
+    assert len(advice["discards"]) == 11 and advice["rules"]["undercut_bonus"] == 25
+    assert "Leave out the cards" in cli.refusal("advise --record a.gin --turn 3")
+    assert "other rules" in cli.refusal("advise --record a.gin --rules eaai")
+    write("a.gin", HAND[: HAND.index("Dad draws, discards 8s")])
+    assert "It is Dad's turn" in cli.refusal("advise --record a.gin")
+    write("a.gin", HAND)
+    assert "The hand is over" in cli.refusal("advise --record a.gin")
+
+
+def test_a_rules_file_is_found_beside_its_record(write):
+    write("club/ours.toml", 'preset = "club"\ntarget = 125')
+    write(
+        "club/a.gin",
+        HAND.replace("club", "ours.toml").partition("Dad takes")[0] + "Dad takes, throws 2d",
+    )
+    assert gin_sim.position(record="club/a.gin").rules.target == 125
+
+
+def test_a_file_that_is_too_large_is_refused(cli, write):
+    write("a.gin", HAND + "#" * MOST_RECORD_BYTES)
+    assert "the limit" in cli.refusal("review a.gin")

@@ -1,0 +1,25 @@
+"""Records of games that built-in players play, and the same as one player would have seen them."""
+
+import re
+
+import gin_sim
+
+
+def record_of(specs, **options):
+    return next(gin_sim.replay(specs, seating="cut", **options).records())
+
+
+def as_seen_by(name, text):
+    """With no card that was hidden from this player, and nothing of the hands that it sat out."""
+    heading, *hands = text.split("\n\n")
+    for at, hand in enumerate(hands):
+        lines = hand.strip().splitlines()
+        if name not in lines[0]:
+            lines = [lines[0], lines[-1]]
+        seen = (
+            line for line in lines if line.startswith(name) or not re.search("holds|shows", line)
+        )
+        hands[at] = "\n".join(
+            line if name in line else re.sub(r"draws \w\w", "draws", line) for line in seen
+        )
+    return "\n\n".join([heading, *hands]) + "\n"
