@@ -39,7 +39,7 @@ def main(
         sizes = Counter(mistake["size"] for mistake in found["mistakes"])
         click.echo(
             f"{player}: {found['grade']}, error rate {rates[player]:.2%}, "
-            f"cost {cost:.1f} ± {high - cost:.1f}, {dict(sizes)} in {found['decisions']} decisions, "
+            f"cost {cost:.1f} ± {high - cost:.1f}, {dict(sizes)} of {found['decisions']} moves, "
             f"{seconds / found['games']:.0f} s a game\n"
             f"  games alone: {dict(Counter(game['grade'] for game in found['by_game']))}\n"
             f"  their rates: {' '.join(f'{game_rate:.2%}' for game_rate in _rates(found))}"

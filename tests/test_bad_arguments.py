@@ -26,6 +26,7 @@ def good_arguments():
         "train": {"against": "simple", "precision": 1},
         "explain": {"spec": "simple", "versus": "simple", "against": "simple", "precision": 1},
         "advise": {"cards": HAND, "turn": 99},
+        "review": {"sources": "none"},
         "check": {"spec": "nobody"},
         "play": {},
         "resume": {"folder": "none"},

@@ -125,12 +125,14 @@ class TableScreen(Screen[None]):
 
     def on_click(self, event: events.Click) -> None:
         """Only a click that is meant: not a drag, another button, or the second of a double."""
+        if event.button > LEFT_BUTTON:
+            return
         (when, where), self._last_click = self._last_click, (event.time, event.screen_offset)
         is_near = event.screen_offset.get_distance_to(where) <= DOUBLE_CLICK_CELLS
         is_second = event.chain > 1 or (is_near and event.time - when < DOUBLE_CLICK_SECONDS)
         target = {key: event.style.meta.get(key) for key in ("key", "card", "row")}
         is_steady = all(self._pressed_on.get(key) == value for key, value in target.items())
-        if event.button <= LEFT_BUTTON and is_steady and not is_second:
+        if is_steady and not is_second:
             self.clicked(target)
 
     def clicked(self, target: Mapping[str, Any]) -> None:

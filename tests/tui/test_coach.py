@@ -6,6 +6,7 @@ import re
 import pytest
 
 import gin_sim
+from gin_sim.commands import reviewer
 from gin_sim.commands.advise import new_judge
 from gin_sim.match import Match
 from gin_sim.player import LoadedPlayer
@@ -102,7 +103,7 @@ def test_breaking_a_meld_is_a_mistake_and_a_toss_up_is_none(verdict):
 @pytest.mark.slow
 def test_an_opponent_too_slow_to_imagine_gets_a_stand_in(tmp_path, monkeypatch, wait_until):
     monkeypatch.setattr(coach, "ADVICE_SAMPLES", 50)
-    monkeypatch.setattr(coach, "MOST_SECONDS", 0)
+    monkeypatch.setattr(reviewer, "MOST_SECONDS", 0)
     rivals = [Opponent("simple", "simple")]
     record = SavedGame(rules=preset("eaai"), seed=5, objective="points", opponents=rivals)
     match = Match(record, tmp_path, [LoadedPlayer("simple")])

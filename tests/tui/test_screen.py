@@ -3,6 +3,7 @@
 import asyncio
 import functools
 import json
+import math
 import random
 import shutil
 import threading
@@ -11,10 +12,11 @@ from pathlib import Path
 
 import pytest
 from support import referee
+from textual.events import Click, MouseUp
 
 import gin_sim
 from gin_sim.simulator.job.rulebook import PRESETS, preset
-from gin_sim.tui import coach, replay_screen
+from gin_sim.tui import coach, replay_screen, table_screen
 from gin_sim.tui.app import GinApp
 from gin_sim.tui.play import Visit
 from scripts.screenshot import make_move, screen_lines, until
@@ -36,6 +38,11 @@ def drives(test):
 def no_coach(monkeypatch):
     """One that never gets anywhere, as in the first compile."""
     monkeypatch.setattr(coach, "_load_the_showdown", threading.Event().wait)
+
+
+@pytest.fixture(autouse=True)
+def quick_clicks_count(monkeypatch):
+    monkeypatch.setattr(table_screen, "DOUBLE_CLICK_SECONDS", 0)
 
 
 @asynccontextmanager
@@ -146,6 +153,44 @@ async def test_only_legal_moves_are_offered(no_coach):
 
 
 @drives
+async def test_no_move_is_made_by_a_double_click_a_drag_or_another_button(no_coach, monkeypatch):
+    monkeypatch.setattr(table_screen, "DOUBLE_CLICK_SECONDS", math.inf)
+    async with sitting(seed=5) as pilot:
+        moves, spot = pilot.table.match.record.moves, (22, 22)  # on Draw, and then on Discard
+        before = len(moves)
+        for button in 3, 1:
+            await pilot.click(offset=spot, button=button)
+            await until(pilot, lambda: not pilot.table.is_busy)
+            assert len(moves) == before + (button == 1)
+        assert pilot.app.screen.get_style_at(spot[0] - 1, 22).meta["key"] == "enter"
+        await pilot.click(offset=(spot[0] - 1, 22))
+        one, other = (place_of(pilot, card=card) for card in pilot.table._discards()[::10])
+        await pilot.mouse_down(offset=one)
+        await pilot._post_mouse_events([MouseUp, Click], offset=other)
+        await until(pilot, lambda: not pilot.table.is_busy)
+        assert len(moves) == before + 1
+
+
+@drives
+async def test_a_mistake_can_be_tried_again_before_its_answer_is_shown(monkeypatch):
+    monkeypatch.setattr(coach, "ADVICE_SAMPLES", 200)
+    async with sitting(seed=16) as pilot:
+        await press(pilot, "d")
+        melded = pilot.table.scene.holdings[pilot.table.match.you].melds[0][1]
+        await click(pilot, card=melded)
+        await until(pilot, lambda: not pilot.table.coach.unjudged())
+        (_, mistake), moves = pilot.table.coach.mistakes()[0], list(pilot.table.match.record.moves)
+        better = mistake.better.split()[1]
+        await pilot.press("r")
+        assert "Try again" in text(pilot) and "grade: " in text(pilot)
+        assert mistake.kind not in text(pilot) and "best" not in text(pilot)
+        await click(pilot, card=better)
+        await until(pilot, lambda: "Right: your second try" in text(pilot))
+        assert f": {mistake.kind}." in text(pilot) and "breaks up" in text(pilot)
+        assert pilot.table.match.record.moves == moves
+
+
+@drives
 async def test_you_can_quit_and_go_on_against_a_file_with_a_memory(no_coach, write, monkeypatch):
     write(
         "counts.py",
@@ -204,11 +249,14 @@ async def test_names_stay_text_and_fit_at_any_size(no_coach, monkeypatch):
 async def test_a_saved_game_opens_with_its_review(no_coach):
     shutil.copytree(SAVED, "game")
     async with sitting("game") as pilot:
-        assert "the game." in text(pilot)
+        # Under that release's club rules, each pair settles the difference of 421, 142 and 0.
+        for payment in "expert pays Dad 279.", "You pay Dad 421.", "You pay expert 142.":
+            assert payment in " ".join(line.plain for line in pilot.table.panel(9).lines)
         played = pilot.visit.result()
         await press(pilot, "r")
         assert f"{len(played['mistakes'])} mistakes in the game" in text(pilot)
         await click(pilot, row=1)
+        await pilot.press("a")
         second = played["mistakes"][1]
         assert f"Hand {second['hand']}" in text(pilot) and f"{second['worth']:.1%}" in text(pilot)
         await pilot.press("escape", "w")

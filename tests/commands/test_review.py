@@ -1,0 +1,150 @@
+"""`review` judges by what the player knew, adds up, and keeps names as text."""
+
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support.browser import in_a_browser, needs_a_browser
+from support.records import as_seen_by, record_of
+
+import gin_sim
+from gin_sim.commands import reviewer
+from gin_sim.simulator.methods.advice import grades
+from gin_sim.tui.play import Visit
+
+TESTS = Path(__file__).parents[1]
+NAME = "<img src=x onerror=alert(1)>[b]\x1b[2J張"
+BLUNDER = f"""
+    players {NAME}, Dad
+    Dad deals to {NAME}
+    {NAME} holds As 2s 3s 9h 9d 9c Jc Qc Kc 8d
+    {NAME} draws 4s, discards 9h
+    Dad takes 9h, discards 2c
+    """
+SOUND = """
+    players Me, Dad
+    Dad deals to Me
+    Me holds As 2s 3s 9h 9d 9c Jc Qc Kc 8d
+    Me draws 4s, discards 8d and goes gin
+    Me scores 60
+    """
+
+
+def test_the_hidden_cards_change_no_verdict(write):
+    text = record_of(
+        ["Me=random", "Dad=simple", "Ann=eaai"], rules="club", rule="target=30", seed=2
+    )
+    whole, seen = (
+        gin_sim.review(write("a.gin", each), samples=50) for each in (text, as_seen_by("Me", text))
+    )
+    assert whole == seen and len(whole["leaks"]) > 1
+    prices = [mistake["price"] for mistake in whole["mistakes"]]
+    assert prices == sorted(prices, reverse=True)
+    assert whole["cost"] == pytest.approx(sum(prices))
+    assert whole["cost"] == pytest.approx(sum(leak["cost"] for leak in whole["leaks"]))
+
+
+def test_throwing_gin_away_is_a_blunder_and_going_gin_is_faultless(write):
+    found = gin_sim.review(write("a.gin", BLUNDER), samples=100, objective="points")
+    (mistake,) = found["mistakes"]
+    assert (mistake["kind"], mistake["size"], found["grade"]) == (
+        "a missed gin",
+        "blunder",
+        "beginner",
+    )
+    assert (mistake["move"], mistake["better"]) == ("discard 9h", "discard 8d and go gin")
+    assert (mistake["game"], mistake["hand"], mistake["turn"], mistake["drawn"]) == (1, 1, 1, "4s")
+    found = gin_sim.review(write("b.gin", SOUND), samples=100)
+    assert (found["cost"], found["grade"], found["decisions"]) == (0, "master", 1)
+
+
+def test_a_folder_is_taken_in_the_order_of_its_numbers_and_one_player_is_judged(cli, write):
+    write("games/10.GIN", BLUNDER.replace(NAME, "me"))
+    write("games/9.gin.txt", SOUND)
+    write("games/._9.gin", "\0")
+    write("games/more/a.gin", SOUND.replace("Me", "Ann"))
+    assert "different players: me and Ann" in cli.refusal("review games")
+    found = cli.json("review games games/9.gin.txt --player ME --samples 50")
+    assert [game["cost"] > 0 for game in found["by_game"]] == [False, True]
+    assert found["cost"] == pytest.approx(found["mistakes"][0]["price"] / 2)
+    assert found["trend"]["verdict"] == "too few" and "'ME' is not one" in found["warnings"][0]
+    assert "The trend" in Path(found["report"]).read_text("utf-8")
+    assert "no move that Dad made with known" in cli.refusal("review games --player Dad")
+    assert "Did you mean 'simple'" in cli.refusal("review games/10.GIN --against simpel")
+
+
+def test_a_trend_is_named_only_when_it_is_clear():
+    chance, stakes = np.random.default_rng(1), np.full(12, 10.0)
+    verdicts = [
+        [grades.trend(chance.gamma(6, size / 6), stakes)["verdict"] for _ in range(200)]
+        for size in (np.ones(12), np.repeat([4.0, 1], 6), np.repeat([1, 4.0], 6))
+    ]
+    assert verdicts[0].count("unclear") >= 190
+    assert verdicts[1].count("better") > 180 and verdicts[2].count("worse") > 180
+
+
+def test_a_game_that_release_1_1_saved_is_reviewed_and_left_as_it_was(cli):
+    shutil.copytree(TESTS / "saved" / "play-1", "game")
+    found = cli.json("review game --samples 30 --no-save")
+    assert (found["player"], found["decisions"], found["report"]) == ("You", 39, None)
+    assert found["by_game"][0]["scores"] == {"You": 0, "Dad": 421, "expert": 142}
+    assert len(found["mistakes"]) > 10 and all(it["kind"] for it in found["mistakes"])
+    assert [path.name for path in Path("game").iterdir()] == ["game.json"]
+
+
+def test_play_and_review_give_the_same_verdicts_and_the_record_keeps_the_secrets(
+    wait_until, monkeypatch
+):
+    with Visit("master", seed=5, out="game") as visit:
+        match, coach = visit._sit_down()
+        for _ in range(3):
+            match.let_others_play(0)
+            match.answer(match.legal_moves()[-1])
+        match.let_others_play(0)
+        coach.wake()
+        wait_until(lambda: not coach.unjudged())
+    played, keys = visit.result(), ("move", "better", "price", "kind")
+    assert Path("game/game.gin").read_text().count("holds") == 1 and match.hand == 0
+    assert gin_sim.position(record="game/game.gin").hand == match.view().hand
+    afresh = gin_sim.review("game/game.gin")
+    monkeypatch.setattr(reviewer.Reviewer, "judge", None)  # so these are the saved verdicts
+    for found in afresh, gin_sim.review("game"):
+        told = [[[it[key] for key in keys] for it in each["mistakes"]] for each in (found, played)]
+        assert told[0] == told[1] != []
+        assert (found["grade"], found["cost"]) == (played["grade"], pytest.approx(played["cost"]))
+
+
+def test_names_stay_text_in_the_terminal(cli, write):
+    write("a.gin", BLUNDER)
+    printed = cli.text("review a.gin --samples 50")
+    assert r"[b]\x1b[2J張's grade" in printed and "\x1b" not in printed
+    write("a.gin", BLUNDER + f"{NAME} discards 8d")
+    assert r"\x1b[2J張 has not drawn" in cli.refusal("review a.gin")
+
+
+@pytest.mark.slow
+@needs_a_browser
+def test_the_page_fits_a_phone_and_hides_each_answer_until_asked(write):
+    text = BLUNDER + f"{NAME} takes 2c, discards Qc"
+    found = gin_sim.review(write("a.gin", text), samples=50, out="page")
+    script = """
+        const all = (what, within = document) => [...within.querySelectorAll(what)];
+        const link = all(".chart a").pop().getAttribute("href");
+        const worst = document.querySelector(link), cards = all(".hand .card", worst);
+        const before = worst.innerText;
+        worst.querySelector("summary").click();
+        return {
+            overflow: document.documentElement.scrollWidth - window.innerWidth,
+            fetched: window.performance.getEntriesByType("resource").length + all("img").length,
+            rows: new Set(cards.map(card => card.offsetTop)).size,
+            smallest: Math.min(...cards.map(card => card.offsetWidth)),
+            cards: cards.map(card => card.ariaLabel), before, after: worst.innerText,
+        };"""
+    worst = found["mistakes"][0]
+    for seen in in_a_browser(found["report"], script, 360, 1280):
+        assert seen["overflow"] <= 0 == seen["fetched"]
+        assert seen["rows"] == 1 and seen["smallest"] >= 22
+        assert sorted(seen["cards"]) == sorted(sum(worst["melds"], worst["unmelded"]))
+        assert worst["better"] in seen["after"] and worst["better"] not in seen["before"]
+        assert "<img src=x" in seen["before"]
