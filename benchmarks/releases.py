@@ -15,6 +15,7 @@ import click
 
 ROOT = Path(__file__).parents[1]
 LAST_RELEASE = "18f0c97"
+PARTS = ("tables", "environments", "start", "report", "first-run")
 # Two seconds or so each, as a job's first batches are small and would hide the speed of play.
 TABLES = {
     "simple:limit=5 simple simple": 75_000,
@@ -22,7 +23,7 @@ TABLES = {
     "greedy greedy greedy": 75_000,
     "eaai eaai eaai": 30_000,
     "expert expert expert": 12_000,
-    "master expert expert": 6_000,
+    "master master master": 3_000,
     "marjj marjj marjj": 6_000,
     "random random random": 1_500,
     "search search search": 6,
@@ -45,24 +46,48 @@ for line in sys.stdin:
     specs, games = json.loads(line)
     print(seconds(specs, games + 1) - seconds(specs, 1), flush=True)
 """
+# The same for a million random legal steps, by the clock. The agent's own time is left out.
+STEPPER = """
+import functools, json, sys, time, gymnasium, numpy as np
+chance, name = np.random.default_rng(1), "gin_sim.rl:GinRummy-v0"
+@functools.cache
+def started(games, workers):
+    env = gymnasium.make_vec(name, games, workers=workers) if games else gymnasium.make(name)
+    return env.unwrapped, [env.reset(seed=1)[0]]
+for line in sys.stdin:
+    games, workers = json.loads(line)
+    (env, last), spent, calls = started(games, workers), 0, 500 if games else 10_000
+    for _ in range(calls):
+        mask = last[0]["action_mask"]
+        action = np.argmax(chance.random(mask.shape, np.float32) * mask, axis=-1)
+        start = time.perf_counter()
+        last[0], _, terminated, truncated, _ = env.step(action)
+        if not games and (terminated or truncated):
+            last[0] = env.reset()[0]
+        spent += time.perf_counter() - start
+    print(1e6 * spent / calls / max(games, 1), flush=True)
+"""
 
 
 class Checkout:
     def __init__(self, folder: Path, scratch: Path) -> None:
         self._scratch, self._environment = scratch, os.environ | {"PYTHONPATH": str(folder)}
-        self._player = subprocess.Popen(
-            [sys.executable, "-c", PLAYER],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            text=True,
-            cwd=scratch,
-            env=self._environment,
-        )
+        self._programs: dict[str, subprocess.Popen[str]] = {}
 
-    def play(self, specs: str, games: int) -> float:
-        assert self._player.stdin and self._player.stdout
-        print(json.dumps([specs, games]), file=self._player.stdin, flush=True)
-        return float(self._player.stdout.readline())
+    def ask(self, program: str, *question: object) -> float:
+        if program not in self._programs:
+            self._programs[program] = subprocess.Popen(
+                [sys.executable, "-c", program],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                text=True,
+                cwd=self._scratch,
+                env=self._environment,
+            )
+        running = self._programs[program]
+        assert running.stdin and running.stdout
+        print(json.dumps(question), file=running.stdin, flush=True)
+        return float(running.stdout.readline())
 
     def report(self, games: int) -> float:
         """From the moment that the results are printed to the end of the command."""
@@ -104,10 +129,11 @@ def _time(label: str, new: Callable[[], float], old: Callable[[], float], rounds
 
 
 @click.command(help=__doc__)
-@click.argument("parts", nargs=-1, type=click.Choice(["tables", "start", "report", "first-run"]))
+@click.argument("parts", nargs=-1, type=click.Choice(PARTS))
+@click.option("--table", default="", help="Only the tables whose line-up begins so.")
 @click.option("--commit", default=LAST_RELEASE, show_default=True)
 @click.option("--rounds", default=9, show_default=True)
-def main(parts: tuple[str, ...], commit: str, rounds: int) -> None:
+def main(parts: tuple[str, ...], table: str, commit: str, rounds: int) -> None:
     with TemporaryDirectory() as name:
         earlier = Path(name, "earlier")
         subprocess.run(["git", "clone", "--quiet", "--no-checkout", ROOT, earlier], check=True)
@@ -118,7 +144,16 @@ def main(parts: tuple[str, ...], commit: str, rounds: int) -> None:
         new, old = Checkout(ROOT, Path(name)), Checkout(earlier, Path(name))
         click.echo(f"How many times as fast as {commit}: the median, and its quartiles")
         for specs, games in TABLES.items() if "tables" in parts or not parts else ():
-            _time(specs, partial(new.play, specs, games), partial(old.play, specs, games), rounds)
+            if specs.startswith(table):
+                ours, theirs = (partial(it.ask, PLAYER, specs, games) for it in (new, old))
+                _time(specs, ours, theirs, rounds)
+        if "environments" in parts or not parts:
+            single, one, two = (
+                partial(new.ask, STEPPER, *it) for it in ((0, 1), (1024, 1), (1024, 2))
+            )
+            _time("A single environment", single, partial(old.ask, STEPPER, 0, 1), rounds)
+            _time("1,024 games, to its single one", one, partial(old.ask, STEPPER, 0, 1), rounds)
+            _time("Two threads, to one of today's", two, one, rounds)
         for spec in ("simple", "mine.py") if "start" in parts or not parts else ():
             line = f"run {spec} simple simple --games 1000 --no-save"
             _time(

@@ -12,19 +12,14 @@ from rich.text import Text
 from gin_sim.reports.listing import Column, Listing, counts, names, words
 from gin_sim.reports.page import render
 from gin_sim.reports.terminal import WIDTH, print_listing
-from gin_sim.reports.wording import several
+from gin_sim.reports.wording import listed, several
 from gin_sim.simulator.notation import RANKS, SUIT_SYMBOLS, SUITS, one_line
 from gin_sim.simulator.stats.summaries import Row
 
 ONESELF = {"me", "you", "i"}
+ENOUGH_DECISIONS = 30
 WORST = 5  # mistakes that are shown first
-_GRADES = {
-    "master": "the level of the built-in master",
-    "expert": "the level of the built-in expert",
-    "intermediate": "the level of the built-in greedy",
-    "casual": "the level of the built-in simple",
-    "beginner": "below the built-in simple",
-}
+GRADES = ("beginner", "casual", "intermediate", "expert", "master")
 _TRENDS = {
     "better": "The play is getting better",
     "worse": "The play is getting worse",
@@ -49,7 +44,7 @@ def price(review: Row, mistake: Row) -> str:
 def finding(review: Row) -> str:
     games, mistakes, scale = review["games"], review["mistakes"], _scale(review)
     whose = "Your" if review["player"].casefold() in ONESELF else f"{one_line(review['player'])}'s"
-    graded = f"{whose} grade is {review['grade']}, which is {_GRADES[review['grade']]}."
+    graded = f"{whose} grade is {review['grade']}."
     moves = several(review["decisions"], "decision") + (f" of {games:,} games" if games > 1 else "")
     if not mistakes:
         return f"{graded} In {moves}, no move was clearly worse than the best."
@@ -66,6 +61,8 @@ def finding(review: Row) -> str:
 
 def trend(review: Row) -> str:
     found = review["trend"]
+    if review["decisions"] < ENOUGH_DECISIONS:
+        return "So few decisions show no trend, and make the grade little more than a guess."
     if found["verdict"] == "too few":
         few = "One game is" if review["games"] == 1 else f"{review['games']} games are"
         return f"{few} too few to show a trend, and the grade may be a step off."
@@ -73,6 +70,14 @@ def trend(review: Row) -> str:
         f"{_TRENDS[found['verdict']]}: the error rate was {found['earlier']:.1%} in the earlier "
         f"half of the games, and {found['later']:.1%} in the later."
     )
+
+
+def standing(game: Row) -> str:
+    """So that the reader can see that the record was understood."""
+    scores = ", ".join(f"{one_line(name)} {score}" for name, score in game["scores"].items())
+    hands = list(dict.fromkeys(str(each["hand"]) for each in game["chances"]))
+    stage = "Scores so far" if game["won"] is None else "Final scores, with bonuses"
+    return f"{stage}: {scores}. The moves judged are in hand{'s' if hands[1:] else ''} {listed(hands)}."
 
 
 def where(review: Row, mistake: Row) -> str:
@@ -108,7 +113,9 @@ def games(review: Row) -> Listing:
 
 def print_review(review: Row, console: Console) -> None:
     console.print(Text(finding(review), "bold"))
-    console.print(Text(trend(review)))
+    console.print(Text(f"The grades are {listed(GRADES)}. {trend(review)}"))
+    if review["games"] == 1:
+        console.print(Text(standing(review["by_game"][0])))
     for warning in review["warnings"]:
         console.print(Text(one_line(warning), "yellow"))
     for listing in filter(attrgetter("length"), (leaks(review), games(review))):
@@ -139,11 +146,12 @@ def page(review: Row) -> str:
         review=review,
         finding=finding(review),
         trend=trend(review),
-        grades=list(_GRADES)[::-1],
+        grades=GRADES,
         leaks=leaks(review),
         games=games(review),
         by_game=by_game,
         worst=review["mistakes"][:WORST],
+        standing=standing,
         unit=unit(review),
         price=partial(price, review),
         where=partial(where, review),

@@ -83,7 +83,7 @@ class RecordedGame:
         if self._hand.phase == Phase.OVER:
             problem = "The hand is over, so nobody is to move. Leave out its last lines."
         elif self._hidden(self._mover):
-            problem = f"It is {name}'s turn, and not all of {name}'s cards are known. Write on."
+            problem = f"It is {name}'s turn, whose cards are not all known. Add it, and ask again."
         elif self._hand.phase == Phase.DISCARD and self._size[self._mover] == HAND_SIZE:
             problem = f"{name} must draw from the stock. Write the card that was drawn."
         else:

@@ -18,13 +18,18 @@ __all__ = ["action", "env", "move", "observation"]
 with suppress(ImportError):  # whoever makes it has Gymnasium
     import gymnasium
 
-    gymnasium.register("GinRummy-v0", "gin_sim.rl.one_seat:OneSeat")
+    gymnasium.register(
+        "GinRummy-v0",
+        "gin_sim.rl.one_seat:OneSeat",
+        vector_entry_point="gin_sim.rl.many_seats:ManySeats",
+    )
 
 
 def env(
     rules: RulesSource | None = None,
     *,
     rule: RuleChanges | None = None,
+    reward: str = "wins",
     render_mode: str | None = None,
 ) -> "WholeTable":
     """A PettingZoo AEC environment, with an agent in each seat. An episode is a whole game.
@@ -32,6 +37,7 @@ def env(
     Args:
         rules: A preset's name, a TOML file, or a dict like such a file. The default is cutthroat.
         rule: Changes to those rules, such as `{"target": 1}` for games of one hand.
+        reward: `"wins"`, net `"points"` at the end of the game, or the points of `"hands"`.
         render_mode: `"ansi"` makes `render()` return the position as text.
 
     Example:
@@ -47,4 +53,4 @@ def env(
         raise BadInput(
             'The environments need PettingZoo. In gin-sim\'s folder, run: pip install ".[rl]"'
         ) from None
-    return WholeTable(rules, rule, render_mode)
+    return WholeTable(rules, rule, render_mode, reward)

@@ -11,6 +11,7 @@ from gin_sim.simulator.engine.state import GameState
 from gin_sim.simulator.engine.view import View
 from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.history.observations import (
+    ACTIONS,
     LEAVE,
     SIZE,
     Inputs,
@@ -28,8 +29,7 @@ class Observation(TypedDict):
 
 
 def observe_seat(games: list[GameState], seat: int) -> Observation:
-    """A seat that is not to move is shown the scores alone."""
-    numbers, mask = np.zeros(SIZE, np.float32), np.zeros(len(MOVES), np.int8)
+    numbers, mask = np.empty(SIZE, np.float32), np.empty(ACTIONS, np.int8)
     put_seat_of(numbers, mask, games, seat)
     return {"observation": numbers, "action_mask": mask}
 
@@ -40,7 +40,7 @@ def observation(view: View) -> Observation:
     Args:
         view: From `Game.view` or `position`, or as an uncompiled strategy is given it.
     """
-    numbers, mask = np.zeros(SIZE, np.float32), np.zeros(len(MOVES), np.int8)
+    numbers, mask = np.empty(SIZE, np.float32), np.empty(ACTIONS, np.int8)
     put_view_of(numbers, mask, as_array(view))
     return {"observation": numbers, "action_mask": mask}
 

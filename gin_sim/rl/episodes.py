@@ -8,14 +8,15 @@ from gymnasium import spaces
 
 from gin_sim.game import Game
 from gin_sim.player import LoadedPlayer
+from gin_sim.request.specs import Spec, listed
 from gin_sim.rl.encoding import MOVES, Observation, observe_seat
-from gin_sim.simulator.engine.bindings import MOST_MOVES, play_until
-from gin_sim.simulator.engine.view import Phase
-from gin_sim.simulator.errors import BadInput
-from gin_sim.simulator.history.observations import LEAVE, PLAY_ON, SIZE
+from gin_sim.simulator.engine.bindings import MOST_MOVES, Status, play_until
+from gin_sim.simulator.errors import BadInput, suggest
+from gin_sim.simulator.history.observations import SIZE, legal_actions
+from gin_sim.simulator.job.manifest import MOST_SEED, fill_seats
+from gin_sim.simulator.job.rulebook import RuleBook
+from gin_sim.simulator.methods.agents import Reward, final_reward, hand_balance
 from gin_sim.simulator.notation import card_name, spelled
-
-_NO = {Phase.OFFER: LEAVE, Phase.DRAW: LEAVE, Phase.KNOCK: PLAY_ON}  # and yes is the next action
 
 
 def observation_space() -> spaces.Dict:
@@ -31,6 +32,21 @@ def read_render_mode(mode: str | None) -> str | None:
     if mode not in (None, "ansi"):
         raise BadInput(f"There is no render_mode '{mode}'. Choose ansi, or leave it out.")
     return mode
+
+
+def read_reward(name: str) -> Reward:
+    names = [each.name.lower() for each in Reward]
+    if str(name).lower() not in names:
+        raise BadInput(f"There is no reward '{name}'. {suggest(str(name), names)}")
+    return Reward[name.upper()]
+
+
+def opponents(against: Spec | Sequence[Spec], rules: RuleBook) -> list[LoadedPlayer]:
+    return list(map(LoadedPlayer, fill_seats(listed(against), rules)))
+
+
+def drawn_seeds(random: np.random.Generator, how_many: int) -> list[int]:
+    return random.integers(MOST_SEED, size=how_many).tolist()
 
 
 class Episode(Game):
@@ -63,13 +79,8 @@ class Episode(Game):
 
     def act(self, action: int) -> bool:
         """Take the action if it is legal, and say whether it was."""
-        move = MOVES[action]
-        if action < LEAVE:
-            is_legal = self._phase is Phase.DISCARD and self._legal >> move & 1 == 1
-        else:
-            is_legal = action - move == _NO.get(self._phase)
-        if is_legal:
-            self._step(int(move))
+        if is_legal := legal_actions(int(self._phase), self._legal) >> action & 1 == 1:
+            self._step(int(MOVES[action]))
         return is_legal
 
     def play_until(self, seat: int) -> None:
@@ -80,11 +91,21 @@ class Episode(Game):
             self._moves += moves[:count].tolist()
             self._reach_decision(status)
 
-    def reward(self, seat: int) -> float:
-        """The winner gets 1, and the others share a loss of 1."""
-        if self.winner is None:
-            return 0.0
-        return 1.0 if seat == self.winner else -1 / (self._seats - 1)
+    def earned(self, seat: int, reward: Reward) -> float:
+        """All of the seat's rewards in this game so far."""
+        if reward is Reward.HANDS:
+            return float(self._balances[seat])
+        return 0.0 if self._legal else final_reward(self._game, seat, int(reward))
+
+    def _begin(self, number: int) -> None:
+        self._balances = [0] * self._seats  # of the points of hands
+        super()._begin(number)
+
+    def _next_hand(self) -> Status:
+        hand = self._hand
+        result = hand["winner"], hand["showdown"]["points"], hand["first"], hand["dealer"]
+        self._balances = [it + hand_balance(*result, at) for at, it in enumerate(self._balances)]
+        return super()._next_hand()
 
     def as_text(self) -> str:
         if self.over:

@@ -4,10 +4,11 @@ from typing import Any, ClassVar
 
 from pettingzoo import AECEnv
 
-from gin_sim.request.options import RuleChanges, RulesSource
+from gin_sim.request.options import RuleChanges, RulesSource, read_seed
 from gin_sim.rl import episodes
 from gin_sim.rl.encoding import Observation, read_action
 from gin_sim.simulator.errors import BadInput
+from gin_sim.simulator.methods.agents import Reward
 
 
 class WholeTable(AECEnv):
@@ -20,8 +21,13 @@ class WholeTable(AECEnv):
     }
 
     def __init__(
-        self, rules: RulesSource | None, rule: RuleChanges | None, render_mode: str | None
+        self,
+        rules: RulesSource | None,
+        rule: RuleChanges | None,
+        render_mode: str | None,
+        reward: str,
     ) -> None:
+        self._reward, self._is_seeded = episodes.read_reward(reward), False
         self.render_mode = episodes.read_render_mode(render_mode)
         self.game = episodes.Episode(rules, rule=rule)
         self.possible_agents = [f"player_{seat}" for seat in range(len(self.game.scores))]
@@ -38,7 +44,10 @@ class WholeTable(AECEnv):
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        self.game = self.game.next(seed)
+        if seed is None and not self._is_seeded:  # only now, so that copies of a new one differ
+            seed = read_seed(None)
+        self.game, self._is_seeded = self.game.next(seed), True
+        self._paid = [0.0] * len(self.possible_agents)
         self.agents = self.possible_agents.copy()
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -57,6 +66,7 @@ class WholeTable(AECEnv):
         if self.game.over:
             self._was_dead_step(action)
         elif self.game.act(read_action(action)):
+            self._cumulative_rewards[self.agent_selection] = 0.0
             self._select()
         else:
             legal = self.observe(self.agent_selection)["action_mask"].nonzero()[0].tolist()
@@ -65,12 +75,13 @@ class WholeTable(AECEnv):
             )
 
     def _select(self) -> None:
-        seat = self.game.seat
-        self.agent_selection = self.agents[seat or 0]
-        if seat is None:
-            ends = self.truncations if self.game.winner is None else self.terminations
+        game = self.game
+        self.agent_selection = self.agents[game.seat or 0]
+        if game.over or self._reward is Reward.HANDS:
+            ends = self.truncations if game.winner is None else self.terminations
             for seat, agent in enumerate(self.agents):
-                self.rewards[agent], ends[agent] = self.game.reward(seat), True
+                paid, self._paid[seat] = self._paid[seat], game.earned(seat, self._reward)
+                self.rewards[agent], ends[agent] = self._paid[seat] - paid, game.over
             self._accumulate_rewards()
 
     def render(self) -> str | None:

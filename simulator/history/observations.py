@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gin_sim.simulator.engine.cards import Card, bit, each, rank_of, suit_of
+from gin_sim.simulator.engine.cards import ONE_SUIT, Cards, bit, make_card
 from gin_sim.simulator.engine.rules import SEAT_SUM
 from gin_sim.simulator.engine.state import GameState
 from gin_sim.simulator.engine.step import show
@@ -21,23 +21,47 @@ _SETS = 12
 _PHASE = 52 * _SETS  # where each part of an observation begins
 _FIGURES = _PHASE + 4
 _SCORES = _FIGURES + 6
-SIZE = _SCORES + 3
+SIZE, ACTIONS = _SCORES + 3, KNOCK + 1
 Inputs = NDArray[np.float32]
 Mask = NDArray[np.int8]
 
 
 @inlined
-def _place(card: Card) -> int:
-    return 13 * suit_of(card) + rank_of(card)
-
-
-@compiled
 def _put_scores(numbers: Inputs, scores: Ints, seat: int, opponent: int, target: int) -> None:
     for at, player in enumerate((seat, opponent, SEAT_SUM - seat - opponent)):
         numbers[_SCORES + at] = min(1, scores[player % 3] / target)
 
 
-@compiled
+@inlined
+def _in_places(cards: Cards) -> int:
+    """A word with the bit of each card's place."""
+    word = 0
+    for suit in range(4):
+        word |= (cards >> 16 * suit & ONE_SUIT) << 13 * suit
+    return word
+
+
+@inlined
+def legal_actions(phase: Phase, discards: Cards) -> int:
+    """A word with a bit for each."""
+    if phase == Phase.DISCARD:
+        return _in_places(discards)
+    return 0b11 << (PLAY_ON if phase == Phase.KNOCK else LEAVE)
+
+
+@inlined
+def move_of(action: int) -> int:
+    return make_card(action % 13, action // 13) if action < LEAVE else action % 2
+
+
+@inlined
+def _put_bits(numbers: Any, start: int, word: int, length: int) -> None:
+    """With no branch, so that several are written at once."""
+    for at in range(length):
+        numbers[np.uint64(start + at)] = np.int32(word >> at) & np.int32(1)
+
+
+@inlined
 def _put_view(numbers: Inputs, mask: Mask, view: View) -> None:
     sets = (
         *(view.hand, bit(view.top_discard), bit(view.drawn), view.dead, view.unseen),
@@ -45,10 +69,9 @@ def _put_view(numbers: Inputs, mask: Mask, view: View) -> None:
         *(view.own_took, view.own_refused, view.own_threw),
     )
     for at, cards in enumerate(sets):
-        for card in each(cards):
-            numbers[52 * at + _place(card)] = 1
-    numbers[_PHASE + view.phase % 4] = 1
-    numbers[_FIGURES:_SCORES] = (
+        _put_bits(numbers, 52 * at, _in_places(cards), 52)
+    _put_bits(numbers, _PHASE, 1 << view.phase % 4, 4)
+    figures = (
         view.deadwood / 100,
         view.knock_limit / 10,
         view.turn / 50,
@@ -56,15 +79,11 @@ def _put_view(numbers: Inputs, mask: Mask, view: View) -> None:
         1.0 * (view.dealer == view.seat),
         view.multiplier - 1.0,
     )
+    for at, figure in enumerate(figures):
+        numbers[_FIGURES + at] = figure
     _put_scores(numbers, view.scores, view.seat, view.opponent, view.rules.target)
 
-    if view.phase == Phase.DISCARD:
-        for card in each(view.hand & ~bit(view.taken)):
-            mask[_place(card)] = 1
-    elif view.phase == Phase.KNOCK:
-        mask[PLAY_ON] = mask[KNOCK] = 1
-    else:
-        mask[LEAVE] = mask[TAKE] = 1
+    _put_bits(mask, 0, legal_actions(view.phase, view.hand & ~bit(view.taken)), ACTIONS)
 
 
 @compiled
@@ -73,11 +92,18 @@ def put_view_of(numbers: Inputs, mask: Mask, views: Any) -> None:
 
 
 @compiled
-def put_seat_of(numbers: Inputs, mask: Mask, games: list[GameState], seat: int) -> None:
-    game, hand = games[0], games[0].hand
+def put_seat(numbers: Inputs, mask: Mask, game: GameState, seat: int) -> None:
+    """A seat that is not to move is shown the scores alone."""
+    hand = game.hand
     if seat == hand.mover and hand.phase != Phase.OVER:
         show(game)
         _put_view(numbers, mask, game.seats[seat].player_view)
     else:
+        numbers[:], mask[:] = 0, 0
         opponent = hand.dealer if seat == hand.first else hand.first
         _put_scores(numbers, game.sheet.scores, seat, opponent, game.rules.target)
+
+
+@compiled
+def put_seat_of(numbers: Inputs, mask: Mask, games: list[GameState], seat: int) -> None:
+    put_seat(numbers, mask, games[0], seat)

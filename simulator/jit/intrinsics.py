@@ -45,6 +45,17 @@ wrapping_times = _on_words("mul")
 
 
 @intrinsic
+def fetch_add(typer: Any, counter: Any, amount: Any) -> Any:
+    """Add to an array's first int64, as one step among all threads, and give what it was."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        first = context.make_array(counter)(context, builder, args[0]).data
+        return builder.atomic_rmw("add", first, args[1], "seq_cst")
+
+    return types.int64(counter, types.int64), emit
+
+
+@intrinsic
 def opaque(typer: Any, word: Any) -> Any:
     """The word itself. The compiler cannot see that, so it learns nothing from a test of it."""
 

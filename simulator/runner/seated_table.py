@@ -45,11 +45,16 @@ def distinct_seatings(twins: tuple[int, ...]) -> Ints:
     return seatings
 
 
+def keys_of(seed: int) -> tuple[int, int]:
+    """Of the decks, and of the players' streams."""
+    return derived_seed(seed, "decks"), derived_seed(seed, "players")
+
+
 def new_setup(rules: RuleBook, seed: int, twins: tuple[int, ...]) -> Setup:
     """For independent games, with no players yet."""
     setup = blank(Setup)
     setup.rules, setup.games_per_block, setup.stretch = rules_record(rules), 1, 1
-    setup.deck_key, setup.player_key = derived_seed(seed, "decks"), derived_seed(seed, "players")
+    setup.deck_key, setup.player_key = keys_of(seed)
     setup.seatings[...], setup.who[:] = distinct_seatings(twins), range(MOST_PLAYERS)
     return setup
 

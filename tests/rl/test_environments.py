@@ -209,3 +209,86 @@ def test_an_opponent_that_compiles_to_other_play_plays_as_python(write):
         return env.game.transcript()["hands"]
 
     assert hands(write("mine.py", "def knock(view): return 2 ** -view.turn > 0")) == hands("simple")
+
+
+def make_many(games, mode="vector_entry_point", **how):
+    return gymnasium.make_vec("gin_sim.rl:GinRummy-v0", games, vectorization_mode=mode, **how)
+
+
+@pytest.mark.parametrize(
+    ("reward", "how"),
+    [
+        ("wins", {"rule": {"target": 1}}),
+        ("points", {"rules": "club", "rule": {"target": 30}, "against": ["simple", "random"]}),
+        ("hands", {"rule": {"target": 60}, "against": "eaai"}),
+    ],
+)
+def test_each_game_of_a_batch_is_that_of_a_single_environment(reward, how):
+    singles = make_many(40, "sync", reward=reward, **how)
+    batches = [make_many(40, reward=reward, workers=workers, **how) for workers in (1, 3)]
+    chance, (seen, _) = np.random.default_rng(1), singles.reset(seed=7)
+    assert same(seen, batches[0].reset(seed=7)[0])
+    assert same(seen, batches[1].reset(seed=list(range(7, 47)))[0])
+    paid, forfeits = set(), 0
+    for _ in range(120):
+        masks = batches[0].action_masks()
+        assert np.array_equal(masks, singles.call("action_masks"))
+        actions = np.argmax(chance.random(masks.shape) * (masks | (chance.random() < 0.02)), axis=1)
+        seen, *results, infos = singles.step(actions)
+        for batch in batches:
+            its_seen, *its_results, its_infos = batch.step(actions)
+            assert same(seen, its_seen) and all(map(np.array_equal, results, its_results))
+            np.testing.assert_equal(infos, its_infos)
+        paid, forfeits = paid | set(results[0]), forfeits + bool(infos)
+    assert forfeits and len(paid) > (2 if reward == "wins" else 10)
+    assert all(same(singles.reset()[0], batch.reset()[0]) for batch in batches[:1])
+
+
+@pytest.mark.parametrize("reward", ["points", "hands"])
+def test_rewards_add_up_to_the_points_of_the_game(reward):
+    (told,) = gin_sim.replay(["eaai"] * 3, seed=4, seating="cut")
+    expected = 3 * np.array(told["final_scores"]) - sum(told["final_scores"])
+    if reward == "hands":
+        expected = np.array(told["scores"])
+        for hand in filter(lambda hand: hand["points"], told["hands"]):
+            expected[hand["first"] + hand["dealer"] - hand["winner"]] -= hand["points"]
+    table, totals = gin_sim.env(reward=reward), np.zeros(3)
+    table.reset(seed=4)
+    for agent in table.agent_iter():
+        totals[int(agent[-1])] += table.last()[1]
+        table.step(None if table.game.over else choice(table.game))
+    env, total = make(against="eaai", reward=reward).unwrapped, 0
+    env.reset(seed=4)
+    while not env.game.over:
+        total += env.step(choice(env.game))[1]
+    assert list(totals) == list(expected) and total == expected[env.seat]
+
+
+def test_an_unseeded_environment_takes_its_cards_from_np_random():
+    def first_deals(env, generator=None):
+        if generator is not None:
+            env.np_random = np.random.default_rng(generator)
+        env.reset()
+        return env.game.seed
+
+    for env in make().unwrapped, gin_sim.env():
+        assert first_deals(pickle.loads(pickle.dumps(env))) != first_deals(copy.deepcopy(env))
+    env = make().unwrapped
+    assert first_deals(env, 1) == first_deals(env, 1) != first_deals(env, 2)
+    assert not same(*(make_many(4).reset()[0] for _ in range(2)))
+
+
+def test_a_batch_refuses_what_it_cannot_take_and_plays_on(write):
+    with pytest.raises(BadInput, match="from 1 to 65,536"):
+        make_many(10**6)
+    with pytest.raises(BadInput, match="Did you mean 'wins'"):
+        make_many(2, reward="win")
+    batch = make_many(2)
+    batch.reset(seed=1)
+    for actions, cause in ([1], "shape"), ([[1, 2]], "shape"), ([1.0, 2], "float"), ([0, -1], "-1"):
+        with pytest.raises(BadInput, match=cause):
+            batch.step(actions)
+    assert not batch.step(batch.action_masks().argmax(axis=1))[2].any()
+    write("bad.py", "def discard(view):\n    return 99\n")
+    with pytest.raises(gin_sim.JobFailed, match=r"(?s)bad\.py.*discarded 99"):
+        make_many(100, against="bad.py", workers=2).reset(seed=1)
