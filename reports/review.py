@@ -76,8 +76,9 @@ def standing(game: Row) -> str:
     """So that the reader can see that the record was understood."""
     scores = ", ".join(f"{one_line(name)} {score}" for name, score in game["scores"].items())
     hands = list(dict.fromkeys(str(each["hand"]) for each in game["chances"]))
+    judged = f"hands {listed(hands)}" if hands[1:] else f"hand {hands[0]}"
     stage = "Scores so far" if game["won"] is None else "Final scores, with bonuses"
-    return f"{stage}: {scores}. The moves judged are in hand{'s' if hands[1:] else ''} {listed(hands)}."
+    return f"{stage}: {scores}. The moves judged are in {judged}."
 
 
 def where(review: Row, mistake: Row) -> str:

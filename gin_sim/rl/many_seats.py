@@ -1,6 +1,7 @@
 """Gymnasium's vector environment: many games of `GinRummy-v0`, stepped by one compiled call."""
 
-from collections.abc import Sequence
+import weakref
+from collections.abc import Callable, Sequence
 from concurrent.futures import wait
 from functools import partial
 from typing import Any
@@ -16,8 +17,8 @@ from gin_sim.rl import episodes
 from gin_sim.rl.encoding import Observation, read_action
 from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.history.observations import ACTIONS, LEAVE
-from gin_sim.simulator.jit.records import Ints, layout
-from gin_sim.simulator.methods.agents import Slot, Step, new_step, step_batch
+from gin_sim.simulator.jit.records import Floats, Ints, layout
+from gin_sim.simulator.methods.agents import MASK, OBSERVATION, Slot, Thread, step_batch
 from gin_sim.simulator.notation import as_list, read_count
 from gin_sim.simulator.plugins.python_view import python_view
 from gin_sim.simulator.runner.questions import Question, guarded, moment_of, seat_deciding
@@ -51,7 +52,6 @@ class ManySeats(VectorEnv[Any, Any, Any]):
         reward: str = "wins",
         workers: int | None = None,
     ) -> None:
-        self._threads: Threads | None = None
         self.num_envs = games = read_count(str(num_envs), "num_envs", MOST_GAMES_A_BATCH)
         self._reward, book = episodes.read_reward(reward), fixed_rules(rules, rule)
         self._against = episodes.opponents(against, book)
@@ -66,9 +66,10 @@ class ManySeats(VectorEnv[Any, Any, Any]):
         setup = new_setup(book, 0, tuple(range(1 + len(self._against))))
         for at, player in enumerate(self._against, 1):
             setup.policies[at] = player.policy[0]
-        # Each thread has a setup, and a place for the number of the game that it is at.
-        self._own = [(np.array([setup]), np.zeros(16, np.int64)) for _ in range(threads)]
-        self._threads = Threads(threads - 1)
+        self._places: Any = np.zeros(threads, layout(Thread))
+        self._places["setup"], self._threads = setup, Threads(threads - 1)
+        self._may_stall = any(player.may_stall for player in self._against)
+        weakref.finalize(self, self._threads.close)
         self._slots: Any = np.zeros(games, layout(Slot))
         self._dealt_by: object = None  # the generator that the present runs of games belong to
         self._is_playing, self._masks = False, np.zeros((games, ACTIONS), np.int8)
@@ -106,9 +107,11 @@ class ManySeats(VectorEnv[Any, Any, Any]):
         chosen = given.astype(np.int64)
         if chosen.view(np.uint64).max() >= ACTIONS:
             read_action(given[np.argmax(chosen.view(np.uint64))].item())  # which refuses it
-        seen, (*_, rewards, terminated, truncated, illegal) = self._step(chosen)
-        infos = {"illegal_action": chosen * illegal, "_illegal_action": illegal}
-        return seen, rewards, terminated, truncated, infos if illegal.any() else {}
+        seen, rewards, (terminated, truncated, illegal) = self._step(chosen)
+        infos: dict[str, Any] = {}
+        if np.count_nonzero(illegal):
+            infos = {"illegal_action": chosen * illegal, "_illegal_action": illegal}
+        return seen, rewards, terminated, truncated, infos
 
     def action_masks(self) -> NDArray[np.bool_]:
         """The legal actions of each game. One that has ended takes any, and is offered one."""
@@ -116,37 +119,36 @@ class ManySeats(VectorEnv[Any, Any, Any]):
         masks[:, LEAVE] |= ~masks.any(axis=1)
         return masks
 
-    def _step(self, actions: Ints) -> tuple[Observation, Step]:
+    def _step(self, actions: Ints) -> tuple[Observation, Floats, NDArray[np.bool_]]:
         self._is_playing = False  # and so it stays, if a strategy fails
-        step, (taken, done) = new_step(self.num_envs), np.zeros((2, 16), np.int64)
-
-        def work(setup: Any, playing: Ints) -> bool:
-            shared = actions, int(self._reward), step, taken, done
-            stepping = partial(step_batch, self._slots, setup, *shared, playing)
-            if not any(player.may_stall for player in self._against):
-                return stepping()
-            question = partial(self._question, playing)
-            return guarded(stepping, question, lambda: moment_of(self._slots["game"][playing[0]]))
-
-        assert self._threads
-        others, is_done = [self._threads.submit(work, *own) for own in self._own[1:]], False
+        games, threads = self.num_envs, len(self._places)
+        observations, masks = np.empty(games, OBSERVATION), np.empty(games, MASK)
+        rewards, endings = np.empty(games), np.zeros((3, games), bool)
+        counts = np.zeros((threads + 1, 16), np.int64)  # a row to a cache line or two
+        filled = observations, masks, rewards, endings, counts, self._places
+        work: Callable[[int], bool] = partial(
+            step_batch, self._slots, actions, int(self._reward), *filled
+        )
+        work = partial(self._guarded, work) if self._may_stall else work
+        others, is_done = [self._threads.submit(work, own) for own in range(1, threads)], False
         try:
-            is_done = work(*self._own[0])
+            is_done = work(0)
         finally:
             if not is_done:
                 wait(others)
         for other in () if is_done else others:
             other.result()
-        self._is_playing, self._masks = True, step.masks["row"]
-        return {"observation": step.observations["row"], "action_mask": self._masks.copy()}, step
+        self._is_playing, self._masks = True, masks["row"]
+        seen = Observation(observation=observations["row"], action_mask=self._masks)
+        return seen, rewards, endings
 
-    def _question(self, playing: Ints) -> Question:
-        game = self._slots["game"][playing[0]]
-        seat = seat_deciding(game)
-        view = python_view(game["seats"]["player_view"][seat])
-        return self._against[game["sheet"]["players"][seat] - 1].question(view)
+    def _guarded(self, work: Callable[[int], bool], own: int) -> bool:
+        def game() -> Any:
+            return self._slots["game"][self._places["game"][own]]
 
-    def close_extras(self, **_: Any) -> None:
-        self._is_playing = False
-        if self._threads:
-            self._threads.close()
+        def question() -> Question:
+            seat = seat_deciding(game())
+            view = python_view(game()["seats"]["player_view"][seat])
+            return self._against[game()["sheet"]["players"][seat] - 1].question(view)
+
+        return guarded(partial(work, own), question, lambda: moment_of(game()))

@@ -10,46 +10,54 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-WIDTH = 128
+WIDTH, UNITS = 128, 16  # the numbers in a row, and the rows that `dots` takes
 CACHE_LINE = 64  # bytes. Rows that straddle two make play a fifth slower
 
 
 class _Vector(types.Type):
-    def __init__(self, item: Any) -> None:
-        self.item = item
-        super().__init__(f"vector of {item}")
+    def __init__(self, item: Any, width: int = WIDTH) -> None:
+        self.item, self.width = item, width
+        super().__init__(f"vector of {width} {item}")
 
 
 _SHORTS, _FLOATS = _Vector(types.int16), _Vector(types.float32)
+_LEVELS = _Vector(types.int32, UNITS)
 
 
 @register_model(_Vector)
 class _VectorModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: Any) -> None:
         super().__init__(
-            manager, kind, ir.VectorType(manager.lookup(kind.item).get_value_type(), WIDTH)
+            manager, kind, ir.VectorType(manager.lookup(kind.item).get_value_type(), kind.width)
         )
 
 
-def _row(context: Any, builder: Any, table: Any, args: Any) -> Any:
+def _row(context: Any, builder: Any, table: Any, args: Any, width: int = WIDTH) -> Any:
     rows = context.make_array(table)(context, builder, args[0]).data
-    pointer = context.get_value_type(_Vector(table.dtype)).as_pointer()
+    pointer = context.get_value_type(_Vector(table.dtype, width)).as_pointer()
     return builder.gep(builder.bitcast(rows, pointer), [args[1]])
 
 
-def _pick(builder: Any, vector: Any, places: Any) -> Any:
+def _pick(builder: Any, vector: Any, places: Any, then: Any = None) -> Any:
     mask = ir.Constant(ir.VectorType(ir.IntType(32), len(places)), list(places))
-    return builder.shuffle_vector(vector, vector, mask)
+    return builder.shuffle_vector(vector, then or vector, mask)
 
 
 def _spread(builder: Any, like: Any, number: Any) -> Any:
-    return _pick(builder, builder.insert_element(like, number, ir.IntType(32)(0)), [0] * WIDTH)
+    return _pick(
+        builder, builder.insert_element(like, number, ir.IntType(32)(0)), [0] * like.type.count
+    )
 
 
 def _wide_products(builder: Any, *shorts: Any) -> Any:
     return builder.mul(
         *(builder.sext(each, ir.VectorType(ir.IntType(32), WIDTH)) for each in shorts)
     )
+
+
+def _paired_products(builder: Any, *shorts: Any) -> Any:
+    whole = _wide_products(builder, *shorts)
+    return builder.add(*(_pick(builder, whole, range(odd, WIDTH, 2)) for odd in (0, 1)))
 
 
 def _call(builder: Any, name: str, result: Any, *args: Any) -> Any:
@@ -151,8 +159,7 @@ def dot(typer: Any, left: Any, right: Any) -> Any:
     """The sum of the products. For integers, the caller sees to it that this fits an int32."""
 
     def of_shorts(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        whole = _wide_products(builder, *args)
-        pairs = builder.add(*(_pick(builder, whole, range(odd, WIDTH, 2)) for odd in (0, 1)))
+        pairs = _paired_products(builder, *args)
         total = _call(builder, f"llvm.vector.reduce.add.v{WIDTH // 2}i32", ir.IntType(32), pairs)
         return builder.sext(total, ir.IntType(64))
 
@@ -165,6 +172,56 @@ def dot(typer: Any, left: Any, right: Any) -> Any:
     if left == _FLOATS:
         return types.float32(_FLOATS, _FLOATS), of_floats
     return types.int64(_SHORTS, _SHORTS), of_shorts
+
+
+@intrinsic
+def dots(typer: Any, vector: Any, table: Any, first: Any) -> Any:
+    """`dot` with each of UNITS rows of integers. Adding across them together saves most steps."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        def in_lanes(at: int) -> Any:
+            row = _row(context, builder, table, (args[1], builder.add(args[2], args[2].type(at))))
+            sums = _paired_products(builder, args[0], builder.load(row, align=1))
+            while (half := sums.type.count // 2) >= 8:
+                sums = builder.add(
+                    *(_pick(builder, sums, range(it, it + half)) for it in (0, half))
+                )
+            return sums
+
+        def folded(pair: Any, *halves: Any) -> Any:
+            return builder.add(*(_pick(builder, pair[0], half, pair[1]) for half in halves))
+
+        # Each step halves the vectors, in an order that x86 has instructions for.
+        vectors, evens = list(map(in_lanes, range(UNITS))), (0, 2, 8, 10, 4, 6, 12, 14)
+        neighbours = evens, [place + 1 for place in evens]
+        for halves in (
+            neighbours,
+            neighbours,
+            ((0, 1, 2, 3, 8, 9, 10, 11), (4, 5, 6, 7, 12, 13, 14, 15)),
+        ):
+            vectors = [folded(vectors[at : at + 2], *halves) for at in range(0, len(vectors), 2)]
+        return _pick(builder, vectors[0], range(UNITS), vectors[1])
+
+    return _LEVELS(_SHORTS, table, types.int64), emit
+
+
+@intrinsic
+def rectified_sum(typer: Any, levels: Any, shift: Any, biases: Any, weights: Any, row: Any) -> Any:
+    """The sum of `max((level >> shift) + bias, 0) * weight`, by one row of UNITS of each."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        ints, words = args[0].type, ir.VectorType(ir.IntType(64), UNITS)
+        bias, weight = (
+            builder.load(_row(context, builder, biases, (table, args[4]), UNITS), align=1)
+            for table in args[2:4]
+        )
+        level = builder.ashr(args[0], _spread(builder, *args[:2]))
+        level = builder.add(level, builder.sext(bias, ints))
+        level = builder.select(builder.icmp_signed(">", level, ints(None)), level, ints(None))
+        terms = builder.mul(builder.sext(level, words), builder.sext(weight, words))
+        return _call(builder, f"llvm.vector.reduce.add.v{UNITS}i64", ir.IntType(64), terms)
+
+    return types.int64(_LEVELS, types.int32, biases, weights, types.int64), emit
 
 
 def lined_up(weights: Any) -> Any:

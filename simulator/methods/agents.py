@@ -1,7 +1,7 @@
 """Games for learning agents: their rewards, and one step of a whole batch of them."""
 
 from enum import IntEnum
-from typing import Any, NamedTuple
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,8 @@ from gin_sim.simulator.history.observations import (
     ACTIONS,
     LEAVE,
     SIZE,
+    Inputs,
+    Mask,
     legal_actions,
     move_of,
     put_seat,
@@ -27,6 +29,11 @@ from gin_sim.simulator.jit.records import Floats, Ints, Record
 FORFEIT_IN_TARGETS = -10  # so that, in points too, an illegal action is worse than a loss
 SHARE = 16  # games that a thread takes at a time
 MOST_SPINS = 20_000  # in wait for another thread's last share, which is quicker than to sleep
+
+
+# Rows as records, since threads would otherwise queue to count their references to the arrays.
+OBSERVATION, MASK = np.dtype([("row", np.float32, SIZE)]), np.dtype([("row", np.int8, ACTIONS)])
+TERMINATED, TRUNCATED, ILLEGAL = range(3)  # the rows of a step's `endings`
 
 
 class Reward(IntEnum):
@@ -47,20 +54,10 @@ class Slot(Record):
     game: GameState
 
 
-class Step(NamedTuple):
-    """By game. The first two are arrays of records, which threads need not count references to."""
-
-    observations: Any
-    masks: Any
-    rewards: Floats
-    terminated: NDArray[np.bool_]
-    truncated: NDArray[np.bool_]
-    illegal: NDArray[np.bool_]
-
-
-def new_step(games: int) -> Step:
-    rows = (np.empty(games, [("row", *kind)]) for kind in ((np.float32, SIZE), (np.int8, ACTIONS)))
-    return Step(*rows, np.zeros(games), *np.zeros((3, games), bool))  # type: ignore[call-arg]
+class Thread(Record):
+    setup: Setup
+    game: int  # the one that it is at, for the message if a strategy fails
+    apart: Annotated[Ints, 8]  # from the next thread's cache line
 
 
 @inlined
@@ -122,46 +119,61 @@ def _begin(slot: Slot, setup: Setup) -> None:
             slot.seat = seat
 
 
+@inlined
+def _step(
+    slot: Slot, setup: Setup, action: int, reward: int, numbers: Inputs, mask: Mask
+) -> tuple[float, int]:
+    """The reward, and how the game ended, or -1."""
+    game, is_new = slot.game, slot.has_ended
+    is_legal = is_new or is_over(game.sheet) or _act(game, action)
+    if is_new:
+        _begin(slot, setup)
+    _let_others_play(slot)
+    put_seat(numbers, mask, game, slot.seat)
+    if is_new:  # the agent can lose while it sits out, and must have a step to be told
+        mask[LEAVE] |= is_over(game.sheet)
+        return 0.0, -1
+    earned = _final_reward(game, slot.seat, reward) + slot.unpaid * (reward == Reward.HANDS)
+    slot.unpaid, slot.has_ended = 0, is_over(game.sheet) or not is_legal
+    if not is_legal:
+        return forfeit(reward, game.rules.target), ILLEGAL
+    return (
+        earned,
+        TERMINATED if game.sheet.winner != NOBODY else TRUNCATED if slot.has_ended else -1,
+    )
+
+
 @compiled
 def step_batch(
     slots: list[Slot],
-    setups: list[Setup],
     actions: Ints,
     reward: int,
-    step: Step,
-    taken: Ints,
-    done: Ints,
-    playing: Ints,
+    observations: Any,
+    masks: Any,
+    rewards: Floats,
+    endings: NDArray[np.bool_],
+    counts: Ints,
+    threads: list[Thread],
+    own: int,
 ) -> bool:
-    """Take shares of the games until none is left, and say whether all have now been stepped.
+    """Step this thread's games, then help the others, and say whether all have now been stepped.
 
-    Every thread has its own `setups` and `playing`, where it notes the game that it is at.
+    `counts` has a row for the games that are taken from each thread's part, and one for those done.
     """
-    observations, masks, rewards, terminated, truncated, illegal = step
-    start = fetch_add(taken, SHARE)
-    while start < len(slots):
-        stop = min(start + SHARE, len(slots))
-        for at in range(start, stop):
-            playing[0], slot = at, slots[at]
-            game, is_new = slot.game, slot.has_ended
-            if is_new:
-                _begin(slot, setups[0])
-            elif not (is_over(game.sheet) or _act(game, actions[at])):
-                slot.has_ended = terminated[at] = illegal[at] = True
-                rewards[at] = forfeit(reward, game.rules.target)
-            _let_others_play(slot)
-            put_seat(observations[at].row, masks[at].row, game, slot.seat)
-            if is_new:  # the agent can lose while it sits out, and must have a step to be told
-                masks[at].row[LEAVE] |= is_over(game.sheet)
-            elif not illegal[at]:
-                rewards[at] = _final_reward(game, slot.seat, reward)
-                rewards[at] += slot.unpaid * (reward == Reward.HANDS)
-                slot.unpaid, slot.has_ended = 0, is_over(game.sheet)
-                terminated[at] = game.sheet.winner != NOBODY
-                truncated[at] = slot.has_ended and not terminated[at]
-        fetch_add(done, stop - start)
-        start = fetch_add(taken, SHARE)
-    spins = 0
-    while fetch_add(done, 0) < len(slots) and spins < MOST_SPINS:
+    thread, size, done, spins = threads[own], -(-len(slots) // len(threads)), 0, 0
+    for turn in range(len(threads)):
+        part = (own + turn) % len(threads)  # its own first, which its core's cache may still hold
+        stop = min((part + 1) * size, len(slots))
+        start = part * size + fetch_add(counts[part], SHARE)
+        while start < stop:
+            for at in range(start, min(start + SHARE, stop)):
+                thread.game, done = at, done + 1
+                seen = observations[at].row, masks[at].row
+                rewards[at], ending = _step(slots[at], thread.setup, actions[at], reward, *seen)
+                if ending >= 0:
+                    endings[ending, at], endings[TERMINATED, at] = True, ending != TRUNCATED
+            start = part * size + fetch_add(counts[part], SHARE)
+    fetch_add(counts[-1], done)
+    while own == 0 and fetch_add(counts[-1], 0) < len(slots) and spins < MOST_SPINS:
         spins += 1
     return spins < MOST_SPINS

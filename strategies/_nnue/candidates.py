@@ -22,15 +22,15 @@ from gin_sim.simulator.engine.view import Phase, View
 from gin_sim.simulator.jit.decorators import compiled, inlined
 from gin_sim.simulator.jit.intrinsics import scratch
 from gin_sim.simulator.jit.records import Record
-from gin_sim.strategies._nnue.features import Kind, describe_option, describe_setting
-from gin_sim.strategies._nnue.network import (
-    Features,
-    Head,
-    Network,
-    first_sums,
-    value,
-    with_features,
+from gin_sim.simulator.jit.vectors import load, store
+from gin_sim.strategies._nnue.features import (
+    Kind,
+    describe_option,
+    describe_setting,
+    note_cards,
+    scratch_card_notes,
 )
+from gin_sim.strategies._nnue.network import Head, Network, scratch_sums, value
 from gin_sim.strategies._nnue.tells import beside, outs, read_opponent, up_to_value, with_an_out
 
 MOST_OPTIONS = HAND_SIZE + 3  # a blind draw, every discard, and a knock
@@ -44,12 +44,10 @@ class Candidate(Record):
     kept: Cards
     thrown: Card
     value: int
-    features: Features
 
 
 class Candidates(Record):
     count: int
-    setting: Features
     each: Annotated[list[Candidate], MOST_OPTIONS]
 
 
@@ -147,20 +145,30 @@ def head_for(option: Candidate) -> int:
 
 
 @compiled
-def weigh(options: Candidates, network: Network, view: View) -> int:
-    """Give each option its value, and return the place of the best."""
-    reading = read_opponent(view)
-    options.setting.count = best = 0
-    describe_setting(options.setting, view, reading)
-    setting = first_sums(network, options.setting)
-    for at in range(options.count):
+def _weigh(options: Candidates, network: Network, view: View, any_take_will_do: bool) -> int:
+    reading, sums, notes = read_opponent(view), scratch_sums(), scratch_card_notes()
+    note_cards(notes, view, reading)
+    store(sums.row, 0, load(network.first_bias, 0))
+    describe_setting((network, sums), view, reading)
+    setting, best = load(sums.row, 0), options.count - 1
+    for at in range(options.count - 1, -1, -1):  # so that a blind draw comes first
         option = options.each[at]
-        features, option.features.count = option.features, 0
-        describe_option(features, view, reading, option.kind, option.kept, option.thrown)
-        option.value = value(network, head_for(option), with_features(network, setting, features))
-        if option.value > options.each[best].value:
+        store(sums.row, 0, setting)
+        describe_option(
+            (network, sums), view, reading, notes, option.kind, option.kept, option.thrown
+        )
+        option.value = value(network, head_for(option), load(sums.row, 0))
+        if option.value >= options.each[best].value:
             best = at
+        if any_take_will_do and options.each[best].kind != Kind.BLIND:
+            break
     return best
+
+
+@inlined
+def weigh(options: Candidates, network: Network, view: View) -> int:
+    """Give each option its value, and return the place of the best: the first, among equals."""
+    return _weigh(options, network, view, False)
 
 
 @inlined
@@ -179,7 +187,7 @@ def limit_now(view: View, limit: int, until: int) -> int:
 def best_move(network: Network, view: View, limit: int, until: int) -> int:
     options = scratch_options()
     list_options(options, view, limit_now(view, limit, until))
-    best = weigh(options, network, view) if options.count > 1 else 0
+    best = _weigh(options, network, view, view.phase <= Phase.DRAW) if options.count > 1 else 0
     return move_for(options.each[best], view.phase)
 
 

@@ -1,18 +1,22 @@
 """Describe a position to the network. rows.py says what each feature means."""
 
 from enum import IntEnum
+from typing import Annotated
 
 import numpy as np
 
 from gin_sim.simulator.engine.cards import (
     ACES,
     DECK,
+    NO_CARD,
     Card,
     Cards,
     bit,
     count,
     each,
+    has,
     same_ranks,
+    turn_suits,
     value_of,
 )
 from gin_sim.simulator.engine.melds import (
@@ -20,12 +24,15 @@ from gin_sim.simulator.engine.melds import (
     deadwood_after_runs,
     discard_and_deadwood,
     in_runs,
+    meldable,
 )
 from gin_sim.simulator.engine.rules import MOST_PLAYERS, MOST_TURNS, SEAT_SUM, STOCK_FLOOR, Tie
 from gin_sim.simulator.engine.view import Phase, View
-from gin_sim.simulator.jit.decorators import compiled, inlined
+from gin_sim.simulator.jit.decorators import inlined
+from gin_sim.simulator.jit.intrinsics import scratch
+from gin_sim.simulator.jit.records import Ints, Record, Shorts
 from gin_sim.strategies._nnue import rows
-from gin_sim.strategies._nnue.network import Features, add_feature
+from gin_sim.strategies._nnue.network import Sink, add_feature
 from gin_sim.strategies._nnue.rows import CHANCES, PIPS, STAGES, VALUES, Bands
 from gin_sim.strategies._nnue.tells import (
     FITS,
@@ -60,13 +67,19 @@ def band(bands: Bands, number: int) -> int:
 
 
 @inlined
+def _small_band(bands: Bands, number: int) -> int:
+    """`band`, with no test, for a number that is from 0 to under SMALL."""
+    return int(bands[number & rows.SMALL - 1])
+
+
+@inlined
 def _to_go(view: View, seat: int, more: int) -> int:
     points = view.rules.target - view.scores[seat % MOST_PLAYERS]
     return band(rows.TO_GO_OF, more + ((points + 1) // 2 if view.multiplier == 2 else points))
 
 
 @inlined
-def _describe_game(features: Features, view: View) -> None:
+def _describe_game(features: Sink, view: View) -> None:
     rules, three = view.rules, int(view.rules.players == 3)
     add_feature(features, rows.UNDERCUT_BONUS + band(rows.BONUS_OF, rules.undercut_bonus))
     if band(rows.BONUS_OF, rules.gin_bonus) != band(rows.BONUS_OF, USUAL_GIN_BONUS):
@@ -75,34 +88,38 @@ def _describe_game(features: Features, view: View) -> None:
     for switch, is_on in enumerate(switches):
         if is_on:
             add_feature(features, rows.SWITCHES + switch)
-    add_feature(features, rows.LIMIT + view.knock_limit)
+    add_feature(features, rows.LIMIT + max(0, min(view.knock_limit, 10)))
     add_feature(features, rows.MY_TO_GO + three * rows.TO_GOS + _to_go(view, view.seat, 0))
     add_feature(features, rows.ITS_TO_GO + three * rows.TO_GOS + _to_go(view, view.opponent, 0))
     if three:
         add_feature(
             features, rows.RESTING_TO_GO + _to_go(view, SEAT_SUM - view.seat - view.opponent, 0)
         )
-    add_feature(features, rows.TURN + 2 * (min(view.turn, 16) - 1) + (view.dealer == view.seat))
+    add_feature(
+        features, rows.TURN + 2 * max(0, min(view.turn, 16) - 1) + (view.dealer == view.seat)
+    )
 
 
 @inlined
-def _related(cards: Cards, card: Card) -> int:
-    alone = bit(card)
-    return int(cards & ~alone & (same_ranks(alone) | beside(alone) | alone << 2 | alone >> 2) != 0)
+def _kin(cards: Cards) -> Cards:
+    """The cards that could share a meld of three with another among these."""
+    suits = turn_suits(cards, 1) | turn_suits(cards, 2) | turn_suits(cards, 3)
+    return (suits | beside(cards) | cards << 2 | cards >> 2) & DECK
 
 
 @inlined
-def _describe_opponent(features: Features, view: View, reading: Tells) -> None:
+def _describe_opponent(features: Sink, view: View, reading: Tells) -> None:
     stage, threw = band(rows.STAGE_OF, view.turn), view.opponent_threw
     looked = dearest = just_took = 0
+    related = threw & _kin(threw)
     for number in range(min(view.move_count, MOST_TURNS) - 1, -1, -1):
         move = view.moves[number]
         if move.seat != view.opponent or move.discard < 0:
             continue
         pips = value_of(move.discard) - 1
         if looked == 0:
-            just_took, related = int(move.taken >= 0), _related(threw, move.discard)
-            add_feature(features, rows.LAST_THROWN + 2 * (stage * VALUES + pips) + related)
+            just_took, has_kin = int(move.taken >= 0), has(_kin(threw), move.discard)
+            add_feature(features, rows.LAST_THROWN + 2 * (stage * VALUES + pips) + has_kin)
         elif looked == 1:
             add_feature(features, rows.THROWN_BEFORE + stage * VALUES + pips)
         looked, dearest = looked + 1, max(dearest, pips)
@@ -113,10 +130,7 @@ def _describe_opponent(features: Features, view: View, reading: Tells) -> None:
     add_feature(features, rows.HOLDS + 2 * (5 * stage + min(count(reading.holds), 4)) + just_took)
     for card in each(reading.holds):
         add_feature(features, rows.HELD + 2 * (value_of(card) - 1) + (reading.can_meld >> card & 1))
-    pairs = 0
-    for card in each(threw):
-        pairs += _related(threw, card)
-    add_feature(features, rows.RELATED_THROWN + 6 * stage + min(pairs // 2, 5))
+    add_feature(features, rows.RELATED_THROWN + 6 * stage + min(count(related) // 2, 5))
     add_feature(features, rows.LOW_THROWN + 5 * stage + min(count(threw & up_to_value(5)), 4))
     lowest = 0
     for pips in range(1, 6):
@@ -127,8 +141,8 @@ def _describe_opponent(features: Features, view: View, reading: Tells) -> None:
     add_feature(features, rows.MIDDLING_UNSEEN + count(possible & up_to_value(4) & ~up_to_value(2)))
 
 
-@compiled
-def describe_setting(features: Features, view: View, reading: Tells) -> None:
+@inlined
+def describe_setting(features: Sink, view: View, reading: Tells) -> None:
     """Add what all the options of a decision have in common."""
     _describe_game(features, view)
     _describe_opponent(features, view, reading)
@@ -160,29 +174,27 @@ OWN_PATTERN_OF = _own_patterns()
 
 
 @inlined
-def _their_card(reading: Tells, card: Card, place: int) -> int:
+def _their_card(reading: Tells, there: Cards) -> int:
     """Gone, shunned, unseen but unlikely, unseen, or likely to be held."""
-    there = bit(card + place - 2)
-    if there & (reading.holds | reading.needed):
-        return 4
-    if there & reading.unseen:
-        return 2 if there & reading.thrown_ranks else 3
-    return int(there & reading.shunned != 0)
+    unseen = (there & reading.unseen != 0) * (3 - (there & reading.thrown_ranks != 0))
+    held = 4 * (there & (reading.holds | reading.needed) != 0)
+    return max(held, unseen, int(there & reading.shunned != 0))
 
 
 @inlined
-def _their_side(reading: Tells, card: Card, near: int, far: int) -> int:
-    first = _their_card(reading, card, near)
-    return first if first < 2 else 5 * first - 8 + _their_card(reading, card, far)
+def _their_side(reading: Tells, near: Cards, far: Cards) -> int:
+    first = _their_card(reading, near)
+    return first + (first >= 2) * (4 * first - 8 + _their_card(reading, far))
 
 
 @inlined
-def _describe_thrown(features: Features, reading: Tells, stage: int, card: Card) -> None:
+def _describe_thrown(features: Sink, reading: Tells, stage: int, card: Card) -> None:
     mates, pips = ACES << (card & 15) & ~(1 << card), value_of(card) - 1
     shunned = (mates & reading.shunned != 0) + (reading.thrown_ranks >> card & 1)
     held, unseen = min(count(mates & reading.holds), 2), count(mates & reading.unseen)
     add_feature(features, rows.THROWN_SET + 2 * (3 * (4 * held + unseen) + shunned) + (stage > 1))
-    below, above = _their_side(reading, card, 1, 0), _their_side(reading, card, 3, 4)
+    below = _their_side(reading, bit(card - 1), bit(card - 2))
+    above = _their_side(reading, bit(card + 1), bit(card + 2))
     add_feature(features, rows.THROWN_RUN + _mirrored(below, above))
     danger = MELDS * fit(reading, card) + likely_melds(reading, card)
     add_feature(features, rows.THROWN_DANGER + FITS * MELDS * stage + danger)
@@ -192,33 +204,79 @@ def _describe_thrown(features: Features, reading: Tells, stage: int, card: Card)
     add_feature(features, rows.THROWN_VALUE + stage * VALUES + pips)
 
 
+class CardNotes(Record):
+    """By card, what all the options of a decision share: for the eleven cards, and their outs."""
+
+    eleven: Cards
+    feeds: Annotated[Shorts, 64]  # of the eleven: a row
+    set_mates: Annotated[Shorts, 64]  # a row, less what depends on the cards kept
+    thrown_after: Annotated[Ints, 64]  # the outs after which it would be the best discard
+    keen: Annotated[Shorts, 64]  # of the outs: the opponent's interest
+    reach: Annotated[Shorts, 64]
+    out_is: Annotated[Shorts, 64]
+    least: Annotated[Shorts, 64]  # the deadwood of the eleven with it, after one discard
+    after: Annotated[Shorts, 64]  # the same, for the ten that the latest option keeps
+
+
+scratch_card_notes = scratch(CardNotes)
+
+
 @inlined
-def _describe_loose(features: Features, reading: Tells, loose: Cards, melds: Cards) -> int:
+def note_cards(notes: CardNotes, view: View, reading: Tells) -> None:
+    eleven = notes.eleven = view.hand | bit(view.top_discard)
+    for card in each(eleven):
+        mates, pips = ACES << (card & 15) & ~(1 << card), value_of(card) - 1
+        danger = MELDS * fit(reading, card) + likely_melds(reading, card)
+        notes.feeds[card], notes.thrown_after[card] = rows.FEEDS + FITS * MELDS * pips + danger, 0
+        notes.set_mates[card] = rows.SET_MATES + 16 * pips + count(mates & reading.unseen)
+    for card in each(outs(eleven) & reading.unseen):
+        keen = notes.keen[card] = interest(reading, card)
+        notes.reach[card] = REACH[keen]
+        notes.out_is[card] = rows.OUT_IS + 6 * (INTERESTS * (value_of(card) - 1) + keen)
+        thrown, notes.least[card] = discard_and_deadwood(eleven | 1 << card, NO_CARD)
+        notes.thrown_after[thrown & 63] |= 1 << card
+
+
+@inlined
+def _describe_loose(
+    features: Sink, reading: Tells, notes: CardNotes, loose: Cards, melds: Cards
+) -> int:
     """Gives the value of the dearest."""
     dearest = 0
     for card in each(loose):
         mates, pips = ACES << (card & 15) & ~(1 << card), value_of(card) - 1
         owned = 2 * (mates & loose != 0) + (mates & melds != 0)
-        add_feature(
-            features, rows.SET_MATES + 16 * pips + 4 * owned + count(mates & reading.unseen)
-        )
+        add_feature(features, notes.set_mates[card] + 4 * owned)
         row = _around(reading.unseen | melds, card) | _around(loose | melds, card) << 5
         add_feature(features, rows.RUN_MATES + pips // 2 * rows.OWN_PATTERNS + OWN_PATTERN_OF[row])
-        danger = MELDS * fit(reading, card) + likely_melds(reading, card)
-        add_feature(features, rows.FEEDS + FITS * MELDS * pips + danger)
+        add_feature(features, notes.feeds[card])
         dearest = max(dearest, pips + 1)
     lone = loose & ~with_an_out(loose, reading.unseen)
     safe = loose & ~(reading.may_fit | reading.in_one)
     add_feature(features, rows.LONE_CARDS + 6 * min(count(lone), 6) + min(count(safe), 5))
-    add_feature(features, rows.LONE_PIPS + band(rows.PIPS_OF, deadwood_after_runs(lone)))
+    add_feature(features, rows.LONE_PIPS + _small_band(rows.PIPS_OF, deadwood_after_runs(lone)))
     return dearest
 
 
 @inlined
+def _deadwood_after(notes: CardNotes, kept: Cards, live: Cards) -> None:
+    """For each out. A card that has no part in any meld only takes its own pips away."""
+    gone = notes.eleven ^ kept
+    card = count(gone - 1) & 63
+    near = _kin(gone) | notes.thrown_after[card]
+    pips = value_of(card)
+    for at in range(64):
+        notes.after[at] = notes.least[at] - pips
+    for out in each(live & near if gone & ~meldable(notes.eleven) else live):
+        notes.after[out] = discard_and_deadwood(kept | 1 << out, NO_CARD)[1]
+
+
+@inlined
 def _describe_outs(
-    features: Features,
+    features: Sink,
     view: View,
     reading: Tells,
+    notes: CardNotes,
     blind: int,
     kept: Cards,
     thrown: Cards,
@@ -232,13 +290,15 @@ def _describe_outs(
     chances = promise = to_gin = 0
     # A low card can bring the hand within the limit without melding.
     to_knock = 4 * count(reading.unseen & ~live & up_to_value(view.knock_limit - now + dearest))
+    _deadwood_after(notes, kept, live)
     for card in each(live):
-        then, keen = discard_and_deadwood(kept | 1 << card, -1)[1], interest(reading, card)
-        add_feature(features, rows.OUT_LEAVES + INTERESTS * band(rows.PIPS_OF, then) + keen)
-        add_feature(features, rows.OUT_DROPS + INTERESTS * band(rows.DROP_OF, now - then) + keen)
+        then, keen, reach = notes.after[card], notes.keen[card], notes.reach[card]
+        add_feature(features, rows.OUT_LEAVES + INTERESTS * _small_band(rows.PIPS_OF, then) + keen)
+        add_feature(
+            features, rows.OUT_DROPS + INTERESTS * _small_band(rows.DROP_OF, now - then) + keen
+        )
         shown = 3 * (lengthening >> card & 1) + max(baited >> card & 1, 2 * (exposed >> card & 1))
-        add_feature(features, rows.OUT_IS + 6 * (INTERESTS * (value_of(card) - 1) + keen) + shown)
-        reach = REACH[keen]
+        add_feature(features, notes.out_is[card] + shown)
         chances, promise = chances + reach, promise + reach * (now - then)
         to_knock += reach * (then <= view.knock_limit)
         to_gin += reach * (then == 0)
@@ -248,7 +308,7 @@ def _describe_outs(
     add_feature(
         features, rows.PROMISE + blind * rows.PROMISES + band(rows.PROMISE_OF, promise // 2)
     )
-    add_feature(features, rows.LESS_DEAREST + band(rows.PIPS_OF, now - dearest))
+    add_feature(features, rows.LESS_DEAREST + _small_band(rows.PIPS_OF, now - dearest))
 
 
 @inlined
@@ -259,7 +319,7 @@ def _taken(view: View) -> Cards:
 
 @inlined
 def _describe_showdown(
-    features: Features, reading: Tells, kind: int, loose: Cards, openings: Cards, now: int
+    features: Sink, reading: Tells, kind: int, loose: Cards, openings: Cards, now: int
 ) -> None:
     """What could be laid off, either way."""
     knocks = int(kind == Kind.KNOCK)
@@ -268,16 +328,22 @@ def _describe_showdown(
         pips = knocks * VALUES + value_of(card) - 1
         add_feature(features, rows.OPENING + (INTERESTS + 1) * pips + keen)
     for sure, fitting in enumerate((reading.may_fit, reading.should_fit)):
-        left = band(rows.PIPS_OF, now - deadwood_after_runs(loose & fitting))
+        left = _small_band(rows.PIPS_OF, now - deadwood_after_runs(loose & fitting))
         add_feature(features, rows.AFTER_LAYOFFS + (2 * kind + sure) * PIPS + left)
     for card in each(loose * knocks):
         place = FITS * (value_of(card) - 1) + fit(reading, card)
         add_feature(features, rows.KNOCK_CARD + 3 * place + min(likely_melds(reading, card), 2))
 
 
-@compiled
+@inlined
 def describe_option(
-    features: Features, view: View, reading: Tells, kind: int, kept: Cards, thrown: Card
+    features: Sink,
+    view: View,
+    reading: Tells,
+    notes: CardNotes,
+    kind: int,
+    kept: Cards,
+    thrown: Card,
 ) -> None:
     """Add the features of keeping these ten cards."""
     sets = best_sets(kept)
@@ -286,7 +352,7 @@ def describe_option(
     lengthening = (same_ranks(sets) | beside(runs)) & DECK
     openings = lengthening & (reading.unseen | reading.holds)
     add_feature(features, rows.STOCK + kind * rows.STOCKS + band(rows.STOCK_OF, view.stock_size))
-    add_feature(features, rows.DEADWOOD + kind * PIPS + band(rows.PIPS_OF, now))
+    add_feature(features, rows.DEADWOOD + kind * PIPS + _small_band(rows.PIPS_OF, now))
     add_feature(
         features, rows.WITHIN_LIMIT + 2 * (kind * STAGES + stage) + (now <= view.knock_limit)
     )
@@ -300,8 +366,10 @@ def describe_option(
 
     blind, known = int(kind == Kind.BLIND), kept & _taken(view)
     add_feature(features, rows.TO_LOSE + _to_go(view, view.opponent, 10 - now))
-    dearest = _describe_loose(features, reading, loose, sets | runs)
-    _describe_outs(features, view, reading, blind, kept, bit(thrown), lengthening, now, dearest)
+    dearest = _describe_loose(features, reading, notes, loose, sets | runs)
+    _describe_outs(
+        features, view, reading, notes, blind, kept, bit(thrown), lengthening, now, dearest
+    )
     add_feature(features, rows.KNOWN + 2 * min(count(known), 3) + (known & loose != 0))
     if not blind:
         _describe_thrown(features, reading, stage, thrown)

@@ -11,16 +11,26 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gin_sim.simulator.jit.decorators import inlined
+from gin_sim.simulator.jit.extending import overload, types
 from gin_sim.simulator.jit.intrinsics import scratch
-from gin_sim.simulator.jit.records import Ints, Record
-from gin_sim.simulator.jit.vectors import WIDTH, clipped, dot, load, plus, products
+from gin_sim.simulator.jit.records import Ints, Record, Shorts
+from gin_sim.simulator.jit.vectors import (
+    UNITS,
+    WIDTH,
+    clipped,
+    dots,
+    load,
+    plus,
+    products,
+    rectified_sum,
+    store,
+)
 from gin_sim.strategies._nnue.rows import ROWS
 
 SCALE_BITS = 10
 SCALE = 1 << SCALE_BITS  # a weight of 1
 ONE = SCALE * SCALE  # a value of 1
 MOST = 4 * SCALE - 1  # for a unit of the first layer, and a weight of the second
-UNITS = 16
 MOST_FEATURES = 156  # a setting has at most 30, and an option at most 120
 
 
@@ -66,24 +76,39 @@ class Features(Record):
 scratch_features = scratch(Features)
 
 
-@inlined
-def add_feature(features: Features, row: int) -> None:
-    """Add a feature. Its row is out of range only if a strategy has overwritten its view."""
-    at = features.count
-    features.rows[np.uint64(at)] = min(np.uint64(row), np.uint64(ROWS - 1))
-    features.count = at + 1
+class RunningSums(Record):
+    row: Annotated[Shorts, 1, WIDTH]
 
 
-@inlined
-def with_features(network: Network, sums: Sums, features: Features) -> Sums:
-    for at in range(features.count):
-        sums = plus(sums, load(network.first, features.rows[at]))
-    return sums
+scratch_sums = scratch(RunningSums)
+# Where features go: to `Features` for a lesson, or in play straight into the first layer's sums.
+Sink = Any
+
+
+def add_feature(sink: Sink, row: int) -> None:
+    """For compiled code. The row must be in range, even if a strategy has overwritten its view."""
+    raise NotImplementedError
+
+
+@overload(add_feature, jit_options={"forceinline": True})
+def _add_feature(sink: Any, row: Any) -> Any:
+    def to_list(sink: Any, row: Any) -> None:
+        sink.rows[np.uint64(sink.count)] = row
+        sink.count += 1
+
+    def to_sums(sink: Any, row: Any) -> None:
+        network, sums = sink
+        store(sums.row, 0, plus(load(sums.row, 0), load(network.first, row)))
+
+    return to_list if isinstance(sink, types.Record) else to_sums
 
 
 @inlined
 def first_sums(network: Network, features: Features) -> Sums:
-    return with_features(network, load(network.first_bias, 0), features)
+    sums = load(network.first_bias, 0)
+    for at in range(features.count):
+        sums = plus(sums, load(network.first, features.rows[at]))
+    return sums
 
 
 @inlined
@@ -92,8 +117,6 @@ def value(network: Network, head: int, sums: Sums) -> int:
     raised = clipped(sums, MOST)
     doubled = plus(raised, raised)
     active = products(plus(doubled, doubled), plus(doubled, doubled))  # in units of 2 / SCALE
-    total = network.last_bias[head] * SCALE
-    for unit in range(head * UNITS, (head + 1) * UNITS):
-        level = dot(active, load(network.second, unit)) >> SCALE_BITS - 1
-        total += max(level + network.second_bias[unit], 0) * network.last[unit]
-    return total
+    levels = dots(active, network.second, head * UNITS)
+    total = rectified_sum(levels, SCALE_BITS - 1, network.second_bias, network.last, head)
+    return total + network.last_bias[head] * SCALE

@@ -24,12 +24,13 @@ class Tables:
 
 
 _table = Tables()
+SMALL = 128  # every table of bands is at least this long, and no hand has as many pips
 
 Bands = Annotated[NDArray[np.uint8], "the band of each number; the last has all greater ones"]
 
 
 def _bands(*starts: int) -> Bands:
-    return np.searchsorted(starts, np.arange(starts[-1] + 1), "right").astype(np.uint8)
+    return np.searchsorted(starts, np.arange(max(starts[-1] + 1, SMALL)), "right").astype(np.uint8)
 
 
 STAGE_OF = _bands(3, 5, 7, 10)  # of a hand, by my turn

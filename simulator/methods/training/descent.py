@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from gin_sim.simulator.jit.decorators import compiled, inlined
 from gin_sim.simulator.jit.vectors import (
     CACHE_LINE,
+    UNITS,
     clipped,
     dot,
     load,
@@ -26,7 +27,6 @@ from gin_sim.strategies._nnue.network import (
     MOST,
     NETWORK,
     SCALE,
-    UNITS,
     Head,
     Network,
     Weights,

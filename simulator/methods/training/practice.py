@@ -15,7 +15,7 @@ from gin_sim.simulator.engine.scoresheet import is_over
 from gin_sim.simulator.engine.showdown import Showdown, show_down
 from gin_sim.simulator.engine.state import GameState
 from gin_sim.simulator.engine.step import choose_move, make_move, mover_and_rival, next_hand, show
-from gin_sim.simulator.engine.view import Phase
+from gin_sim.simulator.engine.view import Phase, View
 from gin_sim.simulator.jit.decorators import compiled, inlined
 from gin_sim.simulator.jit.intrinsics import scratch
 from gin_sim.simulator.jit.records import Ints, Record
@@ -28,7 +28,13 @@ from gin_sim.strategies._nnue.candidates import (
     scratch_options,
     weigh,
 )
-from gin_sim.strategies._nnue.features import Kind
+from gin_sim.strategies._nnue.features import (
+    Kind,
+    describe_option,
+    describe_setting,
+    note_cards,
+    scratch_card_notes,
+)
 from gin_sim.strategies._nnue.network import (
     MOST_FEATURES,
     ONE,
@@ -46,6 +52,7 @@ from gin_sim.strategies._nnue.stakes import (
     stakes_for,
     worth_after,
 )
+from gin_sim.strategies._nnue.tells import read_opponent
 
 BLOCK_HANDS = 250
 TRACE = 0.3  # the share of a lesson that comes from beyond the next decision
@@ -98,29 +105,23 @@ def _random_below(notes: Notes, bound: int) -> int:
 
 
 @inlined
-def _add_features(lesson: Any, features: Features) -> None:
-    known = lesson.count
-    for at in range(features.count):
-        lesson.rows[known + at] = features.rows[at]
-    lesson.count = known + features.count
-
-
-@inlined
 def _add_lesson(lessons: Lessons, notes: Notes, head: int, features: Features, target: int) -> int:
     lesson = lessons[notes.lessons]
-    lesson.head, lesson.count, lesson.target = head, 0, target / ONE
-    _add_features(lesson, features)
+    lesson.head, lesson.count, lesson.target = head, features.count, target / ONE
+    for at in range(features.count):
+        lesson.rows[at] = features.rows[at]
     notes.lessons += 1
     return notes.lessons - 1
 
 
 @compiled
-def _teach(
-    lessons: Lessons, notes: Notes, options: Candidates, option: Candidate, target: int
-) -> int:
-    place = _add_lesson(lessons, notes, head_for(option), options.setting, target)
-    _add_features(lessons[place], option.features)
-    return place
+def _teach(lessons: Lessons, notes: Notes, view: View, option: Candidate, target: int) -> int:
+    features, reading = scratch_features(), read_opponent(view)
+    features.count, cards = 0, scratch_card_notes()
+    note_cards(cards, view, reading)
+    describe_setting(features, view, reading)
+    describe_option(features, view, reading, cards, option.kind, option.kept, option.thrown)
+    return _add_lesson(lessons, notes, head_for(option), features, target)
 
 
 @inlined
@@ -160,9 +161,9 @@ def _decide(
 
     if not is_draw and options.each[0].kind == Kind.KNOCK:  # made or not, its result is known
         result = _value_of_knock(network, game, stakes, options.each[0])
-        _teach(lessons, notes, options, options.each[0], result)
+        _teach(lessons, notes, view, options.each[0], result)
     if option.kind == (Kind.BLIND if is_draw else Kind.WAIT):
-        step.lesson = _teach(lessons, notes, options, option, 0)
+        step.lesson = _teach(lessons, notes, view, option, 0)
     # A card taken leads to the same options again, as a discard.
     notes.steps += not is_draw or option.kind == Kind.BLIND or step.explored
     make_option(game, option)

@@ -3,9 +3,10 @@
 import numpy as np
 import pytest
 
+from gin_sim.simulator.jit.vectors import UNITS
 from gin_sim.simulator.methods.training import descent
 from gin_sim.simulator.methods.training.practice import LESSON
-from gin_sim.strategies._nnue.network import MOST, SCALE, UNITS, Head
+from gin_sim.strategies._nnue.network import MOST, SCALE, Head
 from gin_sim.strategies._nnue.rows import ROWS
 
 RATE, NUDGE, TOP = 0.05, 1e-6, MOST / SCALE
