@@ -23,13 +23,7 @@ from gin_sim.simulator.jit.decorators import compiled, inlined
 from gin_sim.simulator.jit.intrinsics import scratch
 from gin_sim.simulator.jit.records import Record
 from gin_sim.simulator.jit.vectors import load, store
-from gin_sim.strategies._nnue.features import (
-    Kind,
-    describe_option,
-    describe_setting,
-    note_cards,
-    scratch_card_notes,
-)
+from gin_sim.strategies._nnue.features import Kind, describe_option, describe_setting
 from gin_sim.strategies._nnue.network import Head, Network, scratch_sums, value
 from gin_sim.strategies._nnue.tells import beside, outs, read_opponent, up_to_value, with_an_out
 
@@ -146,17 +140,14 @@ def head_for(option: Candidate) -> int:
 
 @compiled
 def _weigh(options: Candidates, network: Network, view: View, any_take_will_do: bool) -> int:
-    reading, sums, notes = read_opponent(view), scratch_sums(), scratch_card_notes()
-    note_cards(notes, view, reading)
+    reading, sums = read_opponent(view), scratch_sums()
     store(sums.row, 0, load(network.first_bias, 0))
     describe_setting((network, sums), view, reading)
     setting, best = load(sums.row, 0), options.count - 1
     for at in range(options.count - 1, -1, -1):  # so that a blind draw comes first
         option = options.each[at]
         store(sums.row, 0, setting)
-        describe_option(
-            (network, sums), view, reading, notes, option.kind, option.kept, option.thrown
-        )
+        describe_option((network, sums), view, reading, option.kind, option.kept, option.thrown)
         option.value = value(network, head_for(option), load(sums.row, 0))
         if option.value >= options.each[best].value:
             best = at

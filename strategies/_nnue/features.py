@@ -1,14 +1,12 @@
 """Describe a position to the network. rows.py says what each feature means."""
 
 from enum import IntEnum
-from typing import Annotated
 
 import numpy as np
 
 from gin_sim.simulator.engine.cards import (
     ACES,
     DECK,
-    NO_CARD,
     Card,
     Cards,
     bit,
@@ -24,13 +22,10 @@ from gin_sim.simulator.engine.melds import (
     deadwood_after_runs,
     discard_and_deadwood,
     in_runs,
-    meldable,
 )
 from gin_sim.simulator.engine.rules import MOST_PLAYERS, MOST_TURNS, SEAT_SUM, STOCK_FLOOR, Tie
 from gin_sim.simulator.engine.view import Phase, View
 from gin_sim.simulator.jit.decorators import inlined
-from gin_sim.simulator.jit.intrinsics import scratch
-from gin_sim.simulator.jit.records import Ints, Record, Shorts
 from gin_sim.strategies._nnue import rows
 from gin_sim.strategies._nnue.network import Sink, add_feature
 from gin_sim.strategies._nnue.rows import CHANCES, PIPS, STAGES, VALUES, Bands
@@ -204,52 +199,20 @@ def _describe_thrown(features: Sink, reading: Tells, stage: int, card: Card) -> 
     add_feature(features, rows.THROWN_VALUE + stage * VALUES + pips)
 
 
-class CardNotes(Record):
-    """By card, what all the options of a decision share: for the eleven cards, and their outs."""
-
-    eleven: Cards
-    feeds: Annotated[Shorts, 64]  # of the eleven: a row
-    set_mates: Annotated[Shorts, 64]  # a row, less what depends on the cards kept
-    thrown_after: Annotated[Ints, 64]  # the outs after which it would be the best discard
-    keen: Annotated[Shorts, 64]  # of the outs: the opponent's interest
-    reach: Annotated[Shorts, 64]
-    out_is: Annotated[Shorts, 64]
-    least: Annotated[Shorts, 64]  # the deadwood of the eleven with it, after one discard
-    after: Annotated[Shorts, 64]  # the same, for the ten that the latest option keeps
-
-
-scratch_card_notes = scratch(CardNotes)
-
-
 @inlined
-def note_cards(notes: CardNotes, view: View, reading: Tells) -> None:
-    eleven = notes.eleven = view.hand | bit(view.top_discard)
-    for card in each(eleven):
-        mates, pips = ACES << (card & 15) & ~(1 << card), value_of(card) - 1
-        danger = MELDS * fit(reading, card) + likely_melds(reading, card)
-        notes.feeds[card], notes.thrown_after[card] = rows.FEEDS + FITS * MELDS * pips + danger, 0
-        notes.set_mates[card] = rows.SET_MATES + 16 * pips + count(mates & reading.unseen)
-    for card in each(outs(eleven) & reading.unseen):
-        keen = notes.keen[card] = interest(reading, card)
-        notes.reach[card] = REACH[keen]
-        notes.out_is[card] = rows.OUT_IS + 6 * (INTERESTS * (value_of(card) - 1) + keen)
-        thrown, notes.least[card] = discard_and_deadwood(eleven | 1 << card, NO_CARD)
-        notes.thrown_after[thrown & 63] |= 1 << card
-
-
-@inlined
-def _describe_loose(
-    features: Sink, reading: Tells, notes: CardNotes, loose: Cards, melds: Cards
-) -> int:
+def _describe_loose(features: Sink, reading: Tells, loose: Cards, melds: Cards) -> int:
     """Gives the value of the dearest."""
     dearest = 0
     for card in each(loose):
         mates, pips = ACES << (card & 15) & ~(1 << card), value_of(card) - 1
         owned = 2 * (mates & loose != 0) + (mates & melds != 0)
-        add_feature(features, notes.set_mates[card] + 4 * owned)
+        add_feature(
+            features, rows.SET_MATES + 16 * pips + 4 * owned + count(mates & reading.unseen)
+        )
         row = _around(reading.unseen | melds, card) | _around(loose | melds, card) << 5
         add_feature(features, rows.RUN_MATES + pips // 2 * rows.OWN_PATTERNS + OWN_PATTERN_OF[row])
-        add_feature(features, notes.feeds[card])
+        danger = MELDS * fit(reading, card) + likely_melds(reading, card)
+        add_feature(features, rows.FEEDS + FITS * MELDS * pips + danger)
         dearest = max(dearest, pips + 1)
     lone = loose & ~with_an_out(loose, reading.unseen)
     safe = loose & ~(reading.may_fit | reading.in_one)
@@ -259,24 +222,10 @@ def _describe_loose(
 
 
 @inlined
-def _deadwood_after(notes: CardNotes, kept: Cards, live: Cards) -> None:
-    """For each out. A card that has no part in any meld only takes its own pips away."""
-    gone = notes.eleven ^ kept
-    card = count(gone - 1) & 63
-    near = _kin(gone) | notes.thrown_after[card]
-    pips = value_of(card)
-    for at in range(64):
-        notes.after[at] = notes.least[at] - pips
-    for out in each(live & near if gone & ~meldable(notes.eleven) else live):
-        notes.after[out] = discard_and_deadwood(kept | 1 << out, NO_CARD)[1]
-
-
-@inlined
 def _describe_outs(
     features: Sink,
     view: View,
     reading: Tells,
-    notes: CardNotes,
     blind: int,
     kept: Cards,
     thrown: Cards,
@@ -290,15 +239,15 @@ def _describe_outs(
     chances = promise = to_gin = 0
     # A low card can bring the hand within the limit without melding.
     to_knock = 4 * count(reading.unseen & ~live & up_to_value(view.knock_limit - now + dearest))
-    _deadwood_after(notes, kept, live)
     for card in each(live):
-        then, keen, reach = notes.after[card], notes.keen[card], notes.reach[card]
+        then, keen = discard_and_deadwood(kept | 1 << card, -1)[1], interest(reading, card)
         add_feature(features, rows.OUT_LEAVES + INTERESTS * _small_band(rows.PIPS_OF, then) + keen)
         add_feature(
             features, rows.OUT_DROPS + INTERESTS * _small_band(rows.DROP_OF, now - then) + keen
         )
         shown = 3 * (lengthening >> card & 1) + max(baited >> card & 1, 2 * (exposed >> card & 1))
-        add_feature(features, notes.out_is[card] + shown)
+        add_feature(features, rows.OUT_IS + 6 * (INTERESTS * (value_of(card) - 1) + keen) + shown)
+        reach = REACH[keen]
         chances, promise = chances + reach, promise + reach * (now - then)
         to_knock += reach * (then <= view.knock_limit)
         to_gin += reach * (then == 0)
@@ -340,7 +289,6 @@ def describe_option(
     features: Sink,
     view: View,
     reading: Tells,
-    notes: CardNotes,
     kind: int,
     kept: Cards,
     thrown: Card,
@@ -366,10 +314,8 @@ def describe_option(
 
     blind, known = int(kind == Kind.BLIND), kept & _taken(view)
     add_feature(features, rows.TO_LOSE + _to_go(view, view.opponent, 10 - now))
-    dearest = _describe_loose(features, reading, notes, loose, sets | runs)
-    _describe_outs(
-        features, view, reading, notes, blind, kept, bit(thrown), lengthening, now, dearest
-    )
+    dearest = _describe_loose(features, reading, loose, sets | runs)
+    _describe_outs(features, view, reading, blind, kept, bit(thrown), lengthening, now, dearest)
     add_feature(features, rows.KNOWN + 2 * min(count(known), 3) + (known & loose != 0))
     if not blind:
         _describe_thrown(features, reading, stage, thrown)

@@ -28,13 +28,7 @@ from gin_sim.strategies._nnue.candidates import (
     scratch_options,
     weigh,
 )
-from gin_sim.strategies._nnue.features import (
-    Kind,
-    describe_option,
-    describe_setting,
-    note_cards,
-    scratch_card_notes,
-)
+from gin_sim.strategies._nnue.features import Kind, describe_option, describe_setting
 from gin_sim.strategies._nnue.network import (
     MOST_FEATURES,
     ONE,
@@ -117,10 +111,9 @@ def _add_lesson(lessons: Lessons, notes: Notes, head: int, features: Features, t
 @compiled
 def _teach(lessons: Lessons, notes: Notes, view: View, option: Candidate, target: int) -> int:
     features, reading = scratch_features(), read_opponent(view)
-    features.count, cards = 0, scratch_card_notes()
-    note_cards(cards, view, reading)
+    features.count = 0
     describe_setting(features, view, reading)
-    describe_option(features, view, reading, cards, option.kind, option.kept, option.thrown)
+    describe_option(features, view, reading, option.kind, option.kept, option.thrown)
     return _add_lesson(lessons, notes, head_for(option), features, target)
 
 
