@@ -8,17 +8,16 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cache
 from typing import Any, TypeVar
 
 import matplotlib.style
-from matplotlib import font_manager
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from pandas import DataFrame
 
+from gin_sim.reports import fonts
 from gin_sim.reports.layout import ChartEntry
 from gin_sim.reports.study import Study
 
@@ -62,7 +61,7 @@ _SETTINGS = threading.RLock()  # matplotlib's are shared by all threads
 @contextmanager
 def own_style() -> Iterator[None]:
     """Ours, whatever the user's own settings are."""
-    with _SETTINGS, matplotlib.style.context(["default", STYLE]):
+    with _SETTINGS, matplotlib.style.context(["default", STYLE, {"font.family": fonts.FAMILIES}]):
         yield
 
 
@@ -89,23 +88,12 @@ class Chart(Figure):
             super().savefig(*arguments, **keywords)
 
 
-@cache
-def _advance(letter: str, weight: str) -> float | None:
-    """The letter's width in ems, if the font has it."""
-    font = font_manager.get_font(font_manager.findfont(font_manager.FontProperties(weight=weight)))
-    if not font.get_char_index(ord(letter)):
-        return None
-    font.set_size(100, 72)
-    return font.load_char(ord(letter)).linearHoriAdvance / 2**16 / 100
-
-
 def _inches(line: str, size: float, weight: str = "normal") -> float:
-    return sum(_advance(letter, weight) or 0 for letter in line) * size / 72 * SLACK
+    return sum(fonts.advance(letter, weight) for letter in line) * size / 72 * SLACK
 
 
 def fitted(text: str, inches: float, size: float = TEXT, weight: str = "normal") -> str:
-    """The text in lines of at most this width, with letters that the font lacks spelled out."""
-    text = re.sub(r"[^ -~]", lambda m: m[0] if _advance(m[0], weight) else ascii(m[0])[1:-1], text)
+    """The text in lines of at most this width."""
 
     def pieces(word: str, breaks: Sequence[str]) -> list[str]:
         if not breaks or _inches(word.rstrip(), size, weight) <= inches:
@@ -113,7 +101,7 @@ def fitted(text: str, inches: float, size: float = TEXT, weight: str = "normal")
         return [bit for part in re.split(breaks[0], word) for bit in pieces(part, breaks[1:])]
 
     lines = [""]
-    for piece in pieces(text, BREAKS):
+    for piece in pieces(fonts.drawable(text), BREAKS):
         if _inches((lines[-1] + piece).rstrip(), size, weight) > inches:
             lines.append("")
         lines[-1] += piece
@@ -189,6 +177,8 @@ def new_chart(
 
 
 def draw(study: Study, entry: ChartEntry, tables: Mapping[str, DataFrame]) -> Chart:
+    with _SETTINGS:  # the fonts must be found before any text is made
+        fonts.drawable(" ".join([study.command, *(player.name for player in study.job.players)]))
     with own_style():
         return entry.draw(study, *(tables[name] for name in entry.tables))
 

@@ -16,6 +16,7 @@ class ChartEntry(NamedTuple):
     topic: str
     draw: Callable[..., Any]
     tables: tuple[str, ...]
+    is_detail: bool = False  # which the page keeps a click away
 
 
 class Layout(NamedTuple):

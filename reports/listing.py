@@ -27,6 +27,11 @@ class Listing(NamedTuple):
     def length(self) -> int:
         return len(self.columns[0].cells) if self.columns else 0
 
+    @property
+    def wording(self) -> str:
+        """All its words but for the cells."""
+        return " ".join([self.title, *(column.heading for column in self.columns), self.note])
+
     def lines(self, most: int) -> list[tuple[str, ...]]:
         return list(zip(*(column.cells[:most] for column in self.columns), strict=True))
 

@@ -41,7 +41,7 @@ def rows_of(table: DataFrame) -> list[Row]:
 
 def par_key(study: Study, objective: Objective | None = None) -> dict[str, Any]:
     par = study.par_in_words(objective or study.objective)
-    return {f"par, {par}": key(**PAR)} if par else {}
+    return {f"par (an even share), {par}": key(**PAR)} if par else {}
 
 
 def par_line(draw: Callable[..., object], study: Study, objective: Objective) -> None:

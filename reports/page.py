@@ -2,14 +2,16 @@
 
 import base64
 from collections.abc import Mapping, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from gin_sim.reports.findings import finding, remarks
-from gin_sim.reports.layout import MOST_LINES_AT_A_GLANCE, Layout
+from gin_sim.reports.layout import MOST_LINES_AT_A_GLANCE, ChartEntry, Layout
 from gin_sim.reports.listing import Listing
 from gin_sim.reports.study import Study
+from gin_sim.reports.terms import Terms
 from gin_sim.simulator.job.manifest import spec
 from gin_sim.simulator.job.rulebook import OPTIONS
 from gin_sim.simulator.notation import one_line, written
@@ -30,10 +32,9 @@ def render(template: str, **values: object) -> str:
 
 
 class Picture(NamedTuple):
-    topic: str
+    entry: ChartEntry
     png: bytes
     description: str
-    tables: Sequence[str]
 
     @property
     def address(self) -> str:
@@ -66,15 +67,21 @@ def report(
     """Each table follows the first chart drawn from it, and those with no chart come last."""
     waiting = {name: listing for name, listing in listings.items() if listing.length}
     sections = [
-        (picture, [(name, waiting.pop(name)) for name in picture.tables if name in waiting])
+        (picture, [(name, waiting.pop(name)) for name in picture.entry.tables if name in waiting])
         for picture in pictures
     ]
+    details = (section for section in sections if section[0].entry.is_detail)
     return render(
         "report.html",
         study=study,
         finding=finding(study, layout),
         remarks=[*remarks(study, layout), *filter(None, [layout.advice(study)])],
-        sections=[*sections, (None, list(waiting.items()))],
+        leading=[it for it in sections if not it[0].entry.is_detail],
+        details=[
+            (topic, list(its)) for topic, its in groupby(details, lambda it: it[0].entry.topic)
+        ],
+        loose=list(waiting.items()),
+        terms=Terms(),
         most=MOST_LINES,
         rules=_rules(study),
         strategies=_strategies(study),

@@ -12,6 +12,7 @@ from rich.text import Text
 from gin_sim.reports.listing import Column, Listing, counts, names, words
 from gin_sim.reports.page import render
 from gin_sim.reports.terminal import WIDTH, print_listing
+from gin_sim.reports.terms import Terms
 from gin_sim.reports.wording import listed, several
 from gin_sim.simulator.notation import RANKS, SUIT_SYMBOLS, SUITS, one_line
 from gin_sim.simulator.stats.summaries import Row
@@ -153,6 +154,7 @@ def page(review: Row) -> str:
         by_game=by_game,
         worst=review["mistakes"][:WORST],
         standing=standing,
+        terms=Terms(),
         unit=unit(review),
         price=partial(price, review),
         where=partial(where, review),

@@ -1,6 +1,7 @@
 """What is said to the user beside the results: notes, and commands to paste."""
 
 import os
+import re
 import shlex
 import shutil
 import sys
@@ -14,10 +15,31 @@ def note(text: str) -> None:
     print(printable(text), file=sys.stderr, flush=True)
 
 
+def quoted(word: str) -> str:
+    """For the shell that the user is in."""
+    if sys.platform != "win32" or "MSYSTEM" in os.environ:  # which is Git's bash
+        return shlex.quote(word)
+    if re.fullmatch(r"[\w.:=+/\\][\w.:=+/\\-]*|--[\w-]+", word):
+        return word
+    if re.search("[$`]", word) and _is_in_powershell():  # which reads those even in double quotes
+        return "'" + word.replace("'", "''") + "'"
+    return '"' + re.sub(r'(\\*)("|$)', r"\1\1\2\2", word) + '"'
+
+
+def _is_in_powershell() -> bool:
+    import psutil
+
+    return any(it.name() in ("powershell.exe", "pwsh.exe") for it in psutil.Process().parents())
+
+
 def command_line(*words: str | Path) -> str:
     """A command of ours. From a clone it goes by the script that the user ran, if it must."""
-    script = os.environ.get("GIN_SIM_SCRIPT")
-    program = script if script and not shutil.which("gin-sim") else "gin-sim"
+    script = os.environ.get("GIN_SIM_SCRIPT", "")
+    if sys.platform == "win32" and Path(script).parent == Path.cwd():
+        script = f".\\{Path(script).name}"  # since PowerShell will not run a path in quotes
+    # Windows looks for a program in the current folder too, and PowerShell does not.
+    is_installed = shutil.which("gin-sim.exe" if sys.platform == "win32" else "gin-sim")
+    program = script if script and not is_installed else "gin-sim"
     # A path that begins with a dash would be taken for an option.
     paths = (f"./{it}" if isinstance(it, Path) and str(it)[0] == "-" else str(it) for it in words)
-    return shlex.join([program, *paths])
+    return " ".join(map(quoted, [program, *paths]))

@@ -11,9 +11,15 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
+from typing import Any
 
 MARK = "GIN_SIM_OWNER"
 OURS = os.environ.get(MARK, "") + uuid.uuid4().hex  # a worker's begins with that of its parent
+# For a process that is not to hear the terminal's Ctrl-C.
+APART: dict[str, Any] = {
+    "start_new_session": True,
+    "creationflags": getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+}
 _STARTING = {"subprocess.Popen", "os.system", "os.fork", "os.posix_spawn", "os.spawn"}
 
 
@@ -26,7 +32,7 @@ def start_reaper() -> "subprocess.Popen[bytes]":
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
         env=unmarked,
-        start_new_session=True,  # so that a hang-up does not end it too
+        **APART,  # so that a hang-up does not end it too
     )
 
 

@@ -75,7 +75,8 @@ def start() -> None:
         # Not KeyboardInterrupt, which the compiler's callbacks can swallow.
         signal.signal(number, lambda *_: os._exit(INTERRUPTED))
     gc.set_threshold(50_000)  # numba's imports make many objects, and free few
-    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    piped = {} if sys.stdout.isatty() else {"encoding": "utf-8", "newline": "\n"}
+    sys.stdout.reconfigure(errors="backslashreplace", **piped)  # type: ignore[union-attr]
     try:
         main(prog_name="gin-sim")
     except SystemExit as stop:

@@ -23,11 +23,13 @@ def say_json(data: Any, indent: int | None = 2) -> None:
 
 def say_table(rows: Iterable[Sequence[str]], words: int = 1) -> None:
     """Aligned columns: the first `words` of them to the left, and the figures to the right."""
+    from rich.cells import cell_len
+
     cells = [list(map(printable, row)) for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
     for row in cells:
         aligned = (
-            cell.ljust(width) if at < words else cell.rjust(width)
+            (str.ljust if at < words else str.rjust)(cell, width + len(cell) - cell_len(cell))
             for at, (cell, width) in enumerate(zip(row, widths, strict=True))
         )
         say("  ".join(aligned).rstrip())

@@ -1,7 +1,7 @@
 """Gymnasium's vector environment: many games of `GinRummy-v0`, stepped by one compiled call."""
 
 import weakref
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import wait
 from functools import partial
 from typing import Any
@@ -16,7 +16,7 @@ from gin_sim.request.specs import Spec
 from gin_sim.rl import episodes
 from gin_sim.rl.encoding import Observation, read_action
 from gin_sim.simulator.errors import BadInput
-from gin_sim.simulator.history.observations import ACTIONS, LEAVE
+from gin_sim.simulator.history.observations import ACTIONS, LEAVE, Mask
 from gin_sim.simulator.jit.records import Floats, Ints, layout
 from gin_sim.simulator.methods.agents import MASK, OBSERVATION, Slot, Thread, step_batch
 from gin_sim.simulator.notation import as_list, read_count
@@ -72,7 +72,8 @@ class ManySeats(VectorEnv[Any, Any, Any]):
         weakref.finalize(self, self._threads.close)
         self._slots: Any = np.zeros(games, layout(Slot))
         self._dealt_by: object = None  # the generator that the present runs of games belong to
-        self._is_playing, self._masks = False, np.zeros((games, ACTIONS), np.int8)
+        self._is_playing = False
+        self._masks: Mask = np.zeros((games, ACTIONS), np.int8)
 
     def reset(
         self, *, seed: int | list[int] | None = None, options: dict[str, Any] | None = None
@@ -81,7 +82,7 @@ class ManySeats(VectorEnv[Any, Any, Any]):
         if options:
             raise BadInput("reset takes no options. A game that has ended is reset by itself.")
         seeds = [] if seed is None else list(map(read_seed, as_list(seed)))
-        if np.ndim(seed) and len(seeds) != self.num_envs:
+        if isinstance(seed, Iterable) and len(seeds) != self.num_envs:
             raise BadInput(f"Give one seed, or a list of {self.num_envs}, not of {len(seeds)}.")
         super().reset(seed=seeds[0] if seeds else None)
         if seeds or self._dealt_by is not self.np_random:

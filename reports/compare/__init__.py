@@ -33,7 +33,8 @@ def _who_is_best(study: Study) -> str:
         )
     par = study.par_in_words(objective)
     return (
-        f"{name} is best{field}: it {objective.makes(leader)}{par and f', where par is {par}'}. "
+        f"{name} is best{field}: it {objective.makes(leader)}"
+        f"{par and f', where an even share is {par}'}. "
         f"It leads {one_line(pairs[0]['b'])} by {objective.by(pairs[0])}."
     )
 

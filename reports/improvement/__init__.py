@@ -1,6 +1,5 @@
 """What `tune`, `solve` and `train` all show: the player before and after, on fresh deals."""
 
-import shlex
 from functools import partial
 
 from gin_sim.reports.findings import still_possible
@@ -9,6 +8,7 @@ from gin_sim.reports.listing import Listing, standings, words
 from gin_sim.reports.study import Study
 from gin_sim.reports.wording import several as several
 from gin_sim.simulator.notation import one_line
+from gin_sim.simulator.notes import quoted
 
 
 def improvement(study: Study, by_what: str) -> str:
@@ -58,7 +58,7 @@ def gain_chart(study: Study, topic: str, title: str, table: str) -> list[ChartEn
 def which_to_use(study: Study) -> str:
     if not (spec := study.summary["recommended"]):
         return ""
-    spec, verdict = one_line(shlex.quote(spec)), study.summary["gain"]["verdict"]
+    spec, verdict = one_line(quoted(spec)), study.summary["gain"]["verdict"]
     if study.summary["partial"]:
         return f"Keep {spec} until the check on fresh deals is finished."
     if verdict == "better":

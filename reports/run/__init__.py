@@ -1,5 +1,7 @@
 """What `run` shows."""
 
+from functools import partial
+
 from gin_sim.reports.findings import by_other_objective, more_games, still_possible
 from gin_sim.reports.layout import ChartEntry, Layout
 from gin_sim.reports.run import tables
@@ -49,25 +51,25 @@ def _who_leads(study: Study, race: Standings) -> str:
 def _charts(study: Study) -> list[ChartEntry]:
     from gin_sim.reports.run import hand_charts, knock_charts, point_charts, win_charts
 
-    wins, knocks, points, play = "Win rates", "Knocking", "Points", "The course of play"
-    by_seat = [] if study.job.start else [ChartEntry("seats", wins, win_charts.by_seat, ("seats",))]
+    luck, knocks = "How much is luck", "When each player knocks"
+    points, play = "Points and scores", "The course of play"
     scores = ("score_quantiles", "final_scores", "margins")
+    more = partial(ChartEntry, is_detail=True)
+    by_seat = [] if study.job.start else [more("seats", luck, win_charts.by_seat, ("seats",))]
     return [
-        ChartEntry("win_rates", wins, win_charts.win_rates, ("players",)),
+        ChartEntry("win_rates", "Who wins", win_charts.win_rates, ("players",)),
+        ChartEntry("point_flow", "Where the points go", point_charts.point_flow, ("point_flow",)),
         *by_seat,
-        ChartEntry("settling", wins, win_charts.settling, ("settling", "players")),
-        ChartEntry("knock_deadwood", knocks, knock_charts.by_deadwood, ("knock_deadwood",)),
-        ChartEntry("knock_turns", knocks, knock_charts.by_turn, ("knock_turns",)),
-        ChartEntry("knock_grid", knocks, knock_charts.by_deadwood_and_turn, ("knock_grid",)),
-        ChartEntry(
-            "hand_points", points, point_charts.hand_points, ("hand_quantiles", "hand_points")
-        ),
-        ChartEntry("scores", points, point_charts.scores, scores),
-        ChartEntry("point_flow", points, point_charts.point_flow, ("point_flow",)),
-        ChartEntry("shutouts", points, point_charts.shutouts, ("shutouts",)),
-        ChartEntry("outcomes", play, hand_charts.outcomes, ("outcomes",)),
-        ChartEntry("hands_played", play, hand_charts.hands_played, ("hands_played",)),
-        ChartEntry("lengths", play, hand_charts.lengths, ("lengths", "hand_turns", "game_hands")),
+        more("settling", luck, win_charts.settling, ("settling", "players")),
+        more("knock_deadwood", knocks, knock_charts.by_deadwood, ("knock_deadwood",)),
+        more("knock_turns", knocks, knock_charts.by_turn, ("knock_turns",)),
+        more("knock_grid", knocks, knock_charts.by_deadwood_and_turn, ("knock_grid",)),
+        more("hand_points", points, point_charts.hand_points, ("hand_quantiles", "hand_points")),
+        more("scores", points, point_charts.scores, scores),
+        more("shutouts", points, point_charts.shutouts, ("shutouts",)),
+        more("outcomes", play, hand_charts.outcomes, ("outcomes",)),
+        more("hands_played", play, hand_charts.hands_played, ("hands_played",)),
+        more("lengths", play, hand_charts.lengths, ("lengths", "hand_turns", "game_hands")),
     ]
 
 

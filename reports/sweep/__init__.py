@@ -42,7 +42,7 @@ def _conditions_only(study: Study) -> str:
     end = f", and {objective.of(points[-1])} at {last}" if points[1:] else ""
     par = study.par_in_words(objective)
     return f"{_against(study)}, {study.labels[0]} {objective.makes(points[0])} at {first}{end}." + (
-        par and f" Par is {par}."
+        par and f" An even share is {par}."
     )
 
 

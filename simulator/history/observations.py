@@ -42,7 +42,7 @@ def _in_places(cards: Cards) -> int:
 
 
 @inlined
-def legal_actions(phase: Phase, discards: Cards) -> int:
+def legal_actions(phase: int, discards: Cards) -> int:
     """A word with a bit for each."""
     if phase == Phase.DISCARD:
         return _in_places(discards)

@@ -1,14 +1,19 @@
 """Digests of gin-sim's own source, which say when machine code is out of date."""
 
 import hashlib
-import os
 import re
+import sys
 from collections.abc import Iterator
 from functools import cache
 from importlib.util import resolve_name
 from pathlib import Path
 
-PACKAGE = Path(__file__).parents[2]
+_PLACES = sys.modules["gin_sim"].__path__
+PACKAGE = Path(_PLACES[0])
+# By module: the package, and the three folders that a clone keeps beside it.
+FOLDERS = {"gin_sim": PACKAGE} | {
+    f"gin_sim.{name}": Path(_PLACES[-1], name) for name in ("reports", "simulator", "strategies")
+}
 _IMPORT = re.compile(r"(?m)^\s*from (gin_sim[\w.]*|\.[\w.]*) import (\([^)]*\)|.*)")
 
 
@@ -16,9 +21,10 @@ _IMPORT = re.compile(r"(?m)^\s*from (gin_sim[\w.]*|\.[\w.]*) import (\([^)]*\)|.
 def _sources() -> dict[str, str]:
     """By module. The names are the same in a clone, with its links, as in an install."""
     return {
-        ".".join(file.relative_to(PACKAGE.parent).with_suffix("").parts): file.read_text("utf-8")
-        for folder, _, names in os.walk(PACKAGE, followlinks=True)
-        for file in (Path(folder, name) for name in names if re.fullmatch(r"\w+\.py", name))
+        ".".join((top, *file.relative_to(root).with_suffix("").parts)): file.read_text("utf-8")
+        for top, root in FOLDERS.items()
+        for file in root.rglob("*.py")
+        if file.stem.isidentifier()
     }
 
 

@@ -17,7 +17,7 @@ from typing import Any
 from gin_sim.simulator.engine.state import CALLS, DECISIONS
 from gin_sim.simulator.errors import BadInput, suggest
 from gin_sim.simulator.faults import Mistake
-from gin_sim.simulator.jit.sources import PACKAGE
+from gin_sim.simulator.jit.sources import FOLDERS
 from gin_sim.simulator.notation import Value, by_name, read_path, read_value, split_spec, written
 from gin_sim.simulator.plugins import owners
 from gin_sim.simulator.plugins.code import Code
@@ -25,7 +25,7 @@ from gin_sim.simulator.plugins.file_stamps import noting_files
 from gin_sim.simulator.plugins.loader import NAMES_USED, run_file
 from gin_sim.simulator.plugins.strategy import Strategy, make_strategy, player_class_in
 
-BUILT_INS = PACKAGE / "strategies"
+BUILT_INS = FOLDERS["gin_sim.strategies"]
 ENTRY_POINTS = "gin_sim.strategies"
 FALLBACK = "simple"
 MOST_BASES = 20

@@ -10,7 +10,7 @@ from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
 
-from gin_sim.simulator.jit.sources import PACKAGE
+from gin_sim.simulator.jit.sources import FOLDERS
 
 LOADED = "gin_sim_plugin"  # stands for a strategy file's folder, so `from . import helpers` works
 LATE_IMPORTS = "__late_imports__"  # among a file's names: the neighbours that its functions import
@@ -20,7 +20,7 @@ BUILT_INS = "gin_sim.strategies"
 RELEASED = ("champion", "eaai", "expert", "greedy", "marjj", "master", "random", "search", "simple")
 _KERNELS = f"{BUILT_INS}._nnue"  # compiled by itself, as the engine is
 
-_OURS = [(PACKAGE / part).resolve() for part in ("", "reports", "simulator", "strategies")]
+_OURS = [folder.resolve() for folder in FOLDERS.values()]
 _LIBRARY_FOLDERS = ("site-packages", "dist-packages")
 _STANDARD_LIBRARY = Path(sysconfig.get_path("stdlib")).resolve()
 
@@ -37,7 +37,8 @@ def is_authors(file: str | None, home: Path | None) -> bool:
     """Whether a file is the author's, not a library's. An installed strategy's is under `home`."""
     if not file or file.startswith("<frozen"):
         return False
-    if "/gin_sim/simulator/" in file:  # cached code names the copy of gin-sim that compiled it
+    # Cached code names the copy of gin-sim that compiled it.
+    if "/gin_sim/simulator/" in Path(file).as_posix():
         return False
     path = Path(file).resolve()
     if any(path.is_relative_to(folder) for folder in _OURS):

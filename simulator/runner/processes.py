@@ -18,7 +18,7 @@ from gin_sim.simulator.errors import BadInput, JobFailed
 from gin_sim.simulator.faults import Cause, Fault, StrategyFailed, fault_of
 from gin_sim.simulator.job.manifest import Job, Player, Table
 from gin_sim.simulator.notes import note
-from gin_sim.simulator.reaper import MARK, OURS, end_all, start_reaper
+from gin_sim.simulator.reaper import APART, MARK, OURS, end_all, start_reaper
 from gin_sim.simulator.runner import watchdog, worker_process
 from gin_sim.simulator.runner.questions import notice
 from gin_sim.simulator.runner.seated_table import question_in
@@ -27,6 +27,7 @@ from gin_sim.simulator.runner.watchdog import Stack, Watch
 
 GRACE_SECONDS = 3.0  # past the time limit, for a process whose own watchdog cannot run
 FINISHING_SECONDS = 10
+WINDOWS_ERRORS = 0xC000_0000  # the exit statuses from here up
 
 
 class Process:
@@ -44,7 +45,7 @@ class Process:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | {"PYTHONPATH": paths, MARK: self._mark},
-            start_new_session=True,  # Ctrl-C is for the job, which saves and then ends this
+            **APART,  # Ctrl-C is for the job, which saves and then ends this
         )
 
     @property
@@ -118,7 +119,9 @@ class Process:
         with suppress(subprocess.TimeoutExpired):
             self._child.wait(1)
         self.kill()
-        if (status := self._child.returncode) >= 0:
+        if (status := self._child.returncode) >= WINDOWS_ERRORS:
+            return Cause.CRASH, f"It crashed its process, with Windows' error {status:#x}."
+        if status >= 0:
             return Cause.CRASH, f"It ended its process, with exit status {status}."
         if -status in (signal.SIGKILL, signal.SIGTERM):
             return Cause.KILLED, "Its process was killed, perhaps for using too much memory."

@@ -1,0 +1,7 @@
+@echo off
+rem Runs the tests on Windows. `--all` adds the slow ones, and other arguments go to pytest.
+setlocal
+cd /d "%~dp0"
+call scripts\install.cmd dev
+if errorlevel 1 exit /b 1
+.venv\Scripts\python.exe -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal %*
