@@ -177,7 +177,9 @@ class Results(Generic[Found]):
             files = {f"{stem}.png": chart.png()}
             if svg or (root / f"{stem}.svg").exists():  # or it would show the old figures
                 files[f"{stem}.svg"] = chart.svg()
-            return page.Picture(entry, files[f"{stem}.png"], chart.description), files
+            return page.Picture(
+                entry, files[f"{stem}.png"], chart.description, chart.wording()
+            ), files
 
         drawn = figure.draw_each(draw, len(entries), cores)
         text = page.report(self._study, self._layout, self._listings, [it for it, _ in drawn])

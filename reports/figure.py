@@ -70,6 +70,12 @@ class Chart(Figure):
 
     description = ""
 
+    def wording(self) -> str:
+        """Its words, but for those of its ticks."""
+        labels = (it for axes in self.axes for it in (axes.get_xlabel(), axes.get_ylabel()))
+        keys = (text.get_text() for legend in self.legends for text in legend.get_texts())
+        return " ".join([self.description, *labels, *keys])
+
     def png(self) -> bytes:
         image = io.BytesIO()
         with own_style():  # and not savefig, which would draw it twice

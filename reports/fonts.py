@@ -26,7 +26,11 @@ def _font(family: str, weight: str = "normal") -> FT2Font:
 @cache
 def _installed() -> list[str]:
     """The plainest first. matplotlib's own list misses any that came after it was made."""
-    return sorted(font_manager.findSystemFonts(), key=lambda it: ("sans" not in it.lower(), it))
+
+    def oddness(path: str) -> tuple[bool, bool, str]:
+        return bool(re.search("(?i)bold|ital|light|thin", path)), "sans" not in path.lower(), path
+
+    return sorted(font_manager.findSystemFonts(), key=oddness)
 
 
 @cache

@@ -13,10 +13,9 @@ class ChartEntry(NamedTuple):
     """`draw` is given the study, then these tables. The page shows them under the chart."""
 
     name: str
-    topic: str
     draw: Callable[..., Any]
     tables: tuple[str, ...]
-    is_detail: bool = False  # which the page keeps a click away
+    topic: str = ""  # of a detail, which the page keeps a click away under this heading
 
 
 class Layout(NamedTuple):

@@ -35,6 +35,7 @@ class Picture(NamedTuple):
     entry: ChartEntry
     png: bytes
     description: str
+    wording: str
 
     @property
     def address(self) -> str:
@@ -70,13 +71,13 @@ def report(
         (picture, [(name, waiting.pop(name)) for name in picture.entry.tables if name in waiting])
         for picture in pictures
     ]
-    details = (section for section in sections if section[0].entry.is_detail)
+    details = (section for section in sections if section[0].entry.topic)
     return render(
         "report.html",
         study=study,
         finding=finding(study, layout),
         remarks=[*remarks(study, layout), *filter(None, [layout.advice(study)])],
-        leading=[it for it in sections if not it[0].entry.is_detail],
+        leading=[it for it in sections if not it[0].entry.topic],
         details=[
             (topic, list(its)) for topic, its in groupby(details, lambda it: it[0].entry.topic)
         ],

@@ -46,8 +46,8 @@ def _charts(study: Study) -> list[ChartEntry]:
     )
     across = "hands", "Hands learned from"
     draw = partial(progress, title="How the learning went", caption=caption, across=across)
-    gain = gain_chart(study, "Training", "Before and after training", "training")
-    return [*gain, ChartEntry("curve", "Training", draw, ("curve",))]
+    gain = gain_chart(study, "Before and after training", "training")
+    return [*gain, ChartEntry("curve", draw, ("curve",))]
 
 
 LAYOUT = Layout(

@@ -41,8 +41,8 @@ def _charts(study: Study) -> list[ChartEntry]:
     )
     across = "generation", "Generation"
     draw = partial(progress, title="How the search went", caption=caption, across=across)
-    gain = gain_chart(study, "Tuning", "Before and after tuning", "tuning")
-    return [*gain, ChartEntry("search", "Tuning", draw, ("generations",))]
+    gain = gain_chart(study, "Before and after tuning", "tuning")
+    return [*gain, ChartEntry("search", draw, ("generations",))]
 
 
 LAYOUT = Layout(

@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 import gin_sim
+from gin_sim.simulator.jit.sources import digest_of
 from gin_sim.simulator.plugins.catalogue import built_in_names
 
 pytestmark = pytest.mark.slow
@@ -44,7 +45,7 @@ def repository(tmp_path):
     copy, ignore = tmp_path / "repository", shutil.ignore_patterns("__pycache__")
     for name in FOLDERS:
         shutil.copytree(ROOT / name, copy / name, symlinks=True, ignore=ignore)
-    for name in "pyproject.toml", "README.md", ".gitignore":
+    for name in "pyproject.toml", "README.md", ".gitignore", ".gitattributes":
         shutil.copy(ROOT / name, copy)
     git = "git", "-c", "user.name=test", "-c", "user.email=test@example.org"
     for words in ["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "A copy"]:
@@ -59,8 +60,11 @@ def test_a_wheel_holds_the_whole_package_and_nothing_beside_it(repository, tmp_p
         shutil.unpack_archive(*repository.glob("dist/*.tar.gz"), "unpacked")
         (repository,) = tmp_path.glob("unpacked/*")
     elif source == "clone without links":  # as git makes it on Windows
-        call("git", "clone", "-c", "core.symlinks=false", repository, "plain")
+        settings = "-c", "core.symlinks=false", "-c", "core.autocrlf=true"
+        call("git", "clone", *settings, repository, "plain")
         repository = tmp_path / "plain"
+        digest = "from gin_sim.simulator.jit.sources import digest_of; print(digest_of())"
+        assert call(sys.executable, "-c", digest, cwd=repository).strip() == digest_of()
     call(sys.executable, "-m", "hatchling", "build", "-t", "wheel", cwd=repository)
     with zipfile.ZipFile(*repository.glob("dist/*.whl")) as wheel:
         wheel.extractall("wheel")

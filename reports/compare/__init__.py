@@ -92,8 +92,8 @@ def _charts(study: Study) -> list[ChartEntry]:
     from gin_sim.reports.compare import charts
 
     return [
-        ChartEntry("ranking", "Comparison", charts.ranking, ("players", "dropped")),
-        ChartEntry("pairs", "Comparison", charts.pairs, ("pairs",)),
+        ChartEntry("ranking", charts.ranking, ("players", "dropped")),
+        ChartEntry("pairs", charts.pairs, ("pairs",)),
     ]
 
 

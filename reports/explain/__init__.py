@@ -47,7 +47,7 @@ def how_to_see_one(study: Study) -> str:
 def _charts(study: Study) -> list[ChartEntry]:
     from gin_sim.reports.explain import charts
 
-    return [ChartEntry("leaks", "Leaks", charts.leaks, ("leaks", "examples"))]
+    return [ChartEntry("leaks", charts.leaks, ("leaks", "examples"))]
 
 
 LAYOUT = Layout(

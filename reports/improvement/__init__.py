@@ -47,11 +47,11 @@ def fresh_deals(study: Study) -> Listing:
     return Listing(rows, "On fresh deals", shown + standings(rows), keys=keys)
 
 
-def gain_chart(study: Study, topic: str, title: str, table: str) -> list[ChartEntry]:
+def gain_chart(study: Study, title: str, table: str) -> list[ChartEntry]:
     """It is there once the fresh deals have been played."""
     from gin_sim.reports.improvement import charts
 
-    entry = ChartEntry("gain", topic, partial(charts.gain, title=title), (table,))
+    entry = ChartEntry("gain", partial(charts.gain, title=title), (table,))
     return [entry] if study.summary["gain"] else []
 
 

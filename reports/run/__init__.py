@@ -1,7 +1,5 @@
 """What `run` shows."""
 
-from functools import partial
-
 from gin_sim.reports.findings import by_other_objective, more_games, still_possible
 from gin_sim.reports.layout import ChartEntry, Layout
 from gin_sim.reports.run import tables
@@ -54,22 +52,23 @@ def _charts(study: Study) -> list[ChartEntry]:
     luck, knocks = "How much is luck", "When each player knocks"
     points, play = "Points and scores", "The course of play"
     scores = ("score_quantiles", "final_scores", "margins")
-    more = partial(ChartEntry, is_detail=True)
-    by_seat = [] if study.job.start else [more("seats", luck, win_charts.by_seat, ("seats",))]
+    by_seat = [] if study.job.start else [ChartEntry("seats", win_charts.by_seat, ("seats",), luck)]
     return [
-        ChartEntry("win_rates", "Who wins", win_charts.win_rates, ("players",)),
-        ChartEntry("point_flow", "Where the points go", point_charts.point_flow, ("point_flow",)),
+        ChartEntry("win_rates", win_charts.win_rates, ("players",)),
+        ChartEntry("point_flow", point_charts.point_flow, ("point_flow",)),
         *by_seat,
-        more("settling", luck, win_charts.settling, ("settling", "players")),
-        more("knock_deadwood", knocks, knock_charts.by_deadwood, ("knock_deadwood",)),
-        more("knock_turns", knocks, knock_charts.by_turn, ("knock_turns",)),
-        more("knock_grid", knocks, knock_charts.by_deadwood_and_turn, ("knock_grid",)),
-        more("hand_points", points, point_charts.hand_points, ("hand_quantiles", "hand_points")),
-        more("scores", points, point_charts.scores, scores),
-        more("shutouts", points, point_charts.shutouts, ("shutouts",)),
-        more("outcomes", play, hand_charts.outcomes, ("outcomes",)),
-        more("hands_played", play, hand_charts.hands_played, ("hands_played",)),
-        more("lengths", play, hand_charts.lengths, ("lengths", "hand_turns", "game_hands")),
+        ChartEntry("settling", win_charts.settling, ("settling", "players"), luck),
+        ChartEntry("knock_deadwood", knock_charts.by_deadwood, ("knock_deadwood",), knocks),
+        ChartEntry("knock_turns", knock_charts.by_turn, ("knock_turns",), knocks),
+        ChartEntry("knock_grid", knock_charts.by_deadwood_and_turn, ("knock_grid",), knocks),
+        ChartEntry(
+            "hand_points", point_charts.hand_points, ("hand_quantiles", "hand_points"), points
+        ),
+        ChartEntry("scores", point_charts.scores, scores, points),
+        ChartEntry("shutouts", point_charts.shutouts, ("shutouts",), points),
+        ChartEntry("outcomes", hand_charts.outcomes, ("outcomes",), play),
+        ChartEntry("hands_played", hand_charts.hands_played, ("hands_played",), play),
+        ChartEntry("lengths", hand_charts.lengths, ("lengths", "hand_turns", "game_hands"), play),
     ]
 
 

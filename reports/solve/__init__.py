@@ -55,11 +55,11 @@ def cautions(study: Study) -> list[str]:
 def _charts(study: Study) -> list[ChartEntry]:
     from gin_sim.reports.solve import charts
 
-    cards = [ChartEntry("card", "The knock card", charts.card, ("card", "lines"))]
+    cards = [ChartEntry("card", charts.card, ("card", "lines"))]
     if study.summary["cards"][1:]:
         draw = partial(charts.card, number=1)
-        cards.append(ChartEntry("second_card", "The second card", draw, ("card", "lines")))
-    return [*cards, *gain_chart(study, "What it gains", "With the card, and without it", "gain")]
+        cards.append(ChartEntry("second_card", draw, ("card", "lines")))
+    return [*cards, *gain_chart(study, "With the card, and without it", "gain")]
 
 
 LAYOUT = Layout(

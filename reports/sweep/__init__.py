@@ -108,8 +108,8 @@ def _charts(study: Study) -> list[ChartEntry]:
     from gin_sim.reports.sweep import charts
 
     if study.job.axes[1:]:
-        return [ChartEntry("grid", "Sweep", charts.grid, ("points",))]
-    return [ChartEntry("curve", "Sweep", charts.curve, ("points", "best"))]
+        return [ChartEntry("grid", charts.grid, ("points",))]
+    return [ChartEntry("curve", charts.curve, ("points", "best"))]
 
 
 LAYOUT = Layout(

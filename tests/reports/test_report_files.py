@@ -15,9 +15,12 @@ import matplotlib
 import pytest
 from matplotlib.colors import to_hex
 from matplotlib.text import Text
+from support.browser import in_a_browser, needs_a_browser
 
 import gin_sim
 from gin_sim.commands.resume import kind_of
+from gin_sim.reports import fonts
+from gin_sim.reports.figure import fitted
 from gin_sim.simulator.store.folder import load_job
 
 SEEDED = {"seed": 3, "workers": 1}
@@ -235,3 +238,26 @@ def test_two_threads_draw_the_same_charts_as_one():
     with ThreadPoolExecutor(4) as threads:
         assert list(threads.map(drawn, range(4))) == alone
     assert dict(matplotlib.rcParams) == settings
+
+
+def test_a_name_is_drawn_in_its_own_script_or_else_in_latin_letters(monkeypatch):
+    assert fitted("Ζωή, Жора, محمد", 9) == "Ζωή, Жора, محمد"  # which matplotlib's own font has
+    assert fitted("张三", 9) == ("张三" if fonts.family_for("张") else "ZhangSan")
+    monkeypatch.setattr(fonts, "family_for", lambda letter: None)
+    assert fonts.drawable("张三 \ue000") == r"ZhangSan \ue000"
+
+
+@pytest.mark.slow
+@needs_a_browser
+def test_the_page_opens_with_its_answer_and_explains_each_term_once():
+    page = gin_sim.run(["张三=simple", "eaai", "eaai"], games=60, **SEEDED).write_report("page")
+    script = """
+        const charts = () => [...document.images].filter(it => it.checkVisibility()).length;
+        const first = {charts: charts(), text: document.body.innerText};
+        document.querySelectorAll("details").forEach(it => it.open = true);
+        const overflow = document.documentElement.scrollWidth - window.innerWidth;
+        return {first, charts: charts(), text: document.body.innerText, overflow};"""
+    (seen,) = in_a_browser(page, script, 360)
+    assert (seen["first"]["charts"], seen["charts"]) == (2, 13) and seen["overflow"] <= 0
+    for meaning in "Par is the result", "Net points are", "A 95% interval":
+        assert seen["first"]["text"].count(meaning) == seen["text"].count(meaning) == 1

@@ -4,11 +4,13 @@ import html
 import re
 import shlex
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 import gin_sim
 from gin_sim.reports.figure import Chart
+from gin_sim.simulator import notes
 
 POSITION = "--scores 20,90,60 --dealer 1 --resting 2"
 JOBS = [
@@ -76,3 +78,21 @@ def test_in_a_clone_a_command_begins_as_the_user_began_it(cli, monkeypatch):
     monkeypatch.setenv("GIN_SIM_SCRIPT", "./gin-sim")
     monkeypatch.setenv("PATH", "")
     assert "  ./gin-sim check mine.py" in cli.text("new mine")
+
+
+@pytest.mark.parametrize(
+    ("word", "in_cmd", "in_powershell"),
+    [
+        (r"C:\bots\mine.py:limit=5", r"C:\bots\mine.py:limit=5", None),
+        ("simple:limit=5,until=8", '"simple:limit=5,until=8"', None),
+        ("Ann's bot & co.py", '"Ann\'s bot & co.py"', None),
+        ('my "old" runs\\', '"my ""old"" runs\\\\"', None),
+        ("it's $5.py", '"it\'s $5.py"', "'it''s $5.py'"),
+    ],
+)
+def test_on_windows_a_word_is_quoted_for_its_shell(monkeypatch, word, in_cmd, in_powershell):
+    monkeypatch.delenv("MSYSTEM", raising=False)
+    monkeypatch.setattr(notes, "sys", SimpleNamespace(platform="win32"))
+    for is_powershell, expected in enumerate((in_cmd, in_powershell or in_cmd)):
+        monkeypatch.setattr(notes, "_is_in_powershell", lambda: is_powershell)  # noqa: B023
+        assert notes.quoted(word) == expected
