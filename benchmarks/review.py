@@ -1,4 +1,4 @@
-"""How many of a player's moves does the review of `play` call mistakes? For docs/play.md.
+"""How many of a player's moves does a review call mistakes? For docs/review.md.
 
 It also puts two blunders to the review, wherever the player's hand allows them.
 """

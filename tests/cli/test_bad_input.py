@@ -117,7 +117,7 @@ def test_refusal(cli, write, line):
         ("target: 5", "not TOML"),
         ("", "sets no rule"),
         ("preset = 'clubb'", "Did you mean 'club'?"),
-        ("# long\n" * 20_000, "no rules file"),
+        ("# long\n" * 20_000, "over 100,000 bytes"),
     ],
     ids=range(7),
 )
