@@ -15,7 +15,6 @@ import math
 from typing import Annotated
 
 from gin_sim import View, bit, each
-from gin_sim.simulator.jit.intrinsics import floats_by_card
 
 from ._expert.knock_edge import PATIENCE, knock_edge
 from ._expert.worths import (
@@ -24,9 +23,9 @@ from ._expert.worths import (
     DiscardWeights,
     DrawWeights,
     candidates,
+    discard_worths,
     loose_cards,
     take_worth,
-    weigh_discards,
 )
 from .simple import Limit, Until
 
@@ -88,8 +87,8 @@ def discard(
         feed_pip_cost,
         feed_held_cost,
     )
-    loose, worths = loose_cards(view), floats_by_card()
-    weigh_discards(worths, view, loose, weights)
+    loose = loose_cards(view)
+    worths = discard_worths(view, loose, weights)
     for card in each(candidates(view, loose)):
         if worths[card] > most:
             best, most = card, worths[card]

@@ -22,7 +22,7 @@ from ._expert.game_chance import game_chance
 from ._expert.knock_edge import PATIENCE, knock_edge
 from ._expert.likely_hands import likely_hands
 from ._expert.sketch import quick_discard, quick_knock
-from ._expert.worths import DISCARD, DRAW, candidates, loose_cards, take_worth, weigh_discards
+from ._expert.worths import DISCARD, DRAW, candidates, discard_worths, loose_cards, take_worth
 from .simple import Limit, Until
 
 Samples = Annotated[int, (1, 100_000), "The most deals that it imagines for one decision"]
@@ -49,8 +49,7 @@ def discard(view: View, limit: Limit = 10, until: Until = 50, samples: Samples =
     loose = loose_cards(view)
     options, kept = candidates(view, loose), view.hand ^ bit(view.best_discard)
     moves, hunches = np.empty(count(options), np.int64), np.empty(count(options), np.float64)
-    worths, least_deadwood, most = np.empty(64), 0, -math.inf
-    weigh_discards(worths, view, loose, DISCARD)
+    worths, least_deadwood, most = discard_worths(view, loose, DISCARD), 0, -math.inf
     for index, card in enumerate(each(options)):
         moves[index], hunches[index] = card, POINTS_A_DISCARD * worths[card]
         most = max(most, hunches[index])

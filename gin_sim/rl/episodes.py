@@ -103,7 +103,8 @@ class Episode(Game):
 
     def _next_hand(self) -> Status:
         hand = self._hand
-        result = hand["winner"], hand["showdown"]["points"], hand["first"], hand["dealer"]
+        facts = hand["winner"], hand["showdown"]["points"], hand["first"], hand["dealer"]
+        result = list(map(int, facts))  # numba is slow to take numpy's numbers
         self._balances = [it + hand_balance(*result, at) for at, it in enumerate(self._balances)]
         return super()._next_hand()
 

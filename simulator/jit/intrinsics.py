@@ -4,19 +4,11 @@ from collections.abc import Callable, Iterable
 from typing import Any, cast
 
 import numba
-import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils, imputils
-from numba.extending import (
-    intrinsic,
-    lower_builtin,
-    lower_getattr,
-    models,
-    register_model,
-    type_callable,
-)
-from numba.np.arrayobj import make_array, populate_array, record_getattr
+from numba.extending import intrinsic, lower_builtin, lower_getattr, models, register_model
+from numba.np.arrayobj import make_array, record_getattr
 
 from gin_sim.simulator.jit.records import R, layout
 
@@ -248,21 +240,3 @@ def tried(typer: Any, function: Any, record: Any) -> Any:
         return context.make_tuple(builder, signature.return_type, [answer, status.is_error])
 
     return types.Tuple([types.int64, types.boolean])(function, record), emit
-
-
-def floats_by_card() -> Any:
-    """`np.empty(64)`. Compiled, it is on the stack, and so good only until its caller returns."""
-    return np.empty(64)
-
-
-@type_callable(floats_by_card)
-def _type_floats_by_card(context: Any) -> Any:
-    return lambda: types.NestedArray(types.float64, (64,))
-
-
-@lower_builtin(floats_by_card)
-def _lower_floats_by_card(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    array, size = context.make_array(signature.return_type)(context, builder), cgutils.intp_t(8)
-    data = cgutils.alloca_once(builder, ir.DoubleType(), size=64)
-    populate_array(array, data, [cgutils.intp_t(64)], [size], size, meminfo=None)
-    return array._getvalue()

@@ -1,11 +1,8 @@
 """Which cards go with which, worked out for a whole set of cards at once."""
 
-import numpy as np
-
 from gin_sim import DECK, bit, count, each, same_ranks, value_of
 
 ACES = same_ranks(1)
-TOP_RANKS = np.log2(np.arange(1 << 13).clip(1)).astype(np.int8)  # of each holding in a suit
 ONES, TWOS, FOURS, EIGHTS = (
     sum(bit(card) for card in each(DECK) if value_of(card) & place) for place in (1, 2, 4, 8)
 )
@@ -74,10 +71,3 @@ def needed_by(out: int, cards: int) -> int:
     for pair in (alone >> 2 | alone >> 1, alone >> 1 | alone << 1, alone << 1 | alone << 2):
         needed &= pair if count(cards & pair) == 2 else DECK
     return needed
-
-
-def dearest(cards: int) -> int:
-    """One of the highest rank."""
-    ranks = cards | cards >> 32
-    alike = cards & ACES << TOP_RANKS[(ranks | ranks >> 16) & 0x1FFF]
-    return count((alike & -alike) - 1)

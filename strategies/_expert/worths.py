@@ -6,10 +6,10 @@ weights were then set by `gin-sim tune`, against one `expert` and one `simple`.
 
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from gin_sim import View, best_discard, bit, count, each, has, meldable, melded, value_of
-from gin_sim.simulator.engine.melds import in_runs, in_sets
-from gin_sim.simulator.jit.records import Floats
-from gin_sim.strategies._expert.outs import dearest
 
 from ..simple import is_last_discard
 from .outs import needed_by, outs, pips
@@ -62,9 +62,9 @@ def candidates(view: View, loose: int) -> int:
     return loose & ~bit(view.taken) | bit(view.best_discard)
 
 
-def weigh_discards(worths: Floats, view: View, loose: int, weights: DiscardWeights) -> None:
+def discard_worths(view: View, loose: int, weights: DiscardWeights) -> NDArray[np.float64]:
     """By card, for the candidates: how good it is to throw it and play on, roughly in points."""
-    hand, options = view.hand, candidates(view, loose)
+    hand, options, worths = view.hand, candidates(view, loose), np.empty(64)
     reach, feeding, late, limit = reach_of(view), feeding_of(view), urgency(view), view.knock_limit
     total, knock_out_worth = pips(loose), weights.knock_out_worth * haste(view)
 
@@ -82,18 +82,10 @@ def weigh_discards(worths: Floats, view: View, loose: int, weights: DiscardWeigh
         worths[card] = worth_at_once(card, left_by(card), limit, late, feeding, weights)
     for out in each(outs(hand) & view.unseen):
         twelve, chance = hand | bit(out), within_reach(reach, out)
-        spare = twelve & ~meldable(twelve)
-        if in_sets(twelve) & in_runs(twelve) or count(spare) < 2:
-            next_discard, least = best_discard(twelve)
-            tried = bit(next_discard)
-        else:  # the melds are settled, so the two dearest spare cards are the two discards
-            first = dearest(spare)
-            least, spare, tried = pips(spare) - value_of(first), spare ^ bit(first), 0
-            if has(options, first):
-                worths[first] += chance * gain(left_by(first), least - value_of(dearest(spare)))
+        next_discard, least = best_discard(twelve)
         # A card that has no part in any meld only takes its own pips away, so one try serves all.
-        idle = options & spare & ~tried
-        others = options & (meldable(twelve) | tried) & ~needed_by(out, hand)
+        idle = options & ~meldable(twelve) & ~bit(next_discard)
+        others = options & ~idle & ~needed_by(out, hand)
         if least > limit + 10:  # no throw could lead to a knock, so all gain alike
             for card in each(idle):
                 worths[card] += chance * (weights.drop_worth * (total - least))
@@ -102,6 +94,7 @@ def weigh_discards(worths: Floats, view: View, loose: int, weights: DiscardWeigh
                 worths[card] += chance * gain(total - value_of(card), least - value_of(card))
         for card in each(others):
             worths[card] += chance * gain(left_by(card), best_discard(twelve ^ bit(card))[1])
+    return worths
 
 
 def worth_at_once(

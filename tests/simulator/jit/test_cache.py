@@ -84,17 +84,22 @@ def test_old_folders_are_deleted_and_nothing_else_is(folder):
         ("cli/jobs.py", [False, False, False]),
     ],
 )
-def test_an_edit_renames_the_folders_of_just_the_modules_that_import_it(edited, changed):
+def test_an_edit_renames_the_folders_of_just_the_modules_that_import_it(
+    edited, changed, monkeypatch
+):
     package = Path("gin_sim").resolve()
-    shutil.copytree(sources.PACKAGE, package, ignore=shutil.ignore_patterns("__pycache__"))
+    for module, folder in sources.FOLDERS.items():
+        left_out = shutil.ignore_patterns("__pycache__", "reports", "simulator", "strategies")
+        shutil.copytree(folder, module.replace(".", "/"), ignore=left_out)
     modules = ["simulator.engine.cards", "simulator.engine.step", "strategies.search"]
 
-    def digests(root=package):
-        digest_of = runpy.run_path(str(root / "simulator/jit/sources.py"))["digest_of"]
+    def digests():
+        digest_of = runpy.run_path(sources.__file__)["digest_of"]
         return [digest_of(f"gin_sim.{module}") for module in modules]
 
     before = digests()
-    assert before == digests(sources.PACKAGE), "an install shares a clone's cache"
+    monkeypatch.setattr("gin_sim.__path__", [str(package)])
+    assert before == digests(), "an install shares a clone's cache"
     with (package / edited).open("a") as file:
         file.write("EDIT = 1")
     assert [old != new for old, new in zip(before, digests(), strict=True)] == changed
