@@ -16,6 +16,7 @@ from gin_sim.cli import main
 from gin_sim.reports.figure import Chart
 from gin_sim.simulator.jit.records import layout
 from gin_sim.simulator.runner import saved_strategies
+from gin_sim.tui.play import Visit
 
 TESTS = Path(__file__).parent
 RELEASED = json.loads((TESTS / "data" / "released.json").read_text())
@@ -72,6 +73,7 @@ def test_keywords(function):
 
 @pytest.mark.parametrize("line", RELEASED["json"], ids=lambda line: line[:24])
 def test_json_keys(cli, line):
+    shutil.copytree(TESTS / "saved/play-2", "game")
     assert set(RELEASED["json"][line].split()) <= keys(cli.json(line))
 
 
@@ -83,6 +85,17 @@ def test_saved_results_open_whole(cli, folder, monkeypatch):
     shutil.copytree(folder, "old")
     assert holds(cli.json("report old"), printed("old"))
     assert Path("old/report.html").exists()
+
+
+def test_a_played_game_of_format_2_keeps_its_verdicts_and_agrees_with_its_record():
+    shutil.copytree(TESTS / "saved/play-2", "game")
+    found = gin_sim.review("game")
+    assert found["decisions"] == 21
+    assert found["cost"] == pytest.approx(0.0070423 + 0.0031790 + 0.0020223, abs=1e-6)
+    with Visit("game") as visit:
+        match, _ = visit._sit_down()
+        held = gin_sim.cards("8c 4d Ah 2h 4h 3c 7h 3s 5s 2c")
+        assert match.view().hand == held == gin_sim.position(record="game/game.gin").hand
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """`review` judges by what the player knew, adds up, and keeps names as text."""
 
+import json
 import shutil
 from pathlib import Path
 
@@ -89,7 +90,10 @@ def test_a_game_that_release_1_1_saved_is_reviewed_and_left_as_it_was(cli):
     found = cli.json("review game --samples 30 --no-save")
     assert (found["player"], found["decisions"], found["report"]) == ("You", 39, None)
     assert found["by_game"][0]["scores"] == {"You": 0, "Dad": 421, "expert": 142}
-    assert len(found["mistakes"]) > 10 and all(it["kind"] for it in found["mistakes"])
+    # So few deals show only the plainest mistakes. The worst that 1.1.0 had marked is among them.
+    marked = filter(None, json.loads(Path("game/game.json").read_text())["verdicts"].values())
+    worst = max(marked, key=lambda it: it["price"])
+    assert worst["move"] in {it["move"] for it in found["mistakes"] if it["kind"]}
     assert [path.name for path in Path("game").iterdir()] == ["game.json"]
 
 
