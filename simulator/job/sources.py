@@ -1,9 +1,9 @@
 """What a job knows of its strategies, and how it finds them again."""
 
-import copy
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 
@@ -91,10 +91,18 @@ def admitted(job: Job, strategies: Sequence[Strategy]) -> Job:
             leave_in_python(code, source.in_python)
         # --python compiles only to learn whether something that is opaque could be a state.
         reason = in_python(strategy) if is_opaque or not job.python else ""
-        state: State = "anything" if reason and is_opaque else source.state
+        # A state is looked for by trying a copy, so a player that has none is taken to keep one.
+        is_unknown = reason and (is_opaque or not (source.source or _can_be_copied(strategy)))
+        state: State = "anything" if is_unknown else source.state
         reason = reason or (BY_REQUEST if job.python else "")
         changed[at] = replace(source, in_python=reason, state=state)
     return job.with_sources(changed)
+
+
+def _can_be_copied(strategy: Strategy) -> bool:
+    with suppress(Exception):
+        return bool(strategy.copied(Detached))
+    return False
 
 
 def detached(job: Job, strategies: Sequence[Strategy]) -> list[Strategy]:
@@ -102,9 +110,9 @@ def detached(job: Job, strategies: Sequence[Strategy]) -> list[Strategy]:
     try:
         pairs = zip(job.strategies, strategies, strict=True)
         return [each.copied(Detached) if source.is_live else each for source, each in pairs]
-    except (TypeError, AttributeError, RecursionError, copy.Error) as error:
+    except Exception as error:  # an object copies itself by its own code, and may raise anything
         raise BadInput(
-            f"Imagined hands need a copy of each player, and one cannot be copied: {error}. "
+            f"This needs a copy of each player, and one cannot be copied ({error}). "
             "Put it in a file, which can be loaded again."
         ) from None
 

@@ -153,6 +153,24 @@ def test_imagined_hands_never_touch_a_live_player():
         advice(player)
 
 
+class Uncopyable:
+    """As is a network that PyTorch has just trained."""
+
+    def __deepcopy__(self, memo):
+        raise RuntimeError("Only leaves")
+
+
+def test_a_live_player_that_refuses_to_be_copied_still_plays():
+    held = Uncopyable()
+
+    def knock(view):
+        return held is not None and view.deadwood <= 5
+
+    found = gin_sim.run([knock, "simple", "simple"], games=30, seed=1)
+    assert found.summary["games"] == 30
+    assert "may keep state" in str(found)
+
+
 HELD = {
     "a library's object": ("import pandas\nHELD = pandas.Series(range(99))", "HELD[5]", False),
     "a long table": ("HELD = {str(n): n for n in range(50_000)}", "HELD['5']", False),
