@@ -13,14 +13,15 @@ from gin_sim.reports.listing import Column, Listing, counts, names, words
 from gin_sim.reports.page import render
 from gin_sim.reports.terminal import WIDTH, print_listing
 from gin_sim.reports.terms import Terms
-from gin_sim.reports.wording import listed, several
+from gin_sim.reports.wording import listed, price, several
+from gin_sim.simulator.methods.advice import grades
 from gin_sim.simulator.notation import RANKS, SUIT_SYMBOLS, SUITS, one_line
 from gin_sim.simulator.stats.summaries import Row
 
 ONESELF = {"me", "you", "i"}
 ENOUGH_DECISIONS = 30
 WORST = 5  # mistakes that are shown first
-GRADES = ("beginner", "casual", "intermediate", "expert", "master")
+GRADES = list(reversed(grades.GRADES))
 _TRENDS = {
     "better": "The play is getting better",
     "worse": "The play is getting worse",
@@ -37,9 +38,8 @@ def unit(review: Row) -> str:
     return "percentage points of the chance of winning" if is_wins else "net points"
 
 
-def price(review: Row, mistake: Row) -> str:
-    value, low, high = (_scale(review) * mistake[key] for key in ("price", "low", "high"))
-    return f"{value:.1f} ± {max(high - value, value - low, 0.1):.1f}"
+def _price(review: Row, mistake: Row) -> str:
+    return price(mistake["price"], mistake["low"], mistake["high"], review["objective"])
 
 
 def finding(review: Row) -> str:
@@ -63,7 +63,7 @@ def finding(review: Row) -> str:
 def trend(review: Row) -> str:
     found = review["trend"]
     if review["decisions"] < ENOUGH_DECISIONS:
-        return "So few decisions show no trend, and make the grade little more than a guess."
+        return "These are too few decisions for a trend, and the grade is little more than a guess."
     if found["verdict"] == "too few":
         few = "One game is" if review["games"] == 1 else f"{review['games']} games are"
         return f"{few} too few to show a trend, and the grade may be a step off."
@@ -123,14 +123,14 @@ def print_review(review: Row, console: Console) -> None:
     for listing in filter(attrgetter("length"), (leaks(review), games(review))):
         print_listing(listing, console)
     if review["mistakes"]:
-        console.print(Text("\nThe worst mistakes", "bold"))
+        console.print(Text(f"\nThe worst mistakes, in {unit(review)}", "bold"))
     for mistake in review["mistakes"][:WORST]:
         held = "  ".join(map(" ".join, [*mistake["melds"], mistake["unmelded"]]))
-        is_draw = mistake["drawn"] is None
+        is_draw, gain = mistake["drawn"] is None, _price(review, mistake)
         console.print(Text(f"\n{where(review, mistake)}: a {mistake['size']}, {mistake['kind']}"))
         lines = [
             f"Held: {held}" + (f", with {mistake['top_discard']} on the pile" if is_draw else ""),
-            f"Played: {mistake['move']}. Better: {mistake['better']}, by {price(review, mistake)}.",
+            f"Played: {mistake['move']}. Better: {mistake['better']}, by {gain}.",
             *map(one_line, mistake["reasons"]),
         ]
         for line in lines:
@@ -156,7 +156,7 @@ def page(review: Row) -> str:
         standing=standing,
         terms=Terms(),
         unit=unit(review),
-        price=partial(price, review),
+        price=partial(_price, review),
         where=partial(where, review),
         ranks=RANKS,
         by_rank=partial(sorted, key=lambda card: RANKS.index(card[0])),

@@ -14,7 +14,7 @@ TERMS = {
     r"contender": "A contender cannot be told from the best.",
     r"deadwood": "Deadwood is the count of a hand's cards that are in no meld.",
     r"undercut": "In an undercut, the knocker's opponent has no more deadwood, and wins the hand.",
-    r"outs\b": "Outs are the unseen cards that would improve a hand.",
+    r"outs\b": "Outs are the unseen cards that a hand is waiting for.",
     r"shutout|shut out": "A shutout is a game in which somebody scores nothing.",
     r"the cut\b": "The cut is the draw of cards that decides who deals first, and who sits out.",
 }

@@ -75,6 +75,12 @@ def percent(row: Row, key: str = "win_rate") -> Reading:
     return reading(row, key, 100, "%")
 
 
+def price(value: float, low: float, high: float, objective: str) -> str:
+    """In percentage points of the game, or in net points."""
+    scale = 100 if objective == "wins" else 1
+    return f"{scale * value:.1f} ± {max(0.1, scale * max(high - value, value - low)):.1f}"
+
+
 def several(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 

@@ -39,7 +39,8 @@ def play(against: tuple[str, ...], style: str, **options: Any) -> None:
 
 
 def _say_result(played: Any) -> None:
-    from gin_sim.tui.phrases import Company, counted, payment, price
+    from gin_sim.reports.wording import price
+    from gin_sim.tui.phrases import Company, counted, payment
 
     game, mistakes, objective = played["game"], played["mistakes"], played["objective"]
     scores = zip(game["players"], game["final_scores"], strict=True)

@@ -82,7 +82,7 @@ def refusal(source: str, line: int, problem: str) -> BadInput:
 
 
 def written_games(text: str, source: str) -> list[WrittenGame]:
-    """A heading after a hand begins another game, which keeps any rules and players not given."""
+    """A heading after a hand begins another game. After the line `game`, the players are kept."""
     games = [WrittenGame(source)]
     for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
         with at_line(source, number):
@@ -96,9 +96,6 @@ def written_games(text: str, source: str) -> list[WrittenGame]:
                 _add_heading(game, number, heading[1].lower(), heading[2])
             else:
                 raise BadInput(_not_understood(words, game.names))
-    for earlier, game in pairwise(games):
-        if not game.heading.keys() & {"rules", "rule"}:
-            game.heading |= {k: v for k, v in earlier.heading.items() if k in ("rules", "rule")}
     if not (played := [game for game in games if game.statements]):
         raise BadInput(f"{source} has no hand. Each begins with a line such as: Dad deals to Me")
     return played

@@ -154,7 +154,8 @@ class RecordedGame:
             if said.verb == Verb.HOLDS:
                 self._reveal(said)
             elif not is_offered:
-                raise BadInput("These rules turn up no card. Begin with yours, such as: rules club")
+                usual = "standard" if len(self.names) == 2 else "club"
+                raise BadInput(f"These rules turn up no card. Make the first line: rules {usual}")
             elif self._pile or not said.cards:
                 raise BadInput("One card is turned up in a hand, as in: 7h is turned up")
             else:
@@ -223,9 +224,10 @@ class RecordedGame:
 
     def _discard(self, said: Statement) -> None:
         player, name, card = said.player, self.names[said.player], said.cards
-        if not card and not self._is_next(*_GOING_OUT):
-            raise BadInput("Name the card that was discarded. Only the last may be left out.")
-        if not card:  # face down, so any of its cards may have gone
+        if not card and not (self._hidden(player) and self._is_next(*_GOING_OUT)):
+            raise BadInput("Name the card. Only an opponent's face-down discard may be left out.")
+        if not card:  # so any of its cards may have gone
+            self._note(NO_CARD)
             self._known[player], self._size[player] = 0, HAND_SIZE
             return
         if card == bit(self._hand.taken):
@@ -252,7 +254,7 @@ class RecordedGame:
         if said or hand.winner != NOBODY:
             self._show_down(said or Statement(self._line, Verb.GOES_GIN, self._mover))
         elif scored := self._next(Verb.SCORES):
-            self._write_result(scored, Outcome.KNOCK, MOST_DEADWOOD)
+            self._write_result(scored, Outcome.KNOCK, points_a_hand(self.rules))
         else:
             self._void()
         hand.phase = Phase.OVER
@@ -307,16 +309,22 @@ class RecordedGame:
             loser = sum(self._playing) - scored.player
             left = MOST_DEADWOOD if self._hidden(loser) else deadwood(self._known[loser])
             outcome = Outcome.KNOCK if loser == defender else Outcome.UNDERCUT
-            self._write_result(scored, Outcome.GIN if is_gin else outcome, left)
+            outcome = Outcome.GIN if is_gin else outcome
+            may_be_gin = outcome == Outcome.KNOCK and self._hidden(knocker)
+            span = points_a_hand(self.rules, left, None if may_be_gin else outcome)
+            self._write_result(scored, outcome, span)
         elif self._ahead:
             raise BadInput(_NO_RESULT.format(name))
         else:
             clear_result(hand)
 
-    def _write_result(self, said: Statement, outcome: Outcome, losers_deadwood: int) -> None:
-        hand, (least, most) = self._hand, points_a_hand(self.rules, losers_deadwood)
+    def _write_result(self, said: Statement, outcome: Outcome, span: tuple[int, int]) -> None:
+        hand, (least, most) = self._hand, span
         if not least <= said.number <= most:
-            raise BadInput(f"This hand scores from {least} to {most} points, not {said.number}.")
+            raise BadInput(
+                f"This hand scores from {least} to {most} points with any bonus, not {said.number}."
+                " Check the score and the rules."
+            )
         clear_result(hand)
         hand.winner, hand.showdown.outcome = self._seats[said.player], outcome
         hand.showdown.points = said.number

@@ -59,13 +59,16 @@ def games_in(
     text: str, path: Path, rules: RulesSource | None = None, rule: RuleChanges | None = None
 ) -> list[RecordedGame]:
     given = fixed_rules(rules, rule) if rules or rule else None
-    return [_played(each, path.parent, given) for each in written_games(text, str(path))]
+    book, games = preset(DEFAULT_PRESET), []
+    for written in written_games(text, str(path)):
+        if not written.names:
+            raise refusal(written.source, written.statements[0].line, NAME_THE_PLAYERS)
+        book = _rules(written, book, path.parent, given)
+        games.append(_played(written, book))
+    return games
 
 
-def _played(written: WrittenGame, folder: Path, given: RuleBook | None) -> RecordedGame:
-    if not written.names:
-        raise refusal(written.source, written.statements[0].line, NAME_THE_PLAYERS)
-    rules = _rules(written, folder, given)
+def _played(written: WrittenGame, rules: RuleBook) -> RecordedGame:
     scores, boxes = [0] * len(written.names), list[int]()
     for line, text in written.heading.get("scores", ()):
         with at_line(written.source, line):
@@ -76,9 +79,9 @@ def _played(written: WrittenGame, folder: Path, given: RuleBook | None) -> Recor
     return RecordedGame(written, rules, scores, boxes)
 
 
-def _rules(written: WrittenGame, folder: Path, given: RuleBook | None) -> RuleBook:
-    """The names say how many play, whatever the preset does."""
-    rules, changes, last = preset(DEFAULT_PRESET), list[str](), written.statements[0].line
+def _rules(written: WrittenGame, rules: RuleBook, folder: Path, given: RuleBook | None) -> RuleBook:
+    """`rules` are the last game's. The names say how many play, whatever the preset does."""
+    changes, last = list[str](), written.statements[0].line
     for last, text in written.heading.get("rules", ()):
         with at_line(written.source, last):
             path = folder / read_path(name := text.strip("'\""))

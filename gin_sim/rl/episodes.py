@@ -1,4 +1,4 @@
-"""What both environments share: the spaces, and a `Game` that takes actions and gives rewards."""
+"""What the environments share: the spaces, and a `Game` that takes actions and gives rewards."""
 
 from collections.abc import Sequence
 from typing import Any

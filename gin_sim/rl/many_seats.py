@@ -39,6 +39,7 @@ class ManySeats(VectorEnv[Any, Any, Any]):
         rule: Changes to those rules, such as `{"target": 1}` for games of one hand.
         reward: `"wins"`, net `"points"` at the end of the game, or the points of `"hands"`.
         workers: Threads. By default, one for each usable core, if there are games enough.
+        render_mode: Only None, which training scripts often pass.
     """
 
     metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012 (Gymnasium's own type)
@@ -51,7 +52,10 @@ class ManySeats(VectorEnv[Any, Any, Any]):
         rule: RuleChanges | None = None,
         reward: str = "wins",
         workers: int | None = None,
+        render_mode: None = None,
     ) -> None:
+        if render_mode:
+            raise BadInput("A batch is not drawn. Leave out render_mode, or use gymnasium.make.")
         self.num_envs = games = read_count(str(num_envs), "num_envs", MOST_GAMES_A_BATCH)
         self._reward, book = episodes.read_reward(reward), fixed_rules(rules, rule)
         self._against = episodes.opponents(against, book)

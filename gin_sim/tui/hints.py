@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
+from gin_sim.reports import wording
 from gin_sim.simulator.job.manifest import ObjectiveName
 from gin_sim.simulator.methods.advice.judge import Ranking
 from gin_sim.simulator.notation import printable
@@ -32,7 +33,7 @@ def hint(advice: Ranking, objective: ObjectiveName, coach: Coach, height: int) -
     goal = "wins game" if objective == "wins" else "net pts"
     lines = [columns(WIDTHS, ["", goal, "behind", "points", ""], FAINT)]
     for at, (_, move, _) in enumerate(advice.moves):
-        behind = phrases.price(move["behind"], move["behind_low"], move["behind_high"], objective)
+        behind = wording.price(move["behind"], move["behind_low"], move["behind_high"], objective)
         cells: Sequence[str | Text] = [
             move_text(move["move"]),
             phrases.worth(worth_of(move, objective), objective),

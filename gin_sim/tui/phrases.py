@@ -99,11 +99,5 @@ def worth(value: float, objective: ObjectiveName) -> str:
     return f"{value:.1%}" if objective == "wins" else f"{value:+z.1f}"
 
 
-def price(value: float, low: float, high: float, objective: ObjectiveName) -> str:
-    """In percentage points of the game, or in net points."""
-    scale = 100 if objective == "wins" else 1
-    return f"{scale * value:.1f} ± {max(0.1, scale * max(high - value, value - low)):.1f}"
-
-
 def counted(number: int, thing: str) -> str:
     return f"{number or 'no'} {thing}{'s' * (number != 1)}"

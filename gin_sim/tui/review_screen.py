@@ -10,6 +10,7 @@ from rich.text import Text
 
 from gin_sim.match import Decision, Match
 from gin_sim.player import Choice
+from gin_sim.reports import wording
 from gin_sim.simulator.engine.view import Phase
 from gin_sim.simulator.history.scenes import Scene
 from gin_sim.simulator.methods.advice import grades
@@ -106,7 +107,7 @@ class ReviewScreen(MoveScreen):
                 return "Judging your second try…"
             if not (again := tried.result()):
                 return "Right: your second try is the best move, or as good."
-            price = phrases.price(again.price, again.low, again.high, objective)
+            price = wording.price(again.price, again.low, again.high, objective)
             return f"Your second try, {again.move}, costs {price}."
         yours, better = (phrases.worth(mistake.worth - by, objective) for by in (mistake.price, 0))
         what = "Chance in the game" if objective == "wins" else "Net points"
@@ -140,7 +141,7 @@ class ReviewScreen(MoveScreen):
                 "",
                 move_text(mistake.move),
                 move_text(mistake.better) if decision.place in self._answered else "?",
-                phrases.price(mistake.price, mistake.low, mistake.high, self._objective),
+                wording.price(mistake.price, mistake.low, mistake.high, self._objective),
             ]
             lines.append(columns(WIDTHS, cells, Style(bold=at == self._at, meta={"row": at})))
         chosen = self._mistakes[self._at][1]

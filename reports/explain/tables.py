@@ -36,7 +36,7 @@ def leaks(study: Study) -> Listing:
     note = (
         f"Each row is of moves that {one_line(study.summary['versus'])} would not have made. Their "
         f"worth is in {study.objective.gap_unit}, and adds up to the gap. A ? is not clearly a "
-        "loss or a gain."
+        "loss or a gain, as one of so many intervals may miss zero by luck."
     )
     columns = [words("Kind", labels), *_figures(study, rows)]
     return Listing(rows, "The leaks", columns, note, keys=["decision", "kind", *_KEYS])

@@ -64,4 +64,4 @@ def which_to_use(study: Study) -> str:
     if verdict == "better":
         return f"To use it: {spec}"
     why = "is worse" if verdict == "worse" else "was not shown to be better"
-    return f"Keep {spec}, as the new player {why}."
+    return f"Keep {spec} for your simulations, as the new player {why}."

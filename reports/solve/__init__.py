@@ -19,14 +19,14 @@ def what_the_card_does(study: Study) -> str:
         )
     lead = summary["gain_over_at_once"]
     verdict = {
-        "better": "This card beats knocking at once",
-        "worse": "Knock as soon as you can, as this card does worse",
-        "unclear": "Knock as soon as you can, as this card was not shown to do better",
+        "better": "The knock card below beats knocking at once",
+        "worse": "Knock as soon as you can, as the knock card below does worse",
+        "unclear": "Knock as soon as you can, as the card below was not shown to do better",
     }[lead["verdict"]]
     return (
-        f"{verdict}: on fresh deals against {study.opposition}, {study.swept}'s card play "
-        f"{objective.makes(summary['after'])} with the card, and "
-        f"{objective.of(summary['at_once'])} without it. The change is {objective.by(lead)}."
+        f"{verdict}: on fresh deals against {study.opposition}, {study.swept} "
+        f"{objective.makes(summary['after'])} by that card, and {objective.of(summary['at_once'])} "
+        f"by knocking at once. The change is {objective.by(lead)}."
     )
 
 

@@ -36,7 +36,7 @@ def card(study: Study, cells: DataFrame, lines: DataFrame, number: int = 0) -> C
         "play on": Patch(color=tuple(PLAY_ON)),
         "a close knock": Patch(color=tuple(_faded(KNOCK))),
         "a close play on": Patch(color=tuple(_faded(PLAY_ON))),
-        "hardly met": key(**THIN),
+        "too rare to judge": key(**THIN),
     }
     chart = new_chart(study, f"When to knock{against(study, found)}", caption, 4.6, legend)
     panels = chart.subplots(2, 3, sharex=True, sharey=True)

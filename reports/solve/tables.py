@@ -49,7 +49,7 @@ def how_to_wait(study: Study, found: Row) -> str:
         return ""
     when = turns_in_words(turns, len(found["lines"][0]["calls"]))
     advice = f" When you pass up a knock{against(study, found)}, discard for the least deadwood"
-    return f"{advice}." if when == "always" else f"{advice} {when}."
+    return f"{advice}." if when == "always" else f"{advice} {when}, and otherwise as usual."
 
 
 def lines(study: Study) -> Listing:
@@ -74,7 +74,7 @@ def lines_of(study: Study, cards: list[Row]) -> Listing:
     ]
     note = (
         "Outs are the unseen cards that would give gin. Under each of your own turns, K is knock "
-        "and - is play on; k and ~ are close calls, and ? was hardly met."
+        "and - is play on; k and ~ are close calls, and ? came up too seldom to judge."
     )
     waits = "".join(how_to_wait(study, each) for each in cards)
     if cards[1:]:

@@ -14,15 +14,20 @@ from gin_sim.simulator.engine.rules import (
 from gin_sim.simulator.jit.records import blanks, layout
 from gin_sim.simulator.job.rulebook import RuleBook
 
-_WORDS = {"upcard": LIMIT_FROM_UPCARD} | {
-    word.name.lower(): word.value
-    for word in (*Opening, *NextDealer, *Tie, *AceUpcard, *ShutoutPaidBy)
+_WORDS: dict[str, Any] = {
+    "knock_limit": {"UPCARD": LIMIT_FROM_UPCARD},
+    "opening": Opening,
+    "next_dealer": NextDealer,
+    "tie": Tie,
+    "ace_upcard": AceUpcard,
+    "shutout_paid_by": ShutoutPaidBy,
 }
 
 
 def rules_record(rules: RuleBook) -> Rules:
     settings = tuple(
-        _WORDS.get(str(rules[name]), rules[name]) for name in layout(Rules).names or ()
+        _WORDS[name][value.upper()] if isinstance(value := rules[name], str) else value
+        for name in layout(Rules).names or ()
     )
     record: Any = blanks(Rules, 1)  # whose padding is zeros
     record[0] = settings

@@ -1,5 +1,6 @@
 """Which positions in mid-game can occur."""
 
+from gin_sim.simulator.engine.rules import Outcome
 from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.job.manifest import Start
 from gin_sim.simulator.job.rulebook import RuleBook
@@ -30,13 +31,17 @@ def check_scores(scores: list[int], rules: RuleBook) -> list[int]:
     return scores
 
 
-def points_a_hand(rules: RuleBook, deadwood: int = MOST_DEADWOOD) -> tuple[int, int]:
+def points_a_hand(
+    rules: RuleBook, deadwood: int = MOST_DEADWOOD, outcome: Outcome | None = None
+) -> tuple[int, int]:
     """The least and the most that a hand is won for, where the loser has this deadwood."""
     gins = [int(rules["gin_bonus"]), int(rules["big_gin_bonus"] or rules["gin_bonus"])]
-    knocks = [int(rules["undercut_bonus"]), 0 if rules["tie"] == "knocker" else 1]
-    least = min(gins + knocks * (rules["knock_limit"] != 0))
-    most = max(max(gins) + deadwood, knocks[0] + 10)
-    return least, most * (2 if rules["spades_double"] else 1)
+    spans = {Outcome.GIN: (min(gins), max(gins) + deadwood)}
+    if rules["knock_limit"] != 0:
+        spans[Outcome.KNOCK] = 0 if rules["tie"] == "knocker" else 1, deadwood
+        spans[Outcome.UNDERCUT] = (bonus := int(rules["undercut_bonus"])), bonus + 10
+    lows, highs = zip(*([spans[outcome]] if outcome in spans else spans.values()), strict=True)
+    return min(lows), max(highs) * (2 if rules["spades_double"] else 1)
 
 
 def check_boxes(boxes: list[int], scores: list[int], rules: RuleBook) -> list[int]:

@@ -66,9 +66,8 @@ def _refuse_a_played_game(folder: Path) -> None:
 def refuse_overwriting(folder: Path) -> None:
     _refuse_a_played_game(folder)
     if any(os.path.exists(folder / name) for name in (MANIFEST, CHECKPOINT, GAMES, *REPORT_FILES)):  # noqa: PTH110
-        raise BadInput(
-            f"{folder} already holds results. Choose another --out, or use `gin-sim resume`."
-        )
+        or_resume = ", or use `gin-sim resume`" * os.path.exists(folder / MANIFEST)  # noqa: PTH110
+        raise BadInput(f"{folder} already holds results. Choose another --out{or_resume}.")
 
 
 def refuse_unsaveable(job: msgspec.Struct) -> None:

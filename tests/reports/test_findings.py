@@ -183,4 +183,4 @@ def test_a_player_that_fresh_deals_do_not_bear_out_is_not_recommended(cli, line,
     results = gin_sim.load("a")
     assert results.summary["gain"]["verdict"] != "better" and results.summary["recommended"] == kept
     for text in shown, results._repr_html_():
-        assert f"Keep {kept}, as" in text and "To use it" not in text
+        assert f"Keep {kept} for" in text and "To use it" not in text

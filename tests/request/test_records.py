@@ -145,6 +145,10 @@ def test_a_record_as_people_type_it_reads_as_the_clean_one(retype):
         ("2s\n", "2s\nDad scores 25\n", "line 15: By the cards, Dad scores 23"),
         ("Dad shows 9c 9d 9h Jc Qc Kc 5d 6d 7d 2s", "Dad scores 80", "line 14: This hand scores"),
         ("Dad shows 9c 9d 9h Jc Qc Kc 5d 6d 7d 2s", "", "line 13: The hand has no result"),
+        ("scores 17", "goes gin\nAnn scores 17", "line 18: This hand scores from 25 to"),
+        ("Dad shows 9c 9d 9h Jc Qc Kc 5d 6d 7d 2s", "Me scores 1", "line 14: This hand scores"),
+        ("Dad shows 9c 9d 9h Jc Qc Kc 5d 6d 7d 2s", "Me scores 36", "line 14: This hand scores"),
+        ("3c, discards Tc", "3c, discards and knocks", "line 12: Name the card"),
         (" and knocks", "", "line 14: Nobody has gone out"),
         ("scores 17", "scores 100\nDad deals to Me", "line 18: The game is over"),
         ("rules club", "", "line 7: These rules turn up no card"),
@@ -210,6 +214,15 @@ def test_advice_and_position_take_up_where_a_record_stops(cli, write):
     assert "It is Dad's turn" in cli.refusal("advise --record a.gin")
     write("a.gin", HAND)
     assert "The hand is over" in cli.refusal("advise --record a.gin")
+
+
+def test_a_later_game_keeps_the_rules_that_it_does_not_change():
+    hand = "Dad deals to Me\nMe scores 30\n"
+    headings = "rules standard\nrule gin_bonus=20\nplayers Me, Dad", "game 2\nrule target=150"
+    headings += "game 3\nrule gin_bonus=30", "game 4\nrules cutthroat"
+    games = games_in("".join(f"{heading}\n{hand}" for heading in headings), Path("a.gin"))
+    found = [[game.rules[it] for it in ("knock_limit", "gin_bonus", "target")] for game in games]
+    assert found == [[10, 20, 100], [10, 20, 150], [10, 30, 150], [9, 25, 100]]
 
 
 def test_a_rules_file_is_found_beside_its_record(write):

@@ -283,7 +283,7 @@ def test_a_batch_refuses_what_it_cannot_take_and_plays_on(write):
         make_many(10**6)
     with pytest.raises(BadInput, match="Did you mean 'wins'"):
         make_many(2, reward="win")
-    batch = make_many(2)
+    batch = make_many(2, render_mode=None)
     batch.reset(seed=1)
     for actions, cause in ([1], "shape"), ([[1, 2]], "shape"), ([1.0, 2], "float"), ([0, -1], "-1"):
         with pytest.raises(BadInput, match=cause):

@@ -19,7 +19,6 @@ GRADES = {  # python -m benchmarks.grades
     "master": 0.005,
     "expert": 0.01,
     "intermediate": 0.02,
-    "casual": 0.04,
     "beginner": math.inf,
 }
 BLUNDERS = {"wins": 0.03, "points": 10.0}  # the least price of one

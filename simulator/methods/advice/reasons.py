@@ -64,7 +64,10 @@ def _of_going_out(better: Ranked, worse: Ranked, position: Position, opponent: s
         yield 8 * (risk < 0.25), f"{knock} is {is_safe}"
         yield 4 * few, f"{that} has {'only ' * bool(for_gin)}{gin_outs}"
     elif worse.line.ending == "knock" and not goes_out:
-        yield 40 * risk * (risk > 0.05), f"a knock is undercut {_often(risk)}"
+        thrown = worse.line.thrown
+        leads = f"throwing {card_name(thrown)} leads to a knock, which"
+        knock = "a knock" if thrown == better.line.thrown else leads
+        yield 40 * risk * (risk > 0.05), f"{knock} is undercut {_often(risk)}"
         yield 3 * count(for_gin), f"{this} has {gin_outs}: {spelled(for_gin)}"
 
 
@@ -73,7 +76,8 @@ def _of_the_draw(better: Ranked, worse: Ranked, view: View) -> Facts:
     now, then, live = worse.figures["deadwood"], better.figures["deadwood"], better.figures["outs"]
     if kept & top:
         yield from ((25, f"{name} makes {spelled(meld)}") for meld in melds(kept) if meld & top)
-        yield now - then, f"taking {name} cuts your deadwood from {now} to {then}"
+        thrown = f" and throwing {spelled(loose)}" if (loose := view.hand & ~kept) else ""
+        yield now - then, f"taking {name}{thrown} cuts your deadwood from {now} to {then}"
     else:
         yield 10 * (not meldable(kept | top) & top), f"{name} makes no meld"
         yield len(live) * may_draw(view), f"the stock may bring one of your outs: {' '.join(live)}"

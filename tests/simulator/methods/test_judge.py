@@ -206,8 +206,9 @@ def check_reason(reason, view, better, worse):
             (bad - good, good - bad) == ({a}, {b})
             and solver.deadwood(good) == int(left) < int(more) == solver.deadwood(bad)
         ),
-        r"Taking .. cuts your deadwood from (\d+) to (\d+)": lambda now, then: (
-            solver.deadwood(names(view.hand)) == int(now) > int(then) == solver.deadwood(good)
+        r"Taking .. and throwing (..) cuts your deadwood from (\d+) to (\d+)": lambda it, a, b: (
+            solver.deadwood(names(view.hand)) == int(a) > int(b) == solver.deadwood(good)
+            and it not in good
         ),
         r".* keeps (\w+) outs?, where .* keeps (\w+)": lambda more, fewer: (
             len(outs(good)) == number(more) > number(fewer) == len(outs(bad))
