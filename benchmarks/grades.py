@@ -18,7 +18,7 @@ from gin_sim.simulator.methods.advice.reviews import Review
 
 @click.command(help=__doc__)
 @click.argument("players", nargs=-1)
-@click.option("--games", default=12, show_default=True)
+@click.option("--games", default=30, show_default=True)
 @click.option("--seed", default=1, show_default=True)
 @click.option("--rules", default="cutthroat", show_default=True)
 @click.option("--objective", default="wins", show_default=True)

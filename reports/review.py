@@ -109,7 +109,7 @@ def games(review: Row) -> Listing:
         _costs(review, "Cost", rows),
         Column("Error rate", [f"{row['error_rate']:.1%}" for row in rows]),
     ]
-    note = "The error rate is the cost, as a share of what was at stake in all the decisions."
+    note = "The error rate is the share of a decision's stake that was given away, on average."
     return Listing(rows, "Games", columns, note)
 
 

@@ -56,9 +56,8 @@ class Coach:
     def grade(self) -> tuple[float, str | None]:
         """The cost of the game so far, and its grade if any decision has an outlook."""
         judged = list(filter(None, self._match.verdicts()))
-        cost = sum(mistake.price for _, mistake in judged if mistake)
-        rate = grades.error_rate(cost, sum(outlook.stake for outlook, _ in judged))
-        return sum(it.price for _, it in self.mistakes()), grades.grade(rate) if judged else None
+        cost = sum(it.price for _, it in self.mistakes())
+        return cost, grades.grade(grades.error_rate(judged)) if judged else None
 
     def try_again(self, decision: Decision, move: Choice) -> Future[Misplay | None]:
         """The verdict on another move, which is not saved."""

@@ -12,6 +12,7 @@ from support.records import as_seen_by, record_of
 import gin_sim
 from gin_sim.commands import reviewer
 from gin_sim.simulator.methods.advice import grades
+from gin_sim.simulator.store.played_game import Misplay, Outlook
 from gin_sim.tui.play import Visit
 
 TESTS = Path(__file__).parents[1]
@@ -75,10 +76,19 @@ def test_a_folder_is_taken_in_the_order_of_its_numbers_and_one_player_is_judged(
     assert "Did you mean 'simple'" in cli.refusal("review games/10.GIN --against simpel")
 
 
+def test_the_error_rate_as_worked_on_paper():
+    def verdict(stake, price):
+        return Outlook(0.5, stake), price and Misplay("a", "b", 0.5, price, price, price)
+
+    # 2% of one stake, nothing, and two that count for a tenth each.
+    verdicts = [verdict(0.5, 0.01), verdict(0.2, None), verdict(0.2, 0.15), verdict(0, 0.01)]
+    assert grades.error_rate(verdicts) == pytest.approx(0.22 / 4)
+
+
 def test_a_trend_is_named_only_when_it_is_clear():
-    chance, stakes = np.random.default_rng(1), np.full(12, 10.0)
+    chance, decisions = np.random.default_rng(1), np.full(12, 10)
     verdicts = [
-        [grades.trend(chance.gamma(6, size / 6), stakes)["verdict"] for _ in range(200)]
+        [grades.trend(chance.gamma(6, size / 6), decisions)["verdict"] for _ in range(200)]
         for size in (np.ones(12), np.repeat([4.0, 1], 6), np.repeat([1, 4.0], 6))
     ]
     assert verdicts[0].count("unclear") >= 190

@@ -1,18 +1,19 @@
 """From the verdicts on a player's moves to a grade, and to a trend over several games.
 
-The *error rate* is what the mistakes cost, as a share of what was at stake in all the decisions.
-So it does not depend on the length of a game, on the score, or on who wins.
+The *error rate* is the share of a decision's stake that is given away, on average. So it does not
+depend on the length of a game, on the score, or on who wins.
 """
 
 import math
+from collections.abc import Sequence
 from typing import Literal, TypedDict
 
 import numpy as np
 
-from gin_sim.simulator.jit.records import Floats
+from gin_sim.simulator.jit.records import Floats, Ints
 from gin_sim.simulator.job.manifest import ObjectiveName
 from gin_sim.simulator.stats import intervals
-from gin_sim.simulator.store.played_game import Misplay
+from gin_sim.simulator.store.played_game import Misplay, Outlook
 
 # The highest error rate for each grade, which is set between those of two built-in players.
 GRADES = {  # python -m benchmarks.grades
@@ -21,6 +22,7 @@ GRADES = {  # python -m benchmarks.grades
     "intermediate": 0.02,
     "beginner": math.inf,
 }
+MOST_ERROR = 0.1  # for one decision, or the luck of meeting a few huge ones would set the grade
 BLUNDERS = {"wins": 0.03, "points": 10.0}  # the least price of one
 ENOUGH_FOR_A_TREND = 6  # games
 
@@ -33,8 +35,9 @@ class Trend(TypedDict):
     later: float | None
 
 
-def error_rate(cost: float, stakes: float) -> float:
-    return cost / stakes if stakes else 0.0
+def error_rate(verdicts: Sequence[tuple[Outlook, Misplay | None]]) -> float:
+    errors = (it.price / max(at.stake, it.price / MOST_ERROR) for at, it in verdicts if it)
+    return sum(errors) / len(verdicts)
 
 
 def grade(rate: float) -> str:
@@ -45,12 +48,12 @@ def size_of(mistake: Misplay, objective: ObjectiveName) -> Literal["blunder", "s
     return "blunder" if mistake.price >= BLUNDERS[objective] else "slip"
 
 
-def trend(costs: Floats, stakes: Floats) -> Trend:
+def trend(rates: Floats, decisions: Ints) -> Trend:
     """Each has a figure for each game, in order."""
-    if np.count_nonzero(stakes) < ENOUGH_FOR_A_TREND:
+    if len(rates) < ENOUGH_FOR_A_TREND:
         return {"verdict": "too few", "earlier": None, "later": None}
-    halves = np.array_split(np.flatnonzero(stakes), 2)
-    old, new = (intervals.ratio(costs[at], stakes[at], np.ones_like(at)) for at in halves)
+    errors, halves = rates * decisions, np.array_split(np.arange(len(rates)), 2)
+    old, new = (intervals.ratio(errors[at], decisions[at], np.ones_like(at)) for at in halves)
     is_clear = abs(new.value - old.value) > np.hypot(old.margin, new.margin)
     return {
         "verdict": "unclear" if not is_clear else "better" if new.value < old.value else "worse",

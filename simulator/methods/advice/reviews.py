@@ -110,7 +110,7 @@ def _mistakes(number: int, game: JudgedGame, objective: ObjectiveName) -> Iterat
 
 def _game(number: int, game: JudgedGame) -> Row:
     cost = sum((each.mistake.price for each in game.verdicts if each.mistake), 0.0)
-    stakes = sum(each.outlook.stake for each in game.verdicts)
+    rate = grades.error_rate([each[1:] for each in game.verdicts])
     return {
         "game": number,
         "source": game.source,
@@ -119,8 +119,7 @@ def _game(number: int, game: JudgedGame) -> Row:
         "won": None if game.winner is None else game.winner == game.player,
         "decisions": len(game.verdicts),
         "cost": cost,
-        "stakes": stakes,
-        "error_rate": (rate := grades.error_rate(cost, stakes)),
+        "error_rate": rate,
         "grade": grades.grade(rate),
         "chances": [
             {"hand": int(view.hand_number), "turn": int(view.turn), "chance": outlook.chance}
@@ -144,19 +143,20 @@ def summarise(games: Sequence[JudgedGame], objective: ObjectiveName) -> Row:
     """The keys of a `Review` that do not just repeat the question."""
     rows = [_game(number, game) for number, game in enumerate(games, 1)]
     mistakes = [it for at, game in enumerate(games, 1) for it in _mistakes(at, game, objective)]
-    costs, stakes = (np.array([row[key] for row in rows]) for key in ("cost", "stakes"))
+    keys = "cost", "error_rate", "decisions"
+    costs, rates, decisions = (np.array([row[key] for row in rows]) for key in keys)
     cost = intervals.mean(costs, np.ones(len(games), int))
     return {
         "player": games[0].names[games[0].player],
         "games": len(games),
-        "decisions": sum(row["decisions"] for row in rows),
+        "decisions": int(decisions.sum()),
         "cost": float(cost.value),
         "cost_low": max(float(cost.low), 0.0) if games[1:] else None,
         "cost_high": float(cost.high) if games[1:] else None,
-        "error_rate": (rate := grades.error_rate(float(costs.sum()), float(stakes.sum()))),
+        "error_rate": (rate := float(np.average(rates, weights=decisions))),
         "grade": grades.grade(rate),
         "leaks": _leaks(mistakes, len(games)),
         "mistakes": sorted(mistakes, key=lambda mistake: -mistake["price"]),
-        "trend": grades.trend(costs, stakes),
+        "trend": grades.trend(rates, decisions),
         "by_game": rows,
     }
