@@ -1,6 +1,7 @@
 """What the environments share: the spaces, and a `Game` that takes actions and gives rewards."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -104,8 +105,8 @@ class Episode(Game):
     def _next_hand(self) -> Status:
         hand = self._hand
         facts = hand["winner"], hand["showdown"]["points"], hand["first"], hand["dealer"]
-        result = list(map(int, facts))  # numba is slow to take numpy's numbers
-        self._balances = [it + hand_balance(*result, at) for at, it in enumerate(self._balances)]
+        balance = partial(hand_balance, *map(int, facts))  # numba is slow to take numpy's numbers
+        self._balances = [it + balance(at) for at, it in enumerate(self._balances)]
         return super()._next_hand()
 
     def as_text(self) -> str:

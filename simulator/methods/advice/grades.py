@@ -17,9 +17,9 @@ from gin_sim.simulator.store.played_game import Misplay, Outlook
 
 # The highest error rate for each grade, which is set between those of two built-in players.
 GRADES = {  # python -m benchmarks.grades
-    "master": 0.005,
-    "expert": 0.01,
-    "intermediate": 0.02,
+    "master": 0.0042,
+    "expert": 0.0067,
+    "intermediate": 0.0095,
     "beginner": math.inf,
 }
 MOST_ERROR = 0.1  # for one decision, or the luck of meeting a few huge ones would set the grade
@@ -36,8 +36,8 @@ class Trend(TypedDict):
 
 
 def error_rate(verdicts: Sequence[tuple[Outlook, Misplay | None]]) -> float:
-    errors = (it.price / max(at.stake, it.price / MOST_ERROR) for at, it in verdicts if it)
-    return sum(errors) / len(verdicts)
+    costly = ((it.price, at.stake) for at, it in verdicts if it and it.price)
+    return sum(price / max(stake, price / MOST_ERROR) for price, stake in costly) / len(verdicts)
 
 
 def grade(rate: float) -> str:
