@@ -17,9 +17,9 @@ from gin_sim.simulator.store.played_game import Misplay, Outlook
 
 # The highest error rate for each grade, which is set between those of two built-in players.
 GRADES = {  # python -m benchmarks.grades
-    "master": 0.0042,
+    "master": 0.004,
     "expert": 0.0067,
-    "intermediate": 0.0095,
+    "intermediate": 0.0099,
     "beginner": math.inf,
 }
 MOST_ERROR = 0.1  # for one decision, or the luck of meeting a few huge ones would set the grade
