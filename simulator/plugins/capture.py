@@ -5,11 +5,11 @@ third stands for a live player in hands that are only imagined.
 """
 
 import gc
-from collections.abc import Iterator, Mapping
+import runpy
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from copy import deepcopy
 from enum import Enum
-from functools import partial
+from functools import cache, partial
 from types import CellType, FunctionType, MethodType, ModuleType
 from typing import Any
 
@@ -87,6 +87,16 @@ class Capture:
                     target[name] = self._copy(source[name], names)
 
 
+@cache
+def _deepcopy() -> Callable[[Any, dict[int, Any]], Any]:
+    """Our own load of it, as from Python 3.14 it shares a class or a function that its memo has."""
+    deepcopy = runpy.run_module("copy")["deepcopy"]
+    shared = deepcopy.__globals__.get("_atomic_types", ())
+    deepcopy.__globals__["_deepcopy_dispatch"] |= dict.fromkeys(shared, lambda value, memo: value)
+    deepcopy.__globals__["_atomic_types"] = ()
+    return deepcopy
+
+
 class Detached(Capture):
     """A copy that shares no state with the original, be that in an object, a class or a module."""
 
@@ -99,7 +109,7 @@ class Detached(Capture):
             return self.copies.get(id(value)) or self._copy_class(value)
         for code in self._code_in(value):  # which `deepcopy` would share, or refuse
             self.copies.setdefault(id(code), code if code is value else self._copy(code, []))
-        return deepcopy(value, self.copies)
+        return _deepcopy()(value, self.copies)
 
     def _code_in(self, value: Any) -> Iterator[Any]:
         waiting, met = [value], {id(value)}
