@@ -1,6 +1,7 @@
 """Checks that Python makes and numba does not, added to an author's code as it is compiled."""
 
 import ctypes
+import sys
 from typing import Any
 
 from llvmlite import ir as llvm
@@ -13,7 +14,8 @@ from numba.extending import register_jitable
 
 from gin_sim.simulator.jit.probes import CallProbes
 
-MOST_STACK_BYTES = 1 << 21  # a quarter of a thread's, and some 20,000 calls
+# A quarter of a thread's stack. That is some 20,000 calls, or 5,000 on Windows.
+MOST_STACK_BYTES = 1 << (19 if sys.platform == "win32" else 21)
 
 _new_key: Any = ctypes.PYFUNCTYPE(ctypes.c_void_p)(("PyThread_tss_alloc", ctypes.pythonapi))
 _STACK_TOP = _new_key()  # for each thread, the highest address at which it has recursed

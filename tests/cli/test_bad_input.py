@@ -105,7 +105,7 @@ REFUSALS = {
 def test_refusal(cli, write, line):
     write("file", ""), write("held/manifest.json", "{")
     assert REFUSALS[line] in cli.refusal(line)
-    assert sorted(map(str, Path().rglob("*"))) == ["file", "held", "held/manifest.json"]
+    assert sorted(map(Path.as_posix, Path().rglob("*"))) == ["file", "held", "held/manifest.json"]
 
 
 @pytest.mark.parametrize(

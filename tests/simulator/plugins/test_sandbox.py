@@ -88,7 +88,8 @@ def test_a_tournament_has_a_time_limit_which_ends_a_decision_that_is_stuck_in_c(
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("stop", [signal.SIGHUP, signal.SIGKILL])
+@pytest.mark.posix
+@pytest.mark.parametrize("stop", ["SIGHUP", "SIGKILL"])
 @pytest.mark.parametrize(
     "job", ["run mine.py simple simple", "compare mine.py simple --keep-going"]
 )
@@ -107,7 +108,7 @@ def test_nothing_outlives_the_job(write, spawn, wait_until, job, stop):
     started = [
         psutil.Process(int(pid)) for it in Path().glob("*.pids") for pid in it.stem.split(".")
     ]
-    os.kill(process.pid, stop)
+    os.kill(process.pid, getattr(signal, stop))
     process.wait()
     _, left = psutil.wait_procs([each for each in started if each.pid != process.pid], timeout=10)
     assert [each for each in left if each.status() != psutil.STATUS_ZOMBIE] == []
