@@ -46,6 +46,7 @@ class Commands:
     def __call__(self, line):
         from gin_sim.cli import main
 
+        line = line.replace(os.sep, os.sep * 2) if os.name == "nt" else line  # it is split as by sh
         return CliRunner().invoke(main, line, catch_exceptions=False)
 
     def text(self, line):

@@ -251,6 +251,7 @@ def test_results_are_of_the_types_that_they_declare():
         assert msgspec.convert(summary, declared) == summary  # which drops an undeclared key
 
 
+@pytest.mark.posix
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
 @pytest.mark.parametrize(
     "line", ["rules", "--help", "run simple simple simple --games 3 --no-save"]

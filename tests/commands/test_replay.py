@@ -78,11 +78,11 @@ def test_the_csv_is_the_frame(cli, rows):
     gin_sim.run(
         ["random", "simple:limit=3,until=9"], rules="eaai", games=90, seed=1, out="a", report=False
     )
-    frame = getattr(gin_sim.replay("a"), rows)
+    frame, plain = getattr(gin_sim.replay("a"), rows), {"index": False, "lineterminator": "\n"}
     assert "void" in set(frame["outcome"]) and frame["game"].nunique() == 90
-    assert cli.text(f"replay a --rows {rows} --format csv") == frame.to_csv(index=False)
+    assert cli.text(f"replay a --rows {rows} --format csv") == frame.to_csv(**plain)
     part = frame[frame["game"].between(3, 5)]
-    assert cli.text(f"replay a --rows {rows} --game 3..5") == part.to_csv(index=False)
+    assert cli.text(f"replay a --rows {rows} --game 3..5") == part.to_csv(**plain)
 
 
 def test_a_name_stays_text_in_the_csv():

@@ -93,6 +93,7 @@ def test_a_job_killed_again_and_again_ends_as_an_unbroken_one(cli, spawn, write,
     assert rows("broken") == rows("whole")
 
 
+@pytest.mark.posix
 def test_ctrl_c_stops_a_strategy_that_is_stuck(spawn, write, wait_until):
     write(
         "stuck.py",

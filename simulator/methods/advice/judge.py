@@ -44,6 +44,7 @@ SAMPLES_A_HAND, LEAST_HANDS, MOST_HANDS, MOST_WATCHED = 12, 120, 20_000, 800  # 
 TRIFLE = 0.005  # of what is at stake: an eighth of a point in an even game, or half a net point
 OTHERS = 8  # times the hands, where anyone but `master` is at the table
 WATCHER, TURNS_A_HAND, HANDS_TIMED = "expert", 16, 20  # it is quick, and can be told not to knock
+LEAST_TIMED = 0.04  # seconds, as Windows' clock for threads ticks only 64 times in one
 
 
 class Ranking(NamedTuple):
@@ -120,9 +121,11 @@ class Judge:
 
         def timed() -> float:
             log_hands(setup, game, log[:0])  # which loads it
-            start = time.thread_time()
-            log_hands(setup, game, log)
-            return (time.thread_time() - start) / HANDS_TIMED
+            start, hands = time.thread_time(), 0
+            while (seconds := time.thread_time() - start) < LEAST_TIMED:
+                log_hands(setup, game, log)
+                hands += HANDS_TIMED
+            return seconds / hands
 
         return (2 * BATCHES * self._hands + 4 * self.samples) * self.seated.guarded(timed)
 
