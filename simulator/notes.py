@@ -5,6 +5,7 @@ import re
 import shlex
 import shutil
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from gin_sim.simulator.notation import printable
@@ -29,7 +30,9 @@ def quoted(word: str) -> str:
 def _is_in_powershell() -> bool:
     import psutil
 
-    return any(it.name() in ("powershell.exe", "pwsh.exe") for it in psutil.Process().parents())
+    with suppress(psutil.Error):  # the furthest may be closed to us, or have ended
+        return any(it.name() in ("powershell.exe", "pwsh.exe") for it in psutil.Process().parents())
+    return False
 
 
 def command_line(*words: str | Path) -> str:

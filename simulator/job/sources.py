@@ -54,7 +54,7 @@ def find_again(saved: Source, folder: Path | None, what: str = "job") -> Strateg
             f"The strategy {saved.typed} was given as plain functions, which are not saved. "
             "Put it in a file, and start a new job."
         )
-    is_file = Path(saved.source).is_absolute()
+    is_file = bool({"/", "\\"} & set(saved.source))  # it may have been saved on another system
     for place in places(saved, folder) if is_file else [saved.source]:
         strategy = catalogue.find(place)
         changed = _change(saved, describe(strategy, saved.typed))

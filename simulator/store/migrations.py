@@ -66,7 +66,7 @@ def _manifest_from_1(data: Data, folder: Path) -> None:
 def _find_moved(source: str, folder: Path) -> str:
     """Format 1 kept only a file's absolute path. If that is gone, look for its end nearby."""
     path = PurePath(source)
-    if not path.is_absolute() or os.path.exists(path):  # noqa: PTH110 (never raises)
+    if not path.root or os.path.exists(path):  # noqa: PTH110 (never raises)
         return ""
     for first in range(1, len(path.parts)):
         for level in range(LEVELS_SEARCHED + 1):

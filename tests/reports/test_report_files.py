@@ -139,6 +139,7 @@ def test_a_player_keeps_its_colour_whatever_the_users_settings():
     assert [to_hex(bar.get_facecolor()) for bar in ranking.patches] == [own[1], own[2], own[0]]
 
 
+@pytest.mark.posix
 def test_users_text_stays_text(cli, awkward):
     line = f"compare {shlex.join(awkward)} --games 60 --seed 3 --workers 1 --out job"
     printed = cli.text(line)
@@ -211,6 +212,7 @@ def test_results_that_were_not_saved():
     assert not list(Path().iterdir())
 
 
+@pytest.mark.posix
 def test_the_terminal_is_light_and_honours_no_color():
     script = """if True:
         import os, sys, gin_sim

@@ -75,7 +75,7 @@ def check_reasons(results, entries):
 
 def test_a_folder_stands_for_its_strategy_files(cli, write):
     files = [
-        write(f"class/{name}", f"PLAYS_LIKE = '{spec}'")
+        write(str(Path("class", name)), f"PLAYS_LIKE = '{spec}'")
         for name, spec in zip(["Zoë's=1.PY", "b.py"], SOUND, strict=False)
     ]
     for other in "_helper.py", "._b.py", "notes.txt", "old/c.py":
@@ -141,6 +141,7 @@ def test_too_few_are_left_or_the_opposition_fails(cli, write, monkeypatch):
     assert "cannot be dropped" in cli.failure(f"{job} eaai --against bad.py", 1)
 
 
+@pytest.mark.posix
 def test_a_tournament_is_saved_resumed_reported_and_replayed(cli, write):
     write("<b>late.py", python_player(f"assert not ({RARELY}), '<i>'\nreturn True"))
     job = "--keep-going --games 12 --seed 1 --workers 1 --out a --no-report"
