@@ -30,7 +30,7 @@ def quoted(word: str) -> str:
 def _is_in_powershell() -> bool:
     import psutil
 
-    with suppress(psutil.Error):  # the furthest may be closed to us, or have ended
+    with suppress(psutil.Error, OSError):  # the furthest may be closed to us, or have ended
         return any(it.name() in ("powershell.exe", "pwsh.exe") for it in psutil.Process().parents())
     return False
 

@@ -59,7 +59,7 @@ def test_an_edited_report_is_kept_and_the_rest_is_made_again(cli, quick_charts, 
     assert [Path("a", name).read_text() for name in edited] == ["mine"] * 3
     assert len(list(Path("a").rglob("*-[0-9].*"))) == 3
     assert Path("a/tables/outcomes.csv").read_text() == gin_sim.load("a").tables["outcomes"].to_csv(
-        index=False
+        index=False, lineterminator="\n"
     )
 
 
