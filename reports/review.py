@@ -68,8 +68,8 @@ def trend(review: Row) -> str:
         few = "One game is" if review["games"] == 1 else f"{review['games']} games are"
         return f"{few} too few to show a trend, and the grade may be a step off."
     return (
-        f"{_TRENDS[found['verdict']]}: the error rate was {found['earlier']:.1%} in the earlier "
-        f"half of the games, and {found['later']:.1%} in the later."
+        f"{_TRENDS[found['verdict']]}: the error rate was {found['earlier']:.2%} in the earlier "
+        f"half of the games, and {found['later']:.2%} in the later."
     )
 
 
@@ -107,7 +107,7 @@ def games(review: Row) -> Listing:
         words("Result", (results[row["won"]] for row in rows)),
         words("Grade", (row["grade"] for row in rows)),
         _costs(review, "Cost", rows),
-        Column("Error rate", [f"{row['error_rate']:.1%}" for row in rows]),
+        Column("Error rate", [f"{row['error_rate']:.2%}" for row in rows]),
     ]
     note = "The error rate is the share of a decision's stake that was given away, on average."
     return Listing(rows, "Games", columns, note)
