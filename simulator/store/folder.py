@@ -80,7 +80,8 @@ def refuse_unsaveable(job: msgspec.Struct) -> None:
 
 @contextmanager
 def sole_use(folder: Path) -> Iterator[None]:
-    lock = FileLock(folder.absolute() / ".lock", blocking=False)
+    # `play` takes it on one thread, and lets it go on another.
+    lock = FileLock(folder.absolute() / ".lock", blocking=False, thread_local=False)
     try:
         lock.acquire()
     except Timeout:
