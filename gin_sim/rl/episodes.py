@@ -104,8 +104,9 @@ class Episode(Game):
 
     def _next_hand(self) -> Status:
         hand = self._hand
-        facts = hand["winner"], hand["showdown"]["points"], hand["first"], hand["dealer"]
-        balance = partial(hand_balance, *map(int, facts))  # numba is slow to take numpy's numbers
+        # numba is slow to take numpy's numbers.
+        winner, first, dealer = (int(hand[name]) for name in ("winner", "first", "dealer"))
+        balance = partial(hand_balance, winner, int(hand["showdown"]["points"]), first, dealer)
         self._balances = [it + balance(at) for at, it in enumerate(self._balances)]
         return super()._next_hand()
 

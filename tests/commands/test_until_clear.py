@@ -35,7 +35,8 @@ def test_it_says_when_the_cap_brings_no_answer_and_can_be_extended(cli):
 
 def test_the_best_must_be_clear_of_every_rival():
     entrants = ["greedy", "greedy:out_worth=1.0001", "simple:limit=0"]
-    assert not gin_sim.compare(entrants, "simple", games=900, until_clear=True).summary["clear"]
+    found = gin_sim.compare(entrants, "simple", games=900, seed=1, until_clear=True)
+    assert not found.summary["clear"]
 
 
 @pytest.mark.parametrize(("any_time", "least", "most"), [(True, 0, 0.05), (False, 0.2, 1)])
