@@ -116,6 +116,7 @@ def sha256(data):
 
 
 @old_jobs("*/*")
+@pytest.mark.slow
 def test_a_saved_job_replays_and_resumes_as_its_own_release_would(cli, old_job, monkeypatch):
     monkeypatch.setattr(saved_strategies, "SECONDS_OF_PLAY", 0.02)
     assert holds(gin_sim.load("moved/job").summary, printed("moved/job"))

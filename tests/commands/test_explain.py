@@ -29,6 +29,7 @@ def found(summary):
 @pytest.mark.parametrize(
     ("rules", "objective", "play_outs"), [("club", "points", 1), ("standard", "wins", 4)]
 )
+@pytest.mark.slow
 def test_the_leaks_add_up_to_the_gap_that_compare_finds(rules, objective, play_outs):
     options = {"rules": rules, "objective": objective}
     summary = explained("eaai", "greedy", games=6000 // play_outs, play_outs=play_outs, **options)

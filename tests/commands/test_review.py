@@ -95,6 +95,7 @@ def test_a_trend_is_named_only_when_it_is_clear():
     assert verdicts[1].count("better") > 180 and verdicts[2].count("worse") > 180
 
 
+@pytest.mark.slow
 def test_a_game_that_release_1_1_saved_is_reviewed_and_left_as_it_was(cli):
     shutil.copytree(TESTS / "saved" / "play-1", "game")
     found = cli.json("review game --samples 30 --no-save")
@@ -107,6 +108,7 @@ def test_a_game_that_release_1_1_saved_is_reviewed_and_left_as_it_was(cli):
     assert [path.name for path in Path("game").iterdir()] == ["game.json"]
 
 
+@pytest.mark.slow
 def test_play_and_review_give_the_same_verdicts_and_the_record_keeps_the_secrets(
     wait_until, monkeypatch
 ):

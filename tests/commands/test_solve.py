@@ -113,6 +113,7 @@ def test_a_card_is_fitted_to_the_gains_and_not_to_their_noise():
     assert card.fit(sums, limit=9) == (truth, (7, 12))
 
 
+@pytest.mark.slow
 def test_the_numbers_are_the_same_for_any_workers():
     one, three = (
         gin_sim.solve("simple", "eaai", games=600, rule="players=2", workers=n, **SEEDED).summary
@@ -122,6 +123,7 @@ def test_the_numbers_are_the_same_for_any_workers():
         assert one[key] == three[key]
 
 
+@pytest.mark.slow
 def test_a_card_for_a_file_can_be_moved_with_it(write):
     write("here/mine.py", "PLAYS_LIKE = 'greedy'")
     gin_sim.solve("here/mine.py", "simple", games=80, seed=1, out="here/job", report=False)

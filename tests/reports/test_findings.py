@@ -178,6 +178,7 @@ def test_a_job_stopped_before_its_fresh_deals(tmp_path, kind, options, words):
         ("tune simple:limit=0..9 --against simple --generations 1 --games 6", "simple:limit=9"),
     ],
 )
+@pytest.mark.slow
 def test_a_player_that_fresh_deals_do_not_bear_out_is_not_recommended(cli, line, kept):
     shown = cli.text(f"{line} --seed 1 --out a --no-report")
     results = gin_sim.load("a")

@@ -31,6 +31,7 @@ def without_paths(summary):
 
 
 @pytest.mark.parametrize("job", JOBS, ids=lambda job: job[:40])
+@pytest.mark.slow
 def test_the_command_in_a_report_repeats_its_job(cli, monkeypatch, job):
     monkeypatch.setattr(Chart, "png", lambda chart: b"")
     first = cli.json(f"{job} --games 12 --out a")

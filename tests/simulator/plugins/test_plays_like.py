@@ -90,6 +90,7 @@ def test_a_file_that_calls_a_python_players_decision_is_python_too(write):
 
 
 @pytest.mark.parametrize("name", catalogue.built_in_names())
+@pytest.mark.slow
 def test_every_built_in_offers_all_three_decisions(write, name):
     write("mine.py", f"from gin_sim.strategies.{name} import discard, draw, knock")
     if name == "master":  # its functions are those of any learned player

@@ -36,6 +36,7 @@ def figures(results):
 
 
 @pytest.mark.parametrize(("source", "wins"), [(COUNTER, 305), (MEMORY, None)])
+@pytest.mark.slow
 def test_it_resumes_and_replays_to_the_numbers_of_one_whole_job(write, source, wins):
     table = [write("mine.py", source), "simple", "simple"]
     whole = gin_sim.run(table, games=1500, out="whole", save_games=True, **SAVED)
