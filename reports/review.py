@@ -14,14 +14,13 @@ from gin_sim.reports.page import render
 from gin_sim.reports.terminal import WIDTH, print_listing
 from gin_sim.reports.terms import Terms
 from gin_sim.reports.wording import listed, price, several
-from gin_sim.simulator.methods.advice import grades
 from gin_sim.simulator.notation import RANKS, SUIT_SYMBOLS, SUITS, one_line
 from gin_sim.simulator.stats.summaries import Row
 
 ONESELF = {"me", "you", "i"}
 ENOUGH_DECISIONS = 30
 WORST = 5  # mistakes that are shown first
-GRADES = list(reversed(grades.GRADES))
+GRADES = ("beginner", "intermediate", "expert", "master")
 _TRENDS = {
     "better": "The play is getting better",
     "worse": "The play is getting worse",

@@ -11,6 +11,7 @@ from support.records import as_seen_by, record_of
 
 import gin_sim
 from gin_sim.commands import reviewer
+from gin_sim.reports.review import GRADES
 from gin_sim.simulator.methods.advice import grades
 from gin_sim.simulator.store.played_game import Misplay, Outlook
 from gin_sim.tui.play import Visit
@@ -83,6 +84,10 @@ def test_the_error_rate_as_worked_on_paper():
     # 2% of one stake, nothing, and two that count for a tenth each.
     verdicts = [verdict(0.5, 0.01), verdict(0.2, None), verdict(0.2, 0.15), verdict(0, 0.01)]
     assert grades.error_rate(verdicts) == pytest.approx(0.22 / 4)
+
+
+def test_the_page_lists_the_grades_that_are_given():
+    assert list(reversed(GRADES)) == list(grades.GRADES)
 
 
 def test_a_trend_is_named_only_when_it_is_clear():
