@@ -20,9 +20,9 @@ from gin_sim.simulator.engine.state import GameState
 from gin_sim.simulator.engine.step import choose_move, make_move, mover_and_rival, next_hand
 from gin_sim.simulator.engine.view import Phase, random_bits
 from gin_sim.simulator.jit.records import Floats, Ints, blank
-from gin_sim.strategies._nnue.clues import GUESSER, ROLES
-from gin_sim.strategies._nnue.guesser import UNIT, Odds, guess_hand, parts_of, work_out_odds
-from gin_sim.strategies._nnue.weights import as_bytes
+from gin_sim.simulator.network.clues import GUESSER, ROLES
+from gin_sim.simulator.network.guesser import UNIT, Odds, guess_hand, parts_of, work_out_odds
+from gin_sim.simulator.network.weights import as_bytes
 
 FILE = Path(__file__).parents[1] / "strategies" / "champion.weights"
 SEED, ROUNDS, RATE = 9101, 2_000, 0.1

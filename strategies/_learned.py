@@ -5,8 +5,8 @@ from pathlib import Path
 
 from gin_sim import View
 from gin_sim.simulator.jit.vectors import lined_up
-from gin_sim.strategies._nnue.candidates import best_move
-from gin_sim.strategies._nnue.weights import read_weights
+from gin_sim.simulator.network.candidates import best_move
+from gin_sim.simulator.network.weights import read_weights
 
 from .simple import Limit, Until
 

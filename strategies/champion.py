@@ -17,9 +17,9 @@ from typing import Annotated
 
 from gin_sim import View
 from gin_sim.simulator.jit.vectors import lined_up
-from gin_sim.strategies._nnue.clues import GUESSER
-from gin_sim.strategies._nnue.race import winning_move
-from gin_sim.strategies._nnue.weights import read_weights
+from gin_sim.simulator.network.clues import GUESSER
+from gin_sim.simulator.network.race import winning_move
+from gin_sim.simulator.network.weights import read_weights
 
 from .simple import Limit, Until
 

@@ -35,13 +35,13 @@ from gin_sim.simulator.methods.training.course import Course, Fixture
 from gin_sim.simulator.methods.training.curve import curve_of
 from gin_sim.simulator.methods.training.descent import as_floats, as_integers, new_weights
 from gin_sim.simulator.methods.training.practice import BLOCK_HANDS
+from gin_sim.simulator.network.network import Weights
+from gin_sim.simulator.network.weights import as_bytes
 from gin_sim.simulator.notation import as_list, read_count
 from gin_sim.simulator.plugins.strategy import Strategy
 from gin_sim.simulator.runner.stages import Stages
 from gin_sim.simulator.stats.improvement import IMPROVEMENT_FIGURES, before_and_after
 from gin_sim.simulator.stats.summaries import Improvement, Rates, Row, Summary
-from gin_sim.strategies._nnue.network import Weights
-from gin_sim.strategies._nnue.weights import as_bytes
 
 SELF = "self"
 MOST_FIXTURES = 100

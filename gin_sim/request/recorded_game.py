@@ -34,9 +34,9 @@ from gin_sim.simulator.job.rulebook import RuleBook
 from gin_sim.simulator.job.start import MOST_DEADWOOD, points_a_hand
 from gin_sim.simulator.methods.advice.position import Position, position_of
 from gin_sim.simulator.methods.advice.sure_wins import deadwoods
+from gin_sim.simulator.network.tells import outs
 from gin_sim.simulator.notation import card_name, spelled
 from gin_sim.simulator.runner.seated_table import new_setup
-from gin_sim.strategies._nnue.tells import outs
 
 _TURNS = (Verb.PASSES, Verb.TAKES, Verb.DRAWS, Verb.DISCARDS, Verb.PLAYS_ON)
 _GOING_OUT = (Verb.KNOCKS, Verb.GOES_GIN)

@@ -18,7 +18,6 @@ COPIED = "gin_sim_copy"
 BUILT_INS = "gin_sim.strategies"
 # These keep their play for ever, so saved jobs know them by name. Any other is known by its code.
 RELEASED = ("champion", "eaai", "expert", "greedy", "marjj", "master", "random", "search", "simple")
-_KERNELS = f"{BUILT_INS}._nnue"  # compiled by itself, as the engine is
 
 _OURS = [folder.resolve() for folder in FOLDERS.values()]
 _LIBRARY_FOLDERS = ("site-packages", "dist-packages")
@@ -103,8 +102,7 @@ class Owners:
     def _of(self, module: str, file: str | None) -> Owner:
         top = module.partition(".")[0]
         if top == "gin_sim":
-            is_built_in = module.startswith(BUILT_INS) and not module.startswith(_KERNELS)
-            return Owner.BUILT_IN if is_built_in else Owner.GIN_SIM
+            return Owner.BUILT_IN if module.startswith(BUILT_INS) else Owner.GIN_SIM
         if top == LOADED and file:
             self._homes.add(home_of(file))
         if top in (LOADED, COPIED, "__main__"):

@@ -67,7 +67,7 @@ def test_it_has_a_docstring_and_uses_only_public_helpers(path):
             assert {alias.name for alias in node.names} <= set(gin_sim.__all__)
         elif isinstance(node, ast.ImportFrom) and not node.level:
             is_the_network = node.module.startswith(
-                ("gin_sim.strategies._nnue.", "gin_sim.simulator.jit.vectors")
+                ("gin_sim.simulator.network.", "gin_sim.simulator.jit.vectors")
             )
             libraries = ("collections", "numpy", "pathlib", "typing")
             assert is_the_network or node.module.partition(".")[0] in libraries

@@ -10,9 +10,9 @@ import gin_sim
 from gin_sim.simulator.jit.decorators import compiled
 from gin_sim.simulator.jit.records import blank
 from gin_sim.simulator.job.rulebook import PRESETS, preset
+from gin_sim.simulator.network import network
+from gin_sim.simulator.network.weights import as_bytes, read_weights
 from gin_sim.simulator.plugins import catalogue
-from gin_sim.strategies._nnue import network
-from gin_sim.strategies._nnue.weights import as_bytes, read_weights
 
 MASTERS = catalogue.BUILT_INS / "master.weights"
 NEVER_TRAINED_ON = [

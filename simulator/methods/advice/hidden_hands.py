@@ -13,9 +13,9 @@ from gin_sim.simulator.engine.view import Phase, View, random_bits, random_card,
 from gin_sim.simulator.jit.decorators import compiled, inlined
 from gin_sim.simulator.jit.intrinsics import copy_record, scratch
 from gin_sim.simulator.jit.records import Floats, Ints, Record
-from gin_sim.strategies._nnue.guesser import UNIT, Guesser, Odds, guess_hand, work_out_odds
-from gin_sim.strategies._nnue.rows import PIPS, PIPS_OF
-from gin_sim.strategies._nnue.tells import beside, outs, up_to_value
+from gin_sim.simulator.network.guesser import UNIT, Guesser, Odds, guess_hand, work_out_odds
+from gin_sim.simulator.network.rows import PIPS, PIPS_OF
+from gin_sim.simulator.network.tells import beside, outs, up_to_value
 
 FEATURES, ROOTS = 19, np.sqrt(np.searchsorted(PIPS_OF, range(PIPS)) / 5)  # of a band of deadwood
 BURIAL_KINDS = 5 * 2 * 2  # of card: by rank, and whether it would meld for each player

@@ -6,7 +6,7 @@ from gin_sim.simulator.engine.cards import NO_CARD, Card, Cards, bit, count, eac
 from gin_sim.simulator.engine.melds import deadwood, discard_and_deadwood, melded
 from gin_sim.simulator.engine.view import Phase, View
 from gin_sim.simulator.jit.decorators import compiled
-from gin_sim.strategies._nnue.tells import fit, likely_melds, read_opponent, with_an_out
+from gin_sim.simulator.network.tells import fit, likely_melds, read_opponent, with_an_out
 
 GIN_IN_REACH = 3  # outs
 

@@ -17,8 +17,8 @@ from gin_sim.simulator.jit.records import Floats, Ints
 from gin_sim.simulator.methods.advice import hidden_hands
 from gin_sim.simulator.methods.advice.hidden_hands import BURIAL_KINDS, FEATURES
 from gin_sim.simulator.methods.advice.position import Position
-from gin_sim.strategies._nnue.clues import GUESSER
-from gin_sim.strategies._nnue.weights import read_weights
+from gin_sim.simulator.network.clues import GUESSER
+from gin_sim.simulator.network.weights import read_weights
 
 ODDS = read_weights(str(files("gin_sim.strategies") / "champion.weights"), GUESSER)[0]
 LINE_UP, STEPS, RIDGES = 6, 5, (1.0, 50.0)

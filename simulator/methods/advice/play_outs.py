@@ -26,11 +26,11 @@ from gin_sim.simulator.jit.intrinsics import copy_record
 from gin_sim.simulator.jit.records import Floats, Ints
 from gin_sim.simulator.methods.advice.hidden_hands import fill_in
 from gin_sim.simulator.methods.position_values import EXTRA_BOX, HandResults, worth_of_ending
-from gin_sim.strategies._nnue.candidates import list_options, scratch_options, weigh
-from gin_sim.strategies._nnue.network import ONE, Network
-from gin_sim.strategies._nnue.rollouts import scratch_view
-from gin_sim.strategies._nnue.stakes import USUAL_POINTS
-from gin_sim.strategies._nnue.weights import read_weights
+from gin_sim.simulator.network.candidates import list_options, scratch_options, weigh
+from gin_sim.simulator.network.network import ONE, Network
+from gin_sim.simulator.network.rollouts import scratch_view
+from gin_sim.simulator.network.stakes import USUAL_POINTS
+from gin_sim.simulator.network.weights import read_weights
 
 NETWORK = read_weights(str(files("gin_sim.strategies") / "master.weights"))[0]
 SHEETS = 200  # the games finished on paper, to value each way in which the hand can end

@@ -13,8 +13,8 @@ from gin_sim.simulator.methods.advice.lines import may_draw
 from gin_sim.simulator.methods.advice.mistake_kinds import GIN_IN_REACH, outs_of
 from gin_sim.simulator.methods.advice.position import Position
 from gin_sim.simulator.methods.advice.prices import Ranked
+from gin_sim.simulator.network.tells import beside, outs, with_an_out
 from gin_sim.simulator.notation import card_name, spelled
-from gin_sim.strategies._nnue.tells import beside, outs, with_an_out
 
 NUMBERS = "no one two three four five six seven eight nine ten"
 RANKS = "aces twos threes fours fives sixes sevens eights nines tens jacks queens kings"

@@ -22,8 +22,8 @@ from gin_sim.simulator.jit.vectors import (
     where_equal,
 )
 from gin_sim.simulator.methods.training.practice import Lessons
-from gin_sim.strategies._nnue import rows
-from gin_sim.strategies._nnue.network import (
+from gin_sim.simulator.network import rows
+from gin_sim.simulator.network.network import (
     MOST,
     NETWORK,
     SCALE,

@@ -19,7 +19,7 @@ from gin_sim.simulator.engine.view import Phase, View
 from gin_sim.simulator.jit.decorators import compiled, inlined
 from gin_sim.simulator.jit.intrinsics import scratch
 from gin_sim.simulator.jit.records import Ints, Record
-from gin_sim.strategies._nnue.candidates import (
+from gin_sim.simulator.network.candidates import (
     Candidate,
     Candidates,
     head_for,
@@ -28,8 +28,8 @@ from gin_sim.strategies._nnue.candidates import (
     scratch_options,
     weigh,
 )
-from gin_sim.strategies._nnue.features import Kind, describe_option, describe_setting
-from gin_sim.strategies._nnue.network import (
+from gin_sim.simulator.network.features import Kind, describe_option, describe_setting
+from gin_sim.simulator.network.network import (
     MOST_FEATURES,
     ONE,
     Features,
@@ -38,7 +38,7 @@ from gin_sim.strategies._nnue.network import (
     Weights,
     scratch_features,
 )
-from gin_sim.strategies._nnue.stakes import (
+from gin_sim.simulator.network.stakes import (
     Stakes,
     banked,
     describe_sheet,
@@ -46,7 +46,7 @@ from gin_sim.strategies._nnue.stakes import (
     stakes_for,
     worth_after,
 )
-from gin_sim.strategies._nnue.tells import read_opponent
+from gin_sim.simulator.network.tells import read_opponent
 
 BLOCK_HANDS = 250
 TRACE = 0.3  # the share of a lesson that comes from beyond the next decision

@@ -10,8 +10,8 @@ from gin_sim.simulator.engine.step import choose_move, make_move, next_hand, sho
 from gin_sim.simulator.engine.view import Phase
 from gin_sim.simulator.jit.decorators import compiled
 from gin_sim.simulator.jit.records import Ints
-from gin_sim.strategies._nnue.candidates import best_move
-from gin_sim.strategies._nnue.network import Weights
+from gin_sim.simulator.network.candidates import best_move
+from gin_sim.simulator.network.network import Weights
 
 
 @compiled

@@ -6,8 +6,8 @@ import pytest
 from gin_sim.simulator.jit.vectors import UNITS
 from gin_sim.simulator.methods.training import descent
 from gin_sim.simulator.methods.training.practice import LESSON
-from gin_sim.strategies._nnue.network import MOST, SCALE, Head
-from gin_sim.strategies._nnue.rows import ROWS
+from gin_sim.simulator.network.network import MOST, SCALE, Head
+from gin_sim.simulator.network.rows import ROWS
 
 RATE, NUDGE, TOP = 0.05, 1e-6, MOST / SCALE
 FEATURES = [0, 7, 7, 300, ROWS - 1]  # one of them twice

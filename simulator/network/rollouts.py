@@ -8,16 +8,16 @@ from gin_sim.simulator.engine.step import make_move, show
 from gin_sim.simulator.engine.view import Phase, View, random_below
 from gin_sim.simulator.jit.decorators import compiled, inlined
 from gin_sim.simulator.jit.intrinsics import clear_record, copy_record, scratch
-from gin_sim.strategies._nnue.candidates import (
+from gin_sim.simulator.network.candidates import (
     Candidate,
     list_options,
     make_option,
     scratch_options,
     weigh,
 )
-from gin_sim.strategies._nnue.features import Kind
-from gin_sim.strategies._nnue.network import ONE, Network
-from gin_sim.strategies._nnue.stakes import Stakes, ending_value, stakes_for
+from gin_sim.simulator.network.features import Kind
+from gin_sim.simulator.network.network import ONE, Network
+from gin_sim.simulator.network.stakes import Stakes, ending_value, stakes_for
 
 SLIP = ONE // 9  # a hand in which its last discard threw away this much is half as likely
 

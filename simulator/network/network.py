@@ -25,7 +25,7 @@ from gin_sim.simulator.jit.vectors import (
     rectified_sum,
     store,
 )
-from gin_sim.strategies._nnue.rows import ROWS
+from gin_sim.simulator.network.rows import ROWS
 
 SCALE_BITS = 10
 SCALE = 1 << SCALE_BITS  # a weight of 1

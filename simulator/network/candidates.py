@@ -23,9 +23,9 @@ from gin_sim.simulator.jit.decorators import compiled, inlined
 from gin_sim.simulator.jit.intrinsics import scratch
 from gin_sim.simulator.jit.records import Record
 from gin_sim.simulator.jit.vectors import load, store
-from gin_sim.strategies._nnue.features import Kind, describe_option, describe_setting
-from gin_sim.strategies._nnue.network import Head, Network, scratch_sums, value
-from gin_sim.strategies._nnue.tells import beside, outs, read_opponent, up_to_value, with_an_out
+from gin_sim.simulator.network.features import Kind, describe_option, describe_setting
+from gin_sim.simulator.network.network import Head, Network, scratch_sums, value
+from gin_sim.simulator.network.tells import beside, outs, read_opponent, up_to_value, with_an_out
 
 MOST_OPTIONS = HAND_SIZE + 3  # a blind draw, every discard, and a knock
 EARLY = 6  # turns

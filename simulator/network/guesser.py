@@ -16,10 +16,10 @@ from gin_sim.simulator.engine.view import View
 from gin_sim.simulator.jit.decorators import compiled, inlined
 from gin_sim.simulator.jit.records import Ints, Record, Shorts
 from gin_sim.simulator.jit.vectors import WIDTH, dot, load, picked, plus
-from gin_sim.strategies._nnue.clues import CLUES_A_CARD, ROLES, Clues, read_clues
-from gin_sim.strategies._nnue.features import band
-from gin_sim.strategies._nnue.rows import PIPS, PIPS_OF
-from gin_sim.strategies._nnue.tells import beside, outs, with_an_out
+from gin_sim.simulator.network.clues import CLUES_A_CARD, ROLES, Clues, read_clues
+from gin_sim.simulator.network.features import band
+from gin_sim.simulator.network.rows import PIPS, PIPS_OF
+from gin_sim.simulator.network.tells import beside, outs, with_an_out
 
 UNIT = 1024  # of log-odds
 SWAPS, SWAPS_A_TURN = 60, 20

@@ -26,10 +26,10 @@ from gin_sim.simulator.engine.melds import (
 from gin_sim.simulator.engine.rules import MOST_PLAYERS, MOST_TURNS, SEAT_SUM, STOCK_FLOOR, Tie
 from gin_sim.simulator.engine.view import Phase, View
 from gin_sim.simulator.jit.decorators import inlined
-from gin_sim.strategies._nnue import rows
-from gin_sim.strategies._nnue.network import Sink, add_feature
-from gin_sim.strategies._nnue.rows import CHANCES, PIPS, STAGES, VALUES, Bands
-from gin_sim.strategies._nnue.tells import (
+from gin_sim.simulator.network import rows
+from gin_sim.simulator.network.network import Sink, add_feature
+from gin_sim.simulator.network.rows import CHANCES, PIPS, STAGES, VALUES, Bands
+from gin_sim.simulator.network.tells import (
     FITS,
     INTERESTS,
     MELDS,

@@ -14,8 +14,8 @@ from gin_sim.simulator.engine.showdown import Showdown, multiplier
 from gin_sim.simulator.engine.state import GameState
 from gin_sim.simulator.jit.decorators import compiled, inlined
 from gin_sim.simulator.jit.intrinsics import copy_record
-from gin_sim.strategies._nnue import rows
-from gin_sim.strategies._nnue.network import (
+from gin_sim.simulator.network import rows
+from gin_sim.simulator.network.network import (
     ONE,
     Features,
     Head,

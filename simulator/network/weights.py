@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from gin_sim.simulator.faults import Mistake
+from gin_sim.simulator.network.network import NETWORK, Weights, cannot_overflow
 from gin_sim.simulator.notation import read_path
-from gin_sim.strategies._nnue.network import NETWORK, Weights, cannot_overflow
 
 FORMAT = 1
 _HEADING = re.compile(rb"gin-sim weights, format (\d{1,9})\n")

@@ -14,8 +14,8 @@ from gin_sim.simulator.engine.rules import MOST_TURNS
 from gin_sim.simulator.engine.view import View
 from gin_sim.simulator.jit.decorators import compiled, inlined
 from gin_sim.simulator.jit.records import Ints, Record
-from gin_sim.strategies._nnue.rows import PIPS, VALUES, Tables
-from gin_sim.strategies._nnue.tells import beside, ways_to_meld
+from gin_sim.simulator.network.rows import PIPS, VALUES, Tables
+from gin_sim.simulator.network.tells import beside, ways_to_meld
 
 
 class Role(IntEnum):

@@ -10,7 +10,7 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import NDArray
 
-from gin_sim.strategies._nnue.tells import FITS, INTERESTS, MELDS
+from gin_sim.simulator.network.tells import FITS, INTERESTS, MELDS
 
 
 class Tables:

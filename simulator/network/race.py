@@ -13,7 +13,7 @@ from gin_sim.simulator.engine.view import Phase, View, random_bits
 from gin_sim.simulator.jit.decorators import compiled, inlined
 from gin_sim.simulator.jit.intrinsics import scratch
 from gin_sim.simulator.jit.records import Ints, Record
-from gin_sim.strategies._nnue.candidates import (
+from gin_sim.simulator.network.candidates import (
     MOST_OPTIONS,
     Candidates,
     limit_now,
@@ -21,11 +21,11 @@ from gin_sim.strategies._nnue.candidates import (
     move_for,
     weigh,
 )
-from gin_sim.strategies._nnue.features import Kind
-from gin_sim.strategies._nnue.guesser import Guesser, Odds, guess_hand, work_out_odds
-from gin_sim.strategies._nnue.network import ONE, Network
-from gin_sim.strategies._nnue.rollouts import is_believed, stakes_in, value_ahead
-from gin_sim.strategies._nnue.stakes import Stakes
+from gin_sim.simulator.network.features import Kind
+from gin_sim.simulator.network.guesser import Guesser, Odds, guess_hand, work_out_odds
+from gin_sim.simulator.network.network import ONE, Network
+from gin_sim.simulator.network.rollouts import is_believed, stakes_in, value_ahead
+from gin_sim.simulator.network.stakes import Stakes
 
 UNDECIDED = -1
 HEAD_START = 400  # deals, divided by one more than the turn: the network errs more in later ones
