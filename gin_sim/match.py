@@ -10,6 +10,8 @@ from typing import Any
 import numpy as np
 
 from gin_sim.game import Game
+from gin_sim.matches import played_game
+from gin_sim.matches.played_game import SavedGame
 from gin_sim.player import Choice, LoadedPlayer
 from gin_sim.reports import narration
 from gin_sim.simulator.engine.cards import bit
@@ -22,11 +24,10 @@ from gin_sim.simulator.history.transcripts import Transcript
 from gin_sim.simulator.job.sources import has_same_files
 from gin_sim.simulator.methods.advice.judge import Ranking
 from gin_sim.simulator.methods.advice.position import Position, position_of
+from gin_sim.simulator.methods.advice.verdicts import Misplay, Outlook
 from gin_sim.simulator.notation import card_name
-from gin_sim.simulator.store import played_game
 from gin_sim.simulator.store.folder import PLAYED_GAME, reading
 from gin_sim.simulator.store.ledger import write_each
-from gin_sim.simulator.store.played_game import Misplay, Outlook, SavedGame
 
 YOU = "You"
 

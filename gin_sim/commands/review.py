@@ -11,6 +11,7 @@ from gin_sim.commands.advise import MOST_SAMPLES, new_judge
 from gin_sim.commands.launch import free_folder
 from gin_sim.commands.reviewer import Reviewer
 from gin_sim.match import Match
+from gin_sim.matches import played_game
 from gin_sim.reports import wording
 from gin_sim.reports.review import ONESELF, page
 from gin_sim.request.defaults import ADVICE_SAMPLES, OPPONENT
@@ -31,7 +32,6 @@ from gin_sim.simulator.job.manifest import fill_seats
 from gin_sim.simulator.methods.advice.reviews import JudgedGame, Review, Verdict, summarise
 from gin_sim.simulator.notation import as_list, one_line, read_count, read_path
 from gin_sim.simulator.runner.progress import Bar
-from gin_sim.simulator.store import played_game
 from gin_sim.simulator.store.folder import claimed
 
 MOST_REVIEWED = 1_000  # games

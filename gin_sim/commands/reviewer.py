@@ -11,8 +11,8 @@ from gin_sim.simulator.job.manifest import ObjectiveName
 from gin_sim.simulator.job.rulebook import RuleBook
 from gin_sim.simulator.methods.advice.judge import Judge, Ranking
 from gin_sim.simulator.methods.advice.position import Position
+from gin_sim.simulator.methods.advice.verdicts import Misplay, Outlook
 from gin_sim.simulator.runner.threads import Result
-from gin_sim.simulator.store.played_game import Misplay, Outlook
 
 MOST_SECONDS = 15  # to watch the opponents at new scores; slower ones get a stand-in
 

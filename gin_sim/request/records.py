@@ -4,6 +4,7 @@ import os
 import re
 from pathlib import Path
 
+from gin_sim.matches.played_game import holds_a_game
 from gin_sim.request.options import RuleChanges, RulesSource, fixed_rules, read_boxes, read_scores
 from gin_sim.request.record_text import (
     MOST_RECORD_BYTES,
@@ -27,7 +28,6 @@ from gin_sim.simulator.job.rulebook import (
 )
 from gin_sim.simulator.notation import by_name, read_path, settings_in
 from gin_sim.simulator.store.folder import PLAYED_GAME
-from gin_sim.simulator.store.played_game import holds_a_game
 
 _RECORD = re.compile(r"(?i)[^.].*\.gin(\.txt)?")  # Notepad adds the .txt
 

@@ -16,8 +16,8 @@ from gin_sim.simulator.job.manifest import ObjectiveName
 from gin_sim.simulator.methods.advice import grades
 from gin_sim.simulator.methods.advice.judge import Ranking
 from gin_sim.simulator.methods.advice.prices import AdvisedMove
+from gin_sim.simulator.methods.advice.verdicts import Misplay
 from gin_sim.simulator.runner.threads import on_a_thread
-from gin_sim.simulator.store.played_game import Misplay
 
 
 def worth_of(move: AdvisedMove, objective: ObjectiveName) -> float:

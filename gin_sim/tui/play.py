@@ -11,6 +11,8 @@ from msgspec.structs import replace
 
 from gin_sim.commands.launch import free_folder
 from gin_sim.match import Match
+from gin_sim.matches import played_game
+from gin_sim.matches.played_game import Opponent, SavedGame
 from gin_sim.player import LoadedPlayer
 from gin_sim.request.defaults import OPPONENT
 from gin_sim.request.options import (
@@ -28,9 +30,7 @@ from gin_sim.simulator.job.manifest import ObjectiveName, fill_seats, spec
 from gin_sim.simulator.job.rulebook import RuleBook
 from gin_sim.simulator.job.sources import find_again, seen_from
 from gin_sim.simulator.notation import read_path
-from gin_sim.simulator.store import played_game
 from gin_sim.simulator.store.folder import claimed, refuse_unsaveable, sole_use
-from gin_sim.simulator.store.played_game import Opponent, SavedGame
 from gin_sim.tui.app import need_terminal, show
 from gin_sim.tui.coach import Coach
 from gin_sim.tui.play_screen import Play

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from gin_sim.match import Match
+from gin_sim.matches import played_game
 from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.history.scenes import Scene, scenes_of
 from gin_sim.simulator.history.transcripts import Transcript
 from gin_sim.simulator.job.rulebook import RuleBook
 from gin_sim.simulator.notes import command_line
-from gin_sim.simulator.store import played_game
 from gin_sim.tui.app import need_terminal, show
 from gin_sim.tui.phrases import Company
 from gin_sim.tui.table_screen import Key, TableScreen

@@ -14,8 +14,8 @@ from gin_sim.reports import wording
 from gin_sim.simulator.engine.view import Phase
 from gin_sim.simulator.history.scenes import Scene
 from gin_sim.simulator.methods.advice import grades
+from gin_sim.simulator.methods.advice.verdicts import Misplay
 from gin_sim.simulator.notation import card_name
-from gin_sim.simulator.store.played_game import Misplay
 from gin_sim.tui import phrases
 from gin_sim.tui.card_art import FAINT, move_text
 from gin_sim.tui.coach import Coach

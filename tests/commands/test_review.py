@@ -13,7 +13,7 @@ import gin_sim
 from gin_sim.commands import reviewer
 from gin_sim.reports.review import GRADES
 from gin_sim.simulator.methods.advice import grades
-from gin_sim.simulator.store.played_game import Misplay, Outlook
+from gin_sim.simulator.methods.advice.verdicts import Misplay, Outlook
 from gin_sim.tui.play import Visit
 
 TESTS = Path(__file__).parents[1]

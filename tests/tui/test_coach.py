@@ -9,11 +9,11 @@ import gin_sim
 from gin_sim.commands import reviewer
 from gin_sim.commands.advise import new_judge
 from gin_sim.match import Match
+from gin_sim.matches.played_game import Opponent, SavedGame
 from gin_sim.player import LoadedPlayer
 from gin_sim.simulator.history.scenes import scenes_of
 from gin_sim.simulator.job.rulebook import preset
 from gin_sim.simulator.methods.advice.position import position_of
-from gin_sim.simulator.store.played_game import Opponent, SavedGame
 from gin_sim.tui import coach
 from gin_sim.tui.phrases import Company, story
 

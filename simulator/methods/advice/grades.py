@@ -12,8 +12,8 @@ import numpy as np
 
 from gin_sim.simulator.jit.records import Floats, Ints
 from gin_sim.simulator.job.manifest import ObjectiveName
+from gin_sim.simulator.methods.advice.verdicts import Misplay, Outlook
 from gin_sim.simulator.stats import intervals
-from gin_sim.simulator.store.played_game import Misplay, Outlook
 
 # The highest error rate for each grade, which is set between those of two built-in players.
 GRADES = {  # python -m benchmarks.grades

@@ -27,13 +27,13 @@ from gin_sim.simulator.methods.advice.play_outs import RESULT, Deals, Figure, Va
 from gin_sim.simulator.methods.advice.position import Position, copy_of
 from gin_sim.simulator.methods.advice.prices import BATCHES, Race, Ranked, errors_behind
 from gin_sim.simulator.methods.advice.reasons import reasons
+from gin_sim.simulator.methods.advice.verdicts import Misplay, Outlook
 from gin_sim.simulator.methods.position_values import log_hands, measure_hands, starting_with
 from gin_sim.simulator.notation import card_name
 from gin_sim.simulator.plugins import catalogue
 from gin_sim.simulator.plugins.policies import fill_policy
 from gin_sim.simulator.runner.seated_table import SeatedTable
 from gin_sim.simulator.runner.threads import Result, on_a_thread
-from gin_sim.simulator.store.played_game import Misplay, Outlook
 
 STRONG_PLAYER = "master"  # who plays on for the asker
 HORIZON, BEATEN = 2, 3.0  # the player's own turns; standard errors behind

@@ -4,7 +4,7 @@ import json
 import os
 from importlib.metadata import version
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 import msgspec
 
@@ -14,6 +14,7 @@ from gin_sim.simulator.files import write_file
 from gin_sim.simulator.job.manifest import ObjectiveName, Source
 from gin_sim.simulator.job.rulebook import RuleBook, coherent, read_rules
 from gin_sim.simulator.job.sources import places
+from gin_sim.simulator.methods.advice.verdicts import Misplay, Outlook
 from gin_sim.simulator.notation import read_path
 from gin_sim.simulator.store.folder import PLAYED_GAME, reading
 from gin_sim.simulator.store.migrations import TooNew
@@ -26,26 +27,6 @@ class Opponent(msgspec.Struct, frozen=True):
     name: str
     spec: str  # which finds it from any folder; empty for plain functions
     source: Source | None = None  # as it was when the game began; format 1 has none
-
-
-class Misplay(msgspec.Struct, frozen=True):
-    """The price is in the chance of winning the game, or in net points."""
-
-    move: str
-    better: str
-    worth: float  # of the better move
-    price: float
-    low: float
-    high: float
-    kind: str = ""  # a `MistakeKind` in words. Empty in a game that an earlier release reviewed
-    reasons: list[str] = []
-
-
-class Outlook(NamedTuple):
-    """How the player stood at a decision."""
-
-    chance: float  # of winning the game, after the best move
-    stake: float  # a usual win of the hand less a usual loss, in the units of a price
 
 
 class SavedGame(msgspec.Struct, kw_only=True):

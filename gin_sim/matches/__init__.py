@@ -1,0 +1,1 @@
+"""Games with a person in them. Nothing here draws a screen."""
