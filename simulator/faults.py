@@ -12,7 +12,7 @@ SourceLine = tuple[str, int]  # a file, and a line in it
 
 
 class Cause(Enum):
-    MISTAKE = auto()  # it does not load
+    LOAD_ERROR = auto()  # it does not load
     ERROR = auto()  # an exception, or an illegal move
     STALL = auto()  # only a notice: the decision goes on
     TIME_LIMIT = auto()
@@ -57,7 +57,7 @@ class Fault:
         """In one line, for a list of entrants that were dropped."""
         where = f" at line {self.lines[-1][1]}" if self.lines else ""
         return {
-            Cause.MISTAKE: f"It did not load{where}: {self.problem}",
+            Cause.LOAD_ERROR: f"It did not load{where}: {self.problem}",
             Cause.ERROR: f"It failed in {self.decision}{where}: {self.problem}",
             Cause.TIME_LIMIT: f"It passed the time limit of {self.seconds:g} s{where}.",
             Cause.LOAD_LIMIT: f"It was still loading after {self.seconds:g} s.",
@@ -69,13 +69,13 @@ def _quoted(line: SourceLine) -> str:
     return f"{line[0]}, line {line[1]}:" + (f"\n    {text[:160]}" if text else "")
 
 
-class Mistake(BadInput):
+class LoadError(BadInput):
     """A strategy does not load. Its message may have several lines."""
 
     def __init__(self, problem: str, fix: str = "", line: SourceLine | None = None) -> None:
         if line:
             problem = problem[0].upper() + problem[1:]
-        self.fault = Fault(Cause.MISTAKE, problem, fix, [line] if line else [])
+        self.fault = Fault(Cause.LOAD_ERROR, problem, fix, [line] if line else [])
         super().__init__(self.fault.message())
 
 
@@ -90,4 +90,4 @@ class StrategyFailed(JobFailed):
 
 def fault_of(error: Exception) -> Fault:
     """Any other refusal is a mistake with no line."""
-    return getattr(error, "fault", None) or Fault(Cause.MISTAKE, str(error))
+    return getattr(error, "fault", None) or Fault(Cause.LOAD_ERROR, str(error))

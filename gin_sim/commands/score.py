@@ -9,8 +9,8 @@ from gin_sim.simulator.engine.showdown import Showdown, knock_limit, knockers_se
 from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.history.transcripts import Score, showdown_transcript
 from gin_sim.simulator.jit.records import blank
+from gin_sim.simulator.job.engine_rules import engine_rules
 from gin_sim.simulator.job.rulebook import RuleBook
-from gin_sim.simulator.job.rules_record import rules_record
 from gin_sim.simulator.notation import (
     GivenCards,
     card_list,
@@ -82,7 +82,7 @@ def _one_hand(cards: Cards, rules: RuleBook) -> Score:
 
 
 def _showdown(knocker: Cards, defender: Cards, book: RuleBook, upcard: Card) -> Score:
-    rules, left = rules_record(book), deadwood(knocker)
+    rules, left = engine_rules(book), deadwood(knocker)
     if knocker.bit_count() > HAND_SIZE and (left or not rules.big_gin_bonus):
         raise BadInput(
             "The knocker has 11 cards. Leave out the discard, unless all 11 meld and the rule "

@@ -24,8 +24,8 @@ from gin_sim.simulator.engine.showdown import knock_limit, multiplier
 from gin_sim.simulator.engine.view import Phase, View
 from gin_sim.simulator.errors import BadInput, suggest
 from gin_sim.simulator.jit.records import blank
+from gin_sim.simulator.job.engine_rules import engine_rules
 from gin_sim.simulator.job.rulebook import RuleBook
-from gin_sim.simulator.job.rules_record import rules_record
 from gin_sim.simulator.methods.advice.position import Position
 from gin_sim.simulator.methods.advice.story import (
     OPPONENT,
@@ -95,7 +95,7 @@ def remember(held: GivenCards | None, given: Remembered, rules: RuleBook) -> Pos
     clock, forgotten, story = _earliest_fit(named, given, rules)
 
     view = blank(View)
-    view.rules, view.hand, view.taken, view.drawn = rules_record(rules), hand, taken, taken
+    view.rules, view.hand, view.taken, view.drawn = engine_rules(rules), hand, taken, taken
     view.phase = Phase.OFFER if phase == Phase.DRAW and clock.moves == 0 else phase
     view.upcard = upcard = story.get(0, NO_CARD) if clock.moves == 0 else upcard
     if upcard == NO_CARD or forgotten & bit(upcard):
@@ -181,7 +181,7 @@ def _goes_on_at_the_floor(named: Named, rules: RuleBook) -> bool:
     last = named.last_thrown
     if named.phase != Phase.DRAW and not named.hand & bit(last):
         return True
-    limit = knock_limit(rules_record(rules), named.upcard)
+    limit = knock_limit(engine_rules(rules), named.upcard)
     goes_out = discard_and_deadwood(named.hand | bit(last), last)[1] <= limit
     return bool(rules["last_discard"]) and goes_out
 

@@ -15,14 +15,14 @@ from gin_sim.simulator.engine.state import GameState, Hand, Policy, Sheet
 from gin_sim.simulator.engine.step import next_hand, play_hand
 from gin_sim.simulator.engine.sums import GROUPS, Details, Totals, tally_game, tally_hand
 from gin_sim.simulator.jit.decorators import compiled, inlined
-from gin_sim.simulator.jit.intrinsics import clear_record, copy_record, copy_start
-from gin_sim.simulator.jit.records import Ints, Record, layout
+from gin_sim.simulator.jit.intrinsics import clear_structure, copy_start, copy_structure
+from gin_sim.simulator.jit.records import Ints, Structure, layout
 
 MOST_SEATINGS = 6
 _POLICY_HEAD = layout(Policy).itemsize - layout(Policy)["parameters"].itemsize
 
 
-class Setup(Record):
+class Setup(Structure):
     rules: Rules
     policies: Annotated[list[Policy], MOST_PLAYERS]
     games_per_block: int
@@ -41,7 +41,7 @@ class Setup(Record):
 def begin_game(game: GameState, setup: Setup, number: int) -> None:
     """Seat the players for the game of this number, and deal its first hand."""
     block, place = divmod(number, setup.games_per_block)
-    copy_record(game.rules, setup.rules)
+    copy_structure(game.rules, setup.rules)
     game.decks = substream(setup.deck_key, block)
     game.first, game.dealer, game.being_told = 0, 1, 0
     for pair in range(MOST_PLAYERS * MOST_PLAYERS):
@@ -49,7 +49,7 @@ def begin_game(game: GameState, setup: Setup, number: int) -> None:
     clear_result(game.hand)
 
     sheet = game.sheet
-    clear_record(sheet)
+    clear_structure(sheet)
     sheet.number, sheet.winner = number, NOBODY
     highest, second = cut(game.rules.players, substream(game.decks, 0))
     for at in range(game.rules.players):
@@ -89,8 +89,8 @@ def play_games(
             play_hand(game)
             tally_hand(game, details, counts)
             if game.sheet.hands < len(hands):
-                copy_record(hands[game.sheet.hands], game.hand)
+                copy_structure(hands[game.sheet.hands], game.hand)
             next_hand(game)
         tally_game(game, totals[group], details, counts)
         if number - start < len(sheets):
-            copy_record(sheets[number - start], game.sheet)
+            copy_structure(sheets[number - start], game.sheet)

@@ -5,7 +5,7 @@ from typing import Annotated
 from gin_sim.simulator.engine.cards import Card, Cards, each
 from gin_sim.simulator.jit.decorators import inlined
 from gin_sim.simulator.jit.intrinsics import shift_down, wrapping_add, wrapping_times
-from gin_sim.simulator.jit.records import Byte, Record
+from gin_sim.simulator.jit.records import Byte, Structure
 
 # SplitMix64's constants, as signed words.
 STEP = 0x9E3779B97F4A7C15 - 2**64
@@ -37,7 +37,7 @@ def below(state: int, bound: int) -> int:
     return shift_down(wrapping_times(shift_down(scramble(state), 32), bound), 32)
 
 
-class Stock(Record):
+class Stock(Structure):
     """Cards face down. They are shuffled one at a time, as they are drawn."""
 
     cards: Annotated[list[Byte], 64]

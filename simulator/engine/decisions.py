@@ -7,13 +7,18 @@ from gin_sim.simulator.engine.showdown import multiplier
 from gin_sim.simulator.engine.state import PLAIN, GameState, Hand, Policy, Seat
 from gin_sim.simulator.engine.view import Phase, View
 from gin_sim.simulator.jit.decorators import compiled, inlined
-from gin_sim.simulator.jit.intrinsics import call_address, clear_record, copy_record, rarely_called
+from gin_sim.simulator.jit.intrinsics import (
+    call_address,
+    clear_structure,
+    copy_structure,
+    rarely_called,
+)
 
 
 @inlined
 def show_new_game(seat: Seat, rules: Rules, stream: int) -> None:
-    clear_record(seat.player_view)
-    copy_record(seat.player_view.rules, rules)
+    clear_structure(seat.player_view)
+    copy_structure(seat.player_view.rules, rules)
     seat.player_view.random_state = stream
 
 

@@ -13,7 +13,7 @@ from gin_sim.simulator.engine.step import make_move, mover_and_rival, play_hand
 from gin_sim.simulator.engine.view import Phase, View, random_bits
 from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.jit.decorators import compiled, inlined
-from gin_sim.simulator.jit.intrinsics import copy_record, scratch
+from gin_sim.simulator.jit.intrinsics import copy_structure, scratch
 
 # The opponent's ten cards, and any number to shuffle the stock by.
 Deal = tuple[Cards, int]
@@ -57,7 +57,7 @@ def sample_deal(view: View) -> Deal:
 
 @inlined
 def _imagine_seat(seat: Seat, view: View, number: int, opponent: int, shuffle: int) -> None:
-    copy_record(seat.player_view, view)
+    copy_structure(seat.player_view, view)
     seat.number = seat.player_view.seat = number
     seat.player_view.opponent = opponent
     seat.player_view.random_state = substream(~shuffle, number)
@@ -76,7 +76,7 @@ def imagine(game: GameState, view: View, deal: Deal) -> None:
     if view.phase != Phase.DISCARD and not bit(view.top_discard) & DECK:
         raise BadInput("the view has no top discard")
     hand, me, rival = game.hand, game.seats[view.seat], game.seats[view.opponent]
-    copy_record(game.rules, view.rules)
+    copy_structure(game.rules, view.rules)
 
     _imagine_seat(me, view, view.seat, view.opponent, shuffle)
     me.cards, me.deadwood, me.turn = view.hand, view.deadwood, view.turn

@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from gin_sim.simulator.jit.records import Record
+from gin_sim.simulator.jit.records import Structure
 
 MOST_PLAYERS = 3
 SEAT_SUM = 0 + 1 + 2  # less two seats, it leaves the third
@@ -60,7 +60,7 @@ class Outcome(IntEnum):
     VOID = 3
 
 
-class Rules(Record):
+class Rules(Structure):
     """The options that `gin-sim rules` lists."""
 
     players: int

@@ -24,10 +24,10 @@ from gin_sim.simulator.engine.melds import (
 from gin_sim.simulator.engine.rules import LIMIT_FROM_UPCARD, AceUpcard, Outcome, Rules, Tie
 from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.jit.decorators import compiled, inlined
-from gin_sim.simulator.jit.records import Record
+from gin_sim.simulator.jit.records import Structure
 
 
-class Spread(Record):
+class Spread(Structure):
     """One player's cards on the table."""
 
     sets: Cards
@@ -36,7 +36,7 @@ class Spread(Record):
     deadwood: int
 
 
-class Showdown(Record):
+class Showdown(Structure):
     knocker: Spread
     defender: Spread
     outcome: Outcome

@@ -7,7 +7,7 @@ from gin_sim.simulator.engine.chance import Stock
 from gin_sim.simulator.engine.rules import MOST_PLAYERS, MOST_TURNS, Rules
 from gin_sim.simulator.engine.showdown import Showdown
 from gin_sim.simulator.engine.view import Phase, View
-from gin_sim.simulator.jit.records import Byte, Ints, Record
+from gin_sim.simulator.jit.records import Byte, Ints, Structure
 
 DECISIONS = ("draw", "discard", "knock")
 CALLS = (*DECISIONS, "after_hand")
@@ -22,7 +22,7 @@ def decision_number(phase: Phase) -> int:
     return max(phase - Phase.DRAW, 0)
 
 
-class Policy(Record):
+class Policy(Structure):
     """A strategy ready to play: the addresses of its `int64(Seat)` functions, and their data."""
 
     draw: int
@@ -33,7 +33,7 @@ class Policy(Record):
     parameters: Annotated[Ints, MOST_PARAMETERS, len(CALLS)]  # a float is here as its bits
 
 
-class Seat(Record):
+class Seat(Structure):
     """A player at the table. Strategies' own code is handed `player_view` alone."""
 
     number: int
@@ -47,14 +47,14 @@ class Seat(Record):
     policy: Policy
 
 
-class Turn(Record):
+class Turn(Structure):
     seat: Byte
     drew: Byte
     taken: Byte
     discard: Byte
 
 
-class Hand(Record):
+class Hand(Structure):
     first: int
     dealer: int
     first_cards: Cards
@@ -77,7 +77,7 @@ class Hand(Record):
     tabled: Annotated[Ints, MOST_PLAYERS]
 
 
-class Sheet(Record):
+class Sheet(Structure):
     """A game's score sheet. Its arrays are by seat."""
 
     number: int
@@ -89,7 +89,7 @@ class Sheet(Record):
     winner: int
 
 
-class GameState(Record):
+class GameState(Structure):
     rules: Rules
     sheet: Sheet
     first: int

@@ -17,7 +17,7 @@ from gin_sim.simulator.engine.rules import (
 from gin_sim.simulator.engine.scoresheet import is_shut_out, net_points
 from gin_sim.simulator.engine.state import GameState
 from gin_sim.simulator.jit.decorators import inlined
-from gin_sim.simulator.jit.records import Ints, Record
+from gin_sim.simulator.jit.records import Ints, Structure
 
 GROUPS = 256  # block n belongs to group n % GROUPS, unless blocks go in stretches
 WINNING_OUTCOMES = 3  # all but VOID
@@ -28,7 +28,7 @@ SCORE_BINS = 4096
 HAND_BINS = 1024
 
 
-class Totals(Record):
+class Totals(Structure):
     """One group's results. Every job keeps these for each of its tables."""
 
     wins: Annotated[Ints, PLAYERS]
@@ -37,7 +37,7 @@ class Totals(Record):
     net_points: Annotated[Ints, PLAYERS]
 
 
-class GroupCounts(Record):
+class GroupCounts(Structure):
     """How one group's games went."""
 
     seat_games: Annotated[Ints, PLAYERS, PLAYERS]  # player, seat
@@ -52,14 +52,14 @@ class GroupCounts(Record):
     shut_out: Annotated[Ints, PLAYERS]
 
 
-class Knocks(Record):
+class Knocks(Structure):
     hands: int
     undercuts: int
     points: int  # the knocker's, less those lost to undercuts
     squared_points: int
 
 
-class Details(Record):
+class Details(Structure):
     """The rest, which only a job of one table keeps."""
 
     groups: Annotated[list[GroupCounts], GROUPS]

@@ -9,7 +9,7 @@ from gin_sim.simulator.engine.rules import MOST_PLAYERS, MOST_TURNS, Outcome, Ru
 from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.jit.decorators import inlined
 from gin_sim.simulator.jit.intrinsics import cut_short, shift_down
-from gin_sim.simulator.jit.records import Byte, Floats, Ints, Record
+from gin_sim.simulator.jit.records import Byte, Floats, Ints, Structure
 
 MEMORY_SIZE = 64
 
@@ -24,7 +24,7 @@ class Phase(IntEnum):
     OVER = 4
 
 
-class Move(Record):
+class Move(Structure):
     """A turn, as both players saw it."""
 
     seat: Byte
@@ -32,7 +32,7 @@ class Move(Record):
     discard: Byte
 
 
-class View(Record):
+class View(Structure):
     """What one player can see, at one decision."""
 
     hand: Cards

@@ -23,7 +23,7 @@ from gin_sim.simulator.engine.state import GameState
 from gin_sim.simulator.engine.step import next_hand, play_hand
 from gin_sim.simulator.history.walk import upcard_passes
 from gin_sim.simulator.jit.decorators import compiled
-from gin_sim.simulator.jit.records import Record
+from gin_sim.simulator.jit.records import Structure
 
 Name = Annotated[int, "a player of the table, shown by name"]
 Flag = Annotated[int, "true or false"]
@@ -35,7 +35,7 @@ MOST_HAND_ROWS = BATCH_HANDS + MOST_HANDS
 MOST_TURN_ROWS = MOST_HAND_ROWS * MOST_TURNS
 
 
-class HandRow(Record):
+class HandRow(Structure):
     game: int
     hand_number: int
     first: int
@@ -62,7 +62,7 @@ class HandRow(Record):
     game_winner_player: Name
 
 
-class TurnRow(Record):
+class TurnRow(Structure):
     game: int
     hand_number: int
     turn: int

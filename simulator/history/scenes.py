@@ -10,8 +10,8 @@ from gin_sim.simulator.engine.rules import STOCK_FLOOR
 from gin_sim.simulator.engine.showdown import knock_limit, multiplier
 from gin_sim.simulator.history.transcripts import Transcript, spread_of
 from gin_sim.simulator.history.walk import at_the_deal, events, scores_before
+from gin_sim.simulator.job.engine_rules import engine_rules
 from gin_sim.simulator.job.rulebook import RuleBook
-from gin_sim.simulator.job.rules_record import rules_record
 from gin_sim.simulator.notation import card_names, cards, one_card
 
 FACE_DOWN = ""
@@ -84,7 +84,7 @@ def scenes_of(
             for seat, its in held.items()
         }
 
-    (stock, pile), record = at_the_deal(hand), rules_record(rules)
+    (stock, pile), record = at_the_deal(hand), engine_rules(rules)
     upcard = one_card(pile[0], "The upcard") if pile else NO_CARD
     stakes = knock_limit(record, upcard), multiplier(record, upcard)
     scene = Scene(at, hand["first"], hand["dealer"], scores, *stakes, holdings(), stock, pile)

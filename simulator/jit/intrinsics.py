@@ -66,7 +66,7 @@ def opaque(typer: Any, word: Any) -> Any:
 
 
 @intrinsic
-def copy_record(typer: Any, target: Any, source: Any) -> Any:
+def copy_structure(typer: Any, target: Any, source: Any) -> Any:
     """numba's own record assignment spells out every byte, and is slow to compile."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
@@ -77,7 +77,7 @@ def copy_record(typer: Any, target: Any, source: Any) -> Any:
 
 @intrinsic
 def copy_start(typer: Any, target: Any, source: Any, size: Any) -> Any:
-    """`copy_record`, for the first `size` bytes alone."""
+    """`copy_structure`, for the first `size` bytes alone."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         cgutils.raw_memcpy(builder, *args, 1)
@@ -86,7 +86,7 @@ def copy_start(typer: Any, target: Any, source: Any, size: Any) -> Any:
 
 
 def field_copier(record: type, fields: Iterable[str]) -> Callable[[Any, Any], None]:
-    """`copy_record`, for these fields alone."""
+    """`copy_structure`, for these fields alone."""
     spans = [layout(record).fields[field] for field in fields]  # type: ignore[index]
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
@@ -98,7 +98,7 @@ def field_copier(record: type, fields: Iterable[str]) -> Callable[[Any, Any], No
 
 
 @intrinsic
-def clear_record(typer: Any, record: Any) -> Any:
+def clear_structure(typer: Any, record: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         cgutils.memset(builder, args[0], cgutils.intp_t(record.size), 0)
 

@@ -1,6 +1,6 @@
 """Annotated classes as numpy records, so that one definition serves numba, mypy and editors.
 
-Records pass between compiled functions as bare pointers, with no reference counting.
+Structures pass between compiled functions as bare pointers, with no reference counting.
 """
 
 import ctypes
@@ -16,11 +16,11 @@ Floats = NDArray[np.float64]
 Byte = Annotated[int, np.int8]
 
 
-class Record:
+class Structure:
     """A layout, never instantiated. `Annotated[Ints, 3, 2]` is an array field of that shape."""
 
 
-R = TypeVar("R", bound=Record)
+R = TypeVar("R", bound=Structure)
 
 
 @cache
@@ -38,7 +38,7 @@ def _field(hint: Any) -> Any:
             return np.int64
         number = {Ints: np.int64, Shorts: np.int16, Floats: np.float64}.get(container)
         return number or _field(get_args(container)[0]), tuple(shape)
-    if issubclass(hint, Record):
+    if issubclass(hint, Structure):
         return layout(hint)
     return {bool: np.bool_, float: np.float64}.get(hint, np.int64)
 
@@ -52,6 +52,6 @@ def blank(record: type[R]) -> R:
     return blanks(record, 1)[0]
 
 
-def record_at(address: int, kind: np.dtype[np.void]) -> Any:
+def structure_at(address: int, kind: np.dtype[np.void]) -> Any:
     """An array of the one record that compiled code holds there."""
     return np.frombuffer(memoryview((ctypes.c_char * kind.itemsize).from_address(address)), kind)

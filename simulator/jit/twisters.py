@@ -15,7 +15,7 @@ from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from gin_sim.simulator.errors import JobFailed
-from gin_sim.simulator.jit.records import record_at
+from gin_sim.simulator.jit.records import structure_at
 
 WORDS = 624
 _STATE = np.dtype([("index", "i4"), ("words", "u4", WORDS), ("has_gauss", "i4")], align=True)
@@ -48,7 +48,7 @@ def verify_numbas_state() -> None:
     if declared != ["i32", f"[{WORDS} x i32]", "i32"]:
         _refuse(numba)
     for address in (find() for find in _ADDRESSES.values()):
-        (ours,) = record_at(address, _STATE)
+        (ours,) = structure_at(address, _STATE)
         if (ours["index"], ours["words"].tolist()) != _helperlib.rnd_get_state(address):
             _refuse(numba)
 

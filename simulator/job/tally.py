@@ -11,19 +11,19 @@ from gin_sim.simulator.engine.sums import GROUPS, Details, Totals
 from gin_sim.simulator.jit.records import Ints, layout
 from gin_sim.simulator.job.manifest import Job, Stage
 
-Records = NDArray[np.void]
+Structures = NDArray[np.void]
 Arrays = dict[str, NDArray[Any]]
 
 
-def new_totals(tables: int) -> Records:
+def new_totals(tables: int) -> Structures:
     return np.zeros((tables, GROUPS), layout(Totals))
 
 
-def new_details(wanted: bool = True) -> Records:
+def new_details(wanted: bool = True) -> Structures:
     return np.zeros(int(wanted), layout(Details))
 
 
-def add_to(total: Records, more: Records) -> None:
+def add_to(total: Structures, more: Structures) -> None:
     words = total.view(np.int64)
     words += more.view(np.int64)
 
@@ -45,14 +45,14 @@ class Tally:
     """The sums of the first `blocks` blocks at every table of a stage."""
 
     stage: Stage
-    totals: Records  # by table and group
-    details: Records  # one record for a job of one table, else none
+    totals: Structures  # by table and group
+    details: Structures  # one record for a job of one table, else none
     blocks: int = 0
     seconds: float = 0.0
     history: list[list[int]] = field(default_factory=list)  # at each look: blocks, wins, net points
     # A *lap* plays the same next blocks at every table, up to `lap_end`. Its sums wait here.
     lap_end: int = 0
-    waiting: list[Records] = field(default_factory=list)
+    waiting: list[Structures] = field(default_factory=list)
     extra: Arrays = field(default_factory=dict)  # the state of the stage's `Extra`
     # The sums that an earlier release did not keep, each with the tables that lack it.
     unrecorded: dict[str, list[int]] = field(default_factory=dict)
@@ -72,7 +72,7 @@ class Tally:
         rounds, rest = divmod(self.blocks, GROUPS * stretch)
         return rounds * stretch + np.clip(rest - stretch * np.arange(GROUPS), 0, stretch)
 
-    def add(self, lap_end: int, totals: Records, details: Records) -> bool:
+    def add(self, lap_end: int, totals: Structures, details: Structures) -> bool:
         """Count the lap's next tables. True if that ends the lap."""
         self.lap_end = lap_end
         self.waiting.append(totals)

@@ -24,7 +24,7 @@ from gin_sim.simulator.history.observations import (
 )
 from gin_sim.simulator.jit.decorators import compiled, inlined
 from gin_sim.simulator.jit.intrinsics import fetch_add
-from gin_sim.simulator.jit.records import Floats, Ints, Record
+from gin_sim.simulator.jit.records import Floats, Ints, Structure
 
 FORFEIT_IN_TARGETS = -10  # so that, in points too, an illegal action is worse than a loss
 SHARE = 16  # games that a thread takes at a time
@@ -42,7 +42,7 @@ class Reward(IntEnum):
     HANDS = 2
 
 
-class Slot(Record):
+class Slot(Structure):
     """One of a batch's games, and those that follow it."""
 
     deck_key: int
@@ -54,7 +54,7 @@ class Slot(Record):
     game: GameState
 
 
-class Thread(Record):
+class Thread(Structure):
     setup: Setup
     game: int  # the one that it is at, for the message if a strategy fails
     apart: Annotated[Ints, 8]  # from the next thread's cache line

@@ -24,7 +24,7 @@ from gin_sim.simulator.engine.scoresheet import (
 from gin_sim.simulator.engine.state import GameState
 from gin_sim.simulator.engine.step import next_hand, play_hand
 from gin_sim.simulator.jit.decorators import compiled, inlined
-from gin_sim.simulator.jit.intrinsics import copy_record
+from gin_sim.simulator.jit.intrinsics import copy_structure
 from gin_sim.simulator.jit.records import Ints, blank
 from gin_sim.simulator.job.manifest import derived_seed
 from gin_sim.simulator.runner.seated_table import SeatedTable
@@ -165,13 +165,13 @@ def worth_of_ending(
     `dealer`, `winner` and `showdown`; a void hand gives the worth of the scores as they are.
     """
     paper = scratch_game()
-    copy_record(paper.rules, game.rules)
+    copy_structure(paper.rules, game.rules)
     wins = points = 0
     for number in range(times):
-        copy_record(paper.sheet, game.sheet)
+        copy_structure(paper.sheet, game.sheet)
         paper.first, paper.dealer = game.hand.first, game.hand.dealer
         paper.hand.winner = game.hand.winner
-        copy_record(paper.hand.showdown, game.hand.showdown)
+        copy_structure(paper.hand.showdown, game.hand.showdown)
         settle_hand(paper)
         _finish(paper, results, substream(key, number))
         wins += paper.sheet.winner == seat

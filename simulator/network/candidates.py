@@ -21,7 +21,7 @@ from gin_sim.simulator.engine.step import make_move
 from gin_sim.simulator.engine.view import Phase, View
 from gin_sim.simulator.jit.decorators import compiled, inlined
 from gin_sim.simulator.jit.intrinsics import scratch
-from gin_sim.simulator.jit.records import Record
+from gin_sim.simulator.jit.records import Structure
 from gin_sim.simulator.jit.vectors import load, store
 from gin_sim.simulator.network.features import Kind, describe_option, describe_setting
 from gin_sim.simulator.network.network import Head, Network, scratch_sums, value
@@ -31,7 +31,7 @@ MOST_OPTIONS = HAND_SIZE + 3  # a blind draw, every discard, and a knock
 EARLY = 6  # turns
 
 
-class Candidate(Record):
+class Candidate(Structure):
     """A way to end the turn: leave the top discard, or throw a card and then knock or wait."""
 
     kind: int
@@ -40,7 +40,7 @@ class Candidate(Record):
     value: int
 
 
-class Candidates(Record):
+class Candidates(Structure):
     count: int
     each: Annotated[list[Candidate], MOST_OPTIONS]
 

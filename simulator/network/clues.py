@@ -13,7 +13,7 @@ from gin_sim.simulator.engine.cards import ACES, DECK, Card, Cards, bit, count, 
 from gin_sim.simulator.engine.rules import MOST_TURNS
 from gin_sim.simulator.engine.view import View
 from gin_sim.simulator.jit.decorators import compiled, inlined
-from gin_sim.simulator.jit.records import Ints, Record
+from gin_sim.simulator.jit.records import Ints, Structure
 from gin_sim.simulator.network.rows import PIPS, VALUES, Tables
 from gin_sim.simulator.network.tells import beside, ways_to_meld
 
@@ -48,7 +48,7 @@ WHOLE = _table(GAMES, TURNS, PIPS)
 GUESSER = np.dtype([("rows", np.int16, (_table.rows, ROLES))])
 
 
-class Clues(Record):
+class Clues(Structure):
     turns: int
     whole: int  # the first of this position's rows of WHOLE
     of_cards: Annotated[Ints, 64, CLUES_A_CARD]

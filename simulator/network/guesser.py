@@ -14,7 +14,7 @@ from gin_sim.simulator.engine.melds import best_sets, deadwood_after_runs, in_ru
 from gin_sim.simulator.engine.scoresheet import scratch_stock
 from gin_sim.simulator.engine.view import View
 from gin_sim.simulator.jit.decorators import compiled, inlined
-from gin_sim.simulator.jit.records import Ints, Record, Shorts
+from gin_sim.simulator.jit.records import Ints, Shorts, Structure
 from gin_sim.simulator.jit.vectors import WIDTH, dot, load, picked, plus
 from gin_sim.simulator.network.clues import CLUES_A_CARD, ROLES, Clues, read_clues
 from gin_sim.simulator.network.features import band
@@ -31,7 +31,7 @@ ONES = np.ones((1, WIDTH), np.int16)
 Guesser = Any  # a record of the layout GUESSER
 
 
-class Odds(Record):
+class Odds(Structure):
     """The log-odds of each part of a hand, in one position."""
 
     clues: Clues

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from gin_sim.simulator.jit.decorators import inlined
 from gin_sim.simulator.jit.extending import overload, types
 from gin_sim.simulator.jit.intrinsics import scratch
-from gin_sim.simulator.jit.records import Ints, Record, Shorts
+from gin_sim.simulator.jit.records import Ints, Shorts, Structure
 from gin_sim.simulator.jit.vectors import (
     UNITS,
     WIDTH,
@@ -68,7 +68,7 @@ def cannot_overflow(weights: Weights) -> bool:
     return bool(weights["second"].min() >= -MOST and weights["second"].max() <= MOST)
 
 
-class Features(Record):
+class Features(Structure):
     count: int
     rows: Annotated[Ints, MOST_FEATURES]
 
@@ -76,7 +76,7 @@ class Features(Record):
 scratch_features = scratch(Features)
 
 
-class RunningSums(Record):
+class RunningSums(Structure):
     row: Annotated[Shorts, 1, WIDTH]
 
 
@@ -100,7 +100,7 @@ def _add_feature(sink: Any, row: Any) -> Any:
         network, sums = sink
         store(sums.row, 0, plus(load(sums.row, 0), load(network.first, row)))
 
-    return to_list if isinstance(sink, types.Record) else to_sums
+    return to_list if isinstance(sink, types.Structure) else to_sums
 
 
 @inlined

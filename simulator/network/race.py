@@ -12,7 +12,7 @@ from gin_sim.simulator.engine.state import GameState
 from gin_sim.simulator.engine.view import Phase, View, random_bits
 from gin_sim.simulator.jit.decorators import compiled, inlined
 from gin_sim.simulator.jit.intrinsics import scratch
-from gin_sim.simulator.jit.records import Ints, Record
+from gin_sim.simulator.jit.records import Ints, Structure
 from gin_sim.simulator.network.candidates import (
     MOST_OPTIONS,
     Candidates,
@@ -36,7 +36,7 @@ PERCENT_REAL = 90  # of what look-ahead finds; the rest is the error of the gues
 MARGIN, MARGIN_A_TURN, KNOCK_MARGIN = ONE // 70, ONE // 57, 3 * ONE // 10
 
 
-class Race(Record):
+class Race(Structure):
     options: Candidates
     racing: Annotated[Ints, MOST_OPTIONS]  # 1 for each option that is still in it
     surprises: Annotated[Ints, MOST_OPTIONS]  # the sums of what was found, less what was expected

@@ -7,7 +7,7 @@ from gin_sim.simulator.engine.state import GameState
 from gin_sim.simulator.engine.step import make_move, show
 from gin_sim.simulator.engine.view import Phase, View, random_below
 from gin_sim.simulator.jit.decorators import compiled, inlined
-from gin_sim.simulator.jit.intrinsics import clear_record, copy_record, scratch
+from gin_sim.simulator.jit.intrinsics import clear_structure, copy_structure, scratch
 from gin_sim.simulator.network.candidates import (
     Candidate,
     list_options,
@@ -29,7 +29,7 @@ def _as_it_discarded(theirs: View, mine: View, cards: Cards, number: int) -> Non
     """Near enough the opponent's view in that turn, if it was left with these cards."""
     move = mine.moves[number]
     thrown = bit(move.discard)
-    copy_record(theirs, mine)
+    copy_structure(theirs, mine)
     theirs.seat, theirs.opponent, theirs.phase = mine.opponent, mine.seat, Phase.DISCARD
     theirs.hand, theirs.taken, theirs.top_discard = cards | thrown, move.taken, NO_CARD
     theirs.move_count, theirs.turn = number, number // 2 + 1
@@ -61,7 +61,7 @@ def stakes_in(network: Network, game: GameState, view: View) -> Stakes:
     """Give an imagined hand the view's score sheet, and see what is at stake in it."""
     if not 2 <= view.rules.players <= MOST_PLAYERS:
         raise ValueError("the view's rules have been overwritten")
-    clear_record(game.sheet)
+    clear_structure(game.sheet)
     game.sheet.winner, game.first, game.dealer = NOBODY, game.hand.first, game.hand.dealer
     for seat in range(MOST_PLAYERS):
         game.sheet.scores[seat] = view.scores[seat]

@@ -13,7 +13,7 @@ from gin_sim.simulator.engine.scoresheet import (
 from gin_sim.simulator.engine.showdown import Showdown, multiplier
 from gin_sim.simulator.engine.state import GameState
 from gin_sim.simulator.jit.decorators import compiled, inlined
-from gin_sim.simulator.jit.intrinsics import copy_record
+from gin_sim.simulator.jit.intrinsics import copy_structure
 from gin_sim.simulator.network import rows
 from gin_sim.simulator.network.network import (
     ONE,
@@ -99,8 +99,8 @@ def worth_after(
 ) -> int:
     """What the game would be worth to a player, if the hand in play ended so."""
     after, features = scratch_game(), scratch_features()
-    copy_record(after.rules, game.rules)
-    copy_record(after.sheet, game.sheet)
+    copy_structure(after.rules, game.rules)
+    copy_structure(after.sheet, game.sheet)
     after.first, after.dealer = game.first, game.dealer
     after.hand.winner, after.hand.showdown.points = winner, points
     after.hand.showdown.extra_boxes = extra_boxes

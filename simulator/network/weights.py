@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from gin_sim.simulator.faults import Mistake
+from gin_sim.simulator.faults import LoadError
 from gin_sim.simulator.network.network import NETWORK, Weights, cannot_overflow
 from gin_sim.simulator.notation import read_path
 
@@ -26,12 +26,12 @@ def read_weights(name: str | Path, layout: np.dtype[np.void] = NETWORK) -> Weigh
         with path.open("rb") as file:
             stored = file.read(2 * layout.itemsize)
     except OSError as error:
-        raise Mistake(
+        raise LoadError(
             f"Cannot read {path}: {error.strerror}. Keep the weights beside their strategy file."
         ) from None
     heading = _HEADING.match(stored)
     if heading and int(heading[1]) > FORMAT:
-        raise Mistake(
+        raise LoadError(
             f"{path} has weights of format {int(heading[1])}, and this gin-sim reads format "
             f"{FORMAT}. Upgrade gin-sim."
         )
@@ -39,6 +39,6 @@ def read_weights(name: str | Path, layout: np.dtype[np.void] = NETWORK) -> Weigh
         weights = np.frombuffer(stored[-layout.itemsize :], "<i2").astype(np.int16).view(layout)
         if as_bytes(weights) == stored and (layout != NETWORK or cannot_overflow(weights)):
             return weights
-    raise Mistake(
+    raise LoadError(
         f"{path} is damaged, or is no file of gin-sim's weights. Restore it, or train again."
     )

@@ -17,8 +17,8 @@ from gin_sim.simulator.jit.dispatchers import address_of
 from gin_sim.simulator.jit.intrinsics import python_caller
 from gin_sim.simulator.notation import CardSet, Value, fits_a_word
 from gin_sim.simulator.plugins.code import Code
+from gin_sim.simulator.plugins.diagnosis import wrong_answer
 from gin_sim.simulator.plugins.helpers import SET_FOR_A_CARD, SetForACard
-from gin_sim.simulator.plugins.mistakes import wrong_answer
 from gin_sim.simulator.plugins.python_view import PYTHON_VIEW
 from gin_sim.simulator.plugins.random_numbers import seeded
 from gin_sim.simulator.plugins.sandbox import leave

@@ -16,7 +16,7 @@ from typing import Any
 
 from gin_sim.simulator.engine.state import CALLS, DECISIONS
 from gin_sim.simulator.errors import BadInput, suggest
-from gin_sim.simulator.faults import Mistake
+from gin_sim.simulator.faults import LoadError
 from gin_sim.simulator.jit.sources import FOLDERS
 from gin_sim.simulator.notation import Value, by_name, read_path, read_value, split_spec, written
 from gin_sim.simulator.plugins import owners
@@ -118,9 +118,9 @@ def _loading(path: Path) -> Iterator[_File]:
     paths = [file.path for file in _LOADING.files]
     if path in paths:
         circle = " plays like ".join(each.name for each in [*paths[paths.index(path) :], path])
-        raise Mistake(f"{circle}, which is a circle. Let one of them play like another strategy.")
+        raise LoadError(f"{circle}, which is a circle. Let one of them play like another strategy.")
     if len(paths) > MOST_BASES:
-        raise Mistake(f"{paths[0]} inherits through over {MOST_BASES} files. Shorten the chain.")
+        raise LoadError(f"{paths[0]} inherits through over {MOST_BASES} files. Shorten the chain.")
     _LOADING.files.append(_File(path))
     try:
         yield _LOADING.files[-1]
@@ -181,10 +181,10 @@ def _plays_like(functions: Mapping[str, Any], source: str) -> Strategy | None:
         if isinstance(spec, str | PathLike):
             return _base(fspath(spec), {})
         raise BadInput('It must be a SPEC in quotes, such as "expert:judge=false".')
-    except Mistake:
+    except LoadError:
         raise
     except BadInput as error:
-        raise Mistake(f"{source}, PLAYS_LIKE: {error}") from None
+        raise LoadError(f"{source}, PLAYS_LIKE: {error}") from None
 
 
 def _base(spec: str, changes: Mapping[str, Value]) -> Strategy:

@@ -11,9 +11,9 @@ from typing import Any
 from gin_sim.simulator.engine.state import CALLS
 from gin_sim.simulator.jit.guards import guard
 from gin_sim.simulator.notation import Value
+from gin_sim.simulator.plugins.diagnosis import defined_at, from_exception
 from gin_sim.simulator.plugins.fingerprint import Fingerprint
 from gin_sim.simulator.plugins.lint import refuse_false_comparisons
-from gin_sim.simulator.plugins.mistakes import defined_at, from_exception
 from gin_sim.simulator.plugins.parameters import Parameter, parameters_of
 from gin_sim.simulator.plugins.sandbox import Sandbox, inside
 from gin_sim.simulator.plugins.syntax import counters

@@ -25,16 +25,16 @@ from gin_sim.simulator.jit.probes import Probes
 from gin_sim.simulator.notation import CardSet
 from gin_sim.simulator.plugins.capture import Capture
 from gin_sim.simulator.plugins.code import Code, code_of
-from gin_sim.simulator.plugins.fingerprint import Fingerprint
-from gin_sim.simulator.plugins.helpers import CHECKED, UNCHECKED
-from gin_sim.simulator.plugins.idioms import frozen, rewritten
-from gin_sim.simulator.plugins.mistakes import (
+from gin_sim.simulator.plugins.diagnosis import (
     Uncompilable,
     at_function,
     defined_at,
     from_numba,
     wrong_answer,
 )
+from gin_sim.simulator.plugins.fingerprint import Fingerprint
+from gin_sim.simulator.plugins.helpers import CHECKED, UNCHECKED
+from gin_sim.simulator.plugins.idioms import frozen, rewritten
 from gin_sim.simulator.plugins.owners import Owner, module_name
 from gin_sim.simulator.plugins.random_numbers import generators_of, start_numpy, start_random
 from gin_sim.simulator.plugins.syntax import nested, steps

@@ -25,14 +25,14 @@ from gin_sim.simulator.faults import SourceLine
 from gin_sim.simulator.jit.dispatchers import is_jitted
 from gin_sim.simulator.jit.intrinsics import field_copier, scratch
 from gin_sim.simulator.jit.probes import Probes
-from gin_sim.simulator.jit.records import Record, layout, record_at
+from gin_sim.simulator.jit.records import Structure, layout, structure_at
 from gin_sim.simulator.jit.twisters import numba_has_drawn
 from gin_sim.simulator.notes import note
 from gin_sim.simulator.plugins.callbacks import Callback, allowance, call_python, python_answer
 from gin_sim.simulator.plugins.capture import Capture
 from gin_sim.simulator.plugins.code import Code
 from gin_sim.simulator.plugins.compiler import jitted
-from gin_sim.simulator.plugins.mistakes import Uncompilable, defined_at
+from gin_sim.simulator.plugins.diagnosis import Uncompilable, defined_at
 from gin_sim.simulator.plugins.owners import home_of, is_authors
 from gin_sim.simulator.plugins.parameters import arguments_in
 from gin_sim.simulator.plugins.play_out import TooSlow, looking_ahead_for
@@ -47,7 +47,7 @@ _PRIVATE = ("memory", "float_memory")
 _ONE_AT_A_TIME = threading.RLock()
 
 
-class Attempt(Record):
+class Attempt(Structure):
     """A compiled decision's answer."""
 
     before: View  # the fields that it may have written, as they were
@@ -107,8 +107,8 @@ class CrossCheck:
             self._probes.forget()
 
     def _ask(self, name: str, seat_address: int, attempt_address: int) -> int:
-        started, (seat,) = time.thread_time(), record_at(seat_address, layout(Seat))
-        (attempt,) = record_at(attempt_address, layout(Attempt))
+        started, (seat,) = time.thread_time(), structure_at(seat_address, layout(Seat))
+        (attempt,) = structure_at(attempt_address, layout(Attempt))
         move, has_failed = int(attempt["move"]), attempt["has_failed"]
         compiled, view = python_view(seat["player_view"]), python_view(seat["player_view"])
         for field in self._written:
@@ -132,7 +132,7 @@ class CrossCheck:
                 raise RuntimeError("it fails when it is compiled, though not in Python")
             if has_failed or right != move or not _remember_alike(compiled, view):
                 self._note_difference(name, partial(answer, asked))
-                record_at(seat_address, layout(Seat))["player_view"] = np.asarray(view)
+                structure_at(seat_address, layout(Seat))["player_view"] = np.asarray(view)
             self.look_again()
         return right
 

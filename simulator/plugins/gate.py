@@ -8,13 +8,13 @@ from types import FunctionType
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from gin_sim.simulator.faults import Mistake
+from gin_sim.simulator.faults import LoadError
 from gin_sim.simulator.jit.dispatchers import OverTheLimit, within_limits
 from gin_sim.simulator.plugins.code import Code
 from gin_sim.simulator.plugins.compiler import compile_decision
 from gin_sim.simulator.plugins.cross_check import CrossCheck, note_python
+from gin_sim.simulator.plugins.diagnosis import Uncompilable, defined_at
 from gin_sim.simulator.plugins.lint import refuse_unknown_names
-from gin_sim.simulator.plugins.mistakes import Uncompilable, defined_at
 from gin_sim.simulator.plugins.strategy import Strategy
 
 _ADMITTING = threading.RLock()
@@ -61,7 +61,7 @@ def _admission(code: Code) -> Admission:
         refuse_unknown_names(code.reach().functions)
         if code.compile:
             fix = "Keep to numbers, tuples and numpy arrays, or take out COMPILE = True."
-            raise Mistake(f"{error.obstacle}.", fix, error.line) from None
+            raise LoadError(f"{error.obstacle}.", fix, error.line) from None
         note_python(str(error))
         return Admission(obstacle=str(error))
 

@@ -14,10 +14,10 @@ from gin_sim.simulator.engine.cards import Card, each, make_card
 from gin_sim.simulator.engine.rules import Rules
 from gin_sim.simulator.engine.state import CALLS
 from gin_sim.simulator.engine.view import Move, View, random_card
-from gin_sim.simulator.faults import Mistake
+from gin_sim.simulator.faults import LoadError
 from gin_sim.simulator.notation import CardSet
 from gin_sim.simulator.plugins import helpers
-from gin_sim.simulator.plugins.mistakes import no_such_field
+from gin_sim.simulator.plugins.diagnosis import no_such_field
 from gin_sim.simulator.plugins.syntax import Definition, definition, named_by
 
 # What an expression is known to be. Several of a kind count as one, which serves `for` and `in`.
@@ -45,7 +45,7 @@ def refuse_false_comparisons(used: Sequence[FunctionType]) -> None:
             for test in (node for node in ast.walk(tree) if isinstance(node, ast.Compare)):
                 for sides in pairwise([test.left, *test.comparators]):
                     if complaint := _complaint({kinds.of(side): side for side in sides}):
-                        raise Mistake(*complaint, (function.__code__.co_filename, test.lineno))
+                        raise LoadError(*complaint, (function.__code__.co_filename, test.lineno))
 
 
 def refuse_unknown_names(used: Sequence[FunctionType]) -> None:
@@ -60,11 +60,11 @@ def refuse_unknown_names(used: Sequence[FunctionType]) -> None:
         for node in ast.walk(tree):
             if isinstance(node, ast.Name) and node.id in unknown:
                 fix = "Check its spelling, or import it: helpers come from gin_sim."
-                raise Mistake(f"the name '{node.id}' is not defined.", fix, (file, node.lineno))
+                raise LoadError(f"the name '{node.id}' is not defined.", fix, (file, node.lineno))
             if isinstance(node, ast.Attribute) and (record := _RECORDS.get(kinds.of(node.value))):
                 fields = [*record.__annotations__, *dir(np.ndarray)]
                 if node.attr not in fields:
-                    raise Mistake(*no_such_field(node.attr), (file, node.lineno))
+                    raise LoadError(*no_such_field(node.attr), (file, node.lineno))
 
 
 def _complaint(sides: dict[str | None, ast.expr]) -> tuple[str, str] | None:

@@ -14,8 +14,8 @@ from typing import Any
 import numpy as np
 
 from gin_sim.simulator.errors import BadInput
-from gin_sim.simulator.faults import Mistake
-from gin_sim.simulator.plugins.mistakes import from_exception
+from gin_sim.simulator.faults import LoadError
+from gin_sim.simulator.plugins.diagnosis import from_exception
 from gin_sim.simulator.plugins.owners import LATE_IMPORTS, LOADED, is_library
 from gin_sim.simulator.plugins.random_numbers import numpy_random
 from gin_sim.simulator.plugins.sandbox import Sandbox, inside
@@ -46,7 +46,7 @@ def run_file(path: Path) -> dict[str, Any]:
             code = compile(source, path, "exec", dont_inherit=True)
             exec(code, vars(module))
             late = {name: _neighbour(name, path) for name in imports(code)}
-        except Mistake:  # in another strategy, which this one loads
+        except LoadError:  # in another strategy, which this one loads
             raise
         except (Exception, SystemExit) as error:
             raise from_exception(error, path) from None

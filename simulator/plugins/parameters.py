@@ -12,7 +12,7 @@ import numpy as np
 from gin_sim.simulator.engine.state import CALLS, MOST_PARAMETERS
 from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.notation import CardSet, Value, fits_a_word, written
-from gin_sim.simulator.plugins.mistakes import at_function, function_behind
+from gin_sim.simulator.plugins.diagnosis import at_function, function_behind
 
 
 @dataclass(frozen=True)

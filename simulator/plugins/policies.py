@@ -11,7 +11,7 @@ from gin_sim.simulator.engine.hand import IllegalDiscard, legal_discards
 from gin_sim.simulator.engine.state import CALLS, MOST_PARAMETERS, PLAIN, Hand, Policy, Seat
 from gin_sim.simulator.engine.view import Phase
 from gin_sim.simulator.jit.decorators import compiled
-from gin_sim.simulator.jit.intrinsics import clear_record, copy_record, scratch
+from gin_sim.simulator.jit.intrinsics import clear_structure, copy_structure, scratch
 from gin_sim.simulator.jit.records import layout
 from gin_sim.simulator.notation import Value
 from gin_sim.simulator.plugins.callbacks import answering, call_back_address, python_answer
@@ -62,12 +62,12 @@ def policy_answer(policy: NDArray[np.void], views: NDArray[np.void]) -> tuple[in
     Each argument is an array of one, which numba takes far sooner than a bare record.
     """
     seat, hand, view = _scratch_seat(), _scratch_hand(), views[0]
-    clear_record(seat)
-    copy_record(seat.policy, policy[0])
-    copy_record(seat.player_view, view)
+    clear_structure(seat)
+    copy_structure(seat.policy, policy[0])
+    copy_structure(seat.player_view, view)
     seat.number, seat.cards, hand.taken = view.seat, view.hand, view.taken
     move, is_card = ask_policy(view.phase, seat), view.phase == Phase.DISCARD
     if is_card and not (0 <= move < 64 and has(legal_discards(hand, seat), move)):
         raise IllegalDiscard(move)
-    copy_record(view, seat.player_view)
+    copy_structure(view, seat.player_view)
     return move, is_card

@@ -9,15 +9,15 @@ from typing import Any
 
 from gin_sim.simulator.engine.state import CALLS, DECISIONS
 from gin_sim.simulator.errors import BadInput, suggest
-from gin_sim.simulator.faults import Mistake
+from gin_sim.simulator.faults import LoadError
 from gin_sim.simulator.jit.dispatchers import python_of
 from gin_sim.simulator.notation import Value, by_name, settings_in
 from gin_sim.simulator.plugins.capture import Capture
 from gin_sim.simulator.plugins.code import Code, code_of, short_digest
+from gin_sim.simulator.plugins.diagnosis import at_function
 from gin_sim.simulator.plugins.file_stamps import Stamps
 from gin_sim.simulator.plugins.fingerprint import Fingerprint
 from gin_sim.simulator.plugins.loader import NAMES_USED, SANDBOX
-from gin_sim.simulator.plugins.mistakes import at_function
 from gin_sim.simulator.plugins.parameters import Parameter, overridden, shared
 
 
@@ -115,11 +115,13 @@ def make_strategy(
     own = {name: python_of(members[name]) for name in CALLS if name in members}
     for name, function in own.items():
         if not callable(function):
-            raise Mistake(f"{source or 'A strategy'}: {name} must be a function: def {name}(view).")
+            raise LoadError(
+                f"{source or 'A strategy'}: {name} must be a function: def {name}(view)."
+            )
     if not built_in:
         _refuse_misspelt_decisions(members, own, names)
     if not (own or is_base_chosen):
-        raise Mistake(
+        raise LoadError(
             f"{source or 'A strategy'} makes no decision. Define draw(view), discard(view) or "
             "knock(view); `gin-sim new NAME` writes an example."
         )
@@ -172,7 +174,9 @@ def player_class_in(names: Mapping[str, Any]) -> type | None:
     players = [each for each in here if not any(each in other.__mro__[1:] for other in here)]
     if len(players) > 1:
         listed = " and ".join(sorted(each.__name__ for each in players))
-        raise Mistake(f"{names['__file__']} has the players {listed}. Give each a file of its own.")
+        raise LoadError(
+            f"{names['__file__']} has the players {listed}. Give each a file of its own."
+        )
     return players[0] if players else None
 
 

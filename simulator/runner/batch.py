@@ -13,7 +13,7 @@ from gin_sim.simulator.faults import Cause, StrategyFailed
 from gin_sim.simulator.jit.records import blanks
 from gin_sim.simulator.job.manifest import Job, Source, Stage, State
 from gin_sim.simulator.job.sources import detached
-from gin_sim.simulator.job.tally import Arrays, Records, new_details, new_totals
+from gin_sim.simulator.job.tally import Arrays, Structures, new_details, new_totals
 from gin_sim.simulator.plugins.gate import in_python
 from gin_sim.simulator.plugins.strategy import Strategy
 from gin_sim.simulator.runner.seated_table import Loaded, SeatedTable
@@ -32,9 +32,9 @@ class Batch:
 
 @dataclass(frozen=True)
 class Played:
-    totals: Records
-    details: Records
-    sheets: Records  # for --save-games
+    totals: Structures
+    details: Structures
+    sheets: Structures  # for --save-games
     seconds: list[float]  # by table
     extra: Any = None  # what `Batch.play` returned
     # The strategies, by number, that were found to need Python or to keep state.

@@ -13,8 +13,8 @@ from gin_sim.simulator.engine.view import Phase
 from gin_sim.simulator.faults import Cause, Fault, SourceLine, StrategyFailed
 from gin_sim.simulator.notation import card_name, spelled
 from gin_sim.simulator.notes import note
+from gin_sim.simulator.plugins.diagnosis import authors_lines, defined_at, described
 from gin_sim.simulator.plugins.helpers import SET_FOR_A_CARD, is_a_set
-from gin_sim.simulator.plugins.mistakes import authors_lines, defined_at, described
 from gin_sim.simulator.plugins.sandbox import leave
 from gin_sim.simulator.plugins.strategy import Strategy
 from gin_sim.simulator.runner.threads import Result, give_up_on

@@ -18,7 +18,7 @@ from gin_sim.simulator.job.sources import (
     find_again,
     has_same_files,
 )
-from gin_sim.simulator.job.tally import JobState, Records, Tally, new_details, new_totals
+from gin_sim.simulator.job.tally import JobState, Structures, Tally, new_details, new_totals
 from gin_sim.simulator.plugins import catalogue
 from gin_sim.simulator.plugins.gate import admit
 from gin_sim.simulator.plugins.random_numbers import generators_of
@@ -125,7 +125,7 @@ def _compare_play(state: JobState, strategies: Sequence[Strategy], unsure: dict[
             )
 
 
-def _play_blocks(blocks: range, seated: SeatedTable, _: range) -> tuple[Records, Records]:
+def _play_blocks(blocks: range, seated: SeatedTable, _: range) -> tuple[Structures, Structures]:
     totals, details, games = new_totals(1)[0], new_details(), seated.setup.games_per_block
     for block in blocks:
         seated.play(range(block * games, (block + 1) * games), totals, details)
@@ -146,7 +146,7 @@ def _groups(state: JobState, unsure: set[int]) -> Iterator[tuple[Tally, int, int
         yield from ((tally, number, group) for tally, number in tables if group < tally.blocks)
 
 
-def _agree(again: Records, saved: Records, tally: Tally) -> bool:
+def _agree(again: Structures, saved: Structures, tally: Tally) -> bool:
     names = set(saved.dtype.names or ()) - tally.unrecorded.keys()
     return all(np.array_equal(again[name], saved[name]) for name in names)
 

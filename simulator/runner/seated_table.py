@@ -12,11 +12,11 @@ from gin_sim.simulator.engine.rules import MOST_PLAYERS, SEAT_SUM
 from gin_sim.simulator.engine.state import GameState, Hand, Policy, Sheet
 from gin_sim.simulator.jit.records import Ints, blank, blanks, layout
 from gin_sim.simulator.job.command_lines import replay_command
+from gin_sim.simulator.job.engine_rules import engine_rules
 from gin_sim.simulator.job.manifest import Job, Table, derived_seed
 from gin_sim.simulator.job.rulebook import RuleBook
-from gin_sim.simulator.job.rules_record import rules_record
 from gin_sim.simulator.job.sources import find_again
-from gin_sim.simulator.job.tally import Records, new_details, new_totals
+from gin_sim.simulator.job.tally import Structures, new_details, new_totals
 from gin_sim.simulator.plugins.gate import leave_in_python
 from gin_sim.simulator.plugins.policies import fill_policy
 from gin_sim.simulator.plugins.python_view import python_view
@@ -53,7 +53,7 @@ def keys_of(seed: int) -> tuple[int, int]:
 def new_setup(rules: RuleBook, seed: int, twins: tuple[int, ...]) -> Setup:
     """For independent games, with no players yet."""
     setup = blank(Setup)
-    setup.rules, setup.games_per_block, setup.stretch = rules_record(rules), 1, 1
+    setup.rules, setup.games_per_block, setup.stretch = engine_rules(rules), 1, 1
     setup.deck_key, setup.player_key = keys_of(seed)
     setup.seatings[...], setup.who[:] = distinct_seatings(twins), range(MOST_PLAYERS)
     return setup
@@ -107,8 +107,8 @@ class SeatedTable:
     def play(
         self,
         games: range,
-        totals: Records | None = None,
-        details: Records | None = None,
+        totals: Structures | None = None,
+        details: Structures | None = None,
         sheets: Any = NO_SHEETS,
         hands: Any = NO_HANDS,
     ) -> None:

@@ -12,12 +12,12 @@ import numpy as np
 from gin_sim.simulator.engine.state import GameState
 from gin_sim.simulator.errors import BadInput, JobFailed
 from gin_sim.simulator.faults import Cause, Fault, StrategyFailed
-from gin_sim.simulator.jit.records import Record, blank, layout
+from gin_sim.simulator.jit.records import Structure, blank, layout
 from gin_sim.simulator.job.manifest import Job, Source
 from gin_sim.simulator.job.sources import admitted, find_again
 from gin_sim.simulator.job.tally import JobState
 from gin_sim.simulator.plugins import callbacks
-from gin_sim.simulator.plugins.mistakes import described
+from gin_sim.simulator.plugins.diagnosis import described
 from gin_sim.simulator.plugins.strategy import Strategy
 from gin_sim.simulator.runner import watchdog
 from gin_sim.simulator.runner.batch import Batch, Played, play_batch
@@ -27,7 +27,7 @@ from gin_sim.simulator.runner.threads import Threads
 from gin_sim.simulator.runner.watchdog import Watch
 
 
-class Trace(Record):
+class Trace(Structure):
     """Where play has got to. It is in shared memory, so it outlasts a crash."""
 
     beats: int

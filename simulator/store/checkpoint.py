@@ -8,7 +8,7 @@ import numpy as np
 
 from gin_sim.simulator.job.manifest import FORMAT, Stage
 from gin_sim.simulator.job.rulebook import amended, coherent
-from gin_sim.simulator.job.tally import JobState, Records, Tally, new_totals
+from gin_sim.simulator.job.tally import JobState, Structures, Tally, new_totals
 from gin_sim.simulator.job.validation import check_player
 from gin_sim.simulator.store import migrations
 
@@ -73,7 +73,7 @@ def restore(state: JobState, arrays: dict[str, Any]) -> list[str]:
     return index.manifests
 
 
-def _copy(target: Records, saved: Records) -> list[str]:
+def _copy(target: Structures, saved: Structures) -> list[str]:
     """Copy field by field, and name the fields that were not saved."""
     if target.shape != saved.shape:
         raise ValueError("the arrays do not fit their stage")

@@ -21,7 +21,7 @@ from filelock import FileLock, Timeout
 from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.files import write_file
 from gin_sim.simulator.job.manifest import Job
-from gin_sim.simulator.job.tally import JobState, Records
+from gin_sim.simulator.job.tally import JobState, Structures
 from gin_sim.simulator.job.validation import check_job
 from gin_sim.simulator.store import checkpoint, migrations
 
@@ -118,7 +118,7 @@ def save_checkpoint(folder: Path, state: JobState) -> None:
     write_file(folder / CHECKPOINT, packed.getvalue())
 
 
-def save_games(folder: Path, state: JobState, sheets: Records) -> None:
+def save_games(folder: Path, state: JobState, sheets: Structures) -> None:
     """Append rows, in place of any that were written after the last checkpoint."""
     seats = range(state.job.seats)
     by_seat = {"player": "players", "score": "scores", "final_score": "final_scores"}

@@ -11,8 +11,8 @@ from gin_sim.simulator.engine.state import GameState
 from gin_sim.simulator.engine.step import choose_move, make_move, mover_and_rival
 from gin_sim.simulator.engine.view import Phase, View, random_bits, random_card, random_float
 from gin_sim.simulator.jit.decorators import compiled, inlined
-from gin_sim.simulator.jit.intrinsics import copy_record, scratch
-from gin_sim.simulator.jit.records import Floats, Ints, Record
+from gin_sim.simulator.jit.intrinsics import copy_structure, scratch
+from gin_sim.simulator.jit.records import Floats, Ints, Structure
 from gin_sim.simulator.network.guesser import UNIT, Guesser, Odds, guess_hand, work_out_odds
 from gin_sim.simulator.network.rows import PIPS, PIPS_OF
 from gin_sim.simulator.network.tells import beside, outs, up_to_value
@@ -22,7 +22,7 @@ BURIAL_KINDS = 5 * 2 * 2  # of card: by rank, and whether it would meld for each
 _scratch_showdown, _scratch_odds = scratch(Showdown), scratch(Odds)
 
 
-class WatchedTurn(Record):
+class WatchedTurn(Structure):
     seen: View  # by the watcher, who is about to discard
     theirs: Cards
     has_waited: bool  # whether the watcher has passed up a knock
@@ -39,7 +39,7 @@ def watch(setup: Setup, game: GameState, asked: View, hands: int, turns: list[Wa
         while is_alike and hand.phase != Phase.OVER and filled < len(turns):
             move, (me, rival), turn = choose_move(game), mover_and_rival(game), turns[filled]
             if hand.phase == Phase.DISCARD and game.sheet.players[me.number] == 0:
-                copy_record(turn.seen, me.player_view)
+                copy_structure(turn.seen, me.player_view)
                 turn.theirs, turn.has_waited, filled = rival.cards, has_waited, filled + 1
                 has_waited |= me.deadwood <= hand.knock_limit
             make_move(game, move)

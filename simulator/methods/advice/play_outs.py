@@ -22,7 +22,7 @@ from gin_sim.simulator.engine.state import GameState
 from gin_sim.simulator.engine.step import choose_move, make_move, mover_and_rival, show
 from gin_sim.simulator.engine.view import Phase, View, random_bits
 from gin_sim.simulator.jit.decorators import compiled
-from gin_sim.simulator.jit.intrinsics import copy_record
+from gin_sim.simulator.jit.intrinsics import copy_structure
 from gin_sim.simulator.jit.records import Floats, Ints
 from gin_sim.simulator.methods.advice.hidden_hands import fill_in
 from gin_sim.simulator.methods.position_values import EXTRA_BOX, HandResults, worth_of_ending
@@ -75,7 +75,7 @@ def seat_players(game: GameState, view: View, setup: Setup) -> None:
         player = 0 if seat == view.seat else 1 if seat == view.opponent else 2
         sheet.players[seat], sheet.scores[seat] = player, setup.scores[player]
         sheet.boxes[seat] = setup.boxes[player]
-        copy_record(game.seats[seat].policy, setup.policies[player])
+        copy_structure(game.seats[seat].policy, setup.policies[player])
 
 
 @compiled
@@ -156,7 +156,7 @@ def play_lines(lines: Ints, asked: View, deals: Deals, values: Values, game: Gam
     hand, seat, weight = game.hand, asked.seat, len(deals.hands) / len(deals.hands[::FINISHED])
     notes, turns = np.zeros((len(lines), len(deals.hands), *NOTES)), asked.move_count
     for deal, theirs in enumerate(deals.hands):
-        copy_record(view, asked)
+        copy_structure(view, asked)
         view.random_state = deals.shuffles[deal]
         fill_in(view, deals.unseen, theirs, deals.burial_rates)
         fill(stock, view.unseen & ~theirs, random_bits(view))

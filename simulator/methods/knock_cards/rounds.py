@@ -21,7 +21,7 @@ from gin_sim.simulator.engine.state import GameState
 from gin_sim.simulator.engine.step import choose_move, make_move, mover_and_rival, next_hand
 from gin_sim.simulator.engine.view import Phase
 from gin_sim.simulator.jit.decorators import compiled
-from gin_sim.simulator.jit.intrinsics import copy_record
+from gin_sim.simulator.jit.intrinsics import copy_structure
 from gin_sim.simulator.jit.records import Ints
 from gin_sim.simulator.job.tally import Arrays
 from gin_sim.simulator.methods.forks import (
@@ -113,15 +113,15 @@ def _fork(game: GameState, choices: Choices, valuation: Valuation, key: int, sum
         _cell_after_best_discard(game, choices),
         game.hand.best_discard,
     )
-    copy_record(before, game)
+    copy_structure(before, game)
     card = choose_move(game)
     as_usual = kept_low = _worth_of_move(game, card, False, choices, valuation, key)
     if card != best:
-        copy_record(game, before)
+        copy_structure(game, before)
         kept_low = _worth_of_move(game, best, False, choices, valuation, key)
-    copy_record(game, before)
+    copy_structure(game, before)
     knocked = _worth_of_move(game, best, True, choices, valuation, key)
-    copy_record(game, before)
+    copy_structure(game, before)
 
     sums[cell][CHANCES] += 1
     sums[cell][KNOCKING] += knocked - (

@@ -26,8 +26,8 @@ from gin_sim.simulator.engine.step import (
 from gin_sim.simulator.engine.sums import GROUPS
 from gin_sim.simulator.engine.view import Phase, View
 from gin_sim.simulator.jit.decorators import compiled
-from gin_sim.simulator.jit.intrinsics import copy_record, field_copier, scratch
-from gin_sim.simulator.jit.records import Ints, Record, layout
+from gin_sim.simulator.jit.intrinsics import copy_structure, field_copier, scratch
+from gin_sim.simulator.jit.records import Ints, Structure, layout
 from gin_sim.simulator.job.tally import Arrays
 from gin_sim.simulator.methods.advice.mistake_kinds import MistakeKind, kind_of_mistake
 from gin_sim.simulator.methods.forks import (
@@ -53,7 +53,7 @@ class Method(NamedTuple):
     play_outs: int  # of each move
 
 
-class Suspect(Record):
+class Suspect(Structure):
     """A fork in which the player's move did badly, which may have been mere bad luck."""
 
     rank: int  # below 0, by its cost and then by its place in the games; 0 for none
@@ -69,7 +69,7 @@ def _change_places(game: GameState, seat: Seat, bench: Seat) -> None:
     """Swap the player and its stand-in, each with its own memory."""
     held = _scratch_seat()
     for target, source in ((held, seat), (seat, bench), (bench, held)):
-        copy_record(target.policy, source.policy)
+        copy_structure(target.policy, source.policy)
         _copy_private(target.player_view, source.player_view)
     game.has_stand_in ^= 1
 
@@ -78,7 +78,7 @@ def _change_places(game: GameState, seat: Seat, bench: Seat) -> None:
 def _bury_top(stock: Stock, key: int) -> None:
     """Put the top card at a random depth, and keep the order of the rest."""
     cards, places, left = scratch_stock(), scratch_stock(), stock.left
-    copy_record(cards, stock)
+    copy_structure(cards, stock)
     for place in range(left):
         places.cards[place] = place
     choose_top(places, left, stock.shuffle)
@@ -95,7 +95,7 @@ def _worth_of_move(game: GameState, move: int, method: Method, key: int) -> int:
     The first keeps the real stock. Its luck then cancels with that of the hand's other forks.
     """
     before, seat, stock, worth = scratch_game(), game.hand.mover, game.hand.stock, 0
-    copy_record(before, game)
+    copy_structure(before, game)
     for number in range(method.play_outs):
         luck = substream(key, number)
         if number:
@@ -105,7 +105,7 @@ def _worth_of_move(game: GameState, move: int, method: Method, key: int) -> int:
         make_move(game, move)
         play_hand(game)
         worth += worth_of_fork(game, seat, method.valuation, luck)
-        copy_record(game, before)
+        copy_structure(game, before)
     return worth
 
 
@@ -124,17 +124,17 @@ def _keep(suspects: list[Suspect], rank: int, game: GameState, move: int, better
         )
         for seat in range(MOST_PLAYERS):
             mildest.boxes[seat] = game.sheet.boxes[seat]
-        copy_record(mildest.player_view, game.seats[game.hand.mover].player_view)
+        copy_structure(mildest.player_view, game.seats[game.hand.mover].player_view)
 
 
 @compiled
 def _tell_stand_in(game: GameState, seat: Seat, bench: Seat) -> None:
     before = scratch_game()
-    copy_record(before, game)
+    copy_structure(before, game)
     _change_places(game, seat, bench)
     next_hand(game)
     _change_places(game, seat, bench)
-    copy_record(game, before)
+    copy_structure(game, before)
 
 
 @compiled
@@ -171,7 +171,7 @@ def _play_and_fork(
 ) -> None:
     """Add to `sums`, which are by decision, kind, kind of sum and group."""
     bench, hand = _scratch_seat(), game.hand
-    copy_record(bench.policy, stand_in)
+    copy_structure(bench.policy, stand_in)
     for number in range(games[0], games[1]):
         begin_game(game, setup, number)
         seat = game.seats[seat_under_test(game)]

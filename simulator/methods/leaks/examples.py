@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from gin_sim.simulator.engine.state import DECISIONS
 from gin_sim.simulator.job.manifest import Player, Table
 from gin_sim.simulator.job.sources import describe
-from gin_sim.simulator.job.tally import Arrays, Records, Tally
+from gin_sim.simulator.job.tally import Arrays, Structures, Tally
 from gin_sim.simulator.methods.advice.judge import STRONG_PLAYER, Judge
 from gin_sim.simulator.methods.advice.mistake_kinds import MistakeKind
 from gin_sim.simulator.methods.advice.position import position_of
@@ -25,7 +25,7 @@ from gin_sim.simulator.stats.summaries import Row
 LARGE_LEAKS, SAMPLES = 4, 500
 
 
-def suspects_of(leaks: list[Row], games: Tally) -> list[tuple[Row, Records]]:
+def suspects_of(leaks: list[Row], games: Tally) -> list[tuple[Row, Structures]]:
     """For each of the largest leaks."""
     kinds = [kind.words for kind in MistakeKind]
     return [
@@ -57,7 +57,7 @@ def _judge_against(seated: SeatedTable, place: int) -> Judge:
     return Judge(judged, job.objective == "wins", SAMPLES, workers=1)
 
 
-def _mistakes(seated: SeatedTable, leak: Row, suspects: Records) -> Iterator[Row]:
+def _mistakes(seated: SeatedTable, leak: Row, suspects: Structures) -> Iterator[Row]:
     for suspect in suspects[suspects["rank"] < 0]:
         position = position_of(python_view(suspect["player_view"]), suspect["boxes"].tolist())
         view, moves = position.view, (int(suspect["move"]), int(suspect["better"]))
@@ -83,7 +83,7 @@ def _mistakes(seated: SeatedTable, leak: Row, suspects: Records) -> Iterator[Row
 class Examples:
     """A block is one leak."""
 
-    leaks: list[tuple[Row, Records]]
+    leaks: list[tuple[Row, Structures]]
     wanted: int  # of each
     round_blocks = 0
 

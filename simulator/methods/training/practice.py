@@ -18,7 +18,7 @@ from gin_sim.simulator.engine.step import choose_move, make_move, mover_and_riva
 from gin_sim.simulator.engine.view import Phase, View
 from gin_sim.simulator.jit.decorators import compiled, inlined
 from gin_sim.simulator.jit.intrinsics import scratch
-from gin_sim.simulator.jit.records import Ints, Record
+from gin_sim.simulator.jit.records import Ints, Structure
 from gin_sim.simulator.network.candidates import (
     Candidate,
     Candidates,
@@ -64,7 +64,7 @@ LESSON = np.dtype(
 Lessons = Any  # an array of them
 
 
-class Step(Record):
+class Step(Structure):
     """A decision of the learner's."""
 
     seat: int
@@ -73,7 +73,7 @@ class Step(Record):
     lesson: int  # which awaits a target; -1 for none
 
 
-class Notes(Record):
+class Notes(Structure):
     """What is kept while a block is played."""
 
     lessons: int
@@ -82,7 +82,7 @@ class Notes(Record):
     each: Annotated[list[Step], MOST_A_HAND]
 
 
-class PracticeTable(Record):
+class PracticeTable(Structure):
     """One of the tables that the learner practises at."""
 
     setup: Setup

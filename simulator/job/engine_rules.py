@@ -24,7 +24,7 @@ _WORDS: dict[str, Any] = {
 }
 
 
-def rules_record(rules: RuleBook) -> Rules:
+def engine_rules(rules: RuleBook) -> Rules:
     settings = tuple(
         _WORDS[name][value.upper()] if isinstance(value := rules[name], str) else value
         for name in layout(Rules).names or ()

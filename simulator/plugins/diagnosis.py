@@ -16,7 +16,7 @@ import numpy as np
 from gin_sim.simulator.engine.rules import Rules
 from gin_sim.simulator.engine.view import Move, View
 from gin_sim.simulator.errors import CARDS_ARE_NUMBERS, BadInput, suggest
-from gin_sim.simulator.faults import Mistake, SourceLine
+from gin_sim.simulator.faults import LoadError, SourceLine
 from gin_sim.simulator.plugins.owners import home_of, is_strategys
 from gin_sim.simulator.plugins.syntax import nested, steps
 
@@ -49,8 +49,8 @@ def defined_at(decide: Callable[..., Any]) -> SourceLine:
     return (code.co_filename, code.co_firstlineno) if code else (repr(decide)[:80], 1)
 
 
-def at_function(function: Callable[..., Any], problem: str, fix: str) -> Mistake:
-    return Mistake(problem, fix, defined_at(function))
+def at_function(function: Callable[..., Any], problem: str, fix: str) -> LoadError:
+    return LoadError(problem, fix, defined_at(function))
 
 
 def wrong_answer(decision: str, what: str) -> tuple[str, str]:
@@ -84,34 +84,34 @@ def described(error: BaseException) -> str:
     return textwrap.shorten(text, 300, placeholder=" ...")
 
 
-def from_exception(error: BaseException, path: Path) -> Mistake:
+def from_exception(error: BaseException, path: Path) -> LoadError:
     """A file failed while it was being run."""
     lines = authors_lines(traceback.walk_tb(error.__traceback__), str(path)) or [(str(path), 1)]
     if isinstance(error, BadInput):  # ours, which says in one line what to do
-        return Mistake(f"{path}, line {lines[0][1]}: {error}")
+        return LoadError(f"{path}, line {lines[0][1]}: {error}")
     if isinstance(error, SyntaxError):
         fix = "Check this line and the one before it for a missing colon, bracket or indent."
         if not error.lineno or "utf-8" in error.msg or "null bytes" in error.msg:
             fix = "Save the file as UTF-8 text."
         line = error.filename or str(path), error.lineno or 1
-        return Mistake(f"syntax error: {error.msg}.", fix, line)
+        return LoadError(f"syntax error: {error.msg}.", fix, line)
     fix = "This line runs when the file is loaded. Mend it, and try again."
     if isinstance(error, FileNotFoundError):
         fix = 'For a file beside the strategy, use Path(__file__).with_name("...").'
     elif isinstance(error, ImportError):
         fix = "Check the name. Your own modules go beside the strategy file."
-    return Mistake(described(error), fix, lines[-1])
+    return LoadError(described(error), fix, lines[-1])
 
 
 def from_numba(error: Exception, decision: Any, used: Sequence[FunctionType]) -> Exception:
-    """A `Mistake`, if Python would fail there too. Otherwise the code is `Uncompilable`."""
+    """A `LoadError`, if Python would fail there too. Otherwise the code is `Uncompilable`."""
     text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
     if isinstance(error, KeyError) and not hasattr(np.ndarray, field := str(error.args[0])):
         for function in used:  # numba gives no place for a misspelt field
             for step in (step for part in nested(function.__code__) for step in steps(part)):
                 if step.opcode in dis.hasname and step.argval == field and step.positions:
                     line = function.__code__.co_filename, step.positions.lineno or 1
-                    return Mistake(*no_such_field(field), line)
+                    return LoadError(*no_such_field(field), line)
     # numba's pages list the innermost place first, so take the first that is the author's.
     files = {Path(each.__code__.co_filename).resolve(): each.__code__.co_filename for each in used}
     places = re.findall(r'File "(.+?)", line (\d+)', text) + re.findall(r"(\S+) \((\d+)\)", text)
@@ -119,13 +119,13 @@ def from_numba(error: Exception, decision: Any, used: Sequence[FunctionType]) ->
     line = next(((file, line) for file, line in known if file), defined_at(decision))
     is_in_a_helper = re.search(r"simulator[/\\](engine[/\\]|plugins[/\\]helpers)", text)
     if is_in_a_helper and re.search(r"\((list\(|unicode_type|Literal\[str\])", text):
-        return Mistake("a gin_sim helper was given a list or text.", CARDS_ARE_NUMBERS, line)
+        return LoadError("a gin_sim helper was given a list or text.", CARDS_ARE_NUMBERS, line)
     attribute = re.search(r"attribute '(\w+)' of type int64", text)
     if re.search(_AS_A_LIST, text) or (
         attribute and not hasattr(np.int64, attribute[1]) and not hasattr(int, attribute[1])
     ):
         fix = "Use each(cards), has(cards, card) or count(cards), from gin_sim."
-        return Mistake("a set of cards is one whole number, not a list.", fix, line)
+        return LoadError("a set of cards is one whole number, not a list.", fix, line)
     return Uncompilable(_obstacle(text), line)
 
 
@@ -135,7 +135,7 @@ def _obstacle(text: str) -> str:
     if re.search(r"setitem\((readonly|\w*Tuple)|Cannot modify readonly|STORE_GLOBAL", text):
         return "compiled code cannot change a module's variables"
     text = re.sub(r"(?:type )?Module\(<module '(.+?)'.*", r"\1", text)
-    text = re.sub(r"Record\(.*?;\d+;(True|False)\)(?!\[)", "view", text)
+    text = re.sub(r"Structure\(.*?;\d+;(True|False)\)(?!\[)", "view", text)
     text = re.sub(r"type\(\w+\(<function (\w+) at \w+>\)\)", r"\1", text)
     lines = [line.strip(" >") for line in text.splitlines()]
     noise = ("Failed in", "No implementation of")
