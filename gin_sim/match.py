@@ -24,7 +24,7 @@ from gin_sim.simulator.history.transcripts import Transcript
 from gin_sim.simulator.job.sources import has_same_files
 from gin_sim.simulator.methods.advice.judge import Ranking
 from gin_sim.simulator.methods.advice.position import Position, position_of
-from gin_sim.simulator.methods.advice.verdicts import Misplay, Outlook
+from gin_sim.simulator.methods.advice.verdicts import Mistake, Outlook
 from gin_sim.simulator.notation import card_name
 from gin_sim.simulator.store.folder import PLAYED_GAME, reading
 from gin_sim.simulator.store.ledger import write_each
@@ -135,7 +135,7 @@ class Match(Game):
     def specs(self) -> list[str]:
         return [played_game.spec_of(each, self.folder) for each in self.record.opponents]
 
-    def verdicts(self) -> list[tuple[Outlook, Misplay | None] | None]:
+    def verdicts(self) -> list[tuple[Outlook, Mistake | None] | None]:
         """For each of your decisions, if it has been reviewed."""
         outlooks, mistakes = self.record.outlooks, self.record.verdicts
         places = (decision.place for decision in self.decisions)

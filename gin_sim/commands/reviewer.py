@@ -11,7 +11,7 @@ from gin_sim.simulator.job.manifest import ObjectiveName
 from gin_sim.simulator.job.rulebook import RuleBook
 from gin_sim.simulator.methods.advice.judge import Judge, Ranking
 from gin_sim.simulator.methods.advice.position import Position
-from gin_sim.simulator.methods.advice.verdicts import Misplay, Outlook
+from gin_sim.simulator.methods.advice.verdicts import Mistake, Outlook
 from gin_sim.simulator.runner.threads import Result
 
 MOST_SECONDS = 15  # to watch the opponents at new scores; slower ones get a stand-in
@@ -41,10 +41,10 @@ class Reviewer:
     def rank(self, position: Position) -> Ranking:
         return self._ask(position, lambda judge: judge.rank(position))
 
-    def verdict(self, position: Position, ranking: Ranking, move: int) -> Misplay | None:
+    def verdict(self, position: Position, ranking: Ranking, move: int) -> Mistake | None:
         return self._ask(position, lambda judge: judge.verdict(position, ranking, move))
 
-    def judge(self, position: Position, move: int) -> tuple[Outlook, Misplay | None]:
+    def judge(self, position: Position, move: int) -> tuple[Outlook, Mistake | None]:
         ranking = self.rank(position)
         return ranking.outlook, self.verdict(position, ranking, move)
 

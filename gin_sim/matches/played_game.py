@@ -14,7 +14,7 @@ from gin_sim.simulator.files import write_file
 from gin_sim.simulator.job.manifest import ObjectiveName, Source
 from gin_sim.simulator.job.rulebook import RuleBook, coherent, read_rules
 from gin_sim.simulator.job.sources import places
-from gin_sim.simulator.methods.advice.verdicts import Misplay, Outlook
+from gin_sim.simulator.methods.advice.verdicts import Mistake, Outlook
 from gin_sim.simulator.notation import read_path
 from gin_sim.simulator.store.folder import PLAYED_GAME, reading
 from gin_sim.simulator.store.migrations import TooNew
@@ -38,7 +38,7 @@ class SavedGame(msgspec.Struct, kw_only=True):
     objective: ObjectiveName
     opponents: list[Opponent]
     moves: list[Annotated[int, msgspec.Meta(ge=0, lt=64)]] = []  # everybody's, in order
-    verdicts: dict[int, Misplay | None] = {}  # on the moves that have been reviewed, by place
+    verdicts: dict[int, Mistake | None] = {}  # on the moves that have been reviewed, by place
     outlooks: dict[int, Outlook] = {}  # the same, but for any that format 1 has
 
 

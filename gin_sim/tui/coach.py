@@ -16,7 +16,7 @@ from gin_sim.simulator.job.manifest import ObjectiveName
 from gin_sim.simulator.methods.advice import grades
 from gin_sim.simulator.methods.advice.judge import Ranking
 from gin_sim.simulator.methods.advice.prices import AdvisedMove
-from gin_sim.simulator.methods.advice.verdicts import Misplay
+from gin_sim.simulator.methods.advice.verdicts import Mistake
 from gin_sim.simulator.runner.threads import on_a_thread
 
 
@@ -31,7 +31,7 @@ class Coach:
         self._reviewer = Reviewer(match.rules, specs, self.objective, ADVICE_SAMPLES, 0, workers)
         self._news, self._closing, self._is_closed = threading.Event(), threading.Lock(), False
         self.urgent: Decision | None = None
-        self._second_tries = deque[tuple[Decision, Choice, Future[Misplay | None]]]()
+        self._second_tries = deque[tuple[Decision, Choice, Future[Mistake | None]]]()
         self.work = on_a_thread(self._work)
 
     def wake(self) -> None:
@@ -47,7 +47,7 @@ class Coach:
         verdicts = self._match.record.verdicts
         return [each for each in self._made(hand) if each.place not in verdicts]
 
-    def mistakes(self, hand: int | None = None) -> list[tuple[Decision, Misplay]]:
+    def mistakes(self, hand: int | None = None) -> list[tuple[Decision, Mistake]]:
         """The costliest first."""
         verdicts = self._match.record.verdicts
         found = [(each, it) for each in self._made(hand) if (it := verdicts.get(each.place))]
@@ -59,9 +59,9 @@ class Coach:
         cost = sum(it.price for _, it in self.mistakes())
         return cost, grades.grade(grades.error_rate(judged)) if judged else None
 
-    def try_again(self, decision: Decision, move: Choice) -> Future[Misplay | None]:
+    def try_again(self, decision: Decision, move: Choice) -> Future[Mistake | None]:
         """The verdict on another move, which is not saved."""
-        self._second_tries.append((decision, move, verdict := Future[Misplay | None]()))
+        self._second_tries.append((decision, move, verdict := Future[Mistake | None]()))
         self.wake()
         return verdict
 
@@ -88,7 +88,7 @@ class Coach:
         decision.advice = decision.advice or self._reviewer.rank(decision.position)
         return decision.advice
 
-    def _judge(self, decision: Decision, move: Choice) -> Misplay | None:
+    def _judge(self, decision: Decision, move: Choice) -> Mistake | None:
         return self._reviewer.verdict(decision.position, self._ranking(decision), move)
 
     def _study(self, decision: Decision) -> None:

@@ -14,7 +14,7 @@ from gin_sim.reports import wording
 from gin_sim.simulator.engine.view import Phase
 from gin_sim.simulator.history.scenes import Scene
 from gin_sim.simulator.methods.advice import grades
-from gin_sim.simulator.methods.advice.verdicts import Misplay
+from gin_sim.simulator.methods.advice.verdicts import Mistake
 from gin_sim.simulator.notation import card_name
 from gin_sim.tui import phrases
 from gin_sim.tui.card_art import FAINT, move_text
@@ -47,8 +47,8 @@ class ReviewScreen(MoveScreen):
         super().__init__(match.rules, who, scene)
         self._coach, self._objective, self._table = coach, match.record.objective, scene
         self._hand, self._at, self._told = hand, 0, object()
-        self._mistakes: list[tuple[Decision, Misplay]] = []
-        self._answered: dict[int, Future[Misplay | None] | None] = {}  # by place: any second try
+        self._mistakes: list[tuple[Decision, Mistake]] = []
+        self._answered: dict[int, Future[Mistake | None] | None] = {}  # by place: any second try
 
     def on_mount(self) -> None:
         self._poll()

@@ -13,7 +13,7 @@ import gin_sim
 from gin_sim.commands import reviewer
 from gin_sim.reports.review import GRADES
 from gin_sim.simulator.methods.advice import grades
-from gin_sim.simulator.methods.advice.verdicts import Misplay, Outlook
+from gin_sim.simulator.methods.advice.verdicts import Mistake, Outlook
 from gin_sim.tui.play import Visit
 
 TESTS = Path(__file__).parents[1]
@@ -79,7 +79,7 @@ def test_a_folder_is_taken_in_the_order_of_its_numbers_and_one_player_is_judged(
 
 def test_the_error_rate_as_worked_on_paper():
     def verdict(stake, price):
-        return Outlook(0.5, stake), price and Misplay("a", "b", 0.5, price, price, price)
+        return Outlook(0.5, stake), price and Mistake("a", "b", 0.5, price, price, price)
 
     # 2% of one stake, nothing, and two that count for a tenth each.
     verdicts = [verdict(0.5, 0.01), verdict(0.2, None), verdict(0.2, 0.15), verdict(0, 0.01)]

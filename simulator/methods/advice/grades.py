@@ -12,7 +12,7 @@ import numpy as np
 
 from gin_sim.simulator.jit.records import Floats, Ints
 from gin_sim.simulator.job.manifest import ObjectiveName
-from gin_sim.simulator.methods.advice.verdicts import Misplay, Outlook
+from gin_sim.simulator.methods.advice.verdicts import Mistake, Outlook
 from gin_sim.simulator.stats import intervals
 
 # The highest error rate for each grade, which is set between those of two built-in players.
@@ -35,7 +35,7 @@ class Trend(TypedDict):
     later: float | None
 
 
-def error_rate(verdicts: Sequence[tuple[Outlook, Misplay | None]]) -> float:
+def error_rate(verdicts: Sequence[tuple[Outlook, Mistake | None]]) -> float:
     costly = ((it.price, at.stake) for at, it in verdicts if it and it.price)
     return sum(price / max(stake, price / MOST_ERROR) for price, stake in costly) / len(verdicts)
 
@@ -44,7 +44,7 @@ def grade(rate: float) -> str:
     return next(name for name, most in GRADES.items() if rate <= most)
 
 
-def size_of(mistake: Misplay, objective: ObjectiveName) -> Literal["blunder", "slip"]:
+def size_of(mistake: Mistake, objective: ObjectiveName) -> Literal["blunder", "slip"]:
     return "blunder" if mistake.price >= BLUNDERS[objective] else "slip"
 
 

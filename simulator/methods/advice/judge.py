@@ -27,7 +27,7 @@ from gin_sim.simulator.methods.advice.play_outs import RESULT, Deals, Figure, Va
 from gin_sim.simulator.methods.advice.position import Position, copy_of
 from gin_sim.simulator.methods.advice.prices import BATCHES, Race, Ranked, errors_behind
 from gin_sim.simulator.methods.advice.reasons import reasons
-from gin_sim.simulator.methods.advice.verdicts import Misplay, Outlook
+from gin_sim.simulator.methods.advice.verdicts import Mistake, Outlook
 from gin_sim.simulator.methods.position_values import log_hands, measure_hands, starting_with
 from gin_sim.simulator.notation import card_name
 from gin_sim.simulator.plugins import catalogue
@@ -150,7 +150,7 @@ class Judge:
         outlook = Outlook(moves[0].figures["game_chance"], max(stake, 0))
         return Ranking(questions, moves, chances, alike, outlook)
 
-    def price(self, position: Position, ranking: Ranking, move: int, better: int) -> Misplay:
+    def price(self, position: Position, ranking: Ranking, move: int, better: int) -> Mistake:
         """What a move costs against another, where each is worth the best line that it begins.
 
         The best of many looks better than it is, so the two are played in fresh deals, to the end.
@@ -164,11 +164,11 @@ class Judge:
         price = bad.figures["behind"], bad.figures["behind_low"], bad.figures["behind_high"]
         found = bad.line.name.partition(" and ")[0], good.line.name, worth, *price
         if bad.figures["contender"] or bad.figures["behind"] < 0:
-            return Misplay(*found)
+            return Mistake(*found)
         kind = MistakeKind(kind_of_mistake(position.view, int(move), int(better)))
-        return Misplay(*found, kind.words, reasons(good, bad, position, self.opponent))
+        return Mistake(*found, kind.words, reasons(good, bad, position, self.opponent))
 
-    def verdict(self, position: Position, ranking: Ranking, move: int) -> Misplay | None:
+    def verdict(self, position: Position, ranking: Ranking, move: int) -> Mistake | None:
         """None if the move is the best, cannot be told from it, or costs next to nothing."""
         if move == (best := ranking.moves[0].line.moves[0]):
             return None

@@ -13,7 +13,7 @@ from gin_sim.simulator.job.manifest import ObjectiveName
 from gin_sim.simulator.job.rulebook import RuleBook
 from gin_sim.simulator.methods.advice import grades
 from gin_sim.simulator.methods.advice.grades import Trend
-from gin_sim.simulator.methods.advice.verdicts import Misplay, Outlook
+from gin_sim.simulator.methods.advice.verdicts import Mistake, Outlook
 from gin_sim.simulator.notation import card_name, card_names
 from gin_sim.simulator.stats import intervals
 from gin_sim.simulator.stats.summaries import Row
@@ -22,7 +22,7 @@ from gin_sim.simulator.stats.summaries import Row
 class Verdict(NamedTuple):
     view: View
     outlook: Outlook
-    mistake: Misplay | None
+    mistake: Mistake | None
 
 
 class JudgedGame(NamedTuple):

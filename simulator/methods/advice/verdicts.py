@@ -5,7 +5,7 @@ from typing import NamedTuple
 import msgspec
 
 
-class Misplay(msgspec.Struct, frozen=True):
+class Mistake(msgspec.Struct, frozen=True):
     """The price is in the chance of winning the game, or in net points."""
 
     move: str
