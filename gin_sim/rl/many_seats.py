@@ -1,10 +1,14 @@
-"""Gymnasium's vector environment: many games of `GinRummy-v0`, stepped by one compiled call."""
+"""Gymnasium's vector environment: many games of `GinRummy-v0`, stepped by one compiled call.
 
-import weakref
-from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import wait
-from functools import partial
-from typing import Any
+It gives what Gymnasium's `sync` mode gives for as many single environments, each of which is a
+*slot* here. A slot is told what to do by an *order*: the agent's action, or BEGIN (its next game),
+LOOK (observe its game again) or SKIP (do nothing).
+"""
+
+import copy
+import math
+from collections.abc import Iterable, Sequence
+from typing import Any, Self
 
 import numpy as np
 from gymnasium.vector import AutoresetMode, VectorEnv
@@ -14,19 +18,22 @@ from numpy.typing import NDArray
 from gin_sim.request.options import RuleChanges, RulesSource, fixed_rules, read_seed, read_workers
 from gin_sim.request.specs import Spec
 from gin_sim.rl import episodes
+from gin_sim.rl.batch import Batch, Step
 from gin_sim.rl.encoding import Observation, read_action
 from gin_sim.simulator.errors import BadInput
-from gin_sim.simulator.history.observations import ACTIONS, LEAVE, Mask
-from gin_sim.simulator.jit.records import Floats, Ints, layout
-from gin_sim.simulator.methods.agents import MASK, OBSERVATION, Slot, Thread, step_batch
+from gin_sim.simulator.history.observations import ACTIONS, LEAVE
+from gin_sim.simulator.jit.records import Ints
+from gin_sim.simulator.methods.agents import BEGIN, LOOK, SKIP
 from gin_sim.simulator.notation import as_list, read_count
-from gin_sim.simulator.plugins.python_view import python_view
-from gin_sim.simulator.runner.questions import Question, guarded, moment_of, seat_deciding
-from gin_sim.simulator.runner.seated_table import keys_of, new_setup
-from gin_sim.simulator.runner.threads import Threads, usable_cores
+from gin_sim.simulator.runner.threads import usable_cores
 
 MOST_GAMES_A_BATCH = 65_536
 GAMES_A_THREAD = 256  # by default. With fewer, to wake a thread takes longer than its work
+MOST_STEPS = 10**15  # far more than any game has, and still exact as a float
+
+Bools = NDArray[np.bool_]
+Infos = dict[str, Any]
+Seeds = int | Sequence[int | None] | None
 
 
 class ManySeats(VectorEnv[Any, Any, Any]):
@@ -40,9 +47,10 @@ class ManySeats(VectorEnv[Any, Any, Any]):
         reward: `"wins"`, net `"points"` at the end of the game, or the points of `"hands"`.
         workers: Threads. By default, one for each usable core, if there are games enough.
         render_mode: Only None, which training scripts often pass.
+        max_episode_steps: Truncate a game after so many of the agent's actions.
+        autoreset_mode: When a game that has ended gives way to the next, as in Gymnasium.
+        disable_env_checker: Ignored. `gymnasium.make` takes it, and a batch has no checker.
     """
-
-    metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012 (Gymnasium's own type)
 
     def __init__(
         self,
@@ -53,107 +61,190 @@ class ManySeats(VectorEnv[Any, Any, Any]):
         reward: str = "wins",
         workers: int | None = None,
         render_mode: None = None,
+        max_episode_steps: int | None = None,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        disable_env_checker: bool | None = None,
     ) -> None:
         if render_mode:
             raise BadInput("A batch is not drawn. Leave out render_mode, or use gymnasium.make.")
-        self.num_envs = games = read_count(str(num_envs), "num_envs", MOST_GAMES_A_BATCH)
-        self._reward, book = episodes.read_reward(reward), fixed_rules(rules, rule)
-        self._against = episodes.opponents(against, book)
+        self.num_envs = slots = read_count(str(num_envs), "num_envs", MOST_GAMES_A_BATCH)
+        self.autoreset_mode = _read_autoreset_mode(autoreset_mode)
+        self.metadata = {"autoreset_mode": self.autoreset_mode}
         self.single_observation_space = episodes.observation_space()
         self.single_action_space = episodes.action_space()
-        self.observation_space = batch_space(self.single_observation_space, games)
-        self.action_space = batch_space(self.single_action_space, games)
+        self.observation_space = batch_space(self.single_observation_space, slots)
+        self.action_space = batch_space(self.single_action_space, slots)
 
-        threads = read_workers(workers) or min(usable_cores(), -(-games // GAMES_A_THREAD))
-        if any(player.may_keep_state for player in self._against):
+        rule_book = fixed_rules(rules, rule)
+        opponents = episodes.opponents(against, rule_book)
+        threads = read_workers(workers) or min(usable_cores(), math.ceil(slots / GAMES_A_THREAD))
+        if any(opponent.may_keep_state for opponent in opponents):
             threads = 1  # so that it meets the games in one order
-        setup = new_setup(book, 0, tuple(range(1 + len(self._against))))
-        for at, player in enumerate(self._against, 1):
-            setup.policies[at] = player.policy[0]
-        self._places: Any = np.zeros(threads, layout(Thread))
-        self._places["setup"], self._threads = setup, Threads(threads - 1)
-        self._may_stall = any(player.may_stall for player in self._against)
-        weakref.finalize(self, self._threads.close)
-        self._slots: Any = np.zeros(games, layout(Slot))
-        self._dealt_by: object = None  # the generator that the present runs of games belong to
+        self._batch = Batch(
+            slots=slots,
+            rules=rule_book,
+            against=opponents,
+            reward=episodes.read_reward(reward),
+            most_steps=_read_most_steps(max_episode_steps),
+            threads=threads,
+        )
+
         self._is_playing = False
-        self._masks: Mask = np.zeros((games, ACTIONS), np.int8)
+        self._has_seed = np.zeros(slots, bool)
+        self._seeded_with: object = None  # what `np_random` was when those seeds were last set
+        self._has_ended = np.zeros(slots, bool)
+        self._is_legal = np.zeros((slots, ACTIONS), bool)
 
     def reset(
-        self, *, seed: int | list[int] | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[Any, dict[str, Any]]:
-        """`seed` may also be a list, with one for each game."""
-        if options:
-            raise BadInput("reset takes no options. A game that has ended is reset by itself.")
-        seeds = [] if seed is None else list(map(read_seed, as_list(seed)))
-        if isinstance(seed, Iterable) and len(seeds) != self.num_envs:
-            raise BadInput(f"Give one seed, or a list of {self.num_envs}, not of {len(seeds)}.")
-        super().reset(seed=seeds[0] if seeds else None)
-        if seeds or self._dealt_by is not self.np_random:
-            if len(seeds) == 1:
-                seeds = [seeds[0] + at for at in range(self.num_envs)]
-            seeds = seeds or episodes.drawn_seeds(self.np_random, self.num_envs)
-            self._slots["deck_key"], self._slots["player_key"] = zip(
-                *map(keys_of, seeds), strict=True
-            )
-            self._slots["games"], self._dealt_by = 0, self.np_random
-        self._slots["has_ended"] = True
-        return self._step(np.zeros(self.num_envs, np.int64))[0], {}
+        self, *, seed: Seeds = None, options: dict[str, Any] | None = None
+    ) -> tuple[Any, Infos]:
+        """Begin a new game in every slot, or in those that `options["reset_mask"]` marks.
 
-    def step(self, actions: Any) -> tuple[Any, Any, Any, Any, dict[str, Any]]:
+        `seed` may also be a list, with one for each slot. A slot whose seed is None goes on to the
+        next game of the seed that it has.
+        """
+        seeds = self._read_seeds(seed)
+        is_reset = self._read_reset_mask(options or {})
+        self._reseed(is_reset, seeds)
+        self._has_ended &= ~is_reset
+        step = Step.empty(self.num_envs)
+        self._obey(np.where(is_reset, BEGIN, LOOK), step)
+        return self._observation_in(step), {}
+
+    def _read_seeds(self, seed: Seeds) -> dict[int, int]:
+        """Return the seed of each slot that is given one."""
+        if seed is None:
+            return {}
+        if isinstance(seed, Iterable):
+            seeds = as_list(seed)
+        else:
+            first = read_seed(seed)
+            seeds = list(range(first, first + self.num_envs))
+        if len(seeds) != self.num_envs:
+            raise BadInput(f"Give one seed, or a list of {self.num_envs}, not of {len(seeds)}.")
+        return {slot: read_seed(seed) for slot, seed in enumerate(seeds) if seed is not None}
+
+    def _read_reset_mask(self, options: dict[str, Any]) -> Bools:
+        """Mark the slots that are to be reset. Like a single environment, ignore other options."""
+        if "reset_mask" not in options:
+            return np.ones(self.num_envs, bool)
+        mask = np.asarray(options["reset_mask"])
+        if mask.shape != (self.num_envs,) or mask.dtype != bool:
+            raise BadInput(
+                f"Give an array of {self.num_envs} booleans as reset_mask, one for each game, and "
+                f"not one of {mask.dtype} with the shape {mask.shape}."
+            )
+        if not (self._is_playing or mask.all()):
+            raise BadInput("No games are being played. Call reset() without a reset_mask first.")
+        return mask
+
+    def _reseed(self, is_reset: Bools, seeds: dict[int, int]) -> None:
+        """Give the marked slots their `seeds`, or one from `np_random` if they have none at all."""
+        seeds = {slot: seed for slot, seed in seeds.items() if is_reset[slot]}
+        if self._seeded_with is not self.np_random:  # the caller has put in a generator of its own
+            self._has_seed[:] = False
+        if seeds:
+            super().reset(seed=seeds[min(seeds)])  # which makes `np_random` anew
+            self._has_seed[list(seeds)] = True
+        self._seeded_with = self.np_random
+
+        unseeded = np.flatnonzero(is_reset & ~self._has_seed).tolist()
+        drawn = episodes.drawn_seeds(self.np_random, len(unseeded))
+        seeds.update(zip(unseeded, drawn, strict=True))
+        for slot, seed in seeds.items():
+            self._batch.seed(slot, seed)
+        self._has_seed |= is_reset
+
+    def step(self, actions: Any) -> tuple[Any, Any, Any, Any, Infos]:
+        """Take an action in each game, and let the opponents play up to the agent's next one."""
         if not self._is_playing:
             raise BadInput("No games are being played. Call reset() first.")
+        if self.autoreset_mode is AutoresetMode.DISABLED and self._has_ended.any():
+            raise BadInput(
+                f"Game {self._has_ended.argmax()} has ended, and autoreset is disabled. First call "
+                'reset(options={"reset_mask": terminated | truncated}).'
+            )
+        orders = self._read_actions(actions)
+        step = Step.empty(self.num_envs)
+        self._obey(orders, step)
+
+        terminated, truncated, is_forfeit = step.endings
+        infos: Infos = {}
+        if np.count_nonzero(is_forfeit):
+            infos = {"illegal_action": orders * is_forfeit, "_illegal_action": is_forfeit}
+        has_ended = terminated | truncated
+        if self.autoreset_mode is not AutoresetMode.SAME_STEP:
+            self._has_ended = has_ended
+        elif np.count_nonzero(has_ended):
+            infos = _final_infos(step, has_ended, infos)
+            self._obey(np.where(has_ended, BEGIN, SKIP), step)
+        return self._observation_in(step), step.rewards, terminated, truncated, infos
+
+    def _read_actions(self, actions: Any) -> Ints:
+        """Return the actions as orders. A game that has ended ignores its own, and begins anew."""
         given = np.asarray(actions)
         if given.shape != (self.num_envs,) or given.dtype.kind not in "iu":
             raise BadInput(
                 f"Give an array of {self.num_envs} whole numbers, one action for each game, and "
                 f"not one of {given.dtype} with the shape {given.shape}."
             )
-        chosen = given.astype(np.int64)
-        if chosen.view(np.uint64).max() >= ACTIONS:
-            read_action(given[np.argmax(chosen.view(np.uint64))].item())  # which refuses it
-        seen, rewards, (terminated, truncated, illegal) = self._step(chosen)
-        infos: dict[str, Any] = {}
-        if np.count_nonzero(illegal):
-            infos = {"illegal_action": chosen * illegal, "_illegal_action": illegal}
-        return seen, rewards, terminated, truncated, infos
+        orders = given.astype(np.int64)
+        unsigned = orders.view(np.uint64)  # in which a negative number is too large as well
+        if unsigned.max() >= ACTIONS:
+            for action in given[~self._has_ended].tolist():
+                read_action(action)  # which refuses one that is out of range
+        orders[self._has_ended] = BEGIN
+        return orders
 
-    def action_masks(self) -> NDArray[np.bool_]:
-        """The legal actions of each game. One that has ended takes any, and is offered one."""
-        masks = self._masks.astype(bool)
+    def _obey(self, orders: Ints, step: Step) -> None:
+        self._is_playing = False  # and so it stays, if a strategy fails
+        self._batch.obey(orders, step)
+        self._is_playing = True
+        np.copyto(self._is_legal, step.masks["row"].view(bool))
+
+    @staticmethod
+    def _observation_in(step: Step) -> Observation:
+        return {"observation": step.observations["row"], "action_mask": step.masks["row"]}
+
+    def action_masks(self) -> Bools:
+        """Mark the legal actions of each game. One that is over takes any, and is offered one."""
+        masks = self._is_legal.copy()
         masks[:, LEAVE] |= ~masks.any(axis=1)
         return masks
 
-    def _step(self, actions: Ints) -> tuple[Observation, Floats, NDArray[np.bool_]]:
-        self._is_playing = False  # and so it stays, if a strategy fails
-        games, threads = self.num_envs, len(self._places)
-        observations, masks = np.empty(games, OBSERVATION), np.empty(games, MASK)
-        rewards, endings = np.empty(games), np.zeros((3, games), bool)
-        counts = np.zeros((threads + 1, 16), np.int64)  # a row to a cache line or two
-        filled = observations, masks, rewards, endings, counts, self._places
-        work: Callable[[int], bool] = partial(
-            step_batch, self._slots, actions, int(self._reward), *filled
+    def close_extras(self, **_: Any) -> None:
+        self._batch.close()
+
+    def __copy__(self) -> Self:
+        return copy.deepcopy(self)  # a copy that shared the games would spoil both
+
+
+def _read_autoreset_mode(mode: AutoresetMode | str) -> AutoresetMode:
+    try:
+        return AutoresetMode(mode)
+    except ValueError:
+        choices = ", ".join(choice.value for choice in AutoresetMode)
+        raise BadInput(f"There is no autoreset_mode '{mode}'. Choose from {choices}.") from None
+
+
+def _read_most_steps(max_episode_steps: int | None) -> int:
+    """Return the limit, or 0 for none. `gymnasium.make` takes None and -1 to mean none."""
+    if max_episode_steps in (None, -1):
+        return 0
+    return read_count(str(max_episode_steps), "max_episode_steps", MOST_STEPS)
+
+
+def _final_infos(step: Step, has_ended: Bools, infos: Infos) -> Infos:
+    """Return what same-step autoreset tells of the games that have ended, in Gymnasium's form."""
+    final_observations = np.full(len(has_ended), None, object)
+    for slot in np.flatnonzero(has_ended):
+        final_observations[slot] = Observation(
+            observation=step.observations["row"][slot].copy(),
+            action_mask=step.masks["row"][slot].copy(),
         )
-        work = partial(self._guarded, work) if self._may_stall else work
-        others, is_done = [self._threads.submit(work, own) for own in range(1, threads)], False
-        try:
-            is_done = work(0)
-        finally:
-            if not is_done:
-                wait(others)
-        for other in () if is_done else others:
-            other.result()
-        self._is_playing, self._masks = True, masks["row"]
-        seen = Observation(observation=observations["row"], action_mask=self._masks)
-        return seen, rewards, endings
-
-    def _guarded(self, work: Callable[[int], bool], own: int) -> bool:
-        def game() -> Any:
-            return self._slots["game"][self._places["game"][own]]
-
-        def question() -> Question:
-            seat = seat_deciding(game())
-            view = python_view(game()["seats"]["player_view"][seat])
-            return self._against[game()["sheet"]["players"][seat] - 1].question(view)
-
-        return guarded(partial(work, own), question, lambda: moment_of(game()))
+    return {
+        "final_obs": final_observations,
+        "_final_obs": has_ended.copy(),
+        "final_info": infos,
+        "_final_info": has_ended.copy(),
+    }

@@ -50,6 +50,7 @@ class OneSeat(gymnasium.Env[Any, Any]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
         super().reset(seed=seed)
+        self._is_playing = False  # and so it stays, if a strategy fails
         if seed is None and self._dealt_by is not self.np_random:
             (seed,) = episodes.drawn_seeds(self.np_random, 1)
         self.game, self._dealt_by = self.game.next(seed, self._against), self.np_random

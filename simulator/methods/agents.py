@@ -1,4 +1,9 @@
-"""Games for learning agents: their rewards, and one step of a whole batch of them."""
+"""Games for learning agents: their rewards, and one step of a whole batch of them.
+
+An agent has one seat in each game, and strategies play the others. A batch is a row of *slots*,
+each of which plays one game after another. In a step, each slot is given an *order*: the agent's
+action, or one of BEGIN, LOOK and SKIP.
+"""
 
 from enum import IntEnum
 from typing import Annotated, Any
@@ -30,9 +35,13 @@ FORFEIT_IN_TARGETS = -10  # so that, in points too, an illegal action is worse t
 SHARE = 16  # games that a thread takes at a time
 MOST_SPINS = 20_000  # in wait for another thread's last share, which is quicker than to sleep
 
+BEGIN = -1  # begin the slot's next game, and observe it
+LOOK = -2  # observe the game as it stands
+SKIP = -3  # leave the game alone, and its rows of the results too
 
 # Rows as records, since threads would otherwise queue to count their references to the arrays.
-OBSERVATION, MASK = np.dtype([("row", np.float32, SIZE)]), np.dtype([("row", np.int8, ACTIONS)])
+OBSERVATION = np.dtype([("row", np.float32, SIZE)])
+MASK = np.dtype([("row", np.int8, ACTIONS)])
 TERMINATED, TRUNCATED, ILLEGAL = range(3)  # the rows of a step's `endings`
 
 
@@ -48,9 +57,10 @@ class Slot(Structure):
     deck_key: int
     player_key: int
     games: int  # that have begun
-    seat: int
-    has_ended: bool  # so the next step begins another game
-    unpaid: int  # the points of hands
+    seat: int  # the agent's, in this game
+    steps: int  # that the agent has taken in this game
+    most_steps: int  # after which a game is truncated, or 0 for no limit
+    unpaid: int  # the agent's balance of the hands that have ended since its last reward
     game: GameState
 
 
@@ -62,7 +72,7 @@ class Thread(Structure):
 
 @inlined
 def hand_balance(winner: int, points: int, first: int, dealer: int, seat: int) -> int:
-    """The seat's points less its opponent's."""
+    """Return the seat's points for a hand less its opponent's, or 0 if it sat out."""
     return points * (2 * (seat == winner) - (seat == first) - (seat == dealer))
 
 
@@ -113,40 +123,47 @@ def _let_others_play(slot: Slot) -> None:
 def _begin(slot: Slot, setup: Setup) -> None:
     setup.deck_key, setup.player_key = slot.deck_key, slot.player_key
     begin_game(slot.game, setup, slot.games)
-    slot.games, slot.has_ended, slot.unpaid = slot.games + 1, False, 0
+    slot.games += 1
+    slot.steps = 0
+    slot.unpaid = 0
     for seat in range(setup.rules.players):
         if slot.game.sheet.players[seat] == 0:
             slot.seat = seat
 
 
 @inlined
-def _step(
-    slot: Slot, setup: Setup, action: int, reward: int, numbers: Inputs, mask: Mask
-) -> tuple[float, int]:
-    """The reward, and how the game ended, or -1."""
-    game, is_new = slot.game, slot.has_ended
-    is_legal = is_new or is_over(game.sheet) or _act(game, action)
-    if is_new:
+def _obey(slot: Slot, setup: Setup, order: int, numbers: Inputs, mask: Mask) -> bool:
+    """Carry out the order, and observe the agent's next decision. False for an illegal action."""
+    game = slot.game
+    is_legal = True
+    if order == BEGIN:
         _begin(slot, setup)
+    elif order != LOOK:
+        slot.steps += 1
+        is_legal = is_over(game.sheet) or _act(game, order)
     _let_others_play(slot)
     put_seat(numbers, mask, game, slot.seat)
-    if is_new:  # the agent can lose while it sits out, and must have a step to be told
-        mask[LEAVE] |= is_over(game.sheet)
-        return 0.0, -1
-    earned = _final_reward(game, slot.seat, reward) + slot.unpaid * (reward == Reward.HANDS)
-    slot.unpaid, slot.has_ended = 0, is_over(game.sheet) or not is_legal
+    if slot.steps == 0 and is_over(game.sheet):
+        mask[LEAVE] = 1  # the agent has lost while it sat out, and must have a step to be told
+    return is_legal
+
+
+@inlined
+def _collect_reward(slot: Slot, reward: int, is_legal: bool) -> float:
+    """Return what the agent has earned by its last action."""
+    balance_of_hands = slot.unpaid
+    slot.unpaid = 0
     if not is_legal:
-        return forfeit(reward, game.rules.target), ILLEGAL
-    return (
-        earned,
-        TERMINATED if game.sheet.winner != NOBODY else TRUNCATED if slot.has_ended else -1,
-    )
+        return forfeit(reward, slot.game.rules.target)
+    if reward == Reward.HANDS:
+        return float(balance_of_hands)
+    return _final_reward(slot.game, slot.seat, reward)
 
 
 @compiled
 def step_batch(
     slots: list[Slot],
-    actions: Ints,
+    orders: Ints,
     reward: int,
     observations: Any,
     masks: Any,
@@ -168,10 +185,20 @@ def step_batch(
         while start < stop:
             for at in range(start, min(start + SHARE, stop)):
                 thread.game, done = at, done + 1
-                seen = observations[at].row, masks[at].row
-                rewards[at], ending = _step(slots[at], thread.setup, actions[at], reward, *seen)
-                if ending >= 0:
-                    endings[ending, at], endings[TERMINATED, at] = True, ending != TRUNCATED
+                slot, order = slots[at], orders[at]
+                if order == SKIP:
+                    continue
+                is_legal = _obey(slot, thread.setup, order, observations[at].row, masks[at].row)
+                if order < 0:
+                    continue
+                rewards[at] = _collect_reward(slot, reward, is_legal)
+                is_won = slot.game.sheet.winner != NOBODY
+                is_abandoned = is_over(slot.game.sheet) and not is_won
+                if is_won or not is_legal:
+                    endings[TERMINATED, at] = True
+                    endings[ILLEGAL, at] = not is_legal
+                if is_abandoned or slot.steps == slot.most_steps:
+                    endings[TRUNCATED, at] = True
             start = part * size + fetch_add(counts[part], SHARE)
     fetch_add(counts[-1], done)
     while own == 0 and fetch_add(counts[-1], 0) < len(slots) and spins < MOST_SPINS:

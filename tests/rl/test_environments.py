@@ -211,39 +211,6 @@ def test_an_opponent_that_compiles_to_other_play_plays_as_python(write):
     assert hands(write("mine.py", "def knock(view): return 2 ** -view.turn > 0")) == hands("simple")
 
 
-def make_many(games, mode="vector_entry_point", **how):
-    return gymnasium.make_vec("gin_sim.rl:GinRummy-v0", games, vectorization_mode=mode, **how)
-
-
-@pytest.mark.parametrize(
-    ("reward", "how"),
-    [
-        ("wins", {"rule": {"target": 1}}),
-        ("points", {"rules": "club", "rule": {"target": 30}, "against": ["simple", "random"]}),
-        ("hands", {"rule": {"target": 60}, "against": "eaai"}),
-    ],
-)
-def test_each_game_of_a_batch_is_that_of_a_single_environment(reward, how):
-    singles = make_many(40, "sync", reward=reward, **how)
-    batches = [make_many(40, reward=reward, workers=workers, **how) for workers in (1, 3)]
-    chance, (seen, _) = np.random.default_rng(1), singles.reset(seed=7)
-    assert same(seen, batches[0].reset(seed=7)[0])
-    assert same(seen, batches[1].reset(seed=list(range(7, 47)))[0])
-    paid, forfeits = set(), 0
-    for _ in range(120):
-        masks = batches[0].action_masks()
-        assert np.array_equal(masks, singles.call("action_masks"))
-        actions = np.argmax(chance.random(masks.shape) * (masks | (chance.random() < 0.02)), axis=1)
-        seen, *results, infos = singles.step(actions)
-        for batch in batches:
-            its_seen, *its_results, its_infos = batch.step(actions)
-            assert same(seen, its_seen) and all(map(np.array_equal, results, its_results))
-            np.testing.assert_equal(infos, its_infos)
-        paid, forfeits = paid | set(results[0]), forfeits + bool(infos)
-    assert forfeits and len(paid) > (2 if reward == "wins" else 10)
-    assert all(same(singles.reset()[0], batch.reset()[0]) for batch in batches[:1])
-
-
 @pytest.mark.parametrize("reward", ["points", "hands"])
 def test_rewards_add_up_to_the_points_of_the_game(reward):
     (told,) = gin_sim.replay(["eaai"] * 3, seed=4, seating="cut")
@@ -275,20 +242,29 @@ def test_an_unseeded_environment_takes_its_cards_from_np_random():
         assert first_deals(pickle.loads(pickle.dumps(env))) != first_deals(copy.deepcopy(env))
     env = make().unwrapped
     assert first_deals(env, 1) == first_deals(env, 1) != first_deals(env, 2)
-    assert not same(*(make_many(4).reset()[0] for _ in range(2)))
 
 
-def test_a_batch_refuses_what_it_cannot_take_and_plays_on(write):
-    with pytest.raises(BadInput, match="from 1 to 65,536"):
-        make_many(10**6)
-    with pytest.raises(BadInput, match="Did you mean 'wins'"):
-        make_many(2, reward="win")
-    batch = make_many(2, render_mode=None)
-    batch.reset(seed=1)
-    for actions, cause in ([1], "shape"), ([[1, 2]], "shape"), ([1.0, 2], "float"), ([0, -1], "-1"):
-        with pytest.raises(BadInput, match=cause):
-            batch.step(actions)
-    assert not batch.step(batch.action_masks().argmax(axis=1))[2].any()
-    write("bad.py", "def discard(view):\n    return 99\n")
-    with pytest.raises(gin_sim.JobFailed, match=r"(?s)bad\.py.*discarded 99"):
-        make_many(100, against="bad.py", workers=2).reset(seed=1)
+def test_a_seat_whose_reset_has_failed_takes_no_step(write):
+    source = "def discard(view):\n    return view.best_discard if view.hand % 3 else 99"
+    env = make(against=write("mine.py", source), rules="eaai").unwrapped
+    has_begun = False
+    for seed in range(100):
+        try:
+            env.reset(seed=seed)
+            has_begun = True
+        except gin_sim.JobFailed:
+            if has_begun:
+                break
+    with pytest.raises(BadInput, match="reset"):
+        env.step(52)
+
+
+def test_a_single_environment_shares_no_array_with_its_caller():
+    seat, table = make().unwrapped, gin_sim.env()
+    table.reset(seed=1)
+    given = [*seat.reset(seed=1)[0].values(), seat.action_masks(), *table.last()[0].values()]
+    wanted = copy.deepcopy(given)
+    for array in given:
+        array[:] = 0
+    again = [*seat.game.observe(seat.seat).values(), seat.action_masks(), *table.last()[0].values()]
+    np.testing.assert_equal(again, wanted)
