@@ -100,7 +100,7 @@ def _add_feature(sink: Any, row: Any) -> Any:
         network, sums = sink
         store(sums.row, 0, plus(load(sums.row, 0), load(network.first, row)))
 
-    return to_list if isinstance(sink, types.Structure) else to_sums
+    return to_list if isinstance(sink, types.Record) else to_sums
 
 
 @inlined
