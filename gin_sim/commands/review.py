@@ -148,12 +148,15 @@ def _cases(
     games: list[tuple[RecordedGame, Match | None]], player: str | None
 ) -> tuple[list[tuple[RecordedGame, Match | None, int]], list[str]]:
     """The games with a decision to judge, each with the player's place; and what is left out."""
-    firsts = {game.names[0].casefold(): game.names[0] for game, _ in games}
+    firsts = {game.names[0].casefold(): game.names[0] for game, _ in games if game.has_a_hand}
     if player is None and len(firsts) > 1 and not firsts.keys() <= ONESELF:
         named = wording.listed(list(firsts.values()))
         raise BadInput(one_line(f"The games begin with different players: {named}. Give --player."))
     cases, left_out = [], list[str]()
     for game, match in games:
+        if not game.has_a_hand:
+            left_out.append(f"The last game in {game.source} has no hand yet.")
+            continue
         try:
             who = 0 if player is None else player_named(str(player), game.names)
         except BadInput as error:

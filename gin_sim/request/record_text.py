@@ -13,7 +13,7 @@ from gin_sim.reports.wording import listed
 from gin_sim.simulator.engine.cards import Cards
 from gin_sim.simulator.engine.rules import MOST_PLAYERS, NOBODY
 from gin_sim.simulator.errors import BadInput
-from gin_sim.simulator.notation import cards, one_line, read_value, spelled
+from gin_sim.simulator.notation import cards, one_card, one_line, read_value, spelled
 
 MOST_RECORD_BYTES = 1_000_000
 MOST_LETTERS = 1_000  # in a line, before any comment
@@ -31,21 +31,24 @@ class Verb(Enum):
     PASSES = "pass(?:es|ed)?|leaves?"
     TAKES = "takes?|took|pick(?:s|ed)? up"
     DRAWS = "draws?|drew"
-    DISCARDS = "discard(?:s|ed)?|throws?|threw"
+    DISCARDS = "(?<!last )discard(?! pile)|discards|discarded|throws?|threw"
     PLAYS_ON = "plays? on"
     KNOCKS = "knock(?:s|ed)?"
-    GOES_GIN = "(?:go|goes|went) (?:big )?gin|melds? all eleven(?: and goes gin)?"
+    GOES_GIN = "(?:go|goes|went) gin"
+    GOES_BIG_GIN = "(?:go|goes|went) big gin|melds? all eleven(?: and goes gin)?"
     SHOWS = "show(?:s|ed)?"
     SCORES = "score[sd]?"
     VOID = "void|(?:void )?nobody scores"
 
 
 _VERB = re.compile(rf"\b(?:{'|'.join(f'(?P<{verb.name}>{verb.value})' for verb in Verb)})\b")
+GOING_OUT = (Verb.KNOCKS, Verb.GOES_GIN, Verb.GOES_BIG_GIN)
 _ONE_CARD = (Verb.TURNS_UP, Verb.PASSES, Verb.TAKES, Verb.DRAWS, Verb.DISCARDS)
 _HEADING = re.compile(r"(?i)(rules|rule|players|scores|boxes|game(?=\W*\d*\W*$))\b ?[:=]? ?(.*)")
 _NUMBERING = re.compile(r"(?i)^(?:hand |turn )?\d+(?: ?[.):] ?| |$)")
-_PILE, _STOCK = r"\b(?:the )?(?:discard pile|pile|upcard|last discard)\b", r"\b(?:stock|deck)\b"
-_FILLERS = re.compile(rf"\b(?:and|then|from|the|a card|points?|with \d+|pile)\b|{_STOCK}|[.,;:!()]")
+_CONNECTIVES = re.compile(r"\b(?:and|then|the)\b|[.,;:!()]")
+_PILE = re.compile(r"\b(?:from )?(?:discard pile|pile|upcard|last discard)\b")
+_STOCK = re.compile(r"\b(?:from )?(?:stock|deck)(?: pile)?\b")
 
 
 class Statement(NamedTuple):
@@ -56,6 +59,7 @@ class Statement(NamedTuple):
     player: int = NOBODY  # the place in the `players` line
     cards: Cards = 0
     number: int = 0  # the points scored, or the player who is dealt to
+    deadwood: int | None = None  # as in "knocks with 2"
 
 
 @dataclass
@@ -66,6 +70,14 @@ class WrittenGame:
     heading: dict[str, list[tuple[int, str]]] = field(default_factory=dict)
     names: list[str] = field(default_factory=list)
     statements: list[Statement] = field(default_factory=list)
+
+    @property
+    def first_line(self) -> int:
+        """The line of its first statement, or of its `game` line if it has no hand yet."""
+        if self.statements:
+            return self.statements[0].line
+        line, _ = self.heading["game"][0]
+        return line
 
 
 @contextmanager
@@ -88,6 +100,7 @@ def written_games(text: str, source: str) -> list[WrittenGame]:
         with at_line(source, number):
             words, game = _plain(line), games[-1]
             if (said := _statements(number, words, game.names)) is not None:
+                _check_lone_number(words, game)
                 game.statements += said
             elif heading := _HEADING.fullmatch(words):
                 if game.statements:
@@ -95,10 +108,40 @@ def written_games(text: str, source: str) -> list[WrittenGame]:
                     game.names = games[-2].names * (heading[1].lower() == "game")
                 _add_heading(game, number, heading[1].lower(), heading[2])
             else:
+                if games[1:] and not game.names:
+                    break  # at a late heading, which is refused below
                 raise BadInput(_not_understood(words, game.names))
-    if not (played := [game for game in games if game.statements]):
+    if not games[0].statements:
         raise BadInput(f"{source} has no hand. Each begins with a line such as: Dad deals to Me")
-    return played
+    for game in games[1:]:
+        _refuse_late_heading(game)
+    return games
+
+
+def _refuse_late_heading(game: WrittenGame) -> None:
+    """Refuse a heading that comes after a hand, unless it begins another game."""
+    keyword, lines = next(iter(game.heading.items()))
+    if keyword == "game" or (game.names and game.statements):
+        return
+    first_line, _ = lines[0]
+    raise refusal(
+        game.source,
+        first_line,
+        f"A '{keyword}' line comes before a game's first hand. Move it up, or begin another game "
+        "above it with the line 'game 2'.",
+    )
+
+
+def _check_lone_number(words: str, game: WrittenGame) -> None:
+    """Refuse a line that is only a number, unless it numbers the hand that comes next."""
+    if not words.isdecimal():
+        return
+    hands = sum(statement.verb == Verb.DEALS for statement in game.statements)
+    if int(words) != hands + 1:
+        raise BadInput(
+            f"'{words:.40}' stands alone. Put it on the line that it belongs to, or write 'Hand' "
+            "or 'Turn' before it."
+        )
 
 
 def _plain(line: str) -> str:
@@ -110,6 +153,8 @@ def _plain(line: str) -> str:
 def _add_heading(game: WrittenGame, line: int, keyword: str, text: str) -> None:
     if keyword != "rule" and keyword in game.heading:
         raise BadInput(f"This game already has a '{keyword}' line. Keep one.")
+    if keyword == "rule" and not text.strip(",; "):
+        raise BadInput("Say which rule, as in: rule target=150")
     game.heading.setdefault(keyword, []).append((line, text))
     if keyword == "players":
         names = re.split(r"(?i) ?[,;] ?(?:and )?| and ", text.strip(",; "))
@@ -140,7 +185,7 @@ def _statements(line: int, words: str, names: list[str]) -> list[Statement] | No
     if re.fullmatch(Verb.VOID.value, re.sub(r"[.:,]", "", text)):
         return [Statement(line, Verb.VOID)]
     if upcard := re.fullmatch(r"(\S+) (?:is|was) turned up\.?", text):
-        return [Statement(line, Verb.TURNS_UP, cards=cards(upcard[1]))]
+        return [Statement(line, Verb.TURNS_UP, cards=1 << one_card(upcard[1], "The upcard"))]
     return None if text else []
 
 
@@ -149,23 +194,67 @@ def _clauses(line: int, player: int, text: str, names: list[str]) -> Iterator[St
         other = dealt[1] if dealt[1] in map(_folded, names) else dealt[1].rstrip(".:")
         yield Statement(line, Verb.DEALS, player, number=player_named(other, names))
         return
-    text = re.sub(_PILE, "pile", text)
-    for found, following in pairwise([*_VERB.finditer(text), None]):
-        assert found and found.lastgroup
-        verb, rest = Verb[found.lastgroup], text[found.end() : following and following.start()]
-        if verb in (Verb.TAKES, Verb.DRAWS) and re.search(f"pile|{_STOCK}", rest):
-            verb = Verb.TAKES if "pile" in rest else Verb.DRAWS
-        rest = _FILLERS.sub(" ", rest).strip()
-        if verb == Verb.DEALS:
-            raise BadInput("Say who is dealt to, on a line of its own: Dad deals to Me")
-        if verb == Verb.SCORES:
-            yield Statement(line, verb, player, number=int(read_value(rest, int, "The score")))
-            continue
-        named = cards(rest)
-        if verb not in (Verb.HOLDS, Verb.SHOWS) and named.bit_count() > (verb in _ONE_CARD):
-            wanted = "one card" if verb in _ONE_CARD else "no card"
-            raise BadInput(f"'{found[0]}' goes with {wanted}, and here it has {spelled(named)}.")
-        yield Statement(line, verb, player, named)
+    for verb, following in pairwise([*_VERB.finditer(text), None]):
+        assert verb
+        end = following.start() if following else len(text)
+        yield _clause(line, player, verb, text[verb.end() : end])
+
+
+def _clause(line: int, player: int, written_verb: re.Match[str], rest: str) -> Statement:
+    """Read one verb and the words after it. A word that the verb has no use for is refused."""
+    assert written_verb.lastgroup
+    verb = Verb[written_verb.lastgroup]
+    rest = " ".join(_CONNECTIVES.sub(" ", rest).split())
+    if verb == Verb.DEALS:
+        raise BadInput("Say who is dealt to, on a line of its own: Dad deals to Me")
+    if verb == Verb.SCORES:
+        return Statement(line, verb, player, number=_points(rest))
+    declared = re.fullmatch(r"with (\d+)(?: points?)?", rest)
+    if declared and verb in GOING_OUT:
+        return Statement(line, verb, player, deadwood=int(declared[1]))
+
+    verb, rest = _without_place(verb, rest)
+    if verb in _ONE_CARD:
+        rest = re.sub(r"\ba card\b", " ", rest, count=1)
+    named = cards(rest)
+    most_cards = 1 if verb in _ONE_CARD else 0
+    if verb not in (Verb.HOLDS, Verb.SHOWS) and named.bit_count() > most_cards:
+        wanted = "one card" if most_cards else "no card"
+        raise BadInput(f"'{written_verb[0]}' goes with {wanted}, and here it has {spelled(named)}.")
+    return Statement(line, verb, player, named)
+
+
+def _points(words: str) -> int:
+    """Read what follows the verb `scores`."""
+    number = re.sub(r" points?$", "", words)
+    if " " in number:
+        raise BadInput(
+            f"The score must be one number, not '{words:.40}'. Add any gin or undercut bonus into "
+            "it, and leave out box and game bonuses."
+        )
+    return int(read_value(number, int, "The score"))
+
+
+def _without_place(verb: Verb, words: str) -> tuple[Verb, str]:
+    """Take the stock or the pile out of the words, and return the verb that they call for.
+
+    So "draws 7h from the pile" is a take. A verb that goes with neither place keeps its words.
+    """
+    without_stock, stocks = _STOCK.subn(" ", words)
+    without_either, piles = _PILE.subn(" ", without_stock)
+    if verb == Verb.TURNS_UP:
+        return verb, without_either
+    if verb == Verb.PASSES and not stocks:
+        return verb, without_either
+    if verb not in (Verb.TAKES, Verb.DRAWS):
+        return verb, words
+    if stocks and piles:
+        raise BadInput("A card comes from the stock or from the pile. Name only one of them.")
+    if stocks:
+        return Verb.DRAWS, without_either
+    if piles:
+        return Verb.TAKES, without_either
+    return verb, words
 
 
 def _not_understood(words: str, names: list[str]) -> str:

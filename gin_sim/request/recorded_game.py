@@ -8,7 +8,7 @@ from collections import deque
 from itertools import islice, pairwise
 from typing import Any
 
-from gin_sim.request.record_text import Statement, Verb, WrittenGame, refusal
+from gin_sim.request.record_text import GOING_OUT, Statement, Verb, WrittenGame, refusal
 from gin_sim.simulator.engine.blocks import begin_game
 from gin_sim.simulator.engine.cards import (
     DECK,
@@ -39,7 +39,6 @@ from gin_sim.simulator.notation import card_name, spelled
 from gin_sim.simulator.runner.seated_table import new_setup
 
 _TURNS = (Verb.PASSES, Verb.TAKES, Verb.DRAWS, Verb.DISCARDS, Verb.PLAYS_ON)
-_GOING_OUT = (Verb.KNOCKS, Verb.GOES_GIN)
 _NO_RESULT = (
     "The hand has no result. After it, write what was shown, or a line such as: {} scores 20"
 )
@@ -54,9 +53,12 @@ class RecordedGame:
         self.source, self.names, self.rules = written.source, written.names, rules
         self.moves: list[list[tuple[Position, int]]] = [[] for _ in self.names]
         self.hands_unseen: list[set[int]] = [set() for _ in self.names]  # so some moves are lost
-        self._ahead, self._line = deque(written.statements), written.statements[0].line
+        self._ahead, self._line = deque(written.statements), written.first_line
         self._game: Any = blank(GameState)
         self._hand, self._sheet = self._game.hand, self._game.sheet
+        self.has_a_hand = bool(written.statements)
+        if not self.has_a_hand:
+            return
         try:
             self._seat_the_players(scores, boxes)
             while self._ahead:
@@ -105,7 +107,7 @@ class RecordedGame:
         return bool(self._ahead) and self._ahead[0].verb in verbs
 
     def _seat_the_players(self, scores: list[int], boxes: list[int]) -> None:
-        _, verb, dealer, _, first = self._ahead[0]
+        _, verb, dealer, _, first, _ = self._ahead[0]
         if verb != Verb.DEALS or dealer == first:
             raise BadInput(
                 "A hand begins with who deals to whom: {1} deals to {0}".format(*self.names)
@@ -119,7 +121,7 @@ class RecordedGame:
 
     def _play_hand(self) -> None:
         self._deal()
-        has_turns = self._is_next(*_TURNS)
+        has_turns = self._has_turns = self._is_next(*_TURNS)
         while said := self._next(*_TURNS):
             self._reach_turn_of(said)
             turn = {Verb.TAKES: self._take, Verb.DRAWS: self._draw, Verb.DISCARDS: self._discard}
@@ -170,13 +172,14 @@ class RecordedGame:
     def _reach_turn_of(self, said: Statement) -> None:
         """Make the moves that go without saying: playing on, and passing the upcard."""
         hand = self._hand
-        if hand.phase == Phase.KNOCK and said.verb != Verb.PLAYS_ON:
+        if said.verb == Verb.PLAYS_ON:
+            self._check_turn_to_play_on(said.player)
+            return
+        if hand.phase == Phase.KNOCK:
             self._decide(False)
         while hand.phase == Phase.OFFER and (said.verb == Verb.DRAWS or said.player != self._mover):
             self._decide(False)
         name, has_drawn = self.names[self._mover], self._size[self._mover] > HAND_SIZE
-        if said.verb == Verb.PLAYS_ON:
-            return
         if hand.phase == Phase.OVER and hand.winner != NOBODY:
             raise BadInput(f"{name} already has gin, which ends the hand. Check the cards above.")
         if hand.phase == Phase.OVER:
@@ -194,6 +197,14 @@ class RecordedGame:
                 f"The card on the pile is {card_name(hand.top_discard)}, not {spelled(said.cards)}."
                 " For a card from the stock, write 'draws'."
             )
+
+    def _check_turn_to_play_on(self, player: int) -> None:
+        hand, name = self._hand, self.names[player]
+        last = hand.turns[hand.turn_count - 1].seat if hand.turn_count else NOBODY
+        if hand.phase == Phase.DISCARD or last != self._seats[player]:
+            raise BadInput(f"{name} can play on only after discarding. Move this, or leave it out.")
+        if hand.winner != NOBODY:
+            raise BadInput(f"{name} already has gin, which ends the hand. Check the cards above.")
 
     def _decline(self, said: Statement) -> None:
         phase, is_last = self._hand.phase, self._hand.stock.left <= STOCK_FLOOR
@@ -224,7 +235,7 @@ class RecordedGame:
 
     def _discard(self, said: Statement) -> None:
         player, name, card = said.player, self.names[said.player], said.cards
-        if not card and not (self._hidden(player) and self._is_next(*_GOING_OUT)):
+        if not card and not (self._hidden(player) and self._is_next(*GOING_OUT)):
             raise BadInput("Name the card. Only an opponent's face-down discard may be left out.")
         if not card:  # so any of its cards may have gone
             self._note(NO_CARD)
@@ -245,7 +256,7 @@ class RecordedGame:
         self._pile |= card
 
     def _end(self, has_turns: bool) -> None:
-        hand, said = self._hand, self._next(*_GOING_OUT)
+        hand, said = self._hand, self._next(*GOING_OUT)
         if not has_turns:  # so the cards that were dealt say nothing of the ending
             self._known = dict.fromkeys(self._playing, 0)
             clear_result(hand)
@@ -282,16 +293,18 @@ class RecordedGame:
             if self.rules["opening"] == "offer" and hand.upcard == NO_CARD:
                 raise BadInput("These rules turn up a card. After the deal, write which it was.")
             self._reveal(shown)
-        is_gin = said.verb == Verb.GOES_GIN or self._size[knocker] > HAND_SIZE
+        is_gin = said.verb != Verb.KNOCKS or said.deadwood == 0 or self._size[knocker] > HAND_SIZE
         limit, held = 0 if is_gin else hand.knock_limit, self._known[knocker]
         lefts = deadwoods(held, self._unplaced(), 0) if self._hidden(knocker) else [deadwood(held)]
-        if not any(left <= limit for left in lefts):
+        least = min(lefts)
+        if least > limit:
             self._line = said.line
             has = "too much" if self._hidden(knocker) else deadwood(held)
             needs = "gin needs none" if is_gin else f"a knock needs {limit} or less"
             raise BadInput(
                 f"{name} has {has} deadwood, and {needs}. Check the cards and the rules."
             )
+        self._check_claims(said, least, limit)
         scored = self._next(Verb.SCORES)
         if not (self._hidden(knocker) or self._hidden(defender)):
             self._seat_cards()
@@ -312,11 +325,36 @@ class RecordedGame:
             outcome = Outcome.GIN if is_gin else outcome
             may_be_gin = outcome == Outcome.KNOCK and self._hidden(knocker)
             span = points_a_hand(self.rules, left, None if may_be_gin else outcome)
+            if said.verb == Verb.GOES_BIG_GIN:
+                span = int(self.rules["big_gin_bonus"]), span[1]
             self._write_result(scored, outcome, span)
         elif self._ahead:
             raise BadInput(_NO_RESULT.format(name))
         else:
             clear_result(hand)
+
+    def _check_claims(self, said: Statement, least: int, limit: int) -> None:
+        """Check a big gin, and any deadwood that is declared, against the cards and the rules."""
+        name = self.names[said.player]
+        problem = ""
+        if said.verb == Verb.GOES_BIG_GIN and not self.rules["big_gin_bonus"]:
+            problem = "These rules have no big gin. Write 'goes gin', or add: rule big_gin_bonus=31"
+        elif said.verb == Verb.GOES_BIG_GIN and self._has_discarded(said.player):
+            problem = f"{name} has discarded, and a big gin has no discard. Write 'goes gin'."
+        elif said.deadwood is not None:
+            most = limit if self._hidden(said.player) else least
+            if not least <= said.deadwood <= most:
+                possible = least if least == most else f"{least} to {most}"
+                problem = (
+                    f"{name} goes out with {possible} deadwood, not {said.deadwood}. "
+                    "Check the number, or leave it out."
+                )
+        if problem:
+            self._line = said.line
+            raise BadInput(problem)
+
+    def _has_discarded(self, player: int) -> bool:
+        return self._has_turns and self._size[player] == HAND_SIZE
 
     def _write_result(self, said: Statement, outcome: Outcome, span: tuple[int, int]) -> None:
         hand, (least, most) = self._hand, span

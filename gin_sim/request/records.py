@@ -62,7 +62,7 @@ def games_in(
     book, games = preset(DEFAULT_PRESET), []
     for written in written_games(text, str(path)):
         if not written.names:
-            raise refusal(written.source, written.statements[0].line, NAME_THE_PLAYERS)
+            raise refusal(written.source, written.first_line, NAME_THE_PLAYERS)
         book = _rules(written, book, path.parent, given)
         games.append(_played(written, book))
     return games
@@ -81,7 +81,7 @@ def _played(written: WrittenGame, rules: RuleBook) -> RecordedGame:
 
 def _rules(written: WrittenGame, rules: RuleBook, folder: Path, given: RuleBook | None) -> RuleBook:
     """`rules` are the last game's. The names say how many play, whatever the preset does."""
-    changes, last = list[str](), written.statements[0].line
+    changes, last = list[str](), written.first_line
     for last, text in written.heading.get("rules", ()):
         with at_line(written.source, last):
             path = folder / read_path(name := text.strip("'\""))
@@ -93,6 +93,12 @@ def _rules(written: WrittenGame, rules: RuleBook, folder: Path, given: RuleBook 
         with at_line(written.source, last):
             changes += re.split(r"[,;]", text)
             rules = amended(rules, by_name(settings_in(changes, "target=150"), str.lower))
+            is_set = any(key.lower() == "players" for key, _ in settings_in(changes, "target=150"))
+            if is_set and rules["players"] != len(written.names):
+                raise BadInput(
+                    f"This rule seats {rules['players']} players, and {len(written.names)} are "
+                    "named. Leave it out."
+                )
     seats = {"players": len(written.names)}
     with at_line(written.source, last):
         if given and written.heading.keys() & {"rules", "rule"} and given | seats != rules | seats:

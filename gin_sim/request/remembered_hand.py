@@ -226,7 +226,7 @@ def read_position(
         return remember(cards, remembered, book := fixed_rules(rules, rule)), book
     if cards is not None or any(each is not None for each in remembered.values()):
         raise BadInput("A record has the whole position. Leave out the cards and their options.")
-    game = read_record(read_path(record), rules, rule)[-1]
+    game = [it for it in read_record(read_path(record), rules, rule) if it.has_a_hand][-1]
     return game.position(), game.rules
 
 

@@ -77,6 +77,12 @@ def test_a_folder_is_taken_in_the_order_of_its_numbers_and_one_player_is_judged(
     assert "Did you mean 'simple'" in cli.refusal("review games/10.GIN --against simpel")
 
 
+def test_a_game_that_has_only_its_heading_is_named(write):
+    found = gin_sim.review(write("a.gin", SOUND + "game 2\nrule target=20"), samples=50)
+    assert found["games"] == 1
+    assert found["warnings"] == ["The last game in a.gin has no hand yet."]
+
+
 def test_the_error_rate_as_worked_on_paper():
     def verdict(stake, price):
         return Outlook(0.5, stake), price and Mistake("a", "b", 0.5, price, price, price)

@@ -116,6 +116,11 @@ def test_any_names_and_a_start_in_mid_game_come_back(cli):
         lambda text: text.replace("Dad deals", "Game 1\nHand 1: Dad deals"),
         lambda text: re.sub("Dad shows .*", "Dad scores 23 points", text),
         lambda text: text.replace("2s\n", "2s\nDad scores 23\n"),
+        lambda text: text.replace(
+            "draws, discards 8s", "takes a card from the stock pile, throws 8s"
+        ),
+        lambda text: text.replace("discards 8s", "discards 8s and plays on"),
+        lambda text: text.replace("Dad deals", "1\nDad deals").replace("Ann deals", "2\nAnn deals"),
     ],
 )
 def test_a_record_as_people_type_it_reads_as_the_clean_one(retype):
@@ -159,12 +164,87 @@ def test_a_record_as_people_type_it_reads_as_the_clean_one(retype):
         ("6s Js\n", "6s\n", "line 6: That is 9 cards, and Me has 10"),
         ("Me, Dad, Ann", "Me, me", "line 2: Name two or three different players"),
         ("players Me, Dad, Ann", "", "line 5: The players must be named first"),
+        ("scores 17", "scores 17\nrule target=20", "line 18: A 'rule' line comes before"),
+        ("scores 17", "scores 17\nplayers Me, Dad", "line 18: A 'players' line comes before"),
+        ("2s\n", "2s\nscores 20, 68, 0\n", "line 15: A 'scores' line comes before"),
+        ("scores 17", "scores 17\ngame 2\nrule nonsense=banana", "line 19: There is no rule"),
+        ("rules club", "rules club\nrule", "line 2: Say which rule"),
+        ("rules club", "rules club\nrule players=2", "line 2: This rule seats 2 players, and 3"),
+        ("scores 17", "scores 5 with 25", "line 17: The score must be one number, not '5 with 25'"),
+        ("scores 17", "scores 17\n25", "line 18: '25' stands alone"),
+        ("Ad is", "Ad2c is", "line 7: The upcard must be one card"),
+        ("takes Kc", "takes Kc from the pile and the stock", "line 9: A card comes from the stock"),
+        ("and knocks", "and knocks with 5", "line 13: Dad goes out with 2 deadwood, not 5"),
+        ("scores 17", "knocks with 11\nAnn scores 17", "line 17: Ann goes out with 0 to 10 dead"),
+        ("scores 17", "knocks with 0\nAnn scores 17", "line 18: This hand scores from 25 to"),
+        ("scores 17", "goes big gin\nAnn scores 40", "line 17: These rules have no big gin"),
+        ("discards Js", "discards Js\nDad plays on", "line 11: Dad can play on only after"),
     ],
 )
 def test_what_no_game_could_give_is_refused_with_its_line(old, new, refusal):
     assert HAND.count(old) == 1
     with pytest.raises(gin_sim.BadInput, match=re.escape(f"a.gin, {refusal}")):
         read(HAND.replace(old, new))
+
+
+def test_a_big_gin_has_no_discard_and_earns_its_bonus():
+    text = HAND.replace("rules club", "rules club\nrule big_gin_bonus=31")
+    assert read(text.replace("scores 17", "goes big gin, scores 31")).scores[2] == 31
+    with pytest.raises(gin_sim.BadInput, match="line 18: This hand scores from 31 to"):
+        read(text.replace("scores 17", "goes big gin, scores 30"))
+    with pytest.raises(gin_sim.BadInput, match="line 14: Dad has discarded, and a big gin"):
+        read(text.replace("and knocks", "and goes big gin").replace("7d 2s", "7d 8d"))
+
+
+def with_a_stray_word(stray):
+    """The number of each line and the whole record, for each place in which the word can go."""
+    lines = HAND.splitlines()
+    for at, line in enumerate(lines):
+        words = line.split()
+        for place in range(len(words) + 1):
+            changed = " ".join([*words[:place], stray, *words[place:]])
+            yield at + 1, changed, "\n".join([*lines[:at], changed, *lines[at + 1 :]])
+
+
+@pytest.mark.parametrize(
+    ("stray", "where_it_means_something"),
+    [
+        ("banana", None),
+        ("not", None),
+        ("from", None),
+        ("with 25", None),
+        ("25", "25 (Me |Dad |Ann |Ad )"),  # as the number of a turn
+        ("2h", "Dad draws,? 2h .*8s"),
+        ("points", ".*17 points"),
+        ("a card", r".*(takes|draws|discards)\b.* a card"),
+        ("pile", r".*takes( \w\w,)? pile"),
+        ("stock", r".*draws,?( \w\w,)? stock"),
+    ],
+)
+def test_a_stray_word_anywhere_is_refused(stray, where_it_means_something):
+    for number, line, text in with_a_stray_word(stray):
+        if where_it_means_something and re.match(where_it_means_something, line):
+            continue
+        with pytest.raises(gin_sim.BadInput, match=r"a\.gin, line \d+: ") as refusal:
+            read(text)
+        # A word may become part of a name, or of a move that only a later line shows to be wrong.
+        if stray in ("banana", "with 25") and not line.count("players"):
+            assert f"line {number}: " in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    "stray",
+    [
+        *("rule nonsense=banana", "rules eaai", "rule", "players Me, Ann", "scores 1, 2, 3"),
+        *("boxes 9, 9, 9", "banana", "25", "Ann plays on", "Ann passes", "2h3h is turned up"),
+        *("Me scores 1", "Me holds As", "Me knocks with 25", "Nobody scores 5"),
+    ],
+)
+def test_a_stray_line_anywhere_is_refused(stray):
+    lines = HAND.splitlines()
+    for at in range(len(lines) + 1):
+        with pytest.raises(gin_sim.BadInput, match=r"a\.gin, line \d+: "):
+            games_in("\n".join([*lines[:at], stray, *lines[at:]]), Path("a.gin"))
 
 
 def mangled(text, chance):
