@@ -15,6 +15,7 @@ from gin_sim.simulator.history.walk import events, scores_before
 from gin_sim.simulator.job.rulebook import RuleBook, nearest_preset
 from gin_sim.simulator.notation import RANKS, one_line, written
 
+RECORD_TITLE = "# A gin-sim record"
 RECORD_FORMAT = 1
 
 
@@ -142,7 +143,7 @@ def record(
     names = _record_names(transcript["players"], transcript["seating"])
     seats = sorted(range(len(names)), key=transcript["seating"].__getitem__)
     (preset, changes), scores = nearest_preset(rules), scores_before(transcript, 0)
-    yield f"# A gin-sim record, format {RECORD_FORMAT}"
+    yield f"{RECORD_TITLE}, format {RECORD_FORMAT}"
     yield f"rules {preset}"
     yield from (f"rule {key}={written(value)}" for key, value in changes.items())
     yield f"players {', '.join(names[seat] for seat in seats)}"

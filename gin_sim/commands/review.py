@@ -15,6 +15,7 @@ from gin_sim.matches import played_game
 from gin_sim.reports import wording
 from gin_sim.reports.review import ONESELF, page
 from gin_sim.request.defaults import ADVICE_SAMPLES, OPPONENT
+from gin_sim.request.game_files import find_games
 from gin_sim.request.options import (
     RuleChanges,
     RulesSource,
@@ -24,7 +25,7 @@ from gin_sim.request.options import (
 )
 from gin_sim.request.record_text import player_named
 from gin_sim.request.recorded_game import RecordedGame
-from gin_sim.request.records import games_in, read_record, records_in
+from gin_sim.request.records import games_in, read_record
 from gin_sim.request.specs import Spec, listed
 from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.files import write_file
@@ -80,10 +81,11 @@ def review(
     """
     deals, fixed_seed = read_count(str(samples), "--samples", MOST_SAMPLES), read_seed(seed)
     threads, named = read_workers(workers), free_folder(out)
-    games = _read([read_path(each) for each in as_list(sources)], rules, rule)
+    games, unread = _read([read_path(each) for each in as_list(sources)], rules, rule)
     goals = {match.record.objective if match else "wins" for _, match in games}
     goal = read_objective(objective or ("points" if goals == {"points"} else "wins"))
-    cases, warnings = _cases(games, player)
+    cases, left_out = _cases(games, player)
+    warnings = unread + left_out
     rivals, judged = listed(against), list[JudgedGame]()
     for rules_met in (
         {str(game.rules): game.rules for game, _, _ in cases}.values() if rivals else ()
@@ -127,21 +129,34 @@ def review(
 
 def _read(
     sources: list[Path], rules: RulesSource | None, rule: RuleChanges | None
-) -> list[tuple[RecordedGame, Match | None]]:
+) -> tuple[list[tuple[RecordedGame, Match | None]], list[str]]:
     """All are read before any is judged, so that a slip of the pen costs no wait."""
-    paths = {path.resolve(): path for source in sources for path in records_in(source)}
+    searches = [find_games(source) for source in sources]
+    paths = {path.resolve(): path for search in searches for path in search.paths}
+    certain = {
+        path.resolve() for search in searches for path in set(search.paths) - search.doubtful
+    }
+    warnings = [warning for search in searches for warning in search.warnings]
     games: list[tuple[RecordedGame, Match | None]] = []
-    for path in paths.values():
-        if max(len(paths), len(games)) > MOST_REVIEWED:
+    for resolved, path in paths.items():
+        if max(len(certain), len(games)) > MOST_REVIEWED:
             break
         if played_game.holds_a_game(path):
             match = Match(played_game.load(path), path)
             games += ((game, match) for game in games_in(match.written(), path))
-        else:
-            games += ((game, None) for game in read_record(path, rules, rule))
-    if not 0 < max(len(paths), len(games)) <= MOST_REVIEWED:
+            continue
+        try:
+            games += [(game, None) for game in read_record(path, rules, rule)]
+        except BadInput as error:
+            if resolved in certain:
+                raise
+            warnings.append(f"Not read as a record: {error}")
+    warnings = list(dict.fromkeys(map(one_line, warnings)))
+    if warnings and not games and len(certain) <= MOST_REVIEWED:
+        raise BadInput(f"There is no game to review. {warnings[-1]}")
+    if not 0 < max(len(certain), len(games)) <= MOST_REVIEWED:
         raise BadInput(f"A review takes from 1 to {MOST_REVIEWED:,} games. Name some, or fewer.")
-    return games
+    return games, warnings
 
 
 def _cases(

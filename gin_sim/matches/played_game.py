@@ -46,6 +46,17 @@ def holds_a_game(folder: object) -> bool:
     return isinstance(folder, str | os.PathLike) and os.path.isfile(read_path(folder) / PLAYED_GAME)  # noqa: PTH113 (never raises)
 
 
+def is_ours(folder: Path) -> bool:
+    """Tell whether the folder has a game.json that `play` wrote, and not another program."""
+    if not holds_a_game(folder):
+        return False
+    try:
+        fields = json.loads((folder / PLAYED_GAME).read_bytes())
+    except (OSError, ValueError, RecursionError):
+        return False
+    return isinstance(fields, dict) and fields.keys() >= {"format", "engine", "opponents"}
+
+
 def save(folder: Path, game: SavedGame) -> None:
     write_file(folder / PLAYED_GAME, msgspec.json.encode(game) + b"\n")
 

@@ -4,7 +4,6 @@ import os
 import re
 from pathlib import Path
 
-from gin_sim.matches.played_game import holds_a_game
 from gin_sim.request.options import RuleChanges, RulesSource, fixed_rules, read_boxes, read_scores
 from gin_sim.request.record_text import (
     MOST_RECORD_BYTES,
@@ -27,25 +26,6 @@ from gin_sim.simulator.job.rulebook import (
     read_rules,
 )
 from gin_sim.simulator.notation import by_name, read_path, settings_in
-from gin_sim.simulator.store.folder import PLAYED_GAME
-
-_RECORD = re.compile(r"(?i)[^.].*\.gin(\.txt)?")  # Notepad adds the .txt
-
-
-def records_in(given: Path) -> list[Path]:
-    """A file, or all the records and played games under a folder, in the order of their names."""
-    if not os.path.isdir(given) or holds_a_game(given):  # noqa: PTH112 (never raises)
-        return [given.parent if given.name == PLAYED_GAME else given]
-    found: list[Path] = []
-    for folder, below, files in os.walk(given):
-        below[:] = (name for name in below if not name.startswith("."))
-        paths = [Path(folder, name) for name in files if _RECORD.fullmatch(name)]
-        found += [Path(folder)] if PLAYED_GAME in files else filter(Path.is_file, paths)
-    if not found:
-        raise BadInput(f"{given} holds no .gin file, and no game that `gin-sim play` saved.")
-    return sorted(
-        found, key=lambda path: re.sub(r"\d+", lambda n: n[0].zfill(20), str(path).lower())
-    )
 
 
 def read_record(

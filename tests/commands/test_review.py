@@ -77,6 +77,56 @@ def test_a_folder_is_taken_in_the_order_of_its_numbers_and_one_player_is_judged(
     assert "Did you mean 'simple'" in cli.refusal("review games/10.GIN --against simpel")
 
 
+def test_whatever_may_be_a_game_in_a_folder_is_judged_or_named(write):
+    for name in "1.gin", "2.txt", "3.rec", ".4.gin", ".old/5.gin", "web/6.gin":
+        write(f"games/{name}", SOUND)
+    write("games/slip.txt", SOUND.replace("4s", "As"))
+    write("games/notes.txt", "The players were tired.")
+    write("games/model.gin", "train.steps = 100")
+    write("games/game.json", '{"format": 1, "level": 3}')
+    write("games/web/game.json", "[1, 2")
+    Path("games/wide.gin").write_text(SOUND, "utf-16")
+    for name in "ours.toml", ".git/config", "._1.gin", "report.html":
+        write(f"games/{name}", "target = 125")
+    found = gin_sim.review("games", samples=50)
+    assert [Path(game["source"]).name for game in found["by_game"]] == ["1.gin", "2.txt", "6.gin"]
+    warned = " ".join(found["warnings"]).replace("\\", "/")
+    named = "3.rec .4.gin .old notes.txt model.gin wide.gin games/game.json web/game.json"
+    assert [name for name in named.split() if name not in warned] == []
+    assert "slip.txt, line 4: As is already" in warned
+    assert [name for name in ("ours", ".git", "._1", "report") if name in warned] == []
+
+
+def test_a_slip_in_a_record_stops_the_review_of_its_folder_and_so_does_having_no_game(cli, write):
+    write("games/game.json", "{}")
+    assert "game.json is not a game that" in cli.refusal("review games")
+    write("games/2.txt", SOUND.replace("4s", "As"))
+    assert "2.txt, line 4: As is already" in cli.refusal("review games")
+    write("games/1.gin", SOUND)
+    assert "2.txt, line 4: As is already" in cli.refusal("review games games/2.txt")
+    write("games/3.gin", SOUND.replace("4s", "As"))
+    assert "3.gin, line 4: As is already" in cli.refusal("review games")
+
+
+def test_records_beside_a_saved_game_are_judged_and_its_own_copy_is_not(write):
+    shutil.copytree(TESTS / "saved" / "play-2", "game")
+    write("game/mine.gin", SOUND)
+    write("game/more/game.gin", SOUND)
+    found = gin_sim.review("game", samples=20)
+    sources = [Path(game["source"]).as_posix() for game in found["by_game"]]
+    assert sources == ["game", "game/mine.gin", "game/more/game.gin"]
+    assert found["warnings"] == []
+
+
+@pytest.mark.posix
+def test_a_link_that_is_not_followed_is_named(write):
+    write("games/1.gin", SOUND)
+    Path("games/loop").symlink_to(".")
+    Path("games/2.gin").symlink_to("gone")
+    (warning,) = gin_sim.review("games", samples=50)["warnings"]
+    assert warning.startswith("Not read: games/2.gin and games/loop.")
+
+
 def test_a_game_that_has_only_its_heading_is_named(write):
     found = gin_sim.review(write("a.gin", SOUND + "game 2\nrule target=20"), samples=50)
     assert found["games"] == 1

@@ -1,0 +1,139 @@
+"""Find the games in a folder: records, and the games that `play` saved.
+
+A *record* is a game that was written down as text. Whatever else may be a game is named in a
+warning. A file that is no game at all never stops the search.
+"""
+
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from gin_sim.matches import played_game
+from gin_sim.reports.narration import RECORD_TITLE
+from gin_sim.reports.wording import listed
+from gin_sim.request.record_text import MOST_RECORD_BYTES
+from gin_sim.simulator.errors import BadInput
+from gin_sim.simulator.files import read_file
+from gin_sim.simulator.notation import one_line
+from gin_sim.simulator.store.folder import CHECKPOINT, GAMES, MANIFEST, PLAYED_GAME, REPORT_FILES
+
+_RECORD_NAME = re.compile(r"(?is).*\.gin(\.txt)?")  # Notepad adds the .txt
+_COPY_NAME = re.compile(r"game(-\d+)?\.gin")  # of the record that `play` keeps beside its game
+_RECORD_WORDS = re.compile(r"(?i)\b(players|deals?|dealt|holds?|draws?|discards?)\b")
+_JOB_FILES = (MANIFEST, CHECKPOINT, GAMES, *REPORT_FILES)
+_NO_GAME_SUFFIXES = (".toml", ".py", ".pyc", ".weights")  # rules and strategies
+_DIGITS = 20  # to which the numbers in names are padded, so that 9 sorts before 10
+
+
+@dataclass
+class GameFiles:
+    """What a search has come upon."""
+
+    paths: list[Path] = field(default_factory=list)  # records, and the folders of saved games
+    doubtful: set[Path] = field(default_factory=set)  # those of them that may be something else
+    warnings: list[str] = field(default_factory=list)
+
+
+def find_games(given: Path) -> GameFiles:
+    """Return the file itself, or the games under a folder in the order of their names."""
+    if not os.path.isdir(given):  # noqa: PTH112 (never raises)
+        return GameFiles([given.parent if given.name == PLAYED_GAME else given])
+    search = _Search()
+    search.look_in(given)
+    games = search.games
+    games.paths.sort(key=_in_order_of_numbers)
+    if search.unread:
+        names = [str(path) for path in sorted(search.unread, key=_in_order_of_numbers)]
+        games.warnings.append(
+            f"Not read: {listed(names)}. In a folder, a record is a plain file whose name ends in "
+            ".gin or .txt. Give any other game by its own path."
+        )
+    if not games.paths:
+        nothing = f"{given} holds no .gin file, and no game that `gin-sim play` saved."
+        raise BadInput(one_line(" ".join([nothing, *games.warnings])))
+    return games
+
+
+class _Search:
+    """Sorts all that lies under a folder into games, what is not read, and what is no game."""
+
+    def __init__(self) -> None:
+        self.games = GameFiles()
+        self.unread: list[Path] = []
+
+    def look_in(self, folder: Path) -> None:
+        try:
+            paths = sorted(folder.iterdir())
+        except OSError as error:
+            self.games.warnings.append(f"Cannot look in {folder}: {error.strerror}.")
+            return
+        is_saved_game = played_game.is_ours(folder)
+        if is_saved_game:
+            self.games.paths.append(folder)
+        for path in _without_our_results(folder, paths):
+            if not (is_saved_game and _belongs_to_saved_game(path)):
+                self._sort(path)
+
+    def _sort(self, path: Path) -> None:
+        if path.name.startswith("."):
+            if _is_hidden_game(path):
+                self.unread.append(path)
+        elif os.path.isdir(path) and not path.is_symlink():  # noqa: PTH112 (a link may be a loop)
+            self.look_in(path)
+        elif path.name == PLAYED_GAME:
+            self.games.warnings.append(f"{path} is not a game that `gin-sim play` saved.")
+        elif os.path.isfile(path) and _has_a_records_name(path):  # noqa: PTH113 (never raises)
+            self.games.paths.append(path)
+            if not _is_meant_as_a_record(path):
+                self.games.doubtful.add(path)
+        elif path.suffix.lower() not in _NO_GAME_SUFFIXES:
+            self.unread.append(path)
+
+
+def _without_our_results(folder: Path, paths: list[Path]) -> Iterator[Path]:
+    """Leave out the page of a review, and the files that a job has written in its folder."""
+    is_job = folder / MANIFEST in paths and folder / CHECKPOINT in paths
+    results = _JOB_FILES if is_job else ("report.html",)
+    return (path for path in paths if path.name not in results)
+
+
+def _belongs_to_saved_game(path: Path) -> bool:
+    """Tell whether this is the saved game itself, or the record that `play` wrote of it."""
+    if path.name == PLAYED_GAME:
+        return True
+    return bool(_COPY_NAME.fullmatch(path.name)) and _text_of(path).startswith(RECORD_TITLE)
+
+
+def _is_hidden_game(path: Path) -> bool:
+    """Tell a hidden record or folder of games from the files that programs keep for themselves."""
+    if path.name.startswith("._"):  # macOS writes one beside each file that it copies
+        return False
+    if os.path.isdir(path):  # noqa: PTH112 (never raises)
+        names = (name for _, _, files in os.walk(path) for name in files)
+        return any(name == PLAYED_GAME or _RECORD_NAME.fullmatch(name) for name in names)
+    return _has_a_records_name(path)
+
+
+def _has_a_records_name(path: Path) -> bool:
+    return path.suffix.lower() in (".gin", ".txt")
+
+
+def _is_meant_as_a_record(path: Path) -> bool:
+    """Tell a record, even one with a slip in it, from notes and from other programs' .gin files."""
+    return bool(_RECORD_NAME.fullmatch(path.name) and _RECORD_WORDS.search(_text_of(path)))
+
+
+def _text_of(path: Path) -> str:
+    """Return the file's text, or none if it cannot be read as a record would be."""
+    if not os.path.isfile(path):  # noqa: PTH113 (never raises)
+        return ""
+    try:
+        return read_file(path, MOST_RECORD_BYTES)
+    except BadInput:
+        return ""
+
+
+def _in_order_of_numbers(path: Path) -> str:
+    return re.sub(r"\d+", lambda number: number[0].zfill(_DIGITS), str(path).lower())
