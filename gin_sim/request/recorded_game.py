@@ -123,6 +123,8 @@ class RecordedGame:
         self._deal()
         has_turns = self._has_turns = self._is_next(*_TURNS)
         while said := self._next(*_TURNS):
+            if said.verb == Verb.DRAWS:  # the engine draws by itself once both have passed
+                self._ahead.appendleft(said)
             self._reach_turn_of(said)
             turn = {Verb.TAKES: self._take, Verb.DRAWS: self._draw, Verb.DISCARDS: self._discard}
             turn.get(said.verb, self._decline)(said)
@@ -223,7 +225,6 @@ class RecordedGame:
     def _draw(self, said: Statement) -> None:
         if said.cards & bit(self._hand.top_discard):
             raise BadInput(f"{spelled(said.cards)} is on top of the pile. Write 'takes'.")
-        self._ahead.appendleft(said)
         card = self._unplaced(self._next_drawn())
         if self._hand.phase == Phase.DRAW:  # or else it had no choice, and the engine has drawn
             if self._hand.stock.left <= STOCK_FLOOR:

@@ -187,6 +187,15 @@ def test_what_no_game_could_give_is_refused_with_its_line(old, new, refusal):
         read(HAND.replace(old, new))
 
 
+@pytest.mark.parametrize("passes", ["", "Me passes", "Dad passes", "Me passes\nDad passes"])
+def test_the_first_draw_is_the_written_card_whether_or_not_the_passes_are_written(write, passes):
+    dealt = "Dad deals to Me\nMe holds As 2s 3s 9h 9d 9c Jc Qc Kc 8d\nKd is turned up"
+    write("a.gin", f"rules standard\nplayers Me, Dad\n{dealt}\n{passes}\nMe draws 4s")
+    view = gin_sim.position(record="a.gin")
+    assert (view.drawn, view.best_discard) == (gin_sim.card("4s"), gin_sim.card("8d"))
+    assert view.deadwood == 0
+
+
 def test_a_big_gin_has_no_discard_and_earns_its_bonus():
     text = HAND.replace("rules club", "rules club\nrule big_gin_bonus=31")
     assert read(text.replace("scores 17", "goes big gin, scores 31")).scores[2] == 31
