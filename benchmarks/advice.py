@@ -27,7 +27,8 @@ from gin_sim.simulator.methods.advice.judge import HORIZON, Judge
 from gin_sim.simulator.methods.advice.lines import Line
 from gin_sim.simulator.methods.advice.play_outs import STAKE
 from gin_sim.simulator.methods.advice.position import Position, copy_of, position_of
-from gin_sim.simulator.methods.advice.prices import BATCHES, Race
+from gin_sim.simulator.methods.advice.prices import price_line
+from gin_sim.simulator.methods.advice.race import BATCHES, Race
 
 DRAW = 'advise "As 2s 5s 9h 9d 9c Jc Qc 4d 7h" --top 8h --turn 4 --seed 1'
 LINES = [
@@ -104,7 +105,7 @@ def _deep(judge: Judge, position: Position, lines: list[Line], horizon: int) -> 
     judge.guess(position)
     race, deals = Race(position, lines, True), judge.samples // BATCHES
     notes = [each.play(position, lines, each.deal(deals), horizon) for each in judge.surveys]
-    race.add(np.arange(len(lines)), np.array(notes))
+    race.add(np.array(notes))
     return race
 
 
@@ -139,7 +140,8 @@ def intervals(how_many: int, seed: int) -> None:
         best, *others = new_judge(RULES, seed=seed + 2 + number, workers=1).rank(position).moves
         other = others[random.integers(len(others)) if number % 2 else 0]
         race = _deep(deep, position, [best.line, other.line], MOST_TURNS)
-        said, truth = dict[str, Any](other.figures), dict(race.ranked(1, 0).figures)
+        said = dict[str, Any](other.figures)
+        truth = dict(price_line(race, 1, against=0).figures)
         for key in ("behind", "game_chance", "net_points", "points", "win_chance"):
             ends = "" if key == "points" else f"{key}_"
             held.setdefault(key, []).append(said[f"{ends}low"] <= truth[key] <= said[f"{ends}high"])

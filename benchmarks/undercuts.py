@@ -25,7 +25,7 @@ from gin_sim.simulator.job.rulebook import preset
 from gin_sim.simulator.methods.advice.lines import Line
 from gin_sim.simulator.methods.advice.play_outs import RESULT, Figure
 from gin_sim.simulator.methods.advice.position import Position, position_of
-from gin_sim.simulator.methods.advice.prices import BATCHES
+from gin_sim.simulator.methods.advice.race import BATCHES
 
 CASES = [
     ("master", "cutthroat"),

@@ -23,6 +23,7 @@ from gin_sim.simulator.network.tells import beside, outs, with_an_out
 
 UNIT = 1024  # of log-odds
 SWAPS, SWAPS_A_TURN = 60, 20
+DEADWOOD_MEASURE = 0  # the row of `Odds.of_whole` that is for a hand's deadwood
 NEVER = -(2**40)
 # A swap that loses no more than one of these, picked at random, is made.
 TOLERANCES = np.rint(-UNIT * np.log((np.arange(1024) + 0.5) / 1024)).astype(np.int16)

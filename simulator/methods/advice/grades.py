@@ -36,27 +36,44 @@ class Trend(TypedDict):
 
 
 def error_rate(verdicts: Sequence[tuple[Outlook, Mistake | None]]) -> float:
-    costly = ((it.price, at.stake) for at, it in verdicts if it and it.price)
-    return sum(price / max(stake, price / MOST_ERROR) for price, stake in costly) / len(verdicts)
+    """Return the mean share of a decision's stake that was given away."""
+    shares = []
+    for outlook, mistake in verdicts:
+        if mistake and mistake.price:
+            least_stake = mistake.price / MOST_ERROR  # so the share is at most MOST_ERROR
+            shares.append(mistake.price / max(outlook.stake, least_stake))
+    return sum(shares) / len(verdicts)
 
 
 def grade(rate: float) -> str:
+    """Return the best grade that allows this error rate."""
     return next(name for name, most in GRADES.items() if rate <= most)
 
 
 def size_of(mistake: Mistake, objective: ObjectiveName) -> Literal["blunder", "slip"]:
+    """Return the word for a mistake of this price."""
     return "blunder" if mistake.price >= BLUNDERS[objective] else "slip"
 
 
 def trend(rates: Floats, decisions: Ints) -> Trend:
-    """Each has a figure for each game, in order."""
+    """Compare the later half of some games with the earlier.
+
+    Each array has an entry for each game, in order. A change is clear if it is larger than the 95%
+    margin of the difference, with the two halves taken as independent.
+    """
     if len(rates) < ENOUGH_FOR_A_TREND:
         return {"verdict": "too few", "earlier": None, "later": None}
-    errors, halves = rates * decisions, np.array_split(np.arange(len(rates)), 2)
-    old, new = (intervals.ratio(errors[at], decisions[at], np.ones_like(at)) for at in halves)
-    is_clear = abs(new.value - old.value) > np.hypot(old.margin, new.margin)
-    return {
-        "verdict": "unclear" if not is_clear else "better" if new.value < old.value else "worse",
-        "earlier": float(old.value),
-        "later": float(new.value),
-    }
+    half = math.ceil(len(rates) / 2)
+    earlier = _pooled_rate(rates[:half], decisions[:half])
+    later = _pooled_rate(rates[half:], decisions[half:])
+    is_clear = abs(later.value - earlier.value) > np.hypot(earlier.margin, later.margin)
+    verdict: Literal["better", "worse", "unclear"] = "unclear"
+    if is_clear:
+        verdict = "better" if later.value < earlier.value else "worse"
+    return {"verdict": verdict, "earlier": float(earlier.value), "later": float(later.value)}
+
+
+def _pooled_rate(rates: Floats, decisions: Ints) -> intervals.Estimate:
+    """Estimate the error rate of all the decisions, with an interval from how the games differ."""
+    games = np.ones(len(rates), int)  # each is a group of one
+    return intervals.ratio(rates * decisions, decisions, games)

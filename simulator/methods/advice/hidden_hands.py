@@ -1,9 +1,26 @@
-"""The opponent's hidden cards: watch the real ones, guess others, and fill in a forgotten pile."""
+"""The opponent's hidden cards: watch the real ones, guess others, and fill in a forgotten pile.
+
+This is the compiled half of opponent_model.py. A set of cards is a word with a bit for each card.
+A hand's *loose* cards are those outside its melds, and the *outs* of some cards are the others that
+would make or lengthen a meld among them. A *stand-in* is an unseen card that a view holds in the
+place of one that the player has forgotten.
+"""
 
 import numpy as np
 
 from gin_sim.simulator.engine.blocks import Setup, begin_game
-from gin_sim.simulator.engine.cards import DECK, Card, Cards, bit, count, each, same_ranks, value_of
+from gin_sim.simulator.engine.cards import (
+    DECK,
+    NO_CARD,
+    Card,
+    Cards,
+    bit,
+    count,
+    each,
+    rank_of,
+    same_ranks,
+    value_of,
+)
 from gin_sim.simulator.engine.melds import deadwood, discard_and_deadwood, melded, total_value
 from gin_sim.simulator.engine.rules import Outcome
 from gin_sim.simulator.engine.showdown import Showdown, multiplier, show_down
@@ -13,125 +30,228 @@ from gin_sim.simulator.engine.view import Phase, View, random_bits, random_card,
 from gin_sim.simulator.jit.decorators import compiled, inlined
 from gin_sim.simulator.jit.intrinsics import copy_structure, scratch
 from gin_sim.simulator.jit.records import Floats, Ints, Structure
-from gin_sim.simulator.network.guesser import UNIT, Guesser, Odds, guess_hand, work_out_odds
+from gin_sim.simulator.network.guesser import (
+    DEADWOOD_MEASURE,
+    UNIT,
+    Guesser,
+    Odds,
+    guess_hand,
+    work_out_odds,
+)
 from gin_sim.simulator.network.rows import PIPS, PIPS_OF
 from gin_sim.simulator.network.tells import beside, outs, up_to_value
 
-FEATURES, ROOTS = 19, np.sqrt(np.searchsorted(PIPS_OF, range(PIPS)) / 5)  # of a band of deadwood
-BURIAL_KINDS = 5 * 2 * 2  # of card: by rank, and whether it would meld for each player
-_scratch_showdown, _scratch_odds = scratch(Showdown), scratch(Odds)
+# A hand's features are five amounts of points, then two facts, and then twelve counts of cards.
+DEADWOOD_FEATURE = 0
+FIRST_FACT = 5
+FIRST_COUNT = 7
+FEATURES = 19
+POINTS_A_UNIT = 5  # so that the amounts are about as large as the counts
+
+# The guesser sorts deadwood into bands. This is the square root of the least in each, in units.
+BAND_ROOTS = np.sqrt(np.searchsorted(PIPS_OF, range(PIPS)) / POINTS_A_UNIT)
+
+RANK_BANDS = 5  # of three ranks each, and then the king
+BURIAL_KINDS = RANK_BANDS * 2 * 2  # and whether the card would meld for each of the two players
+
+_scratch_showdown = scratch(Showdown)
+_scratch_odds = scratch(Odds)
 
 
 class WatchedTurn(Structure):
+    """A turn of the watcher, who plays the opponent so that its real hands can be seen."""
+
     seen: View  # by the watcher, who is about to discard
-    theirs: Cards
+    theirs: Cards  # the opponent's hand
     has_waited: bool  # whether the watcher has passed up a knock
 
 
 @compiled
 def watch(setup: Setup, game: GameState, asked: View, hands: int, turns: list[WatchedTurn]) -> int:
-    """Note player 0's turns in hands with the view's knock limit and multiplier, and count them."""
-    hand, filled, number, stakes = game.hand, 0, 0, (asked.knock_limit, asked.multiplier)
+    """Play so many hands, write player 0's turns into `turns`, and return how many were written.
+
+    Each hand is the first of a new game. One whose upcard gives it another knock limit or
+    multiplier than the `asked` view has is skipped.
+    """
+    hand = game.hand
+    filled = 0
+    game_number = 0
     while hands:
-        begin_game(game, setup, number)
-        is_alike = (hand.knock_limit, multiplier(game.rules, hand.upcard)) == stakes
-        number, hands, has_waited = number + 1, hands - is_alike, False
-        while is_alike and hand.phase != Phase.OVER and filled < len(turns):
-            move, (me, rival), turn = choose_move(game), mover_and_rival(game), turns[filled]
-            if hand.phase == Phase.DISCARD and game.sheet.players[me.number] == 0:
-                copy_structure(turn.seen, me.player_view)
-                turn.theirs, turn.has_waited, filled = rival.cards, has_waited, filled + 1
-                has_waited |= me.deadwood <= hand.knock_limit
+        begin_game(game, setup, game_number)
+        game_number += 1
+        has_same_limit = hand.knock_limit == asked.knock_limit
+        has_same_multiplier = multiplier(game.rules, hand.upcard) == asked.multiplier
+        if not (has_same_limit and has_same_multiplier):
+            continue
+        hands -= 1
+        has_waited = False
+        while hand.phase != Phase.OVER and filled < len(turns):
+            move = choose_move(game)  # which also brings the mover's view up to date
+            mover, rival = mover_and_rival(game)
+            if hand.phase == Phase.DISCARD and game.sheet.players[mover.number] == 0:
+                turn = turns[filled]
+                copy_structure(turn.seen, mover.player_view)
+                turn.theirs = rival.cards
+                turn.has_waited = has_waited
+                filled += 1
+                has_waited |= mover.deadwood <= hand.knock_limit
             make_move(game, move)
     return filled
 
 
 @compiled
 def ten_kept(view: View) -> Cards:
-    """Those that leave the least deadwood, with the top discard if it is on offer."""
+    """Return the ten cards that leave the least deadwood, of the hand and any card on offer."""
     eleven = view.hand | bit(view.top_discard)
-    return eleven ^ bit(discard_and_deadwood(eleven, view.taken)[0])
+    discard, _ = discard_and_deadwood(eleven, view.taken)
+    return eleven ^ bit(discard)
 
 
 @inlined
-def _features(view: View, mine: Cards, hand: Cards) -> tuple[tuple[float, ...], ...]:
-    """The ways in which one opponent's hands may differ from another's. Pips count in fives."""
-    holds, threw, left = view.opponent_holds, view.opponent_threw, deadwood(hand)
-    loose, hidden, pile = hand & ~melded(hand), hand & ~holds, DECK & ~(view.unseen | mine | holds)
-    last, showdown = view.move_count - 1 - (view.phase == Phase.KNOCK), _scratch_showdown()
-    thrown = view.moves[last].discard if last >= 0 else -1
-    dearer = ~up_to_value(value_of(thrown)) if threw & bit(thrown) else 0
-    showdown.outcome = Outcome.VOID
+def _features(view: View, mine: Cards, theirs: Cards) -> tuple[tuple[float, ...], ...]:
+    """Describe a hand of the opponent's, in the ways that one opponent may differ from another.
+
+    `mine` are the ten cards of the view's player. The result is the amounts, facts and counts.
+    """
+    taken = view.opponent_holds
+    thrown = view.opponent_threw
+    hidden = theirs & ~taken
+    loose = theirs & ~melded(theirs)
+    pile = DECK & ~(view.unseen | mine | taken)
+
+    their_deadwood = deadwood(theirs)
+    amounts = (
+        their_deadwood / POINTS_A_UNIT,
+        # With these three, the weight of deadwood can bend at 5, 10 and 20 points.
+        min(their_deadwood, 5) / POINTS_A_UNIT,
+        min(their_deadwood, 10) / POINTS_A_UNIT,
+        min(their_deadwood, 20) / POINTS_A_UNIT,
+        total_value(hidden) / POINTS_A_UNIT,
+    )
+
+    my_knock = _scratch_showdown()
+    my_knock.outcome = Outcome.VOID
     if deadwood(mine) <= view.knock_limit:
-        show_down(showdown, mine, hand, view.rules, 0)
-    pips = left / 5, min(left, 5) / 5, min(left, 10) / 5, min(left, 20) / 5, total_value(hidden) / 5
-    knocks = left <= view.knock_limit, showdown.outcome == Outcome.UNDERCUT
-    shape = count(loose), count(outs(loose) & ~pile), count(loose & dearer)
-    took = count(loose & holds), count(hidden & same_ranks(holds)), count(hidden & beside(holds))
-    shunned = count(outs(hand) & threw), count(outs(hand) & pile & ~threw)
-    near = count(loose & same_ranks(threw)), count(loose & beside(threw))
-    blocks = count(hidden & outs(mine)), count(hidden & outs(melded(mine)))
-    return pips, knocks, shape + took + shunned + near + blocks
+        show_down(my_knock, mine, theirs, view.rules, 0)  # any upcard gives the same outcome
+    could_have_knocked = their_deadwood <= view.knock_limit
+    would_undercut = my_knock.outcome == Outcome.UNDERCUT
+    facts = could_have_knocked, would_undercut
+
+    their_last_move = view.move_count - 1 - (view.phase == Phase.KNOCK)
+    last_discard = view.moves[their_last_move].discard if their_last_move >= 0 else NO_CARD
+    is_last_known = thrown & bit(last_discard)
+    dearer_than_last = ~up_to_value(value_of(last_discard)) if is_last_known else 0
+    counts = (
+        # The shape of its hand.
+        count(loose),
+        count(outs(loose) & ~pile),
+        count(loose & dearer_than_last),
+        # How the cards that it took fit in.
+        count(loose & taken),
+        count(hidden & same_ranks(taken)),
+        count(hidden & beside(taken)),
+        # The cards that would have melded, and that it threw or left.
+        count(outs(theirs) & thrown),
+        count(outs(theirs) & pile & ~thrown),
+        # The loose cards that it kept while it threw their neighbours.
+        count(loose & same_ranks(thrown)),
+        count(loose & beside(thrown)),
+        # The cards that it keeps from me.
+        count(hidden & outs(mine)),
+        count(hidden & outs(melded(mine))),
+    )
+    return amounts, facts, counts
 
 
 @compiled
 def guess_hands(
     views: list[View], guesser: Guesser, pull: float, hands: Ints, features: Floats
 ) -> None:
-    """Fill the empty places in each view's row of `hands`, and describe the whole row.
+    """Fill the empty places in each view's row of `hands`, and write every hand's features.
 
-    These are `champion`'s guesses, less `pull` in log-odds for each unit of ROOTS.
+    `hands` has the shape (views, places), and `features` (views, places, FEATURES). The guesses
+    are `champion`'s, but a hand's log-odds lose `pull` for each unit of BAND_ROOTS, so a positive
+    pull gives hands with less deadwood.
     """
     odds = _scratch_odds()
     for row, view in enumerate(views):
         work_out_odds(odds, guesser, view)
-        odds.of_whole[0] -= (pull * UNIT * ROOTS).astype(np.int64)
+        odds.of_whole[DEADWOOD_MEASURE] -= (pull * UNIT * BAND_ROOTS).astype(np.int64)
         mine = view.hand if view.phase == Phase.KNOCK else ten_kept(view)
-        for at in range(hands.shape[1]):
-            hands[row, at] = hands[row, at] or guess_hand(odds, view, random_bits(view))
-            found = features[row, at]
-            found[:5], found[5:7], found[7:] = _features(view, mine, hands[row, at])
+        for place in range(hands.shape[1]):
+            if hands[row, place] == 0:
+                hands[row, place] = guess_hand(odds, view, random_bits(view))
+            amounts, facts, counts = _features(view, mine, hands[row, place])
+            of_hand = features[row, place]
+            of_hand[:FIRST_FACT] = amounts
+            of_hand[FIRST_FACT:FIRST_COUNT] = facts
+            of_hand[FIRST_COUNT:] = counts
 
 
 @inlined
 def _burial_kind(card: Card, mine: Cards, theirs: Cards) -> int:
-    return 4 * min(card % 16 // 3, 4) + 2 * (outs(mine) >> card & 1) + (outs(theirs) >> card & 1)
+    """Return the kind of a card, by what makes it more or less likely to lie in the pile."""
+    rank_band = min(rank_of(card) // 3, RANK_BANDS - 1)
+    melds_for_me = outs(mine) >> card & 1
+    melds_for_them = outs(theirs) >> card & 1
+    return 4 * rank_band + 2 * melds_for_me + melds_for_them
 
 
 @compiled
 def count_burials(views: list[View], turns: list[WatchedTurn], counts: Ints) -> None:
-    """By kind: how many unseen cards were really in the stock, and how many in the pile."""
+    """Count where the unseen cards outside the opponent's hand really were.
+
+    Each view is that of its turn, with some of the pile forgotten. `counts` has a row for the
+    stock and a row for the pile, and a column for each kind of card.
+    """
     for view, turn in zip(views, turns):  # noqa: B905 (numba has no `strict`)
         for card in each(view.unseen & ~turn.theirs):
-            counts[turn.seen.dead >> card & 1, _burial_kind(card, view.hand, turn.theirs)] += 1
+            is_in_pile = turn.seen.dead >> card & 1
+            counts[is_in_pile, _burial_kind(card, view.hand, turn.theirs)] += 1
 
 
 @compiled
-def _renamed(cards: Cards, names: Ints) -> Cards:
-    renamed = 0
+def _replaced(cards: Cards, replacements: Ints) -> Cards:
+    """Return the set that has each card's replacement."""
+    replaced = 0
     for card in each(cards):
-        renamed |= 1 << names[card]
-    return renamed
+        replaced |= 1 << replacements[card]
+    return replaced
 
 
 @compiled
 def fill_in(view: View, unseen: Cards, theirs: Cards, burial_rates: Floats) -> None:
-    """Put cards that suit the opponent's hand in the places of the view's stand-ins."""
-    names, most = np.arange(65), burial_rates.max()
-    names[-1] = -1  # no card
-    for stand_in in each(unseen & ~view.unseen):
-        is_held, rate = view.opponent_holds >> stand_in & 1, -1.0
-        while rate < most * random_float(view):
-            card = random_card(view, unseen & (theirs if is_held else ~theirs))
-            rate = most if is_held else burial_rates[_burial_kind(card, view.hand, theirs)]
-        names[stand_in], unseen = card, unseen ^ 1 << card
+    """Replace the view's stand-ins with cards that suit `theirs`, a guess at the opponent's hand.
+
+    `unseen` are the cards that the player really cannot place, and include the stand-ins. One that
+    the opponent is said to hold becomes any card of `theirs`. One in the pile becomes a card
+    outside `theirs`, which is picked in proportion to its burial rate, by rejection sampling.
+    """
+    replacements = np.arange(64 + 1)  # by card. Most cards stay as they are
+    replacements[NO_CARD] = NO_CARD  # which is -1, so it has the spare place at the end
+    highest_rate = burial_rates.max()
+    stand_ins = unseen & ~view.unseen
+    for stand_in in each(stand_ins):
+        is_held = view.opponent_holds >> stand_in & 1
+        choices = unseen & theirs if is_held else unseen & ~theirs
+        rate = -1.0  # so that a first card is always picked
+        while rate < highest_rate * random_float(view):
+            card = random_card(view, choices)
+            rate = highest_rate if is_held else burial_rates[_burial_kind(card, view.hand, theirs)]
+        replacements[stand_in] = card
+        unseen ^= 1 << card
+
     for move in view.moves:
-        move.taken, move.discard = names[move.taken], names[move.discard]
-    view.top_discard, view.upcard, view.unseen = names[view.top_discard], names[view.upcard], unseen
-    view.dead, view.own_took = _renamed(view.dead, names), _renamed(view.own_took, names)
-    view.own_refused = _renamed(view.own_refused, names)
-    view.own_threw = _renamed(view.own_threw, names)
-    view.opponent_holds = _renamed(view.opponent_holds, names)
-    view.opponent_took = _renamed(view.opponent_took, names)
-    view.opponent_refused = _renamed(view.opponent_refused, names)
-    view.opponent_threw = _renamed(view.opponent_threw, names)
+        move.taken = replacements[move.taken]
+        move.discard = replacements[move.discard]
+    view.unseen = unseen
+    view.top_discard = replacements[view.top_discard]
+    view.upcard = replacements[view.upcard]
+    view.dead = _replaced(view.dead, replacements)
+    view.own_took = _replaced(view.own_took, replacements)
+    view.own_refused = _replaced(view.own_refused, replacements)
+    view.own_threw = _replaced(view.own_threw, replacements)
+    view.opponent_holds = _replaced(view.opponent_holds, replacements)
+    view.opponent_took = _replaced(view.opponent_took, replacements)
+    view.opponent_refused = _replaced(view.opponent_refused, replacements)
+    view.opponent_threw = _replaced(view.opponent_threw, replacements)

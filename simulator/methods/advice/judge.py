@@ -1,53 +1,69 @@
 """The judge behind `advise`, the hint and the review. It sees a player's view and nothing else.
 
-Every move is played out in the same imagined deals, and those that fall behind drop out. The work
-is done in batches that share nothing, so that their spread holds all of the noise.
+The *asker* is the player whose decision is judged, and a *line* is one way to play the rest of the
+asker's turn. Every line is played out in the same imagined deals, in a *race* from which those that
+fall behind drop out. The work is done in batches that share nothing, so that their spread holds
+all of the noise. Each batch has a `Survey`, which keeps its own measurements of the table.
 """
 
-import copy
+import math
 import time
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Sequence
 from concurrent.futures import wait
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
-from gin_sim.simulator.engine.cards import each
-from gin_sim.simulator.engine.rules import MOST_TURNS, SEAT_SUM
-from gin_sim.simulator.engine.state import GameState
-from gin_sim.simulator.engine.view import View
-from gin_sim.simulator.jit.records import Floats, Ints, blank, blanks
-from gin_sim.simulator.job.manifest import derived_seed
-from gin_sim.simulator.methods.advice import opponent_model, play_outs
-from gin_sim.simulator.methods.advice.hidden_hands import WatchedTurn, watch
-from gin_sim.simulator.methods.advice.lines import Line, lines_from, starting_view
+from gin_sim.simulator.engine.cards import Cards, each
+from gin_sim.simulator.engine.rules import MOST_PLAYERS, MOST_TURNS, SEAT_SUM
+from gin_sim.simulator.jit.records import Floats
+from gin_sim.simulator.methods.advice.lines import Line, lines_from
 from gin_sim.simulator.methods.advice.mistake_kinds import MistakeKind, kind_of_mistake
-from gin_sim.simulator.methods.advice.play_outs import RESULT, Deals, Figure, Values
-from gin_sim.simulator.methods.advice.position import Position, copy_of
-from gin_sim.simulator.methods.advice.prices import BATCHES, Race, Ranked, errors_behind
+from gin_sim.simulator.methods.advice.opponent_model import Guess, card_flags
+from gin_sim.simulator.methods.advice.position import Position
+from gin_sim.simulator.methods.advice.prices import Ranked, price_line, rank_lines
+from gin_sim.simulator.methods.advice.race import BATCHES, Race, figure_for
 from gin_sim.simulator.methods.advice.reasons import reasons
+from gin_sim.simulator.methods.advice.survey import Survey
 from gin_sim.simulator.methods.advice.verdicts import Mistake, Outlook
-from gin_sim.simulator.methods.position_values import log_hands, measure_hands, starting_with
+from gin_sim.simulator.methods.position_values import log_hands
 from gin_sim.simulator.notation import card_name
-from gin_sim.simulator.plugins import catalogue
-from gin_sim.simulator.plugins.policies import fill_policy
 from gin_sim.simulator.runner.seated_table import SeatedTable
 from gin_sim.simulator.runner.threads import Result, on_a_thread
 
 STRONG_PLAYER = "master"  # who plays on for the asker
-HORIZON, BEATEN = 2, 3.0  # the player's own turns; standard errors behind
-ROUNDS = np.array([0.12, 0.3, 0.6, 1, 1.5, 2, 3, 4, 6])  # the deals so far, as shares of `samples`
-CLOSER_LOOK = np.array([2.0])  # the same, for two moves alone
-TURNS_A_SAMPLE = 25  # once so many are played, no more than `samples` deals are
-SAMPLES_A_HAND, LEAST_HANDS, MOST_HANDS, MOST_WATCHED = 12, 120, 20_000, 800  # in a batch
-TRIFLE = 0.005  # of what is at stake: an eighth of a point in an even game, or half a net point
-OTHERS = 8  # times the hands, where anyone but `master` is at the table
-WATCHER, TURNS_A_HAND, HANDS_TIMED = "expert", 16, 20  # it is quick, and can be told not to knock
+EVERY_MOVE = range(64)  # a move is 0, 1 or a card
+HORIZON = 2  # the asker's turns that a play-out looks ahead, before the network values it
+
+# The deals that a line has had by the end of each round of a race, as shares of `samples`.
+ROUNDS = (0.12, 0.3, 0.6, 1.0, 1.5, 2.0, 3.0, 4.0, 6.0)
+CLOSER_LOOK = (2.0,)  # the one round in which two moves are set against each other
+# A race goes past `samples` deals only until it has played this many turns for each sample.
+TURNS_A_SAMPLE = 25
+
+# Each survey measures one hand for every so many samples, within these limits.
+SAMPLES_A_HAND = 12
+LEAST_HANDS = 120
+MOST_HANDS = 20_000
+MIXED_TABLE_FACTOR = 8  # it measures this many times more where anyone but `master` is at the table
+# Each survey guesses this many hands for the opponent, and one more for every so many samples.
+LEAST_GUESSES = 100
+SAMPLES_A_GUESS = 5
+
+# A move that costs less than this share of what is at stake is no mistake. That is an eighth of a
+# percentage point in an even game, or half a net point in a game to 100.
+TRIFLE = 0.005
+
+HANDS_TIMED = 20  # between two readings of the clock
 LEAST_TIMED = 0.04  # seconds, as Windows' clock for threads ticks only 64 times in one
+HANDS_A_SAMPLE = 4  # the play-outs of one sample are taken to last as long as this many hands
 
 
 class Ranking(NamedTuple):
+    """The judge's answer to a position."""
+
     questions: dict[str, list[Ranked]]  # "draws", "discards" or "knocks": the moves, best first
     moves: list[Ranked]  # those of the first question, which is the decision itself
     opponent_cards: dict[str, float]  # the chance that it holds each unseen card, likeliest first
@@ -55,174 +71,221 @@ class Ranking(NamedTuple):
     outlook: Outlook
 
 
-class Survey:
-    """One batch's own measurements of the table, at one score."""
-
-    def __init__(self, seated: SeatedTable, number: int) -> None:
-        self.seated, self._seed = copy.copy(seated), derived_seed(seated.seed, f"batch {number}")
-        self._game = self.seated.game = blank(GameState)
-
-    def measure(self, view: View, hands: int) -> None:
-        """Learn what scores are worth, and watch the opponent against a player who never knocks."""
-        self._results = measure_hands(self.seated, hands, self._seed, self._game, borrowing=4)
-        self._watched, filled = min(hands, MOST_WATCHED), 0
-        turns: Any = np.asarray(blanks(WatchedTurn, self._watched * TURNS_A_HAND))
-        for first in (0, 1):
-            setup: Any = starting_with(self.seated.setup, first, 1 - first, self._seed)
-            watcher = setup.policies.view(np.recarray)[0]
-            fill_policy(watcher, catalogue.find(WATCHER), {"limit": 0}, False)
-            filled += watch(setup, self._game, view, self._watched // 2, turns[filled:])
-        self._turns = turns[:filled]
-
-    def guess(self, position: Position, hands: int, look: int) -> opponent_model.Guess:
-        self._random = random = np.random.default_rng([self._seed, position.view.hand, look])
-        self._worths = np.zeros(play_outs.ENDINGS)
-        self._guess = opponent_model.guess(self._turns, position, self._watched // 2, hands, random)
-        return self._guess
-
-    def deal(self, how_many: int) -> Ints:
-        """Hands for the opponent, evenly spaced through the last guess by their chances."""
-        marks = (np.arange(how_many) + self._random.random()) / how_many
-        return self._guess.hands[np.searchsorted(self._guess.chances.cumsum()[:-1], marks)]
-
-    def play(self, position: Position, lines: list[Line], hands: Ints, horizon: int) -> Floats:
-        """The notes of each line against each hand."""
-        view, shuffles = starting_view(position.view), self._random.integers(2**63, size=len(hands))
-        moves = np.array([(*line.moves, -1, -1, -1)[:3] for line in lines])
-        rates = self._guess.burial_rates
-        deals = Deals(hands, shuffles, position.unseen, rates, view.turn + horizon)
-        return play_outs.play_lines(moves, view, deals, self._values(view), self._game)
-
-    def stake(self, position: Position) -> Floats:
-        return play_outs.hand_stake(copy_of(position.view), self._values(position.view), self._game)
-
-    def _values(self, view: View) -> Values:
-        play_outs.seat_players(self._game, view, self.seated.setup)
-        return Values(play_outs.NETWORK, self._results, self._seed, self._worths)
-
-
 class Judge:
-    """For one table: the one who plays on for the asker, the opponent, and whoever rests.
+    """Prices moves at one table: the one who plays on for the asker, the opponent, and any third.
 
     What it measures is kept for as long as the score sheet stands.
     """
 
     def __init__(self, seated: SeatedTable, for_wins: bool, samples: int, workers: int) -> None:
-        self.seated, self.for_wins, self._workers = seated, for_wins, workers
-        self.samples, self.guesses = BATCHES * -(-samples // BATCHES), 100 + samples // 5
-        more = OTHERS if any(seated.job.twins(seated.table)) else 1
-        self._hands = min(max(more * samples // SAMPLES_A_HAND, LEAST_HANDS), MOST_HANDS)
-        self._stakes, self.surveys, opponent = b"", list[Survey](), seated.table.players[1]
+        self.seated = seated
+        self.for_wins = for_wins  # and not for net points
+        self.samples = BATCHES * math.ceil(samples / BATCHES)
+        self.guesses = LEAST_GUESSES + samples // SAMPLES_A_GUESS
+        self.surveys: list[Survey] = []
+        self._surveyed_at = b""  # the scores and stakes that the surveys were measured at
+        self._hands = _hands_to_measure(seated, samples)
+        self._workers = workers
+        opponent = seated.table.players[1]
         self.opponent = opponent.name if opponent.is_named else "the opponent"
 
-    def seconds_needed(self) -> float:
-        """Roughly the processor time that these players need for a first answer at some scores."""
-        setup, game, log = self.seated.setup, self.seated.game, np.zeros((HANDS_TIMED, 4), np.int64)
-
-        def timed() -> float:
-            log_hands(setup, game, log[:0])  # which loads it
-            start, hands = time.thread_time(), 0
-            while (seconds := time.thread_time() - start) < LEAST_TIMED:
-                log_hands(setup, game, log)
-                hands += HANDS_TIMED
-            return seconds / hands
-
-        return (2 * BATCHES * self._hands + 4 * self.samples) * self.seated.guarded(timed)
-
-    def rank(self, position: Position, among: Container[int] = range(64)) -> Ranking:
-        """Price every legal move, or only those `among` some."""
+    def rank(self, position: Position, among: Container[int] = EVERY_MOVE) -> Ranking:
+        """Price the legal moves, or only those `among` some, and put them in order."""
         guesses = self.guess(position)
         lines = self.seated.guarded(partial(lines_from, position.view, self.seated.setup))
         lines = [line for line in lines if line.moves[0] in among]
         # A knock shows the guessed hand, so what it is set against must reach a showdown too.
         horizon = MOST_TURNS if any(line.ending for line in lines) else HORIZON
-        questions = self._race(position, lines, ROUNDS, horizon).rank()
-        for best, *others in questions.values():
-            for move in reversed([move for move in others if not move.figures["contender"]]):
-                said = reasons(best, move, position, self.opponent)
-                best.figures["reasons"] = move.figures["reasons"] = said
-        held = np.mean([it.chances @ opponent_model.spread(it.hands) for it in guesses], axis=0)
-        cards = sorted(each(position.unseen), key=lambda card: -held[card])
-        chances = {card_name(card): min(float(held[card]), 1) for card in cards}
-        moves, alike = next(iter(questions.values())), sum(it.alike for it in guesses)
-        stakes = np.mean([survey.stake(position) for survey in self.surveys], axis=0)
-        stake = float(stakes[Figure.GAMES if self.for_wins else Figure.NET_POINTS])
-        outlook = Outlook(moves[0].figures["game_chance"], max(stake, 0))
-        return Ranking(questions, moves, chances, alike, outlook)
-
-    def price(self, position: Position, ranking: Ranking, move: int, better: int) -> Mistake:
-        """What a move costs against another, where each is worth the best line that it begins.
-
-        The best of many looks better than it is, so the two are played in fresh deals, to the end.
-        There is a kind, and there are reasons, only if the move is clearly the worse.
-        """
-        self.guess(position, look=1)
-        begun = {it.moves[0]: it._replace(name=row["move"]) for it, row, _ in ranking.moves[::-1]}
-        race = self._race(position, [begun[better], begun[move]], CLOSER_LOOK, MOST_TURNS)
-        good, bad = race.ranked(0, 0), race.ranked(1, 0)
-        worth = good.figures["game_chance"] if self.for_wins else good.figures["net_points"]
-        price = bad.figures["behind"], bad.figures["behind_low"], bad.figures["behind_high"]
-        found = bad.line.name.partition(" and ")[0], good.line.name, worth, *price
-        if bad.figures["contender"] or bad.figures["behind"] < 0:
-            return Mistake(*found)
-        kind = MistakeKind(kind_of_mistake(position.view, int(move), int(better)))
-        return Mistake(*found, kind.words, reasons(good, bad, position, self.opponent))
+        race = self._race(position, lines, ROUNDS, horizon)
+        questions = rank_lines(race)
+        for moves in questions.values():
+            self._give_reasons(moves, position)
+        decision = next(iter(questions.values()))
+        return Ranking(
+            questions=questions,
+            moves=decision,
+            opponent_cards=_chances_of_holding(position.unseen, guesses),
+            alike=sum(guess.alike for guess in guesses),
+            outlook=self._outlook(position, best=decision[0]),
+        )
 
     def verdict(self, position: Position, ranking: Ranking, move: int) -> Mistake | None:
-        """None if the move is the best, cannot be told from it, or costs next to nothing."""
-        if move == (best := ranking.moves[0].line.moves[0]):
-            return None
-        found = self.price(position, ranking, move, best)
-        at_stake = found.worth * (1 - found.worth) if self.for_wins else position.view.rules.target
-        return found if found.kind and found.price >= TRIFLE * at_stake else None
+        """Return the mistake that a move makes.
 
-    def guess(self, position: Position, look: int = 0) -> list[opponent_model.Guess]:
-        """Each batch's guess at the opponent's hand."""
+        There is none if the move is the best, cannot be told from it, or costs next to nothing.
+        """
+        best = ranking.moves[0].line.moves[0]
+        if move == best:
+            return None
+        mistake = self.price(position, ranking, move, best)
+        if self.for_wins:
+            at_stake = mistake.worth * (1 - mistake.worth)  # which is small in a decided game
+        else:
+            at_stake = position.view.rules.target
+        is_clearly_worse = bool(mistake.kind)
+        if is_clearly_worse and mistake.price >= TRIFLE * at_stake:
+            return mistake
+        return None
+
+    def price(self, position: Position, ranking: Ranking, move: int, better: int) -> Mistake:
+        """Return what a move costs against another. Each is worth the best line that it begins.
+
+        The best of many looks better than it is, so the two are played in fresh deals, to the end.
+        The result has a kind and reasons only if the move is clearly the worse.
+        """
+        self.guess(position, look=1)  # the ranking had look 0
+        lines = [_best_line(ranking, better), _best_line(ranking, move)]
+        race = self._race(position, lines, CLOSER_LOOK, MOST_TURNS)
+        good = price_line(race, 0, against=0)
+        bad = price_line(race, 1, against=0)
+        mistake = Mistake(
+            move=bad.line.name.partition(" and ")[0],  # "discard 7h", of "discard 7h and knock"
+            better=good.line.name,
+            worth=good.figures["game_chance"] if self.for_wins else good.figures["net_points"],
+            price=bad.figures["behind"],
+            low=bad.figures["behind_low"],
+            high=bad.figures["behind_high"],
+        )
+        if bad.figures["contender"] or mistake.price < 0:
+            return mistake
+        kind = MistakeKind(kind_of_mistake(position.view, int(move), int(better)))
+        why = reasons(good, bad, position, self.opponent)
+        return replace(mistake, kind=kind.words, reasons=why)
+
+    def guess(self, position: Position, look: int = 0) -> list[Guess]:
+        """Have each survey take up the position, and return their guesses at the hidden hand."""
         self.surveys_for(position)
-        return self._on_threads(lambda survey: survey.guess(position, self.guesses, look))
+        return self._in_each_survey(lambda survey: survey.guess(position, self.guesses, look))
 
     def surveys_for(self, position: Position) -> list[Survey]:
-        view, setup = position.view, self.seated.setup
-        seats = [view.seat, view.opponent, SEAT_SUM - view.seat - view.opponent]
-        setup.scores, setup.who = view.scores[seats], view.who[seats]
-        setup.boxes = np.array([*position.boxes, 0, 0, 0])[seats]
-        facts = view.knock_limit, view.multiplier
-        if (stakes := np.r_[facts, setup.scores, setup.boxes, setup.who].tobytes()) != self._stakes:
-            self._stakes, self.surveys = b"", [Survey(self.seated, n) for n in range(BATCHES)]
-            self._on_threads(lambda survey: survey.measure(view, self._hands))
-            self._stakes = stakes
+        """Return the surveys, which are measured again if the scores or the stakes have changed."""
+        self._copy_score_sheet(position)
+        view = position.view
+        setup = self.seated.setup
+        stakes = view.knock_limit, view.multiplier
+        conditions = np.concatenate([stakes, setup.scores, setup.boxes, setup.who]).tobytes()
+        if conditions != self._surveyed_at:
+            self._surveyed_at = b""  # in case the measuring is interrupted
+            self.surveys = [Survey(self.seated, number) for number in range(BATCHES)]
+            self._in_each_survey(lambda survey: survey.measure(view, self._hands))
+            self._surveyed_at = conditions
         return self.surveys
 
-    def _race(self, position: Position, lines: list[Line], rounds: Floats, horizon: int) -> Race:
-        race, racing = Race(position, lines, self.for_wins), np.arange(len(lines))
-        ends = np.array([bool(line.ending) for line in lines])
-        follows = np.array([line.question != "draws" for line in lines])
+    def seconds_needed(self) -> float:
+        """Estimate the processor time that these players need for a first answer at some scores."""
+        measured_and_watched = 2 * BATCHES * self._hands
+        hands = measured_and_watched + HANDS_A_SAMPLE * self.samples
+        return hands * self.seated.guarded(self._time_one_hand)
 
-        def play(deals: int, survey: Survey) -> Floats:
-            return survey.play(position, [lines[at] for at in racing], survey.deal(deals), horizon)
+    def _time_one_hand(self) -> float:
+        """Return the mean processor time of a hand at this table, in seconds."""
+        setup = self.seated.setup
+        game = self.seated.game
+        log = np.zeros((HANDS_TIMED, 4), np.int64)  # `log_hands` plays a hand for each row
+        log_hands(setup, game, log[:0])  # this loads its machine code, which is not to be timed
+        start = time.thread_time()
+        seconds = 0.0
+        hands = 0
+        while seconds < LEAST_TIMED:
+            log_hands(setup, game, log)
+            hands += HANDS_TIMED
+            seconds = time.thread_time() - start
+        return seconds / hands
 
+    def _copy_score_sheet(self, position: Position) -> None:
+        """Make the table's games start from the position's score sheet.
+
+        The view lists things by seat, and the table by player: asker, opponent, resting player.
+        """
+        view = position.view
+        resting_seat = SEAT_SUM - view.seat - view.opponent
+        seats = [view.seat, view.opponent, resting_seat]
+        boxes = np.zeros(MOST_PLAYERS, np.int64)
+        boxes[: len(position.boxes)] = position.boxes
+        setup = self.seated.setup
+        setup.scores = view.scores[seats]
+        setup.who = view.who[seats]
+        setup.boxes = boxes[seats]
+
+    def _race(
+        self, position: Position, lines: list[Line], rounds: Sequence[float], horizon: int
+    ) -> Race:
+        """Play the lines out round by round, and drop those that are beaten after each round."""
+        race = Race(position, lines, self.for_wins)
         for share in rounds:
-            if deals := int(np.ceil(share * self.samples / BATCHES)) - race.deals.max():
-                race.add(racing, np.array(self._on_threads(partial(play, deals))))
-            stays = errors_behind(race.values) < BEATEN
-            turns = race.sums[..., RESULT, Figure.TURNS].sum()
-            if share < 1:  # a draw, and the best two of the other lines, get all of `samples`
-                rest = np.flatnonzero(follows)
-                stays[rest] = errors_behind(race.values[rest]) < BEATEN
-                stays[rest[np.argsort(-race.values[rest].sum(axis=1))[:2]]] = stays[~follows] = True
-            elif stays[racing].sum() < 2 or turns >= TURNS_A_SAMPLE * self.samples:
+            deals_due = math.ceil(share * self.samples / BATCHES)  # in each batch
+            new_deals = deals_due - race.deals.max()
+            if new_deals:
+                race.add(self._play_round(race, new_deals, horizon))
+            is_early = share < 1  # so no line has had all of `samples` yet
+            is_costly = race.turns_played >= TURNS_A_SAMPLE * self.samples
+            if not is_early and (race.is_decided() or is_costly):
                 break
-            racing = racing[(stays | ends)[racing]] if stays[racing].any() else racing
+            race.drop_beaten(is_early)
         return race
 
-    def _on_threads(self, work: Callable[[Survey], Result]) -> list[Result]:
-        """In daemon threads, so that Ctrl-C is heard even if a strategy never returns."""
+    def _play_round(self, race: Race, deals: int, horizon: int) -> Floats:
+        """Return the notes of so many new deals, by batch, line that is still racing, and deal."""
+        lines = [race.lines[number] for number in race.racing]
+
+        def play(survey: Survey) -> Floats:
+            return survey.play(race.position, lines, survey.deal(deals), horizon)
+
+        return np.array(self._in_each_survey(play))
+
+    def _give_reasons(self, moves: list[Ranked], position: Position) -> None:
+        """Say why the best move beats each that it clearly beats. It gets the first one's too."""
+        best, *others = moves
+        beaten = [move for move in others if not move.figures["contender"]]
+        for move in beaten:
+            move.figures["reasons"] = reasons(best, move, position, self.opponent)
+        if beaten:
+            best.figures["reasons"] = beaten[0].figures["reasons"]
+
+    def _outlook(self, position: Position, best: Ranked) -> Outlook:
+        """Return the asker's chance in the game, and how much hangs on this hand."""
+        stakes = np.mean([survey.stake(position) for survey in self.surveys], axis=0)
+        stake = float(stakes[figure_for(self.for_wins)])
+        return Outlook(chance=best.figures["game_chance"], stake=max(stake, 0))
+
+    def _in_each_survey(self, work: Callable[[Survey], Result]) -> list[Result]:
+        """Do the work in every survey, and return the results in the surveys' order.
+
+        It is done on daemon threads, so that Ctrl-C is heard even if a strategy never returns. A
+        table with a player in Python gets one thread.
+        """
 
         def work_through(share: list[Survey]) -> list[Result]:
             return [survey.seated.guarded(partial(work, survey)) for survey in share]
 
         in_python = any(source.in_python for source in self.seated.job.strategies)
-        size = BATCHES if in_python else -(-BATCHES // self._workers)
-        shares = [self.surveys[at : at + size] for at in range(0, BATCHES, size)]
-        wait(futures := [on_a_thread(work_through, share) for share in shares])
+        threads = 1 if in_python else self._workers
+        size = math.ceil(BATCHES / threads)
+        shares = [self.surveys[start : start + size] for start in range(0, BATCHES, size)]
+        futures = [on_a_thread(work_through, share) for share in shares]
+        wait(futures)
         return [result for future in futures for result in future.result()]
+
+
+def _hands_to_measure(seated: SeatedTable, samples: int) -> int:
+    """Return how many hands each survey plays to learn what scores are worth."""
+    # `twins` names, for each player, the first who plays just as it does. Player 0 is `master`.
+    is_mixed = any(twin != 0 for twin in seated.job.twins(seated.table))
+    factor = MIXED_TABLE_FACTOR if is_mixed else 1
+    hands = factor * samples // SAMPLES_A_HAND
+    return min(max(hands, LEAST_HANDS), MOST_HANDS)
+
+
+def _best_line(ranking: Ranking, first_move: int) -> Line:
+    """Return the best line that begins with this move, under the name that the ranking shows."""
+    best = next(move for move in ranking.moves if move.line.moves[0] == first_move)
+    return best.line._replace(name=best.figures["move"])
+
+
+def _chances_of_holding(unseen: Cards, guesses: list[Guess]) -> dict[str, float]:
+    """Return the chance that the opponent holds each unseen card, likeliest first."""
+    by_survey = [guess.chances @ card_flags(guess.hands) for guess in guesses]
+    by_card = np.mean(by_survey, axis=0)
+    likeliest_first = sorted(each(unseen), key=lambda card: -by_card[card])
+    # Rounding can take a sum of chances just past 1.
+    return {card_name(card): min(float(by_card[card]), 1) for card in likeliest_first}

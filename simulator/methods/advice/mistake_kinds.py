@@ -1,4 +1,8 @@
-"""What a gin book would call a mistake. It is compiled, so that forks can ask at every decision."""
+"""What a gin book would call a mistake. It is compiled, so that forks can ask at every decision.
+
+Nothing here decides whether a move is worse than another. Given that it is, the kind is the first
+of some plain faults that it has. A set of cards is a word with a bit for each card.
+"""
 
 from enum import IntEnum
 
@@ -8,10 +12,15 @@ from gin_sim.simulator.engine.view import Phase, View
 from gin_sim.simulator.jit.decorators import compiled
 from gin_sim.simulator.network.tells import fit, likely_melds, read_opponent, with_an_out
 
-GIN_IN_REACH = 3  # outs
+GIN_IN_REACH = 3  # with at least this many outs for gin
+# A discard's *danger* is 1 for each new meld that it could well give the opponent, and this much
+# for each degree of its fit with the melds that the opponent seems to have.
+DANGER_OF_A_FIT = 2
 
 
 class MistakeKind(IntEnum):
+    """The kinds of mistake. Their names, in words, are shown to the player."""
+
     A_MISSED_GIN = 0
     A_MISSED_KNOCK = 1
     A_RISKY_KNOCK = 2
@@ -35,58 +44,86 @@ class MistakeKind(IntEnum):
 
 @compiled
 def outs_of(kept: Cards, unseen: Cards) -> tuple[Cards, Cards]:
-    """The unseen cards that would add no deadwood to these ten, and those that would give gin."""
-    now, outs, for_gin = deadwood(kept), 0, 0
+    """Return the unseen cards that would add no deadwood to these ten, and those that give gin."""
+    deadwood_now = deadwood(kept)
+    outs = 0
+    gin_outs = 0
     for card in each(unseen):
-        outs |= (deadwood(kept | 1 << card) <= now) << card
-        for_gin |= (discard_and_deadwood(kept | 1 << card, NO_CARD)[1] == 0) << card
-    return outs, for_gin
+        eleven = kept | (1 << card)
+        if deadwood(eleven) <= deadwood_now:
+            outs |= 1 << card
+        _, after_discard = discard_and_deadwood(eleven, NO_CARD)
+        if after_discard == 0:
+            gin_outs |= 1 << card
+    return outs, gin_outs
 
 
 @compiled
 def _of_draw(view: View, takes: bool) -> MistakeKind:
-    top, eleven = view.top_discard, view.hand | bit(view.top_discard)
-    left, melds = discard_and_deadwood(eleven, top)[1], melded(eleven) & bit(top)
+    """Return the kind of mistake that it is to take the top discard, or to leave it."""
+    eleven = view.hand | bit(view.top_discard)
+    would_meld = melded(eleven) & bit(view.top_discard)
+    if takes and would_meld:
+        return MistakeKind.TAKING_A_NEEDLESS_MELD
     if takes:
-        return MistakeKind.TAKING_A_NEEDLESS_MELD if melds else MistakeKind.TAKING_A_CARD_ON_SPEC
-    if left == 0:
+        return MistakeKind.TAKING_A_CARD_ON_SPEC
+    _, after_discard = discard_and_deadwood(eleven, view.top_discard)
+    if after_discard == 0:
         return MistakeKind.A_MISSED_GIN
-    return MistakeKind.LEAVING_A_CARD_THAT_MELDS if melds else MistakeKind.LEAVING_A_USEFUL_CARD
+    if would_meld:
+        return MistakeKind.LEAVING_A_CARD_THAT_MELDS
+    return MistakeKind.LEAVING_A_USEFUL_CARD
 
 
 @compiled
-def _of_discard(view: View, card: Card, better: Card) -> MistakeKind:
-    kept, best, tells = view.hand ^ bit(card), view.hand ^ bit(better), read_opponent(view)
-    danger = 2 * (fit(tells, card) - fit(tells, better))
-    danger += likely_melds(tells, card) - likely_melds(tells, better)
-    lost_outs = count(outs_of(best, view.unseen)[0]) - count(outs_of(kept, view.unseen)[0])
-    loose = kept & ~melded(kept)
-    hopeless = with_an_out(loose, view.dead) & ~with_an_out(loose, view.unseen)
-    if deadwood(best) == 0:
+def _of_discard(view: View, thrown: Card, better: Card) -> MistakeKind:
+    """Return the kind of mistake that it is to throw one card, where another was better."""
+    kept = view.hand ^ bit(thrown)
+    better_kept = view.hand ^ bit(better)
+    if deadwood(better_kept) == 0:
         return MistakeKind.A_MISSED_GIN
-    if count(melded(kept)) < count(melded(best)) and deadwood(kept) > deadwood(best):
+    melds_fewer = count(melded(kept)) < count(melded(better_kept))
+    if melds_fewer and deadwood(kept) > deadwood(better_kept):
         return MistakeKind.BREAKING_A_MELD
-    if deadwood(best) <= view.knock_limit < deadwood(kept):
+    if deadwood(better_kept) <= view.knock_limit < deadwood(kept):
         return MistakeKind.A_MISSED_KNOCK
-    if hopeless & bit(better) and not fit(tells, card):
+
+    tells = read_opponent(view)
+    loose = kept & ~melded(kept)
+    only_dead_outs = with_an_out(loose, view.dead) & ~with_an_out(loose, view.unseen)
+    if only_dead_outs & bit(better) and not fit(tells, thrown):
         return MistakeKind.WAITING_FOR_DEAD_CARDS
-    if lost_outs >= max(danger, 1):
+
+    extra_fit = fit(tells, thrown) - fit(tells, better)
+    extra_melds = likely_melds(tells, thrown) - likely_melds(tells, better)
+    extra_danger = DANGER_OF_A_FIT * extra_fit + extra_melds
+    outs, _ = outs_of(kept, view.unseen)
+    better_outs, _ = outs_of(better_kept, view.unseen)
+    lost_outs = count(better_outs) - count(outs)
+    if lost_outs > 0 and lost_outs >= extra_danger:
         return MistakeKind.THROWING_AWAY_OUTS
-    if value_of(better) > value_of(card) + (danger > 0) and danger < 2:
+
+    # The points that were kept are to blame only if they outweigh a slight danger.
+    extra_points = value_of(better) - value_of(thrown)
+    if extra_points > max(extra_danger, 0) and extra_danger < DANGER_OF_A_FIT:
         return MistakeKind.HOLDING_HIGH_CARDS_TOO_LONG
-    if danger > 0:
+    if extra_danger > 0:
         return MistakeKind.FEEDING_THE_OPPONENT
-    return MistakeKind.PLAYING_TOO_SAFE if danger < 0 else MistakeKind.KEEPING_THE_WEAKER_CARD
+    if extra_danger < 0:
+        return MistakeKind.PLAYING_TOO_SAFE
+    return MistakeKind.KEEPING_THE_WEAKER_CARD
 
 
 @compiled
 def kind_of_mistake(view: View, move: int, better: int) -> MistakeKind:
-    """Of a move against a better one, each as a strategy would answer this view."""
+    """Return the kind of a move against a better one. Each is as a strategy would answer."""
     if view.phase == Phase.DISCARD:
         return _of_discard(view, move, better)
     if view.phase != Phase.KNOCK:
         return _of_draw(view, move != 0)
     if not move:
         return MistakeKind.A_MISSED_KNOCK
-    is_near = count(outs_of(view.hand, view.unseen)[1]) >= GIN_IN_REACH
-    return MistakeKind.KNOCKING_WITH_GIN_IN_REACH if is_near else MistakeKind.A_RISKY_KNOCK
+    _, gin_outs = outs_of(view.hand, view.unseen)
+    if count(gin_outs) >= GIN_IN_REACH:
+        return MistakeKind.KNOCKING_WITH_GIN_IN_REACH
+    return MistakeKind.A_RISKY_KNOCK

@@ -1,13 +1,23 @@
-"""Weigh guessed hands to suit one opponent and one question, by the watched turns most like it.
+"""Guess the opponent's hand, in a way that suits one opponent and one question.
 
-The weights are those that best pick the real hand out of a line-up of guesses (noise-contrastive
-estimation). Whatever the player did not tell is hidden from the watched turns too.
+A *watcher* has played this opponent, and each of its *watched turns* holds the watcher's view and
+the hand that the opponent really had. A general *guesser* makes up hands to fit any view. Here the
+guesser is corrected by the watched turns that are most like the question, in two ways:
+
+- A *pull* draws its hands towards the deadwood of the real ones.
+- Its hands are then weighed by their features. The weights are those that best pick the real hand
+  out of a *line-up* of guesses, which is noise-contrastive estimation.
+
+Whatever the player did not tell is hidden from the watched turns too. `views` is always a record
+array of views, so a line that reads or writes one of its fields does so for all of them. A set of
+cards is a word with a bit for each card, and card number 16 * suit + rank has that bit.
 """
 
 from importlib.resources import files
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.random import Generator
 
 from gin_sim.simulator.engine.cards import DECK, NO_CARD, bit, count
 from gin_sim.simulator.engine.melds import deadwood
@@ -15,115 +25,268 @@ from gin_sim.simulator.engine.rules import MOST_TURNS
 from gin_sim.simulator.engine.view import Phase
 from gin_sim.simulator.jit.records import Floats, Ints
 from gin_sim.simulator.methods.advice import hidden_hands
-from gin_sim.simulator.methods.advice.hidden_hands import BURIAL_KINDS, FEATURES
+from gin_sim.simulator.methods.advice.hidden_hands import BURIAL_KINDS, DEADWOOD_FEATURE, FEATURES
 from gin_sim.simulator.methods.advice.position import Position
 from gin_sim.simulator.network.clues import GUESSER
 from gin_sim.simulator.network.weights import read_weights
 
-ODDS = read_weights(str(files("gin_sim.strategies") / "champion.weights"), GUESSER)[0]
-LINE_UP, STEPS, RIDGES = 6, 5, (1.0, 50.0)
-PULLS, NEAR = 5, 0.25  # the most steps, and the standard deviations that are near enough
-# How far a watched turn may be from the question, and still be like it.
-A_TURN, A_CARD_TAKEN, A_SHARE_OF_DEADWOOD, LEAST_PIPS = 1.0, 1.0, 0.4, 4.0
+CHAMPIONS_GUESSER = read_weights(str(files("gin_sim.strategies") / "champion.weights"), GUESSER)[0]
+GUESSES_A_VIEW = 8  # for each copy of the question's view
+
+# A watched turn is at a distance of 1 from the question if it differs by any one of these.
+TURNS_APART = 1.0
+TAKEN_CARDS_APART = 1.0
+DEADWOOD_SHARE_APART = 0.4  # of the asker's deadwood,
+LEAST_DEADWOOD_APART = 4.0  # or this many points, if that is more
 # Most who ask have not passed up a knock, as the watcher often has. Such a turn is this far off.
-WAITING = 2.0
+WAITING_DISTANCE = 2.0
+TIE_BREAK = 1e-6  # the most that is added at random to a distance
+
+MOST_PULLS = 5  # steps in the search for the pull
+NEAR_ENOUGH = 0.25  # standard deviations between the guesses' deadwood and the real hands'
+LEAST_SPREAD = 0.1  # is added to that standard deviation, so that no step is huge
+
+LINE_UP = 6  # hands: the real one first, and then guesses
+NEWTON_STEPS = 5
+LEAST_RIDGE = 1.0
+MOST_RIDGE = 50.0
+TINY = 1e-9  # is added to a divisor that may be 0
+
+# Scores by which forgotten discards are put in order, where a higher one was thrown later.
+RANK_SCORES = np.arange(64) % 16 / 20  # by card: from 0 for an ace to 0.6 for a king
+NAMED_SCORE = 5  # more than any unseen card can get
 
 
 class Guess(NamedTuple):
+    """Hands that the opponent may hold, and the chance of each."""
+
     hands: Ints
     chances: Floats
     burial_rates: Floats  # by kind: how likely an unseen card outside the hand is to be in the pile
-    alike: int  # watched turns
+    alike: int  # the watched turns that were like the question
 
 
-def _forget(views: Any, knows_last: bool, named: Any, random: np.random.Generator) -> None:
-    """Keep only the `named` of the opponent's discards, the pile and the cards taken.
+class _Recalled(NamedTuple):
+    """The cards that a player can name in each place: one set, or one for each view."""
 
-    The guesser needs an order of discards: high ones at random, then the named ones, high first.
+    threw: Any  # among the opponent's discards
+    pile: Any
+    took: Any  # among the cards that the opponent took
+
+
+def guess(turns: Any, position: Position, turns_kept: int, hands: int, random: Generator) -> Guess:
+    """Guess about so many `hands`, and weigh them by the watched turns nearest to the position."""
+    distances = _squared_distances(turns["seen"], position)
+    handicaps = WAITING_DISTANCE * turns["has_waited"] + TIE_BREAK * random.random(len(turns))
+    nearest = turns[np.argsort(distances + handicaps)[:turns_kept]]
+
+    watched_views: Any = np.rec.array(nearest["seen"])
+    copies = hands // GUESSES_A_VIEW
+    asked_views = np.rec.array(np.repeat(np.array([position.view]), copies))
+    if position.view.phase == Phase.KNOCK:
+        _make_best_discards(watched_views)
+    if position.is_remembered:
+        _forget_as_the_asker_did(position, watched_views, asked_views, random)
+
+    pull = _find_pull(watched_views, nearest["theirs"], random)
+    line_ups = _line_ups(nearest["theirs"], LINE_UP)
+    weights = _fit_weights(_fill_with_guesses(watched_views, line_ups, pull, random))
+
+    guesses = np.zeros((copies, GUESSES_A_VIEW), int)
+    features = _fill_with_guesses(asked_views, guesses, pull, random)
+    return Guess(
+        hands=guesses.ravel(),
+        chances=_chances(features.reshape(guesses.size, FEATURES), weights),
+        burial_rates=_burial_rates(watched_views, nearest),
+        alike=int((distances <= 1).sum()),
+    )
+
+
+def card_flags(sets: Ints) -> Ints:
+    """Return a row for each set of cards, with 64 columns: 1 for each card in it, and else 0."""
+    set_bytes = np.ascontiguousarray(sets, "<i8").view(np.uint8).reshape(-1, 8)
+    return np.unpackbits(set_bytes, axis=1, bitorder="little").view(np.int8)
+
+
+def _squared_distances(views: Any, position: Position) -> Floats:
+    """Return how unlike the position each watched view is. Up to 1, it counts as alike.
+
+    They are compared by the opponent's turns so far, by the viewer's own deadwood, and by the
+    number of cards that the opponent took and still holds, if the asker knows that.
     """
-    at = views.move_count - 1 - (views.phase == Phase.KNOCK)
-    last = (knows_last & (at >= 0)) << views.moves.discard[range(len(at)), at].astype(int)
-    threw = views.opponent_threw = views.opponent_threw & (named[0] | last)
-    views.dead = (views.dead | 1 << (views.top_discard & 63) & DECK) & (named[1] | threw)
-    views.opponent_holds &= named[2]
-    views.opponent_refused, views.own_took, views.moves.taken = views.dead & ~threw, 0, NO_CARD
+    asked = position.view
+    if asked.phase == Phase.KNOCK:
+        own_deadwood = asked.deadwood
+        moves_before = asked.move_count - 1  # the asker's own turn is already counted
+    else:
+        own_deadwood = deadwood(hidden_hands.ten_kept(asked))
+        moves_before = asked.move_count
+
+    more_turns = (views["move_count"] + 1) // 2 - (moves_before + 1) // 2
+    more_deadwood = views["deadwood"] - own_deadwood
+    deadwood_apart = max(LEAST_DEADWOOD_APART, DEADWOOD_SHARE_APART * own_deadwood)
+    distances = (more_turns / TURNS_APART) ** 2 + (more_deadwood / deadwood_apart) ** 2
+    if position.knows_took:
+        known_taken = count(asked.opponent_holds & ~position.unseen)
+        more_taken = card_flags(views["opponent_holds"]).sum(axis=1) - known_taken
+        distances += (more_taken / TAKEN_CARDS_APART) ** 2
+    return distances
+
+
+def _make_best_discards(views: Any) -> None:
+    """Move each watched view on from its discard to the question of a knock."""
+    views.hand ^= 1 << views.best_discard
+    views.top_discard = views.best_discard
+    views.moves.seat[range(len(views)), views.move_count] = views.seat
+    views.move_count += 1
+    views.phase = Phase.KNOCK
+
+
+def _forget_as_the_asker_did(
+    position: Position, watched_views: Any, asked_views: Any, random: Generator
+) -> None:
+    """Leave in the asker's views only what was told, and in the watched ones as large a share."""
+    shares = _shares_recalled(position)
+    is_recalled = random.random((len(watched_views), 64, len(shares))) < shares
+    card_bits = 1 << np.arange(64)
+    random_sets = card_bits @ is_recalled  # by view, and then by the three places
+    _forget(watched_views, _Recalled(*random_sets.T), position.knows_last, random)
+
+    placed = ~position.unseen
+    told = _Recalled(threw=position.threw, pile=placed, took=placed)
+    _forget(asked_views, told, position.knows_last, random)
+
+
+def _shares_recalled(position: Position) -> list[float]:
+    """Return the share of the cards that the asker could name, for each place of `_Recalled`."""
+    view = position.view
+    last = int(position.knows_last)  # which is never forgotten, so it is no part of the share
+    discards = count(view.opponent_threw) - last
+    named_discards = count(view.opponent_threw & position.threw) - last
+    of_discards = named_discards / max(discards, 1)
+
+    rest_of_pile = (view.dead | bit(view.top_discard)) & ~position.threw
+    named_in_pile = rest_of_pile & ~position.unseen
+    of_pile = count(named_in_pile) / count(rest_of_pile) if rest_of_pile else 1
+    return [of_discards, of_pile, float(position.knows_took)]
+
+
+def _forget(views: Any, recalled: _Recalled, knows_last: bool, random: Generator) -> None:
+    """Keep in the views only the recalled cards, and the opponent's last discard if it is known."""
+    last_move = views.move_count - 1 - (views.phase == Phase.KNOCK)  # the opponent's
+    last_card = views.moves.discard[range(len(views)), last_move].astype(int)
+    is_last_known = knows_last & (last_move >= 0)
+    last_discard = np.where(is_last_known, 1 << last_card, 0)
+
+    top_discard = (1 << (views.top_discard & 63)) & DECK  # as `bit` gives it: empty for NO_CARD
+    views.opponent_threw &= recalled.threw | last_discard
+    views.dead = (views.dead | top_discard) & (recalled.pile | views.opponent_threw)
+    views.opponent_holds &= recalled.took
+    views.opponent_refused = views.dead & ~views.opponent_threw
+    views.own_took = 0
+    views.moves.taken = NO_CARD
     views.unseen = DECK & ~(views.hand | views.dead | views.opponent_holds)
-    ranks, luck = np.arange(64) % 16 / 20, random.random((len(views), 64))
-    lateness = spread(threw) * (5 - ranks) + spread(last) + spread(views.unseen) * (ranks + luck)
-    turns_ago = (at[:, None] - range(MOST_TURNS)).clip(0) // 2
-    views.moves.discard = np.take_along_axis(np.argsort(-lateness), turns_ago, axis=1)
+    _invent_order_of_discards(views, last_move, last_discard, random)
 
 
-def _distances(views: Any, position: Position) -> Floats:
-    """Squared, in units of what is still alike."""
-    view, has_thrown = position.view, position.view.phase == Phase.KNOCK
-    left = view.deadwood if has_thrown else deadwood(hidden_hands.ten_kept(view))
-    later = (views["move_count"] + 1) // 2 - (view.move_count + 1 - has_thrown) // 2
-    dearer = (views["deadwood"] - left) / max(LEAST_PIPS, A_SHARE_OF_DEADWOOD * left)
-    holds = view.opponent_holds & ~position.unseen
-    taken = spread(views["opponent_holds"]).sum(axis=1) - count(holds)
-    return (later / A_TURN) ** 2 + dearer**2 + position.knows_took * (taken / A_CARD_TAKEN) ** 2
+def _invent_order_of_discards(
+    views: Any, last_move: Ints, last_discard: Ints, random: Generator
+) -> None:
+    """Give every move a discard, since the guesser reads the order in which they were made.
+
+    Going back in time, the opponent threw its last discard, then the other named ones from low to
+    high, and before those, unseen cards that are picked at random with a lean to high ones.
+    """
+    # Each of these has a row for each view, and a column for each card.
+    luck = random.random((len(views), 64))
+    named_scores = card_flags(views.opponent_threw) * (NAMED_SCORE - RANK_SCORES)
+    unseen_scores = card_flags(views.unseen) * (RANK_SCORES + luck)
+    lateness = named_scores + card_flags(last_discard) + unseen_scores
+    latest_first = np.argsort(-lateness)
+
+    moves_ago = (last_move[:, None] - range(MOST_TURNS)).clip(min=0)  # by view and move
+    turns_ago = moves_ago // 2
+    views.moves.discard = np.take_along_axis(latest_first, turns_ago, axis=1)
 
 
-def spread(sets: Ints) -> Ints:
-    """A row for each set of cards, with a column for each card."""
-    bytes_ = np.ascontiguousarray(sets, "<i8").view(np.int8).reshape(-1, 8)
-    return np.unpackbits(bytes_.view(np.uint8), axis=1, bitorder="little").view(np.int8)
+def _line_ups(real_hands: Ints, size: int) -> Ints:
+    """Return a row for each real hand: the hand itself, and then empty places for guesses."""
+    line_ups = np.zeros((len(real_hands), size), np.int64)
+    line_ups[:, 0] = real_hands
+    return line_ups
 
 
-def _guessed(views: Any, hands: Ints, pull: float, random: np.random.Generator) -> Floats:
+def _fill_with_guesses(views: Any, hands: Ints, pull: float, random: Generator) -> Floats:
+    """Put guesses in the empty places of `hands`, which has a row for each view.
+
+    Return the features of all the hands, in the shape (views, places, FEATURES).
+    """
     features = np.empty((*hands.shape, FEATURES))
     views.random_state = random.integers(2**63, size=len(views))
-    hidden_hands.guess_hands(views, ODDS, pull, hands, features)
+    hidden_hands.guess_hands(views, CHAMPIONS_GUESSER, pull, hands, features)
     return features
 
 
+def _find_pull(views: Any, real_hands: Ints, random: Generator) -> float:
+    """Return the pull under which guesses have about the deadwood of the real hands.
+
+    The pull is taken off a hand's log-odds for each unit of the square root of its deadwood. One
+    more unit of pull lowers the mean of that root by its variance, so each step is Newton's.
+    """
+    pull = 0.0
+    for _ in range(MOST_PULLS):
+        features = _fill_with_guesses(views, _line_ups(real_hands, 2), pull, random)
+        real_roots, guessed_roots = np.sqrt(features[..., DEADWOOD_FEATURE].T)
+        spread = guessed_roots.std() + LEAST_SPREAD
+        gap = np.mean(guessed_roots - real_roots) / spread
+        pull += gap / spread
+        if abs(gap) < NEAR_ENOUGH:
+            break
+    return pull
+
+
 def _chances(features: Floats, weights: Floats) -> Floats:
-    odds = np.exp((logs := features @ weights) - logs.max(axis=-1, keepdims=True))
+    """Return each hand's chance among the hands of its row, by the softmax of weighted features.
+
+    `features` has the shape (..., hands, FEATURES), and the result (..., hands).
+    """
+    log_odds = features @ weights
+    odds = np.exp(log_odds - log_odds.max(axis=-1, keepdims=True))  # shifted so as not to overflow
     return odds / odds.sum(axis=-1, keepdims=True)
 
 
-def _fit(features: Floats) -> Floats:
-    """Newton's method. The ridge is set by MacKay's rule, so noise leaves the weights near 0."""
-    weights, ridge, eye = np.zeros(FEATURES), RIDGES[0], np.eye(FEATURES)
-    for _ in range(STEPS):
+def _fit_weights(features: Floats) -> Floats:
+    """Return the weights under which the first hand of each line-up is likeliest to be picked.
+
+    `features` has the shape (line-ups, hands, FEATURES). This is Newton's method on the softmax's
+    log-likelihood, with a ridge penalty. After each step the ridge is set by MacKay's rule: the
+    number of weights that the data settle, over the sum of the squared weights. So where there is
+    only noise, the weights stay near 0.
+    """
+    weights = np.zeros(FEATURES)
+    ridge: Any = LEAST_RIDGE
+    identity = np.eye(FEATURES)
+    for _ in range(NEWTON_STEPS):
         chances = _chances(features, weights)[..., None]
-        gaps = features - (chances * features).sum(axis=1, keepdims=True)
-        doubt = np.linalg.inv(((chances * gaps).swapaxes(1, 2) @ gaps).sum(axis=0) + ridge * eye)
-        weights += doubt @ (gaps[:, 0].sum(axis=0) - ridge * weights)
-        ridge = np.clip((eye - ridge * doubt).trace() / (weights @ weights + 1e-9), *RIDGES)
+        expected = (chances * features).sum(axis=1, keepdims=True)  # in each line-up
+        deviations = features - expected
+        slope = deviations[:, 0].sum(axis=0) - ridge * weights
+        curvature = ((chances * deviations).swapaxes(1, 2) @ deviations).sum(axis=0)
+        covariance = np.linalg.inv(curvature + ridge * identity)  # of the weights
+        weights += covariance @ slope
+
+        settled = (identity - ridge * covariance).trace()
+        ridge = np.clip(settled / (weights @ weights + TINY), LEAST_RIDGE, MOST_RIDGE)
     return weights
 
 
-def guess(turns: Any, position: Position, kept: int, hands: int, random: Any) -> Guess:
-    """About so many `hands`, weighed by the `kept` turns that are nearest to the position."""
-    view, told, distances = position.view, ~position.unseen, _distances(turns["seen"], position)
-    handicaps = WAITING * turns["has_waited"] + 1e-6 * random.random(len(turns))
-    nearest, pool = turns[np.argsort(distances + handicaps)[:kept]], np.zeros((hands // 8, 8), int)
-    views: Any = np.rec.array(nearest["seen"])
-    asked = np.rec.array(np.repeat(np.array([view]), len(pool)))
-    if view.phase == Phase.KNOCK:  # so the watcher discards too
-        views.hand, views.top_discard = views.hand ^ 1 << views.best_discard, views.best_discard
-        views.moves.seat[range(len(views)), views.move_count] = views.seat
-        views.phase, views.move_count = Phase.KNOCK, views.move_count + 1
-    if position.is_remembered:
-        threw, pile = view.opponent_threw, (view.dead | bit(view.top_discard)) & ~position.threw
-        last = position.knows_last  # which is never forgotten, so it is no part of the share
-        shares = [(count(threw & position.threw) - last) / max(count(threw) - last, 1)]
-        shares += [count(pile & told) / count(pile) if pile else 1, position.knows_took]
-        some = (1 << np.arange(64)) @ (random.random((len(views), 64, 3)) < shares)
-        _forget(views, last, some.T, random)
-        _forget(asked, last, (position.threw, told, told), random)
+def _burial_rates(views: Any, turns: Any) -> Floats:
+    """Return, for each kind of card, how often an unseen one was in the pile and not the stock.
 
-    line_ups, pull = nearest["theirs"][:, None] * (np.arange(LINE_UP) == 0), 0.0
-    for _ in range(PULLS):  # until the guesses have about the deadwood of the real hands
-        real, guessed = np.sqrt(_guessed(views, line_ups[:, :2].copy(), pull, random)[..., 0].T)
-        gap = np.mean(guessed - real) / (guessed.std() + 0.1)
-        pull += gap / (guessed.std() + 0.1)
-        if abs(gap) < NEAR:
-            break
-    weights = _fit(_guessed(views, line_ups, pull, random))
-    hidden_hands.count_burials(views, nearest, counts := np.zeros((2, BURIAL_KINDS), np.int64))
-    rates = (counts[1] + (counts[1].sum() + 1) / (counts.sum() + 2)) / (counts.sum(axis=0) + 1)
-    chances = _chances(_guessed(asked, pool, pull, random).reshape(pool.size, -1), weights)
-    return Guess(pool.ravel(), chances, rates, int((distances <= 1).sum()))
+    Each kind is given one more card, buried at the overall rate, so that a rare kind has a rate.
+    """
+    counts = np.zeros((2, BURIAL_KINDS), np.int64)
+    hidden_hands.count_burials(views, turns, counts)
+    in_stock, in_pile = counts
+    overall_rate = (in_pile.sum() + 1) / (counts.sum() + 2)  # Laplace's rule
+    return (in_pile + overall_rate) / (in_stock + in_pile + 1)

@@ -1,7 +1,11 @@
 """Play lines out in the same imagined deals, and note how each fares and how lucky it was.
 
-A play-out stops at a *horizon*, where `master`'s network values it. A few go on to the end, which
-measures the network's error. GNU Backgammon's truncated rollouts are the model.
+The *asker* is the player whose decision is judged, and a *line* is one way to play the rest of the
+asker's turn. A play-out stops at a *horizon*, where `master`'s network values it. A few go on to
+the end, which measures the network's error. GNU Backgammon's truncated rollouts are the model.
+
+A hand's *ending* is who won it, how, and for how many points. It is valued by finishing the game
+on the score sheet alone. A *usual* ending is a knock for USUAL_POINTS.
 """
 
 from enum import IntEnum
@@ -33,145 +37,237 @@ from gin_sim.simulator.network.stakes import USUAL_POINTS
 from gin_sim.simulator.network.weights import read_weights
 
 NETWORK = read_weights(str(files("gin_sim.strategies") / "master.weights"))[0]
-SHEETS = 200  # the games finished on paper, to value each way in which the hand can end
-FINISHED = 6  # one deal in so many is played past the horizon
-# The rows of a play-out's notes. The first three are by `Figure`. Each of the last two has four
-# measures for each player, whose mean is exactly 0: before the horizon, and after it.
-RESULT, ERROR, STAKE, LUCK, LATER_LUCK = range(5)
-NOTES, ENDINGS = (5, 8), (2, len(Outcome), EXTRA_BOX, 6)  # by who won, the outcome and the points
+SHEETS = 200  # the games that are finished on paper, to value one ending
+FINISH_ONE_IN = 6  # deals is played on past the horizon
+LONGEST_LINE = 3  # moves: a take, a discard and a knock
+NO_MOVE = -1  # pads a shorter line
 
 
 class Figure(IntEnum):
-    GAMES = 0
-    NET_POINTS = 1
-    POINTS = 2
-    HANDS = 3
-    UNDERCUTS = 4
+    """What is measured of a play-out, from the asker's side."""
+
+    GAMES = 0  # the chance of winning the game
+    NET_POINTS = 1  # in the game
+    POINTS = 2  # in this hand, less the opponent's
+    HANDS = 3  # whether the asker won this hand
+    UNDERCUTS = 4  # whether it ended in one
     TAKEN = 5  # whether the opponent took the line's discard
     TURNS = 6  # that were played
 
 
-class Values(NamedTuple):
+ENDING_FIGURES = 5  # the first so many depend only on the ending
+
+# A play-out leaves a table of *notes*. These rows have a column for each `Figure`:
+RESULT = 0  # the figures of the ending, or the network's estimate of them at the horizon
+ERROR = 1  # in a deal that is played on: the true figures less that estimate, scaled to all deals
+STAKE = 2  # at the horizon: half of what a usual win is worth over a usual loss
+# These have the asker's measures of luck and then the opponent's. Each has a mean of exactly 0.
+LUCK = 3  # in the draws before the horizon
+LATER_LUCK = 4  # in those after it
+LUCK_MEASURES = 4
+NOTES_SHAPE = (5, 2 * LUCK_MEASURES)
+
+# Endings are kept by whether the asker won, the outcome, and the points, which are always fewer
+# than EXTRA_BOX. Each has its figures, and then a flag that says whether they are worked out yet.
+IS_KNOWN = ENDING_FIGURES
+ENDINGS_SHAPE = (2, len(Outcome), EXTRA_BOX, ENDING_FIGURES + 1)
+
+
+class Valuer(NamedTuple):
+    """All that is needed to value a play-out, wherever it stops."""
+
     network: Network
-    results: HandResults
-    key: int
-    worths: Floats  # of ENDINGS, each filled in when it is first met
+    results: HandResults  # how hands end at this table, for finishing games on paper
+    key: int  # the seed of those games, which gives every ending the same luck
+    endings: Floats  # of ENDINGS_SHAPE. Each is worked out when it is first met
 
 
 class Deals(NamedTuple):
-    hands: Ints  # the opponent's
-    shuffles: Ints
-    unseen: Cards
-    burial_rates: Floats
-    horizon: int  # the player's own turn
+    """The imagined deals that every line is played in."""
+
+    hands: Ints  # the opponent's, by deal
+    shuffles: Ints  # the seed of the stock's order, by deal
+    unseen: Cards  # the cards that the asker cannot place
+    burial_rates: Floats  # for `fill_in`, which imagines the cards that the asker has forgotten
+    last_turn: int  # the horizon: the asker's turn at whose discard a play-out stops
 
 
 @compiled
 def seat_players(game: GameState, view: View, setup: Setup) -> None:
-    """The players of `setup` are the one who asks, the opponent, and whoever rests."""
+    """Seat the players as the view has them, each with its scores.
+
+    The players of `setup` are the asker, the opponent, and whoever rests, in that order.
+    """
     sheet = game.sheet
-    sheet.hands, sheet.winner = 0, NOBODY
+    sheet.hands = 0
+    sheet.winner = NOBODY
     for seat in range(view.rules.players):
-        player = 0 if seat == view.seat else 1 if seat == view.opponent else 2
-        sheet.players[seat], sheet.scores[seat] = player, setup.scores[player]
+        if seat == view.seat:
+            player = 0
+        elif seat == view.opponent:
+            player = 1
+        else:
+            player = 2
+        sheet.players[seat] = player
+        sheet.scores[seat] = setup.scores[player]
         sheet.boxes[seat] = setup.boxes[player]
         copy_structure(game.seats[seat].policy, setup.policies[player])
 
 
 @compiled
-def _note_luck(game: GameState, seat: int, luck: Floats) -> None:
-    """What the card just drawn did for its hand, less the mean of all that were in the stock."""
-    hand, (me, rival), drawn = game.hand, mover_and_rival(game), bit(game.hand.drawn)
-    stock, at = DECK & ~(hand.seen | me.cards | rival.cards) | drawn, 4 * (me.number != seat)
-    for card in each(stock):
-        left = discard_and_deadwood(me.cards ^ drawn | 1 << card, NO_CARD)[1]
-        share, may_knock = (card == hand.drawn) - 1 / count(stock), left <= hand.knock_limit
-        lead = np.sqrt(max(rival.deadwood - left, 0)) * may_knock
-        for measure, size in enumerate((np.sqrt(left), 1.0 * (left == 0), 1.0 * may_knock, lead)):
-            luck[at + measure] += share * size
+def _note_luck(game: GameState, asker: int, luck: Floats) -> None:
+    """Add the luck of the card that was just drawn from the stock to a row of the notes.
 
-
-@compiled
-def _play(game: GameState, seat: int, line: Ints, until: int, order: Ints, luck: Floats) -> None:
-    """Up to the seat's discard in a turn. Each turn has its own card of `order`, which goes to the
-    bottom if the discard is taken, so that a take in one line changes no later draw."""
-    hand, step = game.hand, 0
-    while hand.phase != Phase.OVER:
-        if hand.mover == seat and hand.phase == Phase.DISCARD and game.seats[seat].turn >= until:
-            return
-        move = line[step] if step < len(line) and line[step] >= 0 else choose_move(game)
-        step, left, hand.stock.top = step + 1, hand.stock.left, order[hand.turn_count]
-        if hand.phase <= Phase.DRAW and move:
-            order[hand.turn_count + left] = hand.stock.top
-        make_move(game, move)
-        if hand.stock.left < left:
-            _note_luck(game, seat, luck)
-
-
-@compiled
-def _ending(game: GameState, seat: int, values: Values) -> Floats:
-    """Its first five figures."""
-    won, shown = int(game.hand.winner == seat), game.hand.showdown
-    worth = values.worths[won, int(shown.outcome), shown.points]
-    if not worth[-1]:
-        worth[:2] = worth_of_ending(game, seat, values.results, values.key, SHEETS)
-        worth[2:] = shown.points * (2 * won - 1), won, int(shown.outcome == Outcome.UNDERCUT), 1
-    return worth[:5]
-
-
-@compiled
-def _usual_ending(game: GameState, view: View, winner: int, values: Values) -> Floats:
+    For each measure of a hand, the luck is what this card gave, less the mean of what every card
+    in the stock would have given. The idea is that of AIVAT (Burch and others).
+    """
     hand = game.hand
-    hand.showdown.outcome, hand.showdown.points = Outcome.KNOCK, USUAL_POINTS * view.multiplier
-    hand.winner, hand.showdown.extra_boxes = winner, 0
-    return _ending(game, view.seat, values)
+    drawer, rival = mover_and_rival(game)
+    drawn = bit(hand.drawn)
+    held_before = drawer.cards ^ drawn
+    stock_before = (DECK & ~(hand.seen | drawer.cards | rival.cards)) | drawn
+    first_column = 0 if drawer.number == asker else LUCK_MEASURES
+    for card in each(stock_before):
+        _, deadwood = discard_and_deadwood(held_before | (1 << card), NO_CARD)
+        is_gin = 1.0 if deadwood == 0 else 0.0
+        may_knock = 1.0 if deadwood <= hand.knock_limit else 0.0
+        lead_in_a_knock = np.sqrt(max(rival.deadwood - deadwood, 0)) * may_knock
+        measures = np.sqrt(deadwood), is_gin, may_knock, lead_in_a_knock
+        # Summed over the stock, these weights give the drawn card's measure less the mean one.
+        weight = (card == hand.drawn) - 1 / count(stock_before)
+        for column, measure in enumerate(measures):
+            luck[first_column + column] += weight * measure
 
 
 @compiled
-def hand_stake(view: View, values: Values, game: GameState) -> Floats:
-    """By `Figure`: what a usual win of this hand is worth, less a usual loss of it."""
+def _play(
+    game: GameState, asker: int, line: Ints, last_turn: int, draws: Ints, luck: Floats
+) -> None:
+    """Make the line's moves, and let the players go on until the asker's discard in `last_turn`.
+
+    `draws` has the stock's card for each turn of the hand. A turn that takes from the pile sends
+    its card to the bottom of the stock, so a take in one line changes no later draw.
+    """
+    hand = game.hand
+    step = 0
+    while hand.phase != Phase.OVER:
+        is_askers_discard = hand.mover == asker and hand.phase == Phase.DISCARD
+        if is_askers_discard and game.seats[asker].turn >= last_turn:
+            return
+        is_in_line = step < len(line) and line[step] != NO_MOVE
+        move = line[step] if is_in_line else choose_move(game)
+        step += 1
+
+        stock_size = hand.stock.left
+        hand.stock.top = draws[hand.turn_count]
+        takes_from_pile = hand.phase <= Phase.DRAW and move != 0
+        if takes_from_pile:
+            draws[hand.turn_count + stock_size] = hand.stock.top
+        make_move(game, move)
+        if hand.stock.left < stock_size:
+            _note_luck(game, asker, luck)
+
+
+@compiled
+def _ending_figures(game: GameState, asker: int, valuer: Valuer) -> Floats:
+    """Return the first ENDING_FIGURES of a hand that has ended."""
+    showdown = game.hand.showdown
+    won = int(game.hand.winner == asker)
+    figures = valuer.endings[won, int(showdown.outcome), showdown.points]
+    if not figures[IS_KNOWN]:
+        worth = worth_of_ending(game, asker, valuer.results, valuer.key, SHEETS)
+        figures[Figure.GAMES.value] = worth.wins
+        figures[Figure.NET_POINTS.value] = worth.points
+        figures[Figure.POINTS.value] = showdown.points if won else -showdown.points
+        figures[Figure.HANDS.value] = won
+        figures[Figure.UNDERCUTS.value] = showdown.outcome == Outcome.UNDERCUT
+        figures[IS_KNOWN] = 1
+    return figures[:ENDING_FIGURES]
+
+
+@compiled
+def _usual_ending(game: GameState, view: View, winner: int, valuer: Valuer) -> Floats:
+    """Write a usual ending into the hand, and return its figures for the view's player."""
+    hand = game.hand
+    hand.winner = winner
+    hand.showdown.outcome = Outcome.KNOCK
+    hand.showdown.points = USUAL_POINTS * view.multiplier
+    hand.showdown.extra_boxes = 0
+    return _ending_figures(game, view.seat, valuer)
+
+
+@compiled
+def hand_stake(view: View, valuer: Valuer, game: GameState) -> Floats:
+    """Return, by `Figure`, what a usual win of this hand is worth less a usual loss of it."""
     imagine(game, view, sample_deal(view))
-    won = _usual_ending(game, view, view.seat, values)
-    return won - _usual_ending(game, view, view.opponent, values)
+    won = _usual_ending(game, view, view.seat, valuer)
+    lost = _usual_ending(game, view, view.opponent, valuer)
+    return won - lost
 
 
 @compiled
-def _note_value(game: GameState, values: Values, notes: Floats) -> None:
-    """To the network, a usual win is worth 1 and a usual loss -1."""
+def _note_estimate(game: GameState, valuer: Valuer, notes: Floats) -> None:
+    """Note the RESULT and the STAKE of a play-out that has stopped at the asker's discard.
+
+    The network gives the best discard a value, on a scale where a usual win is 1 and a usual loss
+    is -1. Each figure is put at the same place between those of the two usual endings.
+    """
     show(game)
-    hand, options, view = game.hand, scratch_options(), game.seats[game.hand.mover].player_view
+    hand = game.hand
+    view = game.seats[hand.mover].player_view
+    options = scratch_options()
     list_options(options, view, view.knock_limit)
-    value = options.each[weigh(options, values.network, view)].value / ONE
+    best = weigh(options, valuer.network, view)
+    value = options.each[best].value / ONE
     for winner, sign in ((view.seat, 1), (view.opponent, -1)):
-        for figure, worth in enumerate(_usual_ending(game, view, winner, values)):
+        for figure, worth in enumerate(_usual_ending(game, view, winner, valuer)):
             notes[RESULT, figure] += worth * (1 + sign * value) / 2
             notes[STAKE, figure] += worth * sign / 2
-    clear_result(hand)
+    clear_result(hand)  # of the usual endings, as the hand may yet be played on
 
 
 @compiled
-def play_lines(lines: Ints, asked: View, deals: Deals, values: Values, game: GameState) -> Floats:
-    """The NOTES, by line and deal. A line's moves end with -1, and the players are seated."""
-    view, stock, order = scratch_view(), scratch_stock(), np.zeros(64 + MOST_TURNS, np.int64)
-    hand, seat, weight = game.hand, asked.seat, len(deals.hands) / len(deals.hands[::FINISHED])
-    notes, turns = np.zeros((len(lines), len(deals.hands), *NOTES)), asked.move_count
+def play_lines(lines: Ints, asked: View, deals: Deals, valuer: Valuer, game: GameState) -> Floats:
+    """Play every line in every deal, and return notes of the shape (lines, deals, *NOTES_SHAPE).
+
+    `lines` has a row of moves for each line. The players must already be seated in `game`.
+    """
+    hand = game.hand
+    asker = asked.seat
+    view = scratch_view()
+    stock = scratch_stock()
+    draws = np.zeros(64 + MOST_TURNS, np.int64)  # by turn, with room for a stock after the last
+    this_turn = asked.move_count
+    next_to_draw = this_turn + 1 if asked.phase == Phase.DISCARD else this_turn
+    # The deals that are played on measure the network's error for all of the deals.
+    error_scale = len(deals.hands) / len(deals.hands[::FINISH_ONE_IN])
+    all_notes = np.zeros((len(lines), len(deals.hands), *NOTES_SHAPE))
+
     for deal, theirs in enumerate(deals.hands):
+        # Imagine what the asker has forgotten, and shuffle the stock once for all the lines.
         copy_structure(view, asked)
         view.random_state = deals.shuffles[deal]
         fill_in(view, deals.unseen, theirs, deals.burial_rates)
         fill(stock, view.unseen & ~theirs, random_bits(view))
         for place in range(stock.left):
-            order[turns + (view.phase == Phase.DISCARD) + place] = draw_card(stock)
-        for at, noted in enumerate(notes[:, deal]):
+            draws[next_to_draw + place] = draw_card(stock)
+
+        for line, notes in enumerate(all_notes[:, deal]):
             imagine(game, view, (theirs, view.random_state))
-            _play(game, seat, lines[at], deals.horizon, order, noted[LUCK])
+            _play(game, asker, lines[line], deals.last_turn, draws, notes[LUCK])
             if hand.phase == Phase.OVER:
-                noted[RESULT, :5] = _ending(game, seat, values)
+                notes[RESULT, :ENDING_FIGURES] = _ending_figures(game, asker, valuer)
             else:
-                _note_value(game, values, noted)
-            if hand.phase != Phase.OVER and deal % FINISHED == 0:
-                _play(game, seat, lines[at, :0], MOST_TURNS, order, noted[LATER_LUCK])
-                noted[ERROR, :5] = weight * (_ending(game, seat, values) - noted[RESULT, :5])
-            noted[RESULT, Figure.TURNS.value] = played = hand.turn_count - turns
-            noted[RESULT, Figure.TAKEN.value] = played > 1 and hand.turns[turns + 1].taken >= 0
-    return notes
+                _note_estimate(game, valuer, notes)
+                if deal % FINISH_ONE_IN == 0:
+                    no_moves = lines[line, :0]
+                    _play(game, asker, no_moves, MOST_TURNS, draws, notes[LATER_LUCK])
+                    truth = _ending_figures(game, asker, valuer)
+                    estimate = notes[RESULT, :ENDING_FIGURES]
+                    notes[ERROR, :ENDING_FIGURES] = error_scale * (truth - estimate)
+
+            turns_played = hand.turn_count - this_turn
+            was_taken = turns_played > 1 and hand.turns[this_turn + 1].taken != NO_CARD
+            notes[RESULT, Figure.TURNS.value] = turns_played
+            notes[RESULT, Figure.TAKEN.value] = was_taken
+    return all_notes

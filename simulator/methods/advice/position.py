@@ -10,22 +10,33 @@ from gin_sim.simulator.engine.view import View
 
 
 class Position(NamedTuple):
-    view: View  # complete, with stand-ins for whatever was forgotten
-    unseen: Cards  # by the player, so the stand-ins are among them
-    boxes: Sequence[int] = ()  # by seat
-    is_remembered: bool = False  # so the order of the discards is unknown
+    """A player's view, and which parts of it the player really knows.
+
+    A view must account for every turn. Where the player has forgotten a card, the view holds a
+    *stand-in*: an unseen card that was chosen to fill the place.
+    """
+
+    view: View
+    unseen: Cards  # the cards that the player cannot place, so the stand-ins are among them
+    boxes: Sequence[int] = ()  # the hands that each seat has won
+    is_remembered: bool = False  # it was told from memory, so the order of the discards is unknown
     threw: Cards = DECK  # those of the opponent's discards that the player can name
-    knows_last: bool = True  # of them
-    knows_took: bool = True
-    assumed: Sequence[str] = ()
+    knows_last: bool = True  # whether the player knows which of them was the last
+    knows_took: bool = True  # whether the player knows what the opponent took from the pile
+    assumed: Sequence[str] = ()  # sentences that say what was assumed about the rest
 
 
 def copy_of(view: Any) -> Any:
-    return np.frombuffer(bytearray(view.tobytes()), view.dtype).view(np.recarray)[0]
+    """Return a copy of a view, or of any other structure, that shares no memory with it."""
+    array = np.frombuffer(bytearray(view.tobytes()), view.dtype)
+    return array.view(np.recarray)[0]
 
 
 def position_of(view: View, boxes: Sequence[int] = ()) -> Position:
-    """For a view from a game in play. `boxes` are the hands that each seat has won."""
+    """Return the position of a view from a game in play, of which nothing is forgotten.
+
+    `boxes` are the hands that each seat has won.
+    """
     copy = copy_of(view)
     copy.memory = copy.float_memory = 0  # the imagined players start afresh
     return Position(copy, int(copy.unseen), boxes)

@@ -1,26 +1,28 @@
-"""From play-outs to moves in order, each with its figures and their intervals."""
+"""From a finished race to moves in order, each with its figures and their intervals.
 
-from functools import cache
+A *line* is one way to play the rest of a turn, and is known by its number in the race. Lines are
+numbered so that, at each choice, the move that `master` would make comes first. The race holds an
+estimate of each `Figure` for each line, from each of several independent batches of deals.
+"""
+
 from typing import NamedTuple, TypedDict, cast
 
 import numpy as np
 
+from gin_sim.simulator.engine.cards import NO_CARD
 from gin_sim.simulator.engine.melds import deadwood
-from gin_sim.simulator.jit.records import Floats, Ints
+from gin_sim.simulator.jit.records import Ints
 from gin_sim.simulator.methods.advice.lines import Line
 from gin_sim.simulator.methods.advice.mistake_kinds import outs_of
-from gin_sim.simulator.methods.advice.play_outs import ERROR, LUCK, NOTES, RESULT, STAKE, Figure
-from gin_sim.simulator.methods.advice.position import Position
-from gin_sim.simulator.methods.advice.sure_wins import is_sure_win
+from gin_sim.simulator.methods.advice.play_outs import RESULT, Figure
+from gin_sim.simulator.methods.advice.race import BATCHES, Race, errors_behind
 from gin_sim.simulator.notation import card_name, card_names
 from gin_sim.simulator.stats import intervals
+from gin_sim.simulator.stats.intervals import Estimate
 from gin_sim.simulator.stats.measures import columns
+from gin_sim.simulator.stats.summaries import Row
 
-BATCHES = 10
-LEVEL = 2.0  # standard errors. A smaller lead does not displace `master`'s own move
-RIDGE, REGRESSED = 10.0, 48  # luck is valued by so many deals of a round, and kept in bounds
-# The 95% margin of the network's error in a gap, as a share of the stake in the hand.
-DOUBT = 0.073  # python -m benchmarks.advice network
+CLEAR_LEAD = 2.0  # standard errors. A smaller lead does not displace `master`'s own move
 
 
 class AdvisedMove(TypedDict):
@@ -53,88 +55,143 @@ class AdvisedMove(TypedDict):
 
 
 class Ranked(NamedTuple):
+    """A line, and what the judge found of it."""
+
     line: Line
     figures: AdvisedMove
     is_sure: bool  # to win the game
 
 
-def errors_behind(values: Floats) -> Floats:
-    """How many standard errors each row is behind the one with the highest mean."""
-    gaps = values[values.mean(axis=1).argmax()] - values
-    return gaps.mean(axis=1) / (gaps.std(axis=1, ddof=1) / gaps.shape[1] ** 0.5 + 1e-12)
+def rank_lines(race: Race) -> dict[str, list[Ranked]]:
+    """Return the moves of each question, best first.
+
+    A draw makes two questions: whether to take the top discard, and what to discard after taking
+    it. Taking it is worth the best of those discards.
+    """
+    draws = [number for number, line in enumerate(race.lines) if line.question == "draws"]
+    others = [number for number, line in enumerate(race.lines) if line.question != "draws"]
+    others = _best_first(race, others)
+    best_other = others[0]
+    _level_with(race, others, leader=best_other)
+    take_or_draw = _best_first(race, sorted([*draws, best_other]))
+    _level_with(race, draws + others, leader=take_or_draw[0])
+
+    questions = {}
+    if draws:
+        questions["draws"] = _price_in_order(race, take_or_draw)
+        take = questions["draws"][take_or_draw.index(best_other)]
+        take.figures["move"] = f"take {card_name(race.position.view.top_discard)}"
+    questions[race.lines[best_other].question] = _price_in_order(race, others)
+    return questions
 
 
-class Race:
-    """The sums of some lines' play-outs, by line and batch. Lines may drop out of it."""
+def _best_first(race: Race, numbers: list[int]) -> list[int]:
+    """Put some lines in order. They are given with `master`'s own choice first.
 
-    def __init__(self, position: Position, lines: list[Line], for_wins: bool) -> None:
-        self.position, self.lines, self.for_wins = position, lines, for_wins
-        self.goal = Figure.GAMES if for_wins else Figure.NET_POINTS
-        self.sums, self.deals = np.zeros((len(lines), BATCHES, *NOTES)), np.zeros(len(lines), int)
-        self._products, self._is_sure = RIDGE * np.eye(NOTES[0] * NOTES[1]), cache(self._prove)
+    A sure win leads. Failing that, `master`'s choice leads unless another is clearly better.
+    """
+    values = race.values
+    points = race.means[..., Figure.POINTS].sum(axis=1)
 
-    def add(self, racing: Ints, notes: Floats) -> None:
-        """`notes` are by batch, racing line and deal. What luck is worth is found by regression."""
-        self.sums[racing] += notes.sum(axis=2).swapaxes(0, 1)
-        self.deals[racing] += notes.shape[2]
-        rows = (notes - notes.mean(axis=2, keepdims=True))[:, :, :REGRESSED]
-        rows, at = rows.reshape(BATCHES, -1, len(self._products)), LUCK * NOTES[1]
-        self._products += (rows.swapaxes(1, 2) @ rows).sum(axis=0)
-        worths = np.linalg.solve(self._products[at:, at:], self._products[at:, :at])
-        means = self.sums / self.deals[:, None, None, None]
-        luck = np.tensordot(means[:, :, LUCK:], worths.reshape(2, -1, LUCK, NOTES[1]))
-        result, error = (means[:, :, row] - luck[:, :, row] for row in (RESULT, ERROR))
-        # In the game, all lines share one measure of the network's error, which spares their gaps.
-        error[..., : Figure.POINTS] = np.average(error, 0, self.deals)[:, : Figure.POINTS]
-        self.means, self.doubt = result + error, DOUBT * abs(means[:, :, STAKE, self.goal].mean())
-        self.values = self.means[..., self.goal]
+    def merit(number: int) -> tuple[bool, float, float]:
+        return _settles_game(race, number), values[number].sum(), points[number]
 
-    def _prove(self, at: int) -> bool:
-        line, won = self.lines[at], self.sums[at, :, RESULT, Figure.GAMES].min()
-        return bool(line.ending and won == self.deals[at]) and is_sure_win(self.position, line)
+    by_merit = sorted(numbers, key=merit, reverse=True)
+    if _settles_game(race, by_merit[0]):
+        return by_merit
 
-    def rank(self) -> dict[str, list[Ranked]]:
-        """By question, best first. Taking the top discard is worth the best line that it begins."""
-        draws = [at for at, line in enumerate(self.lines) if line.question == "draws"]
-        others = [at for at in range(len(self.lines)) if at not in draws]
-        best = self._in_order(others, others)
-        both = self._in_order(sorted([*draws, best[0]]), draws + others)
-        ranked = {"draws": [self.ranked(at, both[0]) for at in both]} if draws else {}
-        for move in (move for move in ranked.get("draws", ()) if move.line.moves[0]):
-            move.figures["move"] = f"take {card_name(self.position.view.top_discard)}"
-        return ranked | {self.lines[best[0]].question: [self.ranked(at, best[0]) for at in best]}
+    masters = numbers[0]
 
-    def _in_order(self, places: list[int], beneath: list[int]) -> list[int]:
-        """A sure win leads. Any of `beneath` that is ahead of the leader is shown level with it."""
-        values, points = self.values, self.means[..., Figure.POINTS].sum(axis=1)
-        sure = {at for at in places if self.for_wins and self._is_sure(at)}
-        order = sorted(places, key=lambda at: (at not in sure, -values[at].sum(), -points[at]))
-        leads = [at for at in order if errors_behind(values[[places[0], at]])[0] > LEVEL]
-        first = order[0] if sure else [*leads, places[0]][0]
-        values[beneath] -= (values[beneath] - values[first]).mean(axis=1, keepdims=True).clip(0)
-        return [first, *(at for at in order if at != first)]
+    def beats_master(number: int) -> bool:
+        masters_lag, _ = errors_behind(values[[masters, number]])
+        return masters_lag > CLEAR_LEAD
 
-    def ranked(self, at: int, first: int) -> Ranked:
-        """One line's figures, set against another."""
-        line, is_sure, sizes = self.lines[at], self._is_sure(at), self.deals[[at] * BATCHES]
-        sums, gaps = self.means[at].T * sizes, (self.means[first] - self.means[at]).T * sizes
-        rates, amounts = intervals.rate(sums.clip(0, sizes), sizes), intervals.mean(sums, sizes)
-        rates = intervals.Estimate(*[rates.value] * 3) if is_sure else rates
-        gap = (intervals.difference if self.for_wins else intervals.mean)(gaps[[self.goal]], sizes)
-        has_won = self.for_wins and self._is_sure(first)
-        half = 0 if at == first or (has_won and is_sure) else np.hypot(gap.margin, self.doubt)
-        behind = intervals.Estimate(gap.value, gap.value - half, gap.value + half)
-        risk = columns(rates, Figure.UNDERCUTS, "undercut_risk", "undercut_risk_")
-        taken = float(self.sums[at, :, RESULT, Figure.TAKEN].sum() / sizes.sum())
-        row = (
-            {"move": line.name, "contender": is_sure if has_won else bool(behind.low <= 0)}
-            | columns(behind, 0, "behind", "behind_")
-            | columns(rates, Figure.GAMES, "game_chance", "game_chance_")
-            | columns(amounts, Figure.NET_POINTS, "net_points", "net_points_")
-            | columns(amounts, Figure.POINTS, "points")
-            | columns(rates, Figure.HANDS, "win_chance", "win_chance_")
-            | (risk if line.ending == "knock" else dict.fromkeys(risk))
-            | {"deadwood": deadwood(line.kept), "taken_chance": taken if line.thrown >= 0 else None}
-            | {"outs": card_names(outs_of(line.kept, self.position.unseen)[0]), "reasons": []}
-        )
-        return Ranked(line, cast(AdvisedMove, row), is_sure)
+    leader = next(filter(beats_master, by_merit), masters)
+    by_merit.remove(leader)
+    return [leader, *by_merit]
+
+
+def _settles_game(race: Race, number: int) -> bool:
+    """Say whether the line is sure to win the game, where winning it is the objective."""
+    return race.for_wins and race.is_sure(number)
+
+
+def _level_with(race: Race, numbers: list[int], leader: int) -> None:
+    """Lower any of these lines that is ahead of the leader, so that it is shown level with it."""
+    values = race.values
+    leads = (values[numbers] - values[leader]).mean(axis=1, keepdims=True)
+    values[numbers] -= leads.clip(min=0)
+
+
+def _price_in_order(race: Race, best_first: list[int]) -> list[Ranked]:
+    return [price_line(race, number, against=best_first[0]) for number in best_first]
+
+
+def price_line(race: Race, number: int, against: int) -> Ranked:
+    """Return a line with all its figures, including how far it is behind the line `against`."""
+    line = race.lines[number]
+    is_sure = race.is_sure(number)
+    behind = _gap(race, number, against)
+    # Only another sure win is too close to call beside a sure win.
+    is_contender = is_sure if _settles_game(race, against) else bool(behind.low <= 0)
+    outs, _ = outs_of(line.kept, race.position.unseen)
+    figures = {
+        "move": line.name,
+        "contender": is_contender,
+        **columns(behind, 0, "behind", "behind_"),
+        **_own_figures(race, number),
+        "deadwood": deadwood(line.kept),
+        "taken_chance": _taken_chance(race, number),
+        "outs": card_names(outs),
+        "reasons": [],
+    }
+    return Ranked(line, cast(AdvisedMove, figures), is_sure)
+
+
+def _deals_by_batch(race: Race, number: int) -> Ints:
+    return np.full(BATCHES, race.deals[number])
+
+
+def _gap(race: Race, number: int, against: int) -> Estimate:
+    """Estimate how far a line is behind another, by the objective. Each part holds one number.
+
+    The margin joins the noise of the deals with the doubt about the network, as independent errors.
+    """
+    deals = _deals_by_batch(race, number)
+    gaps = race.values[against] - race.values[number]
+    sums = (gaps * deals)[np.newaxis]  # one figure, by batch
+    estimate = intervals.difference if race.for_wins else intervals.mean
+    gap = estimate(sums, deals)
+    are_both_sure = _settles_game(race, against) and race.is_sure(number)
+    is_exact = number == against or are_both_sure
+    margin = 0 if is_exact else np.hypot(gap.margin, race.doubt)
+    return Estimate(gap.value, gap.value - margin, gap.value + margin)
+
+
+def _own_figures(race: Race, number: int) -> Row:
+    """Return a line's chances and points, each with the ends of its interval."""
+    deals = _deals_by_batch(race, number)
+    sums = race.means[number].T * deals  # by figure and batch
+    # Every figure is estimated both as a rate and as an amount, and the fitting one is picked.
+    rates = intervals.rate(sums.clip(0, deals), deals)
+    amounts = intervals.mean(sums, deals)
+    if race.is_sure(number):
+        rates = Estimate(rates.value, low=rates.value, high=rates.value)
+    risk = columns(rates, Figure.UNDERCUTS, "undercut_risk", "undercut_risk_")
+    if race.lines[number].ending != "knock":
+        risk = dict.fromkeys(risk, None)
+    return {
+        **columns(rates, Figure.GAMES, "game_chance", "game_chance_"),
+        **columns(amounts, Figure.NET_POINTS, "net_points", "net_points_"),
+        **columns(amounts, Figure.POINTS, "points"),
+        **columns(rates, Figure.HANDS, "win_chance", "win_chance_"),
+        **risk,
+    }
+
+
+def _taken_chance(race: Race, number: int) -> float | None:
+    """Return how often the opponent took the line's discard, if it has one."""
+    if race.lines[number].thrown == NO_CARD:
+        return None
+    times_taken = race.sums[number, :, RESULT, Figure.TAKEN].sum()
+    return float(times_taken / (BATCHES * race.deals[number]))

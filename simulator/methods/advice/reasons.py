@@ -1,12 +1,17 @@
 """Why one move is better than another, in a card player's words.
 
-Each fact that favours the better move has a weight, roughly in points of deadwood. The weights
-choose what is said, and have no part in any price.
+Each *fact* that may favour the better move is a weight and a clause. The weight is roughly in
+points of deadwood, and the heaviest facts are said. One whose weight is 0 or less is never said.
+The weights choose what is said, and have no part in any price.
+
+A move's *line* is what it does in this turn, and its *figures* are what the judge measured. An
+*out* is an unseen card that would add no deadwood to the ten that are kept. A set of cards is a
+word with a bit for each card.
 """
 
 from collections.abc import Iterator
 
-from gin_sim.simulator.engine.cards import NO_CARD, bit, count, same_ranks
+from gin_sim.simulator.engine.cards import NO_CARD, Cards, bit, count, same_ranks
 from gin_sim.simulator.engine.melds import meldable, melded, melds
 from gin_sim.simulator.engine.view import View
 from gin_sim.simulator.methods.advice.lines import may_draw
@@ -16,10 +21,250 @@ from gin_sim.simulator.methods.advice.prices import Ranked
 from gin_sim.simulator.network.tells import beside, outs, with_an_out
 from gin_sim.simulator.notation import card_name, spelled
 
+Facts = Iterator[tuple[float, str]]
+
+MOST_REASONS = 3
 NUMBERS = "no one two three four five six seven eight nine ten"
 RANKS = "aces twos threes fours fives sixes sevens eights nines tens jacks queens kings"
-MOST_REASONS = 3
-Facts = Iterator[tuple[float, str]]
+
+# The weights of facts that either hold or do not.
+SURE_WIN = 100
+BROKEN_MELD = 99
+GIN = 50
+NEW_MELD = 25
+NO_MELD = 10
+NEAR_TARGET = 9
+SAFE_KNOCK = 8
+DEAD_RANK = 6
+FEW_GIN_OUTS = 4
+HOPELESS_CARD = 1.5
+# A bare result explains little, so these are light unless one of the moves ends the hand.
+MORE_WINS = 0.6
+MORE_POINTS = 0.5
+
+# The weights of facts that have a size: for each out, or for a chance of 1.
+PER_GIN_OUT = 3
+PER_OUT = 2.5
+PER_WIN_CHANCE = 50
+PER_UNDERCUT_RISK = 40
+PER_TAKEN_CHANCE = 30
+
+TINY_RISK = 0.05  # of an undercut, which rounds to no times in ten
+SMALL_RISK = 0.25  # below this, a knock is called safe
+# The least differences that are worth a sentence.
+LEAST_TAKEN_GAP = 0.05
+LEAST_WIN_GAP = 0.01
+LEAST_POINTS_GAP = 0.1
+
+
+def reasons(better: Ranked, worse: Ranked, position: Position, opponent: str) -> list[str]:
+    """Return the few sentences that most separate two moves.
+
+    `opponent` is a name, or "the opponent".
+    """
+    heaviest_first = sorted(_facts(better, worse, position, opponent), reverse=True)
+    clauses = [clause for weight, clause in heaviest_first if weight > 0]
+    return [f"{clause[0].upper()}{clause[1:]}." for clause in clauses[:MOST_REASONS]]
+
+
+def _facts(better: Ranked, worse: Ranked, position: Position, opponent: str) -> Facts:
+    """Yield every fact that bears on these two moves."""
+    yield from _of_the_game(better, worse, position.view, opponent)
+
+    if better.line.ending == "gin" and worse.line.ending != "gin":
+        yield from _of_going_gin(better, worse)
+    elif better.line.ending == "knock" and not worse.line.ending:
+        yield from _of_knocking(better, worse, position)
+    elif worse.line.ending == "knock" and not better.line.ending:
+        yield from _of_not_knocking(better, worse, position)
+
+    is_take_or_draw = better.line.question != worse.line.question
+    if is_take_or_draw:
+        yield from _of_the_draw(better, worse, position.view)
+    elif better.line.thrown not in (NO_CARD, worse.line.thrown):
+        yield from _of_the_cards_kept(better, worse)
+        yield from _of_dead_cards(better, worse, position)
+        yield from _of_feeding(better, worse, position, opponent)
+
+    yield from _of_outs(better, worse)
+    yield from _of_results(better, worse)
+
+
+def _of_the_game(better: Ranked, worse: Ranked, view: View, opponent: str) -> Facts:
+    """Say that going out wins the game, or is likely to."""
+    needed = int(view.rules.target - view.scores[view.seat])
+    if better.is_sure:
+        yield SURE_WIN, f"{_doing(better, worse)} wins the game, whatever {opponent} holds"
+    elif better.line.ending and needed <= better.figures["points"]:
+        yield NEAR_TARGET, f"you need only {_counted(needed, 'point')} to win the game"
+
+
+def _of_going_gin(better: Ranked, worse: Ranked) -> Facts:
+    action = _doing(better, worse)
+    if action == "going gin":
+        yield GIN, "gin cannot be undercut"
+    else:
+        yield GIN, f"{action} gives you gin"
+
+
+def _of_knocking(better: Ranked, worse: Ranked, position: Position) -> Facts:
+    """Say that the better move's knock is safe, and that to wait for gin offers little."""
+    risk = better.figures["undercut_risk"] or 0
+    if risk < SMALL_RISK:
+        action = _doing(better, worse)
+        knock = "a knock" if action == "knocking" else f"{action} lets you knock, which"
+        undercut = "hardly ever undercut" if risk <= TINY_RISK else f"undercut only {_often(risk)}"
+        yield SAFE_KNOCK, f"{knock} is {undercut}"
+
+    _, gin_outs = outs_of(worse.line.kept, position.unseen)
+    if count(gin_outs) < GIN_IN_REACH:
+        has = "has only" if gin_outs else "has"
+        how_many = _counted(count(gin_outs), "out")
+        yield FEW_GIN_OUTS, f"{_doing(worse, better)} {has} {how_many} for gin"
+
+
+def _of_not_knocking(better: Ranked, worse: Ranked, position: Position) -> Facts:
+    """Say that the worse move's knock is risky, and that gin is near."""
+    risk = worse.figures["undercut_risk"] or 0
+    if risk > TINY_RISK:
+        if worse.line.thrown == better.line.thrown:
+            knock = "a knock"
+        else:
+            knock = f"throwing {card_name(worse.line.thrown)} leads to a knock, which"
+        yield PER_UNDERCUT_RISK * risk, f"{knock} is undercut {_often(risk)}"
+
+    _, gin_outs = outs_of(better.line.kept, position.unseen)
+    how_many = _counted(count(gin_outs), "out")
+    clause = f"{_doing(better, worse)} has {how_many} for gin: {spelled(gin_outs)}"
+    yield PER_GIN_OUT * count(gin_outs), clause
+
+
+def _of_the_draw(better: Ranked, worse: Ranked, view: View) -> Facts:
+    """Say what taking the top discard gains, or why it is better left."""
+    top = bit(view.top_discard)
+    top_name = card_name(view.top_discard)
+    kept = better.line.kept
+    is_take = kept & top
+    if is_take:
+        for meld in melds(kept):
+            if meld & top:
+                yield NEW_MELD, f"{top_name} makes {spelled(meld)}"
+        action = f"taking {top_name}"
+        thrown = view.hand & ~kept
+        if thrown:  # there is none in a big gin
+            action += f" and throwing {spelled(thrown)}"
+        before = worse.figures["deadwood"]
+        after = better.figures["deadwood"]
+        yield before - after, f"{action} cuts your deadwood from {before} to {after}"
+    else:
+        if not meldable(kept | top) & top:
+            yield NO_MELD, f"{top_name} makes no meld"
+        if may_draw(view):
+            out_names = better.figures["outs"]
+            yield len(out_names), f"the stock may bring one of your outs: {' '.join(out_names)}"
+
+
+def _of_the_cards_kept(better: Ranked, worse: Ranked) -> Facts:
+    """Compare two discards by the melds and the deadwood that they leave."""
+    better_name = spelled(bit(better.line.thrown))
+    worse_card = bit(worse.line.thrown)
+    worse_name = spelled(worse_card)
+    less = better.figures["deadwood"]
+    more = worse.figures["deadwood"]
+
+    broken = [meld for meld in melds(better.line.kept) if meld & worse_card]
+    melds_fewer = count(melded(worse.line.kept)) < count(melded(better.line.kept))
+    if broken and melds_fewer and less < more:
+        yield BROKEN_MELD, f"throwing {worse_name} breaks up {spelled(broken[0])}"
+    clause = f"throwing {better_name} leaves {less} deadwood, where {worse_name} leaves {more}"
+    yield more - less, clause
+
+
+def _of_dead_cards(better: Ranked, worse: Ranked, position: Position) -> Facts:
+    """Say that the better discard has little hope of being melded."""
+    card = bit(better.line.thrown)
+    kept = better.line.kept
+    unseen = position.unseen
+
+    mates_elsewhere = same_ranks(card) & ~(kept | card)
+    are_mates_dead = not mates_elsewhere & (unseen | _known_to_hold(position))
+    if count(mates_elsewhere) == 2 and are_mates_dead:  # so a pair cannot become a set
+        rank = better.line.thrown % 16
+        yield DEAD_RANK, f"both other {RANKS.split()[rank]} are dead"
+
+    melds_now = card & outs(kept)
+    could_meld = card & with_an_out(kept | card, unseen)
+    other_could_meld = bit(worse.line.thrown) & with_an_out(kept, unseen)
+    if other_could_meld and not (melds_now or could_meld):
+        yield HOPELESS_CARD, f"no unseen card would meld {spelled(card)}"
+
+
+def _of_feeding(better: Ranked, worse: Ranked, position: Position, opponent: str) -> Facts:
+    """Say that the opponent takes the worse discard more often, and which of its takes hint so."""
+    safer = better.figures["taken_chance"] or 0
+    riskier = worse.figures["taken_chance"] or 0
+    is_worth_saying = _tenths(riskier) > _tenths(safer) and riskier > safer + LEAST_TAKEN_GAP
+    if better.line.ending or not is_worth_saying:
+        return
+    worse_card = bit(worse.line.thrown)
+    within_two_in_suit = beside(worse_card | beside(worse_card))
+    hints = _known_to_hold(position) & (same_ranks(worse_card) | within_two_in_suit)
+    takes = f"{opponent} took {spelled(hints)}, and takes" if hints else f"{opponent} takes"
+    of_worse = f"{spelled(worse_card)} {_often(riskier)}"
+    of_better = f"{spelled(bit(better.line.thrown))} {_often(safer)}"
+    yield PER_TAKEN_CHANCE * (riskier - safer), f"{takes} {of_worse}, but {of_better}"
+
+
+def _of_outs(better: Ranked, worse: Ranked) -> Facts:
+    """Compare the outs that two moves keep, if the hand goes on after both."""
+    if better.line.ending or worse.line.ending:
+        return
+    more = len(better.figures["outs"])
+    fewer = len(worse.figures["outs"])
+    of_better = f"{_doing(better, worse)} keeps {_counted(more, 'out')}"
+    worse_action = _doing(worse, better).removeprefix("throwing ")
+    of_worse = f"{worse_action} keeps {_number(fewer) if fewer else 'none'}"
+    yield PER_OUT * (more - fewer), f"{of_better}, where {of_worse}"
+
+
+def _of_results(better: Ranked, worse: Ranked) -> Facts:
+    """Compare how the hand turned out, where each move's figure is outside the other's interval."""
+    good = better.figures
+    bad = worse.figures
+    good_action = _doing(better, worse)
+    bad_action = _doing(worse, better)
+    either_ends = better.line.ending or worse.line.ending
+
+    more = good["win_chance"]
+    fewer = bad["win_chance"]
+    if more > bad["win_chance_high"] and good["win_chance_low"] > fewer + LEAST_WIN_GAP:
+        weight = PER_WIN_CHANCE * (more - fewer) if either_ends else MORE_WINS
+        wins = f"{good_action} wins the hand {more:.0%} of the time"
+        yield weight, f"{wins}, and {bad_action} {fewer:.0%}"
+
+    if good["points"] > bad["high"] and good["low"] > bad["points"] + LEAST_POINTS_GAP:
+        gain = good["points"] - bad["points"]
+        weight = gain if either_ends else MORE_POINTS
+        yield weight, f"{good_action} makes {gain:.1f} more points in the hand than {bad_action}"
+
+
+def _known_to_hold(position: Position) -> Cards:
+    """Return the cards that the player saw the opponent take, without any that were invented."""
+    return position.view.opponent_holds & ~position.unseen
+
+
+def _doing(move: Ranked, rival: Ranked) -> str:
+    """Name the part of a move that sets it apart from its rival, such as "throwing Kd"."""
+    line = move.line
+    is_take_or_draw = line.question != rival.line.question
+    if is_take_or_draw:
+        verb, _, card = move.figures["move"].partition(" ")  # "take 7h", "draw ..." or "pass"
+        return f"taking {card}" if verb == "take" else f"{verb}ing"
+    if line.ending and line.ending != rival.line.ending:
+        return "going gin" if line.ending == "gin" else "knocking"
+    if line.thrown == rival.line.thrown:
+        return "playing on"
+    return f"throwing {card_name(line.thrown)}"
 
 
 def _number(number: int) -> str:
@@ -27,101 +272,19 @@ def _number(number: int) -> str:
 
 
 def _counted(number: int, thing: str) -> str:
-    return f"{_number(number)} {thing}{'' if number == 1 else 's'}"
+    things = thing if number == 1 else f"{thing}s"
+    return f"{_number(number)} {things}"
+
+
+def _tenths(chance: float) -> int:
+    return round(10 * chance)
 
 
 def _often(chance: float) -> str:
-    tenths = round(10 * chance)
-    return {0: "hardly ever", 10: "nearly always"}.get(tenths, f"{_counted(tenths, 'time')} in ten")
-
-
-def _doing(move: Ranked, rival: Ranked) -> str:
-    """The part of the move that sets it apart."""
-    line, (verb, _, card) = move.line, move.figures["move"].partition(" ")
-    if line.question != rival.line.question:
-        return f"taking {card}" if verb == "take" else f"{verb}ing"
-    if line.ending and line.ending != rival.line.ending:
-        return "going gin" if line.ending == "gin" else "knocking"
-    is_same = line.thrown == rival.line.thrown
-    return "playing on" if is_same else f"throwing {card_name(line.thrown)}"
-
-
-def _of_going_out(better: Ranked, worse: Ranked, position: Position, opponent: str) -> Facts:
-    this, that, view = _doing(better, worse), _doing(worse, better), position.view
-    goes_out, needed = better.line.ending, int(view.rules.target - view.scores[view.seat])
-    risk = better.figures["undercut_risk"] or worse.figures["undercut_risk"] or 0
-    for_gin = outs_of((worse if goes_out else better).line.kept, position.unseen)[1]
-    few, gin_outs = count(for_gin) < GIN_IN_REACH, f"{_counted(count(for_gin), 'out')} for gin"
-    if better.is_sure:
-        yield 100, f"{this} wins the game, whatever {opponent} holds"
-    elif goes_out and needed <= better.figures["points"]:
-        yield 9, f"you need only {_counted(needed, 'point')} to win the game"
-    if goes_out == "gin" != worse.line.ending:
-        yield 50, "gin cannot be undercut" if this == "going gin" else f"{this} gives you gin"
-    elif goes_out == "knock" and not worse.line.ending:
-        knock = "a knock" if this == "knocking" else f"{this} lets you knock, which"
-        is_safe = "hardly ever undercut" if risk <= 0.05 else f"undercut only {_often(risk)}"
-        yield 8 * (risk < 0.25), f"{knock} is {is_safe}"
-        yield 4 * few, f"{that} has {'only ' * bool(for_gin)}{gin_outs}"
-    elif worse.line.ending == "knock" and not goes_out:
-        thrown = worse.line.thrown
-        leads = f"throwing {card_name(thrown)} leads to a knock, which"
-        knock = "a knock" if thrown == better.line.thrown else leads
-        yield 40 * risk * (risk > 0.05), f"{knock} is undercut {_often(risk)}"
-        yield 3 * count(for_gin), f"{this} has {gin_outs}: {spelled(for_gin)}"
-
-
-def _of_the_draw(better: Ranked, worse: Ranked, view: View) -> Facts:
-    top, name, kept = bit(view.top_discard), card_name(view.top_discard), better.line.kept
-    now, then, live = worse.figures["deadwood"], better.figures["deadwood"], better.figures["outs"]
-    if kept & top:
-        yield from ((25, f"{name} makes {spelled(meld)}") for meld in melds(kept) if meld & top)
-        thrown = f" and throwing {spelled(loose)}" if (loose := view.hand & ~kept) else ""
-        yield now - then, f"taking {name}{thrown} cuts your deadwood from {now} to {then}"
-    else:
-        yield 10 * (not meldable(kept | top) & top), f"{name} makes no meld"
-        yield len(live) * may_draw(view), f"the stock may bring one of your outs: {' '.join(live)}"
-
-
-def _of_the_discard(better: Ranked, worse: Ranked, position: Position, opponent: str) -> Facts:
-    card, other, kept = bit(better.line.thrown), bit(worse.line.thrown), better.line.kept
-    this, that, live = spelled(card), spelled(other), position.unseen
-    left, more = better.figures["deadwood"], worse.figures["deadwood"]
-    holds, broken = position.view.opponent_holds & ~live, [it for it in melds(kept) if it & other]
-    if broken and left < more and count(melded(worse.line.kept)) < count(melded(kept)):
-        yield 99, f"throwing {that} breaks up {spelled(broken[0])}"
-    yield more - left, f"throwing {this} leaves {left} deadwood, where {that} leaves {more}"
-    if count(mates := same_ranks(card) & ~(kept | card)) == 2 and not mates & (live | holds):
-        yield 6, f"both other {RANKS.split()[better.line.thrown & 15]} are dead"
-    if with_an_out(kept, live) & other and not card & (outs(kept) | with_an_out(kept | card, live)):
-        yield 1.5, f"no unseen card would meld {this}"
-    safer, taken = better.figures["taken_chance"] or 0, worse.figures["taken_chance"] or 0
-    if round(10 * taken) > round(10 * safer) and taken > safer + 0.05 and not better.line.ending:
-        near = holds & (same_ranks(other) | beside(other | beside(other)))
-        takes = f"{opponent} took {spelled(near)}, and takes" if near else f"{opponent} takes"
-        yield 30 * (taken - safer), f"{takes} {that} {_often(taken)}, but {this} {_often(safer)}"
-
-
-def _facts(better: Ranked, worse: Ranked, position: Position, opponent: str) -> Facts:
-    this, that = _doing(better, worse), _doing(worse, better)
-    good, bad, ends = better.figures, worse.figures, better.line.ending or worse.line.ending
-    yield from _of_going_out(better, worse, position, opponent)
-    if better.line.question != worse.line.question:
-        yield from _of_the_draw(better, worse, position.view)
-    elif NO_CARD != better.line.thrown != worse.line.thrown:
-        yield from _of_the_discard(better, worse, position, opponent)
-    more, fewer = len(good["outs"]), len(bad["outs"])
-    other = f"{that.removeprefix('throwing ')} keeps {_number(fewer) if fewer else 'none'}"
-    yield 2.5 * (more - fewer) * (not ends), f"{this} keeps {_counted(more, 'out')}, where {other}"
-    wins, less, gain = good["win_chance"], bad["win_chance"], good["points"] - bad["points"]
-    if wins > bad["win_chance_high"] and good["win_chance_low"] > less + 0.01:
-        often = f"{this} wins the hand {wins:.0%} of the time, and {that} {less:.0%}"
-        yield 50 * (wins - less) if ends else 0.6, often
-    if good["points"] > bad["high"] and good["low"] > bad["points"] + 0.1:
-        yield gain if ends else 0.5, f"{this} makes {gain:.1f} more points in the hand than {that}"
-
-
-def reasons(better: Ranked, worse: Ranked, position: Position, opponent: str) -> list[str]:
-    """The few that most separate the two moves. `opponent` is a name, or "the opponent"."""
-    facts = sorted(_facts(better, worse, position, opponent), reverse=True)[:MOST_REASONS]
-    return [f"{fact[0].upper()}{fact[1:]}." for weight, fact in facts if weight > 0]
+    """Put a chance into words, such as "three times in ten"."""
+    tenths = _tenths(chance)
+    if tenths == 0:
+        return "hardly ever"
+    if tenths == 10:
+        return "nearly always"
+    return f"{_counted(tenths, 'time')} in ten"

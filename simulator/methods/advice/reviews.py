@@ -1,4 +1,8 @@
-"""Sum up the verdicts on one player's games: the cost, the leaks, and each mistake."""
+"""Sum up the verdicts on one player's games: the cost, the leaks, and each mistake.
+
+A game's *cost* is the sum of the prices of its mistakes, and a *leak* is all the mistakes of one
+kind. A view lists scores by seat, and `view.who` says which player has each seat.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -7,6 +11,7 @@ from typing import Literal, NamedTuple, TypedDict, cast
 import msgspec
 import numpy as np
 
+from gin_sim.simulator.engine.cards import NO_CARD, Card
 from gin_sim.simulator.engine.melds import melded, melds
 from gin_sim.simulator.engine.view import View
 from gin_sim.simulator.job.manifest import ObjectiveName
@@ -20,13 +25,15 @@ from gin_sim.simulator.stats.summaries import Row
 
 
 class Verdict(NamedTuple):
+    """What the player saw at one decision, and what the judge said of it."""
+
     view: View
     outlook: Outlook
     mistake: Mistake | None
 
 
 class JudgedGame(NamedTuple):
-    """Its lists are by player."""
+    """A game, with a verdict on each decision of one `player`. Names and scores are by player."""
 
     source: str
     rules: RuleBook
@@ -86,31 +93,40 @@ class Review(TypedDict):
     report: str | None
 
 
-def _mistakes(number: int, game: JudgedGame, objective: ObjectiveName) -> Iterator[ReviewedMistake]:
-    for decision, (view, _, mistake) in enumerate(game.verdicts):
-        if not mistake:
-            continue
-        drawn, top = (card_name(it) if it >= 0 else None for it in (view.drawn, view.top_discard))
-        by_player = view.scores[np.argsort(view.who[: len(game.names)])].tolist()
-        where = {"game": number, "hand": int(view.hand_number), "turn": int(view.turn)}
-        seen = {
-            "melds": list(map(card_names, melds(view.hand))),
-            "unmelded": card_names(view.hand & ~melded(view.hand)),
-            "drawn": drawn,
-            "top_discard": top,
-            "dead": card_names(view.dead),
-            "stock": int(view.stock_size),
-            "opponent": game.names[view.who[view.opponent]],
-            "opponent_holds": card_names(view.opponent_holds),
-            "scores": dict(zip(game.names, by_player, strict=True)),
-        }
-        judged = {"decision": decision, "size": grades.size_of(mistake, objective)}
-        yield cast(ReviewedMistake, where | judged | msgspec.structs.asdict(mistake) | seen)
+def summarise(games: Sequence[JudgedGame], objective: ObjectiveName) -> Row:
+    """Return the keys of a `Review` that do not just repeat the question."""
+    rows = []
+    mistakes: list[ReviewedMistake] = []
+    for number, game in enumerate(games, 1):
+        rows.append(_game_row(number, game))
+        mistakes += _mistakes(number, game, objective)
+
+    costs = np.array([row["cost"] for row in rows])
+    rates = np.array([row["error_rate"] for row in rows])
+    decisions = np.array([row["decisions"] for row in rows])
+    cost = intervals.mean(costs, np.ones(len(games), int))
+    has_interval = len(games) > 1  # which comes from how the games differ
+    rate = float(np.average(rates, weights=decisions))
+    return {
+        "player": games[0].names[games[0].player],
+        "games": len(games),
+        "decisions": int(decisions.sum()),
+        "cost": float(cost.value),
+        "cost_low": max(float(cost.low), 0.0) if has_interval else None,
+        "cost_high": float(cost.high) if has_interval else None,
+        "error_rate": rate,
+        "grade": grades.grade(rate),
+        "leaks": _leaks(mistakes, len(games)),
+        "mistakes": sorted(mistakes, key=lambda mistake: -mistake["price"]),
+        "trend": grades.trend(rates, decisions),
+        "by_game": rows,
+    }
 
 
-def _game(number: int, game: JudgedGame) -> Row:
-    cost = sum((each.mistake.price for each in game.verdicts if each.mistake), 0.0)
-    rate = grades.error_rate([each[1:] for each in game.verdicts])
+def _game_row(number: int, game: JudgedGame) -> Row:
+    """Return one game's result, its grade, and the player's chance at each decision."""
+    prices = [verdict.mistake.price for verdict in game.verdicts if verdict.mistake]
+    rate = grades.error_rate([(verdict.outlook, verdict.mistake) for verdict in game.verdicts])
     return {
         "game": number,
         "source": game.source,
@@ -118,7 +134,7 @@ def _game(number: int, game: JudgedGame) -> Row:
         "scores": dict(zip(game.names, game.scores, strict=True)),
         "won": None if game.winner is None else game.winner == game.player,
         "decisions": len(game.verdicts),
-        "cost": cost,
+        "cost": sum(prices, 0.0),
         "error_rate": rate,
         "grade": grades.grade(rate),
         "chances": [
@@ -128,35 +144,55 @@ def _game(number: int, game: JudgedGame) -> Row:
     }
 
 
+def _mistakes(number: int, game: JudgedGame, objective: ObjectiveName) -> Iterator[ReviewedMistake]:
+    """Yield each mistake of a game, with where it was made and what the player saw."""
+    for decision, (view, _, mistake) in enumerate(game.verdicts):
+        if mistake:
+            row = {
+                "game": number,
+                "hand": int(view.hand_number),
+                "turn": int(view.turn),
+                "decision": decision,
+                "size": grades.size_of(mistake, objective),
+                **msgspec.structs.asdict(mistake),
+                **_what_was_seen(view, game.names),
+            }
+            yield cast(ReviewedMistake, row)
+
+
+def _what_was_seen(view: View, names: list[str]) -> Row:
+    """Return the cards and the scores that a view shows, by name."""
+    seats_by_player = np.argsort(view.who[: len(names)])
+    scores = view.scores[seats_by_player].tolist()
+    return {
+        "melds": [card_names(meld) for meld in melds(view.hand)],
+        "unmelded": card_names(view.hand & ~melded(view.hand)),
+        "drawn": _name_if_any(view.drawn),
+        "top_discard": _name_if_any(view.top_discard),
+        "dead": card_names(view.dead),
+        "stock": int(view.stock_size),
+        "opponent": names[view.who[view.opponent]],
+        "opponent_holds": card_names(view.opponent_holds),
+        "scores": dict(zip(names, scores, strict=True)),
+    }
+
+
+def _name_if_any(card: Card) -> str | None:
+    return None if card == NO_CARD else card_name(card)
+
+
 def _leaks(mistakes: list[ReviewedMistake], games: int) -> list[Row]:
-    prices = defaultdict[str, list[float]](list)
+    """Return a row for each kind of mistake, with its cost in a game. The dearest comes first."""
+    prices_by_kind = defaultdict[str, list[float]](list)
     for mistake in mistakes:
-        prices[mistake["kind"]].append(mistake["price"])
+        prices_by_kind[mistake["kind"]].append(mistake["price"])
     rows: list[Row] = [
-        {"kind": kind, "count": len(its), "per_game": len(its) / games, "cost": sum(its) / games}
-        for kind, its in prices.items()
+        {
+            "kind": kind,
+            "count": len(prices),
+            "per_game": len(prices) / games,
+            "cost": sum(prices) / games,
+        }
+        for kind, prices in prices_by_kind.items()
     ]
     return sorted(rows, key=lambda row: -row["cost"])
-
-
-def summarise(games: Sequence[JudgedGame], objective: ObjectiveName) -> Row:
-    """The keys of a `Review` that do not just repeat the question."""
-    rows = [_game(number, game) for number, game in enumerate(games, 1)]
-    mistakes = [it for at, game in enumerate(games, 1) for it in _mistakes(at, game, objective)]
-    keys = "cost", "error_rate", "decisions"
-    costs, rates, decisions = (np.array([row[key] for row in rows]) for key in keys)
-    cost = intervals.mean(costs, np.ones(len(games), int))
-    return {
-        "player": games[0].names[games[0].player],
-        "games": len(games),
-        "decisions": int(decisions.sum()),
-        "cost": float(cost.value),
-        "cost_low": max(float(cost.low), 0.0) if games[1:] else None,
-        "cost_high": float(cost.high) if games[1:] else None,
-        "error_rate": (rate := float(np.average(rates, weights=decisions))),
-        "grade": grades.grade(rate),
-        "leaks": _leaks(mistakes, len(games)),
-        "mistakes": sorted(mistakes, key=lambda mistake: -mistake["price"]),
-        "trend": grades.trend(rates, decisions),
-        "by_game": rows,
-    }

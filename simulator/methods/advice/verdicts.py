@@ -6,13 +6,16 @@ import msgspec
 
 
 class Mistake(msgspec.Struct, frozen=True):
-    """The price is in the chance of winning the game, or in net points."""
+    """A move, and what it cost against a better one.
+
+    The figures are in the chance of winning the game, or in net points.
+    """
 
     move: str
     better: str
     worth: float  # of the better move
     price: float
-    low: float
+    low: float  # the ends of the price's 95% interval
     high: float
     kind: str = ""  # a `MistakeKind` in words. Empty in a game that an earlier release reviewed
     reasons: list[str] = []
