@@ -16,8 +16,8 @@ from scipy.stats import binomtest
 
 from benchmarks.decisions import decisions, everything_in, positions
 from gin_sim import card
-from gin_sim.commands.advise import new_judge
 from gin_sim.request.job_request import seat_table
+from gin_sim.request.judge_request import new_judge
 from gin_sim.request.remembered_hand import remember
 from gin_sim.simulator.engine.rules import MOST_TURNS
 from gin_sim.simulator.engine.step import choose_move, make_move

@@ -12,8 +12,8 @@ import click
 import numpy as np
 
 from benchmarks.decisions import decisions
-from gin_sim.commands.advise import new_judge
 from gin_sim.request.job_request import seat_table
+from gin_sim.request.judge_request import new_judge
 from gin_sim.simulator.engine.rules import MOST_TURNS
 from gin_sim.simulator.engine.step import choose_move
 from gin_sim.simulator.engine.view import Phase

@@ -10,13 +10,12 @@ from tempfile import TemporaryDirectory
 import click
 
 import gin_sim
-from gin_sim.commands.advise import new_judge
-from gin_sim.match import Match
-from gin_sim.matches.played_game import Opponent, SavedGame
+from gin_sim.matches.match import Match
+from gin_sim.matches.saved_match import Opponent, SavedMatch
 from gin_sim.player import LoadedPlayer
 from gin_sim.request.defaults import OPPONENT
+from gin_sim.request.judge_request import new_judge
 from gin_sim.simulator.job.rulebook import preset
-from gin_sim.simulator.methods.advice.position import position_of
 
 
 def blunders(view: gin_sim.View) -> dict[str, int]:
@@ -39,15 +38,15 @@ def main(player: str, games: int, seed: int) -> None:
     judge = new_judge(rules, [player], workers=1)
     for number in range(seed, seed + games):
         rivals = [Opponent(player, player)] * 2
-        record = SavedGame(rules=rules, seed=number, objective="wins", opponents=rivals)
+        saved = SavedMatch(rules=rules, seed=number, objective="wins", opponents=rivals)
         with TemporaryDirectory() as folder:
-            match = Match(record, Path(folder), [LoadedPlayer(player)] * 2)
+            match = Match(saved, Path(folder), [LoadedPlayer(player)] * 2)
             while not match.over:
                 if decision := match.decision():
                     match.answer(gin_sim.ask(player, decision.view))
                 match.let_others_play(match.hand)
-        for decision in match.decisions:
-            position = position_of(decision.view, decision.boxes)
+        for decision in match.your_decisions:
+            position = decision.position
             ranking = judge.rank(position)
             for kind, move in ({"its own moves": decision.move} | blunders(decision.view)).items():
                 mistake = judge.verdict(position, ranking, move or 0)

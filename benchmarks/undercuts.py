@@ -13,9 +13,9 @@ import click
 import numpy as np
 
 from benchmarks.decisions import decisions, everything_in
-from gin_sim.commands.advise import new_judge
 from gin_sim.request.defaults import ADVICE_SAMPLES
 from gin_sim.request.job_request import seat_table
+from gin_sim.request.judge_request import new_judge
 from gin_sim.request.remembered_hand import Remembered, remember
 from gin_sim.simulator.engine.rules import Outcome
 from gin_sim.simulator.engine.showdown import Showdown, show_down

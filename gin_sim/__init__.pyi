@@ -5,6 +5,7 @@ from .commands.check import check as check
 from .commands.compare import compare as compare
 from .commands.explain import explain as explain
 from .commands.odds import odds as odds
+from .commands.position import position as position
 from .commands.replay import replay as replay
 from .commands.resume import load as load, resume as resume
 from .commands.review import review as review
@@ -16,7 +17,6 @@ from .commands.train import train as train
 from .commands.tune import tune as tune
 from .game import Game as Game
 from .player import ask as ask
-from .request.remembered_hand import position as position
 from .results import Results as Results
 from .rl import env as env
 from .simulator.engine.cards import (

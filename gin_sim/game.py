@@ -235,6 +235,10 @@ class Game:
         Args:
             move: One of `legal_moves()`. Anything else raises `BadInput` and changes nothing.
         """
+        self._check_move(move)
+        self._step(int(move))
+
+    def _check_move(self, move: Choice) -> None:
         self._refuse_if_over()
         is_yes_or_no = isinstance(move, bool | np.bool_)
         if self._phase is Phase.DISCARD:
@@ -246,7 +250,6 @@ class Game:
                 f"Seat {self._mover} is asked {_QUESTIONS[self._phase]}. "
                 f"Play True or False, not {move!r:.40}."
             )
-        self._step(int(move))
 
     def _refuse_if_over(self) -> None:
         if not self._legal:

@@ -124,7 +124,7 @@ def game(transcript: Transcript) -> Iterator[str]:
         yield f"\n{names[winner]} ({transcript['players'][winner]}) wins. With bonuses: {final}\n"
 
 
-def _record_names(players: list[str], places: list[int]) -> list[str]:
+def record_names(players: list[str], places: list[int]) -> list[str]:
     """By seat: all different, and with nothing that would end a name in a record."""
     names = [re.sub(r"(?i)\band\b", "&", re.sub(r"[\s,;#]+", " ", it)) for it in players]
     names = [one_line(name.strip()) or "Player" for name in names]
@@ -140,7 +140,7 @@ def record(
     transcript: Transcript, rules: RuleBook, boxes: Sequence[int] = (), mover: int | None = None
 ) -> Iterator[str]:
     """The lines of a record. `boxes` are those at its start, by player, and `mover` is to move."""
-    names = _record_names(transcript["players"], transcript["seating"])
+    names = record_names(transcript["players"], transcript["seating"])
     seats = sorted(range(len(names)), key=transcript["seating"].__getitem__)
     (preset, changes), scores = nearest_preset(rules), scores_before(transcript, 0)
     yield f"{RECORD_TITLE}, format {RECORD_FORMAT}"

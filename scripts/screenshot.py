@@ -15,9 +15,9 @@ from rich.terminal_theme import MONOKAI, TerminalTheme
 from textual.pilot import Pilot
 
 import gin_sim
+from gin_sim.matches.visit import Visit
 from gin_sim.tui.app import GinApp
-from gin_sim.tui.play import Visit
-from gin_sim.tui.play_screen import Play
+from gin_sim.tui.play_screen import PlayScreen
 from scripts.pages import DOCS
 
 SEED, TURN = 5, 4
@@ -72,7 +72,7 @@ async def until(pilot: Pilot[None], condition: Callable[[], object]) -> None:
     await pilot.pause(0)
 
 
-async def make_move(pilot: Pilot[None], screen: Play, move: int) -> None:
+async def make_move(pilot: Pilot[None], screen: PlayScreen, move: int) -> None:
     """By the keys that a player would press."""
     names = [key.name for key in screen.moves()]
     while screen.chosen not in (None, gin_sim.card_name(move)):
@@ -83,7 +83,8 @@ async def make_move(pilot: Pilot[None], screen: Play, move: int) -> None:
 
 async def main() -> None:
     with TemporaryDirectory() as folder, Visit(sys.argv[1:], seed=SEED, out=folder) as visit:
-        app, screen = GinApp(visit.screen), visit.screen
+        screen = PlayScreen(visit)
+        app = GinApp(screen)
         async with app.run_test(size=(80, 24)) as pilot:
             await until(pilot, lambda: not screen.is_busy)
             while (now := screen.decision) and not (screen.chosen and now.view.turn == TURN):

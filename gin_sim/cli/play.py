@@ -39,8 +39,9 @@ def play(against: tuple[str, ...], style: str, **options: Any) -> None:
 
 
 def _say_result(played: Any) -> None:
+    from gin_sim.matches.match import Payment
     from gin_sim.reports.wording import price
-    from gin_sim.tui.phrases import Company, counted, payment
+    from gin_sim.tui.phrases import Company, counted, payments
 
     game, mistakes, objective = played["game"], played["mistakes"], played["objective"]
     scores = zip(game["players"], game["final_scores"], strict=True)
@@ -48,8 +49,8 @@ def _say_result(played: Any) -> None:
     listed = ", ".join(f"{name} {score}" for name, score in scores)
     say(f"{stage}: {listed}. The seed is {played['seed']}.")
     who = Company(game["players"], played["seat"])
-    if owing := [payment(**each, who=who) for each in played["payments"]]:
-        say(" ".join(owing))
+    if played["payments"]:
+        say(payments([Payment(**payment) for payment in played["payments"]], who))
     waiting = f", with {counted(played['unreviewed'], 'move')} still to review"
     found = f"The review found {counted(len(mistakes), 'mistake')}"
     graded = f" Your grade: {played['grade']}." if played["grade"] else ""

@@ -5,20 +5,19 @@ from collections.abc import Iterator, Sequence
 from os import PathLike
 from typing import TypedDict, Unpack
 
-from gin_sim.request.defaults import ADVICE_SAMPLES, OPPONENT
-from gin_sim.request.job_request import seat_table
+from gin_sim.commands.position import read_position
+from gin_sim.request.defaults import ADVICE_SAMPLES
+from gin_sim.request.judge_request import new_judge, read_samples
 from gin_sim.request.options import RuleChanges, RulesSource, read_objective, read_seed
-from gin_sim.request.remembered_hand import Remembered, read_position
+from gin_sim.request.remembered_hand import Remembered
 from gin_sim.request.specs import Spec, listed
-from gin_sim.simulator.job.manifest import ObjectiveName, fill_seats
+from gin_sim.simulator.job.manifest import ObjectiveName
 from gin_sim.simulator.job.rulebook import RuleBook
-from gin_sim.simulator.methods.advice.judge import STRONG_PLAYER, Judge
+from gin_sim.simulator.methods.advice.judge import STRONG_PLAYER
 from gin_sim.simulator.methods.advice.position import Position
 from gin_sim.simulator.methods.advice.prices import AdvisedMove
-from gin_sim.simulator.notation import GivenCards, card_names, printable, read_count
-from gin_sim.simulator.runner.threads import usable_cores
+from gin_sim.simulator.notation import GivenCards, card_names, printable
 
-MOST_SAMPLES = 1_000_000
 ENOUGH_ALIKE = 50
 LONG_WAIT = 60  # seconds
 
@@ -87,7 +86,7 @@ def advise(
         ('take 4s', 'discard Kd and go gin')
     """
     goal = read_objective(objective)
-    deals, fixed_seed = read_count(str(samples), "--samples", MOST_SAMPLES), read_seed(seed)
+    deals, fixed_seed = read_samples(samples), read_seed(seed)
     position, book = read_position(cards, remembered, record, rules, rule)
     judge = new_judge(book, () if against is None else listed(against), goal, deals, fixed_seed)
     names = [player.name for player in judge.seated.table.players[1:]]
@@ -135,17 +134,3 @@ def _assumed(position: Position, opponents: str, objective: ObjectiveName) -> It
     if view.turn > 1:
         yield "You have not passed up a knock in this hand."
     yield f"You play on as `{STRONG_PLAYER}` does, against {opponents} (--against)."
-
-
-def new_judge(
-    rules: RuleBook,
-    against: Sequence[Spec] = (),
-    objective: ObjectiveName = "wins",
-    samples: int = ADVICE_SAMPLES,
-    seed: int = 0,
-    workers: int | None = None,
-) -> Judge:
-    """`against` is the opponent, and then the resting player if that is another."""
-    rivals = fill_seats(against or [OPPONENT], rules)
-    seated = seat_table([STRONG_PLAYER, *rivals], {"rules": rules, "seed": seed})
-    return Judge(seated, objective == "wins", samples, workers or usable_cores())

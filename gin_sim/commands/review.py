@@ -1,41 +1,58 @@
 """`review`: the mistakes in games that were written down, or saved by `play`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from itertools import chain, count, repeat
+from dataclasses import dataclass
+from itertools import count
 from os import PathLike
-from pathlib import Path
-from typing import cast
+from typing import NamedTuple, cast
 
-from gin_sim.commands.advise import MOST_SAMPLES, new_judge
-from gin_sim.commands.launch import free_folder
-from gin_sim.commands.reviewer import Reviewer
-from gin_sim.match import Match
-from gin_sim.matches import played_game
+from gin_sim.matches.decision_log import DecisionLog
+from gin_sim.matches.match import YOUR_PLACE, Match
+from gin_sim.matches.reviewer import Reviewer
+from gin_sim.matches.saved_match import opponent_specs
+from gin_sim.matches.sources import Reading, read_games
 from gin_sim.reports import wording
 from gin_sim.reports.review import ONESELF, page
-from gin_sim.request.defaults import ADVICE_SAMPLES, OPPONENT
-from gin_sim.request.game_files import find_games
+from gin_sim.request.defaults import ADVICE_SAMPLES, OPPONENT, REVIEW_SEED
+from gin_sim.request.judge_request import new_judge, read_samples
 from gin_sim.request.options import (
     RuleChanges,
     RulesSource,
+    free_folder,
     read_objective,
     read_seed,
     read_workers,
 )
-from gin_sim.request.record_text import player_named
-from gin_sim.request.recorded_game import RecordedGame
-from gin_sim.request.records import games_in, read_record
 from gin_sim.request.specs import Spec, listed
+from gin_sim.request.statements import player_named
 from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.files import write_file
-from gin_sim.simulator.job.manifest import fill_seats
+from gin_sim.simulator.job.manifest import ObjectiveName, fill_seats
 from gin_sim.simulator.methods.advice.reviews import JudgedGame, Review, Verdict, summarise
-from gin_sim.simulator.notation import as_list, one_line, read_count, read_path
+from gin_sim.simulator.methods.advice.verdicts import Mistake, Outlook
+from gin_sim.simulator.notation import as_list, one_line, read_path
 from gin_sim.simulator.runner.progress import Bar
 from gin_sim.simulator.store.folder import claimed
 
-MOST_REVIEWED = 1_000  # games
+
+class _Case(NamedTuple):
+    """A game to judge, and whose decisions in it."""
+
+    log: DecisionLog
+    player: int
+    match: Match | None  # if `play` saved the game, and the player is the person who sat there
+
+
+@dataclass(frozen=True)
+class _Judging:
+    """How the decisions are to be judged."""
+
+    rivals: Sequence[Spec]  # empty if the user did not say how the others play
+    objective: ObjectiveName
+    samples: int
+    seed: int
+    workers: int | None
 
 
 def review(
@@ -45,7 +62,7 @@ def review(
     against: Spec | Sequence[Spec] = (),
     objective: str | None = None,
     samples: int | str = ADVICE_SAMPLES,
-    seed: int | str = 0,
+    seed: int | str = REVIEW_SEED,
     rules: RulesSource | None = None,
     rule: RuleChanges | None = None,
     workers: int | str | None = None,
@@ -79,117 +96,163 @@ def review(
         >>> gin_sim.review("hand.gin", samples=100)["mistakes"][0]["kind"]
         'a missed gin'
     """
-    deals, fixed_seed = read_count(str(samples), "--samples", MOST_SAMPLES), read_seed(seed)
-    threads, named = read_workers(workers), free_folder(out)
-    games, unread = _read([read_path(each) for each in as_list(sources)], rules, rule)
-    goals = {match.record.objective if match else "wins" for _, match in games}
-    goal = read_objective(objective or ("points" if goals == {"points"} else "wins"))
-    cases, left_out = _cases(games, player)
-    warnings = unread + left_out
-    rivals, judged = listed(against), list[JudgedGame]()
-    for rules_met in (
-        {str(game.rules): game.rules for game, _, _ in cases}.values() if rivals else ()
-    ):
-        new_judge(rules_met, rivals)  # so that a SPEC that is wrong gets no stand-in
-    is_usual = not rivals and (deals, fixed_seed) == (ADVICE_SAMPLES, 0)
-    total, done = sum(len(game.moves[who]) for game, _, who in cases), count(1)
+    deals = read_samples(samples)
+    fixed_seed = read_seed(seed)
+    threads = read_workers(workers)
+    named_folder = free_folder(out)
+    readings, warnings = read_games(list(map(read_path, as_list(sources))), rules, rule)
+    goal = read_objective(objective or _objective_played_for(readings))
+    judging = _Judging(listed(against), goal, samples=deals, seed=fixed_seed, workers=threads)
+    cases, left_out = _cases(readings, player)
+    _check_rivals(judging.rivals, cases)
+
     with ExitStack() as stack:
-        folder = stack.enter_context(claimed(named, "review")) if named else None
+        # A folder that was named is claimed before the wait, and a new one is made only after it.
+        folder = stack.enter_context(claimed(named_folder, "review")) if named_folder else None
         bar = stack.enter_context(Bar(progress, is_debuggable=False))
-        for game, match, who in cases:
-            played = match if who == 0 else None
-            specs = fill_seats(rivals or (played.specs if played else [OPPONENT]), game.rules)
-            reviewer = Reviewer(game.rules, specs, goal, deals, fixed_seed, threads, game.names)
-            saved = (
-                played.verdicts() if played and is_usual and played.record.objective == goal else []
-            )
-            verdicts = []
-            for (position, move), verdict in zip(
-                game.moves[who], chain(saved, repeat(None)), strict=False
-            ):
-                verdicts.append(
-                    Verdict(position.view, *(verdict or reviewer.judge(position, move)))
-                )
-                bar.show(next(done), total, "decisions")
-            facts = game.source, game.rules, game.names, game.scores, game.winner
-            judged.append(JudgedGame(*facts, who, verdicts))
-            if reviewer.stand_in:
-                warnings.append(
-                    f"The opponents in {game.source} are too slow to imagine, or failed to play. "
-                    f"{OPPONENT} stands in for them."
-                )
-        asked = {"objective": goal, "samples": deals, "seed": fixed_seed, "warnings": warnings}
-        found = summarise(judged, goal) | asked | {"report": None}
+        judged, stand_ins = _judge_all(cases, judging, bar)
+        findings = summarise(judged, goal) | {
+            "objective": goal,
+            "samples": deals,
+            "seed": fixed_seed,
+            "warnings": [*warnings, *left_out, *stand_ins],
+            "report": None,
+        }
         if out:
             folder = folder or stack.enter_context(claimed(None, "review"))
-            write_file(path := folder / "report.html", page(found).encode())
-            found["report"] = str(path)
-    return cast(Review, found)
+            report = folder / "report.html"
+            write_file(report, page(findings).encode())
+            findings["report"] = str(report)
+    return cast(Review, findings)
 
 
-def _read(
-    sources: list[Path], rules: RulesSource | None, rule: RuleChanges | None
-) -> tuple[list[tuple[RecordedGame, Match | None]], list[str]]:
-    """All are read before any is judged, so that a slip of the pen costs no wait."""
-    searches = [find_games(source) for source in sources]
-    paths = {path.resolve(): path for search in searches for path in search.paths}
-    certain = {
-        path.resolve() for search in searches for path in set(search.paths) - search.doubtful
-    }
-    warnings = [warning for search in searches for warning in search.warnings]
-    games: list[tuple[RecordedGame, Match | None]] = []
-    for resolved, path in paths.items():
-        if max(len(certain), len(games)) > MOST_REVIEWED:
-            break
-        if played_game.holds_a_game(path):
-            match = Match(played_game.load(path), path)
-            games += ((game, match) for game in games_in(match.written(), path))
-            continue
+def _objective_played_for(readings: list[Reading]) -> ObjectiveName:
+    """Return "points" if every game is one that `play` saved as played for points."""
+    if all(match and match.saved.objective == "points" for _, match in readings):
+        return "points"
+    return "wins"
+
+
+def _cases(readings: list[Reading], name: str | None) -> tuple[list[_Case], list[str]]:
+    """Return the games in which this player has decisions to judge, and warnings of the gaps."""
+    if name is None:
+        _check_one_author(readings)
+    cases = []
+    warnings = []
+    for log, match in readings:
         try:
-            games += [(game, None) for game in read_record(path, rules, rule)]
+            player = 0 if name is None else player_named(str(name), log.names)
         except BadInput as error:
-            if resolved in certain:
-                raise
-            warnings.append(f"Not read as a record: {error}")
-    warnings = list(dict.fromkeys(map(one_line, warnings)))
-    if warnings and not games and len(certain) <= MOST_REVIEWED:
-        raise BadInput(f"There is no game to review. {warnings[-1]}")
-    if not 0 < max(len(certain), len(games)) <= MOST_REVIEWED:
-        raise BadInput(f"A review takes from 1 to {MOST_REVIEWED:,} games. Name some, or fewer.")
-    return games, warnings
-
-
-def _cases(
-    games: list[tuple[RecordedGame, Match | None]], player: str | None
-) -> tuple[list[tuple[RecordedGame, Match | None, int]], list[str]]:
-    """The games with a decision to judge, each with the player's place; and what is left out."""
-    firsts = {game.names[0].casefold(): game.names[0] for game, _ in games if game.has_a_hand}
-    if player is None and len(firsts) > 1 and not firsts.keys() <= ONESELF:
-        named = wording.listed(list(firsts.values()))
-        raise BadInput(one_line(f"The games begin with different players: {named}. Give --player."))
-    cases, left_out = [], list[str]()
-    for game, match in games:
-        if not game.has_a_hand:
-            left_out.append(f"The last game in {game.source} has no hand yet.")
+            warnings.append(f"In {log.source}, {error}")
             continue
-        try:
-            who = 0 if player is None else player_named(str(player), game.names)
-        except BadInput as error:
-            left_out.append(f"In {game.source}, {error}")
-            continue
-        name, hands = game.names[who], [str(hand) for hand in sorted(game.hands_unseen[who])]
-        if not game.moves[who]:
-            left_out.append(
-                f"{game.source} has no move that {name} made with known cards. After each deal, "
-                f"write '{name} holds' and ten cards, and then the turns."
-            )
-            continue
-        cases.append((game, match, who))
-        if hands:
-            left_out.append(
-                f"In {game.source}, not all of {name}'s cards are known in hand "
-                f"{wording.listed(hands)}, so some moves there are not judged."
-            )
+        if gap := _gap_in(log, player):
+            warnings.append(gap)
+        if log.decisions[player]:
+            cases.append(_Case(log, player, match if player == YOUR_PLACE else None))
     if not cases:
-        raise BadInput(one_line(left_out[0]))
-    return cases, left_out
+        raise BadInput(one_line(warnings[0]))
+    return cases, warnings
+
+
+def _check_one_author(readings: list[Reading]) -> None:
+    """Check that all the games name the same player first. "Me", "You" and "I" count as one."""
+    authors = {log.names[0].casefold(): log.names[0] for log, _ in readings}
+    if len(authors) > 1 and not authors.keys() <= ONESELF:
+        named = wording.listed(list(authors.values()))
+        raise BadInput(one_line(f"The games begin with different players: {named}. Give --player."))
+
+
+def _gap_in(log: DecisionLog, player: int) -> str | None:
+    """Say which of the player's moves cannot be judged for want of cards, if any."""
+    name = log.names[player]
+    if not log.decisions[player]:
+        return (
+            f"{log.source} has no move that {name} made with known cards. After each deal, "
+            f"write '{name} holds' and ten cards, and then the turns."
+        )
+    if hands := sorted(log.hidden_hands[player]):
+        return (
+            f"In {log.source}, not all of {name}'s cards are known in hand "
+            f"{wording.listed(list(map(str, hands)))}, so some moves there are not judged."
+        )
+    return None
+
+
+def _check_rivals(rivals: Sequence[Spec], cases: list[_Case]) -> None:
+    """Refuse a wrong SPEC now. Later it would only be replaced by the default opponent."""
+    if not rivals:
+        return
+    different_rules = {str(case.log.rules): case.log.rules for case in cases}
+    for rules in different_rules.values():
+        new_judge(rules, rivals)
+
+
+def _judge_all(
+    cases: list[_Case], judging: _Judging, bar: Bar
+) -> tuple[list[JudgedGame], list[str]]:
+    """Judge each game, and warn of those whose opponents had to be replaced."""
+    total = sum(len(case.log.decisions[case.player]) for case in cases)
+    done = count(1)
+
+    def count_one() -> None:
+        bar.show(next(done), total, "decisions")
+
+    judged = []
+    warnings = []
+    for case in cases:
+        reviewer = _reviewer(case, judging)
+        judged.append(_judge(case, reviewer, _saved_verdicts(case, judging), count_one))
+        if reviewer.has_stand_in:
+            warnings.append(
+                f"The opponents in {case.log.source} are too slow to imagine, or failed to play. "
+                f"{OPPONENT} stands in for them."
+            )
+    return judged, warnings
+
+
+def _reviewer(case: _Case, judging: _Judging) -> Reviewer:
+    rivals = judging.rivals
+    if not rivals and case.match:
+        rivals = opponent_specs(case.match.saved, case.match.folder)
+    return Reviewer(
+        case.log.rules,
+        fill_seats(rivals or [OPPONENT], case.log.rules),
+        objective=judging.objective,
+        samples=judging.samples,
+        seed=judging.seed,
+        workers=judging.workers,
+        names=case.log.names,
+    )
+
+
+def _saved_verdicts(case: _Case, judging: _Judging) -> list[tuple[Outlook, Mistake | None] | None]:
+    """Return for each decision the verdict that `play` reached, if it judged in the same way."""
+    is_usual = judging.samples == ADVICE_SAMPLES and judging.seed == REVIEW_SEED
+    match = case.match
+    if match and is_usual and not judging.rivals and match.saved.objective == judging.objective:
+        return match.verdicts()
+    return [None] * len(case.log.decisions[case.player])
+
+
+def _judge(
+    case: _Case,
+    reviewer: Reviewer,
+    saved_verdicts: list[tuple[Outlook, Mistake | None] | None],
+    count_one: Callable[[], None],
+) -> JudgedGame:
+    """Judge each of the player's decisions in one game, unless it has a verdict already."""
+    log = case.log
+    verdicts = []
+    for (position, move), saved in zip(log.decisions[case.player], saved_verdicts, strict=True):
+        outlook, mistake = saved or reviewer.judge(position, move)
+        verdicts.append(Verdict(position.view, outlook, mistake))
+        count_one()
+    return JudgedGame(
+        source=log.source,
+        rules=log.rules,
+        names=log.names,
+        scores=log.scores,
+        winner=log.winner,
+        player=case.player,
+        verdicts=verdicts,
+    )

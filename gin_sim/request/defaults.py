@@ -18,6 +18,7 @@ GENERATIONS = 30
 LINE_UP = ("expert", "greedy", "simple")
 LINE_UP_GAMES = 30_000
 ADVICE_SAMPLES = 2_000
+REVIEW_SEED = 0  # of the imagined deals, so that a review does not change from day to day
 OPPONENT = "master"
 FIELD = "expert"
 SOLVED_FOR = "expert"

@@ -4,6 +4,7 @@ import inspect
 import itertools
 import secrets
 from collections.abc import Callable, Mapping, Sequence
+from os import PathLike
 from pathlib import Path
 from typing import Any, TypedDict, TypeVar, cast, get_args
 
@@ -26,11 +27,13 @@ from gin_sim.simulator.notation import (
     by_name,
     one_card,
     read_count,
+    read_path,
     read_range,
     read_value,
     settings_in,
     written,
 )
+from gin_sim.simulator.store.folder import refuse_overwriting
 
 RulesSource = str | Path | Mapping[str, Any]
 RuleChanges = Sequence[str] | Mapping[str, Any]
@@ -199,6 +202,15 @@ def read_upcard(text: str | None, rules: RuleBook) -> Card:
     if text is None and (rules["knock_limit"] == "upcard" or rules["spades_double"]):
         raise BadInput("Under these rules the first upcard matters. Give it: --upcard 7h.")
     return NO_CARD if text is None else one_card(text, "--upcard")
+
+
+def free_folder(out: str | PathLike[str] | bool | None) -> Path | None:
+    """Return the folder that `out` names, if it names one. One that holds results is refused."""
+    if not out or out is True:
+        return None
+    folder = read_path(out)
+    refuse_overwriting(folder)
+    return folder
 
 
 def read_workers(count: int | str | None) -> int | None:

@@ -2,21 +2,9 @@
 
 from collections.abc import Iterator
 from itertools import combinations, product
-from os import PathLike
-from typing import TypedDict, Unpack
+from typing import TypedDict
 
-from gin_sim.request.options import (
-    Numbers,
-    RuleChanges,
-    RulesSource,
-    fixed_rules,
-    read_boxes,
-    read_place,
-    read_scores,
-    read_seed,
-    read_upcard,
-)
-from gin_sim.request.records import read_record
+from gin_sim.request.options import Numbers, read_boxes, read_place, read_scores, read_upcard
 from gin_sim.simulator.engine.cards import HAND_SIZE, NO_CARD, UNDEALT, Card, Cards, bit
 from gin_sim.simulator.engine.melds import deadwood, discard_and_deadwood
 from gin_sim.simulator.engine.rules import MOST_TURNS, NOBODY, STOCK_FLOOR, Outcome
@@ -44,11 +32,9 @@ from gin_sim.simulator.notation import (
     cards,
     cards_text,
     one_card,
-    read_path,
     read_value,
     spelled,
 )
-from gin_sim.simulator.plugins.python_view import python_view
 
 
 class Remembered(TypedDict, total=False):
@@ -210,56 +196,3 @@ def _assumptions(given: Remembered, named: Named, clock: Clock, forgotten: Cards
         yield nothing if named.knows_took else usual
     if given.get("scores") is None:
         yield "Nobody has scored yet (--scores)."
-
-
-def read_position(
-    cards: GivenCards | None,
-    remembered: Remembered,
-    record: str | PathLike[str] | None,
-    rules: RulesSource | None,
-    rule: RuleChanges | None,
-) -> tuple[Position, RuleBook]:
-    """As the player remembers it, or where a record stops."""
-    if record is None and cards is None:
-        raise BadInput('Give your cards, such as "As 2s 3s 9h 9d 9c Jc Qc Kc 8d", or a --record.')
-    if record is None:
-        return remember(cards, remembered, book := fixed_rules(rules, rule)), book
-    if cards is not None or any(each is not None for each in remembered.values()):
-        raise BadInput("A record has the whole position. Leave out the cards and their options.")
-    game = [it for it in read_record(read_path(record), rules, rule) if it.has_a_hand][-1]
-    return game.position(), game.rules
-
-
-def position(
-    cards: GivenCards | None = None,
-    *,
-    record: str | PathLike[str] | None = None,
-    rules: RulesSource | None = None,
-    rule: RuleChanges | None = None,
-    seed: int | str = 0,
-    **remembered: Unpack[Remembered],
-) -> View:
-    """The view that a strategy would be shown in this position.
-
-    Ten cards with `top` ask for a draw, eleven for a discard, and ten with no `top` for a knock.
-    The past that you leave out is invented, so that `view.moves` and every other field agree.
-    You are seat 0.
-
-    Args:
-        cards: Your hand: text such as "As 2s 3s", a list of cards, or a set from `gin_sim.cards`.
-        record: In place of the cards, the file of a record. The position is where it stops.
-        rules: A preset's name, a TOML file or a dict. The default is "cutthroat".
-        rule: Changes to the rules, such as {"target": 150} or ["target=150"].
-        seed: Starts the view's random stream.
-        **remembered: `top`, `taken`, `dead`, `took`, `threw`, `upcard`, `turn`, `stock`, `dealer`,
-            `scores` and `boxes`, as `advise` takes them.
-
-    Example:
-        >>> import gin_sim
-        >>> view = gin_sim.position("7h 8h 9h Qs Qd Qc 4c 5c 6c 2d", turn=3)
-        >>> view.deadwood, view.move_count
-        (2, 5)
-    """
-    view = read_position(cards, remembered, record, rules, rule)[0].view
-    view.random_state = read_seed(seed)
-    return python_view(view)

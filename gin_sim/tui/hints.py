@@ -1,56 +1,78 @@
-"""The judge's best moves and its reasons, as a panel."""
+"""The hint as a panel: a table of the judge's best moves, and under it the reasons."""
 
 import textwrap
 from collections.abc import Sequence
 
 from rich.text import Text
 
+from gin_sim.matches.coach import Coach
 from gin_sim.reports import wording
 from gin_sim.simulator.job.manifest import ObjectiveName
 from gin_sim.simulator.methods.advice.judge import Ranking
+from gin_sim.simulator.methods.advice.prices import AdvisedMove
 from gin_sim.simulator.notation import printable
 from gin_sim.tui import phrases
 from gin_sim.tui.card_art import FAINT, move_text
-from gin_sim.tui.coach import Coach, worth_of
 from gin_sim.tui.table_screen import Panel, columns
 
-WIDTHS = (-23, 9, 12, 8, 6)
+WIDTHS = (-23, 9, 12, 8, 6)  # of the table's columns. With a minus, the text stands to the left
 PANEL_WIDTH = 56
 SHOWN_ANYWAY = 2  # moves. The words get the rest of the room
-LIKELY = 0.5
+LIKELY = 0.5  # the chance from which a card is named as the opponent's
+MOST_LIKELY_CARDS = 6
 
 
-def sentences(said: Sequence[str], room: int) -> list[Text]:
-    """The first few, whole, that fit in so many lines of the panel."""
+def sentences(texts: Sequence[str], room: int) -> list[Text]:
+    """Wrap sentences into at most `room` lines, and leave out any that does not fit whole."""
     lines: list[str] = []
-    for sentence in said:
+    for sentence in texts:
         wrapped = textwrap.wrap(printable(sentence), PANEL_WIDTH)
-        lines += wrapped if len(lines) + len(wrapped) <= room else []
+        if len(lines) + len(wrapped) <= room:
+            lines += wrapped
     return list(map(move_text, lines))
 
 
-def hint(advice: Ranking, objective: ObjectiveName, coach: Coach, height: int) -> Panel:
-    goal = "wins game" if objective == "wins" else "net pts"
-    lines = [columns(WIDTHS, ["", goal, "behind", "points", ""], FAINT)]
-    for at, (_, move, _) in enumerate(advice.moves):
-        behind = wording.price(move["behind"], move["behind_low"], move["behind_high"], objective)
-        cells: Sequence[str | Text] = [
-            move_text(move["move"]),
-            phrases.worth(worth_of(move, objective), objective),
-            behind if at else "",
-            f"{move['points']:+z.1f}",
-            "best" if not at else "close" * move["contender"],
-        ]
-        lines.append(columns(WIDTHS, cells, "" if at else "bold"))
+def hint_panel(advice: Ranking, coach: Coach, height: int) -> Panel:
+    """Lay out the advice in so many lines. The last moves give way to the remarks."""
+    goal = "wins game" if coach.objective == "wins" else "net pts"
+    table = [columns(WIDTHS, ["", goal, "behind", "points", ""], FAINT)]
+    for place, move in enumerate(advice.moves):
+        table.append(_row(move.figures, coach.objective, is_best=place == 0))
+    remarks = sentences(_remarks(advice), room=height - 1 - SHOWN_ANYWAY)
+    title = "Hint, against a stand-in" if coach.has_stand_in else "Hint"
+    return Panel(title, table[: height - len(remarks)] + remarks)
 
-    _, *sequel = advice.questions.values()
-    said = [f"If you take it: {moves[0].figures['move']}." for moves in sequel]
-    said += advice.moves[0].figures["reasons"]
-    risks = [move.figures["undercut_risk"] for move in advice.moves[:SHOWN_ANYWAY]]
-    for risk in [risk for risk in risks if risk is not None and "undercut" not in str(said)][:1]:
-        said.append(f"That knock is undercut about {risk:.0%} of the time.")
+
+def _row(move: AdvisedMove, objective: ObjectiveName, is_best: bool) -> Text:
+    if is_best:
+        behind = ""
+        mark = "best"
+    else:
+        behind = wording.price(move["behind"], move["behind_low"], move["behind_high"], objective)
+        mark = "close" if move["contender"] else ""
+    worth = move["game_chance"] if objective == "wins" else move["net_points"]
+    cells: Sequence[str | Text] = [
+        move_text(move["move"]),
+        phrases.worth(worth, objective),
+        behind,
+        f"{move['points']:+z.1f}",
+        mark,
+    ]
+    return columns(WIDTHS, cells, "bold" if is_best else "")
+
+
+def _remarks(advice: Ranking) -> list[str]:
+    """Return the sentences that go under the table, the most useful first."""
+    _, *after_taking = advice.questions.values()  # advice on a draw also ranks the discards
+    remarks = [f"If you take it: {moves[0].figures['move']}." for moves in after_taking]
+    remarks += advice.moves[0].figures["reasons"]
+
+    best_moves = [move.figures for move in advice.moves[:SHOWN_ANYWAY]]
+    risks = [move["undercut_risk"] for move in best_moves if move["undercut_risk"] is not None]
+    if risks and not any("undercut" in remark for remark in remarks):
+        remarks.append(f"That knock is undercut about {risks[0]:.0%} of the time.")
+
     likely = [card for card, chance in advice.opponent_cards.items() if chance >= LIKELY]
-    said += [f"The opponent is likely to hold {' '.join(likely[:6])}."] if likely else []
-    notes = sentences(said, height - 1 - SHOWN_ANYWAY)
-    title = "Hint" + ", against a stand-in" * coach.has_stand_in
-    return Panel(title, lines[: height - len(notes)] + notes)
+    if likely:
+        remarks.append(f"The opponent is likely to hold {' '.join(likely[:MOST_LIKELY_CARDS])}.")
+    return remarks

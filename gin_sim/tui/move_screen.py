@@ -4,7 +4,7 @@ from functools import partial
 
 from rich.text import Text
 
-from gin_sim.match import Decision
+from gin_sim.matches.match import YourDecision
 from gin_sim.player import Choice
 from gin_sim.simulator.engine.view import Phase
 from gin_sim.simulator.methods.advice.lines import may_draw
@@ -16,7 +16,7 @@ from gin_sim.tui.table_screen import Key, TableScreen
 class MoveScreen(TableScreen):
     """A subclass sets the `decision`, and is told of the move."""
 
-    decision: Decision | None = None
+    decision: YourDecision | None = None
     is_busy = False
 
     def _play(self, move: Choice) -> None:

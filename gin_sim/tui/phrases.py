@@ -1,11 +1,12 @@
 """What has happened at the table, in a card player's words. Names are only ever text."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
+from gin_sim.matches.match import Payment
 from gin_sim.simulator.history.scenes import HandResult, Scene, ShownTurn
 from gin_sim.simulator.job.manifest import ObjectiveName
 from gin_sim.simulator.notation import printable
@@ -30,6 +31,10 @@ class Company:
             seen[name] += seat != you
             is_own = alike[name] == 1 or seat == you
             self.names.append(name if is_own else f"{_cut(name, NAME_WIDTH - 2)} {seen[name]}")
+
+    def as_object(self, seat: int) -> str:
+        """Return a player's name as it stands after a verb."""
+        return "you" if seat == self.you else self.names[seat]
 
     def verb(self, seat: int, words: str) -> str:
         """`words` are as for you, and begin with the verb."""
@@ -81,8 +86,11 @@ def story(scene: Scene, who: Company) -> list[Text]:
     return [*lines, *(_showdown(scene, scene.ending, who) if scene.ending else ())]
 
 
-def payment(payer: int, payee: int, points: int, who: Company) -> str:
-    return who.does(payer, f"pay {'you' if payee == who.you else who.names[payee]} {points}.")
+def payments(owing: Iterable[Payment], who: Company) -> str:
+    """Say who pays whom, with a sentence for each payment."""
+    return " ".join(
+        who.does(payer, f"pay {who.as_object(payee)} {points}.") for payer, payee, points in owing
+    )
 
 
 def scores_text(scene: Scene, who: Company, target: object) -> Text:

@@ -5,8 +5,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from gin_sim.match import Match
-from gin_sim.matches import played_game
+from gin_sim.matches import saved_match
+from gin_sim.matches.match import Match
 from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.history.scenes import Scene, scenes_of
 from gin_sim.simulator.history.transcripts import Transcript
@@ -76,7 +76,7 @@ class ReplayScreen(TableScreen):
 
 def screen_for(source: Any, games: str | None, **options: Any) -> ReplayScreen:
     """For the folder of a game that you played, or else for whatever `gin_sim.replay` takes."""
-    if not played_game.holds_a_game(source):
+    if not saved_match.is_in(source):
         from gin_sim.commands.replay import replay
 
         found = replay(source, games, **options)
@@ -85,7 +85,7 @@ def screen_for(source: Any, games: str | None, **options: Any) -> ReplayScreen:
         return ReplayScreen(found, found.rules)
     if games or any(value not in (None, (), False, "0", "all") for value in options.values()):
         raise BadInput("This folder holds one game, with its own seed and rules. Give no options.")
-    match = Match(played_game.load(Path(source)), Path(source))
+    match = Match.load(Path(source))
     if not match.hand:
         raise BadInput(
             f"No hand of this game has ended. To go on: {command_line('play', Path(source))}"

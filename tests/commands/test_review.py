@@ -10,11 +10,11 @@ from support.browser import in_a_browser, needs_a_browser
 from support.records import as_seen_by, record_of
 
 import gin_sim
-from gin_sim.commands import reviewer
+from gin_sim.matches import reviewer
+from gin_sim.matches.visit import Visit
 from gin_sim.reports.review import GRADES
 from gin_sim.simulator.methods.advice import grades
 from gin_sim.simulator.methods.advice.verdicts import Mistake, Outlook
-from gin_sim.tui.play import Visit
 
 TESTS = Path(__file__).parents[1]
 NAME = "<img src=x onerror=alert(1)>[b]\x1b[2J張"

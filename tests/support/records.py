@@ -23,3 +23,11 @@ def as_seen_by(name, text):
             line if name in line else re.sub(r"draws \w\w", "draws", line) for line in seen
         )
     return "\n\n".join([heading, *hands]) + "\n"
+
+
+def seen(view, leave_out=()):
+    """All that the view says, but for the strategy's own notes."""
+    names = set(view.dtype.names) - {"memory", "float_memory", "random_state", *leave_out}
+    return {name: view[name].tolist() for name in names} | {
+        "moves": view["moves"][: view["move_count"]].tolist()
+    }

@@ -15,10 +15,12 @@ from support import referee
 from textual.events import Click, MouseUp
 
 import gin_sim
+from gin_sim.matches import coach
+from gin_sim.matches.visit import Visit
 from gin_sim.simulator.job.rulebook import PRESETS, preset
-from gin_sim.tui import coach, replay_screen, table_screen
+from gin_sim.tui import replay_screen, table_screen
 from gin_sim.tui.app import GinApp
-from gin_sim.tui.play import Visit
+from gin_sim.tui.play_screen import PlayScreen
 from scripts.screenshot import make_move, screen_lines, until
 
 SAVED = Path(__file__).parents[1] / "saved" / "play-1"
@@ -48,10 +50,11 @@ def quick_clicks_count(monkeypatch):
 @asynccontextmanager
 async def sitting(against="simple", size=(80, 24), **options):
     with Visit(against, **options) as visit:
-        app = GinApp(visit.screen)
+        screen = PlayScreen(visit)
+        app = GinApp(screen)
         async with app.run_test(size=size) as pilot:
-            await until(pilot, lambda: not visit.screen.is_busy or app.failure)
-            pilot.visit, pilot.table = visit, visit.screen
+            await until(pilot, lambda: not screen.is_busy or app.failure)
+            pilot.visit, pilot.table = visit, screen
             yield pilot
 
 
@@ -129,9 +132,9 @@ async def test_keys_and_clicks_at_random_break_nothing(no_coach):
                 await pilot.click(offset=spot)
             await pilot.press(chance.choice(keys))
         await until(pilot, lambda: not pilot.table.is_busy)
-        assert len(pilot.table.match.record.moves) > 5
+        assert len(pilot.table.sitting.match.saved.moves) > 5
     async with sitting(pilot.visit.result()["folder"]) as again:
-        assert again.table.match.transcript() == pilot.table.match.transcript()
+        assert again.table.sitting.match.transcript() == pilot.table.sitting.match.transcript()
 
 
 @drives
@@ -142,21 +145,24 @@ async def test_only_legal_moves_are_offered(no_coach):
         for key in ("k", "p", "enter"):
             await press(pilot, key)
         await click(pilot, key="t")
-        moves = list(pilot.table.match.record.moves)
+        moves = list(pilot.table.sitting.match.saved.moves)
         await click(pilot, card=top)
         offered = set()
         for _ in range(11):
             await press(pilot, "right")
             offered.add(gin_sim.card(pilot.table.chosen))
-        assert offered == set(pilot.table.match.legal_moves())
-        assert pilot.table.match.record.moves == moves
+        assert offered == set(pilot.table.sitting.match.legal_moves())
+        assert pilot.table.sitting.match.saved.moves == moves
 
 
 @drives
 async def test_no_move_is_made_by_a_double_click_a_drag_or_another_button(no_coach, monkeypatch):
     monkeypatch.setattr(table_screen, "DOUBLE_CLICK_SECONDS", math.inf)
     async with sitting(seed=5) as pilot:
-        moves, spot = pilot.table.match.record.moves, (22, 22)  # on Draw, and then on Discard
+        moves, spot = (
+            pilot.table.sitting.match.saved.moves,
+            (22, 22),
+        )  # on Draw, and then on Discard
         before = len(moves)
         for button in 3, 1:
             await pilot.click(offset=spot, button=button)
@@ -176,10 +182,13 @@ async def test_a_mistake_can_be_tried_again_before_its_answer_is_shown(monkeypat
     monkeypatch.setattr(coach, "ADVICE_SAMPLES", 200)
     async with sitting(seed=16) as pilot:
         await press(pilot, "d")
-        melded = pilot.table.scene.holdings[pilot.table.match.you].melds[0][1]
+        melded = pilot.table.scene.holdings[pilot.table.sitting.match.you].melds[0][1]
         await click(pilot, card=melded)
-        await until(pilot, lambda: not pilot.table.coach.unjudged())
-        (_, mistake), moves = pilot.table.coach.mistakes()[0], list(pilot.table.match.record.moves)
+        await until(pilot, lambda: not pilot.table.sitting.coach.unjudged())
+        (_, mistake), moves = (
+            pilot.table.sitting.coach.mistakes()[0],
+            list(pilot.table.sitting.match.saved.moves),
+        )
         better = mistake.better.split()[1]
         await pilot.press("r")
         assert "Try again" in text(pilot) and "grade: " in text(pilot)
@@ -187,7 +196,7 @@ async def test_a_mistake_can_be_tried_again_before_its_answer_is_shown(monkeypat
         await click(pilot, card=better)
         await until(pilot, lambda: "Right: your second try" in text(pilot))
         assert f": {mistake.kind}." in text(pilot) and "breaks up" in text(pilot)
-        assert pilot.table.match.record.moves == moves
+        assert pilot.table.sitting.match.saved.moves == moves
 
 
 @drives
@@ -231,7 +240,10 @@ async def test_an_opponent_that_fails_ends_the_visit_and_loses_nothing(no_coach,
         while not pilot.app.failure:
             await press(pilot, "enter" if pilot.table.chosen else "d")
     assert "failed in draw" in str(pilot.app.failure) and "1 // 0" in str(pilot.app.failure)
-    assert json.loads(Path("game/game.json").read_text())["moves"] == pilot.table.match.record.moves
+    assert (
+        json.loads(Path("game/game.json").read_text())["moves"]
+        == pilot.table.sitting.match.saved.moves
+    )
 
 
 @drives

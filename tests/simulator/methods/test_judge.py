@@ -12,8 +12,8 @@ from support.views import ASKED, check_by_replaying
 import gin_sim
 from benchmarks import undercuts
 from benchmarks.decisions import decisions, everything_in, positions
-from gin_sim.commands.advise import new_judge
 from gin_sim.request.job_request import seat_table
+from gin_sim.request.judge_request import new_judge
 from gin_sim.request.remembered_hand import remember
 from gin_sim.simulator.engine.lookahead import imagine
 from gin_sim.simulator.engine.rules import MOST_TURNS

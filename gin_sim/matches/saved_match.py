@@ -1,4 +1,4 @@
-"""A played game on disk. Its seed and its moves give back every card."""
+"""A match, which is a game of `play`, on disk. Its seed and its moves give back every card."""
 
 import json
 import os
@@ -20,16 +20,18 @@ from gin_sim.simulator.store.folder import PLAYED_GAME, reading
 from gin_sim.simulator.store.migrations import TooNew
 
 FORMAT = 2
-RECORD = "game.gin"
+RECORD = "game.gin"  # the same game written down, for people to read
 
 
 class Opponent(msgspec.Struct, frozen=True):
     name: str
     spec: str  # which finds it from any folder; empty for plain functions
-    source: Source | None = None  # as it was when the game began; format 1 has none
+    source: Source | None = None  # its files as they were when the game began; not in format 1
 
 
-class SavedGame(msgspec.Struct, kw_only=True):
+class SavedMatch(msgspec.Struct, kw_only=True):
+    """All that game.json holds."""
+
     format: int = FORMAT
     version: str = version("gin-sim")
     engine: int = BEHAVIOUR
@@ -38,17 +40,21 @@ class SavedGame(msgspec.Struct, kw_only=True):
     objective: ObjectiveName
     opponents: list[Opponent]
     moves: list[Annotated[int, msgspec.Meta(ge=0, lt=64)]] = []  # everybody's, in order
-    verdicts: dict[int, Mistake | None] = {}  # on the moves that have been reviewed, by place
-    outlooks: dict[int, Outlook] = {}  # the same, but for any that format 1 has
+    # For each of your moves that has been reviewed, by its place in `moves`.
+    verdicts: dict[int, Mistake | None] = {}
+    outlooks: dict[int, Outlook] = {}  # none for a move that was reviewed in format 1
 
 
-def holds_a_game(folder: object) -> bool:
-    return isinstance(folder, str | os.PathLike) and os.path.isfile(read_path(folder) / PLAYED_GAME)  # noqa: PTH113 (never raises)
+def is_in(folder: object) -> bool:
+    """Tell whether this is the path of a folder with a game.json."""
+    if not isinstance(folder, str | os.PathLike):
+        return False
+    return os.path.isfile(read_path(folder) / PLAYED_GAME)  # noqa: PTH113 (never raises)
 
 
 def is_ours(folder: Path) -> bool:
     """Tell whether the folder has a game.json that `play` wrote, and not another program."""
-    if not holds_a_game(folder):
+    if not is_in(folder):
         return False
     try:
         fields = json.loads((folder / PLAYED_GAME).read_bytes())
@@ -57,30 +63,37 @@ def is_ours(folder: Path) -> bool:
     return isinstance(fields, dict) and fields.keys() >= {"format", "engine", "opponents"}
 
 
-def save(folder: Path, game: SavedGame) -> None:
-    write_file(folder / PLAYED_GAME, msgspec.json.encode(game) + b"\n")
+def save(folder: Path, saved: SavedMatch) -> None:
+    write_file(folder / PLAYED_GAME, msgspec.json.encode(saved) + b"\n")
 
 
-def load(folder: Path) -> SavedGame:
+def load(folder: Path) -> SavedMatch:
+    """Read a match of this format or an earlier one, and refuse one that cannot be replayed."""
     with reading(folder / PLAYED_GAME):
         fields = json.loads((folder / PLAYED_GAME).read_bytes())
         if fields["format"] > FORMAT:
             raise TooNew(fields["format"])
-        game = msgspec.convert(fields, SavedGame, str_keys=True)
-        game.format, game.rules = FORMAT, coherent(read_rules(game.rules))
-        if len(game.opponents) != int(game.rules["players"]) - 1:
+        saved = msgspec.convert(fields, SavedMatch, str_keys=True)
+        saved.format = FORMAT
+        saved.rules = coherent(read_rules(saved.rules))
+        if len(saved.opponents) != int(saved.rules["players"]) - 1:
             raise BadInput("Its opponents do not fill the seats.")
-    if game.engine != BEHAVIOUR:
+    if saved.engine != BEHAVIOUR:
         raise BadInput(
             f"The engine's behaviour has changed since this game was played, so its cards would "
-            f"differ. Open it with gin-sim {game.version}."
+            f"differ. Open it with gin-sim {saved.version}."
         )
-    return game
+    return saved
 
 
-def spec_of(opponent: Opponent, folder: Path) -> str:
-    """With its file where that now is."""
+def opponent_specs(saved: SavedMatch, folder: Path) -> list[str]:
+    """Return each opponent's SPEC, with the path at which its file now is."""
+    return [_spec_of(opponent, folder) for opponent in saved.opponents]
+
+
+def _spec_of(opponent: Opponent, folder: Path) -> str:
     if not (opponent.source and opponent.spec):
         return opponent.spec
+    likeliest_place = places(opponent.source, folder)[0]
     settings = opponent.spec.removeprefix(opponent.source.source)
-    return places(opponent.source, folder)[0] + settings
+    return likeliest_place + settings

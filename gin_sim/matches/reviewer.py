@@ -1,10 +1,14 @@
-"""The judges of one player's decisions at one table: for `review`, and for the coach of `play`."""
+"""Judge one player's decisions in one game: for `review`, and for the coach of `play`.
+
+A *judge* ranks moves by playing them out against one opponent, so a game of three needs two judges.
+If the real opponents cannot be imagined, a judge who plays against the default one *stands in*.
+"""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 
-from gin_sim.commands.advise import new_judge
+from gin_sim.request.judge_request import new_judge
 from gin_sim.request.specs import Spec
 from gin_sim.simulator.errors import BadInput, JobFailed
 from gin_sim.simulator.job.manifest import ObjectiveName
@@ -24,6 +28,7 @@ class Reviewer:
         self,
         rules: RuleBook,
         specs: Sequence[Spec],
+        *,
         objective: ObjectiveName,
         samples: int,
         seed: int,
@@ -31,42 +36,55 @@ class Reviewer:
         names: Sequence[str] = (),
     ) -> None:
         """`specs` are those of the other players, in their order. `names` are everyone's."""
-        self._specs, self._names = specs, names
+        self._specs = specs
+        self._names = names
         self._new_judge = partial(
             new_judge, rules, objective=objective, samples=samples, seed=seed, workers=workers
         )
         self._judges: dict[int, Judge] = {}  # by the place of the opponent in `specs`
-        self.stand_in: Judge | None = None
+        self._stand_in: Judge | None = None
+
+    @property
+    def has_stand_in(self) -> bool:
+        return self._stand_in is not None
 
     def rank(self, position: Position) -> Ranking:
+        """Rank the moves of a position."""
         return self._ask(position, lambda judge: judge.rank(position))
 
     def verdict(self, position: Position, ranking: Ranking, move: int) -> Mistake | None:
+        """Return the mistake, if the move is clearly worse than the ranking's best."""
         return self._ask(position, lambda judge: judge.verdict(position, ranking, move))
 
     def judge(self, position: Position, move: int) -> tuple[Outlook, Mistake | None]:
+        """Return how the player stood, and the mistake if the move was one."""
         ranking = self.rank(position)
         return ranking.outlook, self.verdict(position, ranking, move)
 
     def _ask(self, position: Position, question: Callable[[Judge], Result]) -> Result:
+        """Put a question to the judge for this position's opponent, or else to the stand-in."""
         view = position.view
-        own, rival = int(view.who[view.seat]), int(view.who[view.opponent])
+        player = int(view.who[view.seat])
+        rival = int(view.who[view.opponent])
 
         def answer(judge: Judge) -> Result:
-            judge.opponent = self._names[rival] if self._names else judge.opponent
+            if self._names:
+                judge.opponent = self._names[rival]  # for the wording of its reasons
             return question(judge)
 
-        if not self.stand_in:
+        if not self._stand_in:
+            place_in_specs = rival - 1 if rival > player else rival  # they leave out the player
             with suppress(BadInput, JobFailed):  # a file may be gone, or fail in an imagined hand
-                if judge := self._judge_against(rival - (rival > own)):
+                if judge := self._judge_against(place_in_specs):
                     return answer(judge)
-            self.stand_in = self._new_judge()
-        return answer(self.stand_in)
+            self._stand_in = self._new_judge()
+        return answer(self._stand_in)
 
     def _judge_against(self, place: int) -> Judge | None:
-        """None if the opponents are too slow to imagine."""
+        """Return the judge for this opponent, or None if the opponents are too slow to imagine."""
         if place not in self._judges:
-            judge = self._new_judge([*self._specs[place:], *self._specs[:place]])
+            opponent_first = [*self._specs[place:], *self._specs[:place]]
+            judge = self._new_judge(opponent_first)
             if judge.seconds_needed() > MOST_SECONDS:
                 return None
             self._judges[place] = judge

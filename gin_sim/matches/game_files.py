@@ -1,4 +1,4 @@
-"""Find the games in a folder: records, and the games that `play` saved.
+"""Find the games in a folder: records, and the matches that `play` saved.
 
 A *record* is a game that was written down as text. Whatever else may be a game is named in a
 warning. A file that is no game at all never stops the search.
@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from gin_sim.matches import played_game
+from gin_sim.matches import saved_match
 from gin_sim.reports.narration import RECORD_TITLE
 from gin_sim.reports.wording import listed
 from gin_sim.request.record_text import MOST_RECORD_BYTES
@@ -31,7 +31,7 @@ _DIGITS = 20  # to which the numbers in names are padded, so that 9 sorts before
 class GameFiles:
     """What a search has come upon."""
 
-    paths: list[Path] = field(default_factory=list)  # records, and the folders of saved games
+    paths: list[Path] = field(default_factory=list)  # records, and the folders of saved matches
     doubtful: set[Path] = field(default_factory=set)  # those of them that may be something else
     warnings: list[str] = field(default_factory=list)
 
@@ -69,11 +69,11 @@ class _Search:
         except OSError as error:
             self.games.warnings.append(f"Cannot look in {folder}: {error.strerror}.")
             return
-        is_saved_game = played_game.is_ours(folder)
-        if is_saved_game:
+        is_match = saved_match.is_ours(folder)
+        if is_match:
             self.games.paths.append(folder)
         for path in _without_our_results(folder, paths):
-            if not (is_saved_game and _belongs_to_saved_game(path)):
+            if not (is_match and _belongs_to_match(path)):
                 self._sort(path)
 
     def _sort(self, path: Path) -> None:
@@ -99,8 +99,8 @@ def _without_our_results(folder: Path, paths: list[Path]) -> Iterator[Path]:
     return (path for path in paths if path.name not in results)
 
 
-def _belongs_to_saved_game(path: Path) -> bool:
-    """Tell whether this is the saved game itself, or the record that `play` wrote of it."""
+def _belongs_to_match(path: Path) -> bool:
+    """Tell whether this is the saved match itself, or the record that `play` wrote of it."""
     if path.name == PLAYED_GAME:
         return True
     return bool(_COPY_NAME.fullmatch(path.name)) and _text_of(path).startswith(RECORD_TITLE)

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import gin_sim
-from gin_sim.tui.play import Visit
+from gin_sim.matches.visit import Visit
 
 THROWS = """
     from gin_sim import bit, each
@@ -24,7 +24,7 @@ def play_on(against, moves, **options):
             match.let_others_play(match.hand)
             if match.decision():
                 match.answer(gin_sim.ask("simple", match.view()))
-        return match.record.moves
+        return match.saved.moves
 
 
 @pytest.mark.parametrize("saved_format", [1, 2])

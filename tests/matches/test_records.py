@@ -5,11 +5,11 @@ import re
 from pathlib import Path
 
 import pytest
-from support.records import as_seen_by, record_of
+from support.records import as_seen_by, record_of, seen
 
 import gin_sim
+from gin_sim.matches.records import reenact
 from gin_sim.request.record_text import MOST_RECORD_BYTES
-from gin_sim.request.records import games_in
 from gin_sim.simulator.job.rulebook import PRESETS
 
 HAND = """\
@@ -35,30 +35,26 @@ SPECS = ["Me=greedy", "Dad=simple:limit=0", "Ann=eaai"]
 RARE = {"last_discard": True, "big_gin_bonus": 31, "tie": "knocker", "target": 300}
 
 
+def games_in(text):
+    return [game.log() for game in reenact(text, Path("a.gin")).games]
+
+
 def read(text):
-    (game,) = games_in(text, Path("a.gin"))
+    (game,) = games_in(text)
     return game
 
 
-def seen(view, leave_out=()):
-    """All that the view says, but for the strategy's own notes."""
-    names = set(view.dtype.names) - {"memory", "float_memory", "random_state", *leave_out}
-    return {name: view[name].tolist() for name in names} | {
-        "moves": view["moves"][: view["move_count"]].tolist()
-    }
-
-
 def moves_in(game, player, leave_out=()):
-    return [(seen(at.view, leave_out), at.boxes, move) for at, move in game.moves[player]]
+    return [(seen(at.view, leave_out), at.boxes, move) for at, move in game.decisions[player]]
 
 
 def test_the_hand_of_the_manual_as_worked_on_paper():
     game = read(HAND)
     # Four threes leave Me with A 4 A 5 8 6, which is 25, against Dad's 2.
     assert game.scores == [20, 45 + 23, 17]
-    names = [gin_sim.card_name(move) if move > 1 else move for _, move in game.moves[0]]
+    names = [gin_sim.card_name(move) if move > 1 else move for _, move in game.decisions[0]]
     assert names == [1, "Kc", 0, "Js", 0, "Tc"]
-    view = game.moves[0][-1][0].view
+    view = game.decisions[0][-1][0].view
     assert gin_sim.card_names(view.opponent_holds) == ["Kc"]
     assert (view.stock_size, gin_sim.card_names(view.dead)) == (28, ["Kd", "8s", "Js"])
 
@@ -94,7 +90,7 @@ def test_any_names_and_a_start_in_mid_game_come_back(cli):
         "7h=simple rules=eaai '1 #1 and 2=greedy'",
     ):
         line = f"{specs} {start} --game 0..2"
-        games = games_in(cli.text(f"replay {line} --format record"), Path("a.gin"))
+        games = games_in(cli.text(f"replay {line} --format record"))
         for game, told in zip(games, cli.games(line), strict=True):
             assert [game.scores[it] for it in told["seating"]] == told["final_scores"]
 
@@ -253,7 +249,7 @@ def test_a_stray_line_anywhere_is_refused(stray):
     lines = HAND.splitlines()
     for at in range(len(lines) + 1):
         with pytest.raises(gin_sim.BadInput, match=r"a\.gin, line \d+: "):
-            games_in("\n".join([*lines[:at], stray, *lines[at:]]), Path("a.gin"))
+            games_in("\n".join([*lines[:at], stray, *lines[at:]]))
 
 
 def mangled(text, chance):
@@ -274,8 +270,8 @@ def test_a_mangled_record_is_read_as_a_possible_game_or_refused_in_a_line(rules)
     for _ in range(300):
         text = mangled(chance.choice((HAND, whole, as_seen_by("Me", whole))), chance)
         try:
-            games = games_in(text, Path("a.gin"))
-            views = [at.view for game in games for moves in game.moves for at, _ in moves]
+            games = reenact(text, Path("a.gin")).games
+            views = [at.view for game in games for moves in game.log().decisions for at, _ in moves]
             accepted += 1
             views.append(games[-1].position().view)
         except gin_sim.BadInput as error:
@@ -309,7 +305,7 @@ def test_a_later_game_keeps_the_rules_that_it_does_not_change():
     hand = "Dad deals to Me\nMe scores 30\n"
     headings = "rules standard\nrule gin_bonus=20\nplayers Me, Dad", "game 2\nrule target=150"
     headings += "game 3\nrule gin_bonus=30", "game 4\nrules cutthroat"
-    games = games_in("".join(f"{heading}\n{hand}" for heading in headings), Path("a.gin"))
+    games = games_in("".join(f"{heading}\n{hand}" for heading in headings))
     found = [[game.rules[it] for it in ("knock_limit", "gin_bonus", "target")] for game in games]
     assert found == [[10, 20, 100], [10, 20, 150], [10, 30, 150], [9, 25, 100]]
 

@@ -1,21 +1,18 @@
 """What the player is shown and told rests on what the player may know."""
 
 import random
-import re
 
 import pytest
 
 import gin_sim
-from gin_sim.commands import reviewer
-from gin_sim.commands.advise import new_judge
-from gin_sim.match import Match
-from gin_sim.matches.played_game import Opponent, SavedGame
+from gin_sim.matches import coach, reviewer
+from gin_sim.matches.match import Match
+from gin_sim.matches.saved_match import Opponent, SavedMatch
 from gin_sim.player import LoadedPlayer
+from gin_sim.request.judge_request import new_judge
 from gin_sim.simulator.history.scenes import scenes_of
 from gin_sim.simulator.job.rulebook import preset
 from gin_sim.simulator.methods.advice.position import position_of
-from gin_sim.tui import coach
-from gin_sim.tui.phrases import Company, story
 
 DECK = set(gin_sim.card_names(gin_sim.DECK))
 
@@ -51,21 +48,21 @@ def test_no_hint_or_verdict_changes_when_the_hidden_cards_do(tmp_path, monkeypat
     told, held = [], set()
     for swaps in (False, True):
         rivals = [Opponent("simple", "simple")] * 2
-        record = SavedGame(rules=preset("cutthroat"), seed=5, objective="wins", opponents=rivals)
-        match = Match(record, tmp_path, [LoadedPlayer("simple")] * 2)
+        saved = SavedMatch(rules=preset("cutthroat"), seed=5, objective="wins", opponents=rivals)
+        match = Match(saved, tmp_path, [LoadedPlayer("simple")] * 2)
         match.let_others_play(0)
         if swaps:  # the opponent's ten for ten of the stock, and other decks to come
             seats, stock = match._game["seats"][0], match._hand["stock"]["cards"]
             theirs = list(gin_sim.each(seats["cards"][1 - match.you]))
             seats["cards"][1 - match.you] = sum(1 << card for card in stock[:10].tolist())
-            stock[:10], match._game["decks"], record.seed = theirs, 1, 6
+            stock[:10], match._game["decks"], saved.seed = theirs, 1, 6
         held.add(match._game["seats"]["cards"][0, 1 - match.you])
         decision = match.decision()
         match.answer(True)
         teacher = coach.Coach(match, ["simple"] * 2, 1)
-        wait_until(lambda: record.verdicts or teacher.work.done())  # noqa: B023
+        wait_until(lambda: saved.verdicts or teacher.raise_any_failure())  # noqa: B023
         teacher.close()
-        told.append((decision.scene, decision.advice, record.verdicts))
+        told.append((decision.scene, decision.advice, saved.verdicts))
     assert told[0] == told[1] and told[0][1] and len(held) == 2
 
 
@@ -105,33 +102,10 @@ def test_an_opponent_too_slow_to_imagine_gets_a_stand_in(tmp_path, monkeypatch, 
     monkeypatch.setattr(coach, "ADVICE_SAMPLES", 50)
     monkeypatch.setattr(reviewer, "MOST_SECONDS", 0)
     rivals = [Opponent("simple", "simple")]
-    record = SavedGame(rules=preset("eaai"), seed=5, objective="points", opponents=rivals)
-    match = Match(record, tmp_path, [LoadedPlayer("simple")])
+    saved = SavedMatch(rules=preset("eaai"), seed=5, objective="points", opponents=rivals)
+    match = Match(saved, tmp_path, [LoadedPlayer("simple")])
     match.let_others_play(0)
     decision, teacher = match.decision(), coach.Coach(match, ["simple"], 1)
-    wait_until(lambda: decision.advice or teacher.work.done())
+    wait_until(lambda: decision.advice or teacher.raise_any_failure())
     teacher.close()
     assert decision.advice and teacher.has_stand_in
-
-
-def test_the_sum_of_every_showdown_adds_up():
-    rule = {"knocker_lays_off": True, "big_gin_bonus": 31}
-    games = gin_sim.replay(["simple"] * 3, range(25), seed=1, rules="oklahoma", rule=rule)
-    outcomes = set()
-    for game in games:
-        for at, hand in enumerate(game["hands"]):
-            *_, scene = scenes_of(game, at, games.rules, 0)
-            words = " ".join(line.plain for line in story(scene, Company("ABC")))
-            if hand["winner"] is not None:
-                terms, points = words.split(" scores ")[1].split(".")[0].split(" = ")
-                terms = terms.replace("−", "-").replace("×", "*").replace(" bonus", "")
-                assert eval(terms) == int(points) == hand["points"]
-                bonus = {"knock": "", "gin": "+ 25 bonus", "undercut": "+ 25 bonus"}[
-                    hand["outcome"]
-                ]
-                assert re.search(r"[ABC] (knocks|goes gin)\.", words)
-                assert bonus in words or "+ 31 bonus" in words
-                assert ("bonus" in words) == (hand["outcome"] != "knock")
-                outcomes.add((hand["outcome"], scene.multiplier))
-        assert scene.scores == game["scores"]
-    assert len(outcomes) == 6

@@ -1,0 +1,226 @@
+"""The engine's game, kept in step with a record that has no deck and may hide cards.
+
+A *record* is a game that was written down, and its *script* is the statements still to be played.
+Before each move, the engine is given the cards that are known. A player who has hidden cards gets
+one *stand-in* for them all: a card that melds with nothing. So the engine never declares a gin for
+that player. No view depends on the stand-in.
+
+Players are given by their places in the record's `players` line, and not by their seats.
+"""
+
+from typing import Any
+
+from gin_sim.matches import dictation
+from gin_sim.matches.decision_log import Decision
+from gin_sim.matches.known_cards import KnownCards
+from gin_sim.matches.script import Script
+from gin_sim.request.record_heading import Heading
+from gin_sim.request.statements import Statement, Verb
+from gin_sim.simulator.engine.blocks import begin_game
+from gin_sim.simulator.engine.cards import DECK, NO_CARD, UNDEALT, Card, Cards, bit, same_ranks
+from gin_sim.simulator.engine.hand import begin_hand, clear_result, go_out
+from gin_sim.simulator.engine.rules import NOBODY, SEAT_SUM, STOCK_FLOOR, Outcome
+from gin_sim.simulator.engine.scoresheet import is_over
+from gin_sim.simulator.engine.state import GameState
+from gin_sim.simulator.engine.step import make_move, show
+from gin_sim.simulator.engine.view import Phase
+from gin_sim.simulator.jit.records import blank
+from gin_sim.simulator.methods.advice.position import Position, position_of
+from gin_sim.simulator.network.tells import outs
+from gin_sim.simulator.runner.seated_table import new_setup
+
+_LOOK_AHEAD = 4  # statements: two passes, a draw and its discard
+
+
+def highest_card(cards: Cards) -> Card:
+    """Return the card of the set's highest bit, or NO_CARD for an empty set."""
+    return cards.bit_length() - 1 if cards else NO_CARD
+
+
+class Board:
+    """A game on the engine, which says whose turn it is. It logs each decision that it is given."""
+
+    def __init__(self, names: list[str], heading: Heading, script: Script, deal: Statement) -> None:
+        """Seat the players by the record's first deal."""
+        self.names = names
+        self.rules = heading.rules
+        self._script = script
+        resting = SEAT_SUM - deal.dealt_to - deal.player
+        self._players = [deal.dealt_to, deal.player, resting]  # by seat
+        self._seats = [self._players.index(player) for player in range(len(names))]
+
+        setup = new_setup(self.rules, 0, tuple(range(len(names))))
+        setup.seatings[...] = self._players  # whoever wins the cut
+        setup.scores[: len(heading.scores)] = heading.scores
+        setup.boxes[: len(heading.boxes)] = heading.boxes
+        self._game: Any = blank(GameState)
+        begin_game(self._game, setup, 0)
+        self._sheet = self._game.sheet
+        self.hand = self._game.hand  # the engine's, to be read only
+
+        self.playing = self.next_pair()
+        self.cards = KnownCards(names, self.playing)
+        self.decisions: list[list[Decision]] = [[] for _ in names]
+        self.hidden_hands: list[set[int]] = [set() for _ in names]
+
+    # How the game stands.
+
+    def next_pair(self) -> tuple[int, int]:
+        """Return who is dealt to next under the rules, and who deals."""
+        return self._players[self._game.first], self._players[self._game.dealer]
+
+    def rival_of(self, player: int) -> int:
+        first, dealer = self.playing
+        return dealer if player == first else first
+
+    @property
+    def mover(self) -> int:
+        return self._players[self.hand.mover]
+
+    @property
+    def last_to_discard(self) -> int | None:
+        """The player whose turn has just ended, unless somebody has drawn since."""
+        if self.hand.phase == Phase.DISCARD or not self.hand.turn_count:
+            return None
+        return self._players[self.hand.turns[self.hand.turn_count - 1].seat]
+
+    @property
+    def is_stock_spent(self) -> bool:
+        """Whether the stock is down to the two cards that are never drawn."""
+        return bool(self.hand.stock.left <= STOCK_FLOOR)
+
+    @property
+    def hand_winner(self) -> int | None:
+        return self._player_in(self.hand.winner)
+
+    @property
+    def winner(self) -> int | None:
+        return self._player_in(self._sheet.winner)
+
+    @property
+    def is_over(self) -> bool:
+        return is_over(self._sheet)
+
+    @property
+    def scores(self) -> list[int]:
+        """By player, with the closing bonuses once the game is over."""
+        by_seat = self._sheet.final_scores if self.is_over else self._sheet.scores
+        return [int(by_seat[seat]) for seat in self._seats]
+
+    def _player_in(self, seat: int) -> int | None:
+        return None if seat == NOBODY else self._players[seat]
+
+    def position(self) -> Position:
+        """Return what the mover can see."""
+        self._tell_cards()
+        show(self._game)
+        view = self._game.seats[self.hand.mover].player_view
+        return position_of(view, self._sheet.boxes[: len(self.names)].tolist())
+
+    # The course of a hand.
+
+    def gather_cards(self) -> None:
+        """Make ready for the next deal, of which no card is known yet."""
+        self.playing = self.next_pair()
+        self.cards = KnownCards(self.names, self.playing)
+
+    def deal(self) -> None:
+        """Begin a hand with the cards that are known by now."""
+        upcards = 1 if self.rules["opening"] == "offer" else 0
+        dictation.size_stock(self._game, UNDEALT - upcards)
+        dictation.put_on_stock(self._game, self._top_of_stock())
+        first_cards, dealer_cards = map(self._cards_for_engine, self.playing)
+        begin_hand(self._game, first_cards, dealer_cards, highest_card(self.cards.pile))
+
+    def decide(self, move: int) -> None:
+        """Log the mover's decision, and make the move."""
+        self.log(move)
+        self.step(move)
+
+    def log(self, move: int) -> None:
+        """Log the mover's decision, or else that it was made with hidden cards."""
+        if self.cards.has_hidden(self.mover):
+            self.hidden_hands[self.mover].add(int(self._sheet.hands) + 1)
+        else:
+            self.decisions[self.mover].append(Decision(self.position(), int(move)))
+
+    def step(self, move: int) -> None:
+        """Make the mover's move on the engine."""
+        self._tell_cards()
+        rival = self.rival_of(self.mover)
+        if self.is_stock_spent and self.cards.has_hidden(rival):
+            # The last discard is offered only to a player who could go out with it. This one may.
+            last_discard = move if self.hand.phase == Phase.DISCARD else self.hand.top_discard
+            dictation.put_in_hand(self._game, self._seats[rival], same_ranks(bit(last_discard)))
+        dictation.put_on_stock(self._game, self._top_of_stock())
+        make_move(self._game, int(move))
+
+    def discard(self, card: Cards) -> None:
+        """Discard this card, which may be one that the mover had hidden until now."""
+        player = self.mover
+        self.log(highest_card(card))
+        if self.cards.has_hidden(player):
+            self.cards.reveal(player, card)
+            dictation.forget_best_discard(self._game)
+        self.step(highest_card(card))
+        self.cards.discard(player, card)
+
+    def show_down(self, knocker: int) -> None:
+        """Have the engine score the hand from both players' cards, all of which are known."""
+        self._tell_cards()
+        seats = self._game.seats
+        defender = self.rival_of(knocker)
+        go_out(self._game, seats[self._seats[knocker]], seats[self._seats[defender]])
+
+    def declare_result(self, winner: int, outcome: Outcome, points: int) -> None:
+        dictation.declare_result(self._game, self._seats[winner], outcome, points)
+
+    def clear_result(self) -> None:
+        clear_result(self.hand)
+
+    def close_hand(self) -> None:
+        dictation.close_hand(self._game)
+
+    # What the engine is told of the cards.
+
+    def next_drawn(self) -> Cards:
+        """Return the card of the script's next draw from the stock, or 0 if it is hidden.
+
+        A draw that names no card is still known if the player, all of whose ten cards are known,
+        at once throws another.
+        """
+        coming = self._script.peek(_LOOK_AHEAD)
+        for place, statement in enumerate(coming):
+            if statement.verb == Verb.DRAWS and statement.player in self.playing:
+                return statement.cards or self._thrown_at_once(statement, coming[place + 1 :])
+        return 0
+
+    def _thrown_at_once(self, draw: Statement, sequel: list[Statement]) -> Cards:
+        if not sequel or sequel[0].verb != Verb.DISCARDS or self.cards.has_hidden(draw.player):
+            return 0
+        return sequel[0].cards & ~self.cards.held[draw.player]
+
+    def _top_of_stock(self) -> Card:
+        """Return the next card that the record draws, or else a stand-in for it."""
+        if drawn := self.next_drawn():
+            return highest_card(drawn)
+        first, _ = self.playing
+        return self._stand_in(self.mover if self.hand.phase == Phase.DRAW else first)
+
+    def _stand_in(self, player: int) -> Card:
+        """Choose an unplaced card, if possible one that melds with none that the player may get."""
+        drawn = self.next_drawn()
+        free = self.cards.unplaced() & ~drawn
+        within_reach = self.cards.held[player] | drawn | bit(self.hand.top_discard)
+        loose = free & ~outs(within_reach)
+        return highest_card(loose or free or DECK)
+
+    def _cards_for_engine(self, player: int) -> Cards:
+        held = self.cards.held[player]
+        if self.cards.has_hidden(player):
+            return held | bit(self._stand_in(player))
+        return held
+
+    def _tell_cards(self) -> None:
+        for player in self.playing:
+            dictation.put_in_hand(self._game, self._seats[player], self._cards_for_engine(player))

@@ -1,0 +1,197 @@
+"""Play the end of a hand that was written down, and refuse a result that it cannot have had.
+
+The *script* holds the statements of the written game that are left, and the *board* is the engine's
+game with the cards that are known. Where both hands are known, the engine scores them. Otherwise
+the written score stands, if some hidden cards could have given it.
+"""
+
+from gin_sim.matches.board import Board
+from gin_sim.matches.script import Script
+from gin_sim.request.statements import GOING_OUT, Statement, Verb
+from gin_sim.simulator.engine.cards import NO_CARD
+from gin_sim.simulator.engine.melds import deadwood
+from gin_sim.simulator.engine.rules import Outcome
+from gin_sim.simulator.engine.view import Phase
+from gin_sim.simulator.errors import BadInput
+from gin_sim.simulator.job.start import MOST_DEADWOOD, points_a_hand
+from gin_sim.simulator.methods.advice.sure_wins import deadwoods
+
+
+class Ending:
+    """What follows a hand's last turn: a knock or a gin, a bare score, or a void hand."""
+
+    def __init__(self, board: Board, script: Script, has_turns: bool) -> None:
+        """`has_turns` is false for a hand of which only the deal and the result were written."""
+        self._board = board
+        self._cards = board.cards
+        self._rules = board.rules
+        self._script = script
+        self._has_turns = has_turns
+
+    def play(self) -> None:
+        """Read the hand's result from the script, and put it on the score sheet."""
+        board = self._board
+        if not self._has_turns:  # so the cards that were dealt say nothing of the ending
+            for player in board.playing:
+                self._cards.forget(player)
+            board.clear_result()
+
+        if going_out := self._script.take(*GOING_OUT):
+            if self._has_turns:
+                self._go_out_in_turn(going_out.player)
+            self._show_down(going_out)
+        elif board.hand_winner is not None:  # the engine has seen a gin that went without saying
+            self._show_down(Statement(self._script.line, Verb.GOES_GIN, board.mover))
+        elif score := self._script.take(Verb.SCORES):
+            least, most = points_a_hand(self._rules)
+            self._accept_score(score, Outcome.KNOCK, least, most)
+        else:
+            self._void()
+        board.close_hand()
+
+    def _go_out_in_turn(self, player: int) -> None:
+        """Check that the player may go out at this point, and log the decision to knock."""
+        board = self._board
+        name = board.names[player]
+        if board.hand.phase == Phase.DISCARD and player == board.mover:
+            # The engine is told of neither a face-down discard nor a hidden big gin.
+            may_be_big_gin = self._rules["big_gin_bonus"] and self._cards.has_hidden(player)
+            if self._cards.has_drawn(player) and not may_be_big_gin:
+                raise BadInput(f"{name} must discard before going out. Add the discard.")
+        elif board.last_to_discard != player:
+            raise BadInput(f"{name} can go out only after a turn. Add the turn that is missing.")
+        elif board.hand.phase == Phase.KNOCK:
+            board.log(True)
+
+    def _show_down(self, going_out: Statement) -> None:
+        """Settle a hand in which somebody knocks or goes gin."""
+        board = self._board
+        self._read_shown_cards()
+        if problem := self._fault_in_deadwood(going_out) or self._fault_in_big_gin(going_out):
+            self._script.line = going_out.line
+            raise BadInput(problem)
+
+        score = self._script.take(Verb.SCORES)
+        if not any(map(self._cards.has_hidden, board.playing)):
+            self._score_by_cards(going_out.player, score)
+        elif score:
+            self._score_as_written(going_out, score)
+        elif self._script:
+            raise self._no_result(going_out.player)
+        else:  # the record stops here
+            board.clear_result()
+
+    def _read_shown_cards(self) -> None:
+        while shown := self._script.take(Verb.SHOWS):
+            if self._rules["opening"] == "offer" and self._board.hand.upcard == NO_CARD:
+                raise BadInput("These rules turn up a card. After the deal, write which it was.")
+            self._cards.reveal_all(shown.player, shown.cards)
+
+    def _claims_gin(self, going_out: Statement) -> bool:
+        holds_eleven = self._cards.has_drawn(going_out.player)
+        return going_out.verb != Verb.KNOCKS or going_out.deadwood == 0 or holds_eleven
+
+    def _fault_in_deadwood(self, going_out: Statement) -> str | None:
+        """Say why the player cannot have gone out, or not with the deadwood that is declared."""
+        name = self._board.names[going_out.player]
+        held = self._cards.held[going_out.player]
+        is_gin = self._claims_gin(going_out)
+        limit = 0 if is_gin else self._board.hand.knock_limit
+        if self._cards.has_hidden(going_out.player):
+            least = min(deadwoods(held, self._cards.unplaced(), 0))
+            most = limit
+            amount = "too much"
+        else:
+            least = most = deadwood(held)
+            amount = str(least)
+
+        if least > limit:
+            needs = "gin needs none" if is_gin else f"a knock needs {limit} or less"
+            return f"{name} has {amount} deadwood, and {needs}. Check the cards and the rules."
+        if going_out.deadwood is not None and not least <= going_out.deadwood <= most:
+            possible = least if least == most else f"{least} to {most}"
+            return (
+                f"{name} goes out with {possible} deadwood, not {going_out.deadwood}. "
+                "Check the number, or leave it out."
+            )
+        return None
+
+    def _fault_in_big_gin(self, going_out: Statement) -> str | None:
+        """Say why a gin that is called big, as it melds all eleven cards, cannot have been."""
+        if going_out.verb != Verb.GOES_BIG_GIN:
+            return None
+        if not self._rules["big_gin_bonus"]:
+            return "These rules have no big gin. Write 'goes gin', or add: rule big_gin_bonus=31"
+        if self._has_turns and not self._cards.has_drawn(going_out.player):
+            name = self._board.names[going_out.player]
+            return f"{name} has discarded, and a big gin has no discard. Write 'goes gin'."
+        return None
+
+    def _score_by_cards(self, knocker: int, score: Statement | None) -> None:
+        """Let the engine score the two hands, and check any written score against it."""
+        board = self._board
+        board.show_down(knocker)
+        winner = board.hand_winner
+        points = board.hand.showdown.points
+        assert winner is not None
+        if score and (score.player, score.points) != (winner, points):
+            raise BadInput(
+                f"By the cards, {board.names[winner]} scores {points}. Check them, or leave out "
+                "those that were shown if the hand was scored otherwise."
+            )
+
+    def _score_as_written(self, going_out: Statement, score: Statement) -> None:
+        """Accept the score of a showdown with hidden cards, if the known ones allow it."""
+        outcome = self._outcome(going_out, winner=score.player)
+        loser = self._board.rival_of(score.player)
+        losers_deadwood = self._most_deadwood(loser)
+        may_be_gin = outcome == Outcome.KNOCK and self._cards.has_hidden(going_out.player)
+        least, most = points_a_hand(self._rules, losers_deadwood, None if may_be_gin else outcome)
+        if going_out.verb == Verb.GOES_BIG_GIN:
+            least = int(self._rules["big_gin_bonus"])
+        self._accept_score(score, outcome, least, most)
+
+    def _outcome(self, going_out: Statement, winner: int) -> Outcome:
+        knocker = going_out.player
+        is_gin = self._claims_gin(going_out) or self._most_deadwood(knocker) == 0
+        if winner == knocker:
+            return Outcome.GIN if is_gin else Outcome.KNOCK
+        if is_gin:
+            name = self._board.names[knocker]
+            raise BadInput(f"{name} has gin, which cannot be undercut. Check who scores.")
+        return Outcome.UNDERCUT
+
+    def _most_deadwood(self, player: int) -> int:
+        """Return the player's deadwood, or the most that any hand has if some cards are hidden."""
+        if self._cards.has_hidden(player):
+            return MOST_DEADWOOD
+        return deadwood(self._cards.held[player])
+
+    def _accept_score(self, score: Statement, outcome: Outcome, least: int, most: int) -> None:
+        if not least <= score.points <= most:
+            raise BadInput(
+                f"This hand scores from {least} to {most} points with any bonus, not "
+                f"{score.points}. Check the score and the rules."
+            )
+        self._board.declare_result(score.player, outcome, score.points)
+
+    def _void(self) -> None:
+        """Settle a hand in which nobody goes out or scores."""
+        board = self._board
+        if self._script.take(Verb.SHOWS):
+            raise BadInput(
+                "Nobody has gone out. End the last turn with 'and knocks' or 'and goes gin'."
+            )
+        while board.is_stock_spent and board.hand.phase in (Phase.KNOCK, Phase.DRAW):
+            board.decide(False)  # plays on, or leaves the last discard
+        is_called_void = self._script.take(Verb.VOID) is not None
+        is_cut_short = not is_called_void and board.hand.phase != Phase.OVER
+        if is_cut_short and self._script.is_next(Verb.DEALS):
+            first, _ = board.playing
+            raise self._no_result(first)
+
+    def _no_result(self, player: int) -> BadInput:
+        return BadInput(
+            "The hand has no result. After it, write what was shown, or a line such as: "
+            f"{self._board.names[player]} scores 20"
+        )

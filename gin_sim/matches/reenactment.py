@@ -1,0 +1,258 @@
+"""Play a record through on the engine, and refuse at its line whatever no game could give.
+
+A *record* is a game that was written down, and a *statement* is one thing that happened in it. The
+*script* holds the statements that are left, and the *board* is the engine's game with the cards
+that are known. This file plays each hand's deal and turns, and `endings.py` plays its end.
+"""
+
+from gin_sim.matches.board import Board
+from gin_sim.matches.decision_log import DecisionLog
+from gin_sim.matches.endings import Ending
+from gin_sim.matches.script import Script
+from gin_sim.request.record_heading import Heading
+from gin_sim.request.record_text import Record
+from gin_sim.request.statements import GOING_OUT, Statement, Verb
+from gin_sim.simulator.engine.cards import NO_CARD, bit
+from gin_sim.simulator.engine.view import Phase
+from gin_sim.simulator.errors import BadInput
+from gin_sim.simulator.methods.advice.position import Position
+from gin_sim.simulator.notation import card_name, spelled
+
+_AUTHOR = 0  # the player who is named first
+_TURN_VERBS = (Verb.PASSES, Verb.TAKES, Verb.DRAWS, Verb.DISCARDS, Verb.PLAYS_ON)
+
+
+class Reenactment:
+    """One record, played as far as it goes."""
+
+    def __init__(self, record: Record, heading: Heading) -> None:
+        self.rules = heading.rules
+        self._source = record.source
+        self._names = record.names
+        self._script = Script(record)
+        try:
+            self._board = Board(record.names, heading, self._script, self._first_deal())
+            while self._script:
+                self._play_hand()
+        except BadInput as error:
+            raise self._script.refusal(str(error)) from None
+
+    def log(self) -> DecisionLog:
+        """Return every decision that was made with known cards."""
+        return DecisionLog(
+            source=self._source,
+            rules=self.rules,
+            names=self._names,
+            scores=self._board.scores,
+            winner=self._board.winner,
+            decisions=self._board.decisions,
+            hidden_hands=self._board.hidden_hands,
+        )
+
+    def position(self) -> Position:
+        """Return the decision at which the record stops."""
+        board = self._board
+        if board.hand.phase == Phase.KNOCK:
+            is_authors_rival = _AUTHOR in board.playing and board.mover != _AUTHOR
+            if is_authors_rival or board.cards.has_hidden(board.mover):
+                board.step(False)  # a knock would have been written down
+
+        name = self._names[board.mover]
+        if board.hand.phase == Phase.OVER:
+            problem = "The hand is over, so nobody is to move. Leave out its last lines."
+        elif board.cards.has_hidden(board.mover):
+            problem = f"It is {name}'s turn, whose cards are not all known. Add it, and ask again."
+        elif board.hand.phase == Phase.DISCARD and not board.cards.has_drawn(board.mover):
+            problem = f"{name} must draw from the stock. Write the card that was drawn."
+        else:
+            return board.position()
+        raise self._script.refusal(problem)
+
+    def _first_deal(self) -> Statement:
+        (deal,) = self._script.peek(1)
+        if deal.verb != Verb.DEALS or deal.player == deal.dealt_to:
+            example = f"{self._names[1]} deals to {self._names[0]}"
+            raise BadInput(f"A hand begins with who deals to whom: {example}")
+        return deal
+
+    def _play_hand(self) -> None:
+        script = self._script
+        self._deal()
+        has_turns = script.is_next(*_TURN_VERBS)
+        while statement := script.reach(*_TURN_VERBS):
+            self._play_statement(statement)
+        if script or self._board.hand.phase == Phase.OVER:  # or else the record stops in mid-hand
+            Ending(self._board, script, has_turns).play()
+
+        if not script or script.is_next(Verb.DEALS):
+            return
+        stray = script.take(*Verb)
+        if stray and stray.verb in (Verb.HOLDS, Verb.TURNS_UP):
+            raise BadInput(
+                "The cards that were dealt come before the hand's first turn. Move this line."
+            )
+        raise BadInput("The hand is over. Begin the next with who deals to whom.")
+
+    # The deal.
+
+    def _deal(self) -> None:
+        board = self._board
+        script = self._script
+        self._check_deal(script.take(Verb.DEALS))
+        board.gather_cards()
+        script.playing = board.playing
+        while statement := script.take(Verb.HOLDS, Verb.TURNS_UP):
+            if statement.verb == Verb.HOLDS:
+                board.cards.reveal_all(statement.player, statement.cards)
+            else:
+                self._turn_up(statement)
+        lacks_upcard = self.rules["opening"] == "offer" and not board.cards.pile
+        if lacks_upcard and script.reach(*_TURN_VERBS):
+            raise BadInput("These rules turn up a card. Before this, write: 7h is turned up")
+        board.deal()
+
+    def _check_deal(self, deal: Statement | None) -> None:
+        assert deal
+        if self._board.is_over:
+            raise BadInput(
+                f"The game is over, as it is played to {self.rules['target']}. Begin another with "
+                "the line 'game 2', or change that with a line such as 'rule target=150'."
+            )
+        first, dealer = self._board.next_pair()
+        if (deal.dealt_to, deal.player) != (first, dealer):
+            raise BadInput(
+                f"Under these rules {self._names[dealer]} deals to {self._names[first]}. Check for "
+                "a missed hand, or change the rule next_dealer, which `gin-sim rules` explains."
+            )
+
+    def _turn_up(self, statement: Statement) -> None:
+        if self.rules["opening"] != "offer":
+            usual = "standard" if len(self._names) == 2 else "club"
+            raise BadInput(f"These rules turn up no card. Make the first line: rules {usual}")
+        if self._board.cards.pile or not statement.cards:
+            raise BadInput("One card is turned up in a hand, as in: 7h is turned up")
+        self._board.cards.turn_up(statement.cards)
+
+    # The turns.
+
+    def _play_statement(self, statement: Statement) -> None:
+        """Play the next statement, which is part of a turn, and take it from the script."""
+        if statement.verb == Verb.DRAWS:
+            # It stays in the script meanwhile, where the board looks for the stock's next card.
+            self._reach_turn_of(statement)
+            self._draw(statement)
+            self._script.take(Verb.DRAWS)
+            return
+
+        self._script.take(statement.verb)
+        if statement.verb == Verb.PLAYS_ON:
+            self._play_on(statement.player)
+            return
+        self._reach_turn_of(statement)
+        if statement.verb == Verb.PASSES:
+            self._pass()
+        elif statement.verb == Verb.TAKES:
+            self._take(statement.player)
+        elif statement.cards:
+            self._discard(statement)
+        else:
+            self._discard_face_down(statement.player)
+
+    def _reach_turn_of(self, statement: Statement) -> None:
+        """Make the moves that go without saying, and check that this statement can come next."""
+        board = self._board
+        if board.hand.phase == Phase.KNOCK:
+            board.decide(False)  # plays on
+        while board.hand.phase == Phase.OFFER:
+            if statement.player == board.mover and statement.verb != Verb.DRAWS:
+                break
+            board.decide(False)  # passes the upcard
+        self._check_hand_goes_on()
+        self._check_order(statement)
+        if statement.verb in (Verb.TAKES, Verb.PASSES):
+            self._check_offer(statement)
+
+    def _check_hand_goes_on(self) -> None:
+        self._refuse_if_gin()
+        if self._board.hand.phase == Phase.OVER:
+            raise BadInput("The stock is down to two cards, so the hand is void. Check its turns.")
+
+    def _refuse_if_gin(self) -> None:
+        if self._board.hand_winner is not None:
+            name = self._names[self._board.mover]
+            raise BadInput(f"{name} already has gin, which ends the hand. Check the cards above.")
+
+    def _check_order(self, statement: Statement) -> None:
+        """Check that the players take turns, and that each turn is a draw and then a discard."""
+        mover = self._board.mover
+        name = self._names[mover]
+        has_drawn = self._board.cards.has_drawn(mover)
+        is_discard = statement.verb == Verb.DISCARDS
+        if has_drawn and not (is_discard and statement.player == mover):
+            raise BadInput(f"{name} has drawn, and must discard first. Add the discard.")
+        if statement.player != mover:
+            raise BadInput(f"It is {name}'s turn. Add the turn that is missing.")
+        if is_discard and not has_drawn:
+            raise BadInput(f"{name} has not drawn. Write, say: {name} draws, discards 7h")
+
+    def _check_offer(self, statement: Statement) -> None:
+        """Check that the card which is taken or passed is on offer."""
+        hand = self._board.hand
+        if hand.phase == Phase.DISCARD:
+            name = self._names[statement.player]
+            raise BadInput(f"No card is on offer, so {name} must draw from the stock.")
+        if statement.cards & ~bit(hand.top_discard):
+            raise BadInput(
+                f"The card on the pile is {card_name(hand.top_discard)}, not "
+                f"{spelled(statement.cards)}. For a card from the stock, write 'draws'."
+            )
+
+    def _play_on(self, player: int) -> None:
+        if self._board.last_to_discard != player:
+            name = self._names[player]
+            raise BadInput(f"{name} can play on only after discarding. Move this, or leave it out.")
+        self._refuse_if_gin()
+        if self._board.hand.phase == Phase.KNOCK:
+            self._board.decide(False)
+
+    def _pass(self) -> None:
+        """Pass the upcard, or the last discard of a hand whose stock is spent."""
+        if self._board.hand.phase == Phase.DRAW and not self._board.is_stock_spent:
+            raise BadInput("Only the first upcard is passed. Write what was drawn and discarded.")
+        self._board.decide(False)
+
+    def _take(self, player: int) -> None:
+        card = bit(self._board.hand.top_discard)
+        self._board.decide(True)
+        self._board.cards.pick_up(player, card)
+
+    def _draw(self, statement: Statement) -> None:
+        board = self._board
+        if statement.cards & bit(board.hand.top_discard):
+            raise BadInput(f"{spelled(statement.cards)} is on top of the pile. Write 'takes'.")
+        card = board.next_drawn()
+        board.cards.check_unplaced(card)
+        if board.hand.phase == Phase.DRAW:  # or else there was no choice, and the engine has drawn
+            if board.is_stock_spent:
+                raise BadInput("The last two cards of the stock are never drawn. Check the turns.")
+            board.decide(False)
+        board.cards.pick_up(statement.player, card)
+
+    def _discard(self, statement: Statement) -> None:
+        board = self._board
+        card = statement.cards
+        name = self._names[statement.player]
+        held = board.cards.held[statement.player]
+        if card == bit(board.hand.taken):
+            raise BadInput(f"{name} has just taken {spelled(card)}, and must keep it this turn.")
+        if not (card & held or board.cards.has_hidden(statement.player)):
+            raise BadInput(f"{name} does not hold {spelled(card)}, but {spelled(held)}.")
+        board.discard(card)
+
+    def _discard_face_down(self, player: int) -> None:
+        """Play the discard of an opponent who goes out. Any of its known cards may have gone."""
+        board = self._board
+        if not (board.cards.has_hidden(player) and self._script.is_next(*GOING_OUT)):
+            raise BadInput("Name the card. Only an opponent's face-down discard may be left out.")
+        board.log(NO_CARD)
+        board.cards.forget(player)
