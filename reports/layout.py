@@ -1,6 +1,6 @@
 """What a kind of job shows. The terminal, the page and `Results` know nothing else about it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from gin_sim.reports.listing import Listing
@@ -25,6 +25,7 @@ class Layout(NamedTuple):
     charts: Callable[[Study], Sequence[ChartEntry]]  # a function, so that matplotlib loads late
     remarks: Callable[[Study], list[str]] = lambda study: []
     advice: Callable[[Study], str] = lambda study: ""  # which player to use, as a last line
+    terms: Mapping[str, str] = {}  # its own meanings, for terms that it counts in its own way
 
     def glance(self, study: Study) -> list[Listing]:
         return [listing for listing in self.at_a_glance(study) if listing.length]

@@ -82,7 +82,7 @@ def report(
             (topic, list(its)) for topic, its in groupby(details, lambda it: it[0].entry.topic)
         ],
         loose=list(waiting.items()),
-        terms=Terms(),
+        terms=Terms(layout.terms),
         most=MOST_LINES,
         rules=_rules(study),
         strategies=_strategies(study),

@@ -6,6 +6,14 @@ from gin_sim.reports.improvement import gain_chart, improvement, which_to_use
 from gin_sim.reports.layout import ChartEntry, Layout
 from gin_sim.reports.solve import tables
 from gin_sim.reports.study import Study
+from gin_sim.reports.terms import DEADWOOD, OUTS
+
+_TERMS = {
+    DEADWOOD: "Deadwood is the total value of a hand's cards that are in no meld, counted here "
+    "after the discard that leaves the least.",
+    OUTS: "Outs are the unseen cards that would give gin. A card that would only make a meld is "
+    "not counted.",
+}
 
 
 def what_the_card_does(study: Study) -> str:
@@ -72,4 +80,5 @@ LAYOUT = Layout(
     ],
     charts=_charts,
     advice=which_to_use,
+    terms=_TERMS,
 )

@@ -1,6 +1,7 @@
 """`solve`: its card, the file that plays it, and what they gain."""
 
 import itertools
+import re
 from pathlib import Path
 
 import numpy as np
@@ -137,6 +138,12 @@ def test_the_terminal_shows_the_card_and_the_file(cli, solved):
     assert "The knock card" in shown and solved.summary["strategy"] in shown
     assert max(len(line) for line in shown.splitlines() if "To use it" not in line) <= 80
     assert "solved.py" in cli.text(f"replay {solved.folder} --table 1")
+
+
+def test_the_page_defines_outs_only_as_the_card_counts_them(solved):
+    page = solved.write_report().read_text("utf-8")
+    meanings = set(re.findall(r"Outs are [^.]*", page))
+    assert meanings == {"Outs are the unseen cards that would give gin"}
 
 
 @pytest.mark.parametrize(
