@@ -1,14 +1,17 @@
 """Does `explain` find the gap that `compare` does, and does `--until-clear` keep its promise?
 
-python -m benchmarks.leaks [agreement] [coverage] [slow] [until_clear]
+python -m benchmarks.leaks [agreement] [coverage] [long_jobs] [slow] [until_clear]
 """
 
 import statistics
 import sys
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
+from unittest import mock
 
 import gin_sim
+from gin_sim.simulator.methods.leaks.shares import shares
 
 # The player, whom it is set beside, the opposition, the rules and the objective.
 CASES = [
@@ -22,6 +25,12 @@ CASES = [
     ("simple:limit=3", "greedy", "greedy", "standard", "wins"),
 ]
 SEED, SEEDS = 4100, 200
+# The player, whom it is set beside, the rules, the objective and the games, against simple.
+LONG_CASES = [
+    ("simple:limit=5", "simple", "cutthroat", "wins", 6000),
+    ("simple:limit=3", "greedy", "club", "points", 3000),
+]
+LONG_SEEDS = 100
 
 
 def margin(row: Mapping[str, Any]) -> float:
@@ -60,6 +69,26 @@ def coverage() -> None:
     print(f"{covered} of {SEEDS} intervals cover {truth:.4f}, and their mean is {mean:.4f}")
 
 
+def long_jobs() -> None:
+    """A job of a million games has one hand to value the scores for two games. So do these."""
+    for spec, versus, rules, objective, games in LONG_CASES:
+        options: Any = {"rules": rules, "objective": objective}
+        truth = compared(spec, versus, "simple", games=2_000_000, seed=SEED, **options)
+        whole = games_alone = 0
+        for seed in range(SEED + 1, SEED + 1 + LONG_SEEDS):
+            with mock.patch("gin_sim.commands.explain.MOST_HANDS", games // 2):
+                results = gin_sim.explain(
+                    spec, versus, "simple", games=games, seed=seed, examples=0, **options
+                )
+            tally = results._state.counted[1]
+            without_sections = replace(tally, extra={"sums": tally.extra["sums"]})
+            narrow = shares(results._state.job, without_sections, play_outs=1)["gap"]
+            gap: Any = results.summary["gap"]
+            whole += gap["low"] <= truth["difference"] <= gap["high"]
+            games_alone += narrow["low"] <= truth["difference"] <= narrow["high"]
+        print(f"{spec}: {whole} of {LONG_SEEDS} cover, and {games_alone} by the games' error alone")
+
+
 def slow() -> None:
     for spec in "greedy", "expert":
         ours = explained(spec, "master", "expert", games=600, play_outs=64, seed=SEED)
@@ -85,6 +114,6 @@ def until_clear() -> None:
 
 
 if __name__ == "__main__":
-    for part in agreement, coverage, slow, until_clear:
+    for part in agreement, coverage, long_jobs, slow, until_clear:
         if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
             part()

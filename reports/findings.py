@@ -32,6 +32,11 @@ def remarks(study: Study, layout: Layout) -> list[str]:
         )
     if any("net_points" in tally.unrecorded for tally in study.tallies):
         said.append("Where net points are shown as –, they were not recorded.")
+    if any("results" in tally.extra and "sections" not in tally.extra for tally in study.tallies):
+        said.append(
+            "An earlier release began this job, so the intervals of what its moves are worth leave "
+            "out the error of valuing the score sheet. A new job allows for it."
+        )
     if job.start and any(job.start.scores) and job.rules["box_bonus"] and not job.start.boxes:
         said.append("Net points and scores leave out the hands won so far. Give those as --boxes.")
     keeping = [each for each in job.players if job.strategies[each.strategy].state]

@@ -31,7 +31,7 @@ from gin_sim.simulator.job.manifest import (
 from gin_sim.simulator.job.sources import written_file
 from gin_sim.simulator.job.tally import JobState, Tally
 from gin_sim.simulator.methods import position_values
-from gin_sim.simulator.methods.forks import measure_valuation
+from gin_sim.simulator.methods.forks import HALVES, measure_valuation
 from gin_sim.simulator.methods.knock_cards.card import (
     KnockCard,
     always,
@@ -40,7 +40,7 @@ from gin_sim.simulator.methods.knock_cards.card import (
     fit,
     line_rows,
 )
-from gin_sim.simulator.methods.knock_cards.rounds import SHEET_GAMES, Forks, saved_as
+from gin_sim.simulator.methods.knock_cards.rounds import CELLS, SHEET_GAMES, Forks, saved_as
 from gin_sim.simulator.methods.knock_cards.strategy_file import strategy_file
 from gin_sim.simulator.plugins.strategy import Strategy
 from gin_sim.simulator.runner.batch import IMAGINED
@@ -196,7 +196,9 @@ def _plan(job: Job, stages: Stages) -> None:
 
 def _card_in(tally: Tally, number: int) -> Row:
     lines, (first, until) = KnockCard.of_arrays(tally.extra, number)
-    judged = lines, tally.extra[saved_as("sums", number)], tally.group_blocks
+    no_sections = np.zeros((*CELLS, HALVES, 0), np.int64)
+    section_sums = tally.extra.get(saved_as("section_sums", number), no_sections)
+    judged = lines, tally.extra[saved_as("sums", number)], section_sums, tally.group_blocks
     keep_low = {"first_turn": first, "last_turn": until} if until else None
     return {"card": cell_rows(*judged), "lines": line_rows(*judged), "keep_low": keep_low}
 

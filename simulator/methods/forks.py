@@ -7,15 +7,23 @@ import numpy as np
 
 from gin_sim.simulator.engine.state import GameState
 from gin_sim.simulator.jit.decorators import compiled
+from gin_sim.simulator.jit.records import Ints
 from gin_sim.simulator.job.manifest import Job, Stage, Table, derived_seed
 from gin_sim.simulator.job.tally import Arrays
-from gin_sim.simulator.methods.position_values import HandResults, measure_hands, worth_of_ending
+from gin_sim.simulator.methods.position_values import (
+    HandResults,
+    measure_hands_in_sections,
+    worth_of_ending,
+)
 from gin_sim.simulator.runner.seated_table import SeatedTable
 from gin_sim.simulator.runner.stages import Stages
+
+HALVES = 2  # of a stage's blocks, the even and the odd, whose sums by section are kept apart
 
 
 class Valuation(NamedTuple):
     results: HandResults
+    sections: HandResults  # the same from each section of the hands. An older job has none
     for_points: bool
     times: int  # that a game is finished on paper
 
@@ -35,6 +43,16 @@ def worth_of_fork(game: GameState, seat: int, valuation: Valuation, key: int) ->
     return round(valuation.times * (worth.points if valuation.for_points else worth.wins))
 
 
+@compiled
+def add_worths_by_section(
+    game: GameState, seat: int, valuation: Valuation, key: int, sign: int, sums: Ints
+) -> None:
+    """Finish the game once on paper by each section's results, and add `sign` times its worth."""
+    for section in range(len(sums)):
+        worth = worth_of_ending(game, seat, valuation.sections[section], key, 1)
+        sums[section] += sign * round(worth.points if valuation.for_points else worth.wins)
+
+
 def luck_of_sheets(seated: SeatedTable) -> int:
     return derived_seed(seated.seed, "sheets")
 
@@ -50,15 +68,17 @@ class _SingleHands:
     def player(self, state: Arrays) -> Any:
         return self._play
 
-    def _play(self, seated: SeatedTable, games: range) -> HandResults:
-        return measure_hands(seated, self.hands)
+    def _play(self, seated: SeatedTable, games: range) -> tuple[HandResults, HandResults]:
+        return measure_hands_in_sections(seated, self.hands)
 
-    def add(self, state: Arrays, played: HandResults, blocks: range) -> None:
-        state["results"] = played
+    def add(self, state: Arrays, played: tuple[HandResults, HandResults], blocks: range) -> None:
+        state["results"], state["sections"] = played
 
 
 def measure_valuation(job: Job, stages: Stages, table: Table, hands: int, times: int) -> Valuation:
     """Play a stage of one block, to learn how hands end at the table."""
     stage = Stage("hands", job.seed, [table], hands_per_block=hands)
-    results = stages.play(stage, hands, extra=_SingleHands(hands)).extra["results"]
-    return Valuation(results, job.objective == "points", times)
+    measured = stages.play(stage, hands, extra=_SingleHands(hands)).extra
+    results = measured["results"]
+    sections = measured.get("sections", np.zeros((0, *results.shape), results.dtype))
+    return Valuation(results, sections, job.objective == "points", times)

@@ -31,6 +31,9 @@ from gin_sim.simulator.runner.seated_table import SeatedTable
 
 HANDS = 48_000
 QUANTILES = 512
+# The error of the measured results shows in how they differ between *sections* of the hands. Each
+# section has far fewer hands, so fewer quantiles describe it.
+SECTIONS, SECTION_QUANTILES = 16, 64
 NEEDS = (8, 18, 32, 50, 75)  # the points still needed, at which one band of scores meets the next
 # A *situation* is the bands of the first player, the dealer and, more roughly, the one who rests.
 BANDS, RESTING_BANDS = len(NEEDS) + 1, len(NEEDS) // 2 + 1
@@ -103,24 +106,51 @@ def measure_hands(
     `seed` is the table's by default. Threads that share a table must each bring their own `game`.
     Each situation stands on at least `borrowing` times the square root of its players' hands.
     """
+    logs = _play_hands(seated, hands, seed, game)
+    return _results_of(logs, seated, borrowing, QUANTILES)
+
+
+def measure_hands_in_sections(seated: SeatedTable, hands: int) -> tuple[HandResults, HandResults]:
+    """Return what `measure_hands` does, and the results of each section of the same hands.
+
+    The second array has the section as an extra first axis.
+    """
+    logs = _play_hands(seated, hands, seed=None, game=None)
+    whole = _results_of(logs, seated, 1, SECTION_QUANTILES)
+    sections = []
+    for part in np.array_split(logs, SECTIONS, axis=1):
+        section = _results_of(part, seated, 1, SECTION_QUANTILES)
+        # In a very small job, two players may not meet in a section.
+        have_met = section.any(axis=(2, 3), keepdims=True)
+        sections.append(np.where(have_met, section, whole))
+    return _results_of(logs, seated, 1, QUANTILES), np.array(sections)
+
+
+def _play_hands(seated: SeatedTable, hands: int, seed: int | None, game: GameState | None) -> Ints:
+    """Return a log of hands for each pair of players that may begin a game."""
     seed = derived_seed(seated.seed if seed is None else seed, "worth")
     pairs = list(itertools.permutations(range(seated.job.seats), 2))
     logs = np.zeros((len(pairs), max(1, hands // len(pairs)), 4), np.int64)
     for (first, dealer), part in zip(pairs, logs, strict=True):
         setup = starting_with(seated.setup, first, dealer, seed)
         log_hands(setup, seated.game if game is None else game, part)
+    return logs
 
+
+def _results_of(logs: Ints, seated: SeatedTable, borrowing: int, quantiles: int) -> HandResults:
+    pairs = itertools.permutations(range(seated.job.seats), 2)
     firsts, dealers, situations, ends = logs.reshape(-1, 4).T
     twins = np.array(seated.job.twins(seated.table))
-    results = np.zeros((MOST_PLAYERS, MOST_PLAYERS, len(SITUATIONS), QUANTILES), np.int16)
+    results = np.zeros((MOST_PLAYERS, MOST_PLAYERS, len(SITUATIONS), quantiles), np.int16)
     for first, dealer in {(twins[first], twins[dealer]) for first, dealer in pairs}:
         theirs = (twins[firsts] == first) & (twins[dealers] == dealer)
         alike = np.ix_(np.flatnonzero(twins == first), np.flatnonzero(twins == dealer))
-        results[alike] = _quantiles(situations[theirs], ends[theirs], borrowing)
+        if theirs.any():
+            results[alike] = _quantiles(situations[theirs], ends[theirs], borrowing, quantiles)
     return results
 
 
-def _quantiles(situations: Ints, ends: Ints, borrowing: int) -> Any:
+def _quantiles(situations: Ints, ends: Ints, borrowing: int, quantiles: int) -> Any:
     """Each situation's results. One that was seldom met borrows from those nearest to it."""
     values, places = np.unique(ends, return_inverse=True)
     counts = np.zeros((len(SITUATIONS), len(values)), int)  # floats would wake BLAS's threads
@@ -132,8 +162,8 @@ def _quantiles(situations: Ints, ends: Ints, borrowing: int) -> Any:
     radii = np.argmax(within.cumsum(axis=1) >= enough, axis=1)
     so_far = ((radii[:, None] >= DISTANCES) @ counts).cumsum(axis=1)
 
-    repeats = np.diff(np.rint(QUANTILES * so_far / so_far[:, -1:]).astype(int), prepend=0)
-    return np.repeat(np.tile(values, len(SITUATIONS)), repeats.ravel()).reshape(-1, QUANTILES)
+    repeats = np.diff(np.rint(quantiles * so_far / so_far[:, -1:]).astype(int), prepend=0)
+    return np.repeat(np.tile(values, len(SITUATIONS)), repeats.ravel()).reshape(-1, quantiles)
 
 
 @inlined
@@ -142,9 +172,9 @@ def _finish(paper: GameState, results: HandResults, key: int) -> None:
     while not is_over(sheet):
         first, dealer = sheet.players[paper.first], sheet.players[paper.dealer]
         situation = _situation(paper)
-        luck = below(substream(key, sheet.hands - hands_before), QUANTILES)
+        luck = below(substream(key, sheet.hands - hands_before), results.shape[3])
         if paper.first > paper.dealer:  # so that the luck stays with a seat, whoever deals
-            luck = QUANTILES - 1 - luck
+            luck = results.shape[3] - 1 - luck
         result = results[first, dealer, situation, luck]
         hand.winner = NOBODY if result == 0 else paper.first if result > 0 else paper.dealer
         hand.showdown.extra_boxes, hand.showdown.points = divmod(abs(result) - 1, EXTRA_BOX)

@@ -135,6 +135,36 @@ def average(value: Floats, mean_square: Floats, trials: Floats) -> Estimate:
     return Estimate(value, value - half, value + half)
 
 
+def margin_of_sections(halves: Ints | Floats) -> Floats:
+    """Return the 95% margin that a total owes to a sample from which all its terms were valued.
+
+    This is the method of random groups. The sample is cut into sections, and the total is worked
+    out again from each alone. The variance of those totals, over their number, is that of the
+    total from the whole sample.
+
+    `halves` has the shape (..., 2, sections): each of those totals as two sums, over independent
+    halves of the terms. The sums have noise of their own, which a variance would count. The halves
+    share only the section, so four times their covariance is the variance without that noise.
+    """
+    sections = halves.shape[-1]
+    deviations = halves - halves.mean(axis=-1, keepdims=True)
+    products = deviations[..., 0, :] * deviations[..., 1, :]
+    covariance = products.sum(axis=-1) / (sections - 1)
+    variance = 4 * np.maximum(covariance, 0) / sections
+    return stdtrit(sections - 1, 1 - ALPHA / 2) * np.sqrt(variance)
+
+
+def widened(estimate: Estimate, margin: Floats, most: float = np.inf) -> Estimate:
+    """Allow for an independent error with this 95% margin. Margins add as their squares do.
+
+    The ends stay between `-most` and `most`.
+    """
+    value, low, high = estimate
+    below = np.hypot(value - low, margin)
+    above = np.hypot(high - value, margin)
+    return Estimate(value, np.maximum(value - below, -most), np.minimum(value + above, most))
+
+
 def p_values(differences: Estimate, blocks: Ints) -> Floats:
     """Two-sided, and below ALPHA just when the interval leaves out zero."""
     value, low, high = differences

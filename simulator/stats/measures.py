@@ -46,19 +46,26 @@ def columns(estimate: Estimate, at: Any, name: str, prefix: str = "") -> Row:
 
 
 def verdicts(
-    sums: Floats, blocks: Ints, reach: float | None = None, any_time: bool = False
+    sums: Floats,
+    blocks: Ints,
+    reach: float | None = None,
+    any_time: bool = False,
+    other_margin: Floats | None = None,
 ) -> list[Row]:
     """For a family of paired differences, a less b: each one's interval, and who is better.
 
     They are differences of rates; or of net points, if `intervals.amount`'s reach is given.
+    `other_margin` is that of any error which the groups do not show.
     """
     differences = (
         intervals.amount(sums, blocks, reach) if reach else intervals.difference(sums, blocks)
     )
+    most = np.inf if reach else 1
+    if other_margin is not None:
+        differences = intervals.widened(differences, other_margin, most)
     p_values = intervals.p_values_at_any_time if any_time else intervals.p_values
     adjusted = intervals.holm(p_values(differences, blocks))
     if any_time:
-        most = np.inf if reach else 1
         differences = intervals.at_any_time(differences, blocks, -most, most)
     return [
         columns(differences, at, "difference")
@@ -110,13 +117,17 @@ class Measure:
         at_par = self.job.par(self.objective) or 0.0
         return Estimate(*(np.where(exact, at_par, part) for part in self.estimate(self.by_seat)))
 
-    def verdicts(self, gaps: Floats) -> list[Row]:
-        return verdicts(gaps, self.tally.group_blocks, self._reach, self.job.until_clear)
+    def verdicts(self, gaps: Floats, other_margin: Floats | None = None) -> list[Row]:
+        return verdicts(
+            gaps, self.tally.group_blocks, self._reach, self.job.until_clear, other_margin
+        )
 
-    def gains(self, gaps: Floats) -> list[Row]:
+    def gains(self, gaps: Floats, other_margin: Floats | None = None) -> list[Row]:
         """`verdicts`, as they bear on the first of each pair: better, worse or unclear."""
         words = {"a": "better", "b": "worse", "unclear": "unclear"}
-        return [test | {"verdict": words[test["verdict"]]} for test in self.verdicts(gaps)]
+        return [
+            test | {"verdict": words[test["verdict"]]} for test in self.verdicts(gaps, other_margin)
+        ]
 
     def columns(self, estimate: Estimate, at: Any) -> Row:
         return columns(estimate, at, self.key, self._prefix)

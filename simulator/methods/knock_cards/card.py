@@ -123,11 +123,17 @@ def _best_split(
     return best[-1]
 
 
-def _judged(sums: Ints, knocks: KnockGrid, blocks: Ints) -> Callable[[Any], Row]:
+def _judged(
+    sums: Ints, section_sums: Ints, knocks: KnockGrid, blocks: Ints
+) -> Callable[[Any], Row]:
     """Rows by cell: what a knock gains, and whether that bears the card out."""
     chances, by_group = sums[..., CHANCES, :], blocks.reshape(-1, CELL_GROUPS).sum(axis=0)
     gains = intervals.ratio(sums[..., KNOCKING, :] / SHEET_GAMES, chances, by_group)
-    is_clear, met = np.where(knocks, gains.low > 0, gains.high < 0), chances.sum(axis=-1)
+    met = chances.sum(axis=-1)
+    if section_sums.size:
+        margins = intervals.margin_of_sections(section_sums) / np.maximum(met, 1)
+        gains = intervals.widened(gains, margins)
+    is_clear = np.where(knocks, gains.low > 0, gains.high < 0)
 
     def row(at: Any) -> Row:
         call = "thin" if met[at] < FEWEST_CHANCES else "clear" if is_clear[at] else "close"
@@ -139,8 +145,8 @@ def _judged(sums: Ints, knocks: KnockGrid, blocks: Ints) -> Callable[[Any], Row]
     return row
 
 
-def cell_rows(card: list[CardRule], sums: Ints, blocks: Ints) -> list[Row]:
-    judged, limit = _judged(sums, knocks_of(card), blocks), card[-1].most_deadwood
+def cell_rows(card: list[CardRule], sums: Ints, section_sums: Ints, blocks: Ints) -> list[Row]:
+    judged, limit = _judged(sums, section_sums, knocks_of(card), blocks), card[-1].most_deadwood
     return [
         {"turn": turn + 1, "deadwood": deadwood + 1, "gin_outs": outs}
         | judged((outs, deadwood, turn))
@@ -148,10 +154,11 @@ def cell_rows(card: list[CardRule], sums: Ints, blocks: Ints) -> list[Row]:
     ]
 
 
-def line_rows(card: list[CardRule], sums: Ints, blocks: Ints) -> list[Row]:
+def line_rows(card: list[CardRule], sums: Ints, section_sums: Ints, blocks: Ints) -> list[Row]:
     rows = []
     for line in card:
         knocks = knocks_of([line])[line.cells][0, 0]
-        judged = _judged(sums[line.cells].sum(axis=(0, 1)), knocks, blocks)
+        by_section = section_sums[line.cells].sum(axis=(0, 1))
+        judged = _judged(sums[line.cells].sum(axis=(0, 1)), by_section, knocks, blocks)
         rows.append(line._asdict() | {"calls": [judged(turn)["call"] for turn in range(LAST_TURN)]})
     return rows

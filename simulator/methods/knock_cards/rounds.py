@@ -25,7 +25,9 @@ from gin_sim.simulator.jit.intrinsics import copy_structure
 from gin_sim.simulator.jit.records import Ints
 from gin_sim.simulator.job.tally import Arrays
 from gin_sim.simulator.methods.forks import (
+    HALVES,
     Valuation,
+    add_worths_by_section,
     luck_of_sheets,
     seat_under_test,
     worth_of_fork,
@@ -103,7 +105,14 @@ def _worth_of_move(
 
 
 @compiled
-def _fork(game: GameState, choices: Choices, valuation: Valuation, key: int, sums: Ints) -> None:
+def _fork(
+    game: GameState,
+    choices: Choices,
+    valuation: Valuation,
+    key: int,
+    sums: Ints,
+    section_sums: Ints,
+) -> None:
     """Add to the sums of the position's cell, and leave `game` as it was.
 
     The forks are played in `game` itself, where a strategy's fault is looked for.
@@ -114,19 +123,24 @@ def _fork(game: GameState, choices: Choices, valuation: Valuation, key: int, sum
         game.hand.best_discard,
     )
     copy_structure(before, game)
+    seat, by_section = game.hand.mover, section_sums[cell]
+    keeps_low = choices.keeps_low[cell[0], cell[3]]
     card = choose_move(game)
     as_usual = kept_low = _worth_of_move(game, card, False, choices, valuation, key)
+    if card == best or not keeps_low:
+        add_worths_by_section(game, seat, valuation, key, -1, by_section)
     if card != best:
         copy_structure(game, before)
         kept_low = _worth_of_move(game, best, False, choices, valuation, key)
+        if keeps_low:
+            add_worths_by_section(game, seat, valuation, key, -1, by_section)
     copy_structure(game, before)
     knocked = _worth_of_move(game, best, True, choices, valuation, key)
+    add_worths_by_section(game, seat, valuation, key, 1, by_section)
     copy_structure(game, before)
 
     sums[cell][CHANCES] += 1
-    sums[cell][KNOCKING] += knocked - (
-        kept_low if choices.keeps_low[cell[0], cell[3]] else as_usual
-    )
+    sums[cell][KNOCKING] += knocked - (kept_low if keeps_low else as_usual)
     sums[cell][KEEPING_LOW] += kept_low - as_usual
 
 
@@ -140,8 +154,12 @@ def _play_and_fork(
     valuation: Valuation,
     key: int,
     sums: Ints,
+    section_sums: Ints,
 ) -> None:
-    """Add to `sums`, which are by card, cell, kind of sum and group."""
+    """Add to `sums`, which are by card, cell, kind of sum and group.
+
+    `section_sums` are the gains from knocking, by card, cell, half and section.
+    """
     for number in range(start, stop):
         begin_game(game, setup, number)
         group, luck = number // setup.games_per_block % CELL_GROUPS, substream(key, number)
@@ -150,7 +168,14 @@ def _play_and_fork(
             while game.hand.phase != Phase.OVER:
                 if _could_knock(game, seat):
                     luck = substream(luck, 0)
-                    _fork(game, choices, valuation, luck, sums[..., group])
+                    _fork(
+                        game,
+                        choices,
+                        valuation,
+                        luck,
+                        sums[..., group],
+                        section_sums[..., group % HALVES, :],
+                    )
                 make_move(game, _move_by_card(game, seat, choices))
             next_hand(game)
 
@@ -169,19 +194,31 @@ class Forks:
     round_blocks = 0
 
     def start(self) -> Arrays:
-        return {saved_as("sums", number): sums for number, sums in enumerate(self._new_sums())}
+        return self._by_card(*self._new_sums())
 
-    def _new_sums(self) -> Ints:
-        return np.zeros((*self.choices.knocks.shape, 3, CELL_GROUPS), np.int64)
+    def _new_sums(self) -> tuple[Ints, Ints]:
+        cells = self.choices.knocks.shape
+        sums = np.zeros((*cells, 3, CELL_GROUPS), np.int64)
+        section_sums = np.zeros((*cells, HALVES, len(self.valuation.sections)), np.int64)
+        return sums, section_sums
+
+    def _by_card(self, sums: Ints, section_sums: Ints) -> Arrays:
+        """Return each card's part of the sums, under its key in a checkpoint."""
+        arrays = {}
+        for number in range(len(sums)):
+            arrays[saved_as("sums", number)] = sums[number]
+            if section_sums.size:
+                arrays[saved_as("section_sums", number)] = section_sums[number]
+        return arrays
 
     def player(self, state: Arrays) -> Any:
         return self._play
 
-    def _play(self, seated: SeatedTable, games: range) -> Ints:
+    def _play(self, seated: SeatedTable, games: range) -> Arrays:
         sums, by_card = self._new_sums(), (self.choices, self.valuation, luck_of_sheets(seated))
-        _play_and_fork(seated.setup, seated.game, games.start, games.stop, *by_card, sums)
-        return sums
+        _play_and_fork(seated.setup, seated.game, games.start, games.stop, *by_card, *sums)
+        return self._by_card(*sums)
 
-    def add(self, state: Arrays, played: Ints, blocks: range) -> None:
-        for number, sums in enumerate(played):
-            state[saved_as("sums", number)] += sums
+    def add(self, state: Arrays, played: Arrays, blocks: range) -> None:
+        for key, sums in played.items():
+            state[key] += sums

@@ -31,7 +31,9 @@ from gin_sim.simulator.jit.records import Ints, Structure, layout
 from gin_sim.simulator.job.tally import Arrays
 from gin_sim.simulator.methods.advice.mistake_kinds import MistakeKind, kind_of_mistake
 from gin_sim.simulator.methods.forks import (
+    HALVES,
     Valuation,
+    add_worths_by_section,
     luck_of_sheets,
     seat_under_test,
     worth_of_fork,
@@ -89,10 +91,13 @@ def _bury_top(stock: Stock, key: int) -> None:
 
 
 @compiled
-def _worth_of_move(game: GameState, move: int, method: Method, key: int) -> int:
+def _worth_of_move(
+    game: GameState, move: int, method: Method, key: int, sign: int, by_section: Ints
+) -> int:
     """Summed over the play-outs. They are played in `game`, where a strategy's fault is looked for.
 
     The first keeps the real stock. Its luck then cancels with that of the hand's other forks.
+    `sign` times the worth by each section of the hands is added to `by_section`.
     """
     before, seat, stock, worth = scratch_game(), game.hand.mover, game.hand.stock, 0
     copy_structure(before, game)
@@ -105,6 +110,7 @@ def _worth_of_move(game: GameState, move: int, method: Method, key: int) -> int:
         make_move(game, move)
         play_hand(game)
         worth += worth_of_fork(game, seat, method.valuation, luck)
+        add_worths_by_section(game, seat, method.valuation, luck, sign, by_section)
         copy_structure(game, before)
     return worth
 
@@ -138,15 +144,25 @@ def _tell_stand_in(game: GameState, seat: Seat, bench: Seat) -> None:
 
 
 @compiled
-def _fork(game: GameState, move: int, method: Method, key: int, sums: Ints, suspects: Any) -> None:
+def _fork(
+    game: GameState,
+    move: int,
+    method: Method,
+    key: int,
+    sums: Ints,
+    section_sums: Ints,
+    suspects: Any,
+) -> None:
     """Ask the stand-in, who has the seat. If it differs, add to one group's sums."""
     better, hand = choose_move(game), game.hand
     if better == move:
         return
-    gain = _worth_of_move(game, move, method, key) - _worth_of_move(game, better, method, key)
     show(game)
     kind = kind_of_mistake(game.seats[hand.mover].player_view, move, better).value
     decision = max(hand.phase - Phase.DRAW.value, 0)
+    by_section = section_sums[decision, kind]
+    gain = _worth_of_move(game, move, method, key, 1, by_section)
+    gain -= _worth_of_move(game, better, method, key, -1, by_section)
     sums[decision, kind, COUNT] += 1
     sums[decision, kind, WORTH] += gain
     if game.sheet.number < SUSPECT_GAMES:
@@ -167,15 +183,20 @@ def _play_and_fork(
     method: Method,
     key: int,
     sums: Ints,
+    section_sums: Ints,
     suspects: Any,
 ) -> None:
-    """Add to `sums`, which are by decision, kind, kind of sum and group."""
+    """Add to `sums`, which are by decision, kind, kind of sum and group.
+
+    `section_sums` are by decision, kind, half and section.
+    """
     bench, hand = _scratch_seat(), game.hand
     copy_structure(bench.policy, stand_in)
     for number in range(games[0], games[1]):
         begin_game(game, setup, number)
         seat = game.seats[seat_under_test(game)]
         group = number // setup.games_per_block // setup.stretch % GROUPS
+        half = number // setup.games_per_block % HALVES
         _copy_private(bench.player_view, seat.player_view)
         while not is_over(game.sheet):
             luck = substream(substream(key, number), game.sheet.hands)
@@ -183,7 +204,15 @@ def _play_and_fork(
                 move = choose_move(game)
                 if hand.mover == seat.number and 0 <= move < 64 and legal_moves(game) >> move & 1:
                     _change_places(game, seat, bench)
-                    _fork(game, move, method, luck, sums[..., group], suspects)
+                    _fork(
+                        game,
+                        move,
+                        method,
+                        luck,
+                        sums[..., group],
+                        section_sums[:, :, half],
+                        suspects,
+                    )
                     _change_places(game, seat, bench)
                 make_move(game, move)
             if stand_in.after_hand:
@@ -191,9 +220,10 @@ def _play_and_fork(
             next_hand(game)
 
 
-def _new_arrays(with_suspects: bool = True) -> Arrays:
+def _new_arrays(method: Method, with_suspects: bool = True) -> Arrays:
     return {
         "sums": np.zeros((*LEAKS, 2, GROUPS), np.int64),
+        "section_sums": np.zeros((*LEAKS, HALVES, len(method.valuation.sections)), np.int64),
         "suspects": np.zeros((*LEAKS, SUSPECTS * with_suspects), layout(Suspect)),
     }
 
@@ -206,14 +236,14 @@ class Disagreements:
     round_blocks = 0
 
     def start(self) -> Arrays:
-        return _new_arrays()
+        return _new_arrays(self.method)
 
     def player(self, state: Arrays) -> Any:
         return self._play
 
     def _play(self, seated: SeatedTable, games: range) -> Arrays:
         found, seated.is_replayable = (
-            _new_arrays(games.start < SUSPECT_GAMES),
+            _new_arrays(self.method, games.start < SUSPECT_GAMES),
             not seated.job.has_state,
         )
         table = seated.setup, seated.game, seated.stand_in, (games.start, games.stop)
@@ -222,6 +252,8 @@ class Disagreements:
 
     def add(self, state: Arrays, played: Arrays, blocks: range) -> None:
         state["sums"] += played["sums"]
+        if played["section_sums"].size:
+            state["section_sums"] += played["section_sums"]
         if played["suspects"].size:
             both = np.concatenate([state["suspects"], played["suspects"]], axis=-1)
             worst = np.argsort(both["rank"], kind="stable")[..., :SUSPECTS]

@@ -125,3 +125,15 @@ def test_independent_games_get_the_textbook_intervals():
 def test_holm_on_paper():
     adjusted = intervals.holm(np.array([0.04, 0.01, 0.6, 0.03]))
     assert adjusted == pytest.approx([0.09, 0.04, 0.6, 0.09])
+
+
+@pytest.mark.parametrize("noise", [0, 1])
+def test_sections_give_the_error_of_a_sample_and_not_the_noise_of_their_halves(noise):
+    chance = np.random.default_rng(1)
+    totals = chance.normal(5, 1, (TRIALS, 1, 16))  # by each section alone. Their mean is reported
+    halves = totals / 2 + chance.normal(0, noise / 4, (TRIALS, 2, 16))
+    margins = intervals.margin_of_sections(halves)
+    assert np.mean((margins / stats.t.ppf(0.975, 15)) ** 2) == pytest.approx(1 / 16, rel=0.02)
+    if not noise:
+        misses = np.count_nonzero(abs(totals.mean(axis=(1, 2)) - 5) > margins)
+        assert fewest_misses(TRIALS) <= misses <= most_misses(TRIALS)
