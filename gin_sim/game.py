@@ -1,4 +1,9 @@
-"""The game in Python, one move at a time. It holds no rule: every move is the engine's step."""
+"""The game in Python, one move at a time. It holds no rule: every move is the engine's step.
+
+The engine's state is one block of bytes. A player is handed a copy of its *view*, which is what it
+may know, and whatever it writes there is taken back before the move. A *listener* is a strategy
+with an `after_hand`, which the engine calls when a hand of its seat ends.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,7 +11,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from gin_sim.player import Choice, LoadedPlayer, Shown
+from gin_sim.player import Choice, LoadedPlayer
 from gin_sim.request.options import RuleChanges, RulesSource, fixed_rules, read_seed
 from gin_sim.simulator.engine import BEHAVIOUR
 from gin_sim.simulator.engine.bindings import Status, begin_game, make_move, next_hand, show
@@ -20,7 +25,7 @@ from gin_sim.simulator.jit.records import layout
 from gin_sim.simulator.job.manifest import MOST_GAMES
 from gin_sim.simulator.job.rulebook import RuleBook
 from gin_sim.simulator.notation import card_name, read_value, spelled
-from gin_sim.simulator.plugins.python_view import PYTHON_VIEW
+from gin_sim.simulator.plugins.python_view import PYTHON_VIEW, python_view
 from gin_sim.simulator.runner.questions import Question, guarded, moment_of, seat_deciding
 from gin_sim.simulator.runner.seated_table import new_setup
 from gin_sim.simulator.runner.threads import Result
@@ -67,87 +72,39 @@ class Game:
         number = int(read_value(str(number), int, "A game's number"))
         if not 0 <= number < MOST_GAMES:
             raise BadInput(f"There is no game {number}. They count from 0 to {MOST_GAMES - 1}.")
-        self._rules, self._seed = fixed_rules(rules, rule), read_seed(seed)
+        self._rules = fixed_rules(rules, rule)
+        self._seed = read_seed(seed)
         self._seats = int(self._rules["players"])
         setup: Any = new_setup(self._rules, self._seed, tuple(range(self._seats)))
         self._setup: Any = np.frombuffer(bytearray(setup.tobytes()), layout(Setup))
         self._begin(number)
 
     def _begin(self, number: int) -> None:
+        """Deal the first hand of the game that has this number."""
         self._hold(bytearray(layout(GameState).itemsize))
         self._moves: list[int] = []
-        self._ended: list[bytes] = []  # each finished hand's record
-        self._listeners: dict[int, LoadedPlayer] = {}  # by seat: whose `after_hand` is called
+        self._ended: list[bytes] = []  # each finished `Hand`
+        self._listeners: dict[int, LoadedPlayer] = {}  # by seat
         self._have_moved = 0  # a bit for each seat
         self._reach_decision(begin_game(self._game, self._setup, number))
 
     def _hold(self, state: bytearray) -> None:
-        """Take these bytes as the engine's record. Its parts are slow to look up, so keep them."""
+        """Take these bytes as the engine's state. Its parts are slow to look up, so keep them."""
         self._state = state
-        self._game: Any = np.frombuffer(state, layout(GameState))
-        self._hand, self._sheet = self._game["hand"][0], self._game["sheet"][0]
+        self._game: Any = np.frombuffer(state, layout(GameState))  # an array of one
+        self._hand = self._game["hand"][0]
+        self._sheet = self._game["sheet"][0]
         self._views = self._game["seats"]["player_view"][0]
         self._view_bytes = [
-            self._views[at : at + 1].view(np.uint8).data for at in range(self._seats)
+            self._views[seat : seat + 1].view(np.uint8).data for seat in range(self._seats)
         ]
-        self._shown: tuple[Any, bytearray] | None = None  # the view handed out for this decision
+        self._shown: Any = None  # the view that was handed out for this decision, if one was
+        self._shown_bytes = bytearray()  # of which that view is made
 
-    def _reach_decision(self, status: Status) -> None:
-        self._legal, self._mover, phase, hand_has_ended = status
-        while hand_has_ended:
-            self._ended.append(self._hand.tobytes())
-            self._legal, self._mover, phase, hand_has_ended = self._next_hand()
-        self._phase = _PHASES[phase]
-
-    def _next_hand(self) -> Status:
-        before = self._state.copy()
-        try:
-            return self._with_players(next_hand)
-        except JobFailed:  # in an `after_hand`. The game goes on, with nobody told.
-            self._state[:] = before
-            self._game["seats"]["policy"]["after_hand"] = 0
-            self._listeners = {}
-            self._reach_decision(next_hand(self._game))
-            raise
-
-    def _seated(self) -> dict[int, LoadedPlayer]:
-        """By seat, the strategies that the engine calls by itself."""
-        return self._listeners
-
-    def _with_players(self, work: Callable[..., Result], *arguments: Any) -> Result:
-        """Take steps that may call those strategies."""
-        if not any(player.may_stall for player in self._seated().values()):
-            return work(self._game, *arguments)
-
-        def question() -> Question:
-            seat = seat_deciding(self._game[0])
-            return self._seated()[seat].question(self._copy_of_view(seat)[0])
-
-        step = partial(work, self._game, *arguments)
-        return guarded(step, question, lambda: moment_of(self._game[0]))
-
-    def _on_ask(self, player: LoadedPlayer, shown: Shown) -> None:
-        """A strategy that has an `after_hand` is about to be asked."""
-        seat = self._mover
-        if not self._shown or self._shown[1] is not shown or self._listeners.get(seat) is player:
-            return
-        hands = np.frombuffer(b"".join(self._ended), layout(Hand))
-        is_new = seat not in self._listeners and not self._have_moved >> seat & 1
-        if is_new and (seat in hands["first"] or seat in hands["dealer"]):
-            # Those hands ended before its first decision. It hears of them as they are replayed.
-            earlier = Game(self._rules, seed=self._seed, number=self.number)
-            earlier._tell(seat, player)
-            for move in self._moves:
-                earlier._step(move)
-            for field in _PRIVATE:
-                self._shown[0][field] = earlier._views[field][seat]
-        self._tell(seat, player)
-
-    def _tell(self, seat: int, player: LoadedPlayer) -> None:
-        self._listeners[seat] = player
-        self._game["seats"]["policy"][0, seat] = player.policy[0]
+    # The engine's steps.
 
     def _step(self, move: int) -> None:
+        """Make a move that is known to be legal."""
         self._take_back_view()
         self._shown = None
         self._moves.append(move)
@@ -156,8 +113,84 @@ class Game:
 
     def _take_back_view(self) -> None:
         """Keep what the player has written in the view that it was handed."""
-        if self._shown:
-            self._view_bytes[self._mover][:] = self._shown[1]
+        if self._shown is not None:
+            self._view_bytes[self._mover][:] = self._shown_bytes
+
+    def _reach_decision(self, status: Status) -> None:
+        """Note what the engine asks next, dealing new hands until it asks or the game is over."""
+        self._legal, self._mover, phase, hand_has_ended = status
+        while hand_has_ended:
+            self._ended.append(self._hand.tobytes())
+            self._legal, self._mover, phase, hand_has_ended = self._next_hand()
+        self._phase = _PHASES[phase]
+
+    def _next_hand(self) -> Status:
+        """Score the hand, tell the listeners, and deal another.
+
+        If a listener fails, the step is taken again with no listeners before the failure is raised,
+        so that the game can go on.
+        """
+        before = self._state.copy()
+        try:
+            return self._with_players(next_hand)
+        except JobFailed:
+            self._state[:] = before
+            self._game["seats"]["policy"]["after_hand"] = 0
+            self._listeners = {}
+            self._reach_decision(next_hand(self._game))
+            raise
+
+    # The strategies that the engine calls by itself.
+
+    def _seated(self) -> dict[int, LoadedPlayer]:
+        """Return those strategies, by seat."""
+        return self._listeners
+
+    def _with_players(self, work: Callable[..., Result], *arguments: Any) -> Result:
+        """Run a function of the engine that may call them, and watch any that might not return."""
+        if not any(player.may_stall for player in self._seated().values()):
+            return work(self._game, *arguments)
+
+        def question() -> Question:
+            seat = seat_deciding(self._game[0])
+            return self._seated()[seat].question(python_view(self._views[seat]))
+
+        step = partial(work, self._game, *arguments)
+        return guarded(step, question, lambda: moment_of(self._game[0]))
+
+    def _introduce(self, player: LoadedPlayer, view: View) -> None:
+        """Make a strategy the mover's listener, as `ask` is about to put this view to it."""
+        seat = self._mover
+        is_current_view = view is self._shown
+        if not is_current_view or self._listeners.get(seat) is player:
+            return
+        if self._has_missed_hands(seat):
+            self._tell_missed_hands(seat, player)
+        self._tell(seat, player)
+
+    def _has_missed_hands(self, seat: int) -> bool:
+        """Tell whether a hand of this seat's ended before the seat's first decision."""
+        has_moved = self._have_moved >> seat & 1
+        if has_moved or seat in self._listeners:
+            return False
+        hands = np.frombuffer(b"".join(self._ended), layout(Hand))
+        return seat in hands["first"] or seat in hands["dealer"]
+
+    def _tell_missed_hands(self, seat: int, player: LoadedPlayer) -> None:
+        """Play the game so far again with this listener, and give it the memory that results."""
+        replayed = Game(self._rules, seed=self._seed, number=self.number)
+        replayed._tell(seat, player)
+        for move in self._moves:
+            replayed._step(move)
+        for field in _PRIVATE:
+            self._shown[field] = replayed._views[field][seat]
+
+    def _tell(self, seat: int, player: LoadedPlayer) -> None:
+        """From now on, tell this strategy how the seat's hands end."""
+        self._listeners[seat] = player
+        self._game["seats"]["policy"][0, seat] = player.policy[0]
+
+    # What users see.
 
     @property
     def rules(self) -> RuleBook:
@@ -207,24 +240,21 @@ class Game:
         return seat_or_none(self._sheet["winner"])
 
     def view(self) -> View:
-        """What the seat that is to move can see.
+        """Return what the seat that is to move can see.
 
         It is safe to keep, as later moves do not change it. What is written in its memory and
         random stream before the next move stays with that seat.
         """
-        if not self._shown:
+        if self._shown is None:
             self._refuse_if_over()
             show(self._game)
-            self._shown = self._copy_of_view(self._mover)
-        return self._shown[0]
-
-    def _copy_of_view(self, seat: int) -> tuple[Any, bytearray]:
-        copy = Shown(self._view_bytes[seat])
-        copy.on_ask = self._on_ask
-        return np.frombuffer(copy, PYTHON_VIEW)[0], copy
+            self._shown_bytes = bytearray(self._view_bytes[self._mover])
+            self._shown = np.frombuffer(self._shown_bytes, PYTHON_VIEW)[0]
+            self._shown.introduce_to_game = self._introduce
+        return self._shown
 
     def legal_moves(self) -> list[Choice]:
-        """`[False, True]`, or the cards that may be discarded; none once the game is over."""
+        """Return `[False, True]`, or the cards that may be discarded, or none at the end."""
         if self._phase is Phase.DISCARD:
             return list(each(self._legal))
         return [False, True] if self._legal else []
@@ -239,11 +269,13 @@ class Game:
         self._step(int(move))
 
     def _check_move(self, move: Choice) -> None:
+        """Refuse a move that is not legal, or is not of the type that the question takes."""
         self._refuse_if_over()
         is_yes_or_no = isinstance(move, bool | np.bool_)
         if self._phase is Phase.DISCARD:
             is_number = isinstance(move, int | np.integer) and not is_yes_or_no
-            if not (is_number and move >= 0 and self._legal >> int(move) & 1):
+            is_legal = is_number and move >= 0 and self._legal >> int(move) & 1
+            if not is_legal:
                 raise self._illegal_discard(int(move) if is_number else None, move)
         elif not is_yes_or_no:
             raise BadInput(
@@ -265,23 +297,26 @@ class Game:
         return BadInput(f"Seat {self._mover} {problem}. It may discard {spelled(self._legal)}.")
 
     def transcript(self) -> Transcript:
-        """The game so far, hidden cards and all, as `gin-sim replay --format json` prints it.
+        """Return the game so far, hidden cards and all, as `replay --format json` prints it.
 
         A hand that is still being played comes last, with the outcome `unfinished`.
         """
-        hands = self._ended + [self._hand.tobytes()] * (not self.over)
-        records: Any = np.frombuffer(b"".join(hands), layout(Hand)).view(np.recarray)
+        ended_or_not = self._ended if self.over else [*self._ended, self._hand.tobytes()]
+        hands: Any = np.frombuffer(b"".join(ended_or_not), layout(Hand)).view(np.recarray)
         sheet = np.array([self._sheet]).view(np.recarray)[0]
-        transcript = game_transcript(sheet, [f"player_{at}" for at in range(self._seats)], records)
+        names = [f"player_{seat}" for seat in range(self._seats)]
+        transcript = game_transcript(sheet, names, hands)
         transcript["final_scores"] = self.final_scores
         return transcript
 
     def copy(self) -> Self:
-        """A game that plays on by itself, with the same hidden cards and the same decks to come."""
+        """Return a game that plays on by itself, with the same hidden cards and decks to come."""
         self._take_back_view()
         twin = object.__new__(type(self))
-        vars(twin).update(vars(self), _moves=self._moves.copy(), _ended=self._ended.copy())
+        vars(twin).update(vars(self))
         twin._hold(self._state.copy())
+        twin._moves = self._moves.copy()
+        twin._ended = self._ended.copy()
         twin._listeners = self._listeners.copy()
         for seat, player in self._listeners.items():
             if player.may_keep_state:  # it must not hear of hands that somebody only imagines
@@ -295,14 +330,14 @@ class Game:
         return self.copy()
 
     def __getstate__(self) -> dict[str, Any]:
-        """The moves, and not the engine's record, whose layout a later release may change."""
+        """Pickle the moves, and not the engine's state, whose layout a later release may change."""
         self._take_back_view()
         return {
             "format": (PICKLE_FORMAT, BEHAVIOUR),
             "game": {"rules": self._rules, "seed": self._seed, "number": self.number},
             "moves": bytes(self._moves),
             "private": {field: self._views[field].tolist() for field in _PRIVATE},
-            "listeners": self.copy()._listeners,
+            "listeners": self.copy()._listeners,  # those that keep no state of their own
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:

@@ -2,7 +2,7 @@
 
 import inspect
 import os
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from functools import partial
 from os import PathLike, fspath
 from typing import Any
@@ -36,12 +36,6 @@ def as_array(view: object) -> NDArray[np.void]:
     return np.asarray(view)[np.newaxis]
 
 
-class Shown(bytearray):
-    """What a view from a `Game` is made of, by which `ask` finds that game."""
-
-    on_ask: "Callable[[LoadedPlayer, Shown], None]"
-
-
 class LoadedPlayer:
     """A SPEC, loaded and ready to answer."""
 
@@ -65,15 +59,18 @@ class LoadedPlayer:
     def move(self, view: View) -> Choice:
         views = as_array(view)
         if self.has_after_hand:
-            made_of = getattr(view.base, "base", None)  # type: ignore[attr-defined]
-            if isinstance(shown := getattr(made_of, "obj", made_of), Shown):
-                shown.on_ask(self, shown)
+            self._join_game_of(view)
         answer = partial(policy_answer, self.policy, views)
         if self.may_stall:
             move, is_card = guarded(answer, partial(self.question, view), lambda: 0)
         else:
             move, is_card = answer()
         return move if is_card else bool(move)
+
+    def _join_game_of(self, view: Any) -> None:
+        """Have the view's `Game`, if it has one, call this player's `after_hand` from now on."""
+        if view.introduce_to_game:
+            view.introduce_to_game(self, view)
 
     def question(self, view: View) -> Question:
         return Question(self.name, self._strategy, view)

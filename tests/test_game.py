@@ -286,6 +286,17 @@ def test_an_object_hears_nothing_of_a_copy_that_others_play():
     assert listener.heard
 
 
+@pytest.mark.parametrize("other", [copy.copy, copy.deepcopy, None], ids=["copy", "deep", "old"])
+def test_only_the_view_of_the_present_decision_leads_to_its_game(other):
+    listener, game = Listener(), Game(seed=1)
+    view = other(game.view()) if other else game.view()
+    if not other:
+        game.play(view.best_discard)
+    ask(listener, view)
+    finish(game, ["simple"] * 3)
+    assert not listener.heard
+
+
 def test_a_fault_in_after_hand_has_its_line_and_the_game_goes_on(write):
     game = Game(seed=1)
     ask(write("mine.py", "COMPILE = False\ndef after_hand(view):\n    1 / 0"), game.view())
