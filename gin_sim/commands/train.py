@@ -35,7 +35,7 @@ from gin_sim.simulator.methods.training.course import Course, Fixture
 from gin_sim.simulator.methods.training.curve import curve_of
 from gin_sim.simulator.methods.training.descent import as_floats, as_integers, new_weights
 from gin_sim.simulator.methods.training.practice import BLOCK_HANDS
-from gin_sim.simulator.network.network import Weights
+from gin_sim.simulator.network.layers import Weights
 from gin_sim.simulator.network.weights import as_bytes
 from gin_sim.simulator.notation import as_list, read_count
 from gin_sim.simulator.plugins.strategy import Strategy

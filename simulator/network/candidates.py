@@ -1,4 +1,13 @@
-"""The options of a decision, each with its value, and the best of them."""
+"""List the candidate moves of a decision, value each by the network, and pick the best.
+
+A *candidate* is a whole way to end the turn, of one of three kinds: leave the top discard and draw
+BLIND; or throw a card, and then KNOCK or WAIT. At a draw, the candidates that throw a card begin by
+taking the top discard. Only those that could be the best are listed, as each costs a pass through
+the network.
+
+A set of cards is a word with a bit for each card. *Loose* cards are those outside the melds, a
+*dear* card counts for many points, and an *out* is a card that would meld with some in hand.
+"""
 
 from typing import Annotated
 
@@ -23,169 +32,215 @@ from gin_sim.simulator.jit.decorators import compiled, inlined
 from gin_sim.simulator.jit.intrinsics import scratch
 from gin_sim.simulator.jit.records import Structure
 from gin_sim.simulator.jit.vectors import load, store
-from gin_sim.simulator.network.features import Kind, describe_option, describe_setting
-from gin_sim.simulator.network.network import Head, Network, scratch_sums, value
+from gin_sim.simulator.network.features import Kind, describe_candidate
+from gin_sim.simulator.network.layers import Head, Network, scratch_sums, value
+from gin_sim.simulator.network.setting import describe_setting
 from gin_sim.simulator.network.tells import beside, outs, read_opponent, up_to_value, with_an_out
 
-MOST_OPTIONS = HAND_SIZE + 3  # a blind draw, every discard, and a knock
+MOST_CANDIDATES = HAND_SIZE + 3  # a blind draw, every discard, and a knock
+NEAR_GIN = 3  # loose cards, among eleven
 EARLY = 6  # turns
+LOW_VALUE = 4  # a card that counts for no more than this is low
+MUCH_DEARER = 5  # points
+TEMPTING_OUTS = 2  # a top discard that would add so many outs is weighed
+DISCARDS_FOR_A_DRAW = 2  # that are weighed after a take, besides the one that leaves least deadwood
 
 
 class Candidate(Structure):
-    """A way to end the turn: leave the top discard, or throw a card and then knock or wait."""
+    """A way to end the turn."""
 
     kind: int
     kept: Cards
     thrown: Card
-    value: int
+    value: int  # once it has been weighed
 
 
 class Candidates(Structure):
+    """Those of one decision. A knock is always the first, and a blind draw the last."""
+
     count: int
-    each: Annotated[list[Candidate], MOST_OPTIONS]
+    listed: Annotated[list[Candidate], MOST_CANDIDATES]
 
 
-scratch_options = scratch(Candidates)
-
-
-@inlined
-def _offer(options: Candidates, kind: int, kept: Cards, thrown: Card) -> None:
-    option = options.each[options.count]
-    option.kind, option.kept, option.thrown = kind, kept, thrown
-    options.count += 1
+scratch_candidates = scratch(Candidates)
 
 
 @inlined
-def _fair_discards(view: View, melds: Cards) -> Cards:
-    choices = loose = view.hand ^ melds
-    if count(loose) <= 3:  # so near to gin, a long meld may be the place to throw from
+def _add(candidates: Candidates, kind: int, kept: Cards, thrown: Card) -> None:
+    candidate = candidates.listed[candidates.count]
+    candidate.kind = kind
+    candidate.kept = kept
+    candidate.thrown = thrown
+    candidates.count += 1
+
+
+@inlined
+def _plausible_discards(view: View, melds: Cards) -> Cards:
+    """Return the cards that are worth weighing as the discard, which are mostly the loose ones."""
+    loose = view.hand ^ melds
+    choices = loose
+    if count(loose) <= NEAR_GIN:
+        # So near to gin, a long meld may be the place to throw from.
         for card in each(melds):
-            if meldable(melds ^ 1 << card) == melds ^ 1 << card:
+            rest = melds ^ (1 << card)
+            if meldable(rest) == rest:
                 choices |= 1 << card
-    elif view.turn <= EARLY and view.knock_limit:  # no low card goes while a dear one is idle
-        holds = view.opponent_holds
-        idle = loose & ~(with_an_out(loose, view.unseen) | same_ranks(holds) | beside(holds))
-        if idle := idle & ~bit(view.taken):
-            choices &= ~up_to_value(min(value_of(discard_and_deadwood(idle, NO_CARD)[0]) - 5, 4))
+    elif view.turn <= EARLY and view.knock_limit:
+        # No low card goes while a much dearer one is idle: it has no out, and is safe to throw.
+        hopeful = with_an_out(loose, view.unseen)
+        dangerous = same_ranks(view.opponent_holds) | beside(view.opponent_holds)
+        idle = loose & ~(hopeful | dangerous) & ~bit(view.taken)
+        if idle:
+            dearest_idle, _ = discard_and_deadwood(idle, NO_CARD)
+            choices &= ~up_to_value(min(value_of(dearest_idle) - MUCH_DEARER, LOW_VALUE))
     return choices
 
 
 @inlined
-def _two_discards(loose: Cards, others: Cards, unseen: Cards) -> Cards:
-    """The dearest of the others, those with no out first. They are enough to judge a draw by."""
-    lone, left = ~with_an_out(loose, unseen), others
-    for _ in range(min(count(others), 2)):
-        left ^= 1 << discard_and_deadwood(left & lone or left, NO_CARD)[0]
-    return others ^ left
+def _few_discards(loose: Cards, choices: Cards, unseen: Cards) -> Cards:
+    """Return the dearest few of the choices, taking first those that have no out."""
+    without_out = ~with_an_out(loose, unseen)
+    remaining = choices
+    for _ in range(min(count(choices), DISCARDS_FOR_A_DRAW)):
+        preferred = remaining & without_out
+        dearest = discard_and_deadwood(preferred or remaining, NO_CARD)[0]
+        remaining ^= 1 << dearest
+    return choices ^ remaining
 
 
 @inlined
-def _offer_discards(
-    options: Candidates, view: View, cards: Cards, barred: Card, limit: int
+def _add_discards(
+    candidates: Candidates, view: View, eleven: Cards, barred: Card, limit: int
 ) -> None:
-    best, least = discard_and_deadwood(cards, barred)
-    if least <= limit:
-        _offer(options, Kind.KNOCK.value, cards ^ bit(best), best)
-    if least == 0:
+    """Add the knock and the discards that eleven cards allow. The `barred` card cannot go."""
+    best, least_deadwood = discard_and_deadwood(eleven, barred)
+    if least_deadwood <= limit:
+        _add(candidates, Kind.KNOCK.value, eleven ^ bit(best), best)
+    if least_deadwood == 0:  # gin needs no rival
         return
-    melds = melded(cards)
+    melds = melded(eleven)
     if view.phase == Phase.DISCARD:
-        choices = _fair_discards(view, melds)
-    else:
-        loose = cards ^ melds
-        choices = _two_discards(loose, loose & ~(bit(best) | bit(barred)), view.unseen)
+        choices = _plausible_discards(view, melds)
+    else:  # a few discards are enough to judge a take by
+        loose = eleven ^ melds
+        others = loose & ~(bit(best) | bit(barred))
+        choices = _few_discards(loose, others, view.unseen)
     for card in each((choices | bit(best)) & ~bit(barred)):
-        _offer(options, Kind.WAIT.value, cards ^ 1 << card, card)
+        _add(candidates, Kind.WAIT.value, eleven ^ (1 << card), card)
 
 
 @inlined
 def _is_tempting(view: View) -> bool:
-    """Whether the top discard is worth weighing at all."""
-    hand, top = view.hand, bit(view.top_discard)
-    pips, more_outs = value_of(view.top_discard), outs(hand | top) & ~outs(hand) & view.unseen
-    return (
-        top & outs(hand) != 0
-        or pips <= 4
-        or count(more_outs) >= 2
-        or discard_and_deadwood(hand | top, view.top_discard)[1] <= view.knock_limit < view.deadwood
-    )
+    """Say whether the top discard melds, is low, adds outs or allows a knock."""
+    top = bit(view.top_discard)
+    eleven = view.hand | top
+    outs_now = outs(view.hand)
+    if top & outs_now or value_of(view.top_discard) <= LOW_VALUE:
+        return True
+    new_outs = outs(eleven) & ~outs_now & view.unseen
+    if count(new_outs) >= TEMPTING_OUTS:
+        return True
+    _, after_taking = discard_and_deadwood(eleven, view.top_discard)
+    return after_taking <= view.knock_limit < view.deadwood
 
 
 @compiled
-def list_options(options: Candidates, view: View, limit: int) -> None:
-    """Those worth weighing, for a player who knocks with at most `limit`."""
-    hand, top = view.hand, view.top_discard
-    if count(hand & DECK) != HAND_SIZE + (view.phase == Phase.DISCARD) or hand & ~DECK:
+def list_candidates(candidates: Candidates, view: View, limit: int) -> None:
+    """List the moves worth weighing, for a player who knocks with at most `limit` deadwood."""
+    hand = view.hand
+    top = view.top_discard
+    cards_due = HAND_SIZE + 1 if view.phase == Phase.DISCARD else HAND_SIZE
+    if count(hand & DECK) != cards_due or hand & ~DECK:
         raise ValueError("the view's hand has the wrong number of cards for this decision")
-    options.count, limit = 0, max(0, min(limit, view.knock_limit))
+    limit = max(0, min(limit, view.knock_limit))
+    candidates.count = 0
     if view.phase == Phase.DISCARD:
-        _offer_discards(options, view, hand, view.taken, limit)
-    elif view.phase == Phase.KNOCK:
+        _add_discards(candidates, view, hand, view.taken, limit)
+    elif view.phase == Phase.KNOCK:  # so the top discard is the player's own
         if view.deadwood <= limit:
-            _offer(options, Kind.KNOCK.value, hand, top)
-        _offer(options, Kind.WAIT.value, hand, top)
+            _add(candidates, Kind.KNOCK.value, hand, top)
+        _add(candidates, Kind.WAIT.value, hand, top)
     else:
-        is_last = view.stock_size == STOCK_FLOOR  # to leave it would only void the hand
-        if is_last or _is_tempting(view):
-            _offer_discards(options, view, hand | bit(top), top, limit)
-        is_gin = options.count == 1 and options.each[0].kind == Kind.KNOCK
-        if not (is_last or is_gin):
-            _offer(options, Kind.BLIND.value, hand, NO_CARD)
+        is_last_discard = view.stock_size == STOCK_FLOOR  # to leave it would only void the hand
+        if is_last_discard or _is_tempting(view):
+            _add_discards(candidates, view, hand | bit(top), top, limit)
+        # Only gin is listed with no discard beside it.
+        is_gin = candidates.count == 1 and candidates.listed[0].kind == Kind.KNOCK
+        if not (is_last_discard or is_gin):
+            _add(candidates, Kind.BLIND.value, hand, NO_CARD)
 
 
 @inlined
-def head_for(option: Candidate) -> int:
-    return Head.KNOCK.value if option.kind == Kind.KNOCK else Head.PLAY_ON.value
+def head_for(candidate: Candidate) -> int:
+    """Return the `Head` of the network that values this candidate."""
+    return Head.KNOCK.value if candidate.kind == Kind.KNOCK else Head.PLAY_ON.value
 
 
 @compiled
-def _weigh(options: Candidates, network: Network, view: View, any_take_will_do: bool) -> int:
-    reading, sums = read_opponent(view), scratch_sums()
+def _weigh(candidates: Candidates, network: Network, view: View, any_take_will_do: bool) -> int:
+    """Value the candidates from the last to the first, and return the place of the best.
+
+    The features that they share are summed only once. A blind draw is valued first, so where only
+    the answer to a draw is wanted, the work stops at the first take that is as good.
+    """
+    tells = read_opponent(view)
+    sums = scratch_sums()  # of the network's first layer, to which each feature adds its row
+    sink = network, sums
     store(sums.row, 0, load(network.first_bias, 0))
-    describe_setting((network, sums), view, reading)
-    setting, best = load(sums.row, 0), options.count - 1
-    for at in range(options.count - 1, -1, -1):  # so that a blind draw comes first
-        option = options.each[at]
-        store(sums.row, 0, setting)
-        describe_option((network, sums), view, reading, option.kind, option.kept, option.thrown)
-        option.value = value(network, head_for(option), load(sums.row, 0))
-        if option.value >= options.each[best].value:
-            best = at
-        if any_take_will_do and options.each[best].kind != Kind.BLIND:
+    describe_setting(sink, view, tells)
+    shared_sums = load(sums.row, 0)
+
+    best = candidates.count - 1
+    for place in range(candidates.count - 1, -1, -1):
+        candidate = candidates.listed[place]
+        store(sums.row, 0, shared_sums)
+        describe_candidate(sink, view, tells, candidate.kind, candidate.kept, candidate.thrown)
+        candidate.value = value(network, head_for(candidate), load(sums.row, 0))
+        if candidate.value >= candidates.listed[best].value:
+            best = place
+        if any_take_will_do and candidates.listed[best].kind != Kind.BLIND:
             break
     return best
 
 
 @inlined
-def weigh(options: Candidates, network: Network, view: View) -> int:
-    """Give each option its value, and return the place of the best: the first, among equals."""
-    return _weigh(options, network, view, False)
+def weigh(candidates: Candidates, network: Network, view: View) -> int:
+    """Give each candidate its value, and return the place of the best: the first, among equals."""
+    return _weigh(candidates, network, view, False)
 
 
 @inlined
-def move_for(option: Candidate, phase: Phase) -> int:
+def move_for(candidate: Candidate, phase: Phase) -> int:
+    """Return the candidate's answer to one question of the turn: a card, or 1 for yes."""
     if phase == Phase.DISCARD:
-        return option.thrown
-    return int(option.kind == Kind.KNOCK if phase == Phase.KNOCK else option.kind != Kind.BLIND)
+        return candidate.thrown
+    if phase == Phase.KNOCK:
+        return int(candidate.kind == Kind.KNOCK)
+    return int(candidate.kind != Kind.BLIND)
 
 
 @inlined
 def limit_now(view: View, limit: int, until: int) -> int:
+    """Return the most deadwood to knock with, for a player who plays for gin after turn `until`."""
     return limit if view.turn <= until else 0
 
 
 @compiled
 def best_move(network: Network, view: View, limit: int, until: int) -> int:
-    options = scratch_options()
-    list_options(options, view, limit_now(view, limit, until))
-    best = _weigh(options, network, view, view.phase <= Phase.DRAW) if options.count > 1 else 0
-    return move_for(options.each[best], view.phase)
+    """Return the network's answer to a view. `limit` and `until` hold its knock back."""
+    candidates = scratch_candidates()
+    list_candidates(candidates, view, limit_now(view, limit, until))
+    best = 0
+    if candidates.count > 1:
+        is_draw = view.phase <= Phase.DRAW
+        best = _weigh(candidates, network, view, is_draw)
+    return move_for(candidates.listed[best], view.phase)
 
 
 @compiled
-def make_option(game: GameState, option: Candidate) -> None:
-    """Make the option's move. After a discard, answer any question of a knock too."""
+def play_candidate(game: GameState, candidate: Candidate) -> None:
+    """Make the candidate's move. After a discard, answer any question of a knock too."""
     phase = game.hand.phase
-    make_move(game, move_for(option, phase))
+    make_move(game, move_for(candidate, phase))
     if phase == Phase.DISCARD and game.hand.phase == Phase.KNOCK:
-        make_move(game, move_for(option, Phase.KNOCK))
+        make_move(game, move_for(candidate, Phase.KNOCK))

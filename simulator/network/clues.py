@@ -1,7 +1,10 @@
 """What the opponent's moves say of each card: the rows of the table that `champion` guesses by.
 
-A row has a weight for each role that the card could have in the opponent's hand. The fitted table
-depends on all of this, and scripts/champion.py makes it.
+Each card of the deck gets CLUES_A_CARD *clues*. A clue is one cell of a grid that is listed below,
+and is a row of the table. The row has a weight for each role that the card could have in the
+opponent's hand. The fitted table depends on all of this, and scripts/champion.py makes it.
+
+"It" is the opponent. A set of cards is a word with bit 16 * suit + rank for each card.
 """
 
 from enum import IntEnum
@@ -14,121 +17,196 @@ from gin_sim.simulator.engine.rules import MOST_TURNS
 from gin_sim.simulator.engine.view import View
 from gin_sim.simulator.jit.decorators import compiled, inlined
 from gin_sim.simulator.jit.records import Ints, Structure
-from gin_sim.simulator.network.rows import PIPS, VALUES, Tables
+from gin_sim.simulator.network.rows import PIPS, VALUES, Grid, GridLayout
 from gin_sim.simulator.network.tells import beside, ways_to_meld
 
 
 class Role(IntEnum):
-    LONE = 0
-    PAIRED = 1  # loose, with an out
+    """What a card can be to a hand."""
+
+    LONE = 0  # in no meld, and with no unseen card that would meld it
+    PAIRED = 1  # in no meld, but one card short of one
     IN_SET = 2
     IN_RUN = 3
     OUT = 4  # not in the hand, and would make a meld
     OPENING = 5  # or would lengthen one
 
 
-ROLES, CLUES_A_CARD = len(Role), 10
-GAMES = 4  # gin only; no bonus for an undercut; a bonus, with three players; with two
-TURNS = 12  # that the opponent has had
-AGES = (1, 2, 4, MOST_TURNS)  # of a move, in its turns
-FRESH = len(AGES) + 1  # from never, up to in its last turn
-STAGES, HEIGHTS, GAPS = 3, 3, 9
+ROLES = len(Role)
+CLUES_A_CARD = 10
 
-_table = Tables()
-VALUE = _table(GAMES, TURNS, VALUES)
-ABOVE_THROWN = _table(3, 2 * STAGES, GAPS)  # its last discard, the one before, the lowest; it took
-RANK = _table(FRESH, FRESH, 4)  # thrown; refused; how many are dead
-NEAR_THROWN = _table(FRESH, FRESH, HEIGHTS)  # next to it; two away
-NEAR_REFUSED = _table(FRESH, FRESH, HEIGHTS)
-NEAR_HELD = _table(2, 3, 3, 3, HEIGHTS)  # itself; its rank; next to it; two away
-PLACE = _table(2 * FRESH + 3, STAGES, HEIGHTS)
-WAYS = _table(7, STAGES, HEIGHTS)  # the melds that it could still be in
+# The kinds of game, in which players keep different hands.
+GIN_ONLY = 0
+NO_UNDERCUT_BONUS = 1
+BONUS_WITH_THREE = 2  # players
+BONUS_WITH_TWO = 3
+GAMES = 4
+
+TURNS = 12  # that it has had. Any more count as the last of these
+TURNS_A_STAGE = 3
+STAGES = 3  # of the hand
+VALUES_A_HEIGHT = 4
+HEIGHTS = 3  # a card is low, middling or high
+GAPS = 9  # a card's value less that of a discard, from -4 to 4
+
+# A move's *freshness* is how many of these ages it is within, counted in the opponent's turns. So
+# it is 0 for a move that was never made, and highest for one of its last turn.
+AGES = (1, 2, 4, MOST_TURNS)
+FRESH = len(AGES) + 1
+
+# The discards of the opponent's that a card's value is set against. Before them, at 0 and 1, come
+# its last discard and the one before.
+LOWEST_DISCARD = 2
+YARDSTICKS = 3
+
+# Where a card is. From 1 it was thrown, and from FRESH + 1 it was refused, by their freshness.
+UNSEEN = 0
+HELD_BY_IT = 2 * FRESH
+MINE_IN_SECRET = HELD_BY_IT + 1
+OUT_OF_ITS_REACH = HELD_BY_IT + 2  # as it knows
+PLACES = HELD_BY_IT + 3
+
+_layout = GridLayout()
+_grid = _layout.add
+VALUE = _grid(GAMES, TURNS, VALUES)
+ABOVE_THROWN = _grid(YARDSTICKS, STAGES, 2, GAPS)  # it took a card in its last turn
+RANK = _grid(FRESH, FRESH, 4)  # a card of the rank was thrown; was refused; how many are dead
+NEAR_THROWN = _grid(FRESH, FRESH, HEIGHTS)  # a card next to this one; a card two away
+NEAR_REFUSED = _grid(FRESH, FRESH, HEIGHTS)
+NEAR_HELD = _grid(2 * 3, 3, 3, HEIGHTS)  # this card and those of its rank; next to it; two away
+PLACE = _grid(PLACES, STAGES, HEIGHTS)
+WAYS = _grid(7, STAGES, HEIGHTS)  # the melds that the card could still be in
 # For the whole hand. The first weights are for its deadwood, its loose cards and its lone ones.
-WHOLE = _table(GAMES, TURNS, PIPS)
-GUESSER = np.dtype([("rows", np.int16, (_table.rows, ROLES))])
+WHOLE = _grid(GAMES, TURNS, PIPS)
+GUESSER = np.dtype([("rows", np.int16, (_layout.rows, ROLES))])
 
 
 class Clues(Structure):
-    turns: int
+    """The rows of the table that apply to one position, and the facts that they come from."""
+
+    turns: int  # that the opponent has had
     whole: int  # the first of this position's rows of WHOLE
     of_cards: Annotated[Ints, 64, CLUES_A_CARD]
-    threw: Annotated[Ints, len(AGES)]  # within each age
+    threw: Annotated[Ints, len(AGES)]  # the cards that it threw within each age
     refused: Annotated[Ints, len(AGES)]
-    thrown_values: Annotated[Ints, 3]
-    took: int  # in its last turn
+    thrown_values: Annotated[Ints, YARDSTICKS]
+    took: int  # 1 if it took from the pile in its last turn
+
+
+@inlined
+def _row(grid: Grid, i: int, j: int, k: int, m: int) -> int:
+    """Return the row of a grid's cell. The index of an axis that the grid lacks is 0."""
+    return grid.start + i * grid.i_step + j * grid.j_step + k * grid.k_step + m * grid.m_step
 
 
 @inlined
 def _read_moves(clues: Clues, view: View) -> None:
-    clues.turns = clues.took = 0
-    clues.threw[:], clues.refused[:], clues.thrown_values[:] = 0, 0, VALUES
+    """Go back through the opponent's turns, and note what it threw and refused, and how lately."""
+    clues.turns = 0
+    clues.took = 0
+    clues.threw[:] = 0
+    clues.refused[:] = 0
+    clues.thrown_values[:] = VALUES  # a discard that is not yet made counts as a ten
     for number in range(min(view.move_count, MOST_TURNS) - 1, -1, -1):
         move = view.moves[number]
         if move.seat != view.opponent:
             continue
+        turns_ago = clues.turns
         offered = bit(view.moves[number - 1].discard) if number else 0
-        for band, age in enumerate(AGES):
-            if clues.turns < age:
-                clues.threw[band] |= bit(move.discard)
-                clues.refused[band] |= offered & view.opponent_refused
-        if clues.turns < 2:
-            clues.thrown_values[clues.turns] = value_of(move.discard)
-        clues.thrown_values[2] = min(clues.thrown_values[2], value_of(move.discard))
-        clues.took |= clues.turns == 0 and move.taken >= 0
+        for place, age in enumerate(AGES):
+            if turns_ago < age:
+                clues.threw[place] |= bit(move.discard)
+                clues.refused[place] |= offered & view.opponent_refused
+        value = value_of(move.discard)
+        if turns_ago < LOWEST_DISCARD:
+            clues.thrown_values[turns_ago] = value
+        clues.thrown_values[LOWEST_DISCARD] = min(clues.thrown_values[LOWEST_DISCARD], value)
+        if turns_ago == 0:
+            clues.took = move.taken >= 0
         clues.turns += 1
-    clues.threw[-1], clues.refused[-1] = view.opponent_threw, view.opponent_refused
+    # The greatest age has everything, even a refused upcard, which is in no move.
+    clues.threw[-1] = view.opponent_threw
+    clues.refused[-1] = view.opponent_refused
     clues.turns = min(clues.turns, TURNS - 1)
 
 
 @compiled
-def _freshness(moves: Ints, cards: Cards) -> int:
-    fresh = 0
-    for band in range(len(AGES)):
-        fresh += moves[band] & cards != 0
-    return fresh
+def _freshness(within_ages: Ints, cards: Cards) -> int:
+    """Return the freshness of the latest move that was made with any of these cards."""
+    freshness = 0
+    for place in range(len(AGES)):
+        freshness += (within_ages[place] & cards) != 0
+    return freshness
 
 
 @inlined
 def _place(clues: Clues, view: View, alone: Cards) -> int:
-    """Unseen, thrown, refused, held by it, mine in secret, or known to be out of its reach."""
-    threw, refused = _freshness(clues.threw, alone), _freshness(clues.refused, alone)
+    """Return where a card is, as one of the PLACES. `alone` is the set of just that card."""
+    thrown = _freshness(clues.threw, alone)
+    refused = _freshness(clues.refused, alone)
     if alone & view.opponent_holds:
-        return 2 * FRESH
-    if threw + refused:
-        return threw if threw else FRESH + refused
+        return HELD_BY_IT
+    if thrown:
+        return thrown
+    if refused:
+        return FRESH + refused
     if alone & view.unseen:
-        return 0
-    return 2 * FRESH + 2 - count(alone & view.hand & ~view.own_took)
+        return UNSEEN
+    is_secret = alone & view.hand & ~view.own_took
+    return MINE_IN_SECRET if is_secret else OUT_OF_ITS_REACH
 
 
 @inlined
 def _read_card(clues: Clues, view: View, card: Card, game: int) -> None:
-    alone, holds, found = 1 << card, view.opponent_holds, clues.of_cards[card]
-    mates, next_to = ACES << (card & 15) & ~alone, beside(alone)
-    two_away, pips = beside(next_to) & ~alone, value_of(card)
-    stage, height = min(clues.turns // 3, STAGES - 1), min(pips // 4, HEIGHTS - 1)
-    found[0] = VALUE + VALUES * (TURNS * game + clues.turns) + pips - 1
-    for which in range(3):
-        gap = max(0, min(pips - clues.thrown_values[which] + GAPS // 2, GAPS - 1))
-        found[1 + which] = ABOVE_THROWN + GAPS * (2 * (STAGES * which + stage) + clues.took) + gap
-    rank = FRESH * _freshness(clues.threw, mates) + _freshness(clues.refused, mates)
-    found[4] = RANK + 4 * rank + count(mates & view.dead)
-    near = FRESH * _freshness(clues.threw, next_to) + _freshness(clues.threw, two_away)
-    found[5] = NEAR_THROWN + HEIGHTS * near + height
-    near = FRESH * _freshness(clues.refused, next_to) + _freshness(clues.refused, two_away)
-    found[6] = NEAR_REFUSED + HEIGHTS * near + height
-    near = 3 * count(holds & alone) + min(count(holds & mates), 2)
-    near = 9 * near + 3 * count(holds & next_to) + count(holds & two_away)
-    found[7] = NEAR_HELD + HEIGHTS * near + height
-    found[8] = PLACE + HEIGHTS * (STAGES * _place(clues, view, alone) + stage) + height
-    found[9] = WAYS + HEIGHTS * (STAGES * ways_to_meld(card, DECK & ~view.dead) + stage) + height
+    """Write the rows of one card's clues, in this kind of game."""
+    rows = clues.of_cards[card]
+    alone = 1 << card
+    mates = (ACES << (card & 15)) & ~alone  # the others of its rank
+    next_to = beside(alone)
+    two_away = beside(next_to) & ~alone
+    value = value_of(card)
+    stage = min(clues.turns // TURNS_A_STAGE, STAGES - 1)
+    height = min(value // VALUES_A_HEIGHT, HEIGHTS - 1)
+
+    # Its value: alone, and beside those of the opponent's discards.
+    rows[0] = _row(VALUE, game, clues.turns, value - 1, 0)
+    for yardstick in range(YARDSTICKS):
+        dearer_by = value - clues.thrown_values[yardstick]
+        gap = max(0, min(dearer_by + GAPS // 2, GAPS - 1))
+        rows[1 + yardstick] = _row(ABOVE_THROWN, yardstick, stage, clues.took, gap)
+
+    # How lately the opponent threw or refused the cards that go with it.
+    threw = clues.threw
+    refused = clues.refused
+    dead_mates = count(mates & view.dead)
+    rows[4] = _row(RANK, _freshness(threw, mates), _freshness(refused, mates), dead_mates, 0)
+    rows[5] = _row(NEAR_THROWN, _freshness(threw, next_to), _freshness(threw, two_away), height, 0)
+    rows[6] = _row(
+        NEAR_REFUSED, _freshness(refused, next_to), _freshness(refused, two_away), height, 0
+    )
+
+    # Which of those cards the opponent took. The card itself and its mates share one axis.
+    holds = view.opponent_holds
+    in_rank = 3 * count(holds & alone) + min(count(holds & mates), 2)
+    rows[7] = _row(NEAR_HELD, in_rank, count(holds & next_to), count(holds & two_away), height)
+
+    # Where it is, and the melds that are still open to it.
+    rows[8] = _row(PLACE, _place(clues, view, alone), stage, height, 0)
+    rows[9] = _row(WAYS, ways_to_meld(card, DECK & ~view.dead), stage, height, 0)
 
 
 @compiled
 def read_clues(clues: Clues, view: View) -> None:
-    pays = view.rules.undercut_bonus > 0
-    game = 0 if view.knock_limit == 0 else 1 if not pays else 2 if view.rules.players == 3 else 3
+    """Fill in all the clues of a view."""
+    if view.knock_limit == 0:
+        game = GIN_ONLY
+    elif view.rules.undercut_bonus <= 0:
+        game = NO_UNDERCUT_BONUS
+    elif view.rules.players == 3:
+        game = BONUS_WITH_THREE
+    else:
+        game = BONUS_WITH_TWO
     _read_moves(clues, view)
-    clues.whole = WHOLE + PIPS * (TURNS * game + clues.turns)
+    clues.whole = _row(WHOLE, game, clues.turns, 0, 0)
     for card in each(DECK):
         _read_card(clues, view, card, game)

@@ -1,20 +1,28 @@
-"""Describe a position to the network. rows.py says what each feature means."""
+"""Describe to the network the position that a candidate move would leave.
+
+`add_feature(sink, grid, *indices)` switches on one cell of a grid of features, which rows.py lists.
+A count is capped to fit its axis, and a large number is first sorted into a *band*. "I" am the
+player whose view it is. A set of cards is a word with bit 16 * suit + rank for each card, and
+`cards >> card & 1` is 1 if it has the card.
+
+My *loose* cards are those outside my melds, and an *out* is a card that would meld with mine. A
+card's *mates* are the others of its rank. The *tells* sort the cards by what they may mean to the
+opponent: `interest` grades its liking for an unseen card, `fit` how likely a card of mine is to
+lengthen one of its melds, and `likely_melds` counts the new melds that mine could make for it.
+"""
 
 from enum import IntEnum
-
-import numpy as np
 
 from gin_sim.simulator.engine.cards import (
     ACES,
     DECK,
+    NO_CARD,
     Card,
     Cards,
     bit,
     count,
     each,
-    has,
     same_ranks,
-    turn_suits,
     value_of,
 )
 from gin_sim.simulator.engine.melds import (
@@ -23,16 +31,16 @@ from gin_sim.simulator.engine.melds import (
     discard_and_deadwood,
     in_runs,
 )
-from gin_sim.simulator.engine.rules import MOST_PLAYERS, MOST_TURNS, SEAT_SUM, STOCK_FLOOR, Tie
+from gin_sim.simulator.engine.rules import MOST_DEADWOOD_TO_KNOCK, STOCK_FLOOR
 from gin_sim.simulator.engine.view import Phase, View
 from gin_sim.simulator.jit.decorators import inlined
 from gin_sim.simulator.network import rows
-from gin_sim.simulator.network.network import Sink, add_feature
-from gin_sim.simulator.network.rows import CHANCES, PIPS, STAGES, VALUES, Bands
+from gin_sim.simulator.network.layers import Sink, add_feature
+from gin_sim.simulator.network.patterns import own_pattern, their_pattern
+from gin_sim.simulator.network.rows import band, small_band
+from gin_sim.simulator.network.setting import to_go_band
 from gin_sim.simulator.network.tells import (
-    FITS,
     INTERESTS,
-    MELDS,
     Tells,
     beside,
     fit,
@@ -45,11 +53,13 @@ from gin_sim.simulator.network.tells import (
 )
 
 REACH = (6, 5, 4, 4, 3, 1)  # how likely an out is to come my way, by the opponent's interest in it
-USUAL_GIN_BONUS = 25
+USUAL_REACH = 4  # for a card whose interest is not worked out
+NEAR_SHOWDOWN = 14  # with more deadwood than this, layoffs are not described
+LAST_DISCARD = 2  # the cell of rows.ENDS that follows the two for passing the upcard
 
 
 class Kind(IntEnum):
-    """The network values three kinds of option, each by the position just after it."""
+    """The network values three kinds of candidate move, each by the position just after it."""
 
     WAIT = 0  # I have discarded, and play on
     BLIND = 1  # I have left the top discard
@@ -57,269 +67,164 @@ class Kind(IntEnum):
 
 
 @inlined
-def band(bands: Bands, number: int) -> int:
-    return int(bands[max(0, min(number, len(bands) - 1))])
-
-
-@inlined
-def _small_band(bands: Bands, number: int) -> int:
-    """`band`, with no test, for a number that is from 0 to under SMALL."""
-    return int(bands[number & rows.SMALL - 1])
-
-
-@inlined
-def _to_go(view: View, seat: int, more: int) -> int:
-    points = view.rules.target - view.scores[seat % MOST_PLAYERS]
-    return band(rows.TO_GO_OF, more + ((points + 1) // 2 if view.multiplier == 2 else points))
-
-
-@inlined
-def _describe_game(features: Sink, view: View) -> None:
-    rules, three = view.rules, int(view.rules.players == 3)
-    add_feature(features, rows.UNDERCUT_BONUS + band(rows.BONUS_OF, rules.undercut_bonus))
-    if band(rows.BONUS_OF, rules.gin_bonus) != band(rows.BONUS_OF, USUAL_GIN_BONUS):
-        add_feature(features, rows.GIN_BONUS + band(rows.BONUS_OF, rules.gin_bonus))
-    switches = rules.knocker_lays_off, rules.tie == Tie.KNOCKER, rules.big_gin_bonus > 0
-    for switch, is_on in enumerate(switches):
-        if is_on:
-            add_feature(features, rows.SWITCHES + switch)
-    add_feature(features, rows.LIMIT + max(0, min(view.knock_limit, 10)))
-    add_feature(features, rows.MY_TO_GO + three * rows.TO_GOS + _to_go(view, view.seat, 0))
-    add_feature(features, rows.ITS_TO_GO + three * rows.TO_GOS + _to_go(view, view.opponent, 0))
-    if three:
-        add_feature(
-            features, rows.RESTING_TO_GO + _to_go(view, SEAT_SUM - view.seat - view.opponent, 0)
-        )
-    add_feature(
-        features, rows.TURN + 2 * max(0, min(view.turn, 16) - 1) + (view.dealer == view.seat)
-    )
-
-
-@inlined
-def _kin(cards: Cards) -> Cards:
-    """The cards that could share a meld of three with another among these."""
-    suits = turn_suits(cards, 1) | turn_suits(cards, 2) | turn_suits(cards, 3)
-    return (suits | beside(cards) | cards << 2 | cards >> 2) & DECK
-
-
-@inlined
-def _describe_opponent(features: Sink, view: View, reading: Tells) -> None:
-    stage, threw = band(rows.STAGE_OF, view.turn), view.opponent_threw
-    looked = dearest = just_took = 0
-    related = threw & _kin(threw)
-    for number in range(min(view.move_count, MOST_TURNS) - 1, -1, -1):
-        move = view.moves[number]
-        if move.seat != view.opponent or move.discard < 0:
-            continue
-        pips = value_of(move.discard) - 1
-        if looked == 0:
-            just_took, has_kin = int(move.taken >= 0), has(_kin(threw), move.discard)
-            add_feature(features, rows.LAST_THROWN + 2 * (stage * VALUES + pips) + has_kin)
-        elif looked == 1:
-            add_feature(features, rows.THROWN_BEFORE + stage * VALUES + pips)
-        looked, dearest = looked + 1, max(dearest, pips)
-        if looked == 3:
-            add_feature(features, rows.DEAREST_OF_THREE + stage * VALUES + dearest)
-            break
-
-    add_feature(features, rows.HOLDS + 2 * (5 * stage + min(count(reading.holds), 4)) + just_took)
-    for card in each(reading.holds):
-        add_feature(features, rows.HELD + 2 * (value_of(card) - 1) + (reading.can_meld >> card & 1))
-    add_feature(features, rows.RELATED_THROWN + 6 * stage + min(count(related) // 2, 5))
-    add_feature(features, rows.LOW_THROWN + 5 * stage + min(count(threw & up_to_value(5)), 4))
-    lowest = 0
-    for pips in range(1, 6):
-        lowest += reading.shunned & up_to_value(pips) == 0
-    add_feature(features, rows.LOWEST_SHUNNED + 6 * stage + lowest)
-    possible = reading.unseen | reading.holds
-    add_feature(features, rows.LOW_UNSEEN + count(possible & up_to_value(2)))
-    add_feature(features, rows.MIDDLING_UNSEEN + count(possible & up_to_value(4) & ~up_to_value(2)))
-
-
-@inlined
-def describe_setting(features: Sink, view: View, reading: Tells) -> None:
-    """Add what all the options of a decision have in common."""
-    _describe_game(features, view)
-    _describe_opponent(features, view, reading)
-
-
-@inlined
-def _around(cards: Cards, card: Card) -> int:
-    """Five bits for the cards from two below this one to two above."""
-    return cards << 2 >> card & 31
-
-
-@inlined
-def _mirrored(one: int, other: int) -> int:
-    """The number of a pair, in either order."""
-    return max(one, other) * (max(one, other) + 1) // 2 + min(one, other)
-
-
-def _own_patterns() -> Bands:
-    """By two bits for each of five cards in a row, which is gone, unseen, loose or melded."""
-    bits = np.arange(1 << 10)
-    lies = [(bits >> place & 1) + 2 * (bits >> place + 5 & 1) for place in range(5)]
-    # Nothing counts that lies past a gone card.
-    sides = [np.maximum(0, 4 * lies[near] - 3 + lies[far]) for near, far in ((1, 0), (3, 4))]
-    low, high = np.sort(sides, axis=0)
-    return (high * (high + 1) // 2 + low).astype(np.uint8)
-
-
-OWN_PATTERN_OF = _own_patterns()
-
-
-@inlined
-def _their_card(reading: Tells, there: Cards) -> int:
-    """Gone, shunned, unseen but unlikely, unseen, or likely to be held."""
-    unseen = (there & reading.unseen != 0) * (3 - (there & reading.thrown_ranks != 0))
-    held = 4 * (there & (reading.holds | reading.needed) != 0)
-    return max(held, unseen, int(there & reading.shunned != 0))
-
-
-@inlined
-def _their_side(reading: Tells, near: Cards, far: Cards) -> int:
-    first = _their_card(reading, near)
-    return first + (first >= 2) * (4 * first - 8 + _their_card(reading, far))
-
-
-@inlined
-def _describe_thrown(features: Sink, reading: Tells, stage: int, card: Card) -> None:
-    mates, pips = ACES << (card & 15) & ~(1 << card), value_of(card) - 1
-    shunned = (mates & reading.shunned != 0) + (reading.thrown_ranks >> card & 1)
-    held, unseen = min(count(mates & reading.holds), 2), count(mates & reading.unseen)
-    add_feature(features, rows.THROWN_SET + 2 * (3 * (4 * held + unseen) + shunned) + (stage > 1))
-    below = _their_side(reading, bit(card - 1), bit(card - 2))
-    above = _their_side(reading, bit(card + 1), bit(card + 2))
-    add_feature(features, rows.THROWN_RUN + _mirrored(below, above))
-    danger = MELDS * fit(reading, card) + likely_melds(reading, card)
-    add_feature(features, rows.THROWN_DANGER + FITS * MELDS * stage + danger)
-    add_feature(features, rows.THROWN_FEEDS + FITS * MELDS * pips + danger)
-    possible = ways_to_meld(card, reading.unseen | reading.holds)
-    add_feature(features, rows.THROWN_MELDS + 7 * pips + possible)
-    add_feature(features, rows.THROWN_VALUE + stage * VALUES + pips)
-
-
-@inlined
-def _describe_loose(features: Sink, reading: Tells, loose: Cards, melds: Cards) -> int:
-    """Gives the value of the dearest."""
-    dearest = 0
-    for card in each(loose):
-        mates, pips = ACES << (card & 15) & ~(1 << card), value_of(card) - 1
-        owned = 2 * (mates & loose != 0) + (mates & melds != 0)
-        add_feature(
-            features, rows.SET_MATES + 16 * pips + 4 * owned + count(mates & reading.unseen)
-        )
-        row = _around(reading.unseen | melds, card) | _around(loose | melds, card) << 5
-        add_feature(features, rows.RUN_MATES + pips // 2 * rows.OWN_PATTERNS + OWN_PATTERN_OF[row])
-        danger = MELDS * fit(reading, card) + likely_melds(reading, card)
-        add_feature(features, rows.FEEDS + FITS * MELDS * pips + danger)
-        dearest = max(dearest, pips + 1)
-    lone = loose & ~with_an_out(loose, reading.unseen)
-    safe = loose & ~(reading.may_fit | reading.in_one)
-    add_feature(features, rows.LONE_CARDS + 6 * min(count(lone), 6) + min(count(safe), 5))
-    add_feature(features, rows.LONE_PIPS + _small_band(rows.PIPS_OF, deadwood_after_runs(lone)))
-    return dearest
-
-
-@inlined
-def _describe_outs(
-    features: Sink,
-    view: View,
-    reading: Tells,
-    blind: int,
-    kept: Cards,
-    thrown: Cards,
-    lengthening: Cards,
-    now: int,
-    dearest: int,
+def describe_candidate(
+    sink: Sink, view: View, tells: Tells, kind: int, kept: Cards, thrown: Card
 ) -> None:
-    live, known = outs(kept) & reading.unseen, kept & _taken(view)
-    exposed, mine = same_ranks(known) | beside(known), view.own_threw | thrown
-    baited = same_ranks(mine) | beside(mine)
-    chances = promise = to_gin = 0
-    # A low card can bring the hand within the limit without melding.
-    to_knock = 4 * count(reading.unseen & ~live & up_to_value(view.knock_limit - now + dearest))
-    for card in each(live):
-        then, keen = discard_and_deadwood(kept | 1 << card, -1)[1], interest(reading, card)
-        add_feature(features, rows.OUT_LEAVES + INTERESTS * _small_band(rows.PIPS_OF, then) + keen)
-        add_feature(
-            features, rows.OUT_DROPS + INTERESTS * _small_band(rows.DROP_OF, now - then) + keen
-        )
-        shown = 3 * (lengthening >> card & 1) + max(baited >> card & 1, 2 * (exposed >> card & 1))
-        add_feature(features, rows.OUT_IS + 6 * (INTERESTS * (value_of(card) - 1) + keen) + shown)
-        reach = REACH[keen]
-        chances, promise = chances + reach, promise + reach * (now - then)
-        to_knock += reach * (then <= view.knock_limit)
-        to_gin += reach * (then == 0)
-    add_feature(features, rows.OUTS + blind * CHANCES + band(rows.CHANCES_OF, chances))
-    add_feature(features, rows.KNOCK_OUTS + blind * CHANCES + band(rows.CHANCES_OF, to_knock))
-    add_feature(features, rows.GIN_OUTS + blind * CHANCES + band(rows.CHANCES_OF, to_gin))
-    add_feature(
-        features, rows.PROMISE + blind * rows.PROMISES + band(rows.PROMISE_OF, promise // 2)
-    )
-    add_feature(features, rows.LESS_DEAREST + _small_band(rows.PIPS_OF, now - dearest))
+    """Add the features of keeping these ten cards, by a move of this `Kind`."""
+    sets = best_sets(kept)
+    runs = in_runs(kept ^ sets)
+    deadwood = deadwood_after_runs(kept ^ sets)
+    loose = kept ^ sets ^ runs
+    stage = band(rows.STAGE_OF, view.turn)
+    lengthening = (same_ranks(sets) | beside(runs)) & DECK
+    openings = lengthening & (tells.unseen | tells.holds)  # which the opponent might lay off
+
+    add_feature(sink, rows.STOCK, kind, band(rows.STOCK_OF, view.stock_size))
+    add_feature(sink, rows.DEADWOOD, kind, small_band(rows.PIPS_OF, deadwood))
+    add_feature(sink, rows.WITHIN_LIMIT, kind, stage, int(deadwood <= view.knock_limit))
+    add_feature(sink, rows.LOOSE_CARDS, kind, count(loose))
+    add_feature(sink, rows.OPENINGS, kind, min(count(openings), 6))
+    if deadwood <= NEAR_SHOWDOWN:
+        _describe_showdown(sink, tells, kind, loose, openings, deadwood)
+    if kind == Kind.KNOCK:
+        # This is the deadwood that I must catch the opponent with, to win the game.
+        add_feature(sink, rows.TO_WIN, to_go_band(view, view.seat, deadwood))
+        return
+
+    # The hand goes on. The less deadwood I have, the further the opponent is from winning by it.
+    cushion = MOST_DEADWOOD_TO_KNOCK - deadwood
+    add_feature(sink, rows.TO_LOSE, to_go_band(view, view.opponent, cushion))
+    is_blind = int(kind == Kind.BLIND)
+    dearest = _describe_loose(sink, tells, loose, sets | runs)
+    _describe_outs(sink, view, tells, is_blind, kept, bit(thrown), lengthening, deadwood, dearest)
+    shown = kept & _seen_taken(view)
+    add_feature(sink, rows.KNOWN, min(count(shown), 3), int((shown & loose) != 0))
+    if not is_blind:
+        _describe_thrown(sink, tells, stage, thrown)
+        if view.stock_size == STOCK_FLOOR and view.rules.last_discard:
+            add_feature(sink, rows.ENDS, LAST_DISCARD)
+    elif view.phase == Phase.OFFER:
+        add_feature(sink, rows.ENDS, int(view.dealer == view.seat))
 
 
 @inlined
-def _taken(view: View) -> Cards:
-    """My cards from the pile, with the one on offer in case I take it."""
+def _seen_taken(view: View) -> Cards:
+    """Return the cards that I took from the pile, with the one on offer in case I take it."""
     return view.own_took | bit(view.top_discard)
 
 
 @inlined
 def _describe_showdown(
-    features: Sink, reading: Tells, kind: int, loose: Cards, openings: Cards, now: int
+    sink: Sink, tells: Tells, kind: int, loose: Cards, openings: Cards, deadwood: int
 ) -> None:
-    """What could be laid off, either way."""
-    knocks = int(kind == Kind.KNOCK)
+    """Add what could be laid off: the opponent's cards on my melds, and mine on its."""
+    is_knock = int(kind == Kind.KNOCK)
     for card in each(openings):
-        keen = INTERESTS if reading.holds >> card & 1 else interest(reading, card)
-        pips = knocks * VALUES + value_of(card) - 1
-        add_feature(features, rows.OPENING + (INTERESTS + 1) * pips + keen)
-    for sure, fitting in enumerate((reading.may_fit, reading.should_fit)):
-        left = _small_band(rows.PIPS_OF, now - deadwood_after_runs(loose & fitting))
-        add_feature(features, rows.AFTER_LAYOFFS + (2 * kind + sure) * PIPS + left)
-    for card in each(loose * knocks):
-        place = FITS * (value_of(card) - 1) + fit(reading, card)
-        add_feature(features, rows.KNOCK_CARD + 3 * place + min(likely_melds(reading, card), 2))
+        is_held = tells.holds >> card & 1
+        grade = INTERESTS if is_held else interest(tells, card)  # a held card is above every grade
+        add_feature(sink, rows.OPENING, is_knock, value_of(card) - 1, grade)
+    for is_sure, fitting in enumerate((tells.may_fit, tells.should_fit)):
+        after_layoffs = deadwood - deadwood_after_runs(loose & fitting)
+        add_feature(
+            sink, rows.AFTER_LAYOFFS, kind, is_sure, small_band(rows.PIPS_OF, after_layoffs)
+        )
+    if is_knock:
+        for card in each(loose):
+            melds_joined = min(likely_melds(tells, card), 2)
+            add_feature(sink, rows.KNOCK_CARD, value_of(card) - 1, fit(tells, card), melds_joined)
 
 
 @inlined
-def describe_option(
-    features: Sink,
-    view: View,
-    reading: Tells,
-    kind: int,
-    kept: Cards,
-    thrown: Card,
-) -> None:
-    """Add the features of keeping these ten cards."""
-    sets = best_sets(kept)
-    runs, now = in_runs(kept ^ sets), deadwood_after_runs(kept ^ sets)
-    loose, stage = kept ^ sets ^ runs, band(rows.STAGE_OF, view.turn)
-    lengthening = (same_ranks(sets) | beside(runs)) & DECK
-    openings = lengthening & (reading.unseen | reading.holds)
-    add_feature(features, rows.STOCK + kind * rows.STOCKS + band(rows.STOCK_OF, view.stock_size))
-    add_feature(features, rows.DEADWOOD + kind * PIPS + _small_band(rows.PIPS_OF, now))
-    add_feature(
-        features, rows.WITHIN_LIMIT + 2 * (kind * STAGES + stage) + (now <= view.knock_limit)
-    )
-    add_feature(features, rows.LOOSE_CARDS + 11 * kind + count(loose))
-    add_feature(features, rows.OPENINGS + 7 * kind + min(count(openings), 6))
-    if now <= 14:
-        _describe_showdown(features, reading, kind, loose, openings, now)
-    if kind == Kind.KNOCK:
-        add_feature(features, rows.TO_WIN + _to_go(view, view.seat, now))
-        return
+def _describe_loose(sink: Sink, tells: Tells, loose: Cards, melds: Cards) -> int:
+    """Add each loose card's hopes and its danger as a discard. Return the dearest one's value."""
+    dearest = 0
+    for card in each(loose):
+        value = value_of(card) - 1  # from 0, as an index
+        mates = (ACES << (card & 15)) & ~(1 << card)
+        has_loose_mate = int((mates & loose) != 0)
+        has_melded_mate = int((mates & melds) != 0)
+        unseen_mates = count(mates & tells.unseen)
+        add_feature(sink, rows.SET_MATES, value, has_loose_mate, has_melded_mate, unseen_mates)
+        add_feature(sink, rows.RUN_MATES, value // 2, own_pattern(card, tells.unseen, loose, melds))
+        add_feature(sink, rows.FEEDS, value, fit(tells, card), likely_melds(tells, card))
+        dearest = max(dearest, value + 1)
 
-    blind, known = int(kind == Kind.BLIND), kept & _taken(view)
-    add_feature(features, rows.TO_LOSE + _to_go(view, view.opponent, 10 - now))
-    dearest = _describe_loose(features, reading, loose, sets | runs)
-    _describe_outs(features, view, reading, blind, kept, bit(thrown), lengthening, now, dearest)
-    add_feature(features, rows.KNOWN + 2 * min(count(known), 3) + (known & loose != 0))
-    if not blind:
-        _describe_thrown(features, reading, stage, thrown)
-        if view.stock_size == STOCK_FLOOR and view.rules.last_discard:
-            add_feature(features, rows.ENDS + 2)
-    elif view.phase == Phase.OFFER:
-        add_feature(features, rows.ENDS + (view.dealer == view.seat))
+    lone = loose & ~with_an_out(loose, tells.unseen)
+    safe_to_throw = loose & ~(tells.may_fit | tells.in_one)
+    add_feature(sink, rows.LONE_CARDS, min(count(lone), 6), min(count(safe_to_throw), 5))
+    add_feature(sink, rows.LONE_PIPS, small_band(rows.PIPS_OF, deadwood_after_runs(lone)))
+    return dearest
+
+
+@inlined
+def _describe_outs(
+    sink: Sink,
+    view: View,
+    tells: Tells,
+    is_blind: int,
+    kept: Cards,
+    thrown: Cards,
+    lengthening: Cards,
+    deadwood: int,
+    dearest: int,
+) -> None:
+    """Add what each unseen out would do for the ten cards kept, and then the totals of them all.
+
+    In the totals, an out counts by its REACH. `lengthening` are the cards that would lengthen one
+    of my melds, and `dearest` is the value of my dearest loose card.
+    """
+    live_outs = outs(kept) & tells.unseen
+    # The opponent is wary of cards near those that it saw me take, and trusts those near my throws.
+    shown = kept & _seen_taken(view)
+    exposed = same_ranks(shown) | beside(shown)
+    my_discards = view.own_threw | thrown
+    baited = same_ranks(my_discards) | beside(my_discards)
+
+    # A low card can bring the hand within the limit without melding, if the dearest goes for it.
+    low_enough = up_to_value(view.knock_limit - deadwood + dearest)
+    to_knock = USUAL_REACH * count(tells.unseen & ~live_outs & low_enough)
+    to_gin = 0
+    to_meld = 0
+    promise = 0  # the deadwood that the outs would shed
+    for card in each(live_outs):
+        _, after = discard_and_deadwood(kept | (1 << card), NO_CARD)
+        drop = deadwood - after
+        grade = interest(tells, card)
+        add_feature(sink, rows.OUT_LEAVES, small_band(rows.PIPS_OF, after), grade)
+        add_feature(sink, rows.OUT_DROPS, small_band(rows.DROP_OF, drop), grade)
+        lengthens = lengthening >> card & 1
+        signal = max(baited >> card & 1, 2 * (exposed >> card & 1))  # 1 if baited, 2 if exposed
+        add_feature(sink, rows.OUT_IS, value_of(card) - 1, grade, lengthens, signal)
+
+        reach = REACH[grade]
+        to_meld += reach
+        promise += reach * drop
+        to_knock += reach if after <= view.knock_limit else 0
+        to_gin += reach if after == 0 else 0
+
+    add_feature(sink, rows.OUTS, is_blind, band(rows.CHANCES_OF, to_meld))
+    add_feature(sink, rows.KNOCK_OUTS, is_blind, band(rows.CHANCES_OF, to_knock))
+    add_feature(sink, rows.GIN_OUTS, is_blind, band(rows.CHANCES_OF, to_gin))
+    add_feature(sink, rows.PROMISE, is_blind, band(rows.PROMISE_OF, promise // 2))
+    add_feature(sink, rows.LESS_DEAREST, small_band(rows.PIPS_OF, deadwood - dearest))
+
+
+@inlined
+def _describe_thrown(sink: Sink, tells: Tells, stage: int, card: Card) -> None:
+    """Add what the opponent could do with my discard, at this stage of the hand."""
+    value = value_of(card) - 1  # from 0, as an index
+    mates = (ACES << (card & 15)) & ~(1 << card)
+    mates_held = min(count(mates & tells.holds), 2)
+    mates_unseen = count(mates & tells.unseen)
+    # This is 1 if it has refused a card of this rank, and 2 if it has thrown one.
+    dislike = int((mates & tells.shunned) != 0) + (tells.thrown_ranks >> card & 1)
+    is_late = int(stage > 1)
+    add_feature(sink, rows.THROWN_SET, mates_held, mates_unseen, dislike, is_late)
+    add_feature(sink, rows.THROWN_RUN, their_pattern(tells, card))
+
+    fits = fit(tells, card)
+    melds_made = likely_melds(tells, card)
+    add_feature(sink, rows.THROWN_DANGER, stage, fits, melds_made)
+    add_feature(sink, rows.THROWN_FEEDS, value, fits, melds_made)
+    add_feature(sink, rows.THROWN_MELDS, value, ways_to_meld(card, tells.unseen | tells.holds))
+    add_feature(sink, rows.THROWN_VALUE, stage, value)

@@ -1,7 +1,11 @@
 """Guess the opponent's hand: a random one that fits, improved by a short Metropolis walk.
 
-The weights are fitted so that hands from this very walk have the features of real ones. So the walk
-need not be long enough to settle.
+A hand's log-odds are a sum of weights: one for each card that has a *role* in it, such as being in
+a run, and one for each of three *measures* of the whole hand. The weights depend on the *clues*
+that the opponent's moves give. They are fitted so that hands from this very walk have the features
+of real ones, and so the walk need not be long enough to settle.
+
+A set of cards is a word with a bit for each card. *Loose* cards are those outside the melds.
 """
 
 from typing import Annotated, Any
@@ -17,86 +21,126 @@ from gin_sim.simulator.jit.decorators import compiled, inlined
 from gin_sim.simulator.jit.records import Ints, Shorts, Structure
 from gin_sim.simulator.jit.vectors import WIDTH, dot, load, picked, plus
 from gin_sim.simulator.network.clues import CLUES_A_CARD, ROLES, Clues, read_clues
-from gin_sim.simulator.network.features import band
-from gin_sim.simulator.network.rows import PIPS, PIPS_OF
+from gin_sim.simulator.network.rows import PIPS, PIPS_OF, band
 from gin_sim.simulator.network.tells import beside, outs, with_an_out
 
 UNIT = 1024  # of log-odds
-SWAPS, SWAPS_A_TURN = 60, 20
-DEADWOOD_MEASURE = 0  # the row of `Odds.of_whole` that is for a hand's deadwood
-NEVER = -(2**40)
-# A swap that loses no more than one of these, picked at random, is made.
-TOLERANCES = np.rint(-UNIT * np.log((np.arange(1024) + 0.5) / 1024)).astype(np.int16)
-ONES = np.ones((1, WIDTH), np.int16)
+NEVER = -(2**40)  # the log-odds of a hand that cannot be
 
-Guesser = Any  # a record of the layout GUESSER
+DEADWOOD_MEASURE = 0  # the band of its deadwood
+LOOSE_MEASURE = 1  # how many cards are loose
+LONE_MEASURE = 2  # how many of those no one card would meld
+MEASURES = 3
+
+# The walk tries this many swaps, and more for each turn that the opponent has had.
+SWAPS = 60
+SWAPS_A_TURN = 20
+# Metropolis makes a swap that loses d in log-odds with the chance exp(-d). That is to make it if d
+# is within a tolerance that is drawn from the exponential distribution. These are its quantiles.
+QUANTILES = 1024
+TOLERANCES = np.rint(-UNIT * np.log((np.arange(QUANTILES) + 0.5) / QUANTILES)).astype(np.int16)
+ONES = np.ones((1, WIDTH), np.int16)  # a `dot` with these sums a vector
+
+Guesser = Any  # the table of weights: a structure of the layout clues.GUESSER
 
 
 class Odds(Structure):
     """The log-odds of each part of a hand, in one position."""
 
     clues: Clues
-    of_cards: Annotated[Shorts, ROLES // 2, WIDTH]  # two roles to a row
-    of_whole: Annotated[Ints, 3, PIPS]
+    of_cards: Annotated[Shorts, ROLES // 2, WIDTH]  # a row has two roles, with 64 places for each
+    of_whole: Annotated[Ints, MEASURES, PIPS]  # by measure, and its size
 
 
 @compiled
 def work_out_odds(odds: Odds, guesser: Guesser, view: View) -> None:
+    """Sum the weights of a view's clues, once for all the hands that will be tried."""
     read_clues(odds.clues, view)
     for role in range(ROLES):
+        row = role // 2
+        first_place = 64 * (role % 2)
         for card in each(DECK):
             total = 0
             for clue in range(CLUES_A_CARD):
                 total += guesser.rows[odds.clues.of_cards[card, clue], role]
-            odds.of_cards[role // 2, 64 * (role % 2) + card] = total
-    for measure in range(3):
+            odds.of_cards[row, first_place + card] = total
+    for measure in range(MEASURES):
         for size in range(PIPS):
             odds.of_whole[measure, size] = guesser.rows[odds.clues.whole + size, measure]
 
 
 @inlined
 def parts_of(hand: Cards, dead: Cards) -> tuple[tuple[Cards, ...], tuple[int, int, int]]:
-    """The cards in each `Role`, and the sizes of the hand's deadwood, loose cards and lone ones."""
+    """Return the cards that have each `Role` in a hand, and the size of each of its MEASURES."""
     sets = best_sets(hand)
     runs = in_runs(hand ^ sets)
     loose = hand ^ sets ^ runs
     paired = with_an_out(loose, DECK & ~(dead | hand))
-    openings = (same_ranks(sets) | beside(runs)) & ~hand
-    roles = loose ^ paired, paired, sets, runs, outs(loose) & ~hand, openings
-    return roles, (band(PIPS_OF, deadwood_after_runs(loose)), count(loose), count(loose ^ paired))
+    lone = loose ^ paired
+    melding = outs(loose) & ~hand
+    lengthening = (same_ranks(sets) | beside(runs)) & ~hand
+    roles = lone, paired, sets, runs, melding, lengthening
+    sizes = band(PIPS_OF, deadwood_after_runs(loose)), count(loose), count(lone)
+    return roles, sizes
 
 
 @inlined
 def _log_odds(odds: Odds, hand: Cards, dead: Cards) -> int:
-    (lone, paired, sets, runs, its_outs, openings), sizes = parts_of(hand, dead)
-    if odds.clues.turns and not lone | paired:  # gin would have ended the hand
+    """Return how well a hand suits the opponent's moves, in UNITs."""
+    roles, sizes = parts_of(hand, dead)
+    lone, paired, sets, runs, melding, lengthening = roles
+    is_gin = (lone | paired) == 0
+    if odds.clues.turns and is_gin:  # which would have ended the hand
         return NEVER
-    cards = picked(load(odds.of_cards, 0), lone, paired)
-    cards = plus(cards, picked(load(odds.of_cards, 1), sets, runs))
-    cards = plus(cards, picked(load(odds.of_cards, 2), its_outs, openings))
-    whole = odds.of_whole[0, sizes[0]] + odds.of_whole[1, sizes[1]] + odds.of_whole[2, sizes[2]]
-    return int(whole + dot(cards, load(ONES, 0)))
+    # `picked` keeps the weights of the cards that have a row's two roles, and zeroes the rest.
+    of_cards = picked(load(odds.of_cards, 0), lone, paired)
+    of_cards = plus(of_cards, picked(load(odds.of_cards, 1), sets, runs))
+    of_cards = plus(of_cards, picked(load(odds.of_cards, 2), melding, lengthening))
+    of_whole = (
+        odds.of_whole[DEADWOOD_MEASURE, sizes[DEADWOOD_MEASURE]]
+        + odds.of_whole[LOOSE_MEASURE, sizes[LOOSE_MEASURE]]
+        + odds.of_whole[LONE_MEASURE, sizes[LONE_MEASURE]]
+    )
+    return int(of_whole + dot(of_cards, load(ONES, 0)))
 
 
 @compiled
 def guess_hand(odds: Odds, view: View, key: int) -> Cards:
-    stock, order, hand = scratch_stock(), scratch_stock().cards, view.opponent_holds & DECK
-    hidden, unseen = HAND_SIZE - count(hand), count(view.unseen & DECK)
+    """Return a guess at the opponent's ten cards. The same `key` gives the same guess."""
+    hand = view.opponent_holds & DECK
+    hidden = HAND_SIZE - count(hand)
+    unseen = count(view.unseen & DECK)
     if not 0 <= hidden <= unseen or hand & view.unseen:
         raise ValueError("the view's unseen cards have been overwritten")
-    fill(stock, view.unseen, key)
-    for place in range(unseen):  # the hidden cards come first
-        order[place] = draw_card(stock)
-        hand |= (place < hidden) << order[place]
+    spare = unseen - hidden
 
-    fit, swaps = NEVER, SWAPS + SWAPS_A_TURN * odds.clues.turns
-    for swap in range(swaps if 0 < hidden < unseen else 0):
-        bits = substream(~key, swap)  # three random numbers
-        old = (bits & 0xFFFF) * hidden >> 16 & 63
-        new = hidden + ((bits >> 16 & 0xFFFF) * (unseen - hidden) >> 16) & 63
-        other = hand ^ 1 << order[old] ^ 1 << order[new]
-        other_fit = _log_odds(odds, other, view.dead)
-        if fit - other_fit <= TOLERANCES[bits >> 32 & 1023]:
-            hand, fit = other, other_fit
-            order[old], order[new] = order[new], order[old]
+    # Shuffle the unseen cards into `order`. Its first `hidden` cards are always those in the hand.
+    stock = scratch_stock()
+    order = scratch_stock().cards
+    fill(stock, view.unseen, key)
+    for place in range(unseen):
+        order[place] = draw_card(stock)
+        if place < hidden:
+            hand |= 1 << order[place]
+    if hidden == 0 or spare == 0:
+        return hand
+
+    # Try swaps of a hidden card for a spare one. The first is always made.
+    log_odds = NEVER
+    for swap in range(SWAPS + SWAPS_A_TURN * odds.clues.turns):
+        # One random word gives two fractions of 16 bits, to pick the places, and a tolerance.
+        # A place is always under 64, and the mask spares numba's test for a negative index.
+        bits = substream(~key, swap)
+        leaving_fraction = bits & 0xFFFF
+        joining_fraction = (bits >> 16) & 0xFFFF
+        tolerance = TOLERANCES[(bits >> 32) & (QUANTILES - 1)]
+        leaving = ((leaving_fraction * hidden) >> 16) & 63
+        joining = (hidden + ((joining_fraction * spare) >> 16)) & 63
+
+        new_hand = hand ^ (1 << order[leaving]) ^ (1 << order[joining])
+        new_log_odds = _log_odds(odds, new_hand, view.dead)
+        if log_odds - new_log_odds <= tolerance:
+            hand = new_hand
+            log_odds = new_log_odds
+            order[leaving], order[joining] = order[joining], order[leaving]
     return hand

@@ -1,7 +1,9 @@
-"""Race the options that the network finds close, in the same guessed deals.
+"""Choose `champion`'s move: race the candidates that the network finds close, in guessed deals.
 
-The network's own value counts as a head start, so that noise seldom overturns it, and an option is
-dropped once it can hardly catch up.
+A *candidate* is a whole way to end the turn: a BLIND draw, or a discard and then a KNOCK or a wait.
+Every candidate is played on in the same guesses at the opponent's hand. The network's own value
+counts as a head start, so that noise seldom overturns it, and a candidate is dropped once it can
+hardly catch up. All of this is in integers, where a usual win of the hand is worth ONE.
 """
 
 from typing import Annotated
@@ -14,83 +16,115 @@ from gin_sim.simulator.jit.decorators import compiled, inlined
 from gin_sim.simulator.jit.intrinsics import scratch
 from gin_sim.simulator.jit.records import Ints, Structure
 from gin_sim.simulator.network.candidates import (
-    MOST_OPTIONS,
+    MOST_CANDIDATES,
     Candidates,
     limit_now,
-    list_options,
+    list_candidates,
     move_for,
     weigh,
 )
 from gin_sim.simulator.network.features import Kind
 from gin_sim.simulator.network.guesser import Guesser, Odds, guess_hand, work_out_odds
-from gin_sim.simulator.network.network import ONE, Network
+from gin_sim.simulator.network.layers import ONE, Network
 from gin_sim.simulator.network.rollouts import is_believed, stakes_in, value_ahead
 from gin_sim.simulator.network.stakes import Stakes
 
-UNDECIDED = -1
-HEAD_START = 400  # deals, divided by one more than the turn: the network errs more in later ones
+UNDECIDED = -1  # in place of a move
+NONE_YET = -1  # in place of a candidate's number
+
+# The network's value is worth this many deals, divided by one more than the turn, since it errs
+# more in later turns.
+HEAD_START = 400
+HEAD_START_TURNS = 8  # it shrinks no further after this turn
 FULL_EFFORT = 4  # turns played. Before that, look-ahead finds little that the network has missed
 PERCENT_REAL = 90  # of what look-ahead finds; the rest is the error of the guesses
-# How far behind an option may start: a little over the network's usual error between two options.
-# A draw gets half, as look-ahead seldom changes one.
-MARGIN, MARGIN_A_TURN, KNOCK_MARGIN = ONE // 70, ONE // 57, 3 * ONE // 10
+
+# How far behind a candidate may start: a little over the network's usual error between two of them.
+MARGIN = ONE // 70
+MARGIN_A_TURN = ONE // 57
+MARGIN_TURNS = 12  # it grows no further after this turn
+KNOCK_MARGIN = 3 * ONE // 10  # where either of the two is a knock
+COARSE_BITS = 6  # are shifted off a value before it is squared
 
 
 class Race(Structure):
-    options: Candidates
-    racing: Annotated[Ints, MOST_OPTIONS]  # 1 for each option that is still in it
-    surprises: Annotated[Ints, MOST_OPTIONS]  # the sums of what was found, less what was expected
+    """The state of one decision's race."""
+
+    candidates: Candidates
+    racing: Annotated[Ints, MOST_CANDIDATES]  # 1 for each candidate that is still in it
+    surprises: Annotated[Ints, MOST_CANDIDATES]  # sums of the value in a deal, less the network's
     guesses_left: int
-    played: int
-    head_start: int
+    played: int  # deals
+    head_start: int  # deals
 
 
-scratch_race, scratch_odds = scratch(Race), scratch(Odds)
+scratch_race = scratch(Race)
+scratch_odds = scratch(Odds)
 
 
 @inlined
-def _standing(race: Race, at: int) -> int:
-    found = PERCENT_REAL * race.surprises[at] // (100 * (race.head_start + race.played))
-    return race.options.each[at].value + found
+def _standing(race: Race, place: int) -> int:
+    """Return a candidate's value so far. The head start counts as deals that held no surprise."""
+    deals = race.head_start + race.played
+    correction = PERCENT_REAL * race.surprises[place] // (100 * deals)
+    return race.candidates.listed[place].value + correction
 
 
 @inlined
 def _drop_beaten(race: Race, view: View) -> int:
-    """Gives the move, if the options that are left agree on it."""
-    options, leader = race.options, -1
-    for at in range(options.count):
-        if race.racing[at] and (leader < 0 or _standing(race, at) > _standing(race, leader)):
-            leader = at
-    # The share of the network's error that the remaining deals can still uncover, in thousandths.
-    known = race.head_start + race.played
-    hidden = 1000 * race.head_start * race.guesses_left // (known * (known + race.guesses_left))
-    best, is_agreed = options.each[leader], True
-    usual = (MARGIN + MARGIN_A_TURN * min(view.turn, 12)) >> (view.phase <= Phase.DRAW)
-    for at in range(options.count):
-        option, behind = options.each[at], (_standing(race, leader) - _standing(race, at)) >> 6
-        is_knock = option.kind == Kind.KNOCK or best.kind == Kind.KNOCK
-        margin = (KNOCK_MARGIN if is_knock else usual) >> 6
-        if at != leader and 1000 * behind * behind >= margin * margin * hidden:
-            race.racing[at] = 0
-        if race.racing[at] and move_for(option, view.phase) != move_for(best, view.phase):
+    """Drop the candidates that can hardly catch up. Return the move, if all the rest agree on it.
+
+    A candidate is beaten once it is behind by its margin, times the square root of the share of the
+    network's error that the remaining deals can still uncover. Both sides are compared squared.
+    """
+    candidates = race.candidates
+    leader = NONE_YET
+    for place in range(candidates.count):
+        if not race.racing[place]:
+            continue
+        if leader == NONE_YET or _standing(race, place) > _standing(race, leader):
+            leader = place
+    best = candidates.listed[leader]
+    best_move = move_for(best, view.phase)
+
+    # The share is head_start / deals_so_far less head_start / deals_in_all, in thousandths.
+    deals_so_far = race.head_start + race.played
+    deals_in_all = deals_so_far + race.guesses_left
+    share_to_come = 1000 * race.head_start * race.guesses_left // (deals_so_far * deals_in_all)
+    usual_margin = MARGIN + MARGIN_A_TURN * min(view.turn, MARGIN_TURNS)
+    if view.phase <= Phase.DRAW:  # look-ahead seldom changes a draw
+        usual_margin //= 2
+
+    is_agreed = True
+    for place in range(candidates.count):
+        candidate = candidates.listed[place]
+        behind = (_standing(race, leader) - _standing(race, place)) >> COARSE_BITS
+        has_knock = candidate.kind == Kind.KNOCK or best.kind == Kind.KNOCK
+        margin = (KNOCK_MARGIN if has_knock else usual_margin) >> COARSE_BITS
+        if place != leader and 1000 * behind * behind >= margin * margin * share_to_come:
+            race.racing[place] = 0
+        if race.racing[place] and move_for(candidate, view.phase) != best_move:
             is_agreed = False
-    return move_for(best, view.phase) if is_agreed else UNDECIDED
+    return best_move if is_agreed else UNDECIDED
 
 
 @inlined
 def _keep_one_take(race: Race) -> None:
-    """The best of several would look better than it is."""
-    kept = -1
-    for at in range(race.options.count):
-        option = race.options.each[at]
-        if option.kind != Kind.BLIND:
-            race.racing[at] = 0
-            kept = at if kept < 0 or option.value > race.options.each[kept].value else kept
-    race.racing[max(kept, 0)] = 1
+    """Race only the network's best take, as the best of several would look better than it is."""
+    listed = race.candidates.listed
+    best_take = NONE_YET
+    for place in range(race.candidates.count):
+        if listed[place].kind == Kind.BLIND:
+            continue
+        race.racing[place] = 0
+        if best_take == NONE_YET or listed[place].value > listed[best_take].value:
+            best_take = place
+    if best_take != NONE_YET:
+        race.racing[best_take] = 1
 
 
 @inlined
-def _try_guess(
+def _play_deal(
     race: Race,
     network: Network,
     game: GameState,
@@ -99,13 +133,13 @@ def _try_guess(
     deal: Deal,
     last_turn: int,
 ) -> None:
-    for at in range(race.options.count):
-        if race.racing[at]:
-            option = race.options.each[at]
+    """Play each racing candidate on in one guessed deal, and note its surprise."""
+    for place in range(race.candidates.count):
+        if race.racing[place]:
+            candidate = race.candidates.listed[place]
             imagine(game, view, deal)
-            race.surprises[at] += (
-                value_ahead(network, game, stakes, option, last_turn) - option.value
-            )
+            value = value_ahead(network, game, stakes, candidate, last_turn)
+            race.surprises[place] += value - candidate.value
     race.played += 1
 
 
@@ -113,30 +147,43 @@ def _try_guess(
 def winning_move(
     network: Network, guesser: Guesser, view: View, limit: int, until: int, guesses: int
 ) -> int:
-    race, odds = scratch_race(), scratch_odds()
-    list_options(race.options, view, limit_now(view, limit, until))
-    weigh(race.options, network, view)
-    race.racing[:], race.surprises[:], race.played = 1, 0, 0
+    """Return the move that wins a race of at most so many guesses at the opponent's hand.
+
+    The player knocks with at most `limit` deadwood, and only up to its turn `until`.
+    """
+    # Line the candidates up at the network's values. Often that already settles it.
+    race = scratch_race()
+    list_candidates(race.candidates, view, limit_now(view, limit, until))
+    weigh(race.candidates, network, view)
+    race.racing[:] = 1
+    race.surprises[:] = 0
+    race.played = 0
     if view.phase <= Phase.DRAW:
         _keep_one_take(race)
     effort = min(view.turn - 1, FULL_EFFORT)
-    race.guesses_left = max(guesses, 0) * effort * effort // (FULL_EFFORT * FULL_EFFORT)
-    race.head_start = HEAD_START // (max(1, min(view.turn, 8)) + 1)
+    race.guesses_left = max(guesses, 0) * (effort * effort) // (FULL_EFFORT * FULL_EFFORT)
+    turn = max(1, min(view.turn, HEAD_START_TURNS))
+    race.head_start = HEAD_START // (turn + 1)
     move = _drop_beaten(race, view)
     if move != UNDECIDED:
         return move
 
-    work_out_odds(odds, guesser, view)
     # A knock shows what the guess holds, so what it is set against must reach a showdown too.
-    has_knock = race.options.each[0].kind == Kind.KNOCK and race.racing[0] == 1
+    # If there is a knock, it is the first candidate.
+    has_knock = race.candidates.listed[0].kind == Kind.KNOCK and race.racing[0] == 1
     last_turn = MOST_TURNS if has_knock else view.turn + 1
+    odds = scratch_odds()
+    work_out_odds(odds, guesser, view)
     game = scratch_game()
-    imagine(game, view, (guess_hand(odds, view, 0), 0))  # the stakes are the same for any guess
+    any_deal = guess_hand(odds, view, 0), 0  # the stakes are the same in every deal
+    imagine(game, view, any_deal)
     stakes = stakes_in(network, game, view)
+
     while move == UNDECIDED:
-        cards = guess_hand(odds, view, random_bits(view))
-        if is_believed(network, view, cards):
-            _try_guess(race, network, game, stakes, view, (cards, random_bits(view)), last_turn)
+        their_hand = guess_hand(odds, view, random_bits(view))
+        if is_believed(network, view, their_hand):
+            shuffle = random_bits(view)
+            _play_deal(race, network, game, stakes, view, (their_hand, shuffle), last_turn)
         race.guesses_left -= 1
         move = _drop_beaten(race, view)
     return move

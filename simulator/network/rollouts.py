@@ -1,4 +1,9 @@
-"""Look ahead by the network: judge a guess at the opponent's hand, and play an option on in it."""
+"""Look ahead by the network: judge a guess at the opponent's hand, and play a candidate on in it.
+
+A *candidate* is a whole way to end the turn: a BLIND draw, or a discard and then a knock or a wait.
+Values are on a scale where a usual win of the hand is ONE. A set of cards is a word with a bit for
+each card.
+"""
 
 from gin_sim.simulator.engine.cards import NO_CARD, Cards, bit
 from gin_sim.simulator.engine.chance import Stock, draw_card
@@ -10,59 +15,84 @@ from gin_sim.simulator.jit.decorators import compiled, inlined
 from gin_sim.simulator.jit.intrinsics import clear_structure, copy_structure, scratch
 from gin_sim.simulator.network.candidates import (
     Candidate,
-    list_options,
-    make_option,
-    scratch_options,
+    list_candidates,
+    play_candidate,
+    scratch_candidates,
     weigh,
 )
 from gin_sim.simulator.network.features import Kind
-from gin_sim.simulator.network.network import ONE, Network
+from gin_sim.simulator.network.layers import ONE, Network
 from gin_sim.simulator.network.stakes import Stakes, ending_value, stakes_for
 
 SLIP = ONE // 9  # a hand in which its last discard threw away this much is half as likely
+GREATEST_BOUND = 2**32  # that `random_below` takes
+TAKE = 1  # the move that takes the top discard
 
 scratch_view = scratch(View)
 
 
 @inlined
-def _as_it_discarded(theirs: View, mine: View, cards: Cards, number: int) -> None:
-    """Near enough the opponent's view in that turn, if it was left with these cards."""
-    move = mine.moves[number]
+def _view_at_discard(theirs: View, mine: View, their_hand: Cards, move_number: int) -> None:
+    """Write near enough the view that the opponent had at the discard of an earlier move.
+
+    `their_hand` is a guess at the ten cards that the move left it.
+    """
+    move = mine.moves[move_number]
     thrown = bit(move.discard)
     copy_structure(theirs, mine)
-    theirs.seat, theirs.opponent, theirs.phase = mine.opponent, mine.seat, Phase.DISCARD
-    theirs.hand, theirs.taken, theirs.top_discard = cards | thrown, move.taken, NO_CARD
-    theirs.move_count, theirs.turn = number, number // 2 + 1
-    theirs.unseen = mine.unseen & ~cards | mine.hand & ~mine.own_took
+    theirs.seat = mine.opponent
+    theirs.opponent = mine.seat
+    theirs.phase = Phase.DISCARD
+    theirs.move_count = move_number
+    theirs.turn = move_number // 2 + 1
+
+    theirs.hand = their_hand | thrown
+    theirs.taken = move.taken
+    theirs.top_discard = NO_CARD
+    my_hidden_cards = mine.hand & ~mine.own_took
+    theirs.unseen = (mine.unseen & ~their_hand) | my_hidden_cards
+
+    # The card was not yet thrown, so I had neither taken nor refused it.
     theirs.opponent_holds = mine.hand & mine.own_took & ~thrown
-    theirs.opponent_threw, theirs.opponent_refused = mine.own_threw, mine.own_refused & ~thrown
-    theirs.own_took, theirs.own_threw = mine.opponent_took, mine.opponent_threw & ~thrown
+    theirs.opponent_refused = mine.own_refused & ~thrown
+    theirs.opponent_threw = mine.own_threw
+    theirs.own_took = mine.opponent_took
+    theirs.own_threw = mine.opponent_threw & ~thrown
 
 
 @inlined
-def is_believed(network: Network, view: View, cards: Cards) -> bool:
-    """Keep a guess by chance: the worse it makes the opponent's last discard, the less often."""
-    number = view.move_count - 1 - (view.phase == Phase.KNOCK)
-    thrown = view.moves[number].discard if number >= 0 else NO_CARD
-    if bit(thrown) & ~cards == 0:
+def is_believed(network: Network, view: View, their_hand: Cards) -> bool:
+    """Keep a guess by chance: the worse it makes the opponent's last discard, the less often.
+
+    The chance is SLIP / (SLIP + loss), where the loss is the network's value of the best discard
+    from that hand, less that of the real one.
+    """
+    # At a knock, the last move is the player's own.
+    their_last_move = view.move_count - 1 - (view.phase == Phase.KNOCK)
+    thrown = view.moves[their_last_move].discard if their_last_move >= 0 else NO_CARD
+    if (bit(thrown) & ~their_hand) == 0:  # it has not discarded yet, or holds that card again
         return True
-    theirs, options, loss = scratch_view(), scratch_options(), SLIP
-    _as_it_discarded(theirs, view, cards, number)
-    list_options(options, theirs, 0)
-    best = options.each[weigh(options, network, theirs)]
-    for at in range(options.count):
-        if options.each[at].thrown == thrown:
-            loss = best.value - options.each[at].value
-    return random_below(view, min(SLIP + loss, 2**32)) < SLIP
+    theirs = scratch_view()
+    _view_at_discard(theirs, view, their_hand, their_last_move)
+    candidates = scratch_candidates()
+    list_candidates(candidates, theirs, 0)  # with no knock, since it did not make one
+    best = candidates.listed[weigh(candidates, network, theirs)]
+    loss = SLIP  # for a discard that the network would not even weigh
+    for place in range(candidates.count):
+        if candidates.listed[place].thrown == thrown:
+            loss = best.value - candidates.listed[place].value
+    return random_below(view, min(SLIP + loss, GREATEST_BOUND)) < SLIP
 
 
 @inlined
 def stakes_in(network: Network, game: GameState, view: View) -> Stakes:
-    """Give an imagined hand the view's score sheet, and see what is at stake in it."""
+    """Give an imagined hand the view's score sheet, and return what is at stake in it."""
     if not 2 <= view.rules.players <= MOST_PLAYERS:
         raise ValueError("the view's rules have been overwritten")
     clear_structure(game.sheet)
-    game.sheet.winner, game.first, game.dealer = NOBODY, game.hand.first, game.hand.dealer
+    game.sheet.winner = NOBODY
+    game.first = game.hand.first
+    game.dealer = game.hand.dealer
     for seat in range(MOST_PLAYERS):
         game.sheet.scores[seat] = view.scores[seat]
     return stakes_for(network, game, view.seat, False)
@@ -70,38 +100,47 @@ def stakes_in(network: Network, game: GameState, view: View) -> Stakes:
 
 @inlined
 def _bury_top(stock: Stock) -> None:
-    """Shuffle in the card that was not drawn, so that later draws match those of other options."""
+    """Shuffle in the card that was not drawn, so that later draws match other candidates' ones."""
     card = draw_card(stock)
     stock.cards[stock.left & 63] = card
     stock.left += 1
 
 
 @inlined
-def _make(game: GameState, option: Candidate) -> None:
+def _play_with_take(game: GameState, candidate: Candidate) -> None:
+    """Make a candidate's moves. At a draw, any but a blind one begins by taking the top discard."""
     hand = game.hand
-    if hand.phase <= Phase.DRAW and option.kind != Kind.BLIND:
+    if hand.phase <= Phase.DRAW and candidate.kind != Kind.BLIND:
         if hand.stock.left > STOCK_FLOOR:
             _bury_top(hand.stock)
-        make_move(game, 1)
+        make_move(game, TAKE)
     if hand.phase != Phase.OVER:
-        make_option(game, option)
+        play_candidate(game, candidate)
 
 
 @compiled
 def value_ahead(
-    network: Network, game: GameState, stakes: Stakes, option: Candidate, until: int
+    network: Network, game: GameState, stakes: Stakes, candidate: Candidate, last_turn: int
 ) -> int:
-    """Let the network play on from the option, and value the player's discard in turn `until`."""
-    hand, options = game.hand, scratch_options()
+    """Play a candidate, let the network play on for both sides, and return the value reached.
+
+    That is the value of the hand's ending to the player of `stakes`. If the hand lasts until that
+    player's `last_turn`, it is the network's value of the player's best discard in that turn.
+    """
+    hand = game.hand
+    candidates = scratch_candidates()
     while True:
-        _make(game, option)
+        _play_with_take(game, candidate)
         if hand.phase == Phase.OVER:
             return ending_value(network, game, stakes, hand.winner, hand.showdown)
         show(game)
         view = game.seats[hand.mover].player_view
-        is_due = hand.mover == stakes.seat and view.turn >= until
-        list_options(options, view, view.knock_limit)
-        needs_weighing = options.count > 1 or (is_due and options.each[0].kind != Kind.BLIND)
-        option = options.each[weigh(options, network, view) if needs_weighing else 0]
-        if is_due and option.kind != Kind.BLIND:
-            return option.value
+        is_last_turn = hand.mover == stakes.seat and view.turn >= last_turn
+        list_candidates(candidates, view, view.knock_limit)
+        # An only candidate is weighed just if its value is to be returned.
+        best = 0
+        if candidates.count > 1 or (is_last_turn and candidates.listed[0].kind != Kind.BLIND):
+            best = weigh(candidates, network, view)
+        candidate = candidates.listed[best]
+        if is_last_turn and candidate.kind != Kind.BLIND:
+            return candidate.value

@@ -1,4 +1,10 @@
-"""What the end of a hand is worth in the game. The network learns to value score sheets too."""
+"""What the end of a hand is worth in the game. The network learns to value score sheets too.
+
+There are two scales. A score sheet's *worth* to a player is WIN for a game won, and is the sum of
+what the sheet has already *banked* and of what the network expects to come. Within a hand, moves
+have *values*, where a usual win of the hand is ONE and a usual loss is -ONE. `Stakes` turns a worth
+into a value. `add_feature(features, grid, *indices)` switches on one of the network's inputs.
+"""
 
 from typing import NamedTuple
 
@@ -15,7 +21,7 @@ from gin_sim.simulator.engine.state import GameState
 from gin_sim.simulator.jit.decorators import compiled, inlined
 from gin_sim.simulator.jit.intrinsics import copy_structure
 from gin_sim.simulator.network import rows
-from gin_sim.simulator.network.network import (
+from gin_sim.simulator.network.layers import (
     ONE,
     Features,
     Head,
@@ -26,65 +32,111 @@ from gin_sim.simulator.network.network import (
     value,
 )
 
-WIN = 4 * ONE  # a game won
-USUAL_POINTS = 25
-PRIDE = ONE // 20  # so that a hand is worth winning even where the game is all but decided
-MOST_WORTH = 5 * ONE
+WIN = 4 * ONE  # the worth of a game won
+USUAL_POINTS = 25  # for a hand
+MOST_VALUE = 5 * ONE  # of an ending, either way
+
+# Pride is worth that is added to a hand won and taken from a hand lost, so that a hand matters even
+# where the game is all but decided. This is the pride of a usual hand.
+PRIDE = ONE // 20
+PRIDE_POINTS = 7  # it is in proportion to the hand's points plus these
+
+# Net points are scaled by a rough size for a winner's total: the target, the game bonus, a box for
+# every so many points and one more, and some points to spare.
+POINTS_A_BOX = 40
+SPARE_POINTS = 50
+
+# A player's place in the next hand.
+LEADS = 0
+DEALS = 1
+RESTS = 2
+# rows.SHEET_TO_GO has a line for each of two players, then three as I play, then three as I rest.
+FIRST_LINE_OF_TWO = 0
+FIRST_LINE_PLAYING = 2
+FIRST_LINE_RESTING = 5
 
 
 class Stakes(NamedTuple):
-    """A player's scale for one hand, on which a usual win is 1 and a usual loss is -1."""
+    """A player's scale for one hand."""
 
     seat: int
-    for_points: bool
-    middle: int
-    unit: int
+    for_points: bool  # the player wants net points, and not wins
+    middle: int  # the worth that has the value 0
+    unit: int  # the worth above that which has the value ONE
 
 
 @inlined
-def _note_to_go(features: Features, whose: int, points: int) -> None:
-    points, knot = max(0, min(points, rows.KNOTS[-1] - 1)), 0
+def _describe_to_go(features: Features, line: int, points: int) -> None:
+    """Add the points that a player needs, as SHARES features split between the two nearest knots.
+
+    So the network's input moves in a straight line from one knot to the next.
+    """
+    points = max(0, min(points, rows.KNOTS[-1] - 1))
+    knot = 0
     while rows.KNOTS[knot + 1] <= points:
         knot += 1
-    upper = rows.SHARES * (points - rows.KNOTS[knot]) // (rows.KNOTS[knot + 1] - rows.KNOTS[knot])
+    past_knot = points - rows.KNOTS[knot]
+    between_knots = rows.KNOTS[knot + 1] - rows.KNOTS[knot]
+    upper_shares = rows.SHARES * past_knot // between_knots
     for share in range(rows.SHARES):
-        add_feature(features, rows.SHEET_TO_GO + whose * len(rows.KNOTS) + knot + (share < upper))
+        its_knot = knot + 1 if share < upper_shares else knot
+        add_feature(features, rows.SHEET_TO_GO, line, its_knot)
 
 
 @compiled
 def describe_sheet(features: Features, game: GameState, seat: int) -> None:
-    """The game as it stands before a hand, for the player in this seat."""
-    rules, three = game.rules, int(game.rules.players == 3)
-    place = 0 if seat == game.first else 1 if seat == game.dealer else 2
-    rival = game.dealer if seat == game.first else game.first
-    features.count = scoreless = lead = 0
-    for at in range(rules.players):
-        lead = max(lead, game.sheet.scores[at])
-    target = min(rules.target, lead + rows.HORIZON)
-    for at in range(rules.players):
-        score = game.sheet.scores[(seat, rival, SEAT_SUM - seat - rival)[at]]
-        _note_to_go(features, at + three * (5 if place == 2 else 2), target - score)
-        scoreless += (score == 0) << at
-    add_feature(features, rows.SHEET_PLACE + 9 * three + 3 * place + rules.next_dealer)
-    add_feature(features, rows.SHEET_SCORELESS + scoreless)
-    facts = rules.knock_limit == 0, rules.spades_double, rules.undercut_bonus > 0
-    for fact, holds in enumerate(facts):
-        if holds:
-            add_feature(features, rows.SHEET_RULES + fact)
+    """List the features of the game as it stands before a hand, for the player in this seat."""
+    rules = game.rules
+    scores = game.sheet.scores
+    has_three = int(rules.players == 3)
+    if seat == game.first:
+        place = LEADS
+    elif seat == game.dealer:
+        place = DEALS
+    else:
+        place = RESTS
+    first_line = FIRST_LINE_OF_TWO
+    if has_three:
+        first_line = FIRST_LINE_RESTING if place == RESTS else FIRST_LINE_PLAYING
+    rival = game.dealer if place == LEADS else game.first
+    seats_from_mine = seat, rival, SEAT_SUM - seat - rival
+
+    # A target that is far from every player is brought nearer, so that only the gaps count.
+    top_score = 0
+    for other in range(rules.players):
+        top_score = max(top_score, scores[other])
+    target = min(rules.target, top_score + rows.HORIZON)
+
+    features.count = 0
+    scoreless = 0  # has a bit for each player who could still be shut out
+    for number in range(rules.players):
+        score = scores[seats_from_mine[number]]
+        _describe_to_go(features, first_line + number, target - score)
+        if score == 0:
+            scoreless |= 1 << number
+    add_feature(features, rows.SHEET_PLACE, has_three, place, int(rules.next_dealer))
+    add_feature(features, rows.SHEET_SCORELESS, scoreless)
+    switches = rules.knock_limit == 0, rules.spades_double, rules.undercut_bonus > 0
+    for switch, is_on in enumerate(switches):
+        if is_on:
+            add_feature(features, rows.SHEET_RULES, switch)
 
 
 @compiled
 def banked(game: GameState, seat: int, for_points: bool) -> int:
-    """What the sheet already gives a player: the game, or net points."""
-    sheet, rules = game.sheet, game.rules
+    """Return the worth that the sheet already gives a player: the game, or net points."""
+    sheet = game.sheet
+    rules = game.rules
     if not for_points:
-        return WIN * (sheet.winner == seat)
+        return WIN if sheet.winner == seat else 0
     net = net_points(sheet, rules, seat)
-    for other in range(0 if is_over(sheet) else rules.players):
-        net += sheet.scores[seat] - sheet.scores[other]
-        net += rules.box_bonus * (sheet.boxes[seat] - sheet.boxes[other])
-    usual = rules.target + rules.game_bonus + rules.box_bonus * (1 + rules.target // 40) + 50
-    return WIN * net // (usual * rules.players)
+    if not is_over(sheet):  # so nothing is settled yet, and the leads so far are counted
+        for other in range(rules.players):
+            net += sheet.scores[seat] - sheet.scores[other]
+            net += rules.box_bonus * (sheet.boxes[seat] - sheet.boxes[other])
+    usual_boxes = 1 + rules.target // POINTS_A_BOX
+    usual_total = rules.target + rules.game_bonus + rules.box_bonus * usual_boxes + SPARE_POINTS
+    return WIN * net // (usual_total * rules.players)
 
 
 @compiled
@@ -97,17 +149,20 @@ def worth_after(
     points: int,
     extra_boxes: int,
 ) -> int:
-    """What the game would be worth to a player, if the hand in play ended so."""
-    after, features = scratch_game(), scratch_features()
+    """Return what the game would be worth to a player, if the hand in play ended so."""
+    after = scratch_game()  # of which only the parts that scoring reads are filled in
     copy_structure(after.rules, game.rules)
     copy_structure(after.sheet, game.sheet)
-    after.first, after.dealer = game.first, game.dealer
-    after.hand.winner, after.hand.showdown.points = winner, points
+    after.first = game.first
+    after.dealer = game.dealer
+    after.hand.winner = winner
+    after.hand.showdown.points = points
     after.hand.showdown.extra_boxes = extra_boxes
     settle_hand(after)
     if is_over(after.sheet):
         add_closing_bonuses(after.sheet, after.rules)
         return banked(after, seat, for_points)
+    features = scratch_features()
     describe_sheet(features, after, seat)
     to_come = value(network, Head.SHEET.value, first_sums(network, features))
     return banked(after, seat, for_points) + to_come
@@ -115,20 +170,31 @@ def worth_after(
 
 @compiled
 def stakes_for(network: Network, game: GameState, seat: int, for_points: bool) -> Stakes:
+    """Return a player's scale for the hand in play, from the worths of a usual win and loss."""
     points = USUAL_POINTS * multiplier(game.rules, game.hand.upcard)
+    rival = game.first + game.dealer - seat
     won = worth_after(network, game, seat, for_points, seat, points, 0)
-    lost = worth_after(network, game, seat, for_points, game.first + game.dealer - seat, points, 0)
-    return Stakes(seat, for_points, (won + lost) // 2, max(won - lost, 0) // 2 + PRIDE)
+    lost = worth_after(network, game, seat, for_points, rival, points, 0)
+    middle = (won + lost) // 2
+    unit = max(won - lost, 0) // 2 + PRIDE
+    return Stakes(seat, for_points, middle, unit)
 
 
 @compiled
 def ending_value(
     network: Network, game: GameState, stakes: Stakes, winner: int, result: Showdown
 ) -> int:
-    """The value of an ending, on the scale of the values of options."""
-    points, boxes = result.points, result.extra_boxes
-    worth = worth_after(network, game, stakes.seat, stakes.for_points, winner, points, boxes)
-    sign = 0 if winner == NOBODY else 1 if winner == stakes.seat else -1
-    plain = 7 + points // multiplier(game.rules, game.hand.upcard)
-    gain = worth - stakes.middle + sign * PRIDE * plain // (7 + USUAL_POINTS)
-    return max(-MOST_WORTH, min(ONE * gain // stakes.unit, MOST_WORTH))
+    """Return the value of an ending to the player of `stakes`."""
+    worth = worth_after(
+        network, game, stakes.seat, stakes.for_points, winner, result.points, result.extra_boxes
+    )
+    if winner == NOBODY:
+        sign = 0
+    elif winner == stakes.seat:
+        sign = 1
+    else:
+        sign = -1
+    undoubled_points = result.points // multiplier(game.rules, game.hand.upcard)
+    pride = sign * PRIDE * (PRIDE_POINTS + undoubled_points) // (PRIDE_POINTS + USUAL_POINTS)
+    gain = worth - stakes.middle + pride
+    return max(-MOST_VALUE, min(ONE * gain // stakes.unit, MOST_VALUE))

@@ -10,7 +10,7 @@ import gin_sim
 from gin_sim.simulator.jit.decorators import compiled
 from gin_sim.simulator.jit.records import blank
 from gin_sim.simulator.job.rulebook import PRESETS, preset
-from gin_sim.simulator.network import network
+from gin_sim.simulator.network import layers
 from gin_sim.simulator.network.weights import as_bytes, read_weights
 from gin_sim.simulator.plugins import catalogue
 
@@ -23,35 +23,35 @@ NEVER_TRAINED_ON = [
 
 @compiled
 def _value(weights, features, head):
-    return network.value(weights[0], head, network.first_sums(weights[0], features))
+    return layers.value(weights[0], head, layers.first_sums(weights[0], features))
 
 
 def value_by_hand(weights, rows, head):
     """In numbers that cannot overflow."""
-    layers = {name: weights[name][0].astype(np.int64) for name in weights.dtype.names}
-    sums = layers["first_bias"][0]
+    tables = {name: weights[name][0].astype(np.int64) for name in weights.dtype.names}
+    sums = tables["first_bias"][0]
     for row in rows:
-        sums = (sums + layers["first"][row]).clip(-(2**15), 2**15 - 1)
-    active = sums.clip(0, network.MOST) ** 2 // 4096
-    mine = slice(head * network.UNITS, (head + 1) * network.UNITS)
-    levels = (layers["second"][mine] @ active // 512 + layers["second_bias"][mine]).clip(0)
-    return levels @ layers["last"][mine] + layers["last_bias"][head] * 1024
+        sums = (sums + tables["first"][row]).clip(-(2**15), 2**15 - 1)
+    active = sums.clip(0, layers.CEILING) ** 2 // 4096
+    mine = slice(head * layers.UNITS, (head + 1) * layers.UNITS)
+    levels = (tables["second"][mine] @ active // 512 + tables["second_bias"][mine]).clip(0)
+    return levels @ tables["last"][mine] + tables["last_bias"][head] * 1024
 
 
-@pytest.mark.parametrize("extreme", [0, network.MOST, -network.MOST])
+@pytest.mark.parametrize("extreme", [0, layers.CEILING, -layers.CEILING])
 def test_the_vectors_give_what_plain_integers_give(extreme):
-    weights, chance, features = read_weights(MASTERS), random.Random(1), blank(network.Features)
+    weights, chance, features = read_weights(MASTERS), random.Random(1), blank(layers.Features)
     if extreme:
         weights["first"], weights["second"], weights["last"] = 2**15 - 1, extreme, 2**15 - 1
-    for count in range(network.MOST_FEATURES + 1):
-        rows, head = chance.choices(range(network.ROWS), k=count), count % network.HEADS
+    for count in range(layers.MOST_FEATURES + 1):
+        rows, head = chance.choices(range(layers.ROWS), k=count), count % layers.HEADS
         features["count"], features["rows"][:count] = count, rows
         assert _value(weights, features, head) == value_by_hand(weights, rows, head)
 
 
 def too_large(_):
     weights = read_weights(MASTERS)
-    weights["second"][0, 0, 0] = network.MOST + 1
+    weights["second"][0, 0, 0] = layers.CEILING + 1
     return as_bytes(weights)
 
 

@@ -30,8 +30,8 @@ from gin_sim.simulator.jit.intrinsics import copy_structure
 from gin_sim.simulator.jit.records import Floats, Ints
 from gin_sim.simulator.methods.advice.hidden_hands import fill_in
 from gin_sim.simulator.methods.position_values import EXTRA_BOX, HandResults, worth_of_ending
-from gin_sim.simulator.network.candidates import list_options, scratch_options, weigh
-from gin_sim.simulator.network.network import ONE, Network
+from gin_sim.simulator.network.candidates import list_candidates, scratch_candidates, weigh
+from gin_sim.simulator.network.layers import ONE, Network
 from gin_sim.simulator.network.rollouts import scratch_view
 from gin_sim.simulator.network.stakes import USUAL_POINTS
 from gin_sim.simulator.network.weights import read_weights
@@ -215,10 +215,10 @@ def _note_estimate(game: GameState, valuer: Valuer, notes: Floats) -> None:
     show(game)
     hand = game.hand
     view = game.seats[hand.mover].player_view
-    options = scratch_options()
-    list_options(options, view, view.knock_limit)
-    best = weigh(options, valuer.network, view)
-    value = options.each[best].value / ONE
+    candidates = scratch_candidates()
+    list_candidates(candidates, view, view.knock_limit)
+    best = weigh(candidates, valuer.network, view)
+    value = candidates.listed[best].value / ONE
     for winner, sign in ((view.seat, 1), (view.opponent, -1)):
         for figure, worth in enumerate(_usual_ending(game, view, winner, valuer)):
             notes[RESULT, figure] += worth * (1 + sign * value) / 2

@@ -19,7 +19,7 @@ from gin_sim.simulator.methods.training.curve import add_trials, new_curve
 from gin_sim.simulator.methods.training.descent import aligned, as_integers, learn
 from gin_sim.simulator.methods.training.practice import Lessons, PracticeTable, practise
 from gin_sim.simulator.methods.training.trial import play_trial
-from gin_sim.simulator.network.network import Weights
+from gin_sim.simulator.network.layers import Weights
 from gin_sim.simulator.plugins.strategy import Strategy
 from gin_sim.simulator.runner.seated_table import SeatedTable
 

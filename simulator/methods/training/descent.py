@@ -23,18 +23,18 @@ from gin_sim.simulator.jit.vectors import (
 )
 from gin_sim.simulator.methods.training.practice import Lessons
 from gin_sim.simulator.network import rows
-from gin_sim.simulator.network.network import (
-    MOST,
+from gin_sim.simulator.network.layers import (
+    CEILING,
     NETWORK,
     SCALE,
     Head,
     Network,
     Weights,
     first_sums,
-    layers,
+    weights_layout,
 )
 
-FLOATS = layers(np.float32)
+FLOATS = weights_layout(np.float32)
 
 UPPER_RATE = 0.2  # of the first layer's
 SHEET_RATE = 0.05  # a sheet's features come eight at a time, and its values must be smooth
@@ -60,8 +60,8 @@ def new_weights(seed: int) -> Weights:
         weights[name] = reach * (draws / 2**23 - 1)
     weights["first_bias"], weights["second_bias"] = 0.4, 0.1
     first, second = weights["first"][0], weights["second"][0]
-    first[: rows.TURN] = first[rows.SHEET_SCORELESS :] = first[:, 0] = second[0] = 0
-    first[rows.SET_MATES : rows.RUN_MATES, 0] = np.repeat(np.arange(1, 11), 16) / -75
+    first[: rows.TURN.start] = first[rows.SHEET_SCORELESS.start :] = first[:, 0] = second[0] = 0
+    first[rows.SET_MATES.start : rows.RUN_MATES.start, 0] = np.repeat(np.arange(1, 11), 16) / -75
     weights["first_bias"][0, 0, 0], second[0, 0], weights["last"][0, 0] = 2, 1, 1
     second[1:, 0], weights["last_bias"][0] = 0, (-1.2, 0, 1.5)
     return aligned(weights)
@@ -74,14 +74,14 @@ def as_floats(network: Weights) -> Weights:
 def as_integers(weights: Weights) -> Weights:
     scaled = np.rint(weights.view(np.float32) * np.float32(SCALE))
     network = scaled.clip(-(2**15), 2**15 - 1).astype(np.int16).view(NETWORK)
-    network["second"] = network["second"].clip(-MOST, MOST)
+    network["second"] = network["second"].clip(-CEILING, CEILING)
     return aligned(network)
 
 
 @inlined
 def _learn_one(weights: Network, lesson: Any, rate: float, levels: NDArray[np.float32]) -> None:
     sums, start = first_sums(weights, lesson), lesson.head * UNITS
-    raised = clipped(sums, MOST / SCALE)
+    raised = clipped(sums, CEILING / SCALE)
     active = products(raised, times(raised, 0.5))
     error = lesson.target - weights.last_bias[lesson.head]
     for unit in range(UNITS):

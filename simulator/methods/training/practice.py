@@ -23,13 +23,13 @@ from gin_sim.simulator.network.candidates import (
     Candidate,
     Candidates,
     head_for,
-    list_options,
-    make_option,
-    scratch_options,
+    list_candidates,
+    play_candidate,
+    scratch_candidates,
     weigh,
 )
-from gin_sim.simulator.network.features import Kind, describe_option, describe_setting
-from gin_sim.simulator.network.network import (
+from gin_sim.simulator.network.features import Kind, describe_candidate
+from gin_sim.simulator.network.layers import (
     MOST_FEATURES,
     ONE,
     Features,
@@ -38,6 +38,7 @@ from gin_sim.simulator.network.network import (
     Weights,
     scratch_features,
 )
+from gin_sim.simulator.network.setting import describe_setting
 from gin_sim.simulator.network.stakes import (
     Stakes,
     banked,
@@ -113,7 +114,7 @@ def _teach(lessons: Lessons, notes: Notes, view: View, option: Candidate, target
     features, reading = scratch_features(), read_opponent(view)
     features.count = 0
     describe_setting(features, view, reading)
-    describe_option(features, view, reading, option.kind, option.kept, option.thrown)
+    describe_candidate(features, view, reading, option.kind, option.kept, option.thrown)
     return _add_lesson(lessons, notes, head_for(option), features, target)
 
 
@@ -130,11 +131,11 @@ def _value_of_knock(network: Network, game: GameState, stakes: Stakes, option: C
 def _another_option(options: Candidates, best: int, is_draw: bool, notes: Notes) -> int:
     """For a draw, the other answer. For a discard, the better of two picked at random."""
     last = options.count - 1
-    if is_draw and options.each[last].kind == Kind.BLIND:
+    if is_draw and options.listed[last].kind == Kind.BLIND:
         return last if best != last else 0
     one, other = _random_below(notes, last), _random_below(notes, last)
     one, other = one + (one >= best), other + (other >= best)
-    return one if options.each[one].value > options.each[other].value else other
+    return one if options.listed[one].value > options.listed[other].value else other
 
 
 @compiled
@@ -143,23 +144,23 @@ def _decide(
 ) -> None:
     show(game)
     view, is_draw = game.seats[stakes.seat].player_view, game.hand.phase != Phase.DISCARD
-    options = scratch_options()
-    list_options(options, view, view.knock_limit)
+    options = scratch_candidates()
+    list_candidates(options, view, view.knock_limit)
     chosen = best = weigh(options, network, view)
     if options.count > 1 and _random_below(notes, EXPLORE_ONE_IN) == 0:
         chosen = _another_option(options, best, is_draw, notes)
-    option, step = options.each[chosen], notes.each[notes.steps]
-    step.seat, step.best, step.explored = stakes.seat, options.each[best].value, chosen != best
+    option, step = options.listed[chosen], notes.each[notes.steps]
+    step.seat, step.best, step.explored = stakes.seat, options.listed[best].value, chosen != best
     step.lesson = -1
 
-    if not is_draw and options.each[0].kind == Kind.KNOCK:  # made or not, its result is known
-        result = _value_of_knock(network, game, stakes, options.each[0])
-        _teach(lessons, notes, view, options.each[0], result)
+    if not is_draw and options.listed[0].kind == Kind.KNOCK:  # made or not, its result is known
+        result = _value_of_knock(network, game, stakes, options.listed[0])
+        _teach(lessons, notes, view, options.listed[0], result)
     if option.kind == (Kind.BLIND if is_draw else Kind.WAIT):
         step.lesson = _teach(lessons, notes, view, option, 0)
     # A card taken leads to the same options again, as a discard.
     notes.steps += not is_draw or option.kind == Kind.BLIND or step.explored
-    make_option(game, option)
+    play_candidate(game, option)
 
 
 @inlined

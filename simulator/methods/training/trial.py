@@ -11,7 +11,7 @@ from gin_sim.simulator.engine.view import Phase
 from gin_sim.simulator.jit.decorators import compiled
 from gin_sim.simulator.jit.records import Ints
 from gin_sim.simulator.network.candidates import best_move
-from gin_sim.simulator.network.network import Weights
+from gin_sim.simulator.network.layers import Weights
 
 
 @compiled

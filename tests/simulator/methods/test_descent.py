@@ -6,10 +6,10 @@ import pytest
 from gin_sim.simulator.jit.vectors import UNITS
 from gin_sim.simulator.methods.training import descent
 from gin_sim.simulator.methods.training.practice import LESSON
-from gin_sim.simulator.network.network import MOST, SCALE, Head
+from gin_sim.simulator.network.layers import CEILING, SCALE, Head
 from gin_sim.simulator.network.rows import ROWS
 
-RATE, NUDGE, TOP = 0.05, 1e-6, MOST / SCALE
+RATE, NUDGE, TOP = 0.05, 1e-6, CEILING / SCALE
 FEATURES = [0, 7, 7, 300, ROWS - 1]  # one of them twice
 SPREADS = {
     "first": 0.8,
