@@ -1,117 +1,203 @@
-"""A comparison of entrants: the ranking, the pairs, and each table's own result."""
+"""The results of `compare`: the ranking of its entrants, their pairs, and each table's own result.
+
+Either the entrants meet each other at every table that can be made of them, or each has a table of
+its own, where it is player 0 and `job.against` are the others. Sums are kept for each *group* of
+deals, which is the last axis of an array, and an error comes from how the groups differ.
+"""
 
 import itertools
+from typing import NamedTuple
 
 import numpy as np
 
+from gin_sim.simulator.engine.rules import SEAT_SUM
 from gin_sim.simulator.jit.records import Floats
 from gin_sim.simulator.job.manifest import Job
 from gin_sim.simulator.job.tally import JobState, Tally
+from gin_sim.simulator.stats import intervals
 from gin_sim.simulator.stats.intervals import Estimate
-from gin_sim.simulator.stats.measures import Measure, mean_scores, per_seat, rates, widest
+from gin_sim.simulator.stats.measures import (
+    BothObjectives,
+    Measure,
+    per_seat,
+    score_columns,
+    widest,
+)
 from gin_sim.simulator.stats.summaries import Row
 
-
-def _by_entrant(job: Job, tally: Tally, figures: Floats) -> Floats:
-    """Each entrant's mean over the seats that it held, by group."""
-    if job.against:
-        return figures[:, 0]
-    names = [entrant.name for entrant in job.entrants]
-    held = np.array([[names.index(each.name) for each in t.players] for t in tally.stage.tables])
-    return np.array([figures[held == entrant].mean(axis=0) for entrant in range(len(names))])
-
-
-def _sums(measure: Measure) -> Floats:
-    return _by_entrant(measure.job, measure.tally, measure.by_seat)
-
-
-def _entrants(measure: Measure) -> Estimate:
-    if measure.job.against:
-        return Estimate(*(part[:, 0] for part in measure.at_seats))
-    return measure.estimate(_sums(measure))
-
-
-def _ranking(measure: Measure) -> list[int]:
-    values, entrants = _entrants(measure).value.round(12), measure.job.entrants
-    return sorted(range(len(entrants)), key=lambda at: (-values[at], entrants[at].spec))
-
-
-def _pairs(measure: Measure) -> list[Row]:
-    names, sums = [entrant.name for entrant in measure.job.entrants], _sums(measure)
-    a, b = np.triu_indices(len(names), 1)
-    return [
-        {"a": names[first], "b": names[second]} | verdict
-        for first, second, verdict in zip(a, b, measure.verdicts(sums[a] - sums[b]), strict=True)
-    ]
+TIE_DECIMALS = 12  # results that agree to so many places are equal, but for rounding
 
 
 def summarise(job: Job, tally: Tally) -> Row:
-    measure, names = Measure(job, tally), [entrant.name for entrant in job.entrants]
-    pairs, ranking = _pairs(measure), _ranking(measure)
-    unclear = [{pair["a"], pair["b"]} for pair in pairs if pair["verdict"] == "unclear"]
-    leader = names[ranking[0]]
-    close = {leader}.union(*(pair for pair in unclear if leader in pair))
+    """Return the keys that `compare` adds to a job's JSON."""
+    measure = Measure(job, tally)
+    ranking = _ranking(measure)
+    pairs = _pairs(measure)
 
-    rate, seat_rate = rates(job, tally, _entrants), rates(job, tally, lambda each: each.at_seats)
-    score = mean_scores(_by_entrant(job, tally, per_seat(job, tally, "final_scores")), tally)
-    return ({"clear": is_clear(job, tally)} if job.until_clear else {}) | {
-        "against": [player.name for player in job.against],
-        "players": [
-            {"name": names[at]} | rate(at) | score(at) | {"contender": names[at] in close}
-            for at in ranking
-        ],
-        "pairs": pairs,
-        "tables": [
-            {
-                "games": tally.blocks * job.games_per_block(table),
-                "players": [
-                    {"name": player.name} | seat_rate((number, at))
-                    for at, player in enumerate(table.players)
-                ],
-            }
-            for number, table in enumerate(tally.stage.tables)
-        ],
-        "reversals": [] if job.against else _reversals(measure, [names[at] for at in ranking]),
-    }
+    summary: Row = {}
+    if job.until_clear:
+        summary["clear"] = is_clear(job, tally)
+    summary["against"] = [player.name for player in job.against]
+    summary["players"] = _ranked_players(job, tally, ranking, pairs)
+    summary["pairs"] = pairs
+    summary["tables"] = _tables(job, tally)
+    summary["reversals"] = [] if job.against else _reversals(measure, ranking)
+    return summary
 
 
 def is_clear(job: Job, tally: Tally) -> bool:
-    """Whether one entrant is surely better than each of the others."""
-    winners = [pair.get(pair["verdict"]) for pair in _pairs(Measure(job, tally))]
-    return any(winners.count(each.name) == len(job.entrants) - 1 for each in job.entrants)
+    """Say whether one entrant is surely better than each of the others."""
+    pairs = _pairs(Measure(job, tally))
+    # A clear verdict, "a" or "b", is also the key of the winner's name.
+    winners = [pair[pair["verdict"]] for pair in pairs if pair["verdict"] != "unclear"]
+    rivals = len(job.entrants) - 1
+    return any(winners.count(entrant.name) == rivals for entrant in job.entrants)
 
 
 def margin(job: Job, tally: Tally) -> float:
-    """The widest of any figure that the ranking reports, or difference of two."""
+    """Return the widest margin of any entrant, any seat at a table, or any pair's difference."""
     measure = Measure(job, tally)
-    gaps = np.array(
-        [[pair[key] for key in ("difference", "low", "high")] for pair in _pairs(measure)]
+    pairs = _pairs(measure)
+    differences = Estimate(
+        value=np.array([pair["difference"] for pair in pairs]),
+        low=np.array([pair["low"] for pair in pairs]),
+        high=np.array([pair["high"] for pair in pairs]),
     )
-    return widest(job, _entrants(measure), measure.at_seats, Estimate(*gaps.T))
+    return widest(job, _entrants_estimate(measure), measure.at_seats, differences)
 
 
 def by_other_objective(state: JobState) -> tuple[str, Row] | None:
-    """The entrant that the other objective clearly puts ahead of the leader, and its lead."""
+    """Return the entrant that the other objective clearly puts above the leader, and its lead."""
     measure = Measure(state.job, state.counted[0])
-    choice = measure.other.clear_choice(_sums(measure.other), _ranking(measure)[0])
-    return choice and (state.job.entrants[choice[0]].name, choice[1])
+    leader = _ranking(measure)[0]
+    choice = measure.other.clear_choice(_entrants_sums(measure.other), instead_of=leader)
+    if choice is None:
+        return None
+    entrant, lead = choice
+    return state.job.entrants[entrant].name, lead
 
 
-def _reversals(measure: Measure, ranking: list[str]) -> list[Row]:
-    """The tables at which the lower-ranked of two is surely ahead, with who sat third."""
-    tables, sums = measure.tally.stage.tables, measure.by_seat
-    meetings: dict[tuple[int, str, str], tuple[int, int]] = {}
-    for number, table in enumerate(tables):
-        for (i, upper), (j, lower) in itertools.permutations(enumerate(table.players), 2):
-            if len(table.players) == 3 and ranking.index(upper.name) < ranking.index(lower.name):
-                meetings[number, upper.name, lower.name] = i, j
+def _by_entrant(job: Job, tally: Tally, figures: Floats) -> Floats:
+    """Turn figures by table, player and group into each entrant's mean over its seats, by group."""
+    if job.against:
+        return figures[:, 0]
+    names = [entrant.name for entrant in job.entrants]
+    seated = np.array(  # the entrant, by table and player
+        [[names.index(player.name) for player in table.players] for table in tally.stage.tables]
+    )
+    return np.array([figures[seated == entrant].mean(axis=0) for entrant in range(len(names))])
+
+
+def _entrants_sums(measure: Measure) -> Floats:
+    return _by_entrant(measure.job, measure.tally, measure.by_seat)
+
+
+def _entrants_estimate(measure: Measure) -> Estimate:
+    if measure.job.against:
+        value, low, high = measure.at_seats  # which knows where a result is exact
+        return Estimate(value[:, 0], low[:, 0], high[:, 0])
+    return measure.estimate(_entrants_sums(measure))
+
+
+def _ranking(measure: Measure) -> list[int]:
+    """Return the entrants' numbers, the best first. Ties go by SPEC, and not by the typed order."""
+    entrants = measure.job.entrants
+    results = _entrants_estimate(measure).value.round(TIE_DECIMALS)
+    return sorted(range(len(entrants)), key=lambda at: (-results[at], entrants[at].spec))
+
+
+def _pairs(measure: Measure) -> list[Row]:
+    """Return a row for each pair of entrants, `a` and `b`, with their difference and verdict."""
+    names = [entrant.name for entrant in measure.job.entrants]
+    sums = _entrants_sums(measure)
+    firsts, seconds = np.triu_indices(len(names), 1)  # every pair, once
+    tests = measure.verdicts(sums[firsts] - sums[seconds])
+    return [
+        {"a": names[first], "b": names[second], **test}
+        for first, second, test in zip(firsts, seconds, tests, strict=True)
+    ]
+
+
+def _ranked_players(job: Job, tally: Tally, ranking: list[int], pairs: list[Row]) -> list[Row]:
+    """Return a row for each entrant, best first. A *contender* cannot be told from the leader."""
+    leader = job.entrants[ranking[0]].name
+    contenders = {leader}
+    for pair in pairs:
+        if pair["verdict"] == "unclear" and leader in (pair["a"], pair["b"]):
+            contenders |= {pair["a"], pair["b"]}
+
+    results = BothObjectives(job, tally, _entrants_estimate)
+    score_sums = _by_entrant(job, tally, per_seat(job, tally, "final_scores"))
+    scores = intervals.mean(score_sums, tally.group_blocks)
+    return [
+        {
+            "name": job.entrants[entrant].name,
+            **results.columns(entrant),
+            **score_columns(scores, entrant),
+            "contender": job.entrants[entrant].name in contenders,
+        }
+        for entrant in ranking
+    ]
+
+
+def _tables(job: Job, tally: Tally) -> list[Row]:
+    """Return each table's own result."""
+    results = BothObjectives(job, tally, lambda measure: measure.at_seats)
+    rows = []
+    for number, table in enumerate(tally.stage.tables):
+        players = [
+            {"name": player.name, **results.columns((number, place))}
+            for place, player in enumerate(table.players)
+        ]
+        rows.append({"games": tally.blocks * job.games_per_block(table), "players": players})
+    return rows
+
+
+class _Meeting(NamedTuple):
+    """Two entrants at a table of three, by their places at it."""
+
+    table: int
+    higher: int  # the one who ranks higher overall
+    lower: int
+
+
+def _meetings(job: Job, tally: Tally, ranking: list[int]) -> list[_Meeting]:
+    """Return each pair of different entrants at each table, if three play."""
+    if job.seats < 3:
+        return []
+    rank_of = {job.entrants[entrant].name: rank for rank, entrant in enumerate(ranking)}
+    meetings = {}  # by table and ranks, so that an entrant who has two seats counts once
+    for number, table in enumerate(tally.stage.tables):
+        ranks = [rank_of[player.name] for player in table.players]
+        for higher, lower in itertools.permutations(range(job.seats), 2):
+            if ranks[higher] < ranks[lower]:
+                meetings[number, ranks[higher], ranks[lower]] = _Meeting(number, higher, lower)
+    return list(meetings.values())
+
+
+def _reversals(measure: Measure, ranking: list[int]) -> list[Row]:
+    """Return the cases in which the lower-ranked of two is surely ahead at some table."""
+    meetings = _meetings(measure.job, measure.tally, ranking)
     if not meetings:
         return []
-    gaps = np.array([sums[key[0], j] - sums[key[0], i] for key, (i, j) in meetings.items()])
-    tests = measure.verdicts(gaps)
-    return [
-        {"ahead": lower, "behind": upper, "third": tables[number].players[3 - i - j].name}
-        | {key: test[key] for key in ("difference", "low", "high")}
-        for ((number, upper, lower), (i, j)), test in zip(meetings.items(), tests, strict=True)
-        if test["verdict"] == "a"
-    ]
+    sums = measure.by_seat
+    leads_of_lower = [sums[table, lower] - sums[table, higher] for table, higher, lower in meetings]
+    tests = measure.verdicts(np.array(leads_of_lower))
+
+    reversals = []
+    for meeting, test in zip(meetings, tests, strict=True):
+        if test["verdict"] != "a":
+            continue
+        players = measure.tally.stage.tables[meeting.table].players
+        third = SEAT_SUM - meeting.higher - meeting.lower
+        reversals.append(
+            {
+                "ahead": players[meeting.lower].name,
+                "behind": players[meeting.higher].name,
+                "third": players[third].name,
+                "difference": test["difference"],
+                "low": test["low"],
+                "high": test["high"],
+            }
+        )
+    return reversals

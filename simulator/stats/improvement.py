@@ -1,4 +1,8 @@
-"""A player before and after a job that sets out to improve it, on the same fresh deals."""
+"""A player before and after a job that sets out to improve it: `tune`, `solve` or `train`.
+
+Such a job ends with a stage on *fresh* deals, which its search never saw. There the old player and
+the new one each have a table, and play the same deals.
+"""
 
 from gin_sim.simulator.job.tally import JobState
 from gin_sim.simulator.stats import sweeps
@@ -9,22 +13,30 @@ BEFORE, AFTER = 0, 1  # their tables
 
 
 def gain(measure: Measure, over: int = BEFORE) -> Row:
-    """Of the new player, over the one at another table."""
+    """Return the new player's lead over the player at another table, with its verdict."""
     sums = sweeps.under_test(measure)
-    return measure.gains(sums[[AFTER]] - sums[over])[0]
+    lead = sums[[AFTER]] - sums[over]  # a family of one difference
+    return measure.gains(lead)[0]
 
 
 def before_and_after(state: JobState, old: str, new: str | None) -> Row:
-    """The keys of an `Improvement`. `old` and `new` are the two players' SPECs."""
-    job, tally = state.job, state.counted[-1]
+    """Return the keys of an `Improvement`. `old` and `new` are the two players' SPECs."""
+    tally = state.counted[-1]
     if tally.stage.purpose != "fresh":
         return dict.fromkeys(Improvement.__annotations__)
-    before, after, *_ = sweeps.points(job, tally)
-    found = gain(Measure(job, tally))
-    recommended = new if found["verdict"] == "better" and state.finished else old
-    return {"before": before, "after": after, "gain": found, "recommended": recommended}
+    results = sweeps.points(state.job, tally)
+    lead = gain(Measure(state.job, tally))
+    is_proven = lead["verdict"] == "better" and state.finished
+    return {
+        "before": results[BEFORE],
+        "after": results[AFTER],
+        "gain": lead,
+        "recommended": new if is_proven else old,
+    }
 
 
-IMPROVEMENT_FIGURES: Figures = {
-    "gain_by_other_objective": lambda state: gain(Measure(state.job, state.counted[-1]).other)
-}
+def _gain_by_other_objective(state: JobState) -> Row:
+    return gain(Measure(state.job, state.counted[-1]).other)
+
+
+IMPROVEMENT_FIGURES: Figures = {"gain_by_other_objective": _gain_by_other_objective}

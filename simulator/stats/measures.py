@@ -1,8 +1,14 @@
-"""Each table's figures by group of blocks, and estimates as rows of plain numbers."""
+"""A stage's sums as estimates and verdicts, and those as rows of plain numbers.
+
+A *stage* is a set of tables that all play the same *blocks*, which are sets of decks. Its `Tally`
+has sums for each *group* of blocks, and an error comes from how the groups differ. The *objective*
+is what players are ranked by: wins, or net points. *Twins* are players with the same strategy and
+parameters, and *par* is what equal players make.
+"""
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,36 +19,53 @@ from gin_sim.simulator.stats import intervals
 from gin_sim.simulator.stats.intervals import Estimate
 from gin_sim.simulator.stats.summaries import Row
 
-# Each objective's field of `Totals`, its key in a row, and what its interval's keys begin with.
-_NAMES: dict[ObjectiveName, tuple[str, str, str]] = {
-    "wins": ("wins", "win_rate", ""),
-    "points": ("net_points", "net_points", "net_points_"),
+
+class _Names(NamedTuple):
+    field: str  # of `Totals`
+    key: str  # in a row
+    prefix: str  # of the keys of its interval
+
+
+_NAMES: dict[ObjectiveName, _Names] = {
+    "wins": _Names(field="wins", key="win_rate", prefix=""),
+    "points": _Names(field="net_points", key="net_points", prefix="net_points_"),
 }
 
 
 def per_game(job: Job, tally: Tally, field: str) -> Floats:
-    """A field of `Totals` for a game: by table, player and group. NaN where it was not kept."""
+    """Return a field of `Totals` by table, player and group, over the games in a block.
+
+    So each block adds its mean for a game. It is NaN at a table where the field was not kept.
+    """
     games = np.array([job.games_per_block(table) for table in tally.stage.tables])
-    figures = tally.totals[field][..., : job.seats].transpose(0, 2, 1) / games[:, None, None]
+    by_table_group_player = tally.totals[field][..., : job.seats]
+    figures = by_table_group_player.transpose(0, 2, 1) / games[:, None, None]
     figures[tally.unrecorded.get(field, [])] = np.nan
     return figures
 
 
 def per_seat(job: Job, tally: Tally, field: str) -> Floats:
-    """The same, with twins given their mean: what the strategy makes of one seat."""
+    """Return `per_game` with twins given their mean, which is what a strategy makes of one seat."""
     figures = per_game(job, tally, field)
-    for table, figure in zip(tally.stage.tables, figures, strict=True):
-        twins = np.array(job.twins(table))
-        for first in set(twins):
-            figure[twins == first] = figure[twins == first].mean(axis=0)
+    for table, by_player in zip(tally.stage.tables, figures, strict=True):
+        first_twins = np.array(job.twins(table))  # for each player, the first who is its twin
+        for first in set(first_twins):
+            is_twin = first_twins == first
+            by_player[is_twin] = by_player[is_twin].mean(axis=0)
     return figures
 
 
 def columns(estimate: Estimate, at: Any, name: str, prefix: str = "") -> Row:
-    """One entry of an estimate, as `name`, `low` and `high`. JSON has no NaN, so that is None."""
-    parts = [float(part[at]) for part in estimate]
+    """Return the entry of an estimate at an index, with the keys `name`, `low` and `high`.
+
+    `prefix` goes before the last two. JSON has no NaN, so that is given as None.
+    """
     keys = (name, f"{prefix}low", f"{prefix}high")
-    return {key: None if np.isnan(part) else part for key, part in zip(keys, parts, strict=True)}
+    row: Row = {}
+    for key, figures in zip(keys, estimate, strict=True):
+        figure = float(figures[at])
+        row[key] = None if np.isnan(figure) else figure
+    return row
 
 
 def verdicts(
@@ -52,109 +75,160 @@ def verdicts(
     any_time: bool = False,
     other_margin: Floats | None = None,
 ) -> list[Row]:
-    """For a family of paired differences, a less b: each one's interval, and who is better.
+    """Test a family of paired differences, a less b, and return a row for each.
 
-    They are differences of rates; or of net points, if `intervals.amount`'s reach is given.
-    `other_margin` is that of any error which the groups do not show.
+    A row has the `difference` with its interval, `p` as Holm's method corrects it for the family,
+    and the `verdict` on who is better: "a", "b" or "unclear".
+
+    Args:
+        sums: The differences, by pair and group.
+        blocks: How many blocks each group has.
+        reach: None for rates. For net points, about the most that one game moves them.
+        any_time: Whether the job stops at a clear verdict, which the tests must allow for.
+        other_margin: By pair, the 95% margin of any error that the groups do not show.
     """
-    differences = (
-        intervals.amount(sums, blocks, reach) if reach else intervals.difference(sums, blocks)
-    )
-    most = np.inf if reach else 1
+    if reach:
+        differences = intervals.amount(sums, blocks, reach)
+        largest = np.inf
+    else:
+        differences = intervals.difference(sums, blocks)
+        largest = 1
     if other_margin is not None:
-        differences = intervals.widened(differences, other_margin, most)
-    p_values = intervals.p_values_at_any_time if any_time else intervals.p_values
-    adjusted = intervals.holm(p_values(differences, blocks))
+        differences = intervals.widened(differences, other_margin, largest)
+
     if any_time:
-        differences = intervals.at_any_time(differences, blocks, -most, most)
-    return [
-        columns(differences, at, "difference")
-        | {"p": float(p), "verdict": "ab"[int(lead < 0)] if p < intervals.ALPHA else "unclear"}
-        for at, (lead, p) in enumerate(zip(differences.value, adjusted, strict=True))
-    ]
+        p_values = intervals.p_values_at_any_time(differences, blocks)
+        differences = intervals.at_any_time(differences, blocks, -largest, largest)
+    else:
+        p_values = intervals.p_values(differences, blocks)
+
+    rows = []
+    for pair, p in enumerate(intervals.holm(p_values)):
+        verdict = _verdict(differences.value[pair], p)
+        rows.append({**columns(differences, pair, "difference"), "p": float(p), "verdict": verdict})
+    return rows
+
+
+def _verdict(lead_of_a: float, p: float) -> str:
+    if p < intervals.ALPHA:
+        return "b" if lead_of_a < 0 else "a"
+    return "unclear"
 
 
 class Measure:
-    """A stage's figures under one objective, by default the job's. Ranking and tests use this."""
+    """A stage's figures under one objective, by default the job's. Ranking and tests use this.
+
+    Wherever a method takes `sums` or `gaps`, the group is their last axis.
+    """
 
     def __init__(self, job: Job, tally: Tally, objective: ObjectiveName | None = None) -> None:
-        self.job, self.tally, self.objective = job, tally, objective or job.objective
-        self.field, self.key, self._prefix = _NAMES[self.objective]
+        self.job = job
+        self.tally = tally
+        self.objective = objective or job.objective
+        self._names = _NAMES[self.objective]
 
     @cached_property
     def other(self) -> "Measure":
+        """The same stage under the other objective."""
         return Measure(self.job, self.tally, "points" if self.objective == "wins" else "wins")
 
     @cached_property
     def by_player(self) -> Floats:
-        return per_game(self.job, self.tally, self.field)
+        """The sums by table, player and group."""
+        return per_game(self.job, self.tally, self._names.field)
 
     @cached_property
     def by_seat(self) -> Floats:
-        return per_seat(self.job, self.tally, self.field)
+        """The sums by table, player and group, with twins given their mean."""
+        return per_seat(self.job, self.tally, self._names.field)
 
     @cached_property
     def _reach(self) -> float | None:
-        """About the most that one game moves a player's net points."""
+        """About the most that one game moves a player's net points. None if wins are counted."""
         if self.objective == "wins":
             return None
-        scored = per_game(self.job, self.tally, "final_scores").sum(axis=(1, 2)).max()
-        return self.job.seats * max(scored / self.tally.blocks, int(self.job.rules["target"]))
+        scored_by_table = per_game(self.job, self.tally, "final_scores").sum(axis=(1, 2))
+        scored_in_a_game = scored_by_table.max() / self.tally.blocks
+        return self.job.seats * max(scored_in_a_game, int(self.job.rules["target"]))
 
     def estimate(self, sums: Floats) -> Estimate:
+        """Return the win rates or net points of these sums, with their intervals."""
         blocks = self.tally.group_blocks
         if self._reach:
-            found, bounds = intervals.amount(sums, blocks, self._reach), (-np.inf, np.inf)
+            estimate = intervals.amount(sums, blocks, self._reach)
+            bounds = (-np.inf, np.inf)
         else:
-            found, bounds = intervals.rate(sums, blocks), (0, 1)
-        return intervals.at_any_time(found, blocks, *bounds) if self.job.until_clear else found
+            estimate = intervals.rate(sums, blocks)
+            bounds = (0, 1)
+        if self.job.until_clear:
+            return intervals.at_any_time(estimate, blocks, *bounds)
+        return estimate
 
     @cached_property
     def at_seats(self) -> Estimate:
-        """By table and player. Twins who are alone at a table are at par, with no error."""
-        alone = np.array([not any(self.job.twins(table)) for table in self.tally.stage.tables])
-        exact = (alone & (self.tally.totals["unfinished"].sum(axis=1) == 0))[:, None]
-        at_par = self.job.par(self.objective) or 0.0
-        return Estimate(*(np.where(exact, at_par, part) for part in self.estimate(self.by_seat)))
+        """The estimates by table and player.
+
+        At a table of twins who finished every game, symmetry puts each at par, with no error.
+        """
+        all_are_twins = [not any(self.job.twins(table)) for table in self.tally.stage.tables]
+        all_finished = self.tally.totals["unfinished"].sum(axis=1) == 0
+        is_exact = (np.array(all_are_twins) & all_finished)[:, None]
+        par = self.job.par(self.objective) or 0.0
+        measured = self.estimate(self.by_seat)
+        return Estimate(*(np.where(is_exact, par, figures) for figures in measured))
 
     def verdicts(self, gaps: Floats, other_margin: Floats | None = None) -> list[Row]:
+        """Test a family of differences, a less b. A verdict is "a", "b" or "unclear"."""
         return verdicts(
-            gaps, self.tally.group_blocks, self._reach, self.job.until_clear, other_margin
+            gaps,
+            self.tally.group_blocks,
+            reach=self._reach,
+            any_time=self.job.until_clear,
+            other_margin=other_margin,
         )
 
     def gains(self, gaps: Floats, other_margin: Floats | None = None) -> list[Row]:
-        """`verdicts`, as they bear on the first of each pair: better, worse or unclear."""
+        """Return `verdicts` as they bear on the first of each pair: better, worse or unclear."""
         words = {"a": "better", "b": "worse", "unclear": "unclear"}
-        return [
-            test | {"verdict": words[test["verdict"]]} for test in self.verdicts(gaps, other_margin)
-        ]
+        tests = self.verdicts(gaps, other_margin)
+        return [test | {"verdict": words[test["verdict"]]} for test in tests]
 
     def columns(self, estimate: Estimate, at: Any) -> Row:
-        return columns(estimate, at, self.key, self._prefix)
+        """Return one entry of an estimate, under this objective's keys."""
+        return columns(estimate, at, self._names.key, self._names.prefix)
 
     def clear_choice(self, sums: Floats, instead_of: int) -> tuple[int, Row] | None:
-        """The best of `sums` and its lead, if that is clearly better than the one chosen."""
+        """Return the best row of `sums` and its lead, if it is clearly above row `instead_of`."""
         best = int(sums.sum(axis=1).argmax())
         if best == instead_of or np.isnan(sums).any():
             return None
-        others = [at for at in range(len(sums)) if at != best]
-        lead = self.verdicts(sums[best] - sums[others])[others.index(instead_of)]
+        others = [row for row in range(len(sums)) if row != best]
+        leads = self.verdicts(sums[best] - sums[others])  # over all, since it was picked from all
+        lead = leads[others.index(instead_of)]
         return (best, lead) if lead["verdict"] == "a" else None
 
 
-def rates(job: Job, tally: Tally, estimate: Callable[[Measure], Estimate]) -> Callable[[Any], Row]:
-    """Rows with both objectives, by their place in what `estimate` gives for each."""
-    both = [Measure(job, tally, objective) for objective in _NAMES]
-    (wins, won), (points, netted) = ((measure, estimate(measure)) for measure in both)
-    return lambda at: wins.columns(won, at) | points.columns(netted, at)
+class BothObjectives:
+    """Win rates and net points, as `estimate` works each of them out from its `Measure`."""
+
+    def __init__(self, job: Job, tally: Tally, estimate: Callable[[Measure], Estimate]) -> None:
+        measures = [Measure(job, tally, objective) for objective in _NAMES]
+        self._estimates = [(measure, estimate(measure)) for measure in measures]
+
+    def columns(self, at: Any) -> Row:
+        """Return both figures at an index of the estimates, with their intervals."""
+        row: Row = {}
+        for measure, estimate in self._estimates:
+            row |= measure.columns(estimate, at)
+        return row
 
 
-def mean_scores(sums: Floats, tally: Tally) -> Callable[[Any], Row]:
-    means = intervals.mean(sums, tally.group_blocks)
-    return lambda at: columns(means, at, "mean_score", "mean_score_")
+def score_columns(mean_scores: Estimate, at: Any) -> Row:
+    """Return one mean final score, with its interval."""
+    return columns(mean_scores, at, "mean_score", "mean_score_")
 
 
 def widest(job: Job, *estimates: Estimate) -> float:
-    """The widest half-interval, in the units of `--precision`."""
+    """Return the widest margin, in the units of `--precision`: percentage points or net points."""
     margin = max(float(estimate.margin.max()) for estimate in estimates)
     return margin * (100 if job.objective == "wins" else 1)

@@ -1,4 +1,8 @@
-"""Who won at one table, and whether anybody is clearly ahead."""
+"""The results of `run` and `odds`: who won at one table, and whether anybody is clearly ahead.
+
+Sums are kept for each *group* of deals, and an error comes from how the groups differ. *Twins* are
+players with the same strategy and parameters. An array's first axis is the table, so it is 0 here.
+"""
 
 import itertools
 
@@ -7,48 +11,83 @@ import numpy as np
 from gin_sim.simulator.engine.rules import Outcome
 from gin_sim.simulator.job.manifest import Job
 from gin_sim.simulator.job.tally import JobState, Tally
+from gin_sim.simulator.stats import intervals
 from gin_sim.simulator.stats.intervals import Estimate
-from gin_sim.simulator.stats.measures import Measure, mean_scores, per_game, rates, widest
+from gin_sim.simulator.stats.measures import (
+    BothObjectives,
+    Measure,
+    per_game,
+    score_columns,
+    widest,
+)
 from gin_sim.simulator.stats.summaries import Row, Standings
 
 
-def _players(measure: Measure) -> Estimate:
+def _players_estimate(measure: Measure) -> Estimate:
     return measure.estimate(measure.by_player[0])
 
 
 def players(job: Job, tally: Tally) -> list[Row]:
-    rate, score = (
-        rates(job, tally, _players),
-        mean_scores(per_game(job, tally, "final_scores")[0], tally),
-    )
+    """Return a row for each player, with its wins, win rate, net points and mean score."""
     wins = tally.totals["wins"][0].sum(axis=0)
+    results = BothObjectives(job, tally, _players_estimate)
+    scores = intervals.mean(per_game(job, tally, "final_scores")[0], tally.group_blocks)
     return [
-        {"name": player.name, "wins": int(wins[at])} | rate(at) | score(at)
-        for at, player in enumerate(job.entrants)
+        {
+            "name": player.name,
+            "wins": int(wins[place]),
+            **results.columns(place),
+            **score_columns(scores, place),
+        }
+        for place, player in enumerate(job.entrants)
     ]
 
 
 def counts(tally: Tally) -> Row:
+    """Return the totals of shutouts, and of hands with their turns, points and outcomes."""
     groups = tally.details["groups"][0]
-    outcomes = [*groups["hands"].sum(axis=(0, 1, 2)).tolist(), int(groups["void_hands"].sum()) // 2]
-    hands = {"total": sum(outcomes)} | {key: int(groups[key].sum()) for key in ("turns", "points")}
-    hands |= {outcome.name.lower(): outcomes[outcome] for outcome in Outcome}
+    won_hands = groups["hands"].sum(axis=(0, 1, 2)).tolist()  # over groups, winners and losers
+    void_hands = int(groups["void_hands"].sum()) // 2  # both of its players have counted each
+    by_outcome = [*won_hands, void_hands]
+    hands = {
+        "total": sum(by_outcome),
+        "turns": int(groups["turns"].sum()),
+        "points": int(groups["points"].sum()),
+    }
+    for outcome in Outcome:
+        hands[outcome.name.lower()] = by_outcome[outcome]
     return {"shutouts": int(groups["shutouts"].sum()), "hands": hands}
 
 
 def margin(job: Job, tally: Tally) -> float:
-    return widest(job, _players(Measure(job, tally)))
+    """Return the widest margin of any player's result."""
+    return widest(job, _players_estimate(Measure(job, tally)))
 
 
 def standings_at(state: JobState) -> Standings:
-    job, tally = state.job, state.counted[0]
-    measure, twins = Measure(job, tally), job.twins(tally.stage.tables[0])
-    seats, own = measure.by_seat[0], measure.by_player[0]
-    order = sorted(range(job.seats), key=lambda at: (-seats[at].sum(), twins[at], -own[at].sum()))
-    ranked = list(dict.fromkeys(twins[at] for at in order))
-    pairs = list(itertools.combinations(ranked, 2))
-    if not pairs:
-        return Standings(order, [], None)
-    tests = measure.verdicts(np.array([seats[a] - seats[b] for a, b in pairs]))
-    choice = measure.other.clear_choice(measure.other.by_seat[0][ranked], 0)
-    return Standings(order, tests[: len(ranked) - 1], choice and (ranked[choice[0]], choice[1]))
+    """Rank the players, and test the leading strategy against each of the others."""
+    job = state.job
+    tally = state.counted[0]
+    measure = Measure(job, tally)
+    own_sums = measure.by_player[0]
+    strategy_sums = measure.by_seat[0]  # in which twins are given their mean
+    first_twin = job.twins(tally.stage.tables[0])  # by player. It stands for the strategy
+
+    def best_first(player: int) -> tuple[float, int, float]:
+        return -strategy_sums[player].sum(), first_twin[player], -own_sums[player].sum()
+
+    order = sorted(range(job.seats), key=best_first)
+    strategies = list(dict.fromkeys(first_twin[player] for player in order))
+    if len(strategies) == 1:
+        return Standings(order, leads=[], by_other_objective=None)
+
+    # Every pair is tested, since any might have led. The leader's own pairs come first.
+    pairs = itertools.combinations(strategies, 2)
+    tests = measure.verdicts(np.array([strategy_sums[a] - strategy_sums[b] for a, b in pairs]))
+    leads = tests[: len(strategies) - 1]
+
+    choice = measure.other.clear_choice(measure.other.by_seat[0][strategies], instead_of=0)
+    if choice is None:
+        return Standings(order, leads, by_other_objective=None)
+    rank, lead = choice
+    return Standings(order, leads, by_other_objective=(strategies[rank], lead))

@@ -1,107 +1,176 @@
-"""Tables whose first player is the one under test: its standing at each, and the best of them."""
+"""Tables whose first player is the one under test: its result at each, and the best of them.
+
+In a sweep, each table is a *point*: one value of every range. A *contest* is the points that have
+the same opposition and rules, and only within one can a point be the best. A *contender* is the
+highest point of its contest, or one that cannot be told from that. Sums are kept for each *group*
+of deals, and an error comes from how the groups differ.
+"""
 
 from collections import defaultdict
+from typing import NamedTuple
 
 import numpy as np
 
 from gin_sim.simulator.jit.records import Floats
 from gin_sim.simulator.job.manifest import Job
 from gin_sim.simulator.job.tally import JobState, Tally
+from gin_sim.simulator.stats import intervals
 from gin_sim.simulator.stats.intervals import Estimate
-from gin_sim.simulator.stats.measures import Measure, mean_scores, per_seat, rates, widest
+from gin_sim.simulator.stats.measures import (
+    BothObjectives,
+    Measure,
+    per_seat,
+    score_columns,
+    widest,
+)
 from gin_sim.simulator.stats.summaries import Row
+
+UNDER_TEST = 0  # that player's place at every table
+TIE_DECIMALS = 6  # totals that agree to so many places are equal, but for rounding
+
+
+class _Contest(NamedTuple):
+    tables: list[int]
+    best: int  # the one of them with the highest result
 
 
 def under_test(measure: Measure) -> Floats:
-    """By table and group."""
-    return measure.by_seat[:, 0]
+    """Return the sums of the player under test, by table and group."""
+    return measure.by_seat[:, UNDER_TEST]
 
 
-def contests(tally: Tally) -> list[list[int]]:
-    """The tables, gathered by opposition and rules. Only within one of these is a point best."""
-    gathered = defaultdict(list)
-    for number, table in enumerate(tally.stage.tables):
+def _contests(measure: Measure) -> list[_Contest]:
+    by_conditions = defaultdict(list)
+    for number, table in enumerate(measure.tally.stage.tables):
         opposition = tuple(player.spec for player in table.players[1:])
-        gathered[opposition, tuple(table.rules.items())].append(number)
-    return list(gathered.values())
-
-
-def best_tables(job: Job, tally: Tally) -> list[int]:
-    totals = under_test(Measure(job, tally)).sum(axis=1).round(6)
-    return [tables[totals[tables].argmax()] for tables in contests(tally)]
-
-
-def points(job: Job, tally: Tally) -> list[Row]:
-    rate = rates(job, tally, lambda measure: measure.at_seats)
-    score = mean_scores(per_seat(job, tally, "final_scores"), tally)
-    keys = [axis.key for axis in job.axes if axis.player == 0]
+        rules = tuple(table.rules.items())
+        by_conditions[opposition, rules].append(number)
+    totals = under_test(measure).sum(axis=1).round(TIE_DECIMALS)
     return [
-        {
-            "name": table.players[0].name,
-            "values": {key: job.parameters(table.players[0])[key] for key in keys},
-            "against": [player.name for player in table.players[1:]],
-            "rules": table.rules,
-            **rate((number, 0)),
-            **score((number, 0)),
-            "games": tally.blocks * job.games_per_block(table),
-        }
-        for number, table in enumerate(tally.stage.tables)
+        _Contest(tables, best=tables[totals[tables].argmax()]) for tables in by_conditions.values()
     ]
 
 
+def _close_rivals(measure: Measure, contest: _Contest) -> list[int]:
+    """Return the other tables of a contest that cannot be told from its best."""
+    sums = under_test(measure)
+    others = [table for table in contest.tables if table != contest.best]
+    tests = measure.verdicts(sums[contest.best] - sums[others])
+    return [
+        table for table, test in zip(others, tests, strict=True) if test["verdict"] == "unclear"
+    ]
+
+
+def best_tables(job: Job, tally: Tally) -> list[int]:
+    """Return the number of the best table in each contest."""
+    return [contest.best for contest in _contests(Measure(job, tally))]
+
+
+def points(job: Job, tally: Tally) -> list[Row]:
+    """Return a row for each table, with what was played and how the player under test did."""
+    results = BothObjectives(job, tally, lambda measure: measure.at_seats)
+    scores = intervals.mean(per_seat(job, tally, "final_scores"), tally.group_blocks)
+    varied = [axis.key for axis in job.axes if axis.player == UNDER_TEST]
+    rows = []
+    for number, table in enumerate(tally.stage.tables):
+        player, *opposition = table.players
+        rows.append(
+            {
+                "name": player.name,
+                "values": {key: job.parameters(player)[key] for key in varied},
+                "against": [opponent.name for opponent in opposition],
+                "rules": table.rules,
+                **results.columns((number, UNDER_TEST)),
+                **score_columns(scores, (number, UNDER_TEST)),
+                "games": tally.blocks * job.games_per_block(table),
+            }
+        )
+    return rows
+
+
 def margin(job: Job, tally: Tally) -> float:
-    return widest(job, Estimate(*(part[:, 0] for part in Measure(job, tally).at_seats)))
+    """Return the widest margin of the player under test, at any table."""
+    at_seats = Measure(job, tally).at_seats
+    return widest(job, Estimate(*(figures[:, UNDER_TEST] for figures in at_seats)))
 
 
 def summarise(job: Job, tallies: list[Tally]) -> Row:
-    main = tallies[0]
-    rows, measure = points(job, main), Measure(job, main)
-    sums, unrivalled = under_test(measure), set()
-    for tables, best in zip(contests(main), best_tables(job, main), strict=True):
-        others = [number for number in tables if number != best]
-        rows[best] |= {"highest": True, "contender": True}
-        for number, test in zip(others, measure.verdicts(sums[best] - sums[others]), strict=True):
-            rows[number] |= {"highest": False, "contender": test["verdict"] == "unclear"}
-        if not any(rows[number]["contender"] for number in others):
-            unrivalled.add(best)
+    """Return the keys that `sweep` adds to a job's JSON.
 
-    replies = {axis.player == 0 for axis in job.axes if axis.player is not None} == {True, False}
+    The first tally is of every point. A second is of each contest's best, on fresh deals.
+    """
+    main = tallies[0]
+    measure = Measure(job, main)
+    rows = points(job, main)
+    clear_winners = set()
+    for contest in _contests(measure):
+        rivals = set(_close_rivals(measure, contest))
+        for table in contest.tables:
+            rows[table]["highest"] = table == contest.best
+            rows[table]["contender"] = table == contest.best or table in rivals
+        if not rivals:
+            clear_winners.add(contest.best)
     return {
         "points": rows,
         "best": points(job, tallies[1]) if len(tallies) > 1 else [],
-        # Where all three play alike, and no other value was shown to do better against them.
-        "own_best_replies": [
-            {"name": row["name"], "values": row["values"], "highest": row["highest"]}
-            | {"clear": number in unrivalled}
-            for number, (row, table) in enumerate(zip(rows, main.stage.tables, strict=True))
-            if replies and row["contender"] and not any(job.twins(table))
-        ],
+        "own_best_replies": _own_best_replies(job, main, rows, clear_winners),
     }
 
 
+def _own_best_replies(
+    job: Job, tally: Tally, rows: list[Row], clear_winners: set[int]
+) -> list[Row]:
+    """Return the points at which everybody plays alike, and no other value was shown to do better.
+
+    There are any only if both the player under test and an opponent have a range.
+    """
+    swept_players = {axis.player for axis in job.axes if axis.player is not None}
+    if UNDER_TEST not in swept_players or len(swept_players) == 1:
+        return []
+    replies = []
+    for number, (row, table) in enumerate(zip(rows, tally.stage.tables, strict=True)):
+        all_play_alike = not any(job.twins(table))  # everybody is a twin of player 0
+        if all_play_alike and row["contender"]:
+            replies.append(
+                {
+                    "name": row["name"],
+                    "values": row["values"],
+                    "highest": row["highest"],
+                    "clear": number in clear_winners,
+                }
+            )
+    return replies
+
+
 def open_gaps(state: JobState) -> list[Row]:
-    """Each best point's lead over those that cannot be told from it."""
-    job, tally = state.job, state.counted[0]
-    measure, rows = Measure(job, tally), summarise(job, [tally])["points"]
+    """Return each best point's lead over each point that cannot be told from it."""
+    measure = Measure(state.job, state.counted[0])
     sums = under_test(measure)
     gaps = [
-        sums[best] - sums[number]
-        for tables, best in zip(contests(tally), best_tables(job, tally), strict=True)
-        for number in tables
-        if rows[number]["contender"] and number != best
+        sums[contest.best] - sums[rival]
+        for contest in _contests(measure)
+        for rival in _close_rivals(measure, contest)
     ]
     return measure.verdicts(np.array(gaps)) if gaps else []
 
 
 def by_other_objective(state: JobState) -> list[tuple[int, Row]]:
-    """The tables that the other objective clearly puts ahead of the best, with their leads."""
-    job, tally = state.job, state.counted[0]
-    other, found = Measure(job, tally).other, []
-    for tables, best in zip(contests(tally), best_tables(job, tally), strict=True):
-        if choice := other.clear_choice(under_test(other)[tables], tables.index(best)):
-            found.append((tables[choice[0]], choice[1]))
-    return found
+    """Return the tables that the other objective clearly puts above the best, with their leads."""
+    measure = Measure(state.job, state.counted[0])
+    other_sums = under_test(measure.other)
+    overturned = []
+    for tables, best in _contests(measure):
+        choice = measure.other.clear_choice(other_sums[tables], instead_of=tables.index(best))
+        if choice:
+            place, lead = choice
+            overturned.append((tables[place], lead))
+    return overturned
 
 
 def mean_of_tables(job: Job, tally: Tally) -> Row:
-    return rates(job, tally, lambda measure: measure.estimate(under_test(measure).mean(axis=0)))(())
+    """Return the win rate and net points of the players under test, averaged over the tables."""
+
+    def estimate(measure: Measure) -> Estimate:
+        return measure.estimate(under_test(measure).mean(axis=0))
+
+    return BothObjectives(job, tally, estimate).columns(at=())  # the index of a single figure

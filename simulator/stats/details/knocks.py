@@ -1,4 +1,9 @@
-"""When each player knocked, and what came of it."""
+"""When each player knocked, and what came of it, as a report's rows.
+
+Knocks are counted by player, deadwood and the knocker's own turn, and a gin counts as a knock with
+no deadwood. A *cell* is one deadwood, one turn, or one of each. A *block* of games plays each deal
+once in every seating, so a cell's intervals count deals, and not hands, as independent trials.
+"""
 
 from typing import Any
 
@@ -10,44 +15,54 @@ from gin_sim.simulator.stats.measures import columns
 from gin_sim.simulator.stats.summaries import Row
 
 ENOUGH_DEALS = 30
+AXES = ("deadwood", "turn")  # of one player's knocks
+GIN = 0  # its deadwood
 
 
 def fewest_knocks(counts: Counts) -> int:
-    """A cell with fewer is thin. A block plays each deal once in every seating."""
+    """Return how many knocks a cell needs. One with fewer is marked as thin."""
     return ENOUGH_DEALS * counts.games_per_block
 
 
-def _cells(counts: Counts, label: str, knocks: dict[str, Any], keys: list[str]) -> list[Row]:
-    """A row for each cell that has a knock. `knocks` has an axis for each of `keys`."""
-    filled = np.nonzero(knocks["hands"])
-    hands, undercuts, points, squares = (
-        knocks[field][filled] for field in ("hands", "undercuts", "points", "squared_points")
-    )
-    deals = hands / counts.games_per_block
-    risks = intervals.proportion(undercuts / hands, deals)
-    gains = intervals.average(points / hands, squares / hands, deals)
-    shares = intervals.proportion(hands / hands.sum(), deals.sum())
-    return [
-        {"player": label}
-        | {key: int(place[at]) for key, place in zip(keys, filled, strict=True)}
-        | {"hands": int(hands[at]), "undercuts": int(undercuts[at])}
-        | columns(shares, at, "share", "share_")
-        | columns(risks, at, "undercut_rate", "undercut_rate_")
-        | columns(gains, at, "mean_points", "mean_points_")
-        | {"thin": bool(hands[at] < fewest_knocks(counts))}
-        for at in range(len(hands))
-    ]
-
-
 def rows_by(counts: Counts, *keys: str) -> list[Row]:
-    summed = tuple(axis for axis, key in enumerate(("deadwood", "turn")) if key not in keys)
+    """Return a row for each player and cell. `keys` are those of AXES that make a cell."""
+    other_axes = tuple(axis for axis, key in enumerate(AXES) if key not in keys)
     rows = []
-    for label, knocks in zip(counts.labels, counts.details["knocks"].copy(), strict=False):
+    for player, label in enumerate(counts.labels):
+        knocks = counts.details["knocks"][player].copy()
         if "deadwood" not in keys:
-            knocks[0] = 0  # gin is no choice, and would hide what knocking on a turn brings
-        sums = {field: knocks[field].sum(axis=summed) for field in knocks.dtype.names}
-        rows += _cells(counts, label, sums, list(keys))
+            knocks[GIN] = 0  # gin is no choice, and would hide what knocking on a turn brings
+        sums = {field: knocks[field].sum(axis=other_axes) for field in knocks.dtype.names}
+        rows += _cells(counts, label, sums, keys)
     for row in rows:
-        if row.get("deadwood") == 0:  # gin cannot be undercut
+        if row.get("deadwood") == GIN:  # which cannot be undercut
             row["undercut_rate_low"] = row["undercut_rate_high"] = 0.0
     return rows
+
+
+def _cells(counts: Counts, label: str, sums: dict[str, Any], keys: tuple[str, ...]) -> list[Row]:
+    """Return a row for each cell in which a player knocked. Each sum has an axis for each key."""
+    is_met = sums["hands"] > 0
+    hands = sums["hands"][is_met]
+    undercuts = sums["undercuts"][is_met]
+    points = sums["points"][is_met]
+    squared_points = sums["squared_points"][is_met]
+
+    deals = hands / counts.games_per_block
+    shares = intervals.proportion(hands / hands.sum(), deals.sum())
+    undercut_rates = intervals.proportion(undercuts / hands, deals)
+    mean_points = intervals.average(points / hands, squared_points / hands, deals)
+    cells = np.argwhere(is_met).tolist()  # each is a value for every key
+    return [
+        {
+            "player": label,
+            **dict(zip(keys, cell, strict=True)),
+            "hands": int(hands[at]),
+            "undercuts": int(undercuts[at]),
+            **columns(shares, at, "share", "share_"),
+            **columns(undercut_rates, at, "undercut_rate", "undercut_rate_"),
+            **columns(mean_points, at, "mean_points", "mean_points_"),
+            "thin": bool(hands[at] < fewest_knocks(counts)),
+        }
+        for at, cell in enumerate(cells)
+    ]

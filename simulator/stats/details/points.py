@@ -1,4 +1,8 @@
-"""Points: by the hand, by the game, and between the players."""
+"""Points as a report's rows: by the hand, by the game, and between the players.
+
+`counts.details` has histograms. `counts.groups` has sums for each *group* of deals, and an interval
+comes from how the groups differ.
+"""
 
 import itertools
 
@@ -10,53 +14,66 @@ from gin_sim.simulator.stats.summaries import MEASURES, WAYS_TO_WIN, Row
 
 
 def hand_points(counts: Counts) -> list[Row]:
+    """Return how many hands each player won, in each way, for each number of points."""
     rows = []
-    for label, histograms in zip(counts.labels, counts.details["hand_points"], strict=False):
-        for outcome, histogram in zip(WAYS_TO_WIN, histograms, strict=True):
+    for player, label in enumerate(counts.labels):
+        for way, outcome in enumerate(WAYS_TO_WIN):
+            histogram = counts.details["hand_points"][player, way]
             rows += spelled_out(histogram, "points", "hands", player=label, outcome=outcome)
     return rows
 
 
 def by_game(counts: Counts, field: str) -> list[Row]:
+    """Return in how many games each player had each final score, or each winning margin."""
     rows = []
-    for label, histogram in zip(counts.labels, counts.details[field], strict=False):
-        rows += spelled_out(histogram, "points", "games", player=label)
+    for player, label in enumerate(counts.labels):
+        rows += spelled_out(counts.details[field][player], "points", "games", player=label)
     return rows
 
 
 def hand_quantiles(counts: Counts) -> list[Row]:
+    """Return the quantiles of a hand's points, for each way to win it and each winner."""
+    histograms = counts.details["hand_points"]
     return [
-        {"outcome": outcome, "player": label} | quantiles(counts.details["hand_points"][at, way])
+        {"outcome": outcome, "player": label, **quantiles(histograms[player, way])}
         for way, outcome in enumerate(WAYS_TO_WIN)
-        for at, label in enumerate(counts.labels)
+        for player, label in enumerate(counts.labels)
     ]
 
 
 def score_quantiles(counts: Counts) -> list[Row]:
+    """Return the quantiles of each player's final scores, and of its winning margins."""
     return [
-        {"measure": measure, "player": label} | quantiles(counts.details[field][at])
+        {"measure": measure, "player": label, **quantiles(counts.details[field][player])}
         for field, measure in MEASURES.items()
-        for at, label in enumerate(counts.labels)
+        for player, label in enumerate(counts.labels)
     ]
 
 
 def point_flow(counts: Counts) -> list[Row]:
-    points = counts.groups["points"].transpose(1, 2, 3, 0) / counts.games_per_block
-    flow = intervals.mean(points, counts.blocks)
+    """Return the points a game that each player won from each other, and conceded, by outcome."""
+    points = counts.groups["points"].transpose(1, 2, 3, 0)  # by winner, loser, outcome and group
+    flow = intervals.mean(points / counts.games_per_block, counts.blocks)
     return [
-        {"player": counts.labels[player], "opponent": counts.labels[opponent], "outcome": outcome}
-        | columns(flow, (player, opponent, way), "won", "won_")
-        | columns(flow, (opponent, player, way), "conceded", "conceded_")
+        {
+            "player": counts.labels[player],
+            "opponent": counts.labels[opponent],
+            "outcome": outcome,
+            **columns(flow, (player, opponent, way), "won", "won_"),
+            **columns(flow, (opponent, player, way), "conceded", "conceded_"),
+        }
         for player, opponent in itertools.permutations(range(counts.job.seats), 2)
         for way, outcome in enumerate(WAYS_TO_WIN)
     ]
 
 
 def shutouts(counts: Counts) -> list[Row]:
+    """Return how often each player won with a shutout, and how often it was shut out."""
     rows: list[Row] = [{"player": label} for label in counts.labels]
     for field in ("shutout_wins", "shut_out"):
-        games, key = counts.groups[field].T, f"{field}_rate"
-        shares = intervals.rate(games / counts.games_per_block, counts.blocks)
-        for at, row in enumerate(rows):
-            row |= {field: int(games[at].sum())} | columns(shares, at, key, f"{key}_")
+        games = counts.groups[field].T  # by player and group
+        rates = intervals.rate(games / counts.games_per_block, counts.blocks)
+        for player, row in enumerate(rows):
+            row[field] = int(games[player].sum())
+            row |= columns(rates, player, f"{field}_rate", f"{field}_rate_")
     return rows

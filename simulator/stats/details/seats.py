@@ -1,8 +1,14 @@
-"""Who won by seat, and as the games went by."""
+"""Who won by seat, and as the games went by, as a report's rows.
+
+A *seat* is the place that the cut gives a player for a game's first hand: 0 moves first, 1 deals,
+and 2 sits out. Sums are kept for each *group* of deals, and an interval comes from how the groups
+differ.
+"""
 
 import numpy as np
 
 from gin_sim.simulator.engine.rules import MOST_PLAYERS
+from gin_sim.simulator.jit.records import Ints
 from gin_sim.simulator.stats import intervals
 from gin_sim.simulator.stats.details.counts import Counts
 from gin_sim.simulator.stats.measures import columns
@@ -10,42 +16,65 @@ from gin_sim.simulator.stats.summaries import EVERYBODY, Row
 
 
 def seats(counts: Counts) -> list[Row]:
-    held, rows = counts.job.seats, []
+    """Return the win rate and net points from each seat: of everybody, and then of each player."""
+    size = counts.job.seats
     fields = ("seat_wins", "seat_net_points", "seat_games")
-    sums = np.array([counts.groups[field][:, :held, :held].T for field in fields])
-    sitters = [(EVERYBODY, sums.sum(axis=2))]
-    sitters += [(label, sums[:, :, at]) for at, label in enumerate(counts.labels)]
-    for label, (won, netted, played) in sitters:
-        if "seat_net_points" in counts.tally.unrecorded:
-            netted = np.full(netted.shape, np.nan)
-        shares = intervals.share(won, played, counts.blocks)
-        nets = intervals.ratio(netted, played, counts.blocks)
-        rows += [
-            {"player": label, "seat": seat}
-            | {"games": int(played[seat].sum()), "wins": int(won[seat].sum())}
-            | columns(shares, seat, "win_rate")
-            | columns(nets, seat, "net_points", "net_points_")
-            for seat in range(held)
-        ]
+    # By field, seat, player and group.
+    sums = np.array([counts.groups[field][:, :size, :size].T for field in fields])
+    rows = _rows_by_seat(counts, EVERYBODY, *sums.sum(axis=2))
+    for player, label in enumerate(counts.labels):
+        rows += _rows_by_seat(counts, label, *sums[:, :, player])
     return rows
 
 
+def _rows_by_seat(
+    counts: Counts, label: str, wins: Ints, net_points: Ints, games: Ints
+) -> list[Row]:
+    """Return a row for each seat, from sums by seat and group."""
+    was_kept = "seat_net_points" not in counts.tally.unrecorded  # by the release that saved it
+    known_points = net_points if was_kept else np.full(net_points.shape, np.nan)
+    win_rates = intervals.share(wins, games, counts.blocks)
+    mean_points = intervals.ratio(known_points, games, counts.blocks)
+    return [
+        {
+            "player": label,
+            "seat": seat,
+            "games": int(games[seat].sum()),
+            "wins": int(wins[seat].sum()),
+            **columns(win_rates, seat, "win_rate"),
+            **columns(mean_points, seat, "net_points", "net_points_"),
+        }
+        for seat in range(counts.job.seats)
+    ]
+
+
 def worth_of_the_cut(counts: Counts) -> Row:
-    """The first seat's win rate, less the last one's."""
-    wins = counts.groups["seat_wins"].sum(axis=1).T
-    gap = (wins[0] - wins[counts.job.seats - 1]) / counts.games_per_block
-    return columns(intervals.difference(gap, counts.blocks), (), "difference")
+    """Return the first seat's win rate, less the last one's."""
+    wins = counts.groups["seat_wins"].sum(axis=1).T  # by seat and group, whoever sat there
+    last_seat = counts.job.seats - 1
+    lead = (wins[0] - wins[last_seat]) / counts.games_per_block
+    return columns(intervals.difference(lead, counts.blocks), at=(), name="difference")
 
 
 def settling(counts: Counts) -> list[Row]:
-    tally, rows = counts.tally, []
-    looks = {blocks: sums for blocks, *sums in [*tally.history, tally.so_far()]}
-    for at, label in enumerate(counts.labels):
-        for blocks, sums in looks.items():
-            games, netted = blocks * counts.games_per_block, sums[MOST_PLAYERS:]
-            is_known = netted and "net_points" not in tally.unrecorded
+    """Return each player's results as they stood at points along the job, and at its end."""
+    tally = counts.tally
+    # An entry of the history is the blocks so far, then three players' wins, then their net points.
+    sums_after = {entry[0]: entry[1:] for entry in [*tally.history, tally.so_far()]}
+    rows = []
+    for player, label in enumerate(counts.labels):
+        for blocks, sums in sums_after.items():
+            games = blocks * counts.games_per_block
+            wins = sums[player]
+            net_points = sums[MOST_PLAYERS:]  # which an earlier release did not keep
+            has_points = bool(net_points) and "net_points" not in tally.unrecorded
             rows.append(
-                {"player": label, "games": games, "wins": sums[at], "win_rate": sums[at] / games}
-                | {"net_points": netted[at] / games if is_known else None}
+                {
+                    "player": label,
+                    "games": games,
+                    "wins": wins,
+                    "win_rate": wins / games,
+                    "net_points": net_points[player] / games if has_points else None,
+                }
             )
     return rows
