@@ -1,6 +1,7 @@
 """Games as rows of whole numbers: one for each hand, and one for each turn.
 
-A row's annotations say how each column is shown. Players are given by seat, unless by name.
+A row's annotations say how each column is shown. Players are given by seat, unless by name. `Cards`
+is a word with a bit for each card, and `bit(NO_CARD)` is the empty set.
 """
 
 from typing import Annotated
@@ -98,83 +99,140 @@ class TurnRow(Structure):
 
 @compiled
 def _resting_score(game: GameState) -> int:
+    """Return the score of the player who sits out, or MISSING if only two play."""
     resting = SEAT_SUM - game.hand.first - game.hand.dealer
     return game.sheet.scores[resting] if resting < game.rules.players else MISSING
 
 
 @compiled
 def _note_hand(game: GameState, row: HandRow) -> None:
-    hand, sheet, showdown = game.hand, game.sheet, game.hand.showdown
-    row.game, row.hand_number = sheet.number, sheet.hands + 1
-    row.first, row.dealer = hand.first, hand.dealer
-    row.first_player, row.dealer_player = sheet.players[hand.first], sheet.players[hand.dealer]
-    row.first_score, row.dealer_score = sheet.scores[hand.first], sheet.scores[hand.dealer]
+    """Fill in the row of a hand that has ended and is not yet scored, but for the game's winner."""
+    hand = game.hand
+    sheet = game.sheet
+    row.game = sheet.number
+    row.hand_number = sheet.hands + 1
+
+    row.first = hand.first
+    row.first_player = sheet.players[hand.first]
+    row.first_score = sheet.scores[hand.first]
+    row.first_cards = hand.first_cards
+    row.first_deadwood = deadwood(hand.first_cards)
+
+    row.dealer = hand.dealer
+    row.dealer_player = sheet.players[hand.dealer]
+    row.dealer_score = sheet.scores[hand.dealer]
+    row.dealer_cards = hand.dealer_cards
+    row.dealer_deadwood = deadwood(hand.dealer_cards)
+
     row.resting_score = _resting_score(game)
-    row.first_cards, row.first_deadwood = hand.first_cards, deadwood(hand.first_cards)
-    row.dealer_cards, row.dealer_deadwood = hand.dealer_cards, deadwood(hand.dealer_cards)
-    row.upcard, row.turns = hand.upcard, hand.turn_count
-    row.outcome, row.points, row.winner = showdown.outcome, showdown.points, hand.winner
-    row.knocker = row.knocker_deadwood = row.defender_deadwood = row.winner_player = MISSING
-    if hand.winner != NOBODY:
-        row.knocker, row.winner_player = hand.mover, sheet.players[hand.winner]
-        row.knocker_deadwood = showdown.knocker.deadwood
-        row.defender_deadwood = showdown.defender.deadwood
+    row.upcard = hand.upcard
+    row.turns = hand.turn_count
+    row.outcome = hand.showdown.outcome
+    row.points = hand.showdown.points
+    row.winner = hand.winner
+    if hand.winner == NOBODY:
+        row.winner_player = row.knocker = row.knocker_deadwood = row.defender_deadwood = MISSING
+    else:
+        row.winner_player = sheet.players[hand.winner]
+        row.knocker = hand.mover
+        row.knocker_deadwood = hand.showdown.knocker.deadwood
+        row.defender_deadwood = hand.showdown.defender.deadwood
+
+
+@compiled
+def _note_setting(game: GameState, seat: int, row: TurnRow) -> None:
+    """Fill in the columns of a turn that are the same for all of this seat's turns in the hand."""
+    hand = game.hand
+    sheet = game.sheet
+    row.game = sheet.number
+    row.hand_number = sheet.hands + 1
+    row.seat = seat
+    row.player = sheet.players[seat]
+    row.is_dealer = seat == hand.dealer
+    row.score = sheet.scores[seat]
+    row.opponent_score = sheet.scores[hand.first + hand.dealer - seat]
+    row.resting_score = _resting_score(game)
+    row.knock_limit = hand.knock_limit
+    row.outcome = hand.showdown.outcome
+    row.won_hand = hand.winner == seat
+    row.points = hand.showdown.points if row.won_hand else -hand.showdown.points
 
 
 @compiled
 def _note_turns(game: GameState, rows: list[TurnRow]) -> None:
-    """Go through the record of the hand that has just ended. Not every turn had a decision."""
-    hand, sheet = game.hand, game.sheet
-    held, threw, refused = np.zeros((3, MOST_PLAYERS), np.int64)
-    held[hand.first], held[hand.dealer] = hand.first_cards, hand.dealer_cards
-    top, taken, dead = hand.upcard, 0, 0
-    stock = UNDEALT - (top != NO_CARD)
-    passes = upcard_passes(hand.turns[0].seat == hand.dealer, hand.turns[0].taken == NO_CARD)
-    refused[hand.first] = bit(top) if passes == 1 else 0  # two passes count with the first draw
+    """Fill in a row for each turn of the hand that has just ended, but for who won the game.
+
+    Not every turn had a decision, so what each player saw is rebuilt from the list of turns.
+    """
+    hand = game.hand
+    held, threw, refused = np.zeros((3, MOST_PLAYERS), np.int64)  # each is cards, by seat
+    held[hand.first] = hand.first_cards
+    held[hand.dealer] = hand.dealer_cards
+    top = hand.upcard
+    taken = 0  # the cards that either player has taken from the pile
+    dead = 0  # the cards that lie under its top
+    stock = UNDEALT if top == NO_CARD else UNDEALT - 1
+    opening = hand.turns[0]
+    if upcard_passes(opening.seat == hand.dealer, opening.taken == NO_CARD) == 1:
+        refused[hand.first] = bit(top)  # two passes are counted below, with the first draw
 
     for number in range(hand.turn_count):
-        turn, row = hand.turns[number], rows[number]
-        me, rival = turn.seat, hand.first + hand.dealer - turn.seat
-        row.game, row.hand_number, row.turn = sheet.number, sheet.hands + 1, number // 2 + 1
-        row.seat, row.player, row.is_dealer = me, sheet.players[me], me == hand.dealer
-        row.score, row.opponent_score = sheet.scores[me], sheet.scores[rival]
-        row.resting_score, row.knock_limit = _resting_score(game), hand.knock_limit
-        row.hand, row.deadwood = held[me], deadwood(held[me])
-        row.stock_size, row.top_discard, row.dead = stock, top, dead
-        row.opponent_holds = held[rival] & taken
-        row.opponent_threw, row.opponent_refused = threw[rival], refused[rival]
+        turn = hand.turns[number]
+        me = int(turn.seat)
+        rival = hand.first + hand.dealer - me
+        row = rows[number]
+        _note_setting(game, me, row)
 
-        drew, discard = int(turn.drew), int(turn.discard)
-        row.took, row.drew, row.discard = turn.taken != NO_CARD, drew, discard
+        # What the player saw as the turn began.
+        row.turn = number // 2 + 1
+        row.hand = held[me]
+        row.deadwood = deadwood(held[me])
+        row.stock_size = stock
+        row.top_discard = top
+        row.dead = dead
+        row.opponent_holds = held[rival] & taken
+        row.opponent_threw = threw[rival]
+        row.opponent_refused = refused[rival]
+
+        # Its draw.
+        row.took = turn.taken != NO_CARD
+        row.drew = turn.drew
+        held[me] |= bit(row.drew)
         if row.took:
             taken |= bit(top)
         else:
-            stock, dead = stock - 1, dead | bit(top)
+            stock -= 1
+            dead |= bit(top)
             refused[me] |= bit(top)
-            refused[rival] |= bit(top) if number == 0 else 0
-        held[me] ^= bit(drew) ^ bit(discard)
-        threw[me] |= bit(discard)
-        top = discard
+            if number == 0:  # both have passed any upcard
+                refused[rival] |= bit(top)
+
+        # Its discard.
+        row.discard = turn.discard
+        top = row.discard
+        held[me] &= ~bit(top)
+        threw[me] |= bit(top)
         row.deadwood_left = deadwood(held[me])
         row.may_knock = 0 < row.deadwood_left <= hand.knock_limit
-        row.went_out = number + 1 == hand.turn_count and hand.winner != NOBODY
-
-        row.outcome, row.won_hand = hand.showdown.outcome, hand.winner == me
-        row.points = hand.showdown.points if row.won_hand else -hand.showdown.points
+        row.went_out = number == hand.turn_count - 1 and hand.winner != NOBODY
 
 
 @compiled
 def play_rows(
     setup: Setup, start: int, stop: int, game: GameState, hands: list[HandRow], turns: list[TurnRow]
 ) -> tuple[int, int, int]:
-    """Play a batch of the games from `start` to `stop`. `turns` may be empty, if none is wanted.
+    """Play games from number `start` to `stop`, or until a batch is full, and fill in their rows.
 
-    It returns the number of the next game, and the counts of hands and of turns.
+    `turns` may be empty, if none is wanted. It returns the number of the next game, and how many
+    rows of hands and of turns have been filled.
     """
-    number, hand_count, turn_count, sheet = start, 0, 0, game.sheet
+    sheet = game.sheet
+    number = start
+    hand_count = turn_count = 0
     while number < stop and hand_count < BATCH_HANDS:
+        first_hand = hand_count
+        first_turn = turn_count
         begin_game(game, setup, number)
-        first_hand, first_turn = hand_count, turn_count
         while not is_over(sheet):
             play_hand(game)
             _note_hand(game, hands[hand_count])
@@ -183,9 +241,12 @@ def play_rows(
                 _note_turns(game, turns[turn_count:])
                 turn_count += game.hand.turn_count
             next_hand(game)
-        winner = MISSING if sheet.winner == NOBODY else sheet.players[sheet.winner]
+
+        # Only now is it known who won the game.
+        winning_player = MISSING if sheet.winner == NOBODY else sheet.players[sheet.winner]
         for at in range(first_hand, hand_count):
-            hands[at].game_winner, hands[at].game_winner_player = sheet.winner, winner
+            hands[at].game_winner = sheet.winner
+            hands[at].game_winner_player = winning_player
         for at in range(first_turn, turn_count):
             turns[at].won_game = turns[at].seat == sheet.winner
         number += 1

@@ -1,4 +1,8 @@
-"""A hand's transcript as a row of scenes. A scene holds only what its viewer may see."""
+"""A hand's transcript as a row of scenes, for a screen to draw.
+
+A *scene* is the table at one moment. It holds only what its *viewer*, who is a seat, may see. With
+no viewer, every card is face up.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -8,8 +12,8 @@ from gin_sim.simulator.engine.cards import NO_CARD
 from gin_sim.simulator.engine.melds import deadwood, melds
 from gin_sim.simulator.engine.rules import STOCK_FLOOR
 from gin_sim.simulator.engine.showdown import knock_limit, multiplier
-from gin_sim.simulator.history.transcripts import Transcript, spread_of
-from gin_sim.simulator.history.walk import at_the_deal, events, scores_before
+from gin_sim.simulator.history.transcripts import HandTranscript, Transcript, spread_of
+from gin_sim.simulator.history.walk import Event, at_the_deal, events, scores_before
 from gin_sim.simulator.job.engine_rules import engine_rules
 from gin_sim.simulator.job.rulebook import RuleBook
 from gin_sim.simulator.notation import card_names, cards, one_card
@@ -58,62 +62,138 @@ class Scene:
 
     @property
     def just_drawn(self) -> str | None:
-        last = self.turns[-1] if self.turns and not self.ending else None
-        return last.drew if last and last.source != "pass" and not last.discard else None
+        """The card that a player has drawn, while it has yet to discard."""
+        if self.ending or not self.turns:
+            return None
+        last = self.turns[-1]
+        if last.source == "pass" or last.discard:
+            return None
+        return last.drew
+
+
+class _HeldCards:
+    """Both players' cards, followed through a hand."""
+
+    def __init__(self, hand: HandTranscript, viewer: int | None) -> None:
+        self._viewer = viewer
+        self._by_seat = {
+            hand["first"]: set(hand["first_cards"]),
+            hand["dealer"]: set(hand["dealer_cards"]),
+        }
+        self._taken: set[str] = set()  # from the pile, so that everybody has seen them
+
+    def follow(self, event: Event) -> None:
+        if event.kind == "discard":
+            self._by_seat[event.seat].discard(event.card)
+        elif event.kind != "pass":
+            self._by_seat[event.seat].add(event.card)
+        if event.kind == "pile":
+            self._taken.add(event.card)
+
+    def holdings(self) -> dict[int, Holding]:
+        """Return each seat's cards as the viewer sees them."""
+        return {
+            seat: _face_up(held) if self._viewer in (None, seat) else self._face_down(held)
+            for seat, held in self._by_seat.items()
+        }
+
+    def _face_down(self, held: set[str]) -> Holding:
+        seen = held & self._taken
+        hidden = len(held - seen)
+        return Holding(melds=[], laid_off=[], loose=sorted(seen), deadwood=None, hidden=hidden)
 
 
 def _face_up(names: set[str]) -> Holding:
     held = cards(" ".join(names))
-    found = melds(held)
-    return Holding(list(map(card_names, found)), [], card_names(held - sum(found)), deadwood(held))
+    best_melds = melds(held)
+    loose = held - sum(best_melds)  # each is a word with a bit for a card
+    return Holding(
+        melds=[card_names(meld) for meld in best_melds],
+        laid_off=[],
+        loose=card_names(loose),
+        deadwood=deadwood(held),
+    )
 
 
 def scenes_of(
     game: Transcript, at: int, rules: RuleBook, viewer: int | None, mover: int | None = None
 ) -> Iterator[Scene]:
-    """The deal, each pass, draw and discard, and the ending. With no `viewer`, all cards show."""
-    hand, scores = game["hands"][at], scores_before(game, at)
-    held = {hand["first"]: set(hand["first_cards"]), hand["dealer"]: set(hand["dealer_cards"])}
-    taken: set[str] = set()
+    """Yield the scenes of hand number `at`: the deal, each pass, draw and discard, and the ending.
 
-    def holdings() -> dict[int, Holding]:
-        return {
-            seat: _face_up(its)
-            if viewer in (None, seat)
-            else Holding([], [], sorted(its & taken), None, len(its - taken))
-            for seat, its in held.items()
-        }
-
-    (stock, pile), record = at_the_deal(hand), engine_rules(rules)
-    upcard = one_card(pile[0], "The upcard") if pile else NO_CARD
-    stakes = knock_limit(record, upcard), multiplier(record, upcard)
-    scene = Scene(at, hand["first"], hand["dealer"], scores, *stakes, holdings(), stock, pile)
+    `mover` is who is being asked, in a hand that has had no turn yet.
+    """
+    hand = game["hands"][at]
+    held = _HeldCards(hand, viewer)
+    scene = _the_deal(game, at, rules, held.holdings())
     yield scene
-    for seat, kind, card, stock, pile in events(hand, mover):
-        is_seen = kind != "stock" or viewer in (None, seat)
-        turns = (*scene.turns, ShownTurn(seat, kind, card if is_seen else FACE_DOWN))
-        if kind == "discard":
-            turns = (*scene.turns[:-1], scene.turns[-1]._replace(discard=card))
-        held[seat] ^= set() if kind == "pass" else {card}
-        taken |= {card} if kind == "pile" else set()
-        scene = replace(scene, holdings=holdings(), stock=stock, pile=pile, turns=turns)
-        if kind != "pass" or stock > STOCK_FLOOR:  # to leave the last discard is the ending
+
+    for event in events(hand, mover):
+        held.follow(event)
+        scene = replace(
+            scene,
+            holdings=held.holdings(),
+            stock=event.stock,
+            pile=event.pile,
+            turns=_turns_with(event, scene.turns, viewer),
+        )
+        leaves_last_discard = event.kind == "pass" and event.stock <= STOCK_FLOOR
+        if not leaves_last_discard:  # which is shown as the ending
             yield scene
+
     if hand["outcome"] != "unfinished":
-        yield _ended(scene, game)
+        yield _the_ending(scene, game)
 
 
-def _ended(scene: Scene, game: Transcript) -> Scene:
-    hand, last = game["hands"][scene.hand], scene.turns[-1].seat
-    other, winner, points = scene.first + scene.dealer - last, hand["winner"], hand["points"]
+def _the_deal(game: Transcript, at: int, rules: RuleBook, holdings: dict[int, Holding]) -> Scene:
+    hand = game["hands"][at]
+    stock, pile = at_the_deal(hand)
+    upcard = one_card(pile[0], "The upcard") if pile else NO_CARD
+    rules_of_engine = engine_rules(rules)
+    return Scene(
+        hand=at,
+        first=hand["first"],
+        dealer=hand["dealer"],
+        scores=scores_before(game, at),
+        knock_limit=knock_limit(rules_of_engine, upcard),
+        multiplier=multiplier(rules_of_engine, upcard),
+        holdings=holdings,
+        stock=stock,
+        pile=pile,
+    )
+
+
+def _turns_with(
+    event: Event, turns: tuple[ShownTurn, ...], viewer: int | None
+) -> tuple[ShownTurn, ...]:
+    """Return the turns after an event. A discard completes the last, and all else begins one."""
+    if event.kind == "discard":
+        return (*turns[:-1], turns[-1]._replace(discard=event.card))
+    is_hidden = event.kind == "stock" and viewer not in (None, event.seat)
+    return (*turns, ShownTurn(event.seat, event.kind, FACE_DOWN if is_hidden else event.card))
+
+
+def _the_ending(scene: Scene, game: Transcript) -> Scene:
+    """Return a hand's last scene with its result, and with the cards shown if somebody went out."""
+    hand = game["hands"][scene.hand]
+    winner = hand["winner"]
     if winner is None:
-        return replace(scene, ending=HandResult("void", None, None, 0, None))
+        void = HandResult("void", knocker=None, winner=None, points=0, final_scores=None)
+        return replace(scene, ending=void)
+
+    knocker = scene.turns[-1].seat
+    defender = scene.first + scene.dealer - knocker
     holdings = {
-        seat: Holding(*spread_of(hand, who))
-        for seat, who in ((last, "knocker"), (other, "defender"))
+        knocker: Holding(*spread_of(hand, "knocker")),
+        defender: Holding(*spread_of(hand, "defender")),
     }
-    scores = [score + points * (seat == winner) for seat, score in enumerate(scene.scores)]
+    scores = list(scene.scores)
+    scores[winner] += hand["points"]
     wins_game = game["winner"] is not None and hand is game["hands"][-1]
-    final = game["final_scores"] if wins_game else None
-    ending = HandResult(hand["outcome"], last, winner, points, final)
+    ending = HandResult(
+        outcome=hand["outcome"],
+        knocker=knocker,
+        winner=winner,
+        points=hand["points"],
+        final_scores=game["final_scores"] if wins_game else None,
+    )
     return replace(scene, holdings=holdings, scores=scores, ending=ending)

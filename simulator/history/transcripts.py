@@ -67,6 +67,7 @@ def seat_or_none(seat: int) -> int | None:
 
 
 def _spread(who: str, spread: Spread, cards: Cards) -> dict[str, object]:
+    """Return how the "knocker" or the "defender" laid out its cards, under a transcript's keys."""
     loose = cards & ~(spread.sets | spread.runs | spread.laid_off)
     return {
         f"{who}_melds": [card_names(meld) for meld in split_melds(spread.sets, spread.runs)],
@@ -77,12 +78,13 @@ def _spread(who: str, spread: Spread, cards: Cards) -> dict[str, object]:
 
 
 def spread_of(hand: ShowdownTranscript, who: str) -> tuple[Any, ...]:
-    """The melds, layoffs, loose cards and deadwood of the "knocker" or the "defender"."""
+    """Return the melds, layoffs, loose cards and deadwood of the "knocker" or the "defender"."""
     keys = "melds", "layoffs", "unmelded", "deadwood"
     return tuple(hand[f"{who}_{key}"] for key in keys)  # type: ignore[literal-required]
 
 
 def showdown_transcript(showdown: Showdown, knocker: Cards, defender: Cards) -> ShowdownTranscript:
+    """Return a showdown as plain data. `knocker` and `defender` are the cards that each held."""
     transcript = {
         "outcome": Outcome(showdown.outcome).name.lower(),
         "points": int(showdown.points),
@@ -92,37 +94,47 @@ def showdown_transcript(showdown: Showdown, knocker: Cards, defender: Cards) -> 
     return cast(ShowdownTranscript, transcript)
 
 
+def _turns(hand: Hand) -> list[TurnTranscript]:
+    turns: Any = hand.turns[: hand.turn_count]
+    return [
+        {
+            "seat": seat,
+            "from": "stock" if taken == NO_CARD else "pile",
+            "drew": card_name(drew),
+            "discard": _name(discard),
+        }
+        for seat, drew, taken, discard in turns.tolist()
+    ]
+
+
 def _hand_transcript(hand: Hand) -> HandTranscript:
+    """Return a hand as plain data, whether it was won, was void or is still being played."""
     transcript: HandTranscript = {
         "first": int(hand.first),
         "dealer": int(hand.dealer),
         "first_cards": card_names(hand.first_cards),
         "dealer_cards": card_names(hand.dealer_cards),
         "upcard": _name(hand.upcard),
-        "turns": [
-            {
-                "seat": seat,
-                "from": "stock" if taken == NO_CARD else "pile",
-                "drew": card_name(drew),
-                "discard": _name(discard),
-            }
-            for seat, drew, taken, discard in hand.turns[: hand.turn_count].tolist()  # type: ignore[attr-defined]
-        ],
+        "turns": _turns(hand),
         "winner": seat_or_none(hand.winner),
     }
     if hand.winner != NOBODY:
-        defender = hand.first + hand.dealer - hand.mover
-        shown = showdown_transcript(hand.showdown, hand.tabled[hand.mover], hand.tabled[defender])
-        return cast(HandTranscript, {**transcript, **shown})
-    transcript["outcome"] = "void" if hand.phase == Phase.OVER else "unfinished"
-    transcript["points"], transcript["knocker_melds"] = 0, []
-    if hand.phase == Phase.OVER and hand.drawn == NO_CARD:  # it ended at a draw
+        knocker = hand.mover
+        defender = hand.first + hand.dealer - knocker
+        showdown = showdown_transcript(hand.showdown, hand.tabled[knocker], hand.tabled[defender])
+        return cast(HandTranscript, {**transcript, **showdown})
+
+    is_void = hand.phase == Phase.OVER
+    transcript["outcome"] = "void" if is_void else "unfinished"
+    transcript["points"] = 0
+    transcript["knocker_melds"] = []
+    if is_void and hand.drawn == NO_CARD:  # it ended at a draw, and not at a discard
         transcript["last_discard_left"] = True
     return transcript
 
 
 def game_transcript(sheet: Sheet, names: Sequence[str], hands: Iterable[Hand]) -> Transcript:
-    """`names` are by seat."""
+    """Return a game as plain data, from its score sheet and its hands. `names` are by seat."""
     seats = len(names)
     return {
         "game": int(sheet.number),

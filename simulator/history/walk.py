@@ -1,4 +1,8 @@
-"""The one walk of a hand's record: each pass, draw and discard, with the stock and the pile."""
+"""The one walk through a hand's transcript: each pass, draw and discard, in order.
+
+A transcript lists only turns, each a draw and a discard. A *pass* leaves a card that was offered,
+which is the first upcard or, under one rule, the last discard. Passes are inferred from the turns.
+"""
 
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
@@ -13,41 +17,65 @@ class Event(NamedTuple):
     kind: Literal["pass", "stock", "pile", "discard"]  # the middle two are draws
     card: str
     stock: int  # as it and the pile stand afterwards
-    pile: tuple[str, ...]
+    pile: tuple[str, ...]  # with its top card last
 
 
 @register_jitable
 def upcard_passes(dealer_opens: bool, opens_from_stock: bool) -> int:
-    """How many left the upcard, the first player before the dealer. No record has it."""
+    """Return how many players passed the upcard, from who took the first turn and how.
+
+    It is offered to the first player and then to the dealer. The stock is drawn only if both pass.
+    """
     return 2 if opens_from_stock else int(dealer_opens)
 
 
 def at_the_deal(hand: HandTranscript) -> tuple[int, tuple[str, ...]]:
-    """The stock and the pile."""
+    """Return the size of the stock, and the pile, before anybody has moved."""
     pile = (hand["upcard"],) if hand["upcard"] else ()
     return UNDEALT - len(pile), pile
 
 
+def _who_passed_the_upcard(hand: HandTranscript, mover: int | None) -> list[int]:
+    if not hand["upcard"]:
+        return []
+    if hand["turns"]:
+        opening = hand["turns"][0]
+        passes = upcard_passes(opening["seat"] == hand["dealer"], opening["from"] == "stock")
+    else:
+        passes = upcard_passes(mover == hand["dealer"], opens_from_stock=False)
+    return [hand["first"], hand["dealer"]][:passes]
+
+
 def events(hand: HandTranscript, mover: int | None = None) -> Iterator[Event]:
-    """`mover` is who is being asked, in a hand that has had no turn yet."""
+    """Yield all that happened in a hand. `mover` is who is asked, if it has had no turn yet."""
     stock, pile = at_the_deal(hand)
-    turns, seats = hand["turns"], (hand["first"], hand["dealer"])
-    opener, source = (turns[0]["seat"], turns[0]["from"]) if turns else (mover, "")
-    for seat in seats[: upcard_passes(opener == seats[1], source == "stock") if pile else 0]:
-        yield Event(seat, "pass", pile[0], stock, pile)
-    for turn in turns:
-        stock, pile = (stock, pile[:-1]) if turn["from"] == "pile" else (stock - 1, pile)
+    for seat in _who_passed_the_upcard(hand, mover):
+        yield Event(seat, "pass", pile[-1], stock, pile)
+
+    for turn in hand["turns"]:
+        if turn["from"] == "pile":
+            pile = pile[:-1]
+        else:
+            stock -= 1
         yield Event(turn["seat"], turn["from"], turn["drew"], stock, pile)
         if turn["discard"]:
             pile = (*pile, turn["discard"])
-            yield Event(turn["seat"], "discard", pile[-1], stock, pile)
+            yield Event(turn["seat"], "discard", turn["discard"], stock, pile)
+
     if hand.get("last_discard_left"):
-        yield Event(sum(seats) - turns[-1]["seat"], "pass", pile[-1], stock, pile)
+        discarder = hand["turns"][-1]["seat"]
+        opponent = hand["first"] + hand["dealer"] - discarder
+        yield Event(opponent, "pass", pile[-1], stock, pile)
 
 
 def scores_before(game: Transcript, hand: int) -> list[int]:
-    """They need not begin at 0, as a game may start from a position."""
+    """Return the scores by seat as a hand began.
+
+    They are worked back from the end, as a game that starts from a position does not begin at 0.
+    """
     scores = list(game["scores"])
-    for later in game["hands"][hand:]:
-        scores[later["winner"] or 0] -= later["points"]
+    for later_hand in game["hands"][hand:]:
+        winner = later_hand["winner"]
+        if winner is not None:
+            scores[winner] -= later_hand["points"]
     return scores
