@@ -109,7 +109,7 @@ class Batch:
         """Do the work of thread `own`, with its strategies' stalls noticed and faults explained."""
 
         def game() -> Any:
-            return self._slots["game"][self._threads["game"][own]]
+            return self._slots["game"][self._threads["slot"][own]]
 
         def question() -> Question:
             seat = seat_deciding(game())

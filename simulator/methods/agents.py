@@ -66,19 +66,24 @@ class Slot(Structure):
 
 class Thread(Structure):
     setup: Setup
-    game: int  # the one that it is at, for the message if a strategy fails
+    slot: int  # the one that it is at, for the message if a strategy fails
     apart: Annotated[Ints, 8]  # from the next thread's cache line
 
 
 @inlined
 def hand_balance(winner: int, points: int, first: int, dealer: int, seat: int) -> int:
     """Return the seat's points for a hand less its opponent's, or 0 if it sat out."""
-    return points * (2 * (seat == winner) - (seat == first) - (seat == dealer))
+    if seat != first and seat != dealer:
+        return 0
+    return points if seat == winner else -points
 
 
 @inlined
 def _final_reward(game: GameState, seat: int, reward: int) -> float:
-    """The winner gets 1, and the others share a loss of 1; or each gets its net points."""
+    """Return what a seat gets for the game, which is 0 until somebody has won.
+
+    The winner gets 1, and the others share a loss of 1; or each gets its net points.
+    """
     if game.sheet.winner == NOBODY or reward == Reward.HANDS:
         return 0.0
     if reward == Reward.POINTS:
@@ -88,17 +93,21 @@ def _final_reward(game: GameState, seat: int, reward: int) -> float:
 
 @compiled
 def final_reward(games: list[GameState], seat: int, reward: int) -> float:
+    """Do the same for the one game in an array, which Python passes faster than a game."""
     return _final_reward(games[0], seat, reward)
 
 
 @inlined
 def forfeit(reward: int, target: int) -> float:
+    """Return the reward for an illegal action, in a game to `target` points."""
     return -1.0 if reward == Reward.WINS else float(FORFEIT_IN_TARGETS * target)
 
 
 @inlined
 def _act(game: GameState, action: int) -> bool:
-    is_legal = legal_actions(game.hand.phase, legal_moves(game)) >> action & 1 == 1
+    """Take the action if it is legal, and say whether it was."""
+    legal = legal_actions(game.hand.phase, legal_moves(game))
+    is_legal = (legal >> action) & 1 == 1
     if is_legal:
         make_move(game, move_of(action))
     return is_legal
@@ -106,9 +115,12 @@ def _act(game: GameState, action: int) -> bool:
 
 @compiled
 def _let_others_play(slot: Slot) -> None:
-    game, hand = slot.game, slot.game.hand
+    """Let the strategies play, hand after hand, until the agent is to move or the game is over."""
+    game = slot.game
+    hand = game.hand
     while not is_over(game.sheet):
-        if slot.seat != hand.first and slot.seat != hand.dealer:
+        agent_sits_out = slot.seat != hand.first and slot.seat != hand.dealer
+        if agent_sits_out:
             play_hand(game)
         while hand.phase != Phase.OVER and hand.mover != slot.seat:
             make_move(game, choose_move(game))
@@ -121,7 +133,9 @@ def _let_others_play(slot: Slot) -> None:
 
 @compiled
 def _begin(slot: Slot, setup: Setup) -> None:
-    setup.deck_key, setup.player_key = slot.deck_key, slot.player_key
+    """Begin the slot's next game, and find where the cut has seated the agent, who is player 0."""
+    setup.deck_key = slot.deck_key
+    setup.player_key = slot.player_key
     begin_game(slot.game, setup, slot.games)
     slot.games += 1
     slot.steps = 0
@@ -160,6 +174,18 @@ def _collect_reward(slot: Slot, reward: int, is_legal: bool) -> float:
     return _final_reward(slot.game, slot.seat, reward)
 
 
+@inlined
+def _mark_ending(slot: Slot, is_legal: bool, endings: NDArray[np.bool_], at: int) -> None:
+    """Mark in column `at` of `endings` how the agent's last action ended its game, if it did."""
+    is_won = slot.game.sheet.winner != NOBODY
+    is_abandoned = is_over(slot.game.sheet) and not is_won  # after too many hands
+    if is_won or not is_legal:
+        endings[TERMINATED, at] = True
+        endings[ILLEGAL, at] = not is_legal
+    if is_abandoned or slot.steps == slot.most_steps:
+        endings[TRUNCATED, at] = True
+
+
 @compiled
 def step_batch(
     slots: list[Slot],
@@ -169,38 +195,45 @@ def step_batch(
     masks: Any,
     rewards: Floats,
     endings: NDArray[np.bool_],
-    counts: Ints,
+    counters: Ints,
     threads: list[Thread],
     own: int,
 ) -> bool:
-    """Step this thread's games, then help the others, and say whether all have now been stepped.
+    """Carry out the orders as thread number `own`, and fill in the four arrays after `reward`.
 
-    `counts` has a row for the games that are taken from each thread's part, and one for those done.
+    Each thread has a part of the slots. It works through that a share at a time, and then helps
+    with the others' parts. `counters` has a row for each part, which counts the slots that have
+    been taken from it, and a last row for all that are done. `fetch_add` adds to a row's count
+    atomically, and returns what it was.
+
+    Thread 0 then waits a little for the others, and says whether every slot is done.
     """
-    thread, size, done, spins = threads[own], -(-len(slots) // len(threads)), 0, 0
-    for turn in range(len(threads)):
-        part = (own + turn) % len(threads)  # its own first, which its core's cache may still hold
-        stop = min((part + 1) * size, len(slots))
-        start = part * size + fetch_add(counts[part], SHARE)
-        while start < stop:
-            for at in range(start, min(start + SHARE, stop)):
-                thread.game, done = at, done + 1
-                slot, order = slots[at], orders[at]
+    thread = threads[own]
+    part_size = (len(slots) + len(threads) - 1) // len(threads)
+    done = 0
+    for offset in range(len(threads)):
+        part = (own + offset) % len(threads)  # its own first, which its core's cache may still hold
+        part_start = part * part_size
+        part_stop = min(part_start + part_size, len(slots))
+        share_start = part_start + fetch_add(counters[part], SHARE)
+        while share_start < part_stop:
+            for at in range(share_start, min(share_start + SHARE, part_stop)):
+                done += 1
+                order = orders[at]
                 if order == SKIP:
                     continue
+                thread.slot = at
+                slot = slots[at]
                 is_legal = _obey(slot, thread.setup, order, observations[at].row, masks[at].row)
-                if order < 0:
-                    continue
-                rewards[at] = _collect_reward(slot, reward, is_legal)
-                is_won = slot.game.sheet.winner != NOBODY
-                is_abandoned = is_over(slot.game.sheet) and not is_won
-                if is_won or not is_legal:
-                    endings[TERMINATED, at] = True
-                    endings[ILLEGAL, at] = not is_legal
-                if is_abandoned or slot.steps == slot.most_steps:
-                    endings[TRUNCATED, at] = True
-            start = part * size + fetch_add(counts[part], SHARE)
-    fetch_add(counts[-1], done)
-    while own == 0 and fetch_add(counts[-1], 0) < len(slots) and spins < MOST_SPINS:
-        spins += 1
+                if order != BEGIN and order != LOOK:
+                    rewards[at] = _collect_reward(slot, reward, is_legal)
+                    _mark_ending(slot, is_legal, endings, at)
+            share_start = part_start + fetch_add(counters[part], SHARE)
+
+    all_done = counters[-1]
+    fetch_add(all_done, done)
+    spins = 0
+    if own == 0:
+        while fetch_add(all_done, 0) < len(slots) and spins < MOST_SPINS:
+            spins += 1
     return spins < MOST_SPINS
