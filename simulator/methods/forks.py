@@ -1,4 +1,9 @@
-"""What `solve` and `explain` share: a game is forked, and each ending is valued on the sheet."""
+"""What `solve` and `explain` share: a game is forked, and each ending is valued on the sheet.
+
+A *fork* plays a hand out from one position after each of several moves. An ending is valued by
+finishing the game *on paper*, with results drawn from a sample of single hands. That sample has an
+error, which is measured by valuing every ending again by each *section* of the sample alone.
+"""
 
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -24,12 +29,13 @@ HALVES = 2  # of a stage's blocks, the even and the odd, whose sums by section a
 class Valuation(NamedTuple):
     results: HandResults
     sections: HandResults  # the same from each section of the hands. An older job has none
-    for_points: bool
+    for_points: bool  # or else for wins
     times: int  # that a game is finished on paper
 
 
 @compiled
 def seat_under_test(game: GameState) -> int:
+    """Return the seat of the table's first player."""
     seat = 0
     while game.sheet.players[seat] != 0:
         seat += 1
@@ -38,9 +44,13 @@ def seat_under_test(game: GameState) -> int:
 
 @compiled
 def worth_of_fork(game: GameState, seat: int, valuation: Valuation, key: int) -> int:
-    """Once its hand has ended. It is summed over the games on paper, so that it adds up exactly."""
+    """Return the seat's wins or net points after the hand that has ended, with the luck of `key`.
+
+    It is the total over the games on paper, and not their mean, so that it adds up exactly.
+    """
     worth = worth_of_ending(game, seat, valuation.results, key, valuation.times)
-    return round(valuation.times * (worth.points if valuation.for_points else worth.wins))
+    mean = worth.points if valuation.for_points else worth.wins
+    return round(valuation.times * mean)
 
 
 @compiled
@@ -54,11 +64,14 @@ def add_worths_by_section(
 
 
 def luck_of_sheets(seated: SeatedTable) -> int:
+    """Return the key of the random numbers for a table's games on paper."""
     return derived_seed(seated.seed, "sheets")
 
 
 @dataclass(frozen=True)
 class _SingleHands:
+    """The work of the stage that measures the hands, as an `Extra` of runner/batch.py."""
+
     hands: int
     round_blocks = 0
 
@@ -80,5 +93,10 @@ def measure_valuation(job: Job, stages: Stages, table: Table, hands: int, times:
     stage = Stage("hands", job.seed, [table], hands_per_block=hands)
     measured = stages.play(stage, hands, extra=_SingleHands(hands)).extra
     results = measured["results"]
-    sections = measured.get("sections", np.zeros((0, *results.shape), results.dtype))
-    return Valuation(results, sections, job.objective == "points", times)
+    no_sections = np.zeros((0, *results.shape), results.dtype)  # as release 1.2.0 saved none
+    return Valuation(
+        results=results,
+        sections=measured.get("sections", no_sections),
+        for_points=job.objective == "points",
+        times=times,
+    )

@@ -1,12 +1,17 @@
 """What a score position is worth: measure how single hands end, then finish games on paper.
 
+To finish a game *on paper* is to play no card: each hand's result is drawn from those that were
+measured, and written on the score sheet.
+
 Strong players change their play with the scores. So the hands are played in games from the table's
-own start, and each is filed under who played it and roughly how many points everyone still needed.
+own start, and each is filed under who played it and its *situation*, which is roughly how many
+points everyone still needed. A *player* is a strategy's number at the table, and a *seat* is its
+place in one game. *Twins* are players with the same strategy and parameters.
 """
 
 import itertools
 from math import isqrt
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,18 +38,23 @@ HANDS = 48_000
 QUANTILES = 512
 # The error of the measured results shows in how they differ between *sections* of the hands. Each
 # section has far fewer hands, so fewer quantiles describe it.
-SECTIONS, SECTION_QUANTILES = 16, 64
+SECTIONS = 16
+SECTION_QUANTILES = 64
+
 NEEDS = (8, 18, 32, 50, 75)  # the points still needed, at which one band of scores meets the next
-# A *situation* is the bands of the first player, the dealer and, more roughly, the one who rests.
-BANDS, RESTING_BANDS = len(NEEDS) + 1, len(NEEDS) // 2 + 1
+BANDS = len(NEEDS) + 1
+RESTING_BANDS = BANDS // 2  # for the player who sits out, two bands count as one
+# A row for each situation, with the bands of the first player, the dealer and the one who sits out.
 SITUATIONS = np.array(list(np.ndindex(BANDS, BANDS, RESTING_BANDS)))
+# By situation and situation: how many steps of one band they are apart.
 DISTANCES = abs(SITUATIONS[:, None] - SITUATIONS).sum(axis=-1)
 
-# By first player, dealer and situation: QUANTILES equally likely results, from the dealer's best to
-# the first player's best. A result is 0 for a void hand, or the points plus one, with a minus if
-# the dealer won. The order makes one random number mean the same luck in every situation.
+# By first player, dealer and situation: equally likely results, from the dealer's best to the first
+# player's best. A *result* is 0 for a void hand, or the points plus one, with a minus if the dealer
+# won. The order makes one random number mean the same luck in every situation.
 HandResults = NDArray[np.int16]
 EXTRA_BOX = 1024  # added to the points for each, and more than any hand scores
+_FIRST, _DEALER, _SITUATION, _RESULT = _LOG_COLUMNS = range(4)
 
 
 class Worth(NamedTuple):
@@ -54,39 +64,54 @@ class Worth(NamedTuple):
 
 @inlined
 def _band(game: GameState, seat: int) -> int:
+    """Return the band of the seat's score, from 0 for one that has nearly won."""
+    still_needed = game.rules.target - game.sheet.scores[seat]
     band = 0
     for need in NEEDS:
-        band += game.rules.target - game.sheet.scores[seat] > need
+        band += still_needed > need
     return band
 
 
 @inlined
 def _situation(game: GameState) -> int:
-    resting = _band(game, SEAT_SUM - game.first - game.dealer) // 2
-    return RESTING_BANDS * (BANDS * _band(game, game.first) + _band(game, game.dealer)) + resting
+    """Return the row of SITUATIONS that the game stands in."""
+    first_band = _band(game, game.first)
+    dealer_band = _band(game, game.dealer)
+    resting_band = _band(game, SEAT_SUM - game.first - game.dealer) // 2
+    return RESTING_BANDS * (BANDS * first_band + dealer_band) + resting_band
 
 
 @compiled
 def log_hands(setup: Setup, game: GameState, log: Ints) -> None:
-    """Fill each row of `log` with a hand's first player, dealer, situation and result."""
+    """Play a hand for each row of `log`, and write its first player, dealer, situation and result.
+
+    The hands are those of one game after another.
+    """
+    hand = game.hand
     games = 0
     for row in range(len(log)):
-        if not games or is_over(game.sheet):
+        if games == 0 or is_over(game.sheet):
             begin_game(game, setup, games)
             games += 1
         play_hand(game)
-        hand, players = game.hand, game.sheet.players
-        sign = (hand.winner == hand.first) - (hand.winner == hand.dealer)
-        log[row, 0], log[row, 1] = players[hand.first], players[hand.dealer]
+
         won = hand.showdown.points + EXTRA_BOX * hand.showdown.extra_boxes
-        log[row, 2], log[row, 3] = _situation(game), sign * (won + 1)
+        if hand.winner == NOBODY:
+            log[row, _RESULT] = 0
+        elif hand.winner == hand.first:
+            log[row, _RESULT] = won + 1
+        else:
+            log[row, _RESULT] = -(won + 1)
+        log[row, _FIRST] = game.sheet.players[hand.first]
+        log[row, _DEALER] = game.sheet.players[hand.dealer]
+        log[row, _SITUATION] = _situation(game)
         next_hand(game)
 
 
 def starting_with(setup: Setup, first: int, dealer: int, seed: int) -> Setup:
-    """A copy of `setup` whose games are independent, and all begin between these two players."""
+    """Return a copy of `setup` whose games are independent, and all begin between these players."""
     copy = blank(Setup)
-    copy.base[0] = setup  # type: ignore[attr-defined]
+    copy.base[0] = setup  # type: ignore[attr-defined]  # `base` is the array that holds the copy
     copy.games_per_block = 1
     copy.seatings[...] = first, dealer, SEAT_SUM - first - dealer
     copy.deck_key = derived_seed(seed, f"decks of {first} and {dealer}")
@@ -101,13 +126,16 @@ def measure_hands(
     game: GameState | None = None,
     borrowing: int = 1,
 ) -> HandResults:
-    """Play about `hands` hands at the table. They share no deals with the table's own games.
+    """Play about `hands` hands at the table, and return their results.
 
-    `seed` is the table's by default. Threads that share a table must each bring their own `game`.
-    Each situation stands on at least `borrowing` times the square root of its players' hands.
+    They share no deals with the table's own games. `seed` is the table's by default. Threads that
+    share a table must each bring their own `game`. Each situation stands on at least `borrowing`
+    times the square root of the number of hands that its two players played.
     """
+    seed = seated.seed if seed is None else seed
+    game = seated.game if game is None else game
     logs = _play_hands(seated, hands, seed, game)
-    return _results_of(logs, seated, borrowing, QUANTILES)
+    return _results_of(logs, seated, QUANTILES, borrowing)
 
 
 def measure_hands_in_sections(seated: SeatedTable, hands: int) -> tuple[HandResults, HandResults]:
@@ -115,71 +143,106 @@ def measure_hands_in_sections(seated: SeatedTable, hands: int) -> tuple[HandResu
 
     The second array has the section as an extra first axis.
     """
-    logs = _play_hands(seated, hands, seed=None, game=None)
-    whole = _results_of(logs, seated, 1, SECTION_QUANTILES)
+    logs = _play_hands(seated, hands, seated.seed, seated.game)
+    of_all_hands = _results_of(logs, seated, SECTION_QUANTILES)
     sections = []
     for part in np.array_split(logs, SECTIONS, axis=1):
-        section = _results_of(part, seated, 1, SECTION_QUANTILES)
+        section = _results_of(part, seated, SECTION_QUANTILES)
         # In a very small job, two players may not meet in a section.
         have_met = section.any(axis=(2, 3), keepdims=True)
-        sections.append(np.where(have_met, section, whole))
-    return _results_of(logs, seated, 1, QUANTILES), np.array(sections)
+        sections.append(np.where(have_met, section, of_all_hands))
+    return _results_of(logs, seated, QUANTILES), np.array(sections)
 
 
-def _play_hands(seated: SeatedTable, hands: int, seed: int | None, game: GameState | None) -> Ints:
-    """Return a log of hands for each pair of players that may begin a game."""
-    seed = derived_seed(seated.seed if seed is None else seed, "worth")
-    pairs = list(itertools.permutations(range(seated.job.seats), 2))
-    logs = np.zeros((len(pairs), max(1, hands // len(pairs)), 4), np.int64)
-    for (first, dealer), part in zip(pairs, logs, strict=True):
-        setup = starting_with(seated.setup, first, dealer, seed)
-        log_hands(setup, seated.game if game is None else game, part)
+def _pairs(seated: SeatedTable) -> list[tuple[int, int]]:
+    """Return each first player with each dealer."""
+    return list(itertools.permutations(range(seated.job.seats), 2))
+
+
+def _play_hands(seated: SeatedTable, hands: int, seed: int, game: GameState) -> Ints:
+    """Return logs of the shape (pairs, hands each, 4). Each pair begins the games of its log."""
+    own_seed = derived_seed(seed, "worth")
+    pairs = _pairs(seated)
+    hands_each = max(1, hands // len(pairs))
+    logs = np.zeros((len(pairs), hands_each, len(_LOG_COLUMNS)), np.int64)
+    for (first, dealer), log in zip(pairs, logs, strict=True):
+        log_hands(starting_with(seated.setup, first, dealer, own_seed), game, log)
     return logs
 
 
-def _results_of(logs: Ints, seated: SeatedTable, borrowing: int, quantiles: int) -> HandResults:
-    pairs = itertools.permutations(range(seated.job.seats), 2)
-    firsts, dealers, situations, ends = logs.reshape(-1, 4).T
-    twins = np.array(seated.job.twins(seated.table))
+def _results_of(logs: Ints, seated: SeatedTable, quantiles: int, borrowing: int = 1) -> HandResults:
+    """File the logged hands by who played them. Twins pool their hands, and share the results."""
+    firsts, dealers, situations, hand_results = logs.reshape(-1, len(_LOG_COLUMNS)).T
+    strategy_of = np.array(seated.job.twins(seated.table))  # by player: the first who is its twin
+    meetings = {(strategy_of[first], strategy_of[dealer]) for first, dealer in _pairs(seated)}
+
     results = np.zeros((MOST_PLAYERS, MOST_PLAYERS, len(SITUATIONS), quantiles), np.int16)
-    for first, dealer in {(twins[first], twins[dealer]) for first, dealer in pairs}:
-        theirs = (twins[firsts] == first) & (twins[dealers] == dealer)
-        alike = np.ix_(np.flatnonzero(twins == first), np.flatnonzero(twins == dealer))
-        if theirs.any():
-            results[alike] = _quantiles(situations[theirs], ends[theirs], borrowing, quantiles)
+    for first, dealer in meetings:
+        is_theirs = (strategy_of[firsts] == first) & (strategy_of[dealers] == dealer)
+        if not is_theirs.any():
+            continue
+        pooled = _quantiles(situations[is_theirs], hand_results[is_theirs], quantiles, borrowing)
+        twins_of_first = np.flatnonzero(strategy_of == first)
+        twins_of_dealer = np.flatnonzero(strategy_of == dealer)
+        results[np.ix_(twins_of_first, twins_of_dealer)] = pooled
     return results
 
 
-def _quantiles(situations: Ints, ends: Ints, borrowing: int, quantiles: int) -> Any:
-    """Each situation's results. One that was seldom met borrows from those nearest to it."""
-    values, places = np.unique(ends, return_inverse=True)
+def _quantiles(situations: Ints, hand_results: Ints, quantiles: int, borrowing: int) -> Ints:
+    """Return equally likely results in order, of the shape (situations, quantiles).
+
+    The first two arguments have an entry for each hand. This is a nearest-neighbour estimate: a
+    situation that was seldom met borrows the hands of those nearest to it.
+    """
+    values, value_numbers = np.unique(hand_results, return_inverse=True)
     counts = np.zeros((len(SITUATIONS), len(values)), int)  # floats would wake BLAS's threads
-    np.add.at(counts, (situations, places), 1)
+    np.add.at(counts, (situations, value_numbers), 1)
 
-    within = np.zeros((len(SITUATIONS), DISTANCES.max() + 1))
-    np.add.at(within, (np.arange(len(SITUATIONS))[:, None], DISTANCES), counts.sum(axis=1))
-    enough = min(borrowing * isqrt(len(ends)), len(ends))
-    radii = np.argmax(within.cumsum(axis=1) >= enough, axis=1)
-    so_far = ((radii[:, None] >= DISTANCES) @ counts).cumsum(axis=1)
+    enough = min(borrowing * isqrt(len(hand_results)), len(hand_results))
+    pooled_counts = _neighbours(counts.sum(axis=1), enough) @ counts
 
-    repeats = np.diff(np.rint(quantiles * so_far / so_far[:, -1:]).astype(int), prepend=0)
-    return np.repeat(np.tile(values, len(SITUATIONS)), repeats.ravel()).reshape(-1, quantiles)
+    # Each value is repeated in proportion to its count. Running totals are rounded, and not the
+    # counts themselves, so that every situation comes to exactly `quantiles`.
+    running = pooled_counts.cumsum(axis=1)
+    running_quantiles = np.rint(quantiles * running / running[:, -1:]).astype(int)
+    repeats = np.diff(running_quantiles, prepend=0)
+    return np.array([np.repeat(values, its_repeats) for its_repeats in repeats])
+
+
+def _neighbours(hands_by_situation: Ints, enough: int) -> NDArray[np.bool_]:
+    """Mark, in each situation's row, those within the least distance that has `enough` hands."""
+    hands_at_distance = np.zeros((len(SITUATIONS), DISTANCES.max() + 1))
+    rows = np.arange(len(SITUATIONS))[:, None]
+    np.add.at(hands_at_distance, (rows, DISTANCES), hands_by_situation)
+    has_enough = hands_at_distance.cumsum(axis=1) >= enough
+    radii = np.argmax(has_enough, axis=1)  # the first distance at which it does
+    return radii[:, None] >= DISTANCES
 
 
 @inlined
 def _finish(paper: GameState, results: HandResults, key: int) -> None:
-    sheet, hand, hands_before = paper.sheet, paper.hand, paper.sheet.hands
+    """Finish the game on paper. `key` gives the luck of each hand from here on."""
+    sheet = paper.sheet
+    hand = paper.hand
+    hands_before = sheet.hands
+    quantiles = results.shape[3]
     while not is_over(sheet):
-        first, dealer = sheet.players[paper.first], sheet.players[paper.dealer]
+        first = sheet.players[paper.first]
+        dealer = sheet.players[paper.dealer]
         situation = _situation(paper)
-        luck = below(substream(key, sheet.hands - hands_before), results.shape[3])
+        luck = below(substream(key, sheet.hands - hands_before), quantiles)
         if paper.first > paper.dealer:  # so that the luck stays with a seat, whoever deals
-            luck = results.shape[3] - 1 - luck
+            luck = quantiles - 1 - luck
+
         result = results[first, dealer, situation, luck]
-        hand.winner = NOBODY if result == 0 else paper.first if result > 0 else paper.dealer
+        winner_unless_void = paper.first if result > 0 else paper.dealer
+        hand.winner = NOBODY if result == 0 else winner_unless_void
         hand.showdown.extra_boxes, hand.showdown.points = divmod(abs(result) - 1, EXTRA_BOX)
-        if results[first, dealer, situation, 0] == results[first, dealer, situation, -1] == 0:
-            sheet.hands = MOST_HANDS - 1  # these two void every hand
+
+        dealers_best = results[first, dealer, situation, 0]
+        first_players_best = results[first, dealer, situation, -1]
+        if dealers_best == 0 and first_players_best == 0:
+            sheet.hands = MOST_HANDS - 1  # these two void every hand, so skip to the last
         settle_hand(paper)
     add_closing_bonuses(sheet, paper.rules)
 
@@ -188,10 +251,10 @@ def _finish(paper: GameState, results: HandResults, key: int) -> None:
 def worth_of_ending(
     game: GameState, seat: int, results: HandResults, key: int, times: int
 ) -> Worth:
-    """What the seat can expect, once the hand that has just ended is written on the sheet.
+    """Return what the seat can expect, once the hand that has just ended is written on the sheet.
 
-    It finishes the game `times` times, and leaves `game` as it was. Give two endings the same
-    `key`, and they get the same luck. It reads only `rules`, `sheet`, and the hand's `first`,
+    It finishes the game on paper `times` times, and leaves `game` as it was. Give two endings the
+    same `key`, and they get the same luck. It reads only `rules`, `sheet`, and the hand's `first`,
     `dealer`, `winner` and `showdown`; a void hand gives the worth of the scores as they are.
     """
     paper = scratch_game()
@@ -199,10 +262,12 @@ def worth_of_ending(
     wins = points = 0
     for number in range(times):
         copy_structure(paper.sheet, game.sheet)
-        paper.first, paper.dealer = game.hand.first, game.hand.dealer
+        paper.first = game.hand.first
+        paper.dealer = game.hand.dealer
         paper.hand.winner = game.hand.winner
         copy_structure(paper.hand.showdown, game.hand.showdown)
         settle_hand(paper)
+
         _finish(paper, results, substream(key, number))
         wins += paper.sheet.winner == seat
         points += net_points(paper.sheet, paper.rules, seat)
@@ -210,12 +275,21 @@ def worth_of_ending(
 
 
 def worth_of_start(seated: SeatedTable, results: HandResults, times: int) -> list[Worth]:
-    """By player, for a table that starts in mid-game: what `odds` finds by playing every card."""
-    start, game = seated.job.start, blank(GameState)
+    """Return each player's worth at a table that starts in mid-game.
+
+    It is what `odds` finds by playing every card. The position is set up as the ending of a void
+    hand, which leaves the scores and the dealer as they are.
+    """
+    start = seated.job.start
     assert start
-    game.rules, game.sheet.players = seated.setup.rules, np.arange(MOST_PLAYERS)
-    game.sheet.scores, game.sheet.boxes = seated.setup.scores, seated.setup.boxes
-    game.hand.first, game.hand.dealer = start.first, start.dealer
-    game.hand.winner = game.sheet.winner = NOBODY
+    game = blank(GameState)
+    game.rules = seated.setup.rules
+    game.sheet.players = np.arange(MOST_PLAYERS)  # so that each seat is the player of its number
+    game.sheet.scores = seated.setup.scores
+    game.sheet.boxes = seated.setup.boxes
+    game.sheet.winner = NOBODY
+    game.hand.first = start.first
+    game.hand.dealer = start.dealer
+    game.hand.winner = NOBODY
     key = derived_seed(seated.seed, "sheets")
     return [worth_of_ending(game, seat, results, key, times) for seat in range(seated.job.seats)]

@@ -1,4 +1,13 @@
-"""A knock card: a few lines, each of which says on which turns to knock with what."""
+"""A knock card: a few lines, each of which says on which turns to knock with what.
+
+A *cell* is the player's outs for gin, its deadwood and its own turn, and an array "by cell" has
+those three axes. A *line* covers a range of outs and a range of deadwood, and has one *span* of
+turns on which to knock. The card may also have a span on which to *keep low*: to wait with the
+least deadwood, for an undercut.
+
+A card is fitted to `sums`, which are by cell, kind of sum and group of deals. Their kinds are the
+number of CHANCES to knock, and the total gains from KNOCKING and from KEEPING_LOW.
+"""
 
 import itertools
 from collections.abc import Callable
@@ -6,6 +15,7 @@ from functools import partial
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gin_sim.simulator.jit.records import Floats, Ints
 from gin_sim.simulator.job.tally import Arrays
@@ -28,18 +38,21 @@ from gin_sim.simulator.stats.summaries import Row
 
 # What a line, or an end to its turns, must earn to be worth remembering, in standard errors of the
 # sum of all the gains. That also keeps the card from following noise.
-LINE_COST, END_COST = 0.25, 0.1
+LINE_COST = 0.25
+END_COST = 0.1
 FEWEST_CHANCES = 30  # a cell with fewer is thin
 
 NEVER = (0, 0)
+# Every span, as its first and last turn. The last turn of all stands for any that is later.
 SPANS = [NEVER, *itertools.combinations_with_replacement(range(1, LAST_TURN + 1), 2)]
 _TURNS = np.arange(1, LAST_TURN + 1)
-_IN_SPAN = np.array([(first <= _TURNS) & (last >= _TURNS) for first, last in SPANS])
+_IN_SPAN = np.array([(first <= _TURNS) & (last >= _TURNS) for first, last in SPANS])  # and by turn
+# By span: how many of its ends must be remembered, which is none for "always" and for "never".
 _ENDS = np.array([(first > 1) + (0 < last < LAST_TURN) for first, last in SPANS])
 
 
 class CardRule(NamedTuple):
-    """Knock on these turns, with these outs and this deadwood. Every range includes its ends."""
+    """A line: knock on these turns, with these outs and deadwood. Each range includes its ends."""
 
     fewest_outs: int
     most_outs: int
@@ -50,115 +63,193 @@ class CardRule(NamedTuple):
 
     @property
     def cells(self) -> tuple[slice, slice]:
+        """The index of its outs and its deadwood, in an array by cell."""
         outs = slice(self.fewest_outs, self.most_outs + 1)
-        return outs, slice(self.least_deadwood - 1, self.most_deadwood)
+        deadwood = slice(self.least_deadwood - 1, self.most_deadwood)  # that axis begins at 1
+        return outs, deadwood
+
+    @property
+    def knocks_by_turn(self) -> NDArray[np.bool_]:
+        return _turns_in((self.first_turn, self.last_turn))
 
 
 class KnockCard(NamedTuple):
     lines: list[CardRule]
-    keeps_low: tuple[int, int]  # the first and last turn on which to wait with the least deadwood
+    keeps_low: tuple[int, int]  # a span
 
     def as_arrays(self, number: int) -> Arrays:
-        arrays = {"card": self.lines, "keeps_low": self.keeps_low}
-        return {saved_as(name, number): np.array(each) for name, each in arrays.items()}
+        """Return the card as a checkpoint keeps it. `number` tells it from another opponent's."""
+        return {
+            saved_as("card", number): np.array(self.lines),
+            saved_as("keeps_low", number): np.array(self.keeps_low),
+        }
 
     @classmethod
     def of_arrays(cls, saved: Arrays, number: int) -> Self:
-        lines, keeps_low = (saved[saved_as(key, number)].tolist() for key in ("card", "keeps_low"))
+        lines = saved[saved_as("card", number)].tolist()
+        keeps_low = saved[saved_as("keeps_low", number)].tolist()
         return cls([CardRule(*line) for line in lines], tuple(keeps_low))
 
 
+def _turns_in(span: tuple[int, int]) -> NDArray[np.bool_]:
+    """Mark the turns of a span."""
+    return _IN_SPAN[SPANS.index(span)]
+
+
 def choices_of(cards: list[KnockCard]) -> Choices:
-    knocks = np.array([knocks_of(card.lines) for card in cards])
-    return Choices(knocks, _IN_SPAN[[SPANS.index(card.keeps_low) for card in cards]])
+    """Return the cards as the arrays that compiled play looks its moves up in."""
+    return Choices(
+        knocks=np.array([knocks_of(card.lines) for card in cards]),
+        keeps_low=np.array([_turns_in(card.keeps_low) for card in cards]),
+    )
 
 
 def always(limit: int) -> KnockCard:
-    return KnockCard([CardRule(0, MOST_OUTS, 1, limit, 1, LAST_TURN)], NEVER)
+    """Return the card that knocks whenever the deadwood is within the limit."""
+    line = CardRule(
+        fewest_outs=0,
+        most_outs=MOST_OUTS,
+        least_deadwood=1,
+        most_deadwood=limit,
+        first_turn=1,
+        last_turn=LAST_TURN,
+    )
+    return KnockCard([line], keeps_low=NEVER)
 
 
 def knocks_of(lines: list[CardRule]) -> KnockGrid:
+    """Mark the cells in which these lines say to knock."""
     knocks = np.zeros(CELLS, bool)
     for line in lines:
-        knocks[line.cells] = _IN_SPAN[SPANS.index((line.first_turn, line.last_turn))]
+        knocks[line.cells] = line.knocks_by_turn
     return knocks
 
 
 def fit(sums: Floats, limit: int) -> KnockCard:
-    """The card that gains most, less the cost of remembering it."""
+    """Return the card that gains most, less the cost of remembering it.
+
+    `limit` is the most deadwood with which the rules allow a knock.
+    """
     lines = _fit_lines(sums[..., KNOCKING, :], limit)
-    gains = sums[..., KEEPING_LOW, :] * ~knocks_of(lines)[..., None]
-    worth = _IN_SPAN @ gains.sum(axis=(0, 1, 3)) - _noise(gains) * LINE_COST * _ENDS
-    return KnockCard(lines, SPANS[worth.argmax()])
+
+    waits = ~knocks_of(lines)  # only in these cells does it matter how the player waits
+    gains = sums[..., KEEPING_LOW, :] * waits[..., None]
+    gain_by_turn = gains.sum(axis=(0, 1, 3))
+    worth_by_span = _IN_SPAN @ gain_by_turn - _noise(gains) * LINE_COST * _ENDS
+    return KnockCard(lines, keeps_low=SPANS[worth_by_span.argmax()])
 
 
 def _noise(gains: Floats) -> float:
-    """The standard error of their sum. They are by cell and group."""
-    return max(1.0, np.sqrt(CELL_GROUPS * gains.var(axis=-1).sum()))
+    """Return the standard error of the sum of gains by cell and group, or 1 if that is more."""
+    variance_by_cell = gains.var(axis=-1)  # of one group's sum
+    return max(1.0, np.sqrt(CELL_GROUPS * variance_by_cell.sum()))
+
+
+class _Fit(NamedTuple):
+    """Some lines, and what they gain less the cost of remembering them. The better is greater."""
+
+    worth: float
+    lines: list[CardRule]
 
 
 def _fit_lines(gains: Floats, limit: int) -> list[CardRule]:
-    noise, by_span = _noise(gains), gains.sum(axis=-1) @ _IN_SPAN.T
+    """Return the best lines, given the gains from knocking by cell and group.
 
-    def one_line(outs: range, deadwood: range) -> tuple[float, list[CardRule]]:
-        cells = by_span[outs.start : outs.stop, deadwood.start - 1 : deadwood.stop - 1]
-        worth = cells.sum(axis=(0, 1)) - noise * (LINE_COST + END_COST * _ENDS)
-        span = SPANS[worth.argmax()]
-        return worth.max(), [CardRule(outs[0], outs[-1], deadwood[0], deadwood[-1], *span)]
+    The outs are cut into ranges, each range's deadwood is cut in turn, and each part is a line.
+    """
+    gain_in_span = gains.sum(axis=-1) @ _IN_SPAN.T  # by outs, deadwood - 1 and span
+    cost_by_span = _noise(gains) * (LINE_COST + END_COST * _ENDS)
 
-    def split_by_deadwood(outs: range) -> tuple[float, list[CardRule]]:
-        return _best_split(range(1, limit + 1), partial(one_line, outs))
+    def best_line(outs: range, deadwood: range) -> _Fit:
+        line = CardRule(outs[0], outs[-1], deadwood[0], deadwood[-1], *NEVER)
+        worth_by_span = gain_in_span[line.cells].sum(axis=(0, 1)) - cost_by_span
+        first_turn, last_turn = SPANS[worth_by_span.argmax()]
+        line = line._replace(first_turn=first_turn, last_turn=last_turn)
+        return _Fit(worth_by_span.max(), [line])
 
-    return _best_split(range(MOST_OUTS + 1), split_by_deadwood)[1]
+    def best_lines_for(outs: range) -> _Fit:
+        return _best_split(range(1, limit + 1), partial(best_line, outs))
+
+    return _best_split(range(MOST_OUTS + 1), best_lines_for).lines
 
 
-def _best_split(
-    whole: range, best_of: Callable[[range], tuple[float, list[CardRule]]]
-) -> tuple[float, list[CardRule]]:
-    """Cut a range into the parts whose worths add up to most."""
-    best: list[tuple[float, list[CardRule]]] = [(0.0, [])]
+def _best_split(whole: range, fit_of_part: Callable[[range], _Fit]) -> _Fit:
+    """Cut a range into the parts whose worths add up to most, by dynamic programming."""
+    best_up_to = [_Fit(0.0, [])]  # entry n is the best for the range's first n values
     for stop in range(1, len(whole) + 1):
-        ways = [(best[start], best_of(whole[start:stop])) for start in range(stop)]
-        best.append(max((a[0] + b[0], a[1] + b[1]) for a, b in ways))
-    return best[-1]
+        candidates = []
+        for start in range(stop):
+            earlier = best_up_to[start]
+            last_part = fit_of_part(whole[start:stop])
+            candidates.append(
+                _Fit(earlier.worth + last_part.worth, earlier.lines + last_part.lines)
+            )
+        best_up_to.append(max(candidates))
+    return best_up_to[-1]
 
 
-def _judged(
-    sums: Ints, section_sums: Ints, knocks: KnockGrid, blocks: Ints
-) -> Callable[[Any], Row]:
-    """Rows by cell: what a knock gains, and whether that bears the card out."""
-    chances, by_group = sums[..., CHANCES, :], blocks.reshape(-1, CELL_GROUPS).sum(axis=0)
-    gains = intervals.ratio(sums[..., KNOCKING, :] / SHEET_GAMES, chances, by_group)
-    met = chances.sum(axis=-1)
-    if section_sums.size:
-        margins = intervals.margin_of_sections(section_sums) / np.maximum(met, 1)
-        gains = intervals.widened(gains, margins)
-    is_clear = np.where(knocks, gains.low > 0, gains.high < 0)
+class _Evidence:
+    """What a knock gained in some cells, and whether that bears out what the card says there.
 
-    def row(at: Any) -> Row:
-        call = "thin" if met[at] < FEWEST_CHANCES else "clear" if is_clear[at] else "close"
-        known = columns(gains, at, "gain")
-        if call == "thin":  # too few for an interval that can be trusted
-            known |= {"low": None, "high": None}
-        return {"knock": bool(knocks[at]), "call": call, "chances": int(met[at])} | known
+    The cells are on the leading axes of `sums`, `section_sums` and `knocks`. `section_sums` give
+    the error of valuing the score sheet, and `blocks` says how many blocks of deals each of the
+    stage's groups has.
+    """
 
-    return row
+    def __init__(self, sums: Ints, section_sums: Ints, knocks: KnockGrid, blocks: Ints) -> None:
+        chances = sums[..., CHANCES, :]
+        self._knocks = knocks
+        self._chances = chances.sum(axis=-1)
+        blocks_by_group = blocks.reshape(-1, CELL_GROUPS).sum(axis=0)  # a cell has fewer groups
+        gains = intervals.ratio(sums[..., KNOCKING, :] / SHEET_GAMES, chances, blocks_by_group)
+        if section_sums.size:
+            margins = intervals.margin_of_sections(section_sums) / np.maximum(self._chances, 1)
+            gains = intervals.widened(gains, margins)
+        self._gains = gains
+
+    def call(self, cell: Any) -> str:
+        """Return "clear" if the interval agrees with the card, and otherwise "close" or "thin"."""
+        if self._chances[cell] < FEWEST_CHANCES:
+            return "thin"
+        surely_gains = self._gains.low[cell] > 0
+        surely_loses = self._gains.high[cell] < 0
+        is_clear = surely_gains if self._knocks[cell] else surely_loses
+        return "clear" if is_clear else "close"
+
+    def row(self, cell: Any) -> Row:
+        row = {
+            "knock": bool(self._knocks[cell]),
+            "call": self.call(cell),
+            "chances": int(self._chances[cell]),
+            **columns(self._gains, cell, "gain"),
+        }
+        if row["call"] == "thin":  # too few for an interval that can be trusted
+            row["low"] = row["high"] = None
+        return row
 
 
 def cell_rows(card: list[CardRule], sums: Ints, section_sums: Ints, blocks: Ints) -> list[Row]:
-    judged, limit = _judged(sums, section_sums, knocks_of(card), blocks), card[-1].most_deadwood
-    return [
-        {"turn": turn + 1, "deadwood": deadwood + 1, "gin_outs": outs}
-        | judged((outs, deadwood, turn))
-        for outs, deadwood, turn in np.ndindex(MOST_OUTS + 1, limit, LAST_TURN)
-    ]
+    """Return a row for each cell, with what the card says and what a knock gained there."""
+    evidence = _Evidence(sums, section_sums, knocks_of(card), blocks)
+    limit = card[-1].most_deadwood
+    rows = []
+    for cell in np.ndindex(MOST_OUTS + 1, limit, LAST_TURN):
+        outs, deadwood, turn = cell  # the last two are counted from 0
+        place = {"turn": turn + 1, "deadwood": deadwood + 1, "gin_outs": outs}
+        rows.append(place | evidence.row(cell))
+    return rows
 
 
 def line_rows(card: list[CardRule], sums: Ints, section_sums: Ints, blocks: Ints) -> list[Row]:
+    """Return a row for each line, with a call for each turn that pools all the line's cells."""
     rows = []
     for line in card:
-        knocks = knocks_of([line])[line.cells][0, 0]
-        by_section = section_sums[line.cells].sum(axis=(0, 1))
-        judged = _judged(sums[line.cells].sum(axis=(0, 1)), by_section, knocks, blocks)
-        rows.append(line._asdict() | {"calls": [judged(turn)["call"] for turn in range(LAST_TURN)]})
+        by_turn = _Evidence(
+            sums=sums[line.cells].sum(axis=(0, 1)),
+            section_sums=section_sums[line.cells].sum(axis=(0, 1)),
+            knocks=line.knocks_by_turn,
+            blocks=blocks,
+        )
+        calls = [by_turn.call(turn) for turn in range(LAST_TURN)]
+        rows.append({**line._asdict(), "calls": calls})
     return rows

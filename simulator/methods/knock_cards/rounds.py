@@ -1,7 +1,13 @@
 """Play games by a knock card, and at every chance to knock, play the hand out each way.
 
-A *cell* is the outs for gin, the deadwood and the player's own turn. The last of the outs and of
-the turns stands for all that are higher.
+A *knock card* says in which cells to knock. A *cell* is the outs for gin, the deadwood and the
+player's own turn, where *outs* are the unseen cards that would give gin. The last of the outs and
+of the turns stands for all that are higher. A player who does not knock waits, in one of two ways:
+with its usual discard, or *keeping low*, with the discard that leaves the least deadwood.
+
+Each way of playing on is a *fork*, whose ending is valued by finishing the game on paper. Error
+bars come from sums by *group* of deals, and from the same gains as each *section* of the measured
+hands would value them, which are kept for two *halves* of the deals.
 """
 
 from dataclasses import dataclass
@@ -34,74 +40,81 @@ from gin_sim.simulator.methods.forks import (
 )
 from gin_sim.simulator.runner.seated_table import SeatedTable
 
-MOST_OUTS, LAST_TURN = 5, 12
+MOST_OUTS = 5
+LAST_TURN = 12
 CELLS = (MOST_OUTS + 1, MOST_DEADWOOD_TO_KNOCK, LAST_TURN)  # outs, deadwood - 1, turn - 1
 CELL_GROUPS = 32  # of blocks, for the error bars
 SHEET_GAMES = 8  # finished on paper, to value each ending
 
-CHANCES, KNOCKING, KEEPING_LOW = range(3)  # a cell's sums: the last two are gains
+# A cell's sums: its chances to knock, the gain from knocking over waiting as the card says, and the
+# gain from keeping low over the usual discard.
+CHANCES, KNOCKING, KEEPING_LOW = _KINDS_OF_SUM = range(3)
 
 KnockGrid = NDArray[np.bool_]  # by cell
+Cell = tuple[int, int, int, int]  # the number of a knock card, and an index into its CELLS
 
 
 class Choices(NamedTuple):
-    """By card. There is one for each opponent, or one for both."""
+    """What the knock cards say. There is one for each opponent, or one for both."""
 
-    knocks: KnockGrid
-    # And by turn: whether to wait with the least deadwood, for an undercut, or discard as usual.
-    keeps_low: NDArray[np.bool_]
+    knocks: KnockGrid  # by card and cell
+    keeps_low: NDArray[np.bool_]  # by card and turn - 1
 
 
 @compiled
-def _cell(game: GameState, kept: Cards, choices: Choices) -> tuple[int, int, int, int]:
-    """With the number of its card in front."""
-    (me, rival), outs = mover_and_rival(game), 0
-    for card in each(DECK & ~(game.hand.seen | me.cards)):
-        outs += discard_and_deadwood(kept | bit(card), NO_CARD)[1] == 0
-    number = min(game.sheet.players[rival.number], len(choices.knocks)) - 1
-    return number, min(outs, MOST_OUTS), me.deadwood - 1, min(me.turn, LAST_TURN) - 1
+def _cell(game: GameState, kept: Cards, choices: Choices) -> Cell:
+    """Return the mover's cell, if it keeps these ten cards, which are its best."""
+    me, rival = mover_and_rival(game)
+    unseen = DECK & ~(game.hand.seen | me.cards)
+    outs = 0
+    for card in each(unseen):
+        _, deadwood_with_card = discard_and_deadwood(kept | bit(card), NO_CARD)
+        outs += deadwood_with_card == 0
+    opponent = game.sheet.players[rival.number]  # 1 or 2
+    knock_card = min(opponent, len(choices.knocks)) - 1
+    return knock_card, min(outs, MOST_OUTS), me.deadwood - 1, min(me.turn, LAST_TURN) - 1
 
 
 @compiled
 def _could_knock(game: GameState, seat: int) -> bool:
-    """Whether the seat is to discard, and its best discard would leave it the choice."""
+    """Say whether the seat is to discard, and its best discard would leave it the choice."""
     hand = game.hand
-    is_due = hand.mover == seat and hand.phase == Phase.DISCARD
-    return is_due and 0 < game.seats[seat].deadwood <= hand.knock_limit
+    is_to_discard = hand.mover == seat and hand.phase == Phase.DISCARD
+    return is_to_discard and 0 < game.seats[seat].deadwood <= hand.knock_limit
 
 
 @compiled
-def _cell_after_best_discard(game: GameState, choices: Choices) -> tuple[int, int, int, int]:
-    return _cell(game, game.seats[game.hand.mover].cards ^ bit(game.hand.best_discard), choices)
+def _cell_after_best_discard(game: GameState, choices: Choices) -> Cell:
+    kept = game.seats[game.hand.mover].cards & ~bit(game.hand.best_discard)
+    return _cell(game, kept, choices)
 
 
 @compiled
 def _move_by_card(game: GameState, seat: int, choices: Choices) -> int:
-    """As the written strategy file plays."""
-    hand, me = game.hand, game.seats[seat]
+    """Return the mover's move. The player in `seat` follows the card, as its written file will."""
+    hand = game.hand
+    me = game.seats[seat]
     if hand.mover == seat and hand.phase == Phase.KNOCK:
         return int(choices.knocks[_cell(game, me.cards, choices)])
     if hand.mover == seat and hand.phase == Phase.DISCARD and me.deadwood == 0:
-        return hand.best_discard
+        return hand.best_discard  # for gin
     if _could_knock(game, seat):
         cell = _cell_after_best_discard(game, choices)
-        if choices.knocks[cell] or choices.keeps_low[cell[0], cell[3]]:
+        knock_card, _, _, turn = cell
+        if choices.knocks[cell] or choices.keeps_low[knock_card, turn]:
             return hand.best_discard
     return choose_move(game)
 
 
 @compiled
-def _worth_of_move(
-    game: GameState, card: int, knock: bool, choices: Choices, valuation: Valuation, key: int
-) -> int:
-    """Discard, knock or not, and play the hand out."""
+def _play_out(game: GameState, discard: int, knock: bool, choices: Choices) -> None:
+    """Discard, knock or not, and play the rest of the hand by the card."""
     seat = game.hand.mover
-    make_move(game, card)
+    make_move(game, discard)
     if game.hand.phase == Phase.KNOCK:
         make_move(game, int(knock))
     while game.hand.phase != Phase.OVER:
         make_move(game, _move_by_card(game, seat, choices))
-    return worth_of_fork(game, seat, valuation, key)
 
 
 @compiled
@@ -113,34 +126,46 @@ def _fork(
     sums: Ints,
     section_sums: Ints,
 ) -> None:
-    """Add to the sums of the position's cell, and leave `game` as it was.
+    """Play a chance to knock out in each way, add to its cell's sums, and leave `game` as it was.
 
-    The forks are played in `game` itself, where a strategy's fault is looked for.
+    The forks are played in `game` itself, where a strategy's fault is looked for. `key` gives them
+    all the same luck on paper.
     """
-    before, cell, best = (
-        scratch_game(),
-        _cell_after_best_discard(game, choices),
-        game.hand.best_discard,
-    )
+    seat = game.hand.mover
+    cell = _cell_after_best_discard(game, choices)
+    knock_card, _, _, turn = cell
+    card_keeps_low = choices.keeps_low[knock_card, turn]
+    by_section = section_sums[cell]  # gets the knock's worth, less that of waiting as the card says
+    before = scratch_game()
     copy_structure(before, game)
-    seat, by_section = game.hand.mover, section_sums[cell]
-    keeps_low = choices.keeps_low[cell[0], cell[3]]
-    card = choose_move(game)
-    as_usual = kept_low = _worth_of_move(game, card, False, choices, valuation, key)
-    if card == best or not keeps_low:
-        add_worths_by_section(game, seat, valuation, key, -1, by_section)
-    if card != best:
-        copy_structure(game, before)
-        kept_low = _worth_of_move(game, best, False, choices, valuation, key)
-        if keeps_low:
-            add_worths_by_section(game, seat, valuation, key, -1, by_section)
-    copy_structure(game, before)
-    knocked = _worth_of_move(game, best, True, choices, valuation, key)
-    add_worths_by_section(game, seat, valuation, key, 1, by_section)
-    copy_structure(game, before)
+    best_discard = game.hand.best_discard
+    usual_discard = choose_move(game)
 
+    # Wait with the usual discard.
+    _play_out(game, usual_discard, False, choices)
+    as_usual = worth_of_fork(game, seat, valuation, key)
+    if not card_keeps_low:
+        add_worths_by_section(game, seat, valuation, key, -1, by_section)
+
+    # Keep low. If that is the usual discard, it has just been played out.
+    kept_low = as_usual
+    if best_discard != usual_discard:
+        copy_structure(game, before)
+        _play_out(game, best_discard, False, choices)
+        kept_low = worth_of_fork(game, seat, valuation, key)
+    if card_keeps_low:
+        add_worths_by_section(game, seat, valuation, key, -1, by_section)
+
+    # Knock.
+    copy_structure(game, before)
+    _play_out(game, best_discard, True, choices)
+    knocked = worth_of_fork(game, seat, valuation, key)
+    add_worths_by_section(game, seat, valuation, key, 1, by_section)
+
+    copy_structure(game, before)
+    waited = kept_low if card_keeps_low else as_usual
     sums[cell][CHANCES] += 1
-    sums[cell][KNOCKING] += knocked - (kept_low if keeps_low else as_usual)
+    sums[cell][KNOCKING] += knocked - waited
     sums[cell][KEEPING_LOW] += kept_low - as_usual
 
 
@@ -156,38 +181,39 @@ def _play_and_fork(
     sums: Ints,
     section_sums: Ints,
 ) -> None:
-    """Add to `sums`, which are by card, cell, kind of sum and group.
+    """Play games `start` to `stop` by the cards, and fork at each chance to knock.
 
-    `section_sums` are the gains from knocking, by card, cell, half and section.
+    `sums` are by card, cell, kind of sum and group. `section_sums` are the gains from knocking, by
+    card, cell, half and section.
     """
     for number in range(start, stop):
+        block = number // setup.games_per_block  # a set of deals, which is played in each seating
+        own_sums = sums[..., block % CELL_GROUPS]
+        own_section_sums = section_sums[..., block % HALVES, :]
+        luck = substream(key, number)
+
         begin_game(game, setup, number)
-        group, luck = number // setup.games_per_block % CELL_GROUPS, substream(key, number)
         seat = seat_under_test(game)
         while not is_over(game.sheet):
             while game.hand.phase != Phase.OVER:
                 if _could_knock(game, seat):
-                    luck = substream(luck, 0)
-                    _fork(
-                        game,
-                        choices,
-                        valuation,
-                        luck,
-                        sums[..., group],
-                        section_sums[..., group % HALVES, :],
-                    )
+                    luck = substream(luck, 0)  # new luck for each chance
+                    _fork(game, choices, valuation, luck, own_sums, own_section_sums)
                 make_move(game, _move_by_card(game, seat, choices))
             next_hand(game)
 
 
 def saved_as(name: str, number: int) -> str:
-    """The key of one card's array, in a checkpoint."""
+    """Return the key of one card's array in a checkpoint: "sums", and then "sums2"."""
     return f"{name}{number + 1}" if number else name
 
 
 @dataclass(frozen=True)
 class Forks:
-    """A round of games, in which the table's first player follows `choices`."""
+    """A round of games, in which the table's first player follows `choices`.
+
+    It is an `Extra` of runner/batch.py.
+    """
 
     choices: Choices
     valuation: Valuation
@@ -198,7 +224,7 @@ class Forks:
 
     def _new_sums(self) -> tuple[Ints, Ints]:
         cells = self.choices.knocks.shape
-        sums = np.zeros((*cells, 3, CELL_GROUPS), np.int64)
+        sums = np.zeros((*cells, len(_KINDS_OF_SUM), CELL_GROUPS), np.int64)
         section_sums = np.zeros((*cells, HALVES, len(self.valuation.sections)), np.int64)
         return sums, section_sums
 
@@ -207,7 +233,7 @@ class Forks:
         arrays = {}
         for number in range(len(sums)):
             arrays[saved_as("sums", number)] = sums[number]
-            if section_sums.size:
+            if section_sums.size:  # a job that an earlier release began has none
                 arrays[saved_as("section_sums", number)] = section_sums[number]
         return arrays
 
@@ -215,9 +241,19 @@ class Forks:
         return self._play
 
     def _play(self, seated: SeatedTable, games: range) -> Arrays:
-        sums, by_card = self._new_sums(), (self.choices, self.valuation, luck_of_sheets(seated))
-        _play_and_fork(seated.setup, seated.game, games.start, games.stop, *by_card, *sums)
-        return self._by_card(*sums)
+        sums, section_sums = self._new_sums()
+        _play_and_fork(
+            seated.setup,
+            seated.game,
+            games.start,
+            games.stop,
+            self.choices,
+            self.valuation,
+            luck_of_sheets(seated),
+            sums,
+            section_sums,
+        )
+        return self._by_card(sums, section_sums)
 
     def add(self, state: Arrays, played: Arrays, blocks: range) -> None:
         for key, sums in played.items():

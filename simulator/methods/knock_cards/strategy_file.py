@@ -1,6 +1,6 @@
-"""The strategy file that plays a knock card."""
+"""The text of the strategy file that plays a knock card, which says when to knock."""
 
-from gin_sim.simulator.methods.knock_cards.card import CardRule, KnockCard
+from gin_sim.simulator.methods.knock_cards.card import NEVER, CardRule, KnockCard
 from gin_sim.simulator.methods.knock_cards.rounds import LAST_TURN, MOST_OUTS
 
 _FILE = '''\
@@ -63,12 +63,22 @@ def knock(view, at_once=False):
 def strategy_file(
     cards: list[tuple[str, KnockCard]], base: str, to_play_on: dict[str, int], comment: str
 ) -> str:
-    """Each card has its opponent's name. The SPEC `base` waits with the parameters `to_play_on`."""
-    lines, keeps_low = [], []
-    places = ["(0, UP)"] if len(cards) == 1 else ["(0, 1)", "(2, 2)"]
-    for place, (name, card) in zip(places, cards, strict=True):
-        lines += [f"    # against {name!r}", *(_line(place, line) for line in card.lines)]
-        keeps_low.append(f"({place}, {_turns(*card.keeps_low)})")
+    """Return the file's text.
+
+    Args:
+        cards: One for both opponents or one for each, with the name of whom it is for.
+        base: The SPEC of the strategy whose draws and discards the file keeps.
+        to_play_on: The parameters with which that strategy discards when the card says to wait.
+        comment: Lines that say where the file came from.
+    """
+    # The opponents of each card, as a range of `view.who`.
+    opponents = ["(0, UP)"] if len(cards) == 1 else ["(0, 1)", "(2, 2)"]
+    lines = []
+    keeps_low = []
+    for opponent, (name, card) in zip(opponents, cards, strict=True):
+        lines.append(f"    # against {name!r}")
+        lines += [_line(opponent, line) for line in card.lines]
+        keeps_low.append(f"({opponent}, {_turns(*card.keeps_low)})")
     return _FILE.format(
         comment=comment,
         base=base,
@@ -78,11 +88,18 @@ def strategy_file(
     )
 
 
-def _line(place: str, line: CardRule) -> str:
-    outs = f"({line.fewest_outs}, {'UP' if line.most_outs == MOST_OUTS else line.most_outs})"
-    deadwood, turns = (line.least_deadwood, line.most_deadwood), (line.first_turn, line.last_turn)
-    return f"    ({place}, {outs}, {deadwood}, {_turns(*turns)}),"
+def _line(opponent: str, line: CardRule) -> str:
+    """Return one entry of the file's CARD."""
+    outs = _range(line.fewest_outs, line.most_outs, open_end=MOST_OUTS)
+    deadwood = _range(line.least_deadwood, line.most_deadwood)
+    turns = _turns(line.first_turn, line.last_turn)
+    return f"    ({opponent}, {outs}, {deadwood}, {turns}),"
 
 
 def _turns(first: int, last: int) -> str:
-    return f"({first}, {'UP' if last == LAST_TURN else last})" if last else "NEVER"
+    return "NEVER" if (first, last) == NEVER else _range(first, last, open_end=LAST_TURN)
+
+
+def _range(low: int, high: int, open_end: int | None = None) -> str:
+    """Return a range as the file writes it. `open_end` stands for itself and all that is higher."""
+    return f"({low}, UP)" if high == open_end else f"({low}, {high})"

@@ -1,7 +1,13 @@
 """Play a player's own games, and fork them wherever a stand-in would have moved otherwise.
 
-The stand-in plays both lines out. Summed over a game, their differences have the mean of the
-player's result less the stand-in's. So they can be filed by kind, and the parts add up.
+The *stand-in* is the player that it is set beside. It waits on the *bench*, and takes the player's
+seat to be asked. At a *fork* it plays the hand out after each of the two moves, and both endings
+are valued by finishing the game on paper. Summed over a game, their differences have the mean of
+the player's result less the stand-in's. So they can be filed by decision and by kind of mistake,
+and these *leaks* add up to the whole gap.
+
+Error bars come from sums by *group* of deals, and from the same differences as each *section* of
+the measured hands would value them, which are kept for two *halves* of the deals.
 """
 
 from dataclasses import dataclass
@@ -40,11 +46,11 @@ from gin_sim.simulator.methods.forks import (
 )
 from gin_sim.simulator.runner.seated_table import SeatedTable
 
-LEAKS = (len(DECISIONS), len(MistakeKind))
-COUNT, WORTH = range(2)
-# Examples come from the first games, which are the quickest to replay.
-SUSPECTS, SUSPECT_GAMES = 6, 300
-_ORDERS = 2**40  # more than there are forks in those games
+LEAKS = (len(DECISIONS), len(MistakeKind))  # the first two axes of every array here
+COUNT, WORTH = _KINDS_OF_SUM = range(2)
+SUSPECTS = 6  # that are kept for each leak
+SUSPECT_GAMES = 300  # examples come from the first games, which are the quickest to replay
+_TURNS_IN_ALL = 2**40  # more than those games can have
 
 _scratch_seat = scratch(Seat)
 _copy_private = field_copier(View, ("memory", "float_memory", "random_state"))
@@ -61,51 +67,66 @@ class Suspect(Structure):
     rank: int  # below 0, by its cost and then by its place in the games; 0 for none
     game: int
     move: int
-    better: int
+    better: int  # the stand-in's move
     boxes: Annotated[Ints, MOST_PLAYERS]
     player_view: View
 
 
 @compiled
 def _change_places(game: GameState, seat: Seat, bench: Seat) -> None:
-    """Swap the player and its stand-in, each with its own memory."""
-    held = _scratch_seat()
-    for target, source in ((held, seat), (seat, bench), (bench, held)):
+    """Swap the player and its stand-in, each with its own memory. The cards stay in the seat."""
+    spare = _scratch_seat()
+    for target, source in ((spare, seat), (seat, bench), (bench, spare)):
         copy_structure(target.policy, source.policy)
         _copy_private(target.player_view, source.player_view)
-    game.has_stand_in ^= 1
+    game.has_stand_in = 1 - game.has_stand_in
 
 
 @compiled
 def _bury_top(stock: Stock, key: int) -> None:
-    """Put the top card at a random depth, and keep the order of the rest."""
-    cards, places, left = scratch_stock(), scratch_stock(), stock.left
-    copy_structure(cards, stock)
-    for place in range(left):
+    """Put the top card at a random depth, and keep the order of the rest.
+
+    A stock is not stored in order: its `shuffle` picks a place in `cards` at each draw. So a stock
+    of the place numbers, with the same shuffle, tells from which place each draw will come.
+    """
+    size = stock.left
+    places = scratch_stock()
+    for place in range(size):
         places.cards[place] = place
-    choose_top(places, left, stock.shuffle)
-    top, depth = draw_card(cards), below(key, left)
-    for at in range(left):
-        stock.cards[draw_card(places)] = top if at == depth else draw_card(cards)
-    choose_top(stock, left, stock.shuffle)
+    choose_top(places, size, stock.shuffle)
+
+    old_order = scratch_stock()
+    copy_structure(old_order, stock)
+    top = draw_card(old_order)
+    new_depth = below(key, size)
+    for depth in range(size):
+        card = top if depth == new_depth else draw_card(old_order)
+        stock.cards[draw_card(places)] = card
+    choose_top(stock, size, stock.shuffle)
 
 
 @compiled
 def _worth_of_move(
     game: GameState, move: int, method: Method, key: int, sign: int, by_section: Ints
 ) -> int:
-    """Summed over the play-outs. They are played in `game`, where a strategy's fault is looked for.
+    """Return the mover's worth after a move, summed over the play-outs, and leave `game` as it was.
 
-    The first keeps the real stock. Its luck then cancels with that of the hand's other forks.
-    `sign` times the worth by each section of the hands is added to `by_section`.
+    It also adds `sign` times the worth by each section to `by_section`. The play-outs are in `game`
+    itself, where a strategy's fault is looked for. The first keeps the real stock, so that its luck
+    cancels with that of the hand's other forks.
     """
-    before, seat, stock, worth = scratch_game(), game.hand.mover, game.hand.stock, 0
+    seat = game.hand.mover
+    stock = game.hand.stock
+    takes_discard = game.hand.phase == Phase.DRAW and move != 0
+    before = scratch_game()
     copy_structure(before, game)
-    for number in range(method.play_outs):
-        luck = substream(key, number)
-        if number:
-            choose_top(stock, stock.left, ~luck)
-            if game.hand.phase == Phase.DRAW and move:  # so later draws match the other line's
+
+    worth = 0
+    for play_out in range(method.play_outs):
+        luck = substream(key, play_out)
+        if play_out > 0:
+            choose_top(stock, stock.left, ~luck)  # a new shuffle, with a key of its own
+            if takes_discard:  # the other move draws the top card. Now their later draws match
                 _bury_top(stock, luck)
         make_move(game, move)
         play_hand(game)
@@ -116,25 +137,30 @@ def _worth_of_move(
 
 
 @compiled
-def _keep(suspects: list[Suspect], rank: int, game: GameState, move: int, better: int) -> None:
+def _keep(suspects: list[Suspect], gain: int, game: GameState, move: int, better: int) -> None:
+    """Put this fork in place of the mildest of a leak's suspects, if it gained less than that."""
+    hand_in_all = game.sheet.number * MOST_HANDS + game.sheet.hands
+    turn_in_all = hand_in_all * (MOST_TURNS + 1) + game.hand.turn_count
+    rank = gain * _TURNS_IN_ALL + turn_in_all
+
     mildest = suspects[0]
     for suspect in suspects:
         if suspect.rank > mildest.rank:
             mildest = suspect
-    if rank < mildest.rank:
-        mildest.rank, mildest.game, mildest.move, mildest.better = (
-            rank,
-            game.sheet.number,
-            move,
-            better,
-        )
-        for seat in range(MOST_PLAYERS):
-            mildest.boxes[seat] = game.sheet.boxes[seat]
-        copy_structure(mildest.player_view, game.seats[game.hand.mover].player_view)
+    if rank >= mildest.rank:
+        return
+    mildest.rank = rank
+    mildest.game = game.sheet.number
+    mildest.move = move
+    mildest.better = better
+    for seat in range(MOST_PLAYERS):
+        mildest.boxes[seat] = game.sheet.boxes[seat]
+    copy_structure(mildest.player_view, game.seats[game.hand.mover].player_view)
 
 
 @compiled
 def _tell_stand_in(game: GameState, seat: Seat, bench: Seat) -> None:
+    """Call the stand-in's `after_hand`, and keep nothing of that but its memory, on the bench."""
     before = scratch_game()
     copy_structure(before, game)
     _change_places(game, seat, bench)
@@ -153,25 +179,26 @@ def _fork(
     section_sums: Ints,
     suspects: Any,
 ) -> None:
-    """Ask the stand-in, who has the seat. If it differs, add to one group's sums."""
-    better, hand = choose_move(game), game.hand
+    """Ask the stand-in, who has the seat. If its move is not the player's, add to that leak.
+
+    Each array is by decision and kind of mistake. The sums are those of this game's group and half.
+    """
+    better = choose_move(game)
     if better == move:
         return
     show(game)
-    kind = kind_of_mistake(game.seats[hand.mover].player_view, move, better).value
-    decision = max(hand.phase - Phase.DRAW.value, 0)
+    view = game.seats[game.hand.mover].player_view
+    kind = kind_of_mistake(view, move, better).value
+    decision = max(game.hand.phase - Phase.DRAW.value, 0)  # the offer of the upcard is a draw too
+
     by_section = section_sums[decision, kind]
-    gain = _worth_of_move(game, move, method, key, 1, by_section)
-    gain -= _worth_of_move(game, better, method, key, -1, by_section)
+    worth_of_own = _worth_of_move(game, move, method, key, 1, by_section)
+    worth_of_better = _worth_of_move(game, better, method, key, -1, by_section)
+    gain = worth_of_own - worth_of_better
     sums[decision, kind, COUNT] += 1
     sums[decision, kind, WORTH] += gain
     if game.sheet.number < SUSPECT_GAMES:
-        order = (game.sheet.number * MOST_HANDS + game.sheet.hands) * (
-            MOST_TURNS + 1
-        ) + hand.turn_count
-        _keep(
-            suspects[decision, kind], gain // method.play_outs * _ORDERS + order, game, move, better
-        )
+        _keep(suspects[decision, kind], gain // method.play_outs, game, move, better)
 
 
 @compiled
@@ -179,40 +206,36 @@ def _play_and_fork(
     setup: Setup,
     game: GameState,
     stand_in: Policy,
-    games: tuple[int, int],
+    start: int,
+    stop: int,
     method: Method,
     key: int,
     sums: Ints,
     section_sums: Ints,
     suspects: Any,
 ) -> None:
-    """Add to `sums`, which are by decision, kind, kind of sum and group.
-
-    `section_sums` are by decision, kind, half and section.
-    """
-    bench, hand = _scratch_seat(), game.hand
+    """Play games `start` to `stop`, and fork them. `_new_arrays` gives the last three's shapes."""
+    hand = game.hand
+    bench = _scratch_seat()
     copy_structure(bench.policy, stand_in)
-    for number in range(games[0], games[1]):
+    for number in range(start, stop):
+        block = number // setup.games_per_block  # a set of deals, which is played in each seating
+        group = block // setup.stretch % GROUPS
+        own_sums = sums[..., group]
+        own_section_sums = section_sums[:, :, block % HALVES]
+
         begin_game(game, setup, number)
         seat = game.seats[seat_under_test(game)]
-        group = number // setup.games_per_block // setup.stretch % GROUPS
-        half = number // setup.games_per_block % HALVES
-        _copy_private(bench.player_view, seat.player_view)
+        _copy_private(bench.player_view, seat.player_view)  # the same blank memory, and stream
         while not is_over(game.sheet):
-            luck = substream(substream(key, number), game.sheet.hands)
+            luck_of_hand = substream(substream(key, number), game.sheet.hands)
             while hand.phase != Phase.OVER:
                 move = choose_move(game)
-                if hand.mover == seat.number and 0 <= move < 64 and legal_moves(game) >> move & 1:
+                # An illegal move is left to `make_move`, so that the player gets the blame.
+                is_legal = 0 <= move < 64 and (legal_moves(game) >> move) & 1 == 1
+                if hand.mover == seat.number and is_legal:
                     _change_places(game, seat, bench)
-                    _fork(
-                        game,
-                        move,
-                        method,
-                        luck,
-                        sums[..., group],
-                        section_sums[:, :, half],
-                        suspects,
-                    )
+                    _fork(game, move, method, luck_of_hand, own_sums, own_section_sums, suspects)
                     _change_places(game, seat, bench)
                 make_move(game, move)
             if stand_in.after_hand:
@@ -220,41 +243,51 @@ def _play_and_fork(
             next_hand(game)
 
 
-def _new_arrays(method: Method, with_suspects: bool = True) -> Arrays:
+def _new_arrays(method: Method, suspects: int) -> Arrays:
+    """Return empty sums for every leak, with room for so many suspects of each."""
+    sections = len(method.valuation.sections)
     return {
-        "sums": np.zeros((*LEAKS, 2, GROUPS), np.int64),
-        "section_sums": np.zeros((*LEAKS, HALVES, len(method.valuation.sections)), np.int64),
-        "suspects": np.zeros((*LEAKS, SUSPECTS * with_suspects), layout(Suspect)),
+        "sums": np.zeros((*LEAKS, len(_KINDS_OF_SUM), GROUPS), np.int64),
+        "section_sums": np.zeros((*LEAKS, HALVES, sections), np.int64),
+        "suspects": np.zeros((*LEAKS, suspects), layout(Suspect)),
     }
 
 
 @dataclass(frozen=True)
 class Disagreements:
-    """The games of a table that has a stand-in."""
+    """The games of a table that has a stand-in, as an `Extra` of runner/batch.py."""
 
     method: Method
     round_blocks = 0
 
     def start(self) -> Arrays:
-        return _new_arrays(self.method)
+        return _new_arrays(self.method, SUSPECTS)
 
     def player(self, state: Arrays) -> Any:
         return self._play
 
     def _play(self, seated: SeatedTable, games: range) -> Arrays:
-        found, seated.is_replayable = (
-            _new_arrays(self.method, games.start < SUSPECT_GAMES),
-            not seated.job.has_state,
+        seated.is_replayable = not seated.job.has_state  # between forks, these are ordinary games
+        arrays = _new_arrays(self.method, SUSPECTS if games.start < SUSPECT_GAMES else 0)
+        _play_and_fork(
+            seated.setup,
+            seated.game,
+            seated.stand_in,
+            games.start,
+            games.stop,
+            self.method,
+            luck_of_sheets(seated),
+            arrays["sums"],
+            arrays["section_sums"],
+            arrays["suspects"],
         )
-        table = seated.setup, seated.game, seated.stand_in, (games.start, games.stop)
-        _play_and_fork(*table, self.method, luck_of_sheets(seated), *found.values())
-        return found
+        return arrays
 
     def add(self, state: Arrays, played: Arrays, blocks: range) -> None:
         state["sums"] += played["sums"]
-        if played["section_sums"].size:
+        if played["section_sums"].size:  # a job that release 1.2.0 began has none
             state["section_sums"] += played["section_sums"]
         if played["suspects"].size:
-            both = np.concatenate([state["suspects"], played["suspects"]], axis=-1)
-            worst = np.argsort(both["rank"], kind="stable")[..., :SUSPECTS]
-            state["suspects"] = np.take_along_axis(both, worst, axis=-1)
+            candidates = np.concatenate([state["suspects"], played["suspects"]], axis=-1)
+            worst = np.argsort(candidates["rank"], kind="stable")[..., :SUSPECTS]
+            state["suspects"] = np.take_along_axis(candidates, worst, axis=-1)

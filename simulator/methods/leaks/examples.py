@@ -1,4 +1,9 @@
-"""Positions that show a leak. A fork knows the hidden cards, so the judge prices each again."""
+"""Real positions that show a leak, which is one kind of mistake at one decision.
+
+A *suspect* is a position in which the player's move did badly when it was played out. That play-out
+knew the hidden cards, so the move may only have been unlucky. The *judge* therefore prices it again
+from what the player could see, and it becomes an example only if it is clearly a mistake.
+"""
 
 import json
 from collections.abc import Iterator
@@ -22,81 +27,110 @@ from gin_sim.simulator.plugins.python_view import python_view
 from gin_sim.simulator.runner.seated_table import SeatedTable
 from gin_sim.simulator.stats.summaries import Row
 
-LARGE_LEAKS, SAMPLES = 4, 500
+LARGE_LEAKS = 4  # that get examples, at most
+SAMPLES = 500  # deals that the judge imagines for a position
 
 
 def suspects_of(leaks: list[Row], games: Tally) -> list[tuple[Row, Structures]]:
-    """For each of the largest leaks."""
+    """Return each of the largest leaks that is surely a loss, with its suspects, worst first."""
     kinds = [kind.words for kind in MistakeKind]
-    return [
-        (
-            leak,
-            games.extra["suspects"][DECISIONS.index(leak["decision"]), kinds.index(leak["kind"])],
-        )
-        for leak in leaks[:LARGE_LEAKS]
-        if leak["high"] < 0
-    ]
+    chosen = []
+    for leak in leaks[:LARGE_LEAKS]:
+        if leak["high"] < 0:
+            decision = DECISIONS.index(leak["decision"])
+            kind = kinds.index(leak["kind"])
+            chosen.append((leak, games.extra["suspects"][decision, kind]))
+    return chosen
 
 
 def examples_in(state: Arrays) -> list[Row]:
+    """Return the examples in a stage's state."""
     return json.loads(state["examples"].tobytes())
 
 
-def _saved(examples: list[Row]) -> Arrays:
+def _as_state(examples: list[Row]) -> Arrays:
+    """Return the examples as the bytes of their JSON, since a checkpoint holds only arrays."""
     return {"examples": np.frombuffer(json.dumps(examples).encode(), np.uint8)}
 
 
-def _judge_against(seated: SeatedTable, place: int) -> Judge:
-    """For a hand against the player in this place."""
-    job, strong, (_, *others) = seated.job, catalogue.find(STRONG_PLAYER), seated.table.players
-    asker = Player(STRONG_PLAYER, STRONG_PLAYER, len(job.strategies), {})
-    job = replace(job, strategies=[*job.strategies, describe(strong, STRONG_PLAYER)], python=False)
-    table = Table([asker, *others[place - 1 :], *others[: place - 1]])
-    judged = SeatedTable(job, [*seated.job_strategies, strong], seated.seed, table)
-    judged.is_replayable = False
-    return Judge(judged, job.objective == "wins", SAMPLES, workers=1)
+def _judge_against(seated: SeatedTable, opponent: int) -> Judge:
+    """Return a judge for a hand against the player in this place at the table, from 1.
+
+    It has a table of its own, with a strong player in place 0 and that opponent in place 1.
+    """
+    strong = catalogue.find(STRONG_PLAYER)
+    sources = [*seated.job.strategies, describe(strong, STRONG_PLAYER)]
+    job = replace(seated.job, strategies=sources, python=False)
+    strong_player = Player(STRONG_PLAYER, STRONG_PLAYER, strategy=len(sources) - 1, given={})
+
+    players = seated.table.players
+    table = Table([strong_player, *players[opponent:], *players[1:opponent]])
+    judges_table = SeatedTable(job, [*seated.job_strategies, strong], seated.seed, table)
+    judges_table.is_replayable = False
+    for_wins = job.objective == "wins"
+    return Judge(judges_table, for_wins, SAMPLES, workers=1)
 
 
-def _mistakes(seated: SeatedTable, leak: Row, suspects: Structures) -> Iterator[Row]:
-    for suspect in suspects[suspects["rank"] < 0]:
-        position = position_of(python_view(suspect["player_view"]), suspect["boxes"].tolist())
-        view, moves = position.view, (int(suspect["move"]), int(suspect["better"]))
-        judge = _judge_against(seated, int(view.who[view.opponent]))
-        found = judge.price(position, judge.rank(position, among=moves), *moves)
-        if found.kind:
-            yield {
-                "decision": leak["decision"],
-                "kind": leak["kind"],
-                "game": int(suspect["game"]),
-                "hand": int(view.hand_number),
-                "turn": int(view.turn),
-                "cards": card_names(view.hand),
-                "top_discard": card_name(view.top_discard) if view.top_discard >= 0 else None,
-                "scores": view.scores[np.argsort(view.who[: seated.job.seats])].tolist(),
-            } | {
-                key: getattr(found, key)
-                for key in ("move", "better", "price", "low", "high", "reasons")
-            }
+def _example(seated: SeatedTable, leak: Row, suspect: Any) -> Row | None:
+    """Have the judge price a suspect, and return it as an example if it is clearly a mistake."""
+    position = position_of(python_view(suspect["player_view"]), suspect["boxes"].tolist())
+    view = position.view
+    move = int(suspect["move"])
+    better = int(suspect["better"])
+    judge = _judge_against(seated, opponent=int(view.who[view.opponent]))
+    ranking = judge.rank(position, among=(move, better))
+    verdict = judge.price(position, ranking, move, better)
+    if not verdict.kind:  # of mistake
+        return None
+
+    seats_by_place = np.argsort(view.who[: seated.job.seats])  # the player's own comes first
+    return {
+        "decision": leak["decision"],
+        "kind": leak["kind"],
+        "game": int(suspect["game"]),
+        "hand": int(view.hand_number),
+        "turn": int(view.turn),
+        "cards": card_names(view.hand),
+        "top_discard": card_name(view.top_discard) if view.top_discard >= 0 else None,
+        "scores": view.scores[seats_by_place].tolist(),
+        "move": verdict.move,
+        "better": verdict.better,
+        "price": verdict.price,
+        "low": verdict.low,
+        "high": verdict.high,
+        "reasons": verdict.reasons,
+    }
+
+
+def _examples_of(seated: SeatedTable, leak: Row, suspects: Structures) -> Iterator[Row]:
+    """Yield a leak's examples, pricing each suspect only when another is wanted."""
+    for suspect in suspects[suspects["rank"] < 0]:  # an unused one has the rank 0
+        example = _example(seated, leak, suspect)
+        if example:
+            yield example
 
 
 @dataclass(frozen=True)
 class Examples:
-    """A block is one leak."""
+    """The search for examples, as an `Extra` of runner/batch.py. Each block of work is one leak."""
 
     leaks: list[tuple[Row, Structures]]
     wanted: int  # of each
     round_blocks = 0
 
     def start(self) -> Arrays:
-        return _saved([])
+        return _as_state([])
 
     def player(self, state: Arrays) -> Any:
         return self._play
 
     def _play(self, seated: SeatedTable, games: range) -> list[Row]:
-        per_block = seated.setup.games_per_block
-        leaks = self.leaks[games.start // per_block : games.stop // per_block]
-        return [row for each in leaks for row in islice(_mistakes(seated, *each), self.wanted)]
+        first_block = games.start // seated.setup.games_per_block
+        stop_block = games.stop // seated.setup.games_per_block
+        examples: list[Row] = []
+        for leak, suspects in self.leaks[first_block:stop_block]:
+            examples += islice(_examples_of(seated, leak, suspects), self.wanted)
+        return examples
 
     def add(self, state: Arrays, played: list[Row], blocks: range) -> None:
-        state |= _saved(examples_in(state) + played)
+        state |= _as_state(examples_in(state) + played)
