@@ -19,6 +19,7 @@ LAVISH = {"preset": "club", "gin_bonus": 50, "undercut_bonus": 50, "big_gin_bonu
 BARE = {"gin_bonus": 0, "knock_limit": 10, "knocker_lays_off": False, "last_discard": True}
 OTHER_RULES = [(rules, "self") for rules in ("club", "oklahoma", "straight", MEAN, LAVISH, BARE)]
 
+# Tables to practise at, as rules and an opponent. One that is repeated is played more often.
 MIX = (
     26 * [("cutthroat", "expert")]
     + 10 * [("cutthroat", "self")]
@@ -43,6 +44,7 @@ STAGES: list[dict[str, Any]] = [
 
 
 def train() -> Path:
+    """Train each stage from the player of the one before, and return the last one's weights."""
     player = "expert"  # only to be measured against, as the first stage starts from scratch
     for number, stage in enumerate(STAGES):
         folder = FOLDER / f"stage-{number + 1}"

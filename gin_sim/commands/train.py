@@ -1,5 +1,10 @@
-"""`train`: learn a player, by self-play or as the best reply to an opposition."""
+"""`train`: learn a player, by self-play or as the best reply to an opposition.
 
+The job has two stages. The first plays hands and learns from them. The second measures the old
+player and the new one on fresh deals.
+"""
+
+import math
 from collections.abc import Sequence
 from os import PathLike
 from typing import Unpack
@@ -65,6 +70,8 @@ class CurvePoint(Rates):
 
 
 class TrainSummary(Summary, Improvement):
+    """What `gin-sim train --format json` prints."""
+
     against: list[str]
     self_play: bool
     hands: int
@@ -73,12 +80,16 @@ class TrainSummary(Summary, Improvement):
 
 
 class Also(Saved, frozen=True):
+    """One more table to practise at, as `--also` gives it."""
+
     typed: str  # the rules' name or file
     rules: RuleBook
     against: list[Player]  # none for self-play
 
 
 class TrainSettings(Saved, frozen=True):
+    """What a saved job keeps of the arguments that only `train` has."""
+
     hands: int
     self_play: bool
     from_scratch: bool
@@ -120,34 +131,40 @@ def train(
     """
     if options.get("cluster") is not None:
         raise BadInput("train learns on one machine. Leave out --cluster.")
-    alone = not listed(against)
     job, strategies = new_request(
         "train", [spec], against or [spec], options, DEFAULT_GAMES["train"], objective
     )
-
-    roster = Roster()
-    tables = [_read_also(pair, roster) for pair in as_list(also)]
-    refuse_ranges(roster.axes)
-    count = read_count(str(hands), "--hands", MOST_GAMES)
-    settings = TrainSettings(count, alone or bool(self_play), bool(from_scratch), tables)
-
-    def moved(players: list[Player]) -> list[Player]:
-        return [replace(each, strategy=each.strategy + len(roster.sources)) for each in players]
+    also_roster = Roster()
+    also_tables = [_read_also(pair, also_roster) for pair in as_list(also)]
+    refuse_ranges(also_roster.axes)
+    settings = TrainSettings(
+        hands=read_count(str(hands), "--hands", MOST_GAMES),
+        self_play=bool(self_play) or not listed(against),
+        from_scratch=bool(from_scratch),
+        also=also_tables,
+    )
 
     # The opponents of `also` come first, since a job adds what it writes after its own players.
+    added = len(also_roster.sources)
     job = replace(
         job,
-        strategies=roster.sources + job.strategies,
-        entrants=moved(job.entrants),
-        against=moved(job.against),
+        strategies=also_roster.sources + job.strategies,
+        entrants=_renumbered(job.entrants, added),
+        against=_renumbered(job.against, added),
         settings=msgspec.to_builtins(settings),
     )
-    strategies = roster.strategies + strategies
-    _first_weights(job, strategies)  # so that a refusal leaves no folder
+    strategies = also_roster.strategies + strategies
+    _first_weights(job, strategies)  # it may refuse, and a refusal now leaves no folder
     return launch(KIND, (job, strategies), options)
 
 
+def _renumbered(players: list[Player], added: int) -> list[Player]:
+    """Return the players as they are once so many strategies are put before theirs."""
+    return [replace(player, strategy=player.strategy + added) for player in players]
+
+
 def _read_also(pair: tuple[RulesSource, Spec], roster: Roster) -> Also:
+    """Read one table to practise at, and add its opponent to the roster."""
     if not isinstance(pair, tuple | list) or len(pair) != 2:
         raise BadInput('Give `also` as pairs of rules and an opponent: [("club", "self")].')
     source, opponent = pair
@@ -167,17 +184,20 @@ def _read_also(pair: tuple[RulesSource, Spec], roster: Roster) -> Also:
 
 
 def _weights_in(strategy: Strategy) -> Weights | None:
-    """Those of the one network that makes all its decisions, if it is such a player."""
+    """Return the weights of the one network that makes all its decisions, if there is one."""
     functions = [code.functions[name] for name, code in strategy.decisions.items()]
-    found = [getattr(function, "weights", None) for function in functions]
-    return found[0] if all(each is found[0] for each in found) else None
+    # `learned_player` leaves its weights on each function that it makes.
+    first, *others = [getattr(function, "weights", None) for function in functions]
+    return first if all(other is first for other in others) else None
 
 
 def _first_weights(job: Job, strategies: Sequence[Strategy]) -> Weights:
+    """Return the weights that the learning starts from, or refuse a player that has none."""
     if job.settings["from_scratch"]:
         return new_weights(derived_seed(job.seed, "weights"))
     start = job.entrants[0]
-    if (weights := _weights_in(strategies[start.strategy])) is None:
+    weights = _weights_in(strategies[start.strategy])
+    if weights is None:
         raise BadInput(
             f"{start.name} has no weights to go on from. Start from master or a file that `train` "
             f"wrote; or for the best reply to it, write --against {start.spec}."
@@ -186,6 +206,7 @@ def _first_weights(job: Job, strategies: Sequence[Strategy]) -> Weights:
 
 
 def _check(job: Job) -> None:
+    """Refuse a job, whether new or saved, that `train` cannot play."""
     check_one_against_others(job)
     refuse_ranges(job.axes)
     settings = msgspec.convert(job.settings, TrainSettings)
@@ -197,26 +218,40 @@ def _check(job: Job) -> None:
 
 
 def _plan(job: Job, stages: Stages) -> None:
-    settings = msgspec.convert(job.settings, TrainSettings)
-    fixtures = [Fixture(job.rules, [] if settings.self_play else job.against)]
-    fixtures += [Fixture(also.rules, also.against) for also in settings.also]
-    blocks = -(-settings.hands // BLOCK_HANDS)
-    weights = _first_weights(job, stages.strategies)
-    course = Course(job, stages.strategies, fixtures, blocks, weights, settings.from_scratch)
-    before = Table(job.facing(job.entrants[0]))
-    stage = Stage("learning", job.seed, [before], hands_per_block=BLOCK_HANDS)
-    learned = stages.play(stage, settings.hands, extra=course).extra["weights"]
+    """Learn, write the new player's two files, and measure it beside the old one."""
+    old_table = Table(job.facing(job.entrants[0]))
+    learned = _learn(job, stages, old_table)
 
     def files(stem: str) -> dict[str, bytes]:
         text = FILE_TEXT.format(stem=stem, comment=origin_comment(job, _flags(job)))
         return {f"{stem}.py": text.encode(), f"{stem}.weights": as_bytes(as_integers(learned))}
 
-    after = Table(job.facing(stages.enlist("learned", files)))
-    stages.play(on_fresh_deals(job, [before, after]), job.games)
+    new_player = stages.enlist("learned", files)
+    new_table = Table(job.facing(new_player))
+    stages.play(on_fresh_deals(job, [old_table, new_table]), job.games)
+
+
+def _learn(job: Job, stages: Stages, table: Table) -> Weights:
+    """Play the learning stage, and return the weights that it ends with."""
+    settings = msgspec.convert(job.settings, TrainSettings)
+    own_fixture = Fixture(job.rules, [] if settings.self_play else job.against)
+    also_fixtures = [Fixture(also.rules, also.against) for also in settings.also]
+    course = Course(
+        job,
+        stages.strategies,
+        fixtures=[own_fixture, *also_fixtures],
+        blocks=math.ceil(settings.hands / BLOCK_HANDS),
+        first_weights=_first_weights(job, stages.strategies),
+        from_scratch=settings.from_scratch,
+    )
+    stage = Stage("learning", job.seed, [table], hands_per_block=BLOCK_HANDS)
+    return stages.play(stage, settings.hands, extra=course).extra["weights"]
 
 
 def _summarise(state: JobState) -> Row:
-    job, learning = state.job, state.counted[0]
+    """Return the learning curve so far, and how the old and the new player compare."""
+    job = state.job
+    learning = state.counted[0]
     file = written_file(state)
     return {
         "against": [player.name for player in job.against],
@@ -224,14 +259,21 @@ def _summarise(state: JobState) -> Row:
         "hands": learning.blocks * BLOCK_HANDS,
         "curve": curve_of(learning.extra["curve"]),
         "strategy": file,
-    } | before_and_after(state, job.entrants[0].spec, file)
+        **before_and_after(state, job.entrants[0].spec, file),
+    }
 
 
 def _flags(job: Job) -> list[str]:
+    """Return the flags of `train`'s own that would ask for this job again."""
     settings = msgspec.convert(job.settings, TrainSettings)
-    flags = ["--self-play"] * settings.self_play + ["--from-scratch"] * settings.from_scratch
+    flags = []
+    if settings.self_play:
+        flags.append("--self-play")
+    if settings.from_scratch:
+        flags.append("--from-scratch")
     for also in settings.also:
-        flags += ["--also", also.typed, also.against[0].as_typed if also.against else SELF]
+        opponent = also.against[0].as_typed if also.against else SELF
+        flags += ["--also", also.typed, opponent]
     return [*flags, "--hands", str(settings.hands), "--games", str(job.games)]
 
 

@@ -8,27 +8,47 @@ from gin_sim.simulator.stats import intervals
 from gin_sim.simulator.stats.measures import columns
 from gin_sim.simulator.stats.summaries import Row
 
-POINTS = 10
+STRETCHES = 10
+
+# A curve has a row for each stretch, with these columns. A job saves it as it is.
+GAMES = 0
+WINS = 1
+NET_POINTS = 2
+SQUARED_POINTS = 3
+BLOCKS_DONE = 4  # since the learning began
+COLUMNS = 5
 
 
 def new_curve(blocks: int) -> Floats:
-    """For each stretch: its games, wins, net points, their squares, and the blocks to its end."""
-    return np.zeros((min(POINTS, blocks), 5))
+    """Return an empty curve for a course of so many blocks."""
+    return np.zeros((min(STRETCHES, blocks), COLUMNS))
 
 
-def add_trials(curve: Floats, block: int, blocks: int, results: Ints) -> None:
+def add_trials(curve: Floats, block: int, blocks: int, trials: Ints) -> None:
+    """Count one block's trial games. Each has a row: whether it was won, and its net points."""
+    wins, net_points = trials.T
     stretch = curve[block * len(curve) // blocks]
-    stretch[:4] += len(results), *results.sum(axis=0), (results[:, 1] ** 2).sum()
-    stretch[4] = block + 1
+    stretch[GAMES] += len(trials)
+    stretch[WINS] += wins.sum()
+    stretch[NET_POINTS] += net_points.sum()
+    stretch[SQUARED_POINTS] += (net_points**2).sum()
+    stretch[BLOCKS_DONE] = block + 1
 
 
 def curve_of(curve: Floats) -> list[Row]:
-    games, wins, points, squares, ends = curve[curve[:, 0] > 0].T
-    won = intervals.proportion(wins / games, games)
-    netted = intervals.average(points / games, squares / games, games)
+    """Return the win rate and the net points, with their intervals, of each stretch so far."""
+    begun = curve[curve[:, GAMES] > 0]
+    games = begun[:, GAMES]
+    win_rates = intervals.proportion(begun[:, WINS] / games, games)
+    mean_points = begun[:, NET_POINTS] / games
+    mean_squares = begun[:, SQUARED_POINTS] / games
+    net_points = intervals.average(mean_points, mean_squares, games)
     return [
-        {"hands": int(end) * BLOCK_HANDS, "games": int(games[at])}
-        | columns(won, at, "win_rate")
-        | columns(netted, at, "net_points", "net_points_")
-        for at, end in enumerate(ends)
+        {
+            "hands": int(stretch[BLOCKS_DONE]) * BLOCK_HANDS,
+            "games": int(stretch[GAMES]),
+            **columns(win_rates, number, "win_rate"),
+            **columns(net_points, number, "net_points", "net_points_"),
+        }
+        for number, stretch in enumerate(begun)
     ]

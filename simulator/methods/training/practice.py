@@ -1,7 +1,12 @@
 """Play hands by the network, and turn them into lessons: a position, and what it proved worth.
 
-The method is that of TD-Gammon (Tesauro): each option chosen is taught a blend of the best value
-at the player's next decision and of what followed from there.
+The method is that of TD-Gammon (Tesauro): the position that each chosen move leaves is taught a
+blend of the best value at the player's next decision and of what followed from there.
+
+A *learner* is a player for whom the network moves. A *candidate* is a whole way to end its turn: a
+BLIND draw, or a discard and then a KNOCK or a WAIT. If there is a knock it is listed first, and a
+blind draw last. Values are integers, where a usual win of the hand is ONE, and a player's `Stakes`
+put the hand's ending on that scale. A lesson's target is a float, where a usual win is 1.
 """
 
 from typing import Annotated, Any
@@ -50,37 +55,39 @@ from gin_sim.simulator.network.stakes import (
 from gin_sim.simulator.network.tells import read_opponent
 
 BLOCK_HANDS = 250
-TRACE = 0.3  # the share of a lesson that comes from beyond the next decision
-EXPLORE_ONE_IN = 25
-MOST_A_HAND = 4 * MOST_TURNS  # lessons
+TRACE = 0.3  # the share of a target that comes from beyond the next decision
+EXPLORE_ONE_IN = 25  # decisions
+MOST_A_HAND = 4 * MOST_TURNS  # lessons, or decisions
+ROOM_A_HAND = 40  # lessons that are allowed for at first. The room doubles if it runs short
+NO_LESSON = -1
 
 LESSON = np.dtype(
     [
         ("target", np.float32),
-        ("head", np.int16),
-        ("count", np.int16),
-        ("rows", np.uint16, (MOST_FEATURES,)),
+        ("head", np.int16),  # of the network
+        ("count", np.int16),  # of the position's features
+        ("rows", np.uint16, (MOST_FEATURES,)),  # those features
     ]
 )
 Lessons = Any  # an array of them
 
 
-class Step(Structure):
-    """A decision of the learner's."""
+class Decision(Structure):
+    """A decision of a learner's."""
 
     seat: int
-    best: int  # the value of its best option
+    best: int  # the value of its best candidate
     explored: bool  # it chose another
-    lesson: int  # which awaits a target; -1 for none
+    lesson: int  # the number of the lesson that awaits its target, or NO_LESSON
 
 
 class Notes(Structure):
     """What is kept while a block is played."""
 
-    lessons: int
-    chance: int  # the state of the random stream
-    steps: int
-    each: Annotated[list[Step], MOST_A_HAND]
+    lesson_count: int
+    random_state: int
+    decision_count: int
+    decisions: Annotated[list[Decision], MOST_A_HAND]  # of the hand in play
 
 
 class PracticeTable(Structure):
@@ -90,136 +97,188 @@ class PracticeTable(Structure):
     learners: Annotated[Ints, MOST_PLAYERS]  # by player: 1 if the network plays for it
 
 
-scratch_notes, scratch_showdown = scratch(Notes), scratch(Showdown)
+scratch_notes = scratch(Notes)
+scratch_showdown = scratch(Showdown)
 
 
 @inlined
 def _random_below(notes: Notes, bound: int) -> int:
-    notes.chance = advance(notes.chance)
-    return below(notes.chance, bound)
+    notes.random_state = advance(notes.random_state)
+    return below(notes.random_state, bound)
 
 
 @inlined
-def _add_lesson(lessons: Lessons, notes: Notes, head: int, features: Features, target: int) -> int:
-    lesson = lessons[notes.lessons]
-    lesson.head, lesson.count, lesson.target = head, features.count, target / ONE
-    for at in range(features.count):
-        lesson.rows[at] = features.rows[at]
-    notes.lessons += 1
-    return notes.lessons - 1
+def _add_lesson(lessons: Lessons, notes: Notes, head: int, features: Features, value: int) -> int:
+    """Add the lesson that a position with these features has this value. Return its number."""
+    number = notes.lesson_count
+    notes.lesson_count += 1
+    lesson = lessons[number]
+    lesson.head = head
+    lesson.target = value / ONE
+    lesson.count = features.count
+    for place in range(features.count):
+        lesson.rows[place] = features.rows[place]
+    return number
 
 
 @compiled
-def _teach(lessons: Lessons, notes: Notes, view: View, option: Candidate, target: int) -> int:
-    features, reading = scratch_features(), read_opponent(view)
+def _teach(lessons: Lessons, notes: Notes, view: View, candidate: Candidate, value: int) -> int:
+    """Add the lesson that a candidate has this value, and return its number."""
+    tells = read_opponent(view)
+    features = scratch_features()
     features.count = 0
-    describe_setting(features, view, reading)
-    describe_candidate(features, view, reading, option.kind, option.kept, option.thrown)
-    return _add_lesson(lessons, notes, head_for(option), features, target)
+    describe_setting(features, view, tells)
+    describe_candidate(features, view, tells, candidate.kind, candidate.kept, candidate.thrown)
+    return _add_lesson(lessons, notes, head_for(candidate), features, value)
 
 
 @inlined
-def _value_of_knock(network: Network, game: GameState, stakes: Stakes, option: Candidate) -> int:
-    me, rival = mover_and_rival(game)
+def _value_of_knock(network: Network, game: GameState, stakes: Stakes, knock: Candidate) -> int:
+    """Return what a knock would really bring, against the cards that the opponent holds."""
+    knocker, rival = mover_and_rival(game)
     result = scratch_showdown()
-    show_down(result, option.kept, rival.cards, game.rules, game.hand.upcard)
-    winner = rival.number if result.outcome == Outcome.UNDERCUT else me.number
+    show_down(result, knock.kept, rival.cards, game.rules, game.hand.upcard)
+    winner = rival.number if result.outcome == Outcome.UNDERCUT else knocker.number
     return ending_value(network, game, stakes, winner, result)
 
 
 @inlined
-def _another_option(options: Candidates, best: int, is_draw: bool, notes: Notes) -> int:
-    """For a draw, the other answer. For a discard, the better of two picked at random."""
-    last = options.count - 1
-    if is_draw and options.listed[last].kind == Kind.BLIND:
+def _explore(candidates: Candidates, best: int, is_draw: bool, notes: Notes) -> int:
+    """Return the place of another candidate than the best.
+
+    For a draw, it gives the other answer. For a discard, it is the better of two random ones.
+    """
+    last = candidates.count - 1
+    if is_draw and candidates.listed[last].kind == Kind.BLIND:
         return last if best != last else 0
-    one, other = _random_below(notes, last), _random_below(notes, last)
-    one, other = one + (one >= best), other + (other >= best)
-    return one if options.listed[one].value > options.listed[other].value else other
+    # Each pick is among one fewer than there are, and then steps over the best.
+    one = _random_below(notes, last)
+    if one >= best:
+        one += 1
+    other = _random_below(notes, last)
+    if other >= best:
+        other += 1
+    return one if candidates.listed[one].value > candidates.listed[other].value else other
 
 
 @compiled
 def _decide(
     network: Network, game: GameState, stakes: Stakes, lessons: Lessons, notes: Notes
 ) -> None:
+    """Make a learner's draw, or its discard and any knock. Note the decision and its lessons."""
     show(game)
-    view, is_draw = game.seats[stakes.seat].player_view, game.hand.phase != Phase.DISCARD
-    options = scratch_candidates()
-    list_candidates(options, view, view.knock_limit)
-    chosen = best = weigh(options, network, view)
-    if options.count > 1 and _random_below(notes, EXPLORE_ONE_IN) == 0:
-        chosen = _another_option(options, best, is_draw, notes)
-    option, step = options.listed[chosen], notes.each[notes.steps]
-    step.seat, step.best, step.explored = stakes.seat, options.listed[best].value, chosen != best
-    step.lesson = -1
+    view = game.seats[stakes.seat].player_view
+    is_draw = game.hand.phase != Phase.DISCARD
+    candidates = scratch_candidates()
+    list_candidates(candidates, view, view.knock_limit)
+    best = weigh(candidates, network, view)
+    explores = candidates.count > 1 and _random_below(notes, EXPLORE_ONE_IN) == 0
+    place = _explore(candidates, best, is_draw, notes) if explores else best
+    chosen = candidates.listed[place]
 
-    if not is_draw and options.listed[0].kind == Kind.KNOCK:  # made or not, its result is known
-        result = _value_of_knock(network, game, stakes, options.listed[0])
-        _teach(lessons, notes, view, options.listed[0], result)
-    if option.kind == (Kind.BLIND if is_draw else Kind.WAIT):
-        step.lesson = _teach(lessons, notes, view, option, 0)
-    # A card taken leads to the same options again, as a discard.
-    notes.steps += not is_draw or option.kind == Kind.BLIND or step.explored
-    play_candidate(game, option)
+    # A knock's result is known whether or not it is made, so it is taught at once.
+    first = candidates.listed[0]
+    if not is_draw and first.kind == Kind.KNOCK:
+        _teach(lessons, notes, view, first, _value_of_knock(network, game, stakes, first))
+
+    # A move that lets the hand go on gets a lesson too, whose target is set when the hand ends.
+    # A take gets none, because it leads to the same candidates again, as a discard.
+    is_take = is_draw and chosen.kind != Kind.BLIND
+    lesson = NO_LESSON
+    if not is_take and chosen.kind != Kind.KNOCK:
+        lesson = _teach(lessons, notes, view, chosen, 0)
+
+    # For the same reason, a take counts as a decision only if it was made to explore.
+    if explores or not is_take:
+        decision = notes.decisions[notes.decision_count]
+        decision.seat = stakes.seat
+        decision.best = candidates.listed[best].value
+        decision.explored = explores
+        decision.lesson = lesson
+        notes.decision_count += 1
+    play_candidate(game, chosen)
 
 
 @inlined
 def _set_targets(lessons: Lessons, notes: Notes, seat: int, ending: int) -> None:
+    """Give one seat's lessons their targets, going back from the value of the hand's ending.
+
+    This is TD(lambda), with TRACE as lambda. What followed an exploring move says nothing of the
+    best one, so there the target starts again from the best one's value.
+    """
     target = ending / ONE
-    for at in range(notes.steps - 1, -1, -1):
-        step = notes.each[at]
-        if step.seat == seat:
-            if step.lesson >= 0:
-                lessons[step.lesson].target = target
-            best = step.best / ONE
-            target = best if step.explored else best + TRACE * (target - best)
+    for number in range(notes.decision_count - 1, -1, -1):
+        decision = notes.decisions[number]
+        if decision.seat != seat:
+            continue
+        if decision.lesson != NO_LESSON:
+            lessons[decision.lesson].target = target
+        best = decision.best / ONE
+        target = best if decision.explored else best + TRACE * (target - best)
 
 
 @compiled
 def _practise_hand(
     network: Network,
     game: GameState,
-    match: PracticeTable,
+    table: PracticeTable,
     for_points: bool,
     lessons: Lessons,
     notes: Notes,
 ) -> None:
-    hand, players, features = game.hand, game.sheet.players, scratch_features()
-    first = stakes_for(network, game, game.first, for_points)
-    dealer = stakes_for(network, game, game.dealer, for_points)
-    notes.steps = 0
+    """Play the hand that has been dealt, and add the lessons of its moves and its score sheet."""
+    hand = game.hand
+    players = game.sheet.players  # by seat
+    firsts_stakes = stakes_for(network, game, game.first, for_points)
+    dealers_stakes = stakes_for(network, game, game.dealer, for_points)
+    notes.decision_count = 0
     while hand.phase != Phase.OVER:
-        if match.learners[players[hand.mover]]:
-            _decide(network, game, first if hand.mover == game.first else dealer, lessons, notes)
+        if table.learners[players[hand.mover]]:
+            movers_stakes = firsts_stakes if hand.mover == game.first else dealers_stakes
+            _decide(network, game, movers_stakes, lessons, notes)
         else:
             make_move(game, choose_move(game))
 
-    winner, points, boxes = hand.winner, hand.showdown.points, hand.showdown.extra_boxes
-    for stakes in (first, dealer):
-        ending = ending_value(network, game, stakes, winner, hand.showdown)
+    result = hand.showdown
+    for stakes in (firsts_stakes, dealers_stakes):
+        ending = ending_value(network, game, stakes, hand.winner, result)
         _set_targets(lessons, notes, stakes.seat, ending)
+
+    # The sheet is still as it was before the hand. It is taught what the game is worth after the
+    # hand, less what was already banked: that is the part that the network has to foresee.
+    features = scratch_features()
     for seat in range(game.rules.players):
-        if match.learners[players[seat]]:
-            worth = worth_after(network, game, seat, for_points, winner, points, boxes)
-            describe_sheet(features, game, seat)
+        if table.learners[players[seat]]:
+            worth = worth_after(
+                network, game, seat, for_points, hand.winner, result.points, result.extra_boxes
+            )
             to_come = worth - banked(game, seat, for_points)
+            describe_sheet(features, game, seat)
             _add_lesson(lessons, notes, Head.SHEET.value, features, to_come)
 
 
 @compiled
 def practise(
-    held: Weights, matches: list[PracticeTable], block: int, for_points: bool, game: GameState
+    held: Weights, tables: list[PracticeTable], block: int, for_points: bool, game: GameState
 ) -> Lessons:
-    """The lessons of a block: games, each at one of the tables, cut off after BLOCK_HANDS."""
-    lessons, notes = np.empty(40 * BLOCK_HANDS, LESSON), scratch_notes()
-    notes.lessons, notes.chance = 0, substream(~matches[0].setup.player_key, block)
-    match = matches[0]
-    for hands in range(BLOCK_HANDS):
-        if hands == 0 or is_over(game.sheet):
-            match = matches[_random_below(notes, len(matches))]
-            begin_game(game, match.setup, block * BLOCK_HANDS + hands)
-        if notes.lessons + MOST_A_HAND > len(lessons):
-            lessons = np.concatenate((lessons, lessons))
-        _practise_hand(held[0], game, match, for_points, lessons, notes)
+    """Return the lessons of a block: games, each at a random table, cut off after BLOCK_HANDS.
+
+    `held` are the weights to play by. The block's number decides its deals and its random moves.
+    """
+    network = held[0]
+    lessons = np.empty(ROOM_A_HAND * BLOCK_HANDS, LESSON)
+    notes = scratch_notes()
+    notes.lesson_count = 0
+    # The key is inverted so that this stream is none of the players' own.
+    notes.random_state = substream(~tables[0].setup.player_key, block)
+    table = tables[0]
+    for hands_played in range(BLOCK_HANDS):
+        if hands_played == 0 or is_over(game.sheet):
+            table = tables[_random_below(notes, len(tables))]
+            game_number = block * BLOCK_HANDS + hands_played  # which no other block can have
+            begin_game(game, table.setup, game_number)
+        if notes.lesson_count + MOST_A_HAND > len(lessons):
+            lessons = np.concatenate((lessons, lessons))  # only for the room
+        _practise_hand(network, game, table, for_points, lessons, notes)
         next_hand(game)
-    return lessons[: notes.lessons]
+    return lessons[: notes.lesson_count]

@@ -16,20 +16,28 @@ from gin_sim.simulator.network.layers import Weights
 
 @compiled
 def play_trial(held: Weights, setup: Setup, start: int, games: int, game: GameState) -> Ints:
-    """For each game, whether player 0 won and its net points. The network plays for it."""
-    results, sheet, hand = np.zeros((games, 2), np.int64), game.sheet, game.hand
-    for at in range(games):
-        begin_game(game, setup, start + at)
+    """Play so many games, numbered from `start`, in which the `held` weights play for player 0.
+
+    The result has a row for each game: 1 if player 0 won it, and then that player's net points.
+    """
+    network = held[0]
+    sheet = game.sheet
+    hand = game.hand
+    results = np.zeros((games, 2), np.int64)
+    for row in range(games):
+        begin_game(game, setup, start + row)
         while not is_over(sheet):
             if hand.phase == Phase.OVER:
                 next_hand(game)
             elif sheet.players[hand.mover] == 0:
                 show(game)
                 view = game.seats[hand.mover].player_view
-                make_move(game, best_move(held[0], view, MOST_DEADWOOD_TO_KNOCK, MOST_TURNS))
+                # These limits hold no knock back.
+                make_move(game, best_move(network, view, MOST_DEADWOOD_TO_KNOCK, MOST_TURNS))
             else:
                 make_move(game, choose_move(game))
         for seat in range(game.rules.players):
             if sheet.players[seat] == 0:
-                results[at] = int(sheet.winner == seat), net_points(sheet, game.rules, seat)
+                results[row, 0] = sheet.winner == seat
+                results[row, 1] = net_points(sheet, game.rules, seat)
     return results
