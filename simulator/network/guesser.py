@@ -133,12 +133,12 @@ def guess_hand(odds: Odds, view: View, key: int) -> Cards:
         bits = substream(~key, swap)
         leaving_fraction = bits & 0xFFFF
         joining_fraction = (bits >> 16) & 0xFFFF
-        tolerance = TOLERANCES[(bits >> 32) & (QUANTILES - 1)]
         leaving = ((leaving_fraction * hidden) >> 16) & 63
         joining = (hidden + ((joining_fraction * spare) >> 16)) & 63
 
         new_hand = hand ^ (1 << order[leaving]) ^ (1 << order[joining])
         new_log_odds = _log_odds(odds, new_hand, view.dead)
+        tolerance = TOLERANCES[(bits >> 32) & (QUANTILES - 1)]
         if log_odds - new_log_odds <= tolerance:
             hand = new_hand
             log_odds = new_log_odds
