@@ -10,24 +10,29 @@ from .simple import draw as draw, knock as knock
 
 # Slot `card` of the memory holds the cards that have been paired with it. No card is number 63.
 HAND_REMEMBERED = 63
+MORE_THAN_ANY_DEADWOOD = 1000
 
 
 def discard(view: View) -> int:
-    if view.memory[HAND_REMEMBERED] != view.hand_number:
+    """Throw for the least deadwood, at random among equals, and repeat no pair in a hand."""
+    if view.memory[HAND_REMEMBERED] != view.hand_number:  # a new hand, so forget the old pairs
         for slot in range(HAND_REMEMBERED):
             view.memory[slot] = 0
         view.memory[HAND_REMEMBERED] = view.hand_number
 
     legal = view.hand & ~bit(view.taken)
-    best, least = 0, 1000
-    for card in each(legal & ~view.memory[view.drawn] or legal):
+    not_yet_paired = legal & ~view.memory[view.drawn]
+    best_cards = 0
+    least = MORE_THAN_ANY_DEADWOOD
+    for card in each(not_yet_paired or legal):
         left = deadwood(view.hand ^ bit(card))
         if left < least:
-            best, least = 0, left
+            least = left
+            best_cards = 0
         if left == least:
-            best |= bit(card)
+            best_cards |= bit(card)
 
-    card = random_card(view, best)
-    view.memory[view.drawn] |= bit(card)
-    view.memory[card] |= bit(view.drawn)
-    return card
+    thrown = random_card(view, best_cards)
+    view.memory[view.drawn] |= bit(thrown)
+    view.memory[thrown] |= bit(view.drawn)
+    return thrown

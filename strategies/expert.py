@@ -43,6 +43,7 @@ def draw(
         float, (0, 2), "Becoming able to knock, in cards melded"
     ] = DRAW.ready_worth,
 ) -> bool:
+    """Take the top discard if it is worth more than a draw from the stock."""
     return take_worth(view, DrawWeights(blind_worth, pair_worth, ready_worth)) > 0
 
 
@@ -73,7 +74,8 @@ def discard(
         float, (0, 6), "More if the opponent took part of it"
     ] = DISCARD.feed_held_cost,
 ) -> int:
-    best, most = view.best_discard, -math.inf
+    """Throw for the least deadwood if it will go out, and else the card that is best to lose."""
+    best = view.best_discard
     kept = view.hand ^ bit(best)
     if view.deadwood == 0 or would_knock(view, kept, limit, until, judge, patience):
         return best
@@ -89,9 +91,11 @@ def discard(
     )
     loose = loose_cards(view)
     worths = discard_worths(view, loose, weights)
+    best_worth = -math.inf
     for card in each(candidates(view, loose)):
-        if worths[card] > most:
-            best, most = card, worths[card]
+        if worths[card] > best_worth:
+            best = card
+            best_worth = worths[card]
     return best
 
 
@@ -108,6 +112,7 @@ def knock(
 def would_knock(
     view: View, hand: int, limit: int, until: int, judge: bool, patience: float
 ) -> bool:
+    """Say whether a knock with these ten cards is allowed and, if `judge` is on, wise."""
     if view.deadwood > min(limit, view.knock_limit) or view.turn > until:
         return False
     return not judge or 100 * knock_edge(view, hand) > patience

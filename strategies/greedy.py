@@ -16,6 +16,7 @@ OutWorth = Annotated[float, (0, 5), "The deadwood that it will carry for one mor
 
 
 def draw(view: View) -> bool:
+    """Take the top discard if it melds and lowers the deadwood."""
     if is_last_discard(view):
         return True
     top = view.top_discard
@@ -24,12 +25,16 @@ def draw(view: View) -> bool:
 
 
 def discard(view: View, out_worth: OutWorth = 2.5) -> int:
-    best, most = view.best_discard, 0.0
+    """Throw for a knock if there is one, and else the dear card that leaves the most outs."""
+    best = view.best_discard
     if view.deadwood <= view.knock_limit:
         return best
     loose = view.hand & ~melded(view.hand)
+    best_gain = 0.0
     for card in each(loose & ~bit(view.taken)):
-        gain = value_of(card) + out_worth * count(outs(loose ^ bit(card)) & view.unseen)
-        if gain >= most:
-            best, most = card, gain
+        outs_left = count(outs(loose ^ bit(card)) & view.unseen)  # unseen cards that would meld
+        gain = value_of(card) + out_worth * outs_left
+        if gain >= best_gain:
+            best = card
+            best_gain = gain
     return best

@@ -32,13 +32,24 @@ from ._expert.outs import outs
 from .simple import Limit, Until
 
 WINDOW = 5  # how far a candidate may fall behind the best, in pips and then in deadwood
-LUCKY_DRAWS, NEVER = 7, 1000
-FUTURE_WEIGHT, FUTURE_DECAY = 18.0, 0.9
+LUCKY_DRAWS = 7
+NEVER = 1000  # more than any deadwood
+# The deadwood after a lucky draw counts this many times in the first turn, and less in each after.
+FUTURE_WEIGHT = 18.0
+FUTURE_DECAY = 0.9
+
+# A card's danger comes from the cards round it: up for held ones, and down for dead ones.
+NEXT_POINTS = 5  # for one next to it in its suit
+TWO_AWAY_POINTS = 3
+MATE_POINTS = 4  # for one of its rank
+SURE_DANGER = 20  # in place of those, for held cards on both sides of it, or two of its rank
+SURE_SAFETY = 10  # the same, for dead ones
 
 Seven = tuple[int, int, int, int, int, int, int]
 
 
 def draw(view: View) -> bool:
+    """Take the top discard if it goes into a meld and lowers the deadwood."""
     if simple.is_last_discard(view):
         return True
     top = view.top_discard
@@ -47,19 +58,22 @@ def draw(view: View) -> bool:
 
 
 def discard(view: View) -> int:
+    """Throw the candidate that costs least, at random among equals."""
     if view.deadwood == 0:
         return view.best_discard
-    weight = FUTURE_WEIGHT * FUTURE_DECAY ** float(view.turn - 1)
-    best, least = 0, np.inf
+    future_weight = FUTURE_WEIGHT * FUTURE_DECAY ** float(view.turn - 1)
+    best_cards = 0
+    least_cost = np.inf
     for card in each(candidates(view.hand, view.taken)):
         kept = view.hand ^ bit(card)
-        cost = deadwood(kept) + danger(card, view.hand | view.dead, view.opponent_holds)
-        total = cost + weight * lucky_deadwood(kept, view.unseen)
-        if total < least:
-            best, least = 0, total
-        if total == least:
-            best |= bit(card)
-    return random_card(view, best)
+        cost_now = deadwood(kept) + danger(card, view.hand | view.dead, view.opponent_holds)
+        cost = cost_now + future_weight * lucky_deadwood(kept, view.unseen)
+        if cost < least_cost:
+            least_cost = cost
+            best_cards = 0
+        if cost == least_cost:
+            best_cards |= bit(card)
+    return random_card(view, best_cards)
 
 
 def knock(view: View, limit: Limit = 10, until: Until = 3) -> bool:
@@ -67,42 +81,58 @@ def knock(view: View, limit: Limit = 10, until: Until = 3) -> bool:
 
 
 def candidates(hand: int, taken: int) -> int:
-    """The loose cards that are nearly the dearest, and leave nearly the least deadwood."""
+    """Return the unmelded cards that are nearly the dearest, and leave nearly the least deadwood.
+
+    If there is no unmelded card that may be thrown, every legal card is a candidate.
+    """
     legal = hand & ~bit(taken)
     loose = legal & ~melded(hand)
     dearest = 0
     for card in each(loose):
         dearest = max(dearest, value_of(card))
-    dear, least = 0, 1000
+
+    dear = 0
+    least_deadwood = NEVER
     for card in each(loose):
         if value_of(card) >= dearest - WINDOW:
-            dear, least = dear | bit(card), min(least, deadwood(hand ^ bit(card)))
+            dear |= bit(card)
+            least_deadwood = min(least_deadwood, deadwood(hand ^ bit(card)))
+
     chosen = 0
     for card in each(dear):
-        if deadwood(hand ^ bit(card)) <= least + WINDOW:
+        if deadwood(hand ^ bit(card)) <= least_deadwood + WINDOW:
             chosen |= bit(card)
     return chosen or legal
 
 
 def lucky_deadwood(hand: int, unseen: int) -> float:
-    """The mean deadwood after each of the seven best draws, and the best discard."""
-    lowest = (NEVER, NEVER, NEVER, NEVER, NEVER, NEVER, NEVER)
+    """Return the mean deadwood that the seven best draws would leave, each after a discard."""
+    # First come the draws that meld. NEVER fills a place for which there is no such draw.
+    best_seven = (NEVER, NEVER, NEVER, NEVER, NEVER, NEVER, NEVER)
     for card in each(unseen & outs(hand)):
-        lowest = with_one_more(lowest, best_discard(hand | bit(card))[1])
+        best_seven = with_one_more(best_seven, best_discard(hand | bit(card))[1])
 
     # A draw that melds nothing is thrown again or replaces the best discard, so low ones are best.
-    # The lowest of them challenges the highest of the seven, and so on inwards.
-    now, nine = deadwood(hand), best_discard(hand)[1]
-    others, total = unseen & ~outs(hand), 0
-    for left in lowest:
-        card = lowest_card(others)
-        total += min(left, now, nine + value_of(card)) if others else left % NEVER
-        others &= ~bit(card)
+    # The lowest of them challenges the worst of the seven, the next the next worst, and so on.
+    if_thrown_again = deadwood(hand)
+    best_nine = best_discard(hand)[1]
+    other_draws = unseen & ~outs(hand)
+    total = 0
+    for after_melding in best_seven:
+        if other_draws:
+            card = lowest_card(other_draws)
+            other_draws &= ~bit(card)
+            total += min(after_melding, if_thrown_again, best_nine + value_of(card))
+        elif after_melding != NEVER:
+            total += after_melding
     return total / min(LUCKY_DRAWS, count(unseen))
 
 
 def with_one_more(lowest: Seven, left: int) -> Seven:
-    """The seven lowest of these and one more, from the highest down."""
+    """Return the seven lowest of these numbers and one more. Both sevens run from high to low.
+
+    Each place keeps its number, or takes the new one, or takes that of the next place.
+    """
     a, b, c, d, e, f, g = lowest
     return (
         min(a, max(b, left)),
@@ -116,33 +146,39 @@ def with_one_more(lowest: Seven, left: int) -> Seven:
 
 
 def lowest_card(cards: int) -> int:
+    """Return a card of the lowest rank among these. `word & -word` is a word's lowest bit."""
     ranks = same_ranks(cards)
-    equals = cards & same_ranks(ranks & -ranks)
-    return count((equals & -equals) - 1)  # the bits below its own
+    of_lowest_rank = cards & same_ranks(ranks & -ranks)
+    alone = of_lowest_rank & -of_lowest_rank
+    return count(alone - 1)  # a card's number is that of the bits below its own
 
 
 def danger(card: int, dead: int, held: int) -> int:
-    """How much the opponent may want the card: less beside dead cards, more beside held ones."""
-    off_the_end = ~DECK
-    rank = same_ranks(bit(card)) ^ bit(card)
-    safety = in_suit(card, dead | off_the_end, 10) + in_rank(dead & rank, 10)
-    return in_suit(card, held, 20) + in_rank(held & rank, 20) - safety
+    """Return how much the opponent may want a card: less beside dead cards, more beside held."""
+    off_the_end = ~DECK  # a run cannot go on past an ace or a king, as if those places were dead
+    mates = same_ranks(bit(card)) ^ bit(card)
+    safety = in_suit(card, dead | off_the_end, SURE_SAFETY) + in_rank(dead & mates, SURE_SAFETY)
+    return in_suit(card, held, SURE_DANGER) + in_rank(held & mates, SURE_DANGER) - safety
 
 
 def in_suit(card: int, marked: int, hemmed_in: int) -> int:
-    """Points for the marked cards within two ranks. Bits that are no card stand for the ends."""
-    suit = marked >> card - rank_of(card) & 0xFFFF
-    around = (suit << 2 | suit >> 14) >> rank_of(card)  # the spare bits serve below the ace too
-    two_below, below, above, two_above = (
-        around & 1,
-        around >> 1 & 1,
-        around >> 3 & 1,
-        around >> 4 & 1,
-    )
+    """Return points for the marked cards within two ranks of this one, in its suit.
+
+    A suit has 16 bits, from the ace up. The three that are no card stand for both of its ends.
+    """
+    ace = card - rank_of(card)
+    suit = (marked >> ace) & 0xFFFF
+    padded = (suit << 2) | (suit >> 14)  # two of the spare bits go round to below the ace
+    around = padded >> rank_of(card)  # so bit 2 is the card itself
+    two_below = around & 1
+    below = (around >> 1) & 1
+    above = (around >> 3) & 1
+    two_above = (around >> 4) & 1
     if (below and (above or two_above)) or (above and two_below):
         return hemmed_in
-    return 5 * (below + above) + 3 * (two_below + two_above)
+    return NEXT_POINTS * (below + above) + TWO_AWAY_POINTS * (two_below + two_above)
 
 
 def in_rank(marked: int, two_or_more: int) -> int:
-    return two_or_more if count(marked) >= 2 else 4 * count(marked)
+    """Return points for the marked cards of a card's rank."""
+    return two_or_more if count(marked) >= 2 else MATE_POINTS * count(marked)

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from gin_sim import View, bit, count, each, play_out, random_below
 
 from . import expert, simple
-from ._expert.game_chance import game_chance
+from ._expert.game_chance import LOST, WON, game_chance
 from ._expert.knock_edge import PATIENCE, knock_edge
 from ._expert.likely_hands import likely_hands
 from ._expert.sketch import quick_discard, quick_knock
@@ -27,40 +27,56 @@ from .simple import Limit, Until
 
 Samples = Annotated[int, (1, 100_000), "The most deals that it imagines for one decision"]
 
-SAMPLES, BATCH = 512, 32
+SAMPLES = 512
+BATCH = 32  # deals, between two looks at which moves are beaten
 FULL_EFFORT_TURN = 6  # before it, hands take longer to play out, and `expert` errs less
 SURE = 1.3  # a move is dropped when it is this many standard errors behind
 
-# Measured on simulated decisions, in points: the spread of the difference between two moves in one
-# deal, what a unit of `expert`'s opinions is worth, and the variance of its error on a knock.
-NOISE = 40.0
-POINTS_A_TAKE, POINTS_A_DISCARD = 8.0, 0.9
-KNOCK_ERROR = 50.0
+# A move's *hunch* is `expert`'s opinion of it, in points. These are from simulated decisions.
+NOISE = 40.0  # the spread of the difference between two moves in one deal
+POINTS_A_TAKE = 8.0  # what a unit of `expert`'s worth of a take comes to
+POINTS_A_DISCARD = 0.9  # and of a discard
+KNOCK_ERROR = 50.0  # the variance of its error on a knock
+DRAW_ERROR_RATIO = 1.6  # that on a draw, as a multiple of that on a discard
+
+USUAL_POINTS = 25.0  # for a hand
+USUAL_SWING = 70  # the points that winning such a hand, in place of losing it, is counted as
+LEAST_SWING = 1e-9  # in the chance of winning a game that is all but decided
 
 
 def draw(view: View, samples: Samples = SAMPLES) -> bool:
+    """Race a take against a draw from the stock."""
     moves, hunches = no_or_yes(POINTS_A_TAKE * take_worth(view, DRAW))
-    return best_move(view, moves, hunches, 1.6 * discard_error(view), samples) == 1
+    return best_move(view, moves, hunches, DRAW_ERROR_RATIO * discard_error(view), samples) == 1
 
 
 def discard(view: View, limit: Limit = 10, until: Until = 50, samples: Samples = SAMPLES) -> int:
+    """Race the discards that `expert` would weigh."""
     if view.deadwood == 0:
         return view.best_discard
     loose = loose_cards(view)
-    options, kept = candidates(view, loose), view.hand ^ bit(view.best_discard)
-    moves, hunches = np.empty(count(options), np.int64), np.empty(count(options), np.float64)
-    worths, least_deadwood, most = discard_worths(view, loose, DISCARD), 0, -math.inf
-    for index, card in enumerate(each(options)):
-        moves[index], hunches[index] = card, POINTS_A_DISCARD * worths[card]
-        most = max(most, hunches[index])
+    discards = candidates(view, loose)
+    worths = discard_worths(view, loose, DISCARD)
+    moves = np.empty(count(discards), np.int64)
+    hunches = np.empty(count(discards), np.float64)
+    best_hunch = -math.inf
+    knock_index = 0  # of the discard that leaves the least deadwood
+    for index, card in enumerate(each(discards)):
+        moves[index] = card
+        hunches[index] = POINTS_A_DISCARD * worths[card]
+        best_hunch = max(best_hunch, hunches[index])
         if card == view.best_discard:
-            least_deadwood = index
+            knock_index = index
+
+    # The worths are those of playing on. If `expert` would knock, that move leads by its edge.
+    kept = view.hand ^ bit(view.best_discard)
     if expert.would_knock(view, kept, limit, until, True, PATIENCE):
-        hunches[least_deadwood] = most + knock_edge(view, kept) / point(view)
+        hunches[knock_index] = best_hunch + knock_edge(view, kept) / point(view)
     return best_move(view, moves, hunches, discard_error(view), samples)
 
 
 def knock(view: View, limit: Limit = 10, until: Until = 50, samples: Samples = SAMPLES) -> bool:
+    """Race a knock against playing on, if `limit` and `until` allow one."""
     if not simple.knock(view, limit, until):
         return False
     moves, hunches = no_or_yes(knock_edge(view, view.hand) / point(view))
@@ -68,59 +84,82 @@ def knock(view: View, limit: Limit = 10, until: Until = 50, samples: Samples = S
 
 
 def no_or_yes(edge: float) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+    """Return the moves 0 and 1, and hunches by which 1 leads by `edge`."""
     return np.array((0, 1)), np.array((0.0, edge))
 
 
 def discard_error(view: View) -> float:
-    """The variance of the part of `expert`'s error between two discards that look-ahead finds."""
+    """Return the variance of the error between two discards' hunches that look-ahead can find."""
     return 3.3 + 0.2 * min(view.turn, 12) ** 2
 
 
 def point(view: View) -> float:
-    """Roughly what one point is worth in the game, at these scores."""
-    return max(1e-9, game_chance(view, 1, 25.0) - game_chance(view, -1, 25.0)) / 70
+    """Return roughly what one point adds to the chance in the game, at these scores."""
+    swing = game_chance(view, WON, USUAL_POINTS) - game_chance(view, LOST, USUAL_POINTS)
+    return max(LEAST_SWING, swing) / USUAL_SWING
 
 
 def best_move(
     view: View, moves: NDArray[np.int64], hunches: NDArray[np.float64], error: float, samples: int
 ) -> int:
-    """Race the moves, each starting from its hunch. Both arrays are overwritten."""
-    samples = math.ceil(samples * min(1.0, view.turn / FULL_EFFORT_TURN))
+    """Race the moves in at most so many deals, and return the winner. Both arrays are overwritten.
+
+    A move's mean starts at its hunch, whose variance is `error`, and each deal updates it as for a
+    normal prior. The moves that are still racing are kept at the front of the arrays.
+    """
+    effort = min(1.0, view.turn / FULL_EFFORT_TURN)
+    deals = math.ceil(samples * effort)
     trust = NOISE**2 / error  # the deals that a hunch is worth
-    means, racing, played, unit = hunches, len(moves), 0, point(view)
+    chance_a_point = point(view)
+    means = hunches
+    racing = len(moves)
+    played = 0
     while True:
-        still_to_learn = NOISE * math.sqrt(1 / (trust + played) - 1 / (trust + samples))
+        # Find the standard deviation of what the remaining deals may yet do to a gap.
+        share_to_come = 1 / (trust + played) - 1 / (trust + deals)
+        still_to_learn = NOISE * math.sqrt(share_to_come)
         racing = drop_beaten(moves, means, racing, SURE * still_to_learn)
-        if racing == 1 or played == samples:
+        if racing == 1 or played == deals:
             return moves[0]
-        endings = look_ahead(view, moves[:racing], likely_hands(view, min(BATCH, samples - played)))
+        hands = likely_hands(view, min(BATCH, deals - played))
+        endings = look_ahead(view, moves[:racing], hands)
         for sample in range(len(endings)):
             played += 1
             for index in range(racing):
-                won, points = endings[sample, index, 1], endings[sample, index, 2]
-                worth = game_chance(view, won, float(abs(points))) / unit
+                result = endings[sample, index, 1]
+                points = abs(endings[sample, index, 2])
+                worth = game_chance(view, result, float(points)) / chance_a_point
                 means[index] += (worth - means[index]) / (trust + played)
 
 
 def drop_beaten(
     moves: NDArray[np.int64], means: NDArray[np.float64], racing: int, margin: float
 ) -> int:
-    """Move those within `margin` of the leader to the front, and count them."""
-    lead, close = -math.inf, 0
+    """Of the first `racing` moves, keep those within `margin` of the leader, and count them.
+
+    They and their means are moved to the front of the arrays.
+    """
+    best_mean = -math.inf
     for index in range(racing):
-        lead = max(lead, means[index])
+        best_mean = max(best_mean, means[index])
+    kept = 0
     for index in range(racing):
-        if means[index] >= lead - margin:
-            moves[close], means[close] = moves[index], means[index]
-            close += 1
-    return close
+        if means[index] >= best_mean - margin:
+            moves[kept] = moves[index]
+            means[kept] = means[index]
+            kept += 1
+    return kept
 
 
 def look_ahead(view: View, moves: NDArray[np.int64], hands: NDArray[np.int64]) -> NDArray[np.int64]:
-    """Play every move against each of these hands: [hand, move, (outcome, won, points)]."""
+    """Play every move out against each of these hands, with the same stock for every move.
+
+    The result has the shape (hands, moves, 3): the outcome, 1 for a win or -1, and my points.
+    """
     endings = np.empty((len(hands), len(moves), 3), np.int64)
     for sample in range(len(hands)):
-        deal = hands[sample], random_below(view, 2**32)
+        shuffle = random_below(view, 2**32)
+        deal = hands[sample], shuffle
         for index in range(len(moves)):
             outcome, won, points = play_out(
                 view, deal, moves[index], expert.draw, quick_discard, quick_knock

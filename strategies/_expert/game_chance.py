@@ -6,28 +6,40 @@ from gin_sim import View
 
 # A player's odds grow by a fixed factor with each point. The numbers are fitted to games between
 # equals, from random scores, with each hand's points drawn from simulated hands of strong play.
-STRENGTH_A_POINT = 0.023
-SEAT_WORTH, SEAT_HORIZON = 23.0, 42.0
+STRENGTH_A_POINT = 0.023  # in log-odds
+# To sit out costs SEAT_WORTH in log-odds, divided by the leader's points to go plus SEAT_HORIZON.
+SEAT_WORTH = 23.0
+SEAT_HORIZON = 42.0
+
+WON = 1
+VOID = 0
+LOST = -1
+SEAT_SUM = 0 + 1 + 2
 
 
-def game_chance(view: View, won: int, points: float) -> float:
-    """My chance in the game, once I have won (1), lost (-1) or voided (0) a hand for `points`."""
-    mine = view.scores[view.seat] + points * (won > 0)
-    theirs = view.scores[view.opponent] + points * (won < 0)
-    if max(mine, theirs) >= view.rules.target:
-        return 1.0 if mine > theirs else 0.0
-    rival = STRENGTH_A_POINT * (theirs - mine)
+def game_chance(view: View, result: int, points: float) -> float:
+    """Return my chance in the game, once this hand is WON, LOST or VOID for so many points.
+
+    Each other player has a strength, in log-odds against mine, and the chances are their softmax.
+    """
+    my_score = view.scores[view.seat] + (points if result == WON else 0.0)
+    rivals_score = view.scores[view.opponent] + (points if result == LOST else 0.0)
+    if max(my_score, rivals_score) >= view.rules.target:
+        return 1.0 if my_score > rivals_score else 0.0
+    rivals_strength = STRENGTH_A_POINT * (rivals_score - my_score)
     if view.rules.players == 2:
-        return 1 / (1 + math.exp(rival))
+        return 1 / (1 + math.exp(rivals_strength))
 
+    thirds_score = view.scores[SEAT_SUM - view.seat - view.opponent]
+    thirds_strength = STRENGTH_A_POINT * (thirds_score - my_score)
     # The loser sits out, which costs more as the end of the game comes nearer.
-    thirds = view.scores[0 + 1 + 2 - view.seat - view.opponent]
-    seat = SEAT_WORTH / (view.rules.target - max(mine, theirs, thirds) + SEAT_HORIZON)
-    third = STRENGTH_A_POINT * (thirds - mine)
-    if won > 0:
-        rival -= seat
-    elif won < 0:
-        rival, third = rival + seat, third + seat
+    leader_to_go = view.rules.target - max(my_score, rivals_score, thirds_score)
+    sitting_out = SEAT_WORTH / (leader_to_go + SEAT_HORIZON)
+    if result == WON:
+        rivals_strength -= sitting_out
+    elif result == LOST:  # my loss is a gain for both of the others
+        rivals_strength += sitting_out
+        thirds_strength += sitting_out
     else:
-        third -= seat
-    return 1 / (1 + math.exp(rival) + math.exp(third))
+        thirds_strength -= sitting_out
+    return 1 / (1 + math.exp(rivals_strength) + math.exp(thirds_strength))

@@ -1,4 +1,8 @@
-"""Guess whole hands for the opponent, about as often as it would really hold them."""
+"""Guess whole hands for the opponent, about as often as it would really hold them.
+
+A set of cards is a word with a bit for each card. A hand's *loose* cards are those outside its
+melds, and the *outs* of some cards are the others that would make or lengthen a meld among them.
+"""
 
 import math
 
@@ -20,35 +24,46 @@ from gin_sim import (
 
 from .outs import beside, dearer_than, outs, pips, set_outs
 
-SETTLING_SWAPS, SWAPS_A_GUESS = 200, 12
+SETTLING_SWAPS = 200  # that are tried before the first guess
+SWAPS_A_GUESS = 12  # and between one guess and the next
+LAST_TURN = 12  # the opponent's hand is taken to improve no further after this turn
 
 
 def likely_hands(view: View, how_many: int) -> NDArray[np.int64]:
-    """Hands that fit the view, from a Metropolis walk that swaps cards with the stock."""
+    """Return hands that fit the view, from a Metropolis walk that swaps cards with the stock."""
     hand = sample_deal(view)[0]
-    hidden, spare = count(view.unseen & hand), count(view.unseen & ~hand)
-    places, filled = np.empty(hidden + spare, np.int64), 0  # the hand's unseen cards come first
+    hidden = count(view.unseen & hand)
+    spare = count(view.unseen & ~hand)
+    # This has each unseen card as a set of one. Its first `hidden` are always those in the hand.
+    unseen = np.empty(hidden + spare, np.int64)
+    filled = 0
     for part in (view.unseen & hand, view.unseen & ~hand):
         for card in each(part):
-            places[filled] = bit(card)
+            unseen[filled] = bit(card)
             filled += 1
 
-    hands, dearer = np.empty(how_many, np.int64), dearer_than_last_discard(view)
-    fit, swaps = log_odds(view, hand, dearer), SETTLING_SWAPS
+    dearer = dearer_than_last_discard(view)
+    fit = log_odds(view, hand, dearer)
+    hands = np.empty(how_many, np.int64)
     for guess in range(how_many):
-        for _ in range(swaps if hidden else 0):
-            old, new = random_below(view, hidden), hidden + random_below(view, spare)
-            other = hand ^ places[old] ^ places[new]
-            other_fit = log_odds(view, other, dearer)
-            if random_float(view) < math.exp(other_fit - fit):
-                hand, fit = other, other_fit
-                places[old], places[new] = places[new], places[old]
-        hands[guess], swaps = hand, SWAPS_A_GUESS
+        swaps = SETTLING_SWAPS if guess == 0 else SWAPS_A_GUESS
+        if hidden == 0:  # the whole hand is known
+            swaps = 0
+        for _ in range(swaps):
+            leaving = random_below(view, hidden)
+            joining = hidden + random_below(view, spare)
+            new_hand = hand ^ unseen[leaving] ^ unseen[joining]
+            new_fit = log_odds(view, new_hand, dearer)
+            if random_float(view) < math.exp(new_fit - fit):
+                hand = new_hand
+                fit = new_fit
+                unseen[leaving], unseen[joining] = unseen[joining], unseen[leaving]
+        hands[guess] = hand
     return hands
 
 
 def dearer_than_last_discard(view: View) -> int:
-    """The cards that count for more than the last one that the opponent threw."""
+    """Return the cards that count for more than the last one that the opponent threw."""
     for number in range(view.move_count - 1, -1, -1):
         if view.moves[number].seat == view.opponent:
             return dearer_than(value_of(view.moves[number].discard))
@@ -56,37 +71,47 @@ def dearer_than_last_discard(view: View) -> int:
 
 
 def log_odds(view: View, hand: int, dearer: int) -> float:
-    """How well a hand explains the opponent's moves.
+    """Return how well a hand explains the opponent's moves. `dearer` are above its last discard.
 
     The weights are a logistic fit that tells simulated hands from those with one card changed.
     That of a knock passed over is set so that the guesses hold one about as often as `expert` does.
     """
-    threw, refused, holds = view.opponent_threw, view.opponent_refused, view.opponent_holds
-    loose, hidden, fitting = hand & ~melded(hand), hand & ~holds, outs(hand)
-    clues = (
-        0.4 * count(hidden & (same_ranks(holds) | beside(holds, 1)))
-        - 1.34 * count(loose & holds)
+    threw = view.opponent_threw
+    refused = view.opponent_refused
+    taken = view.opponent_holds
+    loose = hand & ~melded(hand)
+    hidden = hand & ~taken
+    its_outs = outs(hand)
+    from_cards = (
+        # It takes cards that go with its own, and melds them.
+        0.4 * count(hidden & (same_ranks(taken) | beside(taken, 1)))
+        - 1.34 * count(loose & taken)
+        # It does not keep one half of a pair and throw the other.
         - 1.5 * count(loose & same_ranks(threw))
         - 0.96 * count(loose & beside(threw, 1))
         - 0.38 * count(loose & beside(threw, 2))
-        - 1.14 * count(fitting & threw)
-        - 0.9 * count(fitting & refused)
+        # It does not throw or refuse what it could use.
+        - 1.14 * count(its_outs & threw)
+        - 0.9 * count(its_outs & refused)
         - 0.45 * count(hidden & same_ranks(refused))
     )
-    turns = min(view.turn - (view.dealer != view.seat), 12)  # that the opponent has had
-    if turns == 0:
-        return clues
+    i_moved_first = view.dealer != view.seat
+    its_turns = min(view.turn - 1 if i_moved_first else view.turn, LAST_TURN)
+    if its_turns == 0:
+        return from_cards
     if not loose:
         return -math.inf  # gin would have ended the hand
 
     # With each turn a hand has less deadwood, unless that is in pairs which may yet meld.
-    left, promise = pips(loose), pips(outs(loose) & ~view.dead)
+    deadwood = pips(loose)
+    promise = pips(outs(loose) & ~view.dead)
     lone = loose & ~(set_outs(loose) | beside(loose, 1) | beside(loose, 2))
-    knock_passed_over = 0.8 if view.rules.undercut_bonus else 1.7
-    return (
-        clues
-        - turns * (0.02 * left - 0.012 * promise)
+    fit = (
+        from_cards
+        - its_turns * (0.02 * deadwood - 0.012 * promise)
         - 0.16 * count(lone)
         - 0.62 * count(lone & dearer)
-        - knock_passed_over * (left <= view.knock_limit)
     )
+    if deadwood <= view.knock_limit:  # so it passed over a knock, as more do where undercuts pay
+        fit -= 0.8 if view.rules.undercut_bonus else 1.7
+    return fit

@@ -1,4 +1,9 @@
-"""`expert` at three times the speed, for imagined hands: its outs are counted, not tried."""
+"""`expert` at three times the speed, for imagined hands: its outs are counted, not tried.
+
+A set of cards is a word with a bit for each card. *Loose* cards are those outside the melds, a
+*dear* card counts for many points, and an *out* is an unseen card that would meld. DISCARD holds
+`expert`'s own weights for a discard.
+"""
 
 import math
 
@@ -10,10 +15,15 @@ from .reads import feeding_of, urgency
 from .worths import DISCARD, haste, worth_at_once
 
 WILL_KNOCK = 0  # the slot of memory that saves weighing a knock twice
+USUAL_UNSEEN = 32  # with so many cards unseen, an out has the usual chance of coming
+WANTED_LOSS = 0.5  # of an out's chance, if the opponent may want it
+PAIR_VALUE = 1.8  # the two cards that an out would meld count for about this many times its own
+LAST_MELD = 4  # with so few loose cards, one more meld and a discard leave none
 
 
 def quick_discard(view: View) -> int:
-    best, most = view.best_discard, -math.inf
+    """Return the discard for a knock if one is wise, and else the loose card best thrown."""
+    best = view.best_discard
     goes_out = view.deadwood == 0 or (
         view.deadwood <= view.knock_limit
         and 100 * knock_edge(view, view.hand ^ bit(best)) > PATIENCE
@@ -24,33 +34,52 @@ def quick_discard(view: View) -> int:
     if goes_out or count(loose) < 2:
         return best
 
-    wanted, limit = kin(view.opponent_holds), view.knock_limit
-    reach, knock_out_worth = 32 / count(view.unseen), DISCARD.knock_out_worth * haste(view)
-    lengthening = view.unseen & (run_outs(melds) | same_ranks(melds & ~beside(melds, 1)))
-    dearest, total = best_discard(loose)[0], pips(loose)
+    # What is the same for every discard.
+    limit = view.knock_limit
+    late = urgency(view)
+    feeding = feeding_of(view)
+    wanted = kin(view.opponent_holds)
+    chance_of_an_out = USUAL_UNSEEN / count(view.unseen)
+    knock_out_worth = DISCARD.knock_out_worth * haste(view)
+    in_sets = melds & ~beside(melds, 1)
+    lengthening_outs = coming(view.unseen & (run_outs(melds) | same_ranks(in_sets)), wanted)
+    dearest = best_discard(loose)[0]
     runner_up = best_discard(loose ^ bit(dearest))[0]
-    feeding, late = feeding_of(view), urgency(view)
-    last_meld = count(loose) <= 4  # one more meld and a discard leave nothing loose
+    loose_pips = pips(loose)
+    is_last_meld = count(loose) <= LAST_MELD
+
+    best_worth = -math.inf
     for card in each(loose & ~bit(view.taken)):
+        deadwood = loose_pips - value_of(card)
         # After any out, the dearest card goes. An out that makes a meld also sheds two like itself.
-        left, shed = total - value_of(card), value_of(runner_up if card == dearest else dearest)
-        making, excess = outs(loose ^ bit(card)) & view.unseen, left - shed - limit
-        knocking = making if last_meld else making & dearer_than((excess - 1) // 2)
-        makes, lengthens = coming(making, wanted), coming(lengthening, wanted)
-        worth = worth_at_once(card, left, limit, late, feeding, DISCARD) + reach * (
-            DISCARD.drop_worth * (shed * (makes + lengthens) + 1.8 * pips(making))
-            + knock_out_worth * (coming(knocking, wanted) + lengthens * (excess <= 0))
-            + DISCARD.gin_out_worth * makes * last_meld
-        )
-        if worth > most:
-            best, most = card, worth
+        next_discard = value_of(runner_up if card == dearest else dearest)
+        melding = outs(loose ^ bit(card)) & view.unseen
+        melding_outs = coming(melding, wanted)
+        drop = next_discard * (melding_outs + lengthening_outs) + PAIR_VALUE * pips(melding)
+
+        # An out allows a knock if it sheds what the next discard leaves over the limit.
+        over_limit = deadwood - next_discard - limit
+        knocking = melding if is_last_meld else melding & dearer_than((over_limit - 1) // 2)
+        knock_outs = coming(knocking, wanted)
+        if over_limit <= 0:
+            knock_outs += lengthening_outs
+
+        worth_of_outs = DISCARD.drop_worth * drop + knock_out_worth * knock_outs
+        if is_last_meld:
+            worth_of_outs += DISCARD.gin_out_worth * melding_outs
+        worth = worth_at_once(card, deadwood, limit, late, feeding, DISCARD)
+        worth += chance_of_an_out * worth_of_outs
+        if worth > best_worth:
+            best = card
+            best_worth = worth
     return best
 
 
 def quick_knock(view: View) -> bool:
+    """Knock if the discard was chosen for that, or if it is wise with the cards now held."""
     return view.memory[WILL_KNOCK] == 1 or 100 * knock_edge(view, view.hand) > PATIENCE
 
 
 def coming(cards: int, wanted: int) -> float:
-    """How many cards these are, when one that the opponent wants is only half."""
-    return count(cards) - 0.5 * count(cards & wanted)
+    """Count these cards, where one that the opponent may want counts for less."""
+    return count(cards) - WANTED_LOSS * count(cards & wanted)

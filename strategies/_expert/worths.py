@@ -2,6 +2,10 @@
 
 The terms were chosen by regression on simulated hands, played out after each candidate move. The
 weights were then set by `gin-sim tune`, against one `expert` and one `simple`.
+
+A set of cards is a word with a bit for each card. *Loose* cards are those outside the melds, and
+an *out* is an unseen card that would meld. `late` says how near the hand is to its end, from 0 to
+1. A discard *feeds* the melds that it could make for the opponent.
 """
 
 from typing import NamedTuple
@@ -17,102 +21,141 @@ from .reads import Feeding, feeding_of, melds_fed, reach_of, urgency, within_rea
 
 
 class DrawWeights(NamedTuple):
-    blind_worth: float = 0.75
-    pair_worth: float = 0.12
-    ready_worth: float = 1.06
+    """The weights of a draw, in cards melded."""
+
+    blind_worth: float = 0.75  # a late draw from the stock
+    pair_worth: float = 0.12  # one more out
+    ready_worth: float = 1.06  # becoming able to knock
 
 
 class DiscardWeights(NamedTuple):
-    deadwood_cost: float = 1.02
-    drop_worth: float = 0.104
-    knock_out_worth: float = 2.12
-    gin_out_worth: float = 3.21
-    ready_hand_worth: float = 5.08
-    feed_cost: float = 1.74
-    feed_pip_cost: float = 0.159
-    feed_held_cost: float = 3.79
+    """The weights of a discard, roughly in points."""
+
+    deadwood_cost: float = 1.02  # each pip kept, late in the hand
+    drop_worth: float = 0.104  # each pip that an out would shed
+    knock_out_worth: float = 2.12  # an early out that would allow a knock
+    gin_out_worth: float = 3.21  # an out for gin
+    ready_hand_worth: float = 5.08  # staying within the knock limit
+    feed_cost: float = 1.74  # each meld that a late discard could feed
+    feed_pip_cost: float = 0.159  # more for each pip, if the meld is likely
+    feed_held_cost: float = 3.79  # more if the opponent took part of it
 
 
-DRAW, DISCARD = DrawWeights(), DiscardWeights()
+DRAW = DrawWeights()
+DISCARD = DiscardWeights()
+
+# More weights of a draw, which are no parameters.
+SURE_TAKE = 10.0  # outweighs all the rest
+EARLY_BLIND_WORTH = 0.15  # a draw from the stock, at the start of the hand
+LATE_PIP_WORTH = 0.06  # each pip that a late take sheds
+
 EARLY_RIDDANCE = 0.42  # a card that could feed many melds is best thrown while that is safe
+DEAREST_VALUE = 10
+LATE_KNOCK_LOSS = 0.7  # the share of a knock's worth that is gone by the end of the hand
+FULL_UNDERCUT_BONUS = 25  # with so large a bonus, the rest of it goes too
 
 
 def take_worth(view: View, weights: DrawWeights) -> float:
-    """How much better the top discard is than a draw from the stock, in cards melded."""
+    """Return how much better the top discard is than a draw from the stock, in cards melded."""
     top = view.top_discard
-    thrown, left = best_discard(view.hand | bit(top), top)
-    if left == 0 or is_last_discard(view):
-        return 10.0
+    thrown, deadwood_after = best_discard(view.hand | bit(top), top)
+    if deadwood_after == 0 or is_last_discard(view):
+        return SURE_TAKE
     kept = view.hand ^ bit(top) ^ bit(thrown)
-    before, after = loose_cards(view), kept & ~melded(kept)
-    more_outs = count(outs(after) & view.unseen) - count(outs(before) & view.unseen)
-    gain = count(before) - count(after) + weights.pair_worth * more_outs
-    if left <= view.knock_limit < view.deadwood and not view.rules.undercut_bonus:
+    loose_before = loose_cards(view)
+    loose_after = kept & ~melded(kept)
+    more_outs = count(outs(loose_after) & view.unseen) - count(outs(loose_before) & view.unseen)
+    gain = count(loose_before) - count(loose_after) + weights.pair_worth * more_outs
+    allows_knock = deadwood_after <= view.knock_limit < view.deadwood
+    if allows_knock and not view.rules.undercut_bonus:
         gain += weights.ready_worth
     late = urgency(view)
-    return gain + 0.06 * late * (view.deadwood - left) - (0.15 + weights.blind_worth * late)
+    gain += LATE_PIP_WORTH * late * (view.deadwood - deadwood_after)
+    blind_gain = EARLY_BLIND_WORTH + weights.blind_worth * late
+    return gain - blind_gain
 
 
 def loose_cards(view: View) -> int:
+    """Return the cards of my hand that are in no meld."""
     return view.hand & ~melded(view.hand)
 
 
 def candidates(view: View, loose: int) -> int:
-    """The discards worth weighing: the loose cards, and the one that leaves least deadwood."""
-    return loose & ~bit(view.taken) | bit(view.best_discard)
+    """Return the discards worth weighing: loose cards, and the one that leaves least deadwood."""
+    return (loose & ~bit(view.taken)) | bit(view.best_discard)
 
 
 def discard_worths(view: View, loose: int, weights: DiscardWeights) -> NDArray[np.float64]:
-    """By card, for the candidates: how good it is to throw it and play on, roughly in points."""
-    hand, options, worths = view.hand, candidates(view, loose), np.empty(64)
-    reach, feeding, late, limit = reach_of(view), feeding_of(view), urgency(view), view.knock_limit
-    total, knock_out_worth = pips(loose), weights.knock_out_worth * haste(view)
+    """Return how good it is to throw each candidate and play on, in an array by card.
 
-    def left_by(card: int) -> int:
-        return total - value_of(card) if has(loose, card) else view.deadwood
+    A discard has a worth at once. To that is added what each out would gain, if it were drawn in
+    the next turn, times how likely it is to come.
+    """
+    hand = view.hand
+    discards = candidates(view, loose)
+    worths = np.empty(64)
+    reach = reach_of(view)
+    feeding = feeding_of(view)
+    late = urgency(view)
+    limit = view.knock_limit
+    loose_pips = pips(loose)
+    knock_out_worth = weights.knock_out_worth * haste(view)
 
-    def gain(now: int, then: int) -> float:
+    def deadwood_without(card: int) -> int:
+        return loose_pips - value_of(card) if has(loose, card) else view.deadwood
+
+    def gain(before: int, after: int) -> float:
+        """Return the worth of an out that takes my deadwood from `before` to `after`."""
         return (
-            weights.drop_worth * (now - then)
-            + knock_out_worth * (then <= limit)
-            + weights.gin_out_worth * (then == 0)
+            weights.drop_worth * (before - after)
+            + knock_out_worth * (after <= limit)
+            + weights.gin_out_worth * (after == 0)
         )
 
-    for card in each(options):
-        worths[card] = worth_at_once(card, left_by(card), limit, late, feeding, weights)
+    for card in each(discards):
+        worths[card] = worth_at_once(card, deadwood_without(card), limit, late, feeding, weights)
+
     for out in each(outs(hand) & view.unseen):
-        twelve, chance = hand | bit(out), within_reach(reach, out)
-        next_discard, least = best_discard(twelve)
-        # A card that has no part in any meld only takes its own pips away, so one try serves all.
-        idle = options & ~meldable(twelve) & ~bit(next_discard)
-        others = options & ~idle & ~needed_by(out, hand)
-        if least > limit + 10:  # no throw could lead to a knock, so all gain alike
+        chance = within_reach(reach, out)
+        # The out is added before this turn's discard is taken away, so that one try serves many.
+        twelve = hand | bit(out)
+        next_discard, deadwood_of_eleven = best_discard(twelve)
+
+        # To throw an idle card, which has no part in any meld, only takes its own pips away. The
+        # other discards are tried in full, but for those without which the out would not meld.
+        idle = discards & ~meldable(twelve) & ~bit(next_discard)
+        others = discards & ~idle & ~needed_by(out, hand)
+        if deadwood_of_eleven > limit + DEAREST_VALUE:  # none leads to a knock, so all gain alike
             for card in each(idle):
-                worths[card] += chance * (weights.drop_worth * (total - least))
+                worths[card] += chance * (weights.drop_worth * (loose_pips - deadwood_of_eleven))
         else:
             for card in each(idle):
-                worths[card] += chance * gain(total - value_of(card), least - value_of(card))
+                value = value_of(card)
+                worths[card] += chance * gain(loose_pips - value, deadwood_of_eleven - value)
         for card in each(others):
-            worths[card] += chance * gain(left_by(card), best_discard(twelve ^ bit(card))[1])
+            deadwood_after = best_discard(twelve ^ bit(card))[1]
+            worths[card] += chance * gain(deadwood_without(card), deadwood_after)
     return worths
 
 
 def worth_at_once(
-    card: int, left: int, limit: int, late: float, feeding: Feeding, weights: DiscardWeights
+    card: int, deadwood: int, limit: int, late: float, feeding: Feeding, weights: DiscardWeights
 ) -> float:
-    """The part of a discard's worth that needs no draw: the deadwood left, and the melds fed."""
-    possible, likely, begun = melds_fed(feeding, card)
-    cost = (
-        weights.deadwood_cost * left
-        + weights.feed_cost * possible
-        + weights.feed_pip_cost * value_of(card) * likely
-        + weights.feed_held_cost * begun
+    """Return the part of a discard's worth that needs no draw: what it leaves and what it feeds."""
+    possible_melds, likely_melds, begun_melds = melds_fed(feeding, card)
+    late_cost = (
+        weights.deadwood_cost * deadwood
+        + weights.feed_cost * possible_melds
+        + weights.feed_pip_cost * value_of(card) * likely_melds
+        + weights.feed_held_cost * begun_melds
     )
-    ready = weights.ready_hand_worth * (left <= limit)
-    return ready + EARLY_RIDDANCE * (1 - late) * possible - late * cost
+    readiness = weights.ready_hand_worth * (deadwood <= limit)
+    riddance = EARLY_RIDDANCE * (1 - late) * possible_melds
+    return readiness + riddance - late * late_cost
 
 
 def haste(view: View) -> float:
-    """How much a knock next turn is worth, from 0 to 1. Where undercuts pay, a late one is not."""
+    """Return how much a knock next turn is worth, from 0 to 1. A late one is worth less."""
     late = urgency(view)
-    return (1 - 0.7 * late) * (1 - late * min(1, view.rules.undercut_bonus / 25))
+    undercut_fear = min(1, view.rules.undercut_bonus / FULL_UNDERCUT_BONUS)
+    return (1 - LATE_KNOCK_LOSS * late) * (1 - late * undercut_fear)
