@@ -24,7 +24,7 @@ from gin_sim.simulator.network.tells import beside, ways_to_meld
 class Role(IntEnum):
     """What a card can be to a hand."""
 
-    LONE = 0  # in no meld, and with no unseen card that would meld it
+    LONE = 0  # in no meld, and with no live card that would meld it
     PAIRED = 1  # in no meld, but one card short of one
     IN_SET = 2
     IN_RUN = 3

@@ -193,7 +193,9 @@ def _describe_outs(
         add_feature(sink, rows.OUT_LEAVES, small_band(rows.PIPS_OF, after), grade)
         add_feature(sink, rows.OUT_DROPS, small_band(rows.DROP_OF, drop), grade)
         lengthens = lengthening >> card & 1
-        signal = max(baited >> card & 1, 2 * (exposed >> card & 1))  # 1 if baited, 2 if exposed
+        is_baited = baited >> card & 1
+        is_exposed = exposed >> card & 1
+        signal = max(is_baited, 2 * is_exposed)  # 0, 1 or 2
         add_feature(sink, rows.OUT_IS, value_of(card) - 1, grade, lengthens, signal)
 
         reach = REACH[grade]

@@ -75,8 +75,9 @@ def with_an_out(cards: Cards, live: Cards) -> Cards:
     below = cards >> 1
     # The middles of the runs that lack only a live card: the middle itself, the top or the bottom.
     lack_middle = live & above & below
-    lack_an_end = cards & ((above & (live >> 1)) | (below & (live << 1)))
-    middles = lack_middle | lack_an_end
+    lack_top = above & (live >> 1)
+    lack_bottom = below & (live << 1)
+    middles = lack_middle | (cards & (lack_top | lack_bottom))
     for_runs = cards & (middles | beside(middles))
     return for_sets | for_runs
 

@@ -153,8 +153,8 @@ def _forget_as_the_asker_did(
     _forget(watched_views, _Recalled(*random_sets.T), position.knows_last, random)
 
     placed = ~position.unseen
-    told = _Recalled(threw=position.threw, pile=placed, took=placed)
-    _forget(asked_views, told, position.knows_last, random)
+    named = _Recalled(threw=position.threw, pile=placed, took=placed)
+    _forget(asked_views, named, position.knows_last, random)
 
 
 def _shares_recalled(position: Position) -> list[float]:

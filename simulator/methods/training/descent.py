@@ -48,7 +48,7 @@ STRIDE = 1_000_003  # a prime: it takes the lessons of a hand far apart
 # A new network's weights are drawn evenly from within so much of 0.
 FIRST_SPREADS = {"first": 0.025, "second": 0.2, "last": 0.3}
 RANDOM_BITS = 24  # of each, which is all that a float32 holds
-# Its biases are positive, so that its units begin active and can learn.
+# The biases of its units are positive, so the units begin active.
 FIRST_BIAS = 0.4
 SECOND_BIAS = 0.1
 LAST_BIASES = (-1.2, 0, 1.5)  # by `Head`
