@@ -41,46 +41,62 @@ class OneSeat(gymnasium.Env[Any, Any]):
         self.observation_space = episodes.observation_space()
         self.action_space = episodes.action_space()
         self.game = episodes.Episode(rules, rule=rule)
-        self.seat, self._is_playing = 0, False
+        self.seat = 0
         self._against = episodes.opponents(against, self.game.rules)
-        self._reward, self._paid = episodes.read_reward(reward), 0.0
-        self._dealt_by: object = None  # the generator that the present run of games belongs to
+        self._reward = episodes.read_reward(reward)
+        self._is_playing = False
+        self._paid = 0.0  # the sum of the rewards that this game has given
+        self._seeded_with: object = None  # what `np_random` was when the present game began
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
+        """Begin game 0 of the seed, or else the next game, and play up to the agent's move."""
         super().reset(seed=seed)
         self._is_playing = False  # and so it stays, if a strategy fails
-        if seed is None and self._dealt_by is not self.np_random:
+        has_new_generator = self._seeded_with is not self.np_random  # at first, or from the caller
+        if seed is None and has_new_generator:
             (seed,) = episodes.drawn_seeds(self.np_random, 1)
-        self.game, self._dealt_by = self.game.next(seed, self._against), self.np_random
-        self.seat = self.game.seating.index(0)
+        self.game = self.game.next(seed, self._against)
+        self._seeded_with = self.np_random
+
+        self.seat = self.game.seating.index(0)  # the agent is player 0
         self.game.play_until(self.seat)
-        self._is_playing, self._paid = True, 0.0
+        self._is_playing = True
+        self._paid = 0.0
         seen = self.game.observe(self.seat)
-        # The agent can lose while it sits out. Its one step then only collects the reward.
-        seen["action_mask"][LEAVE] |= self.game.over
+        if self.game.over:  # it has lost while it sat out. Its one step only collects the reward
+            seen["action_mask"][LEAVE] = 1
         return seen, {}
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        """Take the action, and let the opponents play up to the agent's next one."""
         if not self._is_playing:
             raise BadInput("No game is being played. Call reset() first.")
-        game, action = self.game, read_action(action)
+        game = self.game
+        action = read_action(action)
         self._is_playing = False  # and so it stays, if a strategy fails
-        if not (game.over or game.act(action)):
+
+        is_legal = game.over or game.act(action)  # a game that was over at its reset takes any
+        if not is_legal:
             # Gymnasium lets an agent ignore the mask, so this cannot be an error.
-            lost = forfeit(int(self._reward), int(game.rules["target"]))
-            return game.observe(self.seat), lost, True, False, {"illegal_action": action}
+            penalty = forfeit(int(self._reward), int(game.rules["target"]))
+            return game.observe(self.seat), penalty, True, False, {"illegal_action": action}
         game.play_until(self.seat)
-        paid, self._paid = self._paid, game.earned(self.seat, self._reward)
         self._is_playing = not game.over
-        is_won = game.over and game.winner is not None
-        return game.observe(self.seat), self._paid - paid, is_won, game.over and not is_won, {}
+
+        earned = game.earned(self.seat, self._reward)
+        reward = earned - self._paid
+        self._paid = earned
+        terminated = game.over and game.winner is not None
+        truncated = game.over and not terminated  # after too many hands
+        return game.observe(self.seat), reward, terminated, truncated, {}
 
     def action_masks(self) -> NDArray[np.bool_]:
-        """Which actions are legal, as sb3-contrib asks for it. At least one always is."""
+        """Mark the legal actions, as sb3-contrib asks for them. At least one always is."""
         mask = self.game.observe(self.seat)["action_mask"].astype(bool)
-        mask[LEAVE] |= not mask.any()
+        if not mask.any():
+            mask[LEAVE] = True
         return mask
 
     def render(self) -> Any:

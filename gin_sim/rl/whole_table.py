@@ -27,14 +27,15 @@ class WholeTable(AECEnv):
         render_mode: str | None,
         reward: str,
     ) -> None:
-        self._reward, self._is_seeded = episodes.read_reward(reward), False
+        self._reward = episodes.read_reward(reward)
+        self._is_seeded = False
         self.render_mode = episodes.read_render_mode(render_mode)
         self.game = episodes.Episode(rules, rule=rule)
         self.possible_agents = [f"player_{seat}" for seat in range(len(self.game.scores))]
         self.observation_spaces = {
-            each: episodes.observation_space() for each in self.possible_agents
+            agent: episodes.observation_space() for agent in self.possible_agents
         }
-        self.action_spaces = {each: episodes.action_space() for each in self.possible_agents}
+        self.action_spaces = {agent: episodes.action_space() for agent in self.possible_agents}
         self.agents: list[str] = []
 
     def observation_space(self, agent: str) -> Any:
@@ -44,10 +45,14 @@ class WholeTable(AECEnv):
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        if seed is None and not self._is_seeded:  # only now, so that copies of a new one differ
-            seed = read_seed(None)
-        self.game, self._is_seeded = self.game.next(seed), True
-        self._paid = [0.0] * len(self.possible_agents)
+        """Begin game 0 of the seed, or with no seed the next game."""
+        if seed is None and not self._is_seeded:
+            seed = read_seed(None)  # at random, and only now, so that copies of a new one differ
+        self.game = self.game.next(seed)
+        self._is_seeded = True
+        self._paid = [0.0] * len(self.possible_agents)  # by seat: the sum of its rewards so far
+
+        # All the rest is the state that PettingZoo expects.
         self.agents = self.possible_agents.copy()
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -55,34 +60,43 @@ class WholeTable(AECEnv):
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self._skip_agent_selection = None
-        self._select()
+        self._select_mover()
 
     def observe(self, agent: str) -> Observation:
         return self.game.observe(self.possible_agents.index(agent))
 
     def step(self, action: Any) -> None:
+        """Take the selected agent's action. Once the game is over, each agent leaves with None."""
         if not self.agents:
             raise BadInput("No game is being played. Call reset() first.")
         if self.game.over:
             self._was_dead_step(action)
-        elif self.game.act(read_action(action)):
-            self._cumulative_rewards[self.agent_selection] = 0.0
-            self._select()
-        else:
-            legal = self.observe(self.agent_selection)["action_mask"].nonzero()[0].tolist()
-            raise BadInput(
-                f"{self.agent_selection} cannot take action {action}. Choose from {legal}."
-            )
+            return
+        agent = self.agent_selection
+        was_legal = self.game.act(read_action(action))
+        if not was_legal:
+            legal = self.observe(agent)["action_mask"].nonzero()[0].tolist()
+            raise BadInput(f"{agent} cannot take action {action}. Choose from {legal}.")
 
-    def _select(self) -> None:
-        game = self.game
-        self.agent_selection = self.agents[game.seat or 0]
-        if game.over or self._reward is Reward.HANDS:
-            ends = self.truncations if game.winner is None else self.terminations
-            for seat, agent in enumerate(self.agents):
-                paid, self._paid[seat] = self._paid[seat], game.earned(seat, self._reward)
-                self.rewards[agent], ends[agent] = self._paid[seat] - paid, game.over
-            self._accumulate_rewards()
+        self._cumulative_rewards[agent] = 0.0  # it has been shown those
+        self._select_mover()
+        if self.game.over or self._reward is Reward.HANDS:  # or else nobody has earned anything
+            self._pay_rewards()
+        if self.game.over:
+            endings = self.truncations if self.game.winner is None else self.terminations
+            endings.update(dict.fromkeys(self.agents, True))
+
+    def _select_mover(self) -> None:
+        """Select the agent who is to move, or the first if the game is over."""
+        self.agent_selection = self.agents[self.game.seat or 0]
+
+    def _pay_rewards(self) -> None:
+        """Give each agent what it has earned since the last step."""
+        for seat, agent in enumerate(self.agents):
+            earned = self.game.earned(seat, self._reward)
+            self.rewards[agent] = earned - self._paid[seat]
+            self._paid[seat] = earned
+        self._accumulate_rewards()
 
     def render(self) -> str | None:
         return self.game.as_text() if self.render_mode else None
