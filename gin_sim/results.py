@@ -44,19 +44,25 @@ class Results(Generic[Found]):
     """
 
     def __init__(self, state: JobState, kind: JobKind) -> None:
-        self._state, self._kind = state, kind
+        self._state = state
+        self._kind = kind
         self._layout = self._kind.layout
         self._unsaved: dict[int, Any] = {}  # its functions and objects as they began, for `replay`
         self._drawn: dict[str, Chart] = {}
 
     @cached_property
     def _study(self) -> Study:
-        state, kind = self._state, self._kind
-        summary = {**self._common_summary(), **kind.summarise(state)}
-        return Study(state, summary, kind.figures, job_command(state.job, kind.flags(state.job)))
+        """The summary, with all else that a report is made from."""
+        job = self._state.job
+        summary = {**self._common_summary(), **self._kind.summarise(self._state)}
+        command = job_command(job, self._kind.flags(job))
+        return Study(self._state, summary, self._kind.figures, command)
 
     def _common_summary(self) -> Summary:
-        state, job, tallies = self._state, self._state.job, self._state.counted
+        """Return the keys that the JSON of every job begins with."""
+        state = self._state
+        job = state.job
+        tallies = state.counted  # one for each stage that has results
         if not tallies:
             raise BadInput(
                 "The job stopped before it had any results. `gin-sim resume` goes on with it."
@@ -69,19 +75,19 @@ class Results(Generic[Found]):
             unfinished=sum(int(tally.totals["unfinished"].sum()) for tally in tallies),
             seconds=sum(tally.seconds for tally in tallies),
             partial=not state.finished,
-            in_python=[
-                {"name": name, "reason": reason}
-                for name, reason in {
-                    each.name: job.strategies[each.strategy].in_python for each in job.players
-                }.items()
-                if reason
-            ],
+            in_python=self._players_in_python(),
         )
         if job.precision and self._kind.margin:
             widest = max(self._kind.margin(job, tally) for tally in tallies)
             reached = state.finished and widest <= job.precision
             summary["precision"] = {"wanted": job.precision, "widest": widest, "reached": reached}
         return summary
+
+    def _players_in_python(self) -> list[dict[str, str]]:
+        """Return each player that was not compiled, once, with the reason."""
+        job = self._state.job
+        reasons = {player.name: job.strategies[player.strategy].in_python for player in job.players}
+        return [{"name": name, "reason": reason} for name, reason in reasons.items() if reason]
 
     @cached_property
     def _listings(self) -> dict[str, Listing]:
@@ -147,7 +153,8 @@ class Results(Generic[Found]):
 
     def _table(self, name: str) -> "DataFrame":
         if name not in self.tables:
-            kind, names = self._state.job.kind, ", ".join(self.tables)
+            kind = self._state.job.kind
+            names = ", ".join(self.tables)
             raise AttributeError(f"The results of {kind} have no {name}. Their .tables: {names}.")
         return self.tables[name]
 
@@ -155,48 +162,63 @@ class Results(Generic[Found]):
         """The main table, as `--format csv` prints it."""
         from gin_sim.reports.frames import as_csv
 
-        return as_csv(next(table for table in self.tables.values() if len(table)))
+        first_with_rows = next(table for table in self.tables.values() if len(table))
+        return as_csv(first_with_rows)
 
     def write_tables(self, folder: str | Path | None = None) -> Path:
         """Write each table as CSV, in `tables` under the job's folder or under another."""
-        return self._write(self._folder_to_write_in(folder), {})[0].parent
+        paths = self._write_with_tables(self._folder_to_write_in(folder), files={})
+        return paths[0].parent
 
     def write_report(self, folder: str | Path | None = None, svg: bool = False) -> Path:
         """Write the tables, the charts and report.html, and return the path of that page."""
         return self._write_report(folder, svg, cores=1)  # a library must not fork its caller
 
     def _write_report(self, folder: str | Path | None, svg: bool, cores: int) -> Path:
+        """Do `write_report`, with the charts drawn in up to `cores` processes."""
         import_libraries()
         from gin_sim.reports import figure, page
 
-        root, entries = self._folder_to_write_in(folder), self._layout.charts(self._study)
+        root = self._folder_to_write_in(folder)
+        entries = self._layout.charts(self._study)
 
         def draw(number: int) -> tuple[page.Picture, dict[str, bytes]]:
+            """Return a chart as the page shows it, and its files by name."""
             entry = entries[number]
-            chart, stem = self._chart(entry), f"charts/{entry.name}"
-            files = {f"{stem}.png": chart.png()}
-            if svg or (root / f"{stem}.svg").exists():  # or it would show the old figures
-                files[f"{stem}.svg"] = chart.svg()
-            return page.Picture(
-                entry, files[f"{stem}.png"], chart.description, chart.wording()
-            ), files
+            chart = self._chart(entry)
+            png = chart.png()
+            files = {f"charts/{entry.name}.png": png}
+            svg_name = f"charts/{entry.name}.svg"
+            if svg or (root / svg_name).exists():  # or it would show the old figures
+                files[svg_name] = chart.svg()
+            return page.Picture(entry, png, chart.description, chart.wording()), files
 
-        drawn = figure.draw_each(draw, len(entries), cores)
-        text = page.report(self._study, self._layout, self._listings, [it for it, _ in drawn])
-        charts = {name: data for _, files in drawn for name, data in files.items()}
-        return self._write(root, charts | {"report.html": text.encode()})[-1]
+        pictures = []
+        files: dict[str, bytes] = {}
+        for picture, chart_files in figure.draw_each(draw, len(entries), cores):
+            pictures.append(picture)
+            files |= chart_files
+        html = page.report(self._study, self._layout, self._listings, pictures)
+        files["report.html"] = html.encode()
+        paths = self._write_with_tables(root, files)
+        return paths[-1]
 
-    def _write(self, folder: Path, files: dict[str, bytes]) -> list[Path]:
+    def _write_with_tables(self, folder: Path, files: dict[str, bytes]) -> list[Path]:
+        """Write every table as CSV and then these files, and return their paths in that order."""
         from gin_sim.reports.frames import as_csv
 
-        tables = {f"tables/{name}.csv": as_csv(it).encode() for name, it in self.tables.items()}
+        tables = {
+            f"tables/{name}.csv": as_csv(table).encode() for name, table in self.tables.items()
+        }
+        # Those releases did not note which files they wrote, so their report is moved aside.
         is_old = folder == self.folder and self._state.job.version in BEFORE_1_2
         return write_each(folder, tables | files, is_old)
 
     def _folder_to_write_in(self, folder: str | Path | None) -> Path:
-        if not (root := folder or self.folder):
+        chosen = folder or self.folder
+        if not chosen:
             raise BadInput("These results were not saved. Name a folder to write in.")
-        return read_path(root)
+        return read_path(chosen)
 
     def _show(self) -> None:
         """Print it as a command does."""

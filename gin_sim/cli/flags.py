@@ -13,6 +13,8 @@ Decorator = Callable[[Any], Any]
 
 
 def together(*decorators: Decorator) -> Decorator:
+    """Return one decorator that does what these would, written one above the other."""
+
     def apply(function: Any) -> Any:
         for decorator in reversed(decorators):
             function = decorator(function)
@@ -30,19 +32,21 @@ PLAY, MEASURE, MAKE, GO_BACK = SECTIONS = (
 
 
 def command(section: str, *examples: str, **settings: Any) -> Callable[[Any], click.Command]:
-    """A command, which `gin-sim --help` lists in this section."""
-    lines = "".join(f"\n  gin-sim {example}" for example in examples)
-    epilog = f"\b\nExample{'s' if examples[1:] else ''}:{lines}"
+    """Return the decorator of a command, which `gin-sim --help` lists in this section."""
+    heading = "Examples:" if len(examples) > 1 else "Example:"
+    lines = [f"  gin-sim {example}" for example in examples]
+    epilog = "\n".join(["\b", heading, *lines])  # click does not wrap what follows \b
 
     def make(function: Any) -> click.Command:
-        made: Any = click.command(epilog=epilog, **settings)(function)
-        made.section = section
-        return made
+        new_command: Any = click.command(epilog=epilog, **settings)(function)
+        new_command.section = section
+        return new_command
 
     return make
 
 
 def formats(*names: str) -> Decorator:
+    """Return the option --format, whose default is the first of these."""
     choice = click.Choice(names, case_sensitive=False)
     return click.option("--format", "style", type=choice, default=names[0], help="What to print.")
 
@@ -107,6 +111,7 @@ save_games = click.option("--save-games", is_flag=True, help="Write a row a game
 
 
 def position(required: bool, against: bool = False) -> Decorator:
+    """Return the options of a start in mid-game, for a command with or without --against."""
     order = (
         "Start in mid-game: yours, then those of --against." if against else "In the SPECs' order."
     )
@@ -132,7 +137,7 @@ def games(default: int, what: str = "For each table") -> Decorator:
 
 
 def job(*own: Decorator) -> Decorator:
-    """A job's own options, and then those that every job takes."""
+    """Return a job's own options, and then those that every job takes."""
     return together(
         *own,
         seed,
@@ -145,7 +150,9 @@ def job(*own: Decorator) -> Decorator:
 
 
 def where(out: str | None, no_save: bool) -> str | bool | None:
-    """What the options of `saving` come to, as the API's `out`."""
+    """Return the API's `out`: None to save nothing, a folder, or True for a new one under runs/."""
     if no_save and out:
         raise BadInput("--out and --no-save contradict each other. Give one of them.")
-    return None if no_save else out or True
+    if no_save:
+        return None
+    return out or True

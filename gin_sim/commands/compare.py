@@ -1,4 +1,9 @@
-"""`compare`: rank strategies, and say which differences are real."""
+"""`compare`: rank strategies, and say which differences are real.
+
+The *entrants* either meet each other at every table that can be made of them, or each plays the
+same fixed *field*. With `keep_going` the job is a *tournament*: the entrants are loaded in other
+processes, and one that fails is dropped.
+"""
 
 import itertools
 import math
@@ -22,7 +27,7 @@ from gin_sim.request.specs import Spec, listed, read_entry, split_name, with_fol
 from gin_sim.results import Results
 from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.job.command_lines import count_flags
-from gin_sim.simulator.job.manifest import MOST_TABLES, Job, Saved, Stage, Table
+from gin_sim.simulator.job.manifest import MOST_TABLES, Job, Player, Saved, Stage, Table
 from gin_sim.simulator.job.tally import JobState
 from gin_sim.simulator.job.validation import check_job
 from gin_sim.simulator.runner.stages import Stages
@@ -109,33 +114,54 @@ def compare(
         >>> results.summary["players"][0]["name"]
         'simple'
     """
-    entrants, field = with_folders_opened(listed(specs)), listed(against)
+    entrants = with_folders_opened(listed(specs))
+    field = listed(against)
     seats = int(fixed_rules(options.get("rules"), options.get("rule"))["players"])
-    _check_size(len(entrants), seats, bool(field))  # before any of them is loaded
-    if (keep_going or entrants != list(listed(specs))) and options.get("time_limit") is None:
+    _check_size(len(entrants), seats, has_field=bool(field))  # before any of them is loaded
+
+    came_from_folder = entrants != list(listed(specs))
+    if (keep_going or came_from_folder) and options.get("time_limit") is None:
         options["time_limit"] = TOURNAMENT_SECONDS
-    # With `keep_going` the players are loaded in other processes, and join the job there.
-    here, facing = ([], ()) if keep_going else (entrants, field)
-    games = CLEAR_CAP if until_clear else DEFAULT_GAMES["compare"]
-    position = scores, dealer, resting, boxes
-    job, strategies = new_request("compare", here, facing, options, games, objective, position)
-    job = replace(
-        job, until_clear=bool(until_clear), settings={"order": seating_order(job.entrants)}
+
+    # A tournament's players are loaded in other processes, and join the job there.
+    job, strategies = new_request(
+        "compare",
+        entrants=[] if keep_going else entrants,
+        against=() if keep_going else field,
+        options=options,
+        default_games=CLEAR_CAP if until_clear else DEFAULT_GAMES["compare"],
+        objective=objective,
+        position=(scores, dealer, resting, boxes),
     )
-    if not keep_going:
-        return launch(KIND, (job, strategies), options)
+    settings = {"order": seating_order(job.entrants)}
+    job = replace(job, until_clear=bool(until_clear), settings=settings)
+    if keep_going:
+        return _launch_tournament(job, entrants, field, options)
+    return launch(KIND, (job, strategies), options)
+
+
+def _launch_tournament(
+    job: Job, entrants: Sequence[Spec], field: Sequence[Spec], options: Options
+) -> Results[CompareSummary]:
+    """Load the players in worker processes, add those that load to the job, and play it there."""
     check_job(job)
     if options.get("cluster") is not None:
         raise BadInput("--keep-going plays on this machine. Leave out --cluster.")
     free_folder(options.get("out"))  # before the entrants take their time to load
-    named = [(split_name(text)[0], text) for text in map(_text, entrants)]
+
+    names_and_specs = []
+    for text in map(_text, entrants):
+        name, _ = split_name(text)
+        names_and_specs.append((name, text))
     with closing(new_pool(options)) as pool:
+        field_specs = [_text(opponent) for opponent in field]
         announce = bool(options.get("progress"))
-        job = with_entrants(job, named, list(map(_text, field)), read_entry, pool, announce)
+        job = with_entrants(job, names_and_specs, field_specs, read_entry, pool, announce)
         return launch(KIND, (job, []), options, pool)
 
 
 def _text(spec: Spec) -> str:
+    """Return a SPEC as text, which can be sent to another process."""
     if not isinstance(spec, str | PathLike):
         raise BadInput(
             "With keep_going, each strategy is loaded in another process, so it must be a name or "
@@ -147,7 +173,8 @@ def _text(spec: Spec) -> str:
 def _check_size(entrants: int, seats: int, has_field: bool) -> None:
     if not 2 <= entrants <= MOST_ENTRANTS:
         raise BadInput(f"compare takes from 2 to {MOST_ENTRANTS} strategies, not {entrants}.")
-    if not has_field and (tables := math.comb(entrants, seats)) > MOST_TABLES:
+    tables = math.comb(entrants, seats)
+    if tables > MOST_TABLES and not has_field:
         raise BadInput(
             f"That makes {tables:,} tables, and the limit is {MOST_TABLES:,}. Try fewer entrants, "
             "or let each play a fixed field: --against SPEC."
@@ -155,6 +182,7 @@ def _check_size(entrants: int, seats: int, has_field: bool) -> None:
 
 
 def _check(job: Job) -> None:
+    """Refuse a comparison that makes no sense, whether it is new or comes from a saved folder."""
     _check_size(len(job.entrants), job.seats, bool(job.against))
     refuse_ranges(job.axes)
     settings = msgspec.convert(job.settings, CompareSettings)
@@ -172,22 +200,34 @@ def _check(job: Job) -> None:
             raise BadInput(f"Two entrants are named {first.name}. Give each its own name.")
 
 
-def _plan(job: Job, stages: Stages) -> None:
-    entrants = [job.entrants[at] for at in job.settings["order"]]
+def _line_ups(job: Job) -> list[list[Player]]:
+    """Return the players of each table."""
     if job.against:
-        lineups = [job.facing(entrant) for entrant in job.entrants]
-    elif len(entrants) < job.seats:
+        return [job.facing(entrant) for entrant in job.entrants]
+    entrants = [job.entrants[number] for number in job.settings["order"]]
+    if len(entrants) < job.seats:  # two entrants for three seats, so each has two of them in turn
         a, b = entrants
-        lineups = [[a, a, b], [a, b, b]]
-    else:
-        lineups = list(map(list, itertools.combinations(entrants, job.seats)))
+        return [[a, a, b], [a, b, b]]
+    return [list(players) for players in itertools.combinations(entrants, job.seats)]
+
+
+def _plan(job: Job, stages: Stages) -> None:
+    tables = [Table(players) for players in _line_ups(job)]
     until = partial(comparison.is_clear, job) if job.until_clear else None
-    stages.play(Stage("main", job.seed, list(map(Table, lineups))), job.games, until=until)
+    stages.play(Stage("main", job.seed, tables), job.games, until=until)
 
 
 def _summarise(state: JobState) -> dict[str, Any]:
-    dropped = sorted(state.job.settings.get("dropped", []), key=lambda one: one["name"])
+    dropped = sorted(state.job.settings.get("dropped", []), key=lambda entrant: entrant["name"])
     return comparison.summarise(state.job, state.counted[0]) | {"dropped": dropped}
+
+
+def _flags(job: Job) -> list[str]:
+    """Return this command's own flags, for the line that would play the job again."""
+    flags = list(count_flags(job))
+    if job.keeps_going:
+        flags.append("--keep-going")
+    return flags
 
 
 KIND = JobKind(
@@ -196,7 +236,7 @@ KIND = JobKind(
     plan=_plan,
     summarise=_summarise,
     margin=comparison.margin,
-    flags=lambda job: [*count_flags(job), *(["--keep-going"] if job.keeps_going else [])],
+    flags=_flags,
     figures={"by_other_objective": comparison.by_other_objective},
     layout=LAYOUT,
 )

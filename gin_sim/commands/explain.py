@@ -1,8 +1,15 @@
-"""`explain`: where one player loses to another."""
+"""`explain`: where one player loses to another.
 
+The player plays its own games, and `versus` is asked at each of its decisions too. Where they
+differ the game is *forked*: `versus` plays the hand out after each move, and each ending is valued
+by finishing the game on paper. A *leak* is the forks of one kind of mistake. The job has three
+stages: single hands that value the score sheet, the games with their forks, and examples of the
+worst leaks.
+"""
+
+import math
 from collections.abc import Sequence
-from functools import partial
-from typing import Annotated, Literal, TypedDict, Unpack
+from typing import Annotated, Any, Literal, TypedDict, Unpack
 
 import msgspec
 from msgspec.structs import replace
@@ -39,9 +46,12 @@ from gin_sim.simulator.runner.stages import TRIAL_GAMES, Stages, for_its_players
 from gin_sim.simulator.stats.summaries import Gain, Row, Summary
 
 MOST_PLAY_OUTS = 1024
-HANDS_A_GAME, MOST_HANDS = 5, 480_000  # that value the scores, for each play-out of a game's forks
+HANDS_A_GAME = 5  # that value the scores, for each play-out of a game's forks
+MOST_HANDS = 480_000
 FORK_COST = 2  # about how many games it takes to play one game's forks out once
-SLOW_GAME, LONGEST_JOB = 0.01, 1200  # seconds on one core
+# A job is refused if both its games and the whole of it would take more seconds of one core.
+SLOW_GAME = 0.01
+LONGEST_JOB = 1200
 
 
 class Gap(Gain):
@@ -119,50 +129,74 @@ def explain(
         >>> results.summary["leaks"][0]["kind"]
         'a missed knock'
     """
-    field, games = listed(against) or [FIELD], DEFAULT_GAMES["explain"]
-    job, strategies = new_request("explain", [spec, versus], field, options, games, objective)
-    job = replace(job, entrants=job.entrants[:1], versus=job.entrants[1])
+    job, strategies = new_request(
+        "explain",
+        entrants=[spec, versus],  # so that both are loaded. Only the first stays an entrant
+        against=listed(against) or [FIELD],
+        options=options,
+        default_games=DEFAULT_GAMES["explain"],
+        objective=objective,
+    )
+    player, other_player = job.entrants
+    job = replace(job, entrants=[player], versus=other_player)
     check_job(job)
-    job, own = admitted(job, strategies), job.entrants[0].strategy
-    is_slow = bool(job.strategies[own].in_python) or strategies[own].looks_ahead
+    job = admitted(job, strategies)  # which finds out who is compiled, and who keeps state
+
+    plays_as_python = bool(job.strategies[player.strategy].in_python)
+    is_slow = plays_as_python or strategies[player.strategy].looks_ahead
     if is_slow and options.get("games") is None:
         job = replace(job, games=SLOW_GAMES)
-    usual = SLOW_PLAY_OUTS if is_slow else 1
-    count = read_count(str(play_outs or usual), "--play-outs", MOST_PLAY_OUTS)
-    if not 0 <= (wanted := read_value(str(examples), int, "--examples")) <= SUSPECTS:
-        raise BadInput(f"--examples must be from 0 to {SUSPECTS}, not {wanted}.")
-    job = replace(job, settings={"play_outs": count, "examples": wanted})
+    usual_play_outs = SLOW_PLAY_OUTS if is_slow else 1
+    job = replace(job, settings=_read_settings(play_outs or usual_play_outs, examples))
+
     KIND.refuse_nonsense(job)
     _try_the_forks(job, strategies)
     return launch(KIND, (job, strategies), options)
 
 
+def _read_settings(play_outs: int | str, examples: int | str) -> dict[str, Any]:
+    play_outs_wanted = read_count(str(play_outs), "--play-outs", MOST_PLAY_OUTS)
+    examples_wanted = read_value(str(examples), int, "--examples")
+    if not 0 <= examples_wanted <= SUSPECTS:
+        raise BadInput(f"--examples must be from 0 to {SUSPECTS}, not {examples_wanted}.")
+    return {"play_outs": play_outs_wanted, "examples": examples_wanted}
+
+
 def _table_of_forks(job: Job) -> Table:
+    """Return the players who play the forks out: `versus` and the opposition."""
     assert job.versus
     return Table(job.facing(job.versus))
 
 
 def _try_the_forks(job: Job, strategies: Sequence[Strategy]) -> None:
-    """Refuse at the start the players with whom they cannot be played."""
+    """Play a few games, to refuse at the start any players who keep state or are far too slow."""
     table = _table_of_forks(job)
-    for games in range(1), range(1, 1 + TRIAL_GAMES):  # the first may compile, or load a model
-        played = play_batch(job, strategies, Batch(Stage(TRIAL, ~job.seed, [table]), games), {})
-        _check(job.with_sources(played.found))
-    each = played.seconds[0] / TRIAL_GAMES
-    needed = each * FORK_COST * job.settings["play_outs"]
-    if each > SLOW_GAME and needed * job.games > LONGEST_JOB:
+    trial = Stage(TRIAL, ~job.seed, [table])  # with deals of its own
+
+    def seconds_to_play(blocks: range) -> float:
+        played = play_batch(job, strategies, Batch(trial, blocks), {})
+        _check(job.with_sources(played.found))  # with any state that has shown in play
+        return played.seconds[0]
+
+    seconds_to_play(range(1))  # the first game may compile, or load a model
+    seconds_a_game = seconds_to_play(range(1, 1 + TRIAL_GAMES)) / TRIAL_GAMES
+    seconds_a_forked_game = seconds_a_game * FORK_COST * job.settings["play_outs"]
+    seconds_in_all = seconds_a_forked_game * job.games
+    if seconds_a_game > SLOW_GAME and seconds_in_all > LONGEST_JOB:
         names = " and ".join(dict.fromkeys(player.name for player in table.players))
+        games_well_within = max(1, int(LONGEST_JOB / seconds_a_forked_game / 2))
         raise BadInput(
             f"Each fork is played out by {names}, which would take about "
-            f"{needed * job.games / 60:,.0f} minutes of one core. Choose a quicker --versus or "
-            f"--against, or give --games {max(1, int(LONGEST_JOB / needed / 2))}."
+            f"{seconds_in_all / 60:,.0f} minutes of one core. Choose a quicker --versus or "
+            f"--against, or give --games {games_well_within}."
         )
 
 
 def _check(job: Job) -> None:
+    """Refuse a job that makes no sense, whether it is new or comes from a saved folder."""
     check_one_against_others(job)
     refuse_ranges(job.axes)
-    msgspec.convert(job.settings, ExplainSettings)
+    msgspec.convert(job.settings, ExplainSettings)  # which refuses bad ones
     if not job.versus or job.start:
         raise BadInput("explain sets a player beside another, in whole games. Give --versus.")
     for player in job.versus, *job.against:
@@ -174,32 +208,49 @@ def _check(job: Job) -> None:
 
 
 def _plan(job: Job, stages: Stages) -> None:
+    """Play the job's three stages."""
     _check(job)  # a state may show only in play
     play_outs = job.settings["play_outs"]
+    examples_wanted = job.settings["examples"]
+
     hands = min(HANDS_A_GAME * job.games * play_outs, MOST_HANDS)
     valuation = measure_valuation(job, stages, _table_of_forks(job), hands, SHEET_GAMES)
+
     table = Table(job.facing(job.entrants[0]), stand_in=job.versus)
-    blocks = -(-job.games // job.games_per_block(table))
+    blocks = math.ceil(job.games / job.games_per_block(table))
     stage = for_its_players(job, Stage("main", job.seed, [table]), blocks)
     games = stages.play(stage, job.games, extra=Disagreements(Method(valuation, play_outs)))
-    leaks = suspects_of(shares(job, games, play_outs)["leaks"], games)
-    if leaks and (wanted := job.settings["examples"]):
+
+    leaks = shares(job, games, play_outs)["leaks"]
+    large_leaks = suspects_of(leaks, games)  # each with the positions that might show it
+    if large_leaks and examples_wanted:
+        # This stage's unit of work is one leak, which the runner counts as a hand.
         stage = Stage("examples", job.seed, [_table_of_forks(job)], hands_per_block=1)
-        stages.play(stage, len(leaks), extra=Examples(leaks, wanted))
+        stages.play(stage, len(large_leaks), extra=Examples(large_leaks, examples_wanted))
 
 
 def _summarise(state: JobState) -> Row:
-    job, play_outs = state.job, state.job.settings["play_outs"]
+    """Return the keys that `explain` adds to a job's JSON, from as many stages as have results."""
+    job = state.job
     assert job.versus
-    summary: Row = {"name": job.entrants[0].name, "versus": job.versus.name}
-    summary |= {"against": [player.name for player in job.against], "play_outs": play_outs}
-    summary |= {"gap": None, "decisions": [], "leaks": [], "examples": []}
-    for tally in state.counted[1:2]:
-        summary |= shares(job, tally, play_outs)
-    for tally in state.counted[2:]:
-        replay = partial(replay_command, job, job.seed, state.counted[1].stage.tables[0])
+    summary: Row = {
+        "name": job.entrants[0].name,
+        "versus": job.versus.name,
+        "against": [player.name for player in job.against],
+        "play_outs": job.settings["play_outs"],
+        "gap": None,
+        "decisions": [],
+        "leaks": [],
+        "examples": [],
+    }
+    tallies = {tally.stage.purpose: tally for tally in state.counted}
+    if "main" in tallies:
+        summary |= shares(job, tallies["main"], job.settings["play_outs"])
+    if "examples" in tallies:
+        (table,) = tallies["main"].stage.tables
         summary["examples"] = [
-            it | {"replay": replay(it["game"])} for it in examples_in(tally.extra)
+            example | {"replay": replay_command(job, job.seed, table, example["game"])}
+            for example in examples_in(tallies["examples"].extra)
         ]
     return summary
 

@@ -41,7 +41,9 @@ def odds(
         >>> results.summary["players"][0]["win_rate"] > 0.8
         True
     """
-    job, strategies = new_request("odds", listed(specs), (), options, DEFAULT_GAMES["odds"])
+    job, strategies = new_request(
+        "odds", listed(specs), against=(), options=options, default_games=DEFAULT_GAMES["odds"]
+    )
     check_one_table(job)  # first, as the wrong number of players makes any position wrong
     start = read_start(job.rules, scores, dealer, resting, boxes)
     return launch(KIND, (replace(job, start=start), strategies), options)

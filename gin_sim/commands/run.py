@@ -54,8 +54,10 @@ def run(specs: Sequence[Spec] = (), **options: Unpack[Options]) -> Results[RunSu
     games = DEFAULT_GAMES["run"]
     if not specs:
         seats = fixed_rules(options.get("rules"), options.get("rule"))["players"]
-        specs, games = LINE_UP[: int(seats)], LINE_UP_GAMES
-    return launch(KIND, new_request("run", listed(specs), (), options, games), options)
+        specs = LINE_UP[: int(seats)]
+        games = LINE_UP_GAMES
+    request = new_request("run", listed(specs), against=(), options=options, default_games=games)
+    return launch(KIND, request, options)
 
 
 def _plan(job: Job, stages: Stages) -> None:

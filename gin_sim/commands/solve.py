@@ -1,5 +1,12 @@
-"""`solve`: find when to knock, by policy iteration over a knock card."""
+"""`solve`: find when to knock, by policy iteration over a knock card.
 
+A *knock card* says when to knock, by outs for gin, deadwood and turn. The job first measures how
+single hands end, to value the score sheet. In each *round* it then plays by the present card, tries
+both answers at every chance to knock, and fits the next card to what they gained. Last, it writes a
+strategy file that plays the card, and measures that on fresh deals.
+"""
+
+import math
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -31,8 +38,9 @@ from gin_sim.simulator.job.manifest import (
 from gin_sim.simulator.job.sources import written_file
 from gin_sim.simulator.job.tally import JobState, Tally
 from gin_sim.simulator.methods import position_values
-from gin_sim.simulator.methods.forks import HALVES, measure_valuation
+from gin_sim.simulator.methods.forks import HALVES, Valuation, measure_valuation
 from gin_sim.simulator.methods.knock_cards.card import (
+    NEVER,
     KnockCard,
     always,
     cell_rows,
@@ -130,9 +138,17 @@ def solve(
         >>> results.summary["gain"]["verdict"]
         'better'
     """
-    games, position = DEFAULT_GAMES["solve"], (scores, dealer, resting, boxes)
-    job, strategies = new_request("solve", [spec], against, options, games, objective, position)
-    settings = {"at_once": True, "card_each": len(set(map(job.identity, job.against))) > 1}
+    job, strategies = new_request(
+        "solve",
+        entrants=[spec],
+        against=against,
+        options=options,
+        default_games=DEFAULT_GAMES["solve"],
+        objective=objective,
+        position=(scores, dealer, resting, boxes),
+    )
+    different_opponents = {job.identity(opponent) for opponent in job.against}
+    settings = {"at_once": True, "card_each": len(different_opponents) > 1}
     return launch(KIND, (replace(job, settings=settings), strategies), options)
 
 
@@ -146,77 +162,135 @@ def _check(job: Job) -> None:
 
 
 def _to_play_on(strategy: Strategy) -> dict[str, int]:
-    """A built-in that means to knock discards for least deadwood, unless `until` has passed."""
+    """Return the parameters with which a strategy discards as one that does not mean to knock.
+
+    A built-in that means to knock discards for least deadwood, unless its turn `until` has passed.
+    """
     code = strategy.decisions["discard"]
-    is_told = code.built_in and "until" in [each.name for each in code.parameters["discard"]]
-    return {"until": 0} if is_told else {}
+    if not code.built_in:
+        return {}
+    names = [parameter.name for parameter in code.parameters["discard"]]
+    return {"until": 0} if "until" in names else {}
 
 
 def _opponents(job: Job) -> list[str]:
-    """Whom each card is for. A job that release 1.1.0 began has one card for both."""
+    """Return whom each card is for. A job that release 1.1.0 began has one card for both."""
     names = [player.name for player in job.against]
-    return names if job.settings.get("card_each") else [" and ".join(dict.fromkeys(names))]
+    if job.settings.get("card_each"):
+        return names
+    return [" and ".join(dict.fromkeys(names))]
 
 
 def _plan(job: Job, stages: Stages) -> None:
-    (player,), limit = job.entrants, job.rules["knock_limit"]
-    limit = limit if isinstance(limit, int) else MOST_DEADWOOD_TO_KNOCK
-    before, to_play_on = Table(job.facing(player)), _to_play_on(stages.strategies[player.strategy])
-    playing_on = Table(job.facing(job.varied(player, dict(to_play_on))))
-
+    """Value the score sheet, search for the cards, write their file, and check it."""
+    (player,) = job.entrants
+    as_given = Table(job.facing(player))
     hands = min(position_values.HANDS, job.games)
-    valuation = measure_valuation(job, stages, before, hands, SHEET_GAMES)
+    valuation = measure_valuation(job, stages, as_given, hands, SHEET_GAMES)
 
-    each = range(len(_opponents(job)))
-    cards, sums, later = [always(limit) for _ in each], np.zeros(()), 2 * job.games
-    for number, share in enumerate(ROUNDS):
-        games = -(-job.games * share // sum(ROUNDS))
-        later -= games
-        stage = Stage(IMAGINED, derived_seed(job.seed, f"round {number}"), [playing_on])
-        found = stages.play(stage, games, later, Forks(choices_of(cards), valuation)).extra
-        sums = KEPT * sums + np.array([found[saved_as("sums", at)] for at in each])
-        if "card" not in found:  # one that was saved stays, however a later release would fit it
-            for at in each:
-                found |= fit(sums[at], limit).as_arrays(at)
-        cards = [KnockCard.of_arrays(found, at) for at in each]
+    to_play_on = _to_play_on(stages.strategies[player.strategy])
+    patient_player = job.varied(player, dict(to_play_on))
+    cards = _search(job, stages, Table(job.facing(patient_player)), valuation)
 
-    source = job.strategies[player.strategy].source
-    if Path(source).is_absolute():  # so that the two can be moved together
-        source = os.path.relpath(source, stages.folder.resolve())
-    comment = origin_comment(job, KIND.flags(job))
-    named = list(zip(_opponents(job), cards, strict=True))
-    text = strategy_file(named, spec(source, player.given), to_play_on, comment)
+    text = _file_text(job, stages.folder, cards, to_play_on)
     solved = stages.enlist("solved", lambda stem: {f"{stem}.py": text.encode()})
-    tables = [before, Table(job.facing(solved))]
-    if job.settings:  # a job of format 2 has no such table
-        name = spec(solved.name, at_once := {"at_once": True})
-        tables.append(Table(job.facing(Player(name, name, solved.strategy, dict(at_once)))))
-    stages.play(on_fresh_deals(job, tables), -(-job.games // 2))
+
+    tables = [as_given, Table(job.facing(solved))]
+    if job.settings.get("at_once"):  # a job of format 2 has no such table
+        tables.append(Table(job.facing(_knocking_at_once(solved))))
+    stages.play(on_fresh_deals(job, tables), math.ceil(job.games / 2))
+
+
+def _search(job: Job, stages: Stages, table: Table, valuation: Valuation) -> list[KnockCard]:
+    """Play the rounds, starting from cards that always knock, and return the last cards."""
+    limit = job.rules["knock_limit"]
+    if not isinstance(limit, int):  # the upcard sets it
+        limit = MOST_DEADWOOD_TO_KNOCK
+    card_numbers = range(len(_opponents(job)))
+    cards = [always(limit) for _ in card_numbers]
+    pooled_sums = np.zeros(())  # by card, from the first round on
+    games_later = 2 * job.games  # roughly, for the progress bar
+
+    for round_number, share in enumerate(ROUNDS):
+        games = math.ceil(job.games * share / sum(ROUNDS))
+        games_later -= games
+        stage = Stage(IMAGINED, derived_seed(job.seed, f"round {round_number}"), [table])
+        tally = stages.play(stage, games, games_later, extra=Forks(choices_of(cards), valuation))
+
+        saved = tally.extra  # what a checkpoint keeps of this round
+        sums = np.array([saved[saved_as("sums", number)] for number in card_numbers])
+        pooled_sums = KEPT * pooled_sums + sums
+        if "card" not in saved:  # one that was saved stays, however a later release would fit it
+            for number in card_numbers:
+                saved |= fit(pooled_sums[number], limit).as_arrays(number)
+        cards = [KnockCard.of_arrays(saved, number) for number in card_numbers]
+    return cards
+
+
+def _file_text(job: Job, folder: Path, cards: list[KnockCard], to_play_on: dict[str, int]) -> str:
+    """Return the strategy file that plays the cards, as it is to be written in `folder`."""
+    (player,) = job.entrants
+    source = job.strategies[player.strategy].source
+    if Path(source).is_absolute():  # so that the two files can be moved together
+        source = os.path.relpath(source, folder.resolve())
+    return strategy_file(
+        cards=list(zip(_opponents(job), cards, strict=True)),
+        base=spec(source, player.given),
+        to_play_on=to_play_on,
+        comment=origin_comment(job, KIND.flags(job)),
+    )
+
+
+def _knocking_at_once(solved: Player) -> Player:
+    """Return the written strategy with its card set aside, so that it knocks as soon as it may."""
+    name = spec(solved.name, {"at_once": True})
+    return Player(name=name, spec=name, strategy=solved.strategy, given={"at_once": True})
 
 
 def _card_in(tally: Tally, number: int) -> Row:
-    lines, (first, until) = KnockCard.of_arrays(tally.extra, number)
-    no_sections = np.zeros((*CELLS, HALVES, 0), np.int64)
+    """Return one of a round's cards, with what that round's games say of it."""
+    card = KnockCard.of_arrays(tally.extra, number)
+    sums = tally.extra[saved_as("sums", number)]
+    no_sections = np.zeros((*CELLS, HALVES, 0), np.int64)  # as in a job of an earlier release
     section_sums = tally.extra.get(saved_as("section_sums", number), no_sections)
-    judged = lines, tally.extra[saved_as("sums", number)], section_sums, tally.group_blocks
-    keep_low = {"first_turn": first, "last_turn": until} if until else None
-    return {"card": cell_rows(*judged), "lines": line_rows(*judged), "keep_low": keep_low}
+    keep_low = None
+    if card.keeps_low != NEVER:
+        first_turn, last_turn = card.keeps_low
+        keep_low = {"first_turn": first_turn, "last_turn": last_turn}
+    return {
+        "card": cell_rows(card.lines, sums, section_sums, tally.group_blocks),
+        "lines": line_rows(card.lines, sums, section_sums, tally.group_blocks),
+        "keep_low": keep_low,
+    }
 
 
 def _summarise(state: JobState) -> Row:
-    job, last = state.job, state.counted[-1]
-    summary: Row = {"against": [player.name for player in job.against]}
-    summary |= {"cards": [], "card": [], "lines": [], "keep_low": None}
-    summary |= {"at_once": None, "gain_over_at_once": None}
-    for tally in [each for each in state.tallies if "card" in each.extra][-1:]:
-        cards = [_card_in(tally, at) for at in range(len(_opponents(job)))]
-        named = zip(_opponents(job), cards, strict=True)
-        summary |= cards[0] | {"cards": [{"against": name} | card for name, card in named]}
-    if last.stage.tables[AT_ONCE:]:
+    """Return the keys that `solve` adds to a job's JSON, from as many stages as have results."""
+    job = state.job
+    summary: Row = {
+        "against": [player.name for player in job.against],
+        "cards": [],
+        "card": [],
+        "lines": [],
+        "keep_low": None,
+        "at_once": None,
+        "gain_over_at_once": None,
+        "strategy": written_file(state),
+    }
+
+    finished_rounds = [tally for tally in state.tallies if "card" in tally.extra]
+    if finished_rounds:
+        for number, name in enumerate(_opponents(job)):
+            card = _card_in(finished_rounds[-1], number)
+            summary["cards"].append({"against": name, **card})
+            if number == 0:  # the first card also stands at the top
+                summary |= card
+
+    last = state.counted[-1]
+    if len(last.stage.tables) > AT_ONCE:
         summary["at_once"] = sweeps.points(job, last)[AT_ONCE]
         summary["gain_over_at_once"] = gain(Measure(job, last), over=AT_ONCE)
-    file = summary["strategy"] = written_file(state)
-    return summary | before_and_after(state, job.entrants[0].spec, file)
+    return summary | before_and_after(state, old=job.entrants[0].spec, new=summary["strategy"])
 
 
 KIND = JobKind(

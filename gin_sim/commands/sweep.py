@@ -1,4 +1,7 @@
-"""`sweep`: play every value of one range, or of two."""
+"""`sweep`: play every value of one range, or of two.
+
+Each range is an `Axis` of the job, and each combination of their values is a table.
+"""
 
 import itertools
 import math
@@ -69,8 +72,15 @@ def sweep(
         >>> results.summary["best"][0]["values"]
         {'limit': 9}
     """
-    games, position = DEFAULT_GAMES["sweep"], (scores, dealer, resting, boxes)
-    request = new_request("sweep", [spec], against, options, games, objective, position)
+    request = new_request(
+        "sweep",
+        entrants=[spec],
+        against=against,
+        options=options,
+        default_games=DEFAULT_GAMES["sweep"],
+        objective=objective,
+        position=(scores, dealer, resting, boxes),
+    )
     return launch(KIND, request, options)
 
 
@@ -84,9 +94,14 @@ def _check(job: Job) -> None:
 
 
 def _plan(job: Job, stages: Stages) -> None:
-    tables = [table_at(job, at) for at in itertools.product(*(axis.values for axis in job.axes))]
-    contests = math.prod(len(axis.values) for axis in job.axes if axis.player != 0)
-    tally = stages.play(Stage("main", job.seed, tables), job.games, contests * job.games)
+    """Play every table, and then the best under each opposition and rules again, on fresh deals."""
+    combinations = itertools.product(*(axis.values for axis in job.axes))
+    tables = [table_at(job, values) for values in combinations]
+    conditions = [axis for axis in job.axes if axis.player != sweeps.UNDER_TEST]
+    tables_played_again = math.prod(len(axis.values) for axis in conditions)
+
+    stage = Stage("main", job.seed, tables)
+    tally = stages.play(stage, job.games, games_later=tables_played_again * job.games)
     best = [tables[number] for number in sweeps.best_tables(job, tally)]
     stages.play(on_fresh_deals(job, best), job.games)
 

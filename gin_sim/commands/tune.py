@@ -1,12 +1,18 @@
-"""`tune`: search a strategy's parameters with CMA-ES."""
+"""`tune`: search a strategy's parameters with CMA-ES.
+
+Each parameter that is varied has a range, which is an `Axis` of the job. CMA-ES works on
+*positions*, with a number from 0 to 1 for each range. In each *generation* it proposes some
+candidates, which all play the same deals, and it moves towards those that did best.
+"""
 
 import math
 from collections.abc import Sequence
-from typing import Unpack
+from typing import TYPE_CHECKING, Unpack
 
 import msgspec
 import numpy as np
 from msgspec.structs import replace
+from numpy.typing import NDArray
 
 from gin_sim.commands.launch import launch
 from gin_sim.job_kind import JobKind
@@ -38,14 +44,19 @@ from gin_sim.simulator.notation import Value, read_count
 from gin_sim.simulator.plugins.strategy import Strategy
 from gin_sim.simulator.runner.stages import Stages
 from gin_sim.simulator.stats import sweeps
-from gin_sim.simulator.stats.improvement import IMPROVEMENT_FIGURES, before_and_after
+from gin_sim.simulator.stats.improvement import AFTER, BEFORE, IMPROVEMENT_FIGURES, before_and_after
 from gin_sim.simulator.stats.measures import Measure
 from gin_sim.simulator.stats.summaries import Improvement, Rates, Row, Summary
 
+if TYPE_CHECKING:
+    from cmaes import CMA
+
 FIRST_STEP = 0.2  # of each range
-FINAL_CHECK = 10  # times a candidate's games
+FINAL_CHECK = 10  # the old and the new player each play so many times a candidate's games
 FEWEST_CANDIDATES = 4
-FEW_VALUES = 3
+FEW_VALUES = 3  # a range of whole numbers with no more is searched from its middle
+DIGITS = 4  # that a candidate's fractions keep
+START_DIGITS = 12  # enough for the defaults to come back from their position as they were
 
 
 class Generation(Rates):
@@ -89,101 +100,164 @@ def tune(
         >>> results.summary["spec"]
         'simple:limit=9'
     """
-    games = DEFAULT_GAMES["tune"]
     job, strategies = new_request(
-        "tune", [spec], against, options, games, objective, ends_only=True
+        "tune",
+        entrants=[spec],
+        against=against,
+        options=options,
+        default_games=DEFAULT_GAMES["tune"],
+        objective=objective,
+        ends_only=True,
     )
     check_one_against_others(job)
-    axes = job.axes or _declared_ranges(job.entrants[0], strategies[job.entrants[0].strategy])
-    usual = 2 * (4 + int(3 * math.log(len(axes))))  # twice CMA-ES's own, as results are noisy
+    player = job.entrants[0]
+    axes = job.axes or _declared_ranges(player, strategies[player.strategy])
+    population = population or _usual_population(len(axes))
     settings = TuneSettings(
-        read_count(str(generations), "--generations", MOST_TABLES),
-        read_count(str(population or usual), "--population", MOST_TABLES),
+        generations=read_count(str(generations), "--generations", MOST_TABLES),
+        population=read_count(str(population), "--population", MOST_TABLES),
         centred=True,
     )
     job = replace(job, axes=axes, settings=msgspec.to_builtins(settings))
     return launch(KIND, (job, strategies), options)
 
 
+def _usual_population(parameters: int) -> int:
+    """Return twice CMA-ES's own default, as our results are noisy."""
+    return 2 * (4 + int(3 * math.log(parameters)))
+
+
 def _declared_ranges(player: Player, strategy: Strategy) -> list[Axis]:
-    """Of the strategy's own parameters that are not set. Those that it inherits are left alone."""
-    free = [strategy.parameters[name] for name in strategy.own if name not in player.given]
-    axes = [
-        Axis(each.name, [each.kind(end) for end in each.bounds or (False, True)], 0)
-        for each in free
-        if (each.bounds and each.bounds[0] < each.bounds[1]) or each.kind is bool
-    ]
+    """Return the ranges of the strategy's own parameters that are not set.
+
+    Those that it inherits from another strategy are left alone.
+    """
+    unset = [strategy.parameters[name] for name in strategy.own if name not in player.given]
+    axes = []
+    for parameter in unset:
+        bounds = parameter.bounds
+        if parameter.kind is bool or (bounds and bounds[0] < bounds[1]):
+            ends = [parameter.kind(end) for end in bounds or (False, True)]
+            axes.append(Axis(parameter.name, ends, player=sweeps.UNDER_TEST))
     if not axes:
-        example = f"{free[0].name if free else 'limit'}=0..9"
-        raise BadInput(f"{player.name} has nothing to tune. Give a range, such as {example}.")
+        name = unset[0].name if unset else "limit"
+        raise BadInput(f"{player.name} has nothing to tune. Give a range, such as {name}=0..9.")
     return axes
 
 
+def _is_low_to_high(axis: Axis) -> bool:
+    return len(axis.values) == 2 and axis.values[0] < axis.values[1]
+
+
 def _check(job: Job) -> None:
+    """Refuse a search that makes no sense, whether it is new or comes from a saved folder."""
     check_one_against_others(job)
-    refuse_ranges([axis for axis in job.axes if axis.player != 0])
-    if not job.axes or any(len(a.values) != 2 or a.values[0] >= a.values[1] for a in job.axes):
+    refuse_ranges([axis for axis in job.axes if axis.player != sweeps.UNDER_TEST])
+    if not job.axes or not all(map(_is_low_to_high, job.axes)):
         raise BadInput("A tune needs ranges of the form LOW..HIGH.")
     settings = msgspec.convert(job.settings, TuneSettings)
     if settings.population < FEWEST_CANDIDATES:
         raise BadInput(f"--population must be at least 4, not {settings.population}.")
-    read_count(str(settings.generations), "--generations", MOST_TABLES)
+    read_count(str(settings.generations), "--generations", MOST_TABLES)  # which refuses a bad one
     refuse_too_many(settings.generations * settings.population)
 
 
-def _plan(job: Job, stages: Stages) -> None:
+class _Ranges:
+    """A job's ranges, which turn positions into parameters. Each array has an entry for each."""
+
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        self._lows, highs = np.array([axis.values for axis in job.axes], float).T
+        self._widths = highs - self._lows
+
+    def position_of_defaults(self) -> Floats:
+        """Return the position of the strategy's defaults, or the nearest within the ranges."""
+        source = self._job.strategies[self._job.entrants[0].strategy]
+        defaults = np.array([source.defaults[axis.key] for axis in self._job.axes], float)
+        return np.clip((defaults - self._lows) / self._widths, 0, 1)
+
+    def have_few_values(self) -> NDArray[np.bool_]:
+        is_whole = np.array([not isinstance(axis.values[0], float) for axis in self._job.axes])
+        return is_whole & (self._widths < FEW_VALUES)
+
+    def table(self, position: Floats, digits: int = DIGITS) -> Table:
+        """Return the table of the candidate at a position, with fractions of so many digits."""
+        unrounded = self._lows + self._widths * position
+        values: list[Value] = []
+        for axis, value in zip(self._job.axes, unrounded, strict=True):
+            least, most = axis.values
+            kind = type(least)  # float, int or bool
+            rounded = float(f"{value:.{digits}g}") if kind is float else round(value)
+            within_range = min(max(rounded, least), most)
+            values.append(kind(within_range))
+        return table_at(self._job, values)
+
+
+def _optimiser(job: Job, ranges: _Ranges, settings: TuneSettings) -> "CMA":
+    """Return CMA-ES, ready to search from the strategy's defaults."""
     from cmaes import CMA  # slow to import
 
-    settings = msgspec.convert(job.settings, TuneSettings)
-    low, high = np.array([axis.values for axis in job.axes], float).T
-    source = job.strategies[job.entrants[0].strategy]
-    defaults = np.array([source.defaults[axis.key] for axis in job.axes], float)
-    start = np.clip((defaults - low) / (high - low), 0, 1)
-    # From one end, a step would seldom reach the other values of true or false, say.
-    is_whole = np.array([not isinstance(axis.values[0], float) for axis in job.axes])
-    few_values = is_whole & (high - low < FEW_VALUES) & settings.centred
-
-    def table(position: Floats, digits: int = 4) -> Table:
-        values: list[Value] = []
-        for axis, value in zip(job.axes, low + (high - low) * position, strict=True):
-            least, most = axis.values
-            rounded = float(f"{value:.{digits}g}") if isinstance(least, float) else round(value)
-            values.append(type(least)(min(max(rounded, least), most)))
-        return table_at(job, values)
-
-    optimiser = CMA(
-        np.where(few_values, 0.5, start),
-        FIRST_STEP,
-        bounds=np.tile([0.0, 1.0], (len(start), 1)),
+    start = ranges.position_of_defaults()
+    if settings.centred:
+        # From one end, a step would seldom reach the other values of true or false, say.
+        start[ranges.have_few_values()] = 0.5
+    return CMA(
+        mean=start,
+        sigma=FIRST_STEP,
+        bounds=np.array([[0.0, 1.0] for _ in job.axes]),
         seed=derived_seed(job.seed, "optimiser") % 2**32,
         population_size=settings.population,
     )
+
+
+def _plan(job: Job, stages: Stages) -> None:
+    """Play each generation, and then the defaults and the search's result on fresh deals."""
+    settings = msgspec.convert(job.settings, TuneSettings)
+    ranges = _Ranges(job)
+    optimiser = _optimiser(job, ranges, settings)
+    games_of_check = FINAL_CHECK * job.games  # at each of its two tables
+
     for generation in range(settings.generations):
         positions = [optimiser.ask() for _ in range(settings.population)]
-        seed = derived_seed(job.seed, f"generation {generation}")
-        later = (settings.generations - generation - 1) * len(positions) + 2 * FINAL_CHECK
-        stage = Stage("generation", seed, list(map(table, positions)))
-        tally = stages.play(stage, job.games, later * job.games)
-        losses = -sweeps.under_test(Measure(job, tally)).sum(axis=1)
-        optimiser.tell(list(zip(positions, losses.round(6), strict=True)))
-    tables = [table(start, digits=12), table(optimiser.mean)]
-    stages.play(on_fresh_deals(job, tables), FINAL_CHECK * job.games)
+        tables = [ranges.table(position) for position in positions]
+        stage = Stage("generation", derived_seed(job.seed, f"generation {generation}"), tables)
+        candidates_later = (settings.generations - generation - 1) * settings.population
+        games_later = candidates_later * job.games + 2 * games_of_check
+        tally = stages.play(stage, job.games, games_later)
+
+        totals = sweeps.under_test(Measure(job, tally)).sum(axis=1)
+        losses = -totals.round(sweeps.TIE_DECIMALS)  # CMA-ES looks for the least
+        optimiser.tell(list(zip(positions, losses, strict=True)))
+
+    before = ranges.table(ranges.position_of_defaults(), START_DIGITS)
+    after = ranges.table(optimiser.mean)
+    stages.play(on_fresh_deals(job, [before, after]), games_of_check)
+
+
+def _shortest_spec(job: Job, player: Player) -> str:
+    """Return a player's SPEC without the parameters that are at their defaults."""
+    source = job.strategies[player.strategy]
+    changed = {key: value for key, value in player.given.items() if value != source.defaults[key]}
+    return spec(source.typed, changed)
 
 
 def _summarise(state: JobState) -> Row:
-    job, last = state.job, state.counted[-1].stage
-    start, tuned = (table.players[0] for table in last.tables[:2])
-    source, new = job.strategies[start.strategy], tuned.spec if last.purpose == "fresh" else None
-    changed = {key: value for key, value in start.given.items() if value != source.defaults[key]}
+    job = state.job
+    generations = [
+        {"generation": number, **sweeps.mean_of_tables(job, tally)}
+        for number, tally in enumerate(state.counted, 1)
+        if tally.stage.purpose == "generation"
+    ]
+    last_stage = state.counted[-1].stage
+    # These are the two players only if the job has reached its fresh deals, and are unused if not.
+    old_spec = _shortest_spec(job, last_stage.tables[BEFORE].players[0])
+    new_spec = last_stage.tables[AFTER].players[0].spec if last_stage.purpose == "fresh" else None
     return {
         "against": [player.name for player in job.against],
-        "generations": [
-            {"generation": number} | sweeps.mean_of_tables(job, tally)
-            for number, tally in enumerate(state.counted, 1)
-            if tally.stage.purpose == "generation"
-        ],
-        "spec": new,
-    } | before_and_after(state, spec(source.typed, changed), new)
+        "generations": generations,
+        "spec": new_spec,
+        **before_and_after(state, old_spec, new_spec),
+    }
 
 
 KIND = JobKind(
