@@ -1,4 +1,8 @@
-"""`ask`: one strategy's answer to one view, outside any job."""
+"""`ask`: one strategy's answer to one view, outside any job.
+
+A *view* is what a player may know at a decision, and a *SPEC* is a strategy with its settings. A
+*policy* is a loaded SPEC as the engine holds it: its functions' addresses, and its parameters.
+"""
 
 import inspect
 import os
@@ -23,11 +27,11 @@ from gin_sim.simulator.plugins.python_view import PythonView
 from gin_sim.simulator.runner.questions import Question, guarded
 
 Choice = bool | Card
-MOST_LOADED = 256
+MOST_LOADED = 256  # players that `ask` keeps for its next call
 
 
 def as_array(view: object) -> NDArray[np.void]:
-    """An array of this very view."""
+    """Return an array of one that shares this view's memory, as compiled code takes it."""
     if not isinstance(view, PythonView):
         raise BadInput(
             f"That is a {type(view).__name__}, where a view belongs. "
@@ -41,13 +45,14 @@ class LoadedPlayer:
 
     def __init__(self, spec: Spec, python: bool = False) -> None:
         self._given = spec, python
-        self._player, self.source, self._strategy = read_entry(spec)
-        self.name, self.stamps = self._player.name, self._strategy.stamps
+        player, self.source, self._strategy = read_entry(spec)
+        self.name = player.name
+        self.stamps = self._strategy.stamps  # by which an edit of its files is noticed
         policy = blanks(Policy, 1)
-        fill_policy(policy[0], self._strategy, self._player.given, python)
+        fill_policy(policy[0], self._strategy, player.given, python)
         self.policy = np.asarray(policy)
         self.has_after_hand = "after_hand" in self._strategy.decisions
-        self.may_stall = bool(self._strategy.authored)
+        self.may_stall = bool(self._strategy.authored)  # as it has code of a user's
         self.may_keep_state = self.may_stall and (python or bool(in_python(self._strategy)))
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -57,12 +62,13 @@ class LoadedPlayer:
         return self
 
     def move(self, view: View) -> Choice:
+        """Return the player's answer. A user's code is watched, in case it does not return."""
         views = as_array(view)
         if self.has_after_hand:
             self._join_game_of(view)
         answer = partial(policy_answer, self.policy, views)
         if self.may_stall:
-            move, is_card = guarded(answer, partial(self.question, view), lambda: 0)
+            move, is_card = guarded(answer, partial(self.question, view), _one_moment)
         else:
             move, is_card = answer()
         return move if is_card else bool(move)
@@ -73,20 +79,23 @@ class LoadedPlayer:
             view.introduce_to_game(self, view)
 
     def question(self, view: View) -> Question:
+        """Describe this decision, for a message about a player that is stuck in it."""
         return Question(self.name, self._strategy, view)
+
+
+def _one_moment() -> int:
+    """Tell the watch on a user's code that it is still the same decision, as `ask` has only one."""
+    return 0
 
 
 _LOADED: dict[Hashable, LoadedPlayer] = {}
 
 
 def _player(spec: Spec, python: bool) -> LoadedPlayer:
-    if isinstance(spec, str | PathLike):
-        key: Hashable = fspath(spec), os.getcwd(), python  # noqa: PTH109 (Path.cwd is slow)
-    else:
-        methods = [getattr(spec, name) for name in CALLS if hasattr(spec, name)]
-        if not (methods and all(map(inspect.ismethod, methods))):
-            return LoadedPlayer(spec, python)  # its functions may by now use other values
-        key = id(spec), *methods, repr(getattr(spec, "PLAYS_LIKE", None)), python
+    """Return the SPEC loaded: as it was last time, unless it may have changed since."""
+    key = _key_of(spec, python)
+    if key is None:
+        return LoadedPlayer(spec, python)
     player = _LOADED.get(key)
     if player is None or not are_unchanged(player.stamps):
         if len(_LOADED) >= MOST_LOADED:
@@ -95,8 +104,19 @@ def _player(spec: Spec, python: bool) -> LoadedPlayer:
     return player
 
 
+def _key_of(spec: Spec, python: bool) -> Hashable | None:
+    """Return what a SPEC is kept under, or None for plain functions, whose values may change."""
+    if isinstance(spec, str | PathLike):
+        return fspath(spec), os.getcwd(), python  # noqa: PTH109 (Path.cwd is slow)
+    methods = [getattr(spec, name) for name in CALLS if hasattr(spec, name)]
+    if not methods or not all(map(inspect.ismethod, methods)):
+        return None
+    plays_like = repr(getattr(spec, "PLAYS_LIKE", None))
+    return id(spec), *methods, plays_like, python
+
+
 def ask(spec: Spec, view: View, *, python: bool = False) -> Choice:
-    """The move that a strategy makes: True or False for a draw or a knock, a card for a discard.
+    """Return a strategy's move: True or False for a draw or a knock, and a card for a discard.
 
     It uses and updates the view's memory and random stream, as a job would. If the view is that of
     a `Game`, the strategy's `after_hand` is from then on told how that seat's hands end. A file is

@@ -1,4 +1,4 @@
-"""How much a job plays when it is not told."""
+"""What each command plays, and how much, when it is not told."""
 
 DEFAULT_GAMES = {
     "run": 100_000,
@@ -10,7 +10,8 @@ DEFAULT_GAMES = {
     "train": 30_000,
     "explain": 9_000,
 }
-SLOW_GAMES, SLOW_PLAY_OUTS = 600, 64  # to explain a slow player
+SLOW_GAMES = 600  # to explain a slow player
+SLOW_PLAY_OUTS = 64  # for the same
 EXAMPLES = 2  # for each large leak
 CLEAR_CAP = 100_000  # with --until-clear
 DEFAULT_CAP = 100_000_000  # with a precision

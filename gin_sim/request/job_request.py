@@ -1,4 +1,8 @@
-"""Make a Job of what the user asked for."""
+"""Make a `Job`, which is plain data, of what the user asked for.
+
+A *request* is a job together with its loaded strategies. The job's *entrants* are the players under
+test, and it may have an opposition that they play *against*.
+"""
 
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -15,11 +19,12 @@ from gin_sim.request.options import (
     read_start,
     read_time_limit,
     refuse_ranges,
+    refuse_unknown_options,
     rules_and_axes,
 )
 from gin_sim.request.specs import Roster, Spec, listed
 from gin_sim.simulator.engine import BEHAVIOUR
-from gin_sim.simulator.errors import BadInput, suggest
+from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.job.manifest import MOST_GAMES, Job, Seating, Table
 from gin_sim.simulator.job.sources import admitted, detached
 from gin_sim.simulator.job.validation import check_job
@@ -40,14 +45,16 @@ def new_request(
     position: Sequence[Any] = (),
     ends_only: bool = False,
 ) -> Request:
-    """`position` is as `read_start` takes it. `ends_only` reads a range as its two ends."""
-    for key in options.keys() - Options.__optional_keys__:
-        raise BadInput(f"There is no option '{key}'. {suggest(key, Options.__annotations__)}")
+    """Read the SPECs and the options of a job of this kind.
+
+    `position` holds the arguments of `read_start` that follow the rules. With `ends_only`, a range
+    in a SPEC stands for everything between its two ends.
+    """
+    refuse_unknown_options(options, Options)
     rules, rule_axes = rules_and_axes(options.get("rules"), options.get("rule"))
-    seating = str(options.get("seating", "all")).lower()
-    if seating not in get_args(Seating):
-        raise BadInput(f"There is no seating '{seating}'. Choose all or cut.")
-    precision, games = read_precision(options.get("precision")), options.get("games")
+    seating = _read_seating(options.get("seating", "all"))
+    precision = read_precision(options.get("precision"))
+    games = options.get("games")
     if games is None:
         games = DEFAULT_CAP if precision else default_games
     if options.get("save_games") and not options.get("out"):
@@ -64,7 +71,7 @@ def new_request(
         objective=read_objective(objective),
         start=read_start(rules, *position),
         precision=precision,
-        seating=cast(Seating, seating),
+        seating=seating,
         python=bool(options.get("python")),
         time_limit=read_time_limit(options.get("time_limit")),
         save_games=bool(options.get("save_games")),
@@ -76,26 +83,36 @@ def new_request(
     return job, roster.strategies
 
 
+def _read_seating(given: str) -> Seating:
+    seating = str(given).lower()
+    if seating not in get_args(Seating):
+        raise BadInput(f"There is no seating '{seating}'. Choose all or cut.")
+    return cast(Seating, seating)
+
+
 def check_one_table(job: Job) -> None:
-    """That the entrants fill the seats."""
+    """Check that the entrants fill the seats, with no range and no opposition."""
     refuse_ranges(job.axes)
-    if len(job.entrants) != job.seats or job.against:
-        other = "--rule players=2" if len(job.entrants) == 2 else "`gin-sim compare`"
-        raise BadInput(
-            f"These rules seat {job.seats} players, not {len(job.entrants)}. Give one strategy "
-            + (f"for each seat, or use {other}." if len(job.entrants) > 1 else "for each seat.")
-        )
+    entrants = len(job.entrants)
+    if entrants == job.seats and not job.against:
+        return
+    way_forward = "Give one strategy for each seat"
+    if entrants == 2:
+        way_forward += ", or use --rule players=2"
+    elif entrants > 2:
+        way_forward += ", or use `gin-sim compare`"
+    raise BadInput(f"These rules seat {job.seats} players, not {entrants}. {way_forward}.")
 
 
 def check_one_against_others(job: Job) -> None:
-    """That there is one player under test, and an opposition."""
+    """Check that there is one player under test, and an opposition."""
     if len(job.entrants) != 1 or not job.against:
         raise BadInput(f"{job.kind} needs an opposition. Add, say, --against simple.")
 
 
 def table_request(specs: Sequence[Spec], options: Options, *position: Any) -> Request:
-    """What `run` would play, or `odds` if a position is given."""
-    job, strategies = new_request("run", listed(specs), (), options, 1)
+    """Return what `run` would play, or what `odds` would if a position is given."""
+    job, strategies = new_request("run", listed(specs), (), options, default_games=1)
     check_one_table(job)
     job = replace(job, start=read_start(job.rules, *position))
     check_job(job)
@@ -103,7 +120,10 @@ def table_request(specs: Sequence[Spec], options: Options, *position: Any) -> Re
 
 
 def seat_table(specs: Sequence[Spec], options: Options, *position: Any) -> SeatedTable:
-    """That table, for hands that are only imagined. So a live player is copied."""
+    """Seat these players for hands that are only imagined.
+
+    A player that is a Python object is copied, so that the user's own hears nothing of them.
+    """
     job, strategies = table_request(specs, options, *position)
     seated = SeatedTable(job, detached(job, strategies), job.seed, Table(job.entrants), {})
     seated.is_replayable = False

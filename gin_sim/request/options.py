@@ -3,14 +3,14 @@
 import inspect
 import itertools
 import secrets
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypedDict, TypeVar, cast, get_args
 
 from gin_sim.simulator.engine.cards import NO_CARD, Card
 from gin_sim.simulator.engine.rules import SEAT_SUM
-from gin_sim.simulator.errors import BadInput
+from gin_sim.simulator.errors import BadInput, suggest
 from gin_sim.simulator.job.manifest import MOST_SEED, MOST_TABLES, Axis, ObjectiveName, Start
 from gin_sim.simulator.job.rulebook import (
     DEFAULT_PRESET,
@@ -38,6 +38,7 @@ from gin_sim.simulator.store.folder import refuse_overwriting
 RulesSource = str | Path | Mapping[str, Any]
 RuleChanges = Sequence[str] | Mapping[str, Any]
 MOST_THREADS = 1024
+_RANDOM_SEEDS = 10**9  # so a seed that we choose has at most nine digits
 
 Numbers = Sequence[int] | str
 JobFunction = TypeVar("JobFunction", bound=Callable[..., Any])
@@ -84,32 +85,68 @@ def takes_options(job: JobFunction) -> JobFunction:
     return job
 
 
+def refuse_unknown_options(given: Iterable[str], declared: type) -> None:
+    """Refuse a keyword that is not a key of this `TypedDict`."""
+    known = declared.__annotations__
+    for key in given:
+        if key not in known:
+            raise BadInput(f"There is no option '{key}'. {suggest(key, known)}")
+
+
 def rules_and_axes(
     source: RulesSource | None, changes: RuleChanges | None
 ) -> tuple[RuleBook, list[Axis]]:
-    given = (
-        changes.items()
-        if isinstance(changes, Mapping)
-        else settings_in(as_list(changes or ()), "target=150")
-    )
+    """Read `--rules` and `--rule`, and return the rules and an axis for each range among them.
+
+    An *axis* is the values that a sweep tries for one rule, as in `target=50..150..50`. The rules
+    that are returned have the first of them.
+    """
     settings: dict[str, object] = {}
     axes = []
-    for name, value in by_name(given, lambda key: option_named(key).name).items():
-        option, text = OPTIONS[name], written(value)
-        settings[option.name] = text
+    for name, value in _changes_by_rule(changes).items():
+        text = written(value)
         if ".." in text:
-            if option.kind is str or option.name == "players":
-                raise BadInput(f"The rule {option.name} takes no range. Play a job for each value.")
-            values = read_range(text, option.kind, option.name, MOST_TABLES)
-            settings[option.name] = [option.check(value) for value in values][0]  # noqa: RUF015
-            axes.append(Axis(option.name, values, None))
+            axis = _rule_axis(name, text)
+            axes.append(axis)
+            settings[name] = axis.values[0]
+        else:
+            settings[name] = text
     rules = amended(read_rules(source or DEFAULT_PRESET), settings)
-    for corner in itertools.product(*((axis.values[0], axis.values[-1]) for axis in axes)):
-        coherent(amended(rules, {axis.key: end for axis, end in zip(axes, corner, strict=True)}))
+    _check_corners(rules, axes)
     return rules, axes
 
 
+def _changes_by_rule(changes: RuleChanges | None) -> dict[str, Any]:
+    """Return the changes under the rules' proper names."""
+    settings: Iterable[tuple[str, Any]]
+    if isinstance(changes, Mapping):
+        settings = changes.items()
+    else:
+        settings = settings_in(as_list(changes or ()), "target=150")
+    return by_name(settings, lambda key: option_named(key).name)
+
+
+def _rule_axis(name: str, text: str) -> Axis:
+    """Read a range of values for a rule, each of which the rule must allow."""
+    option = OPTIONS[name]
+    if option.kind is str or name == "players":
+        raise BadInput(f"The rule {name} takes no range. Play a job for each value.")
+    values = read_range(text, option.kind, name, MOST_TABLES)
+    for value in values:
+        option.check(value)
+    return Axis(name, values, None)
+
+
+def _check_corners(rules: RuleBook, axes: list[Axis]) -> None:
+    """Refuse rules that contradict each other, at any combination of the axes' ends."""
+    keys = [axis.key for axis in axes]
+    ends = [(axis.values[0], axis.values[-1]) for axis in axes]
+    for corner in itertools.product(*ends):  # with no axes there is one corner, which is empty
+        coherent(amended(rules, dict(zip(keys, corner, strict=True))))
+
+
 def fixed_rules(source: RulesSource | None, changes: RuleChanges | None) -> RuleBook:
+    """Read `--rules` and `--rule` for a command that takes no range."""
     rules, axes = rules_and_axes(source, changes)
     refuse_ranges(axes)
     return rules
@@ -121,10 +158,12 @@ def refuse_ranges(axes: list[Axis]) -> None:
 
 
 def read_seed(seed: int | str | None) -> int:
+    """Read a seed, or choose one at random if none is given."""
     if seed is None:
-        return secrets.randbelow(10**9)
+        return secrets.randbelow(_RANDOM_SEEDS)
     digits = str(seed).strip().replace("_", "")
-    if not (digits.isdecimal() and len(digits) < 20 and int(digits) <= MOST_SEED):
+    is_short = len(digits) <= len(str(MOST_SEED))  # `int` raises on thousands of digits
+    if not (digits.isdecimal() and is_short and int(digits) <= MOST_SEED):
         raise BadInput(f"The seed must be a whole number from 0 to 2**63 - 1, not '{seed}'.")
     return int(digits)
 
@@ -137,10 +176,14 @@ def read_objective(given: str | None) -> ObjectiveName:
 
 
 def read_precision(given: float | str | None) -> float | None:
-    return None if given is None else read_value(str(given).strip("±% "), float, "--precision")
+    """Read a margin such as 0.5 or "±0.5%"."""
+    if given is None:
+        return None
+    return read_value(str(given).strip("±% "), float, "--precision")
 
 
 def read_time_limit(given: float | str | None) -> float | None:
+    """Read a number of seconds, such as 2 or "2s"."""
     if given is None:
         return None
     seconds = read_value(str(given).strip().removesuffix("s"), float, "--time-limit")
@@ -150,8 +193,9 @@ def read_time_limit(given: float | str | None) -> float | None:
 
 
 def _numbers(given: Numbers, what: str) -> list[int]:
-    words = given.replace(",", " ").split() if isinstance(given, str) else map(str, as_list(given))
-    return [int(read_value(word, int, what)) for word in words]
+    """Read whole numbers from a list, or from text with commas or spaces between them."""
+    words = given.replace(",", " ").split() if isinstance(given, str) else as_list(given)
+    return [int(read_value(str(word), int, what)) for word in words]
 
 
 def read_scores(given: Numbers, rules: RuleBook) -> list[int]:
@@ -159,14 +203,18 @@ def read_scores(given: Numbers, rules: RuleBook) -> list[int]:
 
 
 def read_boxes(given: Numbers | None, scores: list[int], rules: RuleBook) -> list[int]:
-    """The hands that each player has won, or an empty list if they are not given."""
-    return [] if given is None else check_boxes(_numbers(given, "A count of hands"), scores, rules)
+    """Read how many hands each player has won. The list is empty if they are not given."""
+    if given is None:
+        return []
+    return check_boxes(_numbers(given, "A count of hands"), scores, rules)
 
 
 def read_place(given: int | str, flag: str, seats: int) -> int:
+    """Read a player's number, from 0."""
     if str(given)[:1].isalpha():
         raise BadInput(f"{flag} takes a player's number, counting from 0, and not '{given}'.")
-    return check_place(int(read_value(str(given), int, flag)), flag, seats)
+    place = int(read_value(str(given), int, flag))
+    return check_place(place, flag, seats)
 
 
 def read_start(
@@ -176,32 +224,43 @@ def read_start(
     resting: int | str | None = None,
     boxes: Numbers | None = None,
 ) -> Start | None:
-    """The position in mid-game that these options give, if any of them is given."""
+    """Read the position in mid-game that these options give, if any of them is given."""
     if all(given is None for given in (scores, dealer, resting, boxes)):
         return None
     if scores is None:
         raise BadInput("A position in mid-game needs its scores. Add, say, --scores 20,90,60.")
-    seats, points = int(rules["players"]), read_scores(scores, rules)
+    points = read_scores(scores, rules)
+
     if dealer is None:
         raise BadInput("Say who deals the next hand, counting from 0. Add, say, --dealer 1.")
+    seats = int(rules["players"])
     dealer = read_place(dealer, "--dealer", seats)
-    if (resting is None) != (seats == 2):
-        raise BadInput(
-            "Say who sits out the next hand: --resting 0, 1 or 2."
-            if resting is None
-            else "With two players nobody sits out. Leave out --resting."
-        )
-    resting = 2 if resting is None else read_place(resting, "--resting", seats)
+    resting = _read_resting(resting, seats)
     if dealer == resting:
         raise BadInput(f"Player {dealer} cannot both deal and rest. Change --dealer or --resting.")
-    first = SEAT_SUM - dealer - resting
-    return check_start(Start(points, first, dealer, read_boxes(boxes, points, rules)), rules)
+    first = SEAT_SUM - dealer - resting  # whoever neither deals nor rests
+    start = Start(points, first, dealer, read_boxes(boxes, points, rules))
+    return check_start(start, rules)
+
+
+def _read_resting(given: int | str | None, seats: int) -> int:
+    """Read who sits out the next hand. With two players, that is the empty third place."""
+    if seats == 2 and given is not None:
+        raise BadInput("With two players nobody sits out. Leave out --resting.")
+    if seats == 2:
+        return 2
+    if given is None:
+        raise BadInput("Say who sits out the next hand: --resting 0, 1 or 2.")
+    return read_place(given, "--resting", seats)
 
 
 def read_upcard(text: str | None, rules: RuleBook) -> Card:
-    if text is None and (rules["knock_limit"] == "upcard" or rules["spades_double"]):
+    """Read a hand's first upcard, which may be left out unless the rules make it matter."""
+    if text is not None:
+        return one_card(text, "--upcard")
+    if rules["knock_limit"] == "upcard" or rules["spades_double"]:
         raise BadInput("Under these rules the first upcard matters. Give it: --upcard 7h.")
-    return NO_CARD if text is None else one_card(text, "--upcard")
+    return NO_CARD
 
 
 def free_folder(out: str | PathLike[str] | bool | None) -> Path | None:

@@ -1,16 +1,28 @@
-"""Read what a player remembers of a hand, check it, and say what is assumed about the rest."""
+"""Read what a player remembers of a hand, check it, and say what is assumed about the rest.
+
+A strategy's *view* must account for every turn, and nobody remembers them all. So the cards that
+the player *named* are fitted to a *clock*, which says how far the hand has got, and to a *story*,
+which is an invented order of the discards. Unseen cards stand in for the *forgotten* ones.
+"""
 
 from collections.abc import Iterator
 from itertools import combinations, product
-from typing import TypedDict
+from typing import Any, NamedTuple, TypedDict
 
-from gin_sim.request.options import Numbers, read_boxes, read_place, read_scores, read_upcard
+from gin_sim.request.options import (
+    Numbers,
+    read_boxes,
+    read_place,
+    read_scores,
+    read_upcard,
+    refuse_unknown_options,
+)
 from gin_sim.simulator.engine.cards import HAND_SIZE, NO_CARD, UNDEALT, Card, Cards, bit
 from gin_sim.simulator.engine.melds import deadwood, discard_and_deadwood
 from gin_sim.simulator.engine.rules import MOST_TURNS, NOBODY, STOCK_FLOOR, Outcome
 from gin_sim.simulator.engine.showdown import knock_limit, multiplier
 from gin_sim.simulator.engine.view import Phase, View
-from gin_sim.simulator.errors import BadInput, suggest
+from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.jit.records import blank
 from gin_sim.simulator.job.engine_rules import engine_rules
 from gin_sim.simulator.job.rulebook import RuleBook
@@ -53,72 +65,93 @@ class Remembered(TypedDict, total=False):
     boxes: Numbers | None
 
 
+class _Past(NamedTuple):
+    """A course of the hand that fits what the player remembers."""
+
+    clock: Clock
+    forgotten: Cards
+    story: Story
+
+
+def remember(held: GivenCards | None, given: Remembered, rules: RuleBook) -> Position:
+    """Return the position of a player who holds these cards, and remembers this much."""
+    refuse_unknown_options(given, Remembered)
+    named = _read_named_cards(held, given, rules)
+    past = _earliest_fit(named, given, rules)
+
+    view = blank(View)
+    view.rules = engine_rules(rules)
+    _write_stakes(view, named, past, rules)
+    _write_hand(view, named)
+    _write_clock(view, named, past.clock)
+    scores = _read_scores(given, rules)
+    _write_score_sheet(view, scores)
+    write_story(view, past.story, named, past.clock, past.forgotten)
+
+    return Position(
+        view=view,
+        unseen=named.unplaced,
+        boxes=read_boxes(given.get("boxes"), scores, rules),
+        is_remembered=True,
+        threw=named.threw | bit(named.last_thrown),
+        knows_last=named.last_thrown != NO_CARD and past.clock.moves > 0,
+        knows_took=named.knows_took,
+        assumed=list(_assumptions(given, named, past)),
+    )
+
+
+# The cards that the player names.
+
+
+def _read_named_cards(held: GivenCards | None, given: Remembered, rules: RuleBook) -> Named:
+    """Read the options that name cards, and check that no card is in two places."""
+    hand = _read_cards(held)
+    dead = _read_cards(given.get("dead"))
+    took = _read_cards(given.get("took"))
+    threw = _read_cards(given.get("threw"))
+    top = _read_card(given.get("top"), "--top")
+    taken = _read_card(given.get("taken"), "--taken")
+    upcard = _read_card(given.get("upcard"), "--upcard")
+    if rules["opening"] != "offer":
+        upcard = NO_CARD
+    _refuse_two_places({"your hand": hand, "--top": bit(top), "--dead": dead, "--took": took})
+    _check_counts(hand, top, taken, took)
+
+    # A card that has been face up is in the pile, unless one of the players holds it.
+    once_face_up = dead | threw | bit(top) | bit(upcard)
+    return Named(
+        phase=_phase(hand, top),
+        hand=hand,
+        pile=once_face_up & ~(hand | took),
+        took=took,
+        threw=threw,
+        upcard=upcard,
+        last_thrown=top if taken == NO_CARD else taken,
+        # Whoever recalls the discards would recall a card being taken.
+        knows_took=given.get("took") is not None or bool(dead | threw),
+    )
+
+
 def _read_card(given: GivenCard | None, flag: str) -> Card:
-    return NO_CARD if given is None or given == NO_CARD else one_card(card_text(given), flag)
+    if given is None or given == NO_CARD:
+        return NO_CARD
+    return one_card(card_text(given), flag)
 
 
 def _read_cards(given: GivenCards | None) -> Cards:
+    """Read a set of cards. It is empty for None, and for the word "none"."""
     text = cards_text(given)
     return 0 if text.strip().lower() == "none" else cards(text)
 
 
-def remember(held: GivenCards | None, given: Remembered, rules: RuleBook) -> Position:
-    for key in given.keys() - Remembered.__optional_keys__:
-        raise BadInput(f"There is no option '{key}'. {suggest(key, Remembered.__annotations__)}")
-    hand, dead, took, threw = map(
-        _read_cards, (held, given.get("dead"), given.get("took"), given.get("threw"))
-    )
-    top, taken = _read_card(given.get("top"), "--top"), _read_card(given.get("taken"), "--taken")
-    upcard = _read_card(given.get("upcard"), "--upcard")
-    upcard = upcard if rules["opening"] == "offer" else NO_CARD
-    _refuse_two_places({"your hand": hand, "--top": bit(top), "--dead": dead, "--took": took})
-    phase, last_thrown = _phase(hand, top, taken, took), top if taken == NO_CARD else taken
-    # Whoever recalls the discards would recall a card being taken.
-    knows_took = given.get("took") is not None or bool(dead | threw)
-    dead |= threw & ~(hand | took | bit(top))
-    pile = dead | bit(top) | bit(upcard) & ~(hand | took)
-    named = Named(phase, hand, pile, took, threw, upcard, last_thrown, knows_took)
-    clock, forgotten, story = _earliest_fit(named, given, rules)
-
-    view = blank(View)
-    view.rules, view.hand, view.taken, view.drawn = engine_rules(rules), hand, taken, taken
-    view.phase = Phase.OFFER if phase == Phase.DRAW and clock.moves == 0 else phase
-    view.upcard = upcard = story.get(0, NO_CARD) if clock.moves == 0 else upcard
-    if upcard == NO_CARD or forgotten & bit(upcard):
-        view.upcard = read_upcard(None, rules)
-    view.knock_limit = knock_limit(view.rules, view.upcard)
-    view.multiplier = multiplier(view.rules, view.upcard)
-    view.deadwood, view.best_discard = deadwood(hand), NO_CARD
-    if phase == Phase.DISCARD:
-        view.best_discard, view.deadwood = discard_and_deadwood(hand, taken)
-    if phase == Phase.KNOCK and view.deadwood > view.knock_limit:
-        raise BadInput(
-            f"With {view.deadwood} deadwood you cannot knock, so these ten cards leave no choice. "
-            "Add --top CARD to ask about the draw, or give all eleven to ask about the discard."
-        )
-    view.turn, view.dealer, _, view.move_count, view.stock_size, _ = clock
-    view.seat, view.opponent, view.hand_number = YOU, OPPONENT, 1
-    view.who[:] = 0, 1, 2 if rules["players"] == 3 else NOBODY
-    view.last_outcome, view.last_winner = Outcome.VOID, NOBODY
-    typed = given.get("scores")
-    scores = [0] * int(rules["players"]) if typed is None else read_scores(typed, rules)
-    view.scores[: len(scores)] = scores
-    write_story(view, story, named, clock, forgotten)
-    told = threw | bit(last_thrown), last_thrown != NO_CARD and clock.moves > 0, knows_took
-    boxes, assumed = (
-        read_boxes(given.get("boxes"), scores, rules),
-        _assumptions(given, named, clock, forgotten),
-    )
-    return Position(view, named.unplaced, boxes, True, *told, list(assumed))
-
-
 def _refuse_two_places(places: dict[str, Cards]) -> None:
-    for (first, these), (second, those) in combinations(places.items(), 2):
-        if these & those:
-            raise BadInput(f"{spelled(these & those)} cannot be in both {first} and {second}.")
+    for first, second in combinations(places, 2):
+        if in_both := places[first] & places[second]:
+            raise BadInput(f"{spelled(in_both)} cannot be in both {first} and {second}.")
 
 
-def _phase(hand: Cards, top: Card, taken: Card, took: Cards) -> Phase:
+def _check_counts(hand: Cards, top: Card, taken: Card, took: Cards) -> None:
+    """Check the sizes of both hands, and that `top` and `taken` fit the player's."""
     size = hand.bit_count()
     if size not in (HAND_SIZE, HAND_SIZE + 1):
         raise BadInput(f"That is {size} cards. Give your 10 before the draw, or 11 after it.")
@@ -126,53 +159,115 @@ def _phase(hand: Cards, top: Card, taken: Card, took: Cards) -> Phase:
         raise BadInput(f"--took has {took.bit_count()} cards, and the opponent holds only 10.")
     if taken != NO_CARD and (size == HAND_SIZE or not hand & bit(taken)):
         raise BadInput("--taken must be one of eleven cards in your hand.")
-    if NO_CARD not in (top, taken):
+    if top != NO_CARD and taken != NO_CARD:
         raise BadInput("Give --top for a card that you left, or --taken for one that you took.")
-    return Phase.DISCARD if size > HAND_SIZE else Phase.KNOCK if top == NO_CARD else Phase.DRAW
 
 
-def _earliest_fit(named: Named, given: Remembered, rules: RuleBook) -> tuple[Clock, Cards, Story]:
-    """The earliest moment of a hand that fits, with stand-ins for the rest of the pile."""
-    in_pile, took = named.pile.bit_count(), named.took.bit_count()
-    face_up_or_down = UNDEALT - (named.hand.bit_count() - HAND_SIZE)
+def _phase(hand: Cards, top: Card) -> Phase:
+    """Return the decision that these cards ask about."""
+    if hand.bit_count() > HAND_SIZE:
+        return Phase.DISCARD
+    return Phase.KNOCK if top == NO_CARD else Phase.DRAW
+
+
+def _just_taken(named: Named) -> Card:
+    """Return the card that the player has taken from the pile in this turn, or NO_CARD."""
+    return named.last_thrown if named.hand & bit(named.last_thrown) else NO_CARD
+
+
+def _read_scores(given: Remembered, rules: RuleBook) -> list[int]:
+    scores = given.get("scores")
+    return [0] * int(rules["players"]) if scores is None else read_scores(scores, rules)
+
+
+# The past that fits them.
+
+
+def _earliest_fit(named: Named, given: Remembered, rules: RuleBook) -> _Past:
+    """Find the earliest moment of a hand that fits, with stand-ins for the rest of the pile."""
+    named_in_pile = named.pile.bit_count()
+    held_from_pile = named.took.bit_count()  # by the opponent
+    in_stock_or_pile = UNDEALT - (named.hand.bit_count() - HAND_SIZE)
     for clock in _clocks(named, given, rules):
-        pile = face_up_or_down - clock.stock
-        if in_pile <= pile <= clock.has_upcard + clock.moves - took:
-            forgotten = harmless_discards(named, pile - in_pile)
-            if (story := invent_story(named, clock, forgotten)) is not None:
-                return clock, forgotten, story
+        in_pile = in_stock_or_pile - clock.stock
+        laid_face_up = clock.has_upcard + clock.moves
+        if not named_in_pile <= in_pile <= laid_face_up - held_from_pile:
+            continue
+        forgotten = harmless_discards(named, in_pile - named_in_pile)
+        story = invent_story(named, clock, forgotten)
+        if story is not None:
+            return _Past(clock, forgotten, story)
     raise BadInput(
-        f"No hand in play has that turn and stock, with {in_pile} in the pile, "
-        f"{named.threw.bit_count()} thrown and {took} taken by the opponent. "
+        f"No hand in play has that turn and stock, with {named_in_pile} in the pile, "
+        f"{named.threw.bit_count()} thrown and {held_from_pile} taken by the opponent. "
         "Check --turn, --stock and the cards, or leave some out."
     )
 
 
 def _clocks(named: Named, given: Remembered, rules: RuleBook) -> Iterator[Clock]:
+    """Yield each clock that the options allow, the early turns first.
+
+    The *leader* is who had the first turn. All clocks with the likely leader come before the rest.
+    """
     turns = _given_or(given.get("turn"), "--turn", range(1, MOST_TURNS // 2 + 1))
-    stocks = _given_or(given.get("stock"), "--stock", range(STOCK_FLOOR, UNDEALT + 1))
-    if not _goes_on_at_the_floor(named, rules):
-        stocks = range(max(stocks.start, STOCK_FLOOR + 1), stocks.stop)
-    typed, has_upcard = given.get("dealer"), rules["opening"] == "offer"
-    dealers = [OPPONENT, YOU] if typed is None else [read_place(typed, "--dealer", 2)]
-    for unlikely, turn, dealer, stock in product(range(1 + has_upcard), turns, dealers, stocks):
-        holds_upcard = bool((named.hand, named.took)[dealer] & bit(named.upcard))
-        leader = dealer if holds_upcard != unlikely else 1 - dealer
-        moves = 2 * (turn - 1) + (leader == OPPONENT) + (named.phase == Phase.KNOCK)
-        yield Clock(turn, dealer, leader, moves, stock, has_upcard)
+    stocks = _stock_sizes(named, given, rules)
+    dealers = _dealers(given)
+    has_upcard = rules["opening"] == "offer"
+    # Only by taking an upcard can the dealer lead, so without one the leader is in no doubt.
+    likelihoods = [True, False] if has_upcard else [True]
+    for is_likely, turn, dealer, stock in product(likelihoods, turns, dealers, stocks):
+        leader = _likely_leader(named, dealer)
+        if not is_likely:
+            leader = _other(leader)
+        moves = _turns_played(turn, leader, named.phase)
+        yield Clock(
+            turn=turn, dealer=dealer, leader=leader, moves=moves, stock=stock, has_upcard=has_upcard
+        )
+
+
+def _stock_sizes(named: Named, given: Remembered, rules: RuleBook) -> range:
+    sizes = _given_or(given.get("stock"), "--stock", range(STOCK_FLOOR, UNDEALT + 1))
+    if _goes_on_at_the_floor(named, rules):
+        return sizes
+    return range(max(sizes.start, STOCK_FLOOR + 1), sizes.stop)
 
 
 def _goes_on_at_the_floor(named: Named, rules: RuleBook) -> bool:
-    """Whether this decision can arise with the last two cards left in the stock."""
-    last = named.last_thrown
-    if named.phase != Phase.DRAW and not named.hand & bit(last):
+    """Tell whether this decision can arise with only the last two cards left in the stock."""
+    drew_from_stock = named.phase != Phase.DRAW and _just_taken(named) == NO_CARD
+    if drew_from_stock:
         return True
+    # Otherwise it is the extra turn that the rule last_discard gives to a player who can go out.
+    last_discard = named.last_thrown
+    _, least_deadwood = discard_and_deadwood(named.hand | bit(last_discard), last_discard)
     limit = knock_limit(engine_rules(rules), named.upcard)
-    goes_out = discard_and_deadwood(named.hand | bit(last), last)[1] <= limit
-    return bool(rules["last_discard"]) and goes_out
+    return bool(rules["last_discard"]) and least_deadwood <= limit
+
+
+def _dealers(given: Remembered) -> list[int]:
+    dealer = given.get("dealer")
+    return [OPPONENT, YOU] if dealer is None else [read_place(dealer, "--dealer", 2)]
+
+
+def _likely_leader(named: Named, dealer: int) -> int:
+    """Return the dealer if the dealer is known to hold the upcard, and otherwise the other."""
+    dealers_cards = named.hand if dealer == YOU else named.took
+    return dealer if dealers_cards & bit(named.upcard) else _other(dealer)
+
+
+def _other(player: int) -> int:
+    return OPPONENT if player == YOU else YOU
+
+
+def _turns_played(turn: int, leader: int, phase: Phase) -> int:
+    """Count both players' discards so far, at this decision in the player's own `turn`, from 1."""
+    own = turn if phase == Phase.KNOCK else turn - 1
+    opponents = turn if leader == OPPONENT else turn - 1
+    return own + opponents
 
 
 def _given_or(given: int | str | None, flag: str, possible: range) -> range:
+    """Return a range of just the number that is given, or else all the possible numbers."""
     if given is None:
         return possible
     number = int(read_value(str(given), int, flag))
@@ -181,18 +276,75 @@ def _given_or(given: int | str | None, flag: str, possible: range) -> range:
     return range(number, number + 1)
 
 
-def _assumptions(given: Remembered, named: Named, clock: Clock, forgotten: Cards) -> Iterator[str]:
+# The view.
+
+
+def _write_stakes(view: Any, named: Named, past: _Past, rules: RuleBook) -> None:
+    """Write the upcard, and the knock limit and the multiplier that may depend on it."""
+    is_first_turn = past.clock.moves == 0
+    upcard = past.story.get(0, NO_CARD) if is_first_turn else named.upcard
+    if upcard == NO_CARD or past.forgotten & bit(upcard):
+        upcard = read_upcard(None, rules)  # which refuses to do without it, where it matters
+    view.upcard = upcard
+    view.knock_limit = knock_limit(view.rules, view.upcard)
+    view.multiplier = multiplier(view.rules, view.upcard)
+
+
+def _write_hand(view: Any, named: Named) -> None:
+    """Write the player's cards and deadwood. A knock that the rules do not allow is refused."""
+    taken = _just_taken(named)
+    view.hand = named.hand
+    view.taken = view.drawn = taken
+    if named.phase == Phase.DISCARD:
+        view.best_discard, view.deadwood = discard_and_deadwood(named.hand, taken)
+    else:
+        view.best_discard = NO_CARD
+        view.deadwood = deadwood(named.hand)
+    if named.phase == Phase.KNOCK and view.deadwood > view.knock_limit:
+        raise BadInput(
+            f"With {view.deadwood} deadwood you cannot knock, so these ten cards leave no choice. "
+            "Add --top CARD to ask about the draw, or give all eleven to ask about the discard."
+        )
+
+
+def _write_clock(view: Any, named: Named, clock: Clock) -> None:
+    is_offered_upcard = named.phase == Phase.DRAW and clock.moves == 0
+    view.phase = Phase.OFFER if is_offered_upcard else named.phase
+    view.turn = clock.turn
+    view.dealer = clock.dealer
+    view.move_count = clock.moves
+    view.stock_size = clock.stock
+
+
+def _write_score_sheet(view: Any, scores: list[int]) -> None:
+    """Seat the players in the order of these scores, as if for a game's first hand."""
+    players = len(scores)
+    view.seat = YOU
+    view.opponent = OPPONENT
+    view.who[:] = NOBODY
+    view.who[:players] = range(players)
+    view.scores[:players] = scores
+    view.hand_number = 1
+    view.last_outcome = Outcome.VOID
+    view.last_winner = NOBODY
+
+
+def _assumptions(given: Remembered, named: Named, past: _Past) -> Iterator[str]:
+    """Yield a sentence for each thing that the player did not say, with the option that says it."""
+    clock = past.clock
     if given.get("turn") is None:
         yield f"It is your turn {clock.turn}, the earliest that fits (--turn)."
     if given.get("dealer") is None:
-        yield f"{'You' if clock.dealer == YOU else 'The opponent'} dealt (--dealer)."
+        dealer = "You" if clock.dealer == YOU else "The opponent"
+        yield f"{dealer} dealt (--dealer)."
     if given.get("stock") is None:
         yield f"The stock has {clock.stock} cards (--stock)."
-    if forgotten:
-        yield f"The discards that you did not name ({forgotten.bit_count()}) were more likely high."
+    if forgotten := past.forgotten.bit_count():
+        yield f"The discards that you did not name ({forgotten}) were more likely high."
     if clock.moves > 1 and given.get("took") is None:
-        nothing = "The opponent holds nothing from the pile (--took)."
-        usual = "The opponent has taken from the pile as usual (--took, or --took none)."
-        yield nothing if named.knows_took else usual
+        if named.knows_took:
+            yield "The opponent holds nothing from the pile (--took)."
+        else:
+            yield "The opponent has taken from the pile as usual (--took, or --took none)."
     if given.get("scores") is None:
         yield "Nobody has scored yet (--scores)."

@@ -1,11 +1,16 @@
-"""Read SPECs, such as `simple:limit=5` or `mine.py:limit=0..9`, into a job's players."""
+"""Read SPECs, such as `simple:limit=5` or `mine.py:limit=0..9`, into a job's players.
+
+A *SPEC* is a strategy and its settings. From Python it may also be an object, a function, a list of
+functions or a dict. A *player* is a SPEC and a name. An *axis* is the values that a range gives to
+one of a player's parameters.
+"""
 
 import os
 from collections.abc import Callable, Mapping, Sequence
 from os import PathLike, fspath
 from pathlib import Path
 from types import ModuleType
-from typing import Any, Protocol
+from typing import Any, Protocol, cast
 
 from gin_sim.request.options import refuse_ranges
 from gin_sim.simulator.engine.state import CALLS
@@ -18,6 +23,7 @@ from gin_sim.simulator.plugins.parameters import Parameter
 from gin_sim.simulator.plugins.strategy import Strategy
 
 LONGEST_NAME = 200
+_DEFINITIONS = (*CALLS, "PLAYS_LIKE", "COMPILE")  # the names that a strategy's file may define
 
 
 class _Draws(Protocol):
@@ -38,14 +44,19 @@ Spec = str | PathLike[str] | Decide | Sequence[Decide] | Mapping[str, Any] | Pla
 
 
 def listed(specs: Spec | Sequence[Spec]) -> Sequence[Any]:
-    return specs if isinstance(specs, Sequence) and not isinstance(specs, str) else [specs]
+    """Return one SPEC, or several, as a sequence."""
+    are_several = isinstance(specs, Sequence) and not isinstance(specs, str)
+    return cast(Sequence[Any], specs) if are_several else [specs]
 
 
 def split_name(text: str) -> tuple[str, str]:
-    """The two sides of NAME=SPEC. A SPEC alone is its own name, as is a file such as limit=5.py."""
-    name, equals, rest = (part.strip() for part in text.partition("="))
-    if not equals or ":" in name or os.path.isfile(read_path(split_spec(text)[0])):  # noqa: PTH113
+    """Return the two sides of NAME=SPEC. A SPEC that is given no name is its own."""
+    before, equals, after = text.partition("=")
+    is_a_setting = ":" in before  # as in simple:limit=5
+    if not equals or is_a_setting or _names_a_file(text):
         return text, text
+    name = before.strip()
+    rest = after.strip()
     if not (name and rest):
         raise BadInput(f"'{text}' must be NAME=SPEC, as in Dad=simple:limit=5.")
     if len(name) > LONGEST_NAME:
@@ -53,80 +64,119 @@ def split_name(text: str) -> tuple[str, str]:
     return name, rest
 
 
+def _names_a_file(text: str) -> bool:
+    """Tell whether the whole SPEC is that of a file, such as limit=5.py."""
+    strategy, _ = split_spec(text)
+    return os.path.isfile(read_path(strategy))  # noqa: PTH113 (never raises)
+
+
 class Roster:
     """The players of one job, with each strategy loaded once."""
 
     def __init__(self, ends_only: bool = False) -> None:
+        """With `ends_only`, a range stands for everything between its two ends, as in `tune`."""
         self.strategies: list[Strategy] = []
-        self.sources: list[Source] = []
+        self.sources: list[Source] = []  # of those strategies, in the same order
         self.players: list[Player] = []
         self.axes: list[Axis] = []
-        self._ends_only = ends_only  # a range stands for everything between its ends
+        self._ends_only = ends_only
 
     def add(self, given: Spec) -> Player:
+        """Enter a player for this SPEC, and load its strategy unless that has been done."""
         if isinstance(given, str | PathLike):
             name, text = split_name(fspath(given).strip())
-            typed, listing = split_spec(text)
-            index = self._index(typed)
+            strategy_name, settings_text = split_spec(text)
+            index = self._find(strategy_name)
         else:
-            typed, strategy, settings = _unpack(given)
-            name = text = spec(typed, settings)
-            listing = spec("", settings)[1:]
-            index = self._enter(strategy, typed)
+            strategy_name, strategy, settings = _unpack(given)
+            name = text = spec(strategy_name, settings)
+            settings_text = spec("", settings).removeprefix(":")
+            index = self._enter(strategy, strategy_name)
 
-        values: dict[str, Value] = {}
         try:
-            for key, value in self.strategies[index].settings(listing).items():
-                values[key] = self._value(self.strategies[index].parameters[key], value)
+            values = self._read_settings(self.strategies[index], settings_text)
         except BadInput as error:
             raise BadInput(f"{name}: {error}") from None
-        self.players.append(Player(name, text, index, values))
-        return self.players[-1]
+        player = Player(name, text, index, values)
+        self.players.append(player)
+        return player
 
-    def _index(self, typed: str) -> int:
-        known = [source.typed if source.source else None for source in self.sources]
-        return known.index(typed) if typed in known else self._enter(catalogue.find(typed), typed)
+    def _find(self, typed: str) -> int:
+        """Return the index of the built-in or the file that was typed so, loading it if need be."""
+        for index, source in enumerate(self.sources):
+            can_be_named = bool(source.source)  # which an object or a function cannot
+            if can_be_named and source.typed == typed:
+                return index
+        return self._enter(catalogue.find(typed), typed)
 
     def _enter(self, strategy: Strategy, typed: str) -> int:
         self.strategies.append(strategy)
         self.sources.append(describe(strategy, typed))
         return len(self.sources) - 1
 
-    def _value(self, parameter: Parameter, text: str) -> Value:
-        """The value. A range is noted as an axis, and its first value stands in for it."""
+    def _read_settings(self, strategy: Strategy, settings_text: str) -> dict[str, Value]:
+        return {
+            key: self._read_value(strategy.parameters[key], text)
+            for key, text in strategy.settings(settings_text).items()
+        }
+
+    def _read_value(self, parameter: Parameter, text: str) -> Value:
+        """Read a parameter's value. A range becomes an axis, and its first value is returned."""
         if ".." not in text:
             return parameter.check(read_value(text, parameter.kind, parameter.name))
         if self._ends_only:
-            values = [read_value(end, parameter.kind, parameter.name) for end in text.split("..")]
-            if len(values) != 2 or values[0] >= values[1]:
-                raise BadInput(f"a range to tune in is LOW..HIGH, with no step; not '{text}'.")
+            values = _read_ends(parameter, text)
         else:
             values = read_range(text, parameter.kind, parameter.name, MOST_TABLES)
-        self.axes.append(
-            Axis(parameter.name, list(map(parameter.check, values)), len(self.players))
-        )
+        checked = list(map(parameter.check, values))
+        player_being_added = len(self.players)
+        self.axes.append(Axis(parameter.name, checked, player_being_added))
         return values[0]
 
 
+def _read_ends(parameter: Parameter, text: str) -> list[Value]:
+    ends = [read_value(end, parameter.kind, parameter.name) for end in text.split("..")]
+    if len(ends) != 2 or ends[0] >= ends[1]:
+        raise BadInput(f"a range to tune in is LOW..HIGH, with no step; not '{text}'.")
+    return ends
+
+
 def _unpack(given: Any) -> tuple[str, Strategy, dict[str, str]]:
-    """An object, a function, a list of functions, or a dict of decisions, parameters and `name`."""
-    if not (isinstance(given, Mapping | Sequence) or _is_function(given)) or _has_methods(given):
-        name = getattr(given, "name", None) or getattr(given, "__name__", None)
-        name = name if isinstance(name, str) else type(given).__name__
-        return name, catalogue.from_object(given), {}
-    if not isinstance(given, Mapping):
-        listed = given if isinstance(given, Sequence) else [given]
-        given = {getattr(function, "__name__", ""): function for function in listed}
-        if not set(given) <= set(CALLS):
-            raise BadInput(
-                "A strategy is a name, a path, or functions named draw, discard and knock. "
-                'For a function of another name, write {"knock": function}.'
-            )
-    known = {key: given[key] for key in given if key in (*CALLS, "PLAYS_LIKE", "COMPILE")}
-    settings = {key: written(value) for key, value in given.items() if key not in known}
-    names = [getattr(known[key], "__name__", key) for key in known if key in CALLS]
-    name = settings.pop("name", "+".join(names) or str(known.get("PLAYS_LIKE")))
-    return name, catalogue.from_functions(known), settings
+    """Return the name, the strategy and the settings of a SPEC that is not text."""
+    if not _has_methods(given):
+        if isinstance(given, Mapping):
+            return _unpack_dict(given)
+        if isinstance(given, Sequence):
+            return _unpack_dict(_by_decision(given))
+        if _is_function(given):
+            return _unpack_dict(_by_decision([given]))
+    return _name_of_object(given), catalogue.from_object(given), {}
+
+
+def _unpack_dict(given: Mapping[str, Any]) -> tuple[str, Strategy, dict[str, str]]:
+    """Unpack a dict of what a strategy's file would define, of settings, and perhaps a `name`."""
+    definitions = {key: value for key, value in given.items() if key in _DEFINITIONS}
+    settings = {key: written(value) for key, value in given.items() if key not in _DEFINITIONS}
+    function_names = [getattr(given[key], "__name__", key) for key in given if key in CALLS]
+    default_name = "+".join(function_names) or str(given.get("PLAYS_LIKE"))
+    name = settings.pop("name", default_name)
+    return name, catalogue.from_functions(definitions), settings
+
+
+def _by_decision(functions: Sequence[Any]) -> dict[str, Any]:
+    """Return the functions by their names, each of which must be that of a decision."""
+    by_name = {getattr(function, "__name__", ""): function for function in functions}
+    if not set(by_name) <= set(CALLS):
+        raise BadInput(
+            "A strategy is a name, a path, or functions named draw, discard and knock. "
+            'For a function of another name, write {"knock": function}.'
+        )
+    return by_name
+
+
+def _name_of_object(given: Any) -> str:
+    name = getattr(given, "name", None) or getattr(given, "__name__", None)
+    return name if isinstance(name, str) else type(given).__name__
 
 
 def _is_function(given: Any) -> bool:
@@ -138,32 +188,34 @@ def _has_methods(given: Any) -> bool:
 
 
 def with_folders_opened(specs: Sequence[Spec]) -> list[Spec]:
+    """Return the SPECs, with each folder among them replaced by the strategy files in it."""
     return [entrant for given in specs for entrant in _entrants(given)]
 
 
 def _entrants(given: Spec) -> Sequence[Spec]:
+    """Return the files in a folder, or else the SPEC alone. A built-in's name is not a folder's."""
     if not isinstance(given, str | os.PathLike):
         return [given]
     text = os.fspath(given).strip()
     folder = read_path(text)
-    if not (text and os.path.isdir(folder)):  # noqa: PTH112 (and for a name that is too long)
-        if text.endswith(("/", os.sep)):
-            raise BadInput(f"There is no folder {text}. Check the path.")
+    is_folder = text and os.path.isdir(folder)  # noqa: PTH112 (never raises)
+    if not is_folder and text.endswith(("/", os.sep)):
+        raise BadInput(f"There is no folder {text}. Check the path.")
+    if not is_folder or (isinstance(given, str) and text.lower() in catalogue.names()):
         return [given]
-    if isinstance(given, str) and text.lower() in catalogue.names():
-        return [given]
-    names = sorted(
-        path.name
-        for path in folder.iterdir()
-        if path.suffix.lower() == ".py" and not path.name.startswith(("_", "."))
-    )
+
+    names = sorted(path.name for path in folder.iterdir() if _is_entry(path))
     if not names:
         raise BadInput(f"The folder {text} has no strategy files. Put each entry in it as NAME.py.")
     return [str(Path(text, name)) for name in names]
 
 
+def _is_entry(path: Path) -> bool:
+    return path.suffix.lower() == ".py" and not path.name.startswith(("_", "."))
+
+
 def read_entry(given: Spec) -> tuple[Player, Source, Strategy]:
-    """One player, outside any job."""
+    """Read one player's SPEC, outside any job."""
     roster = Roster()
     player = roster.add(given)
     refuse_ranges(roster.axes)
