@@ -12,31 +12,44 @@ from gin_sim.cli.output import say, say_json, say_table, working
 from gin_sim.request.defaults import OPPONENT
 
 CARD_LISTS = ("--dead", "--took", "--threw")
-CARDS_SHOWN = 8
+CARDS_SHOWN = 8  # of those that the opponent may hold
+WIDTH = 80
+NO_BREAK = "\xa0"  # a space at which no line is wrapped
+
+Move = Mapping[str, Any]  # with the keys of an `AdvisedMove`
 
 
 class _Unquoting(click.Command):
+    """A command whose lists of cards need no quotation marks."""
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        """Once the hand is given, `--took 5d 5h` means both cards, as if they were quoted."""
+        """Once the hand is given, read `--took 5d 5h` as `--took 5d --took 5h`."""
         words: list[str] = []
-        flag, awaits_value, has_hand = "", False, False
+        last_flag = ""
+        awaits_value = False
+        has_hand = False
         for word in args:
             if word.startswith("-"):
-                flag, awaits_value = word.partition("=")[0], "=" not in word
+                last_flag, equals, _ = word.partition("=")
+                awaits_value = not equals
             elif awaits_value:
                 awaits_value = False
-            elif has_hand and flag in CARD_LISTS:
-                words.append(flag)
-            else:
-                flag, has_hand = "", True
+            elif has_hand and last_flag in CARD_LISTS:
+                words.append(last_flag)
+            else:  # the word is part of the hand
+                last_flag = ""
+                has_hand = True
             words.append(word)
         return super().parse_args(ctx, words)
 
 
 def _card_list(flag: str, meaning: str) -> flags.Decorator:
-    return click.option(
-        flag, metavar="CARDS", multiple=True, callback=lambda _, __, x: x or None, help=meaning
-    )
+    """Declare an option that may be repeated. Its value is None if it is never given."""
+
+    def none_if_empty(_context: object, _option: object, values: tuple[str, ...]) -> object:
+        return values or None
+
+    return click.option(flag, metavar="CARDS", multiple=True, callback=none_if_empty, help=meaning)
 
 
 @flags.command(
@@ -79,19 +92,91 @@ def advise(cards: tuple[str, ...], style: str, **options: Any) -> None:
         advice = gin_sim.advise(cards or None, **options)
     if style == "json":
         say_json(advice)
-        return
+    else:
+        _say_advice(advice)
+
+
+def _say_advice(advice: Mapping[str, Any]) -> None:
     say(f"You hold {' '.join(advice['hand'])}.\n")
-    for moves in (advice["draws"], advice["discards"], advice["knocks"]):
-        if moves:
-            then = moves is advice["discards"] and advice["draws"]
-            _say_moves("If you take it: " if then else "Best: ", moves, advice["objective"])
-    likely = [(card, chance) for card, chance in advice["opponent_cards"].items() if chance]
-    if held := ", ".join(f"{card}\xa0{chance:.0%}" for card, chance in likely[:CARDS_SHOWN]):
-        say(
-            textwrap.fill(f"The opponent most likely holds {held}.", 80).replace("\xa0", " ") + "\n"
-        )
+    for question in ("draws", "discards", "knocks"):
+        if moves := advice[question]:
+            follows_a_draw = question == "discards" and advice["draws"]
+            _say_verdict("If you take it: " if follows_a_draw else "Best: ", moves)
+            _say_figures(moves, advice["objective"])
+    _say_opponents_cards(advice["opponent_cards"])
     for warning in advice["warnings"]:
-        say(textwrap.fill(f"Warning: {warning}", 80) + "\n")
+        say(textwrap.fill(f"Warning: {warning}", WIDTH) + "\n")
+    _say_footnotes(advice)
+
+
+def _say_verdict(lead: str, moves: Sequence[Move]) -> None:
+    """Name the best move, any that are too close to call, and why it beats the best of the rest."""
+    best, *others = moves
+    verdict = f"{lead}{best['move']}."
+    if close := [move["move"] for move in others if move["contender"]]:
+        verdict += f" Too close to call: {'; '.join(close)}."
+    say(textwrap.fill(verdict, WIDTH))
+    if best["reasons"]:
+        beaten = next(move for move in moves if not move["contender"])
+        say(f"It beats {beaten['move']}:")
+    for reason in best["reasons"]:
+        say(textwrap.fill(reason, WIDTH, initial_indent="  - ", subsequent_indent="    "))
+    say()
+
+
+def _say_figures(moves: Sequence[Move], objective: str) -> None:
+    """Print a row for each move, without any column that is empty in all of them."""
+    rows = [_cells(move, objective) for move in moves]
+    headings = [heading for heading in rows[0] if any(row[heading] for row in rows)]
+    body = [[row[heading] for heading in headings] for row in rows]
+    say_table([headings, *body])
+    say()
+
+
+def _cells(move: Move, objective: str) -> dict[str, str]:
+    """Return a move's figures as text, under their headings."""
+    cells = {"  move": f"  {move['move']}"}
+    if objective == "wins":
+        cells["wins game"] = _share(move, "game_chance", places=1)
+    else:
+        cells["net points"] = _mean(move["net_points"], move["net_points_high"])
+    goes_out = move["move"].endswith(("knock", "gin"))
+    can_be_taken = move["move"].startswith("discard") and not goes_out
+    return cells | {
+        "points": _mean(move["points"], move["high"]),
+        "wins hand": _share(move, "win_chance"),
+        "taken": f"{move['taken_chance']:.0%}" if can_be_taken else "",
+        "undercut": _share(move, "undercut_risk"),
+    }
+
+
+def _share(move: Move, key: str, places: int = 0) -> str:
+    """Write a chance as a percentage, with the wider side of its interval as the margin."""
+    chance = move[key]
+    if chance is None:
+        return ""
+    low = move[f"{key}_low"]
+    high = move[f"{key}_high"]
+    if low == high:  # a sure win
+        return f"{chance:.0%}"
+    margin = 100 * max(high - chance, chance - low)
+    least_shown = 10**-places  # so that no margin is rounded to nothing
+    return f"{chance:.{places}%} ± {max(least_shown, margin):.{places}f}"
+
+
+def _mean(mean: float, high: float) -> str:
+    return f"{mean:+z.1f} ± {high - mean:.1f}"
+
+
+def _say_opponents_cards(chances: Mapping[str, float]) -> None:
+    """Name the cards that the opponent most likely holds. They are given likeliest first."""
+    possible = [f"{card}{NO_BREAK}{chance:.0%}" for card, chance in chances.items() if chance]
+    if possible:
+        sentence = f"The opponent most likely holds {', '.join(possible[:CARDS_SHOWN])}."
+        say(textwrap.fill(sentence, WIDTH).replace(NO_BREAK, " ") + "\n")
+
+
+def _say_footnotes(advice: Mapping[str, Any]) -> None:
     say("Points are yours less the opponent's in this hand; ± is a 95% margin.")
     if advice["discards"]:
         say("Taken is how often the opponent picks up that discard.")
@@ -99,48 +184,5 @@ def advise(cards: tuple[str, ...], style: str, **options: Any) -> None:
     if advice["objective"] == "points":
         say("Net points are what you collect when the game is settled.")
     say(f"{advice['samples']:,} imagined deals, seed {advice['seed']}. It was assumed that:")
-    for line in advice["assumed"]:
-        say(f"  {line}")
-
-
-def _say_moves(lead: str, moves: Sequence[Mapping[str, Any]], objective: str) -> None:
-    close = [move["move"] for move in moves[1:] if move["contender"]]
-    verdict = f" Too close to call: {'; '.join(close)}." if close else ""
-    say(textwrap.fill(f"{lead}{moves[0]['move']}.{verdict}", 80))
-    if moves[0]["reasons"]:
-        say(f"It beats {next(move['move'] for move in moves if not move['contender'])}:")
-    for reason in moves[0]["reasons"]:
-        say(textwrap.fill(reason, 80, initial_indent="  - ", subsequent_indent="    "))
-    say()
-
-    def share(move: Mapping[str, Any], key: str, places: int = 0) -> str:
-        if move[key] is None:
-            return ""
-        if move[f"{key}_low"] == move[f"{key}_high"]:  # a sure win
-            return f"{move[key]:.0%}"
-        margin = max(move[f"{key}_high"] - move[key], move[key] - move[f"{key}_low"])
-        return f"{move[key]:.{places}%} ± {max(10**-places, 100 * margin):.{places}f}"
-
-    def mean(move: Mapping[str, Any], key: str, high: str) -> str:
-        return f"{move[key]:+z.1f} ± {move[high] - move[key]:.1f}"
-
-    def cells(move: Mapping[str, Any]) -> dict[str, str]:
-        plays_on = move["move"].startswith("discard") and not move["move"].endswith(
-            ("knock", "gin")
-        )
-        return {
-            "  move": f"  {move['move']}",
-            "wins game": share(move, "game_chance", 1) if objective == "wins" else "",
-            "net points": ""
-            if objective == "wins"
-            else mean(move, "net_points", "net_points_high"),
-            "points": mean(move, "points", "high"),
-            "wins hand": share(move, "win_chance"),
-            "taken": f"{move['taken_chance']:.0%}" if plays_on else "",
-            "undercut": share(move, "undercut_risk"),
-        }
-
-    rows = list(map(cells, moves))
-    shown = [heading for heading in rows[0] if any(row[heading] for row in rows)]
-    say_table([shown, *([row[heading] for heading in shown] for row in rows)])
-    say()
+    for assumption in advice["assumed"]:
+        say(f"  {assumption}")

@@ -1,4 +1,7 @@
-"""The commands that look at the game itself: its rules, a hand, a whole game."""
+"""The commands that look at the game itself: its rules, a hand, a whole game.
+
+Each imports what it needs only when it runs, so that `--help` stays quick.
+"""
 
 import textwrap
 from collections.abc import Iterator
@@ -10,7 +13,7 @@ import gin_sim
 from gin_sim.cli import flags
 from gin_sim.cli.output import say, say_json, say_table, working
 from gin_sim.simulator.errors import BadInput
-from gin_sim.simulator.job.rulebook import OPTIONS, PRESETS, as_toml, preset
+from gin_sim.simulator.job.rulebook import OPTIONS, PRESETS, RuleBook, as_toml, preset
 from gin_sim.simulator.notation import written
 
 Item = TypeVar("Item")
@@ -26,17 +29,25 @@ def rules(rules: str | None, rule: tuple[str, ...], style: str) -> None:
     from gin_sim.request.options import fixed_rules
 
     chosen = fixed_rules(rules, rule)
-    books = {"value": chosen} if rules or rule else {name: preset(name) for name in PRESETS}
+    is_chosen = bool(rules or rule)
+    presets = {name: preset(name) for name in PRESETS}
     if style == "toml":
         click.echo(as_toml(chosen), nl=False)
     elif style == "json":
-        say_json(books.get("value", books))
+        say_json(chosen if is_chosen else presets)
     else:
-        rows = [[key, *(written(book[key]) for book in books.values())] for key in OPTIONS]
-        say_table([["rule", *books], *rows], words=1 + len(books))
-        for option in OPTIONS.values():
-            say(f"\n{option.name}: {option.allowed}")
-            say(textwrap.indent(textwrap.fill(f"{option.help}.", 76), "  "))
+        _say_rules({"value": chosen} if is_chosen else presets)
+
+
+def _say_rules(columns: dict[str, RuleBook]) -> None:
+    """Print each rule's value under these headings, and then what each rule means."""
+    rows = [["rule", *columns]]
+    for key in OPTIONS:
+        rows.append([key, *(written(book[key]) for book in columns.values())])
+    say_table(rows, words=len(rows[0]))
+    for option in OPTIONS.values():
+        say(f"\n{option.name}: {option.allowed}")
+        say(textwrap.indent(textwrap.fill(f"{option.help}.", 76), "  "))
 
 
 @flags.command(
@@ -59,13 +70,13 @@ def score(
     from gin_sim.reports import narration
 
     with working():
-        found = gin_sim.score(*cards, rules=rules, rule=rule, upcard=upcard)
+        result = gin_sim.score(*cards, rules=rules, rule=rule, upcard=upcard)
     if style == "json":
-        say_json(found)
-    elif "outcome" in found:
-        say("\n".join(narration.showdown(found, "Knocker", "Defender")))
+        say_json(result)
+    elif "outcome" in result:
+        say("\n".join(narration.showdown(result, "Knocker", "Defender")))
     else:
-        say("\n".join(narration.one_hand(found)))
+        say("\n".join(narration.one_hand(result)))
 
 
 @flags.command(
@@ -100,24 +111,32 @@ def replay(
 
     Give a saved folder; or else a SPEC for each seat, with --seed and the options after it.
     """
-    from gin_sim.reports import narration
-
     if rows and style in ("json", "record"):
         raise BadInput(f"--rows prints CSV. Leave out one of --rows and --format {style}.")
-    is_csv = rows or style == "csv"
+    if rows:
+        style = "csv"
     source = sources[0] if len(sources) == 1 else sources
     if watch:
         from gin_sim.tui.replay_screen import watch as watch_games
 
-        if rows or style != "table":
+        if style != "table":
             raise BadInput("--watch prints nothing. Leave out --rows and --format.")
         with working():
             watch_games(source, game, **options)
         return
+
+    only_the_first = game is None and style != "csv"
     with working():
-        games = gin_sim.replay(source, 0 if game is None and not is_csv else game, **options)
-    if is_csv:
-        for text in _worked_out(games.csv(rows or "hands")):
+        games = gin_sim.replay(source, 0 if only_the_first else game, **options)
+    _say_games(games, style, rows or "hands")
+
+
+def _say_games(games: Any, style: str, rows: str) -> None:
+    """Print what `gin_sim.replay` returned, as its games are played."""
+    from gin_sim.reports import narration
+
+    if style == "csv":
+        for text in _worked_out(games.csv(rows)):
             click.echo(text, nl=False)
     elif style == "record":
         for text in _worked_out(games.records()):
@@ -131,7 +150,7 @@ def replay(
 
 
 def _worked_out(items: Iterator[Item]) -> Iterator[Item]:
-    """Each is made under `working`, and printed outside it."""
+    """Yield the items, making each under `working` and letting it be printed outside that."""
     while True:
         with working():
             item = next(items, None)

@@ -1,4 +1,7 @@
-"""The `play` command."""
+"""The `play` command, and the summary that it prints when you leave the table.
+
+Its helpers import what they need only when they run, so that `--help` stays quick.
+"""
 
 import sys
 from pathlib import Path
@@ -30,42 +33,61 @@ MISTAKES_SHOWN = 5
 @flags.together(flags.judged_by, flags.seed, flags.rules, flags.workers, flags.out)
 @flags.formats("table", "json")
 def play(against: tuple[str, ...], style: str, **options: Any) -> None:
-    played = gin_sim.play(against, **options)
-    if played and style == "json":
-        say_json(played)
-    elif played:
-        _say_result(played)
+    result = gin_sim.play(against, **options)
+    if result and style == "json":
+        say_json(result)
+    elif result:
+        _say_scores(result)
+        _say_review(result)
+        _say_next_steps(result)
     sys.exit(0)  # at once, though the coach may be at work
 
 
-def _say_result(played: Any) -> None:
+def _say_scores(result: Any) -> None:
+    """Print the scores, and who pays whom if the game has been won."""
     from gin_sim.matches.match import Payment
-    from gin_sim.reports.wording import price
-    from gin_sim.tui.phrases import Company, counted, payments
+    from gin_sim.tui.phrases import Company, payments
 
-    game, mistakes, objective = played["game"], played["mistakes"], played["objective"]
-    scores = zip(game["players"], game["final_scores"], strict=True)
-    stage = "Final scores" if played["over"] else "Scores so far"
+    names = result["game"]["players"]
+    scores = zip(names, result["game"]["final_scores"], strict=True)
+    stage = "Final scores" if result["over"] else "Scores so far"
     listed = ", ".join(f"{name} {score}" for name, score in scores)
-    say(f"{stage}: {listed}. The seed is {played['seed']}.")
-    who = Company(game["players"], played["seat"])
-    if played["payments"]:
-        say(payments([Payment(**payment) for payment in played["payments"]], who))
-    waiting = f", with {counted(played['unreviewed'], 'move')} still to review"
-    found = f"The review found {counted(len(mistakes), 'mistake')}"
-    graded = f" Your grade: {played['grade']}." if played["grade"] else ""
-    say(f"{found}{waiting if played['unreviewed'] else ''}.{graded}")
+    say(f"{stage}: {listed}. The seed is {result['seed']}.")
+    if owing := [Payment(**payment) for payment in result["payments"]]:
+        say(payments(owing, Company(names, you=result["seat"])))
+
+
+def _say_review(result: Any) -> None:
+    """Print how many mistakes were found, the grade, and the costliest of them."""
+    from gin_sim.tui.phrases import counted
+
+    mistakes = result["mistakes"]
+    sentence = f"The review found {counted(len(mistakes), 'mistake')}"
+    if result["unreviewed"]:
+        sentence += f", with {counted(result['unreviewed'], 'move')} still to review"
+    sentence += "."
+    if result["grade"]:
+        sentence += f" Your grade: {result['grade']}."
+    say(sentence)
     if mistakes:
-        heading = ["  hand", "turn", "your move", "better", "price" + ", %" * (objective == "wins")]
-        rows = (
-            [
-                *(f"  {each['hand']}", str(each["turn"]), each["move"], each["better"]),
-                price(each["price"], each["low"], each["high"], objective),
-            ]
-            for each in mistakes[:MISTAKES_SHOWN]
-        )
-        say_table([heading, *rows], words=4)
-    wish = "try your mistakes again" if played["over"] else "go on"
-    say(f"To {wish}: {command_line('play', Path(played['folder']))}")
-    if game["hands"]:
-        say(f"For the review as a page: {command_line('review', Path(played['folder']))}")
+        _say_mistakes(mistakes[:MISTAKES_SHOWN], result["objective"])
+
+
+def _say_mistakes(mistakes: list[Any], objective: Any) -> None:
+    from gin_sim.reports import wording
+
+    unit = "price, %" if objective == "wins" else "price"
+    rows = [["  hand", "turn", "your move", "better", unit]]
+    for mistake in mistakes:
+        price = wording.price(mistake["price"], mistake["low"], mistake["high"], objective)
+        hand = f"  {mistake['hand']}"
+        rows.append([hand, str(mistake["turn"]), mistake["move"], mistake["better"], price])
+    say_table(rows, words=4)
+
+
+def _say_next_steps(result: Any) -> None:
+    folder = Path(result["folder"])
+    wish = "try your mistakes again" if result["over"] else "go on"
+    say(f"To {wish}: {command_line('play', folder)}")
+    if result["game"]["hands"]:
+        say(f"For the review as a page: {command_line('review', folder)}")

@@ -50,12 +50,12 @@ def review(
     from gin_sim.reports.terminal import terminal
 
     with working():
-        found: Any = gin_sim.review(
+        findings: Any = gin_sim.review(
             sources, out=flags.where(out, no_save), progress=True, **options
         )
     if style == "json":
-        say_json(found)
+        say_json(findings)
     else:
-        print_review(found, terminal())
-    if found["report"]:
-        note(f"Report: {found['report']}")
+        print_review(findings, terminal())
+    if findings["report"]:
+        note(f"Report: {findings['report']}")

@@ -1,6 +1,5 @@
-"""`advise`: the moves of a remembered position, ranked."""
+"""`advise`: rank the moves of a position, by playing each out in many imagined deals."""
 
-import sys
 from collections.abc import Iterator, Sequence
 from os import PathLike
 from typing import TypedDict, Unpack
@@ -13,13 +12,14 @@ from gin_sim.request.remembered_hand import Remembered
 from gin_sim.request.specs import Spec, listed
 from gin_sim.simulator.job.manifest import ObjectiveName
 from gin_sim.simulator.job.rulebook import RuleBook
-from gin_sim.simulator.methods.advice.judge import STRONG_PLAYER
+from gin_sim.simulator.methods.advice.judge import STRONG_PLAYER, Judge, Ranking
 from gin_sim.simulator.methods.advice.position import Position
 from gin_sim.simulator.methods.advice.prices import AdvisedMove
-from gin_sim.simulator.notation import GivenCards, card_names, printable
+from gin_sim.simulator.notation import GivenCards, card_names
+from gin_sim.simulator.notes import note
 
-ENOUGH_ALIKE = 50
-LONG_WAIT = 60  # seconds
+ENOUGH_ALIKE = 50  # watched positions like this one. With fewer, the advice has a warning
+LONG_WAIT = 60  # seconds, above which the user is told before the work begins
 
 
 class Advice(TypedDict):
@@ -86,26 +86,16 @@ def advise(
         ('take 4s', 'discard Kd and go gin')
     """
     goal = read_objective(objective)
-    deals, fixed_seed = read_samples(samples), read_seed(seed)
+    deals = read_samples(samples)
+    fixed_seed = read_seed(seed)
     position, book = read_position(cards, remembered, record, rules, rule)
-    judge = new_judge(book, () if against is None else listed(against), goal, deals, fixed_seed)
-    names = [player.name for player in judge.seated.table.players[1:]]
+    rivals = () if against is None else listed(against)
+    judge = new_judge(book, rivals, objective=goal, samples=deals, seed=fixed_seed)
+    names = [player.name for player in judge.seated.table.players[1:]]  # the first plays for you
     opponents = " and ".join(dict.fromkeys(names))
-    if (seconds := judge.seconds_needed()) > LONG_WAIT:
-        slow = (
-            f"Watching {opponents} play will take about {seconds / 60:.0f} min of processor time."
-        )
-        advice = "Fewer --samples are quicker, and so is a fast stand-in such as expert."
-        print(printable(f"{slow} {advice}"), file=sys.stderr, flush=True)
-    questions, _, opponent_cards, alike, _ = judge.rank(position)
-    unusual = (
-        f"In the hands that {names[0]} was watched playing, only {alike} positions were like this "
-        "one. The guess at its hand may be off by more than the intervals show."
-    )
+    _warn_of_long_wait(judge, opponents)
 
-    def moves(question: str) -> list[AdvisedMove]:
-        return [move.figures for move in questions.get(question, ())]
-
+    ranking = judge.rank(position)
     return {
         "seed": fixed_seed,
         "samples": judge.samples,
@@ -113,23 +103,43 @@ def advise(
         "against": names,
         "hand": card_names(position.view.hand),
         "assumed": [*position.assumed, *_assumed(position, opponents, goal)],
-        "warnings": [] if alike >= ENOUGH_ALIKE else [unusual],
-        "opponent_cards": opponent_cards,
-        "draws": moves("draws"),
-        "discards": moves("discards"),
-        "knocks": moves("knocks"),
+        "warnings": _warnings(ranking, opponent=names[0]),
+        "opponent_cards": ranking.opponent_cards,
+        "draws": _moves(ranking, "draws"),
+        "discards": _moves(ranking, "discards"),
+        "knocks": _moves(ranking, "knocks"),
         "rules": book,
     }
 
 
+def _warn_of_long_wait(judge: Judge, opponents: str) -> None:
+    seconds = judge.seconds_needed()
+    if seconds > LONG_WAIT:
+        note(
+            f"Watching {opponents} play will take about {seconds / 60:.0f} min of processor time. "
+            "Fewer --samples are quicker, and so is a fast stand-in such as expert."
+        )
+
+
+def _moves(ranking: Ranking, question: str) -> list[AdvisedMove]:
+    return [move.figures for move in ranking.questions.get(question, ())]
+
+
+def _warnings(ranking: Ranking, opponent: str) -> list[str]:
+    if ranking.alike >= ENOUGH_ALIKE:
+        return []
+    return [
+        f"In the hands that {opponent} was watched playing, only {ranking.alike} positions were "
+        "like this one. The guess at its hand may be off by more than the intervals show."
+    ]
+
+
 def _assumed(position: Position, opponents: str, objective: ObjectiveName) -> Iterator[str]:
+    """Yield what the judge assumes, beyond what was assumed in reading the position."""
     view = position.view
-    if (
-        objective == "points"
-        and view.rules.box_bonus
-        and view.scores.any()
-        and not any(position.boxes)
-    ):
+    boxes_matter = objective == "points" and view.rules.box_bonus
+    boxes_are_missing = view.scores.any() and not any(position.boxes)
+    if boxes_matter and boxes_are_missing:
         yield "The hands won so far earn no box bonus (--boxes)."
     if view.turn > 1:
         yield "You have not passed up a knock in this hand."

@@ -1,4 +1,7 @@
-"""`score`: one hand, or a showdown, worked out by the engine's own code."""
+"""`score`: one hand, or a showdown, worked out by the engine's own code.
+
+A set of cards is a whole number with a bit for each card.
+"""
 
 from typing import cast
 
@@ -19,6 +22,8 @@ from gin_sim.simulator.notation import (
     card_text,
     cards_text,
 )
+
+_SIZES = (HAND_SIZE, HAND_SIZE + 1)  # of a hand, before its draw and after
 
 
 def score(
@@ -47,51 +52,73 @@ def score(
         >>> gin_sim.score(knocker, defender)["points"]
         10
     """
-    book, words = fixed_rules(rules, rule), list(map(cards_text, cards))
-    listed = card_list(" ".join(words))
-    if len(listed) in (HAND_SIZE, HAND_SIZE + 1):
-        return _one_hand(sum(1 << card for card in listed), book)
-    split = len(card_list(words[0])) if len(words) == 2 else len(listed) - HAND_SIZE
-    if split not in (HAND_SIZE, HAND_SIZE + 1) or len(listed) - split != HAND_SIZE:
-        given = f"{split} and {len(listed) - split}" if len(words) == 2 else len(listed)
-        raise BadInput(
-            f"That is {given} cards. Give 10 or 11 for a hand, or the knocker's 10 and then the "
-            "defender's 10."
-        )
-    knocker, defender = (
-        sum(1 << card for card in part) for part in (listed[:split], listed[split:])
-    )
+    book = fixed_rules(rules, rule)
+    texts = list(map(cards_text, cards))
+    all_cards = card_list(" ".join(texts))
+    if len(all_cards) in _SIZES:
+        return _one_hand(_as_set(all_cards), book)
+    knocker, defender = _two_hands(all_cards, texts)
     turned_up = read_upcard(None if upcard is None else card_text(upcard), book)
     return _showdown(knocker, defender, book, turned_up)
 
 
+def _as_set(cards: list[Card]) -> Cards:
+    return sum(1 << card for card in cards)
+
+
+def _two_hands(all_cards: list[Card], texts: list[str]) -> tuple[Cards, Cards]:
+    """Part the knocker's cards from the defender's: as given in two texts, or else the last ten."""
+    if len(texts) == 2:
+        knockers = len(card_list(texts[0]))
+        given = f"{knockers} and {len(all_cards) - knockers}"
+    else:
+        knockers = len(all_cards) - HAND_SIZE
+        given = str(len(all_cards))
+    if knockers not in _SIZES or len(all_cards) - knockers != HAND_SIZE:
+        raise BadInput(
+            f"That is {given} cards. Give 10 or 11 for a hand, or the knocker's 10 and then the "
+            "defender's 10."
+        )
+    return _as_set(all_cards[:knockers]), _as_set(all_cards[knockers:])
+
+
 def _one_hand(cards: Cards, rules: RuleBook) -> Score:
-    discarding: Score = {}
-    if cards.bit_count() > HAND_SIZE and rules["big_gin_bonus"] and not deadwood(cards):
-        discarding = {"discard": None}
-    elif cards.bit_count() > HAND_SIZE:
-        card, _ = discard_and_deadwood(cards, NO_CARD)
-        discarding, cards = {"discard": card_name(card)}, cards ^ 1 << card
-    sets = knockers_sets(cards)
-    melds = split_melds(sets, in_runs(cards ^ sets))
-    return discarding | {
+    """Meld a hand. Of eleven cards the best discard goes first, unless they make a big gin."""
+    if cards.bit_count() == HAND_SIZE:
+        return _melded(cards)
+    if rules["big_gin_bonus"] and deadwood(cards) == 0:
+        return {"discard": None, **_melded(cards)}
+    discard, _ = discard_and_deadwood(cards, NO_CARD)
+    kept = cards & ~(1 << discard)
+    return {"discard": card_name(discard), **_melded(kept)}
+
+
+def _melded(cards: Cards) -> Score:
+    """Lay the cards out as a knocker would."""
+    in_sets = knockers_sets(cards)
+    melds = split_melds(in_sets, in_runs(cards & ~in_sets))
+    return {
         "deadwood": deadwood(cards),
         "melds": [card_names(meld) for meld in melds],
-        "unmelded": card_names(cards - sum(melds)),
+        "unmelded": card_names(cards & ~sum(melds)),
     }
 
 
 def _showdown(knocker: Cards, defender: Cards, book: RuleBook, upcard: Card) -> Score:
-    rules, left = engine_rules(book), deadwood(knocker)
-    if knocker.bit_count() > HAND_SIZE and (left or not rules.big_gin_bonus):
+    """Score two hands, if the knocker's may go out."""
+    rules = engine_rules(book)
+    knockers_deadwood = deadwood(knocker)
+    is_big_gin = rules.big_gin_bonus and knockers_deadwood == 0
+    if knocker.bit_count() > HAND_SIZE and not is_big_gin:
         raise BadInput(
             "The knocker has 11 cards. Leave out the discard, unless all 11 meld and the rule "
             "big_gin_bonus is set."
         )
-    if left > (limit := knock_limit(rules, upcard)):
+    limit = knock_limit(rules, upcard)
+    if knockers_deadwood > limit:
         raise BadInput(
-            f"The knocker has {left} deadwood, and these rules allow a knock with at most {limit}. "
-            "Give the knocker's cards first, or change knock_limit."
+            f"The knocker has {knockers_deadwood} deadwood, and these rules allow a knock with at "
+            f"most {limit}. Give the knocker's cards first, or change knock_limit."
         )
     showdown = blank(Showdown)
     show_down(showdown, knocker, defender, rules, upcard)
