@@ -1,1 +1,1 @@
-"""The table on screen, for `play` and `replay --watch`. It holds no rule of the game."""
+"""The table on screen, for `play` and `replay --watch`. It only draws and listens."""

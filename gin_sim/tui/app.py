@@ -32,7 +32,7 @@ class GinApp(App[None]):
         self.exit()
 
     def _handle_exception(self, error: Exception) -> None:
-        """A failure that has a message for the user is raised once the screen has closed."""
+        """Keep a failure that has a message for the user, to raise once the screen has closed."""
         cause = error.error if isinstance(error, WorkerFailed) else error
         if isinstance(cause, BadInput | JobFailed | OSError):
             self.failure = cause
@@ -42,15 +42,18 @@ class GinApp(App[None]):
 
 
 def need_terminal(instead: str) -> None:
-    """Textual reads stdin and draws on stderr, so the results may still be sent to a file."""
+    """Refuse to go on without a terminal, and say what to do `instead`.
+
+    Textual reads stdin and draws on stderr, so the results may still be sent to a file.
+    """
     is_there = all(stream and stream.isatty() for stream in (sys.stdin, sys.stderr))
     if not is_there or os.environ.get("TERM") == "dumb":
         raise BadInput(f"The table needs a terminal. Run this in one, or {instead}.")
 
 
 def show(table: TableScreen) -> None:
+    """Run this screen until the user leaves it, and then raise whatever failure ended it."""
     app = GinApp(table)
-
     with on_stop(lambda: app.call_later(app.action_interrupt)):
         app.run()
     if app.failure:

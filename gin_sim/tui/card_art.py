@@ -1,4 +1,7 @@
-"""Cards, drawn in text. Shape and place say all that colour says, so NO_COLOR loses nothing."""
+"""Cards, drawn in text. Shape and place say all that colour says, so NO_COLOR loses nothing.
+
+A card is given by its name, such as "Th". A *link* is a style that tells a click what it is on.
+"""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -13,13 +16,22 @@ from gin_sim.simulator.notation import RANKS, SUIT_SYMBOLS, SUITS
 SYMBOLS = dict(zip(SUITS, SUIT_SYMBOLS, strict=True))
 INKS = dict(zip(SUITS, ("#005f87", "#c85000", "#d70000", "#000000"), strict=True))
 PALE_INKS = dict(zip(SUITS, ("#87d7ff", "#ffaf5f", "#ff8787", "#ffffff"), strict=True))  # on felt
-PAPER, CHOSEN, BACK, FAINT, GOLD = "#ffffff", "#ffe787", "#af3a3a", "#a8cdb4", "#ffd75f"
-WIDTH, HEIGHT, ROW_WIDTH = 5, 4, 58
+PAPER = "#ffffff"
+CHOSEN = "#ffe787"  # the paper of the card that you have chosen
+BACK = "#af3a3a"
+BACK_INK = "#d78787"
+FAINT = "#a8cdb4"
+GOLD = "#ffd75f"
+WIDTH = 5  # of a card, in cells
+HEIGHT = 4
+ROW_WIDTH = 58  # of a whole hand
 
-NOTHING = Style()
+NO_LINK = Style()
 
 
 class Group(NamedTuple):
+    """Cards that lie together, such as a meld, and the word under them."""
+
     cards: Sequence[str]
     label: str
 
@@ -29,7 +41,7 @@ def rank_of(card: str) -> str:
 
 
 def chip(card: str) -> Text:
-    """A card within a line of text."""
+    """Draw a card small, for a line of text."""
     return Text(rank_of(card) + SYMBOLS[card[1]], f"bold {PALE_INKS[card[1]]}")
 
 
@@ -38,65 +50,91 @@ def chips(cards: Iterable[str]) -> Text:
 
 
 def move_text(move: str) -> Text:
-    """A move as the judge names it, a little shorter."""
+    """Draw the judge's words with a chip for each card. "draw from the stock" becomes "draw"."""
     parts = re.split(r"\b([2-9ATJQK][cdhs])\b", move.removesuffix(" from the stock"))
-    return Text.assemble(*(chip(part) if at % 2 else part for at, part in enumerate(parts)))
+    text = Text()
+    for place, part in enumerate(parts):
+        is_card = place % 2 == 1  # as words and cards alternate
+        text.append(chip(part) if is_card else part)
+    return text
 
 
-def picture(card: str | None, is_chosen: bool = False, link: Style = NOTHING) -> list[Text]:
-    """A card's lines. None is the place where one would lie."""
+def picture(card: str | None, is_chosen: bool = False, link: Style = NO_LINK) -> list[Text]:
+    """Draw a card as `HEIGHT` lines. None is the empty place where one would lie."""
     if card is None:
         return [Text(line, FAINT) for line in ("┌╌╌╌┐", "╎   ╎", "╎   ╎", "└╌╌╌┘")]
-    paper = BACK if card == FACE_DOWN else CHOSEN if is_chosen else PAPER
-    ink = "#d78787" if card == FACE_DOWN else INKS[card[1]]
-    face = ("▒▒▒",) * 2 if card == FACE_DOWN else (f"{rank_of(card):3}", f" {SYMBOLS[card[1]]} ")
+    if card == FACE_DOWN:
+        paper = BACK
+        inside = Style(color=BACK_INK, bgcolor=paper, bold=False)
+        face = ["▒▒▒", "▒▒▒"]
+    else:
+        paper = CHOSEN if is_chosen else PAPER
+        inside = Style(color=INKS[card[1]], bgcolor=paper, bold=True)
+        face = [f"{rank_of(card):3}", f" {SYMBOLS[card[1]]} "]
     edge = Style(color=paper) + link
-    inside = Style(color=ink, bgcolor=paper, bold=card != FACE_DOWN)
-    middle = (Text.assemble("▐", (line, inside), "▌", style=edge) for line in face)
+    middle = [Text.assemble("▐", (line, inside), "▌", style=edge) for line in face]
     return [Text("▗▄▄▄▖", edge), *middle, Text("▝▀▀▀▘", edge)]
 
 
 def groups_in(holding: Holding, by_suit: bool) -> list[Group]:
-    def order(card: str) -> tuple[int, ...]:
-        place = RANKS.index(card[0]), SUITS.index(card[1])
-        return place[::-1] if by_suit else place
+    """Lay out one player's cards from left to right: melds, layoffs, hidden cards, and the rest."""
 
-    loose = "taken" if holding.deadwood is None else f"deadwood {holding.deadwood}"
+    def order(card: str) -> tuple[int, int]:
+        rank = RANKS.index(card[0])
+        suit = SUITS.index(card[1])
+        return (suit, rank) if by_suit else (rank, suit)
+
+    is_hidden = holding.deadwood is None  # so its loose cards are those taken from the pile
+    loose_label = "taken" if is_hidden else f"deadwood {holding.deadwood}"
     groups = [
-        *(Group(meld, "set" if meld[0][0] == meld[1][0] else "run") for meld in holding.melds),
+        *(Group(meld, _kind_of(meld)) for meld in holding.melds),
         Group(holding.laid_off, "laid off" if len(holding.laid_off) > 1 else "off"),
         Group([FACE_DOWN] * holding.hidden, ""),
-        Group(sorted(holding.loose, key=order), loose),
+        Group(sorted(holding.loose, key=order), loose_label),
     ]
     return [group for group in groups if group.cards]
 
 
+def _kind_of(meld: Sequence[str]) -> str:
+    return "set" if rank_of(meld[0]) == rank_of(meld[1]) else "run"
+
+
 def hand_text(groups: list[Group], chosen: str | None, notes: Mapping[str | None, str]) -> Text:
-    """The cards in a row, with a label under each group. The chosen card stands higher."""
-    lines, gap = [Text() for _ in range(HEIGHT + 2)], Text(" " * WIDTH)
+    """Draw the cards in a row, with a label under each group. `notes` has a word for some cards."""
+    lines = [Text() for _ in range(HEIGHT + 1)]
+    labels = Text()
     for group in groups:
         for card in group.cards:
-            link = Style(meta={"card": card}) if card else NOTHING
-            drawn, note = picture(card, card == chosen, link), notes.get(card, "").center(WIDTH)
-            column = (
-                [*drawn, Text(note if note.strip() else "  ▲  ", Style(color=GOLD) + link)]
-                if card == chosen
-                else [Text(note, GOLD) if note.strip() else gap, *drawn]
-            )
-            for line, piece in zip(lines, column, strict=False):
+            column = _column(card, card == chosen, notes.get(card, ""))
+            for line, piece in zip(lines, column, strict=True):
                 line.append_text(piece)
-        room, label = WIDTH * len(group.cards), group.label
-        if 0 < len(label) <= room - 6:
-            label = f" {label} ".center(room - 2, "─")
-        lines[-1].truncate(ROW_WIDTH - len(label))  # a long label gives way to the left
-        lines[-1].append(label.center(room), FAINT)
-        for line in lines:
+        _add_label(labels, group)
+        for line in (*lines, labels):
             line.append(" ")
-    return Text("\n").join(lines)
+    return Text("\n").join([*lines, labels])
+
+
+def _column(card: str, is_chosen: bool, note: str) -> list[Text]:
+    """Draw a card under a line for its note. The chosen card stands higher, over its note."""
+    link = NO_LINK if card == FACE_DOWN else Style(meta={"card": card})
+    lines = picture(card, is_chosen, link)
+    if is_chosen:
+        return [*lines, Text((note or "▲").center(WIDTH), Style(color=GOLD) + link)]
+    return [Text(note.center(WIDTH), GOLD if note else ""), *lines]
+
+
+def _add_label(labels: Text, group: Group) -> None:
+    """Add a group's label to the line of labels, with a rule on each side if there is room."""
+    room = WIDTH * len(group.cards)
+    label = group.label
+    if label and len(f" ─ {label} ─ ") <= room:
+        label = f" {label} ".center(room - 2, "─")
+    labels.truncate(ROW_WIDTH - len(label))  # a long label gives way to the left
+    labels.append(label.center(room), FAINT)
 
 
 def piles_text(scene: Scene) -> Text:
-    """The stock and the pile. A click on either presses the key that draws from it."""
+    """Draw the stock and the pile. A click on either presses the key that draws from it."""
     stock = picture(FACE_DOWN, link=Style(meta={"key": "d"}))
     pile = picture(scene.pile[-1] if scene.pile else None, link=Style(meta={"key": "t"}))
     lines = [
@@ -107,9 +145,9 @@ def piles_text(scene: Scene) -> Text:
 
 
 def discards_text(scene: Scene) -> Text:
-    """Every card in the pile, in its place in the deck."""
+    """Draw the deck as a grid, a suit to a line, and show the cards that are in the pile."""
     lines = [Text("In the pile", FAINT)]
-    for suit in SUITS[::-1]:
-        ranks = ((rank, "bold") if rank + suit in scene.pile else ("·", FAINT) for rank in RANKS)
+    for suit in reversed(SUITS):
+        ranks = [(rank, "bold") if rank + suit in scene.pile else ("·", FAINT) for rank in RANKS]
         lines.append(Text.assemble(SYMBOLS[suit], " ", *ranks, style=PALE_INKS[suit]))
     return Text("\n").join(lines)

@@ -23,45 +23,58 @@ class MoveScreen(TableScreen):
         raise NotImplementedError
 
     def _discards(self) -> list[str]:
-        """The cards that you may discard, from left to right."""
+        """Return the cards that you may discard, from left to right."""
         if not self.decision or not self.decision.leaves:
             return []
-        cards = (card for group in self.groups(self.decision.view.seat) for card in group.cards)
-        return [card for card in cards if card in self.decision.leaves]
+        groups = self.groups(self.decision.view.seat)
+        return [card for group in groups for card in group.cards if card in self.decision.leaves]
 
     def _first_choice(self) -> str | None:
-        """The card just drawn, unless it was taken or has joined a meld."""
-        if not (self.scene and self.decision and (cards := self._discards())):
+        """Choose the card just drawn if it is loose and may go, or else the last on the right."""
+        discards = self._discards()
+        if not (self.scene and self.decision and discards):
             return None
-        drawn, loose = self.scene.just_drawn, self.scene.holdings[self.decision.view.seat].loose
-        return drawn if drawn in cards and drawn in loose else cards[-1]
+        drawn = self.scene.just_drawn
+        loose = self.scene.holdings[self.decision.view.seat].loose
+        return drawn if drawn in discards and drawn in loose else discards[-1]
 
     def _shift(self, by: int) -> None:
-        cards = self._discards()
-        self.chosen = cards[(cards.index(self.chosen or "") + by) % len(cards)]
+        """Choose the card so many places to the right, going round at the ends."""
+        assert self.chosen
+        discards = self._discards()
+        place = discards.index(self.chosen) + by
+        self.chosen = discards[place % len(discards)]
 
     def point_at(self, name: str, is_click: bool) -> None:
-        if not self.is_busy and name in self._discards():
-            was, self.chosen = self.chosen, name
-            if is_click:
-                self._play(card(name))
-            elif was != name:
-                self.draw()
+        """Choose the card under the mouse, and discard it on a click."""
+        if self.is_busy or name not in self._discards():
+            return
+        is_new_choice = name != self.chosen
+        self.chosen = name
+        if is_click:
+            self._play(card(name))
+        elif is_new_choice:
+            self.draw()
 
     def moves(self) -> list[Key]:
         if not (self.decision and self.scene):
             return []
-        view, no, yes = self.decision.view, partial(self._play, False), partial(self._play, True)
+        if self.chosen:
+            return self._discard_keys(self.chosen, deadwood=self.decision.leaves[self.chosen])
+        view = self.decision.view
+        yes = partial(self._play, True)
+        no = partial(self._play, False)
         if view.phase == Phase.KNOCK:
             return [Key("k", f"Knock with {view.deadwood}", yes), Key("p", "Play on", no)]
-        if self.chosen:
-            left = self.decision.leaves[self.chosen]
-            leaving = f", leaving {left} deadwood" if left else " for gin"
-            label = Text.assemble("Discard ", chip(self.chosen), leaving)
-            return [
-                Key("left", "", partial(self._shift, -1)),
-                Key("right", "Choose", partial(self._shift, 1)),
-                Key("enter", label, partial(self._play, card(self.chosen))),
-            ]
         leave = Key("d", "Draw from the stock", no) if may_draw(view) else Key("p", "Pass", no)
-        return [leave, Key("t", Text.assemble("Take ", chip(self.scene.pile[-1])), yes)]
+        take = Key("t", Text.assemble("Take ", chip(self.scene.pile[-1])), yes)
+        return [leave, take]
+
+    def _discard_keys(self, chosen: str, deadwood: int) -> list[Key]:
+        outcome = f", leaving {deadwood} deadwood" if deadwood else " for gin"
+        label = Text.assemble("Discard ", chip(chosen), outcome)
+        return [
+            Key("left", "", partial(self._shift, -1)),
+            Key("right", "Choose", partial(self._shift, 1)),
+            Key("enter", label, partial(self._play, card(chosen))),
+        ]

@@ -1,4 +1,7 @@
-"""What has happened at the table, in a card player's words. Names are only ever text."""
+"""What has happened at the table, in a card player's words. Names are only ever text.
+
+A *scene* is one step of a hand as its viewer may see it, and its players are given by seat.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,10 +16,12 @@ from gin_sim.simulator.notation import printable
 from gin_sim.tui.card_art import FAINT, GOLD, chip, chips
 
 NAME_WIDTH = 14
+LOUD = f"bold {GOLD}"
 COMPILING = "The first time, compiling takes a minute or so."
 
 
 def _cut(name: str, width: int) -> str:
+    """Shorten a name to so many cells of the terminal, if it is longer."""
     return name if cell_len(name) <= width else set_cell_size(name, width - 1) + "…"
 
 
@@ -24,26 +29,42 @@ class Company:
     """The players by seat, under names that fit the screen and differ."""
 
     def __init__(self, names: Sequence[str], you: int | None = None) -> None:
-        short = [_cut(printable(name).replace("\n", " "), NAME_WIDTH) for name in names]
-        alike, seen = Counter(short), Counter[str]()
-        self.you, self.names = you, list[str]()
-        for seat, name in enumerate(short):
-            seen[name] += seat != you
-            is_own = alike[name] == 1 or seat == you
-            self.names.append(name if is_own else f"{_cut(name, NAME_WIDTH - 2)} {seen[name]}")
+        """Those who share a name are numbered, but for you."""
+        self.you = you
+        self.names = [_cut(printable(name).replace("\n", " "), NAME_WIDTH) for name in names]
+        uses = Counter(self.names)
+        numbered: Counter[str] = Counter()
+        for seat, name in enumerate(self.names):
+            if uses[name] > 1 and seat != you:
+                numbered[name] += 1
+                self.names[seat] = f"{_cut(name, NAME_WIDTH - 2)} {numbered[name]}"
 
     def as_object(self, seat: int) -> str:
         """Return a player's name as it stands after a verb."""
         return "you" if seat == self.you else self.names[seat]
 
     def verb(self, seat: int, words: str) -> str:
-        """`words` are as for you, and begin with the verb."""
-        first, space, rest = words.partition(" ")
-        ending = "" if seat == self.you else "es" if first in ("go", "pass") else "s"
-        return first + ending + space + rest
+        """Make words that begin with a verb, such as "go gin", agree with this player."""
+        if seat == self.you:
+            return words
+        verb, space, rest = words.partition(" ")
+        ending = "es" if verb in ("go", "pass") else "s"
+        return verb + ending + space + rest
 
     def does(self, seat: int, words: str) -> str:
+        """Say that this player does something: "You go gin", or "Ann goes gin"."""
         return f"{self.names[seat]} {self.verb(seat, words)}"
+
+
+def story(scene: Scene, who: Company) -> list[Text]:
+    """Tell the hand so far. The last turn stands out."""
+    lines = [Text(who.does(scene.dealer, f"deal to {who.as_object(scene.first)}."))]
+    lines += (_turn(turn, who) for turn in scene.turns)
+    for line in lines[:-1]:
+        line.stylize_before(FAINT)
+    if scene.ending:
+        lines += _showdown(scene, scene.ending, who)
+    return lines
 
 
 def _turn(turn: ShownTurn, who: Company) -> Text:
@@ -57,33 +78,31 @@ def _turn(turn: ShownTurn, who: Company) -> Text:
 
 
 def _showdown(scene: Scene, ending: HandResult, who: Company) -> Iterator[Text]:
+    """Tell who went out, what was laid off, and who scores what."""
     if ending.knocker is None or ending.winner is None:
-        yield Text("The hand is void. Nobody scores, and the same two play again.", f"bold {GOLD}")
+        yield Text("The hand is void. Nobody scores, and the same two play again.", LOUD)
         return
-    knocker, defender = ending.knocker, scene.first + scene.dealer - ending.knocker
+    knocker = ending.knocker
+    defender = scene.dealer if knocker == scene.first else scene.first
     yield Text(who.does(knocker, "go gin" if ending.outcome == "gin" else "knock") + ".")
     for seat in (defender, knocker):
         if laid_off := scene.holdings[seat].laid_off:
             yield Text.assemble(who.does(seat, "lay off "), chips(laid_off), ".")
 
-    less, more = sorted(holding.deadwood or 0 for holding in scene.holdings.values())
-    bonus = ending.points // scene.multiplier - (more - less)
-    terms = f"{more}" + f" − {less}" * (ending.outcome != "gin") + f" + {bonus} bonus" * bool(bonus)
-    terms = f"({terms}) × {scene.multiplier}" if scene.multiplier > 1 else terms
-    scores = who.does(ending.winner, f"score {terms} = {ending.points}.")
-    yield Text("Undercut! " * (ending.outcome == "undercut") + scores, f"bold {GOLD}")
+    scores = who.does(ending.winner, f"score {_sum(scene, ending)} = {ending.points}.")
+    yield Text(f"Undercut! {scores}" if ending.outcome == "undercut" else scores, LOUD)
     if ending.final_scores:
-        yield Text(who.does(ending.winner, "win the game."), f"bold {GOLD}")
+        yield Text(who.does(ending.winner, "win the game."), LOUD)
 
 
-def story(scene: Scene, who: Company) -> list[Text]:
-    """The hand so far. The last turn stands out."""
-    first = "you" if scene.first == who.you else who.names[scene.first]
-    lines = [Text(who.does(scene.dealer, f"deal to {first}."))]
-    lines += (_turn(turn, who) for turn in scene.turns)
-    for line in lines[:-1]:
-        line.stylize_before(FAINT)
-    return [*lines, *(_showdown(scene, scene.ending, who) if scene.ending else ())]
+def _sum(scene: Scene, ending: HandResult) -> str:
+    """Write out how a hand's points come about, as in "(12 − 4 + 25 bonus) × 2"."""
+    less, more = sorted(holding.deadwood or 0 for holding in scene.holdings.values())
+    terms = str(more) if ending.outcome == "gin" else f"{more} − {less}"
+    bonus = ending.points // scene.multiplier - (more - less)
+    if bonus:
+        terms += f" + {bonus} bonus"
+    return f"({terms}) × {scene.multiplier}" if scene.multiplier > 1 else terms
 
 
 def payments(owing: Iterable[Payment], who: Company) -> str:
@@ -94,18 +113,24 @@ def payments(owing: Iterable[Payment], who: Company) -> str:
 
 
 def scores_text(scene: Scene, who: Company, target: object) -> Text:
+    """List the scores, with the bonuses once the game is won, and say who sits out."""
     final = scene.ending.final_scores if scene.ending else None
     lines = [Text("With bonuses" if final else f"Scores, to {target}", FAINT)]
     for name, score in zip(who.names, final or scene.scores, strict=True):
         lines.append(Text.assemble(set_cell_size(name, NAME_WIDTH), (f"{score:5}", "bold")))
-    for seat in set(range(len(who.names))) - scene.holdings.keys():
-        lines.append(Text(who.does(seat, "rest"), FAINT))
+    for seat in range(len(who.names)):
+        if seat not in scene.holdings:
+            lines.append(Text(who.does(seat, "rest"), FAINT))
     return Text("\n").join(lines)
 
 
 def worth(value: float, objective: ObjectiveName) -> str:
+    """Write a chance of winning the game, or else net points."""
     return f"{value:.1%}" if objective == "wins" else f"{value:+z.1f}"
 
 
 def counted(number: int, thing: str) -> str:
-    return f"{number or 'no'} {thing}{'s' * (number != 1)}"
+    """Write "no moves", "1 move" or "2 moves"."""
+    if number == 1:
+        return f"1 {thing}"
+    return f"{number or 'no'} {thing}s"

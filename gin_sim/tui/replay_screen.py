@@ -1,4 +1,7 @@
-"""Step forwards and back through games, with every card face up."""
+"""Step forwards and back through games, with every card face up.
+
+Each *step* of a hand is one scene: the deal, a pass, a draw, a discard or the ending.
+"""
 
 from collections.abc import Sequence
 from functools import partial
@@ -16,6 +19,8 @@ from gin_sim.tui.app import need_terminal, show
 from gin_sim.tui.phrases import Company
 from gin_sim.tui.table_screen import Key, TableScreen
 
+_DEFAULTS = (None, (), False, "0", "all")  # of the options of `replay`, when they are not given
+
 
 class ReplayScreen(TableScreen):
     def __init__(
@@ -23,73 +28,84 @@ class ReplayScreen(TableScreen):
     ) -> None:
         """`who` names the players, if their transcripts should not."""
         super().__init__(rules, Company([]))
-        self._games, self._who = games, who
-        self._scenes: list[Scene] = []
+        self._games = games
+        self._given_names = who
         self._open_game(0)
 
     def _open_game(self, place: int) -> None:
-        self._place, self._game = place, self._games[place]
-        self.who = self._who or Company(self._game["players"])
+        """Show the first deal of one of the games. They go round, from the last to the first."""
+        self._place = place % len(self._games)
+        self._game = self._games[self._place]
+        self.who = self._given_names or Company(self._game["players"])
         self._open_hand(0)
 
-    def _open_hand(self, hand: int, step: int = 0) -> None:
-        self._scenes = list(scenes_of(self._game, hand, self.rules, None))
-        self._hand, self._step = hand, step % len(self._scenes)
-        self.scene = self._scenes[self._step]
+    def _open_hand(self, hand: int, at_its_end: bool = False) -> None:
+        self._hand = hand
+        self._scenes: list[Scene] = list(scenes_of(self._game, hand, self.rules, None))
+        self._go_to(len(self._scenes) - 1 if at_its_end else 0)
 
-    def _move(self, by: int) -> None:
-        if 0 <= self._step + by < len(self._scenes):
-            self._step += by
-            self.scene = self._scenes[self._step]
-        elif 0 <= self._hand + by < len(self._game["hands"]):
-            self._open_hand(self._hand + by, min(by, 0))
+    def _go_to(self, step: int) -> None:
+        self._step = step
+        self.scene = self._scenes[step]
 
-    def _leap(self, by: int) -> None:
-        """To this hand's deal or its ending, and from there to the next such."""
-        end = 0 if by < 0 else len(self._scenes) - 1
-        self._move(end - self._step or by)
+    def _move(self, direction: int) -> None:
+        """Take one step back (-1) or forwards (1), into another hand if need be."""
+        if 0 <= self._step + direction < len(self._scenes):
+            self._go_to(self._step + direction)
+        elif 0 <= self._hand + direction < len(self._game["hands"]):
+            self._open_hand(self._hand + direction, at_its_end=direction < 0)
+
+    def _leap(self, direction: int) -> None:
+        """Go back to this hand's deal or on to its ending, or from there to the adjoining hand."""
+        edge = 0 if direction < 0 else len(self._scenes) - 1
+        if self._step == edge:
+            self._move(direction)
+        else:
+            self._go_to(edge)
 
     def prompt(self) -> str:
-        hands, steps = len(self._game["hands"]), len(self._scenes)
         return (
-            f"Game {self._game['game']}, hand {self._hand + 1} of {hands}, "
-            f"step {self._step + 1} of {steps}."
+            f"Game {self._game['game']}, hand {self._hand + 1} of {len(self._game['hands'])}, "
+            f"step {self._step + 1} of {len(self._scenes)}."
         )
 
     def keys(self) -> list[Key]:
-        place, count = self._place, len(self._games)
-        games = [
-            Key("p", "", partial(self._open_game, (place - 1) % count)),
-            Key("n", "Previous, next game", partial(self._open_game, (place + 1) % count)),
-        ]
-        return [
+        keys = [
             Key("left", "", partial(self._move, -1)),
             Key("right", "Step", partial(self._move, 1)),
             Key("up", "", partial(self._leap, -1)),
             Key("down", "Deal, showdown", partial(self._leap, 1)),
-            *games * (count > 1),
-            *[Key("escape", "Back to the table", self.dismiss)]
-            * (self.app.screen_stack[1] is not self),
-            Key("q", "Quit", self.app.exit),
         ]
+        if len(self._games) > 1:
+            keys.append(Key("p", "", partial(self._open_game, self._place - 1)))
+            keys.append(Key("n", "Previous, next game", partial(self._open_game, self._place + 1)))
+        first_screen = self.app.screen_stack[1]  # above Textual's own blank one
+        if self is not first_screen:
+            keys.append(Key("escape", "Back to the table", self.dismiss))
+        return [*keys, Key("q", "Quit", self.app.exit)]
 
 
 def screen_for(source: Any, games: str | None, **options: Any) -> ReplayScreen:
-    """For the folder of a game that you played, or else for whatever `gin_sim.replay` takes."""
-    if not saved_match.is_in(source):
-        from gin_sim.commands.replay import replay
+    """Make the screen for a folder that `play` saved, or for whatever `gin_sim.replay` takes."""
+    if saved_match.is_in(source):
+        if games or any(value not in _DEFAULTS for value in options.values()):
+            raise BadInput(
+                "This folder holds one game, with its own seed and rules. Give no options."
+            )
+        return _screen_for_match(Path(source))
 
-        found = replay(source, games, **options)
-        if not found:
-            raise BadInput("No game has been played yet. Go on with `gin-sim resume`.")
-        return ReplayScreen(found, found.rules)
-    if games or any(value not in (None, (), False, "0", "all") for value in options.values()):
-        raise BadInput("This folder holds one game, with its own seed and rules. Give no options.")
-    match = Match.load(Path(source))
+    from gin_sim.commands.replay import replay
+
+    replayed = replay(source, games, **options)
+    if not replayed:
+        raise BadInput("No game has been played yet. Go on with `gin-sim resume`.")
+    return ReplayScreen(replayed, replayed.rules)
+
+
+def _screen_for_match(folder: Path) -> ReplayScreen:
+    match = Match.load(folder)
     if not match.hand:
-        raise BadInput(
-            f"No hand of this game has ended. To go on: {command_line('play', Path(source))}"
-        )
+        raise BadInput(f"No hand of this game has ended. To go on: {command_line('play', folder)}")
     return ReplayScreen([match.ended_hands()], match.rules, Company(match.names, match.you))
 
 

@@ -1,4 +1,8 @@
-"""The screen that playing, reviewing and watching share: a scene, a panel, and keys to press."""
+"""The screen that playing, reviewing and watching share: a scene, a panel, and keys to press.
+
+A *scene* is one step of a hand as its viewer may see it. Text that can be clicked on has in its
+style a *target*: the key, the card or the row that it stands for.
+"""
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -22,7 +26,10 @@ from gin_sim.tui.phrases import Company
 PARTS = ("heading", "far", "scores", "piles", "panel", "near", "discards", "prompt", "keys")
 KEY_NAMES = {"left": "←", "right": "→", "up": "↑", "down": "↓", "escape": "Esc"}
 SAME_KEYS = {"space": "enter"}
-LEFT_BUTTON, DOUBLE_CLICK_SECONDS, DOUBLE_CLICK_CELLS = 1, 0.6, 2
+LEFT_BUTTON = 1
+# A click that is this soon after another, and this near it, is the second of a double click.
+DOUBLE_CLICK_SECONDS = 0.6
+DOUBLE_CLICK_CELLS = 2
 
 
 class Key(NamedTuple):
@@ -39,7 +46,7 @@ class Panel(NamedTuple):
 
 
 def columns(widths: Sequence[int], cells: Sequence[str | Text], style: str | Style) -> Text:
-    """A row of a panel. A width with a minus is for a cell that stands to the left."""
+    """Lay out a row of a panel. A width with a minus is for a cell that stands to the left."""
     row = Text(style=style)
     for width, cell in zip(widths, cells, strict=True):
         text = Text.assemble(cell)
@@ -48,14 +55,25 @@ def columns(widths: Sequence[int], cells: Sequence[str | Text], style: str | Sty
     return row
 
 
-def _buttons(keys: Iterable[Key], cap: str) -> Text:
+def _buttons(keys: Iterable[Key], cap_style: str) -> Text:
+    """Draw each key with its label. A click on either presses the key."""
     line = Text()
-    for name, label, _ in keys:
-        shown = KEY_NAMES.get(name, name.capitalize() if name[1:] else name)
-        button = Text.assemble((f" {shown} ", cap), *([" ", label] if label else []))
-        button.stylize(Style(meta={"key": name}))
-        line += button + "  " * bool(label)
+    for key in keys:
+        button = Text.assemble((f" {_cap(key.name)} ", cap_style))
+        if key.label:
+            button.append(" ").append(key.label)
+        button.stylize(Style(meta={"key": key.name}))
+        line += button
+        if key.label:
+            line += "  "
     return line
+
+
+def _cap(name: str) -> str:
+    """Return what is written on a key."""
+    if name in KEY_NAMES:
+        return KEY_NAMES[name]
+    return name if len(name) == 1 else name.capitalize()
 
 
 class TableScreen(Screen[None]):
@@ -83,33 +101,37 @@ class TableScreen(Screen[None]):
 
     def __init__(self, rules: RuleBook, who: Company, scene: Scene | None = None) -> None:
         super().__init__()
-        self.rules, self.who, self.scene = rules, who, scene
-        self.chosen: str | None = None
+        self.rules = rules
+        self.who = who
+        self.scene = scene
+        self.chosen: str | None = None  # the card that stands out
         self.by_suit = False
         self._pressed_on: Mapping[str, Any] = {}
-        self._last_click = -math.inf, Offset()
+        self._last_click_time = -math.inf
+        self._last_click_place = Offset()
         self._parts = {name: Static(id=name) for name in PARTS}
 
     def prompt(self) -> str | Text:
         return ""
 
     def moves(self) -> list[Key]:
-        """The keys beside the prompt."""
+        """Return the keys beside the prompt."""
         return []
 
     def keys(self) -> list[Key]:
-        """The keys on the last line."""
+        """Return the keys on the last line."""
         return []
 
     def notes(self) -> dict[str | None, str]:
-        """A word to write beside a card."""
+        """Return a word to write beside some of the near player's cards."""
         return {self.scene.just_drawn: "new"} if self.scene and self.scene.just_drawn else {}
 
     def panel(self, height: int) -> Panel:
+        """Return what the middle of the table holds, in at most so many lines."""
         return Panel("", phrases.story(self.scene, self.who)[-height:] if self.scene else [])
 
     def point_at(self, name: str, is_click: bool) -> None:
-        """The mouse is on a card."""
+        """Respond to the mouse, which is on this card."""
 
     def compose(self) -> ComposeResult:
         yield Container(*self._parts.values())
@@ -124,16 +146,21 @@ class TableScreen(Screen[None]):
         self._pressed_on = event.style.meta
 
     def on_click(self, event: events.Click) -> None:
-        """Only a click that is meant: not a drag, another button, or the second of a double."""
+        """Pass on a click that is meant: not a drag, another button, or the second of a double."""
         if event.button > LEFT_BUTTON:
             return
-        (when, where), self._last_click = self._last_click, (event.time, event.screen_offset)
-        is_near = event.screen_offset.get_distance_to(where) <= DOUBLE_CLICK_CELLS
-        is_second = event.chain > 1 or (is_near and event.time - when < DOUBLE_CLICK_SECONDS)
-        target = {key: event.style.meta.get(key) for key in ("key", "card", "row")}
-        is_steady = all(self._pressed_on.get(key) == value for key, value in target.items())
-        if is_steady and not is_second:
+        is_second = self._is_second_of_double(event)
+        self._last_click_time = event.time
+        self._last_click_place = event.screen_offset
+        target = {kind: event.style.meta.get(kind) for kind in ("key", "card", "row")}
+        is_drag = any(self._pressed_on.get(kind) != target[kind] for kind in target)
+        if not is_drag and not is_second:
             self.clicked(target)
+
+    def _is_second_of_double(self, event: events.Click) -> bool:
+        is_soon = event.time - self._last_click_time < DOUBLE_CLICK_SECONDS
+        is_near = event.screen_offset.get_distance_to(self._last_click_place) <= DOUBLE_CLICK_CELLS
+        return event.chain > 1 or (is_soon and is_near)
 
     def clicked(self, target: Mapping[str, Any]) -> None:
         self._press(target["key"])
@@ -155,41 +182,53 @@ class TableScreen(Screen[None]):
         return groups_in(self.scene.holdings[seat], self.by_suit) if self.scene else []
 
     def draw(self) -> None:
-        panel, prompt = self._parts["panel"], self.prompt()
-        title, lines = self.panel(max(panel.content_size.height, 1))
-        panel.border_title = title
+        """Bring every part of the screen up to date."""
+        frame = self._parts["panel"]
+        panel = self.panel(max(frame.content_size.height, 1))
+        frame.border_title = panel.title
         texts = {
-            "panel": Text("\n").join(lines),
-            "prompt": Text.assemble(
-                prompt, "  " * bool(prompt), _buttons(self.moves(), f"bold reverse {GOLD}")
-            ),
+            "panel": Text("\n").join(panel.lines),
+            "prompt": self._prompt_line(),
             "keys": _buttons(self.keys(), f"bold {GOLD}"),
         }
-        for name, text in (texts | (self._scene_texts(self.scene) if self.scene else {})).items():
+        if self.scene:
+            texts |= self._scene_texts(self.scene)
+        for name, text in texts.items():
             self._parts[name].update(text, layout=False)
 
+    def _prompt_line(self) -> Text:
+        buttons = _buttons(self.moves(), f"bold reverse {GOLD}")
+        prompt = self.prompt()
+        return Text.assemble(prompt, "  ", buttons) if prompt else buttons
+
     def _scene_texts(self, scene: Scene) -> dict[str, Text]:
-        near, far = sorted(scene.holdings, key=lambda seat: (seat != self.who.you, seat))
-
-        def name(seat: int) -> Text:
-            deals = "  dealer" * (seat == scene.dealer)
-            return Text.assemble((self.who.names[seat], "bold"), (deals, FAINT))
-
-        far_lines = hand_text(self.groups(far), None, {}).split()[1:]
+        """Draw the parts that show a scene. You sit at the near side, if you hold cards."""
+        near, far = sorted(scene.holdings)
+        if far == self.who.you:
+            near, far = far, near
+        near_hand = hand_text(self.groups(near), self.chosen, self.notes())
+        far_lines = hand_text(self.groups(far), None, {}).split()[1:]  # without the line for notes
         return {
             "heading": self._heading(scene),
-            "far": Text("\n").join([name(far), *far_lines]),
-            "near": hand_text(self.groups(near), self.chosen, self.notes()) + "\n" + name(near),
+            "far": Text("\n").join([self._name_plate(scene, far), *far_lines]),
+            "near": near_hand + "\n" + self._name_plate(scene, near),
             "scores": phrases.scores_text(scene, self.who, self.rules["target"]),
             "piles": piles_text(scene),
             "discards": discards_text(scene),
         }
 
+    def _name_plate(self, scene: Scene, seat: int) -> Text:
+        plate = Text.assemble((self.who.names[seat], "bold"))
+        if seat == scene.dealer:
+            plate.append("  dealer", FAINT)
+        return plate
+
     def _heading(self, scene: Scene) -> Text:
         preset, changes = nearest_preset(self.rules)
         facts = [
-            f"{preset} rules" + ", changed" * bool(changes),
+            f"{preset} rules, changed" if changes else f"{preset} rules",
             f"knock with {scene.knock_limit} or less" if scene.knock_limit else "gin only",
-            *["points are doubled"] * (scene.multiplier > 1),
         ]
-        return Text.assemble((f"Hand {scene.hand + 1}", "bold"), *(f" · {it}" for it in facts))
+        if scene.multiplier > 1:
+            facts.append("points are doubled")
+        return Text.assemble((f"Hand {scene.hand + 1}", "bold"), " · ", " · ".join(facts))
