@@ -1,7 +1,13 @@
-"""Hands, showdowns and whole games in a card player's words."""
+"""Tell hands, showdowns and whole games in a card player's words, a line at a time.
+
+They are told from *transcripts*, in which a card is text such as "7h", and a player is a seat. A
+*record* is a game written down in the form that `gin-sim review` reads.
+"""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import product
 
 from gin_sim.simulator.engine.rules import STOCK_FLOOR
 from gin_sim.simulator.history.transcripts import (
@@ -28,138 +34,229 @@ def _melds(melds: list[list[str]]) -> str:
 
 
 def one_hand(hand: Score) -> Iterator[str]:
+    """Tell how one hand melds, after its best discard if it had eleven cards."""
     if "discard" in hand:
         yield f"Discard   {hand['discard'] or 'nothing: big gin'}"
     yield f"Melds     {_melds(hand['melds'])}"
-    yield f"Deadwood  {hand['deadwood']} " + (
-        f"({_listed(hand['unmelded'])})" if hand["deadwood"] else "(gin)"
-    )
+    loose = _listed(hand["unmelded"]) if hand["deadwood"] else "gin"
+    yield f"Deadwood  {hand['deadwood']} ({loose})"
 
 
-def _continues(card: str, meld: list[str]) -> int | None:
-    """Where in a run the card goes, if it fits."""
-    if card[1] == meld[0][1] == meld[1][1]:
-        rank = RANKS.index(card[0])
-        return {RANKS.index(meld[0][0]) - 1: 0, RANKS.index(meld[-1][0]) + 1: len(meld)}.get(rank)
-    return None
-
-
-def _layoffs(cards: list[str], table: list[list[str]]) -> Iterator[str]:
-    """Which meld each card goes on, in an order that can be played. It extends `table`."""
-    left = list(cards)
-    while left:
-        fits = [(card, meld, _continues(card, meld)) for card in left for meld in table]
-        on_runs = [(card, meld, at) for card, meld, at in fits if at is not None]
-        on_sets = [(card, meld, 3) for card, meld, _ in fits if card[0] == meld[0][0] == meld[1][0]]
-        card, meld, at = (on_runs + on_sets)[0]
-        yield f"{card} on [{_listed(meld)}]"
-        meld.insert(at, card)
-        left.remove(card)
+# A showdown.
 
 
 def showdown(hand: ShowdownTranscript, knocker: str, defender: str) -> Iterator[str]:
+    """Tell the melds, the layoffs, the deadwood and the score of two players with these names."""
     yield f"{knocker} melds {_melds(hand['knocker_melds'])}"
     yield f"{defender} melds {_melds(hand['defender_melds'])}"
     table = [list(meld) for meld in hand["knocker_melds"]]
-    for layoff in _layoffs(hand["defender_layoffs"], table):
+    for layoff in _lay_off(hand["defender_layoffs"], table):
         yield f"{defender} lays off {layoff}"
     table += [list(meld) for meld in hand["defender_melds"]]
-    for layoff in _layoffs(hand["knocker_layoffs"], table):
+    for layoff in _lay_off(hand["knocker_layoffs"], table):
         yield f"{knocker} lays off {layoff}"
-    for name, deadwood, loose in (
-        (knocker, hand["knocker_deadwood"], hand["knocker_unmelded"]),
-        (defender, hand["defender_deadwood"], hand["defender_unmelded"]),
-    ):
+    for name, role in (knocker, "knocker"), (defender, "defender"):
+        _, _, loose, deadwood = spread_of(hand, role)
         yield f"{name} has deadwood {deadwood} ({_listed(loose)})"
     winner = defender if hand["outcome"] == "undercut" else knocker
     yield f"{hand['outcome'].capitalize()}: {winner} scores {hand['points']}"
 
 
+def _lay_off(cards: list[str], table: list[list[str]]) -> Iterator[str]:
+    """Add the cards to the table's melds, in an order that can be played, and tell each step."""
+    left = list(cards)
+    while left:
+        card, meld, place = next(_layoffs(left, table))
+        yield f"{card} on [{_listed(meld)}]"
+        meld.insert(place, card)
+        left.remove(card)
+
+
+def _layoffs(cards: list[str], table: list[list[str]]) -> Iterator[tuple[str, list[str], int]]:
+    """Yield each card that fits a meld now, with that meld and its place there.
+
+    Runs come before sets, since a card on a run may make room for another.
+    """
+    for card, meld in product(cards, table):
+        place = _place_in_run(card, meld)
+        if place is not None:
+            yield card, meld, place
+    for card, meld in product(cards, table):
+        ranks = {name[0] for name in (card, *meld)}
+        if len(ranks) == 1:
+            yield card, meld, len(meld)
+
+
+def _place_in_run(card: str, meld: list[str]) -> int | None:
+    """Return where the card goes if the meld is a run that it extends: at the start or the end."""
+    suits = {name[1] for name in (card, *meld)}
+    if len(suits) > 1:
+        return None
+    if _rank(card) == _rank(meld[0]) - 1:
+        return 0
+    if _rank(card) == _rank(meld[-1]) + 1:
+        return len(meld)
+    return None
+
+
+def _rank(card: str) -> int:
+    return RANKS.index(card[0])
+
+
+# The play of a hand.
+
+
 def _play(hand: HandTranscript, names: list[str], mover: int | None = None) -> Iterator[str]:
-    """From the cards that were dealt to the last turn. Any that are blank were not seen."""
-    for role in "first", "dealer":
-        if held := hand[f"{role}_cards"]:  # type: ignore[literal-required]
-            yield f"{names[hand[role]]} holds {_listed(held)}"
+    """Tell a hand from the cards that were dealt to the last turn. Blank cards were not seen.
+
+    `mover` is who is to move, which shows who has passed in a hand that has had no turn yet.
+    """
+    if hand["first_cards"]:
+        yield f"{names[hand['first']]} holds {_listed(hand['first_cards'])}"
+    if hand["dealer_cards"]:
+        yield f"{names[hand['dealer']]} holds {_listed(hand['dealer_cards'])}"
     if hand["upcard"]:
         yield f"{hand['upcard']} is turned up"
-    ending = " and goes gin" if hand["outcome"] == "gin" else " and knocks"
-    turns, left = enumerate(hand["turns"], 1), 0
-    for seat, kind, card, stock, _ in events(hand, mover):
-        last_discard, left = " (the last discard)" if left == STOCK_FLOOR else "", stock
-        if kind == "pass":
-            yield f"{names[seat]} {f'leaves {card}{last_discard}' if last_discard else 'passes'}"
-        elif kind != "discard":
-            number, turn = next(turns)
-            line = f"{'takes' if kind == 'pile' else 'draws'} {card}{last_discard}".rstrip()
-            if turn["discard"]:
-                line += f", discards {turn['discard']}"
-            if number == len(hand["turns"]) and hand["winner"] is not None:
-                line += ending if turn["discard"] else f", melds all eleven{ending}"
-            yield f"{number:2}. {names[seat]} {line}"
+
+    number = 0  # of the turn
+    is_stock_spent = False  # so that all there is left to take is the last discard
+    for event in events(hand, mover):
+        name = names[event.seat]
+        card = f"{event.card} (the last discard)" if is_stock_spent else event.card
+        if event.kind == "pass":
+            yield f"{name} leaves {card}" if is_stock_spent else f"{name} passes"
+        elif event.kind != "discard":  # which is told with its draw
+            number += 1
+            yield f"{number:2}. {name} {_turn(hand, number, card)}"
+        is_stock_spent = event.stock == STOCK_FLOOR
+
+
+def _turn(hand: HandTranscript, number: int, drawn: str) -> str:
+    """Tell the turn of this number, from 1, with these words for the card that is drawn."""
+    turn = hand["turns"][number - 1]
+    verb = "takes" if turn["from"] == "pile" else "draws"
+    words = f"{verb} {drawn}".rstrip()
+    if turn["discard"]:
+        words += f", discards {turn['discard']}"
+    goes_out = number == len(hand["turns"]) and hand["winner"] is not None
+    if not goes_out:
+        return words
+    if not turn["discard"]:
+        words += ", melds all eleven"
+    return f"{words} and goes gin" if hand["outcome"] == "gin" else f"{words} and knocks"
+
+
+def _knocker_and_defender(hand: HandTranscript) -> tuple[int, int]:
+    knocker = hand["turns"][-1]["seat"]
+    defender = hand["dealer"] if knocker == hand["first"] else hand["first"]
+    return knocker, defender
+
+
+# A whole game.
 
 
 def game(transcript: Transcript) -> Iterator[str]:
+    """Tell a game for people to read, with each showdown and the scores after it."""
     names = [f"Seat {seat}" for seat in range(len(transcript["players"]))]
     yield f"Game {transcript['game']}"
     for name, player in zip(names, transcript["players"], strict=True):
         yield f"  {name} is {player}"
 
-    scores = scores_before(transcript, 0)
-    for number, hand in enumerate(transcript["hands"], 1):
-        first, dealer = names[hand["first"]], names[hand["dealer"]]
-        yield f"\nHand {number}: {dealer} deals to {first}"
-        yield from (f"  {line}" for line in _play(hand, names))
-        if hand["winner"] is None:
-            yield "  Void: nobody scores"
-            continue
-        order = (first, dealer) if hand["turns"][-1]["seat"] == hand["first"] else (dealer, first)
-        yield from (f"  {line}" for line in showdown(hand, *order))
-        scores[hand["winner"]] += hand["points"]
-        yield f"  Scores: {', '.join(map(str, scores))}"
+    for index, hand in enumerate(transcript["hands"]):
+        yield f"\nHand {index + 1}: {names[hand['dealer']]} deals to {names[hand['first']]}"
+        for line in (*_play(hand, names), *_result(transcript, index, names)):
+            yield f"  {line}"
 
-    if transcript["winner"] is None:
+    winner = transcript["winner"]
+    if winner is None:
         yield "\nThe game is unfinished: nobody wins.\n"
     else:
-        winner, final = transcript["winner"], ", ".join(map(str, transcript["final_scores"]))
+        final = _with_commas(transcript["final_scores"])
         yield f"\n{names[winner]} ({transcript['players'][winner]}) wins. With bonuses: {final}\n"
 
 
-def record_names(players: list[str], places: list[int]) -> list[str]:
-    """By seat: all different, and with nothing that would end a name in a record."""
-    names = [re.sub(r"(?i)\band\b", "&", re.sub(r"[\s,;#]+", " ", it)) for it in players]
-    names = [one_line(name.strip()) or "Player" for name in names]
-    while len(set(folded := [name.casefold() for name in names])) < len(names):
-        names = [
-            f"{name} {place + 1}" if folded.count(name.casefold()) > 1 else name
-            for name, place in zip(names, places, strict=True)
-        ]
-    return names
+def _result(transcript: Transcript, index: int, names: list[str]) -> Iterator[str]:
+    """Tell how the hand at this index ended."""
+    hand = transcript["hands"][index]
+    if hand["winner"] is None:
+        yield "Void: nobody scores"
+        return
+    knocker, defender = _knocker_and_defender(hand)
+    yield from showdown(hand, names[knocker], names[defender])
+    yield f"Scores: {_with_commas(scores_before(transcript, index + 1))}"
+
+
+def _with_commas(items: Sequence[object]) -> str:
+    return ", ".join(map(str, items))
+
+
+# A record.
 
 
 def record(
     transcript: Transcript, rules: RuleBook, boxes: Sequence[int] = (), mover: int | None = None
 ) -> Iterator[str]:
-    """The lines of a record. `boxes` are those at its start, by player, and `mover` is to move."""
+    """Write a game as a record.
+
+    `boxes` are the hands that each player had won at its start. `mover` is the seat that is to
+    move, in a game that is not over.
+    """
     names = record_names(transcript["players"], transcript["seating"])
-    seats = sorted(range(len(names)), key=transcript["seating"].__getitem__)
-    (preset, changes), scores = nearest_preset(rules), scores_before(transcript, 0)
-    yield f"{RECORD_TITLE}, format {RECORD_FORMAT}"
-    yield f"rules {preset}"
-    yield from (f"rule {key}={written(value)}" for key, value in changes.items())
-    yield f"players {', '.join(names[seat] for seat in seats)}"
-    for keyword, numbers in ("scores", [scores[seat] for seat in seats]), ("boxes", boxes):
-        if any(numbers):
-            yield f"{keyword} {', '.join(map(str, numbers))}"
+    yield from _heading(transcript, rules, names, boxes)
     for hand in transcript["hands"]:
         yield f"\n{names[hand['dealer']]} deals to {names[hand['first']]}"
         yield from _play(hand, names, mover)
         if hand["winner"] is not None:
-            knocker = hand["turns"][-1]["seat"]
-            defender = hand["first"] + hand["dealer"] - knocker
-            for seat, role in (knocker, "knocker"), (defender, "defender"):
-                melds, laid_off, loose, _ = spread_of(hand, role)
-                groups = filter(None, [*melds, laid_off, loose])
-                yield f"{names[seat]} shows {'  '.join(map(_listed, groups))}"
+            knocker, defender = _knocker_and_defender(hand)
+            yield f"{names[knocker]} shows {_shown_cards(hand, 'knocker')}"
+            yield f"{names[defender]} shows {_shown_cards(hand, 'defender')}"
             yield f"{names[hand['winner']]} scores {hand['points']}"
         elif hand["outcome"] == "void":
             yield "Nobody scores"
+
+
+def _heading(
+    transcript: Transcript, rules: RuleBook, names: list[str], boxes: Sequence[int]
+) -> Iterator[str]:
+    """Write the lines before the first hand. They list the players as the user did, not by seat."""
+    yield f"{RECORD_TITLE}, format {RECORD_FORMAT}"
+    preset, changes = nearest_preset(rules)
+    yield f"rules {preset}"
+    for key, value in changes.items():
+        yield f"rule {key}={written(value)}"
+
+    seats = sorted(range(len(names)), key=lambda seat: transcript["seating"][seat])
+    yield f"players {_with_commas([names[seat] for seat in seats])}"
+    scores = scores_before(transcript, 0)
+    if any(scores):
+        yield f"scores {_with_commas([scores[seat] for seat in seats])}"
+    if any(boxes):
+        yield f"boxes {_with_commas(boxes)}"
+
+
+def _shown_cards(hand: HandTranscript, role: str) -> str:
+    melds, laid_off, loose, _ = spread_of(hand, role)
+    return "  ".join(_listed(group) for group in (*melds, laid_off, loose) if group)
+
+
+def record_names(players: list[str], seating: list[int]) -> list[str]:
+    """Return names that a record can hold. Players with the same name get their numbers, from 1.
+
+    All three lists are by seat, and `seating` has each player's place as the user listed them.
+    """
+    names = list(map(_without_separators, players))
+    while True:
+        uses = Counter(name.casefold() for name in names)
+        if len(uses) == len(names):
+            return names
+        names = [
+            f"{name} {place + 1}" if uses[name.casefold()] > 1 else name
+            for name, place in zip(names, seating, strict=True)
+        ]
+
+
+def _without_separators(name: str) -> str:
+    """Replace whatever would end a name in a record's `players` line."""
+    name = re.sub(r"[\s,;#]+", " ", name)
+    name = re.sub(r"(?i)\band\b", "&", name)
+    return one_line(name.strip()) or "Player"

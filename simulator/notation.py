@@ -1,4 +1,8 @@
-"""Cards and values as people write them."""
+"""Read and write cards and values as people write them.
+
+A *card* is the number 16 * suit + rank, with both counted from 0. A *set of cards* is a number
+with a bit for each card. A *SPEC* is a strategy and its settings, such as `simple:limit=5`.
+"""
 
 import math
 import os
@@ -14,12 +18,16 @@ from gin_sim.simulator.errors import CARDS_ARE_NUMBERS, BadInput
 RANKS = "A23456789TJQK"
 SUITS = "cdhs"
 SUIT_SYMBOLS = "♣♦♥♠"
-_AS_LETTERS = str.maketrans(SUIT_SYMBOLS + "♧♢♡♤", SUITS * 2, "\ufe0e\ufe0f")  # and emoji selectors
+_HOLLOW_SYMBOLS = "♧♢♡♤"
+_EMOJI_SELECTORS = "\ufe0e\ufe0f"  # invisible, and put after a suit by a phone's keyboard
+_AS_LETTERS = str.maketrans(SUIT_SYMBOLS + _HOLLOW_SYMBOLS, SUITS * 2, _EMOJI_SELECTORS)
 _CARD = re.compile(r"(10|[2-9atjqk])([cdhs])")
-_YES_OR_NO = {"true": True, "yes": True, "on": True, "1": True}
-_YES_OR_NO |= {"false": False, "no": False, "off": False, "0": False}
+_WORD = re.compile(r"[^\s,;/|'\"‘’“”\[\]\ufeff]+")  # between spaces, commas, quotes and brackets
+_YES = ("true", "yes", "on", "1")
+_NO = ("false", "no", "off", "0")
+_COUNT_SUFFIXES = {"k": "e3", "m": "e6", "b": "e9"}
 
-DECK_BITS = 0x1FFF_1FFF_1FFF_1FFF
+DECK_BITS = 0x1FFF_1FFF_1FFF_1FFF  # thirteen of each suit's sixteen
 
 Value = bool | int | float
 GivenCard = str | int
@@ -30,72 +38,91 @@ class CardSet(int):
     """What `cards` gives. The set of one low club is a small number, and would pass for a card."""
 
 
+# Cards.
+
+
 def cards(text: str) -> int:
-    """The set of cards written as, say, `"As Td 7h"`."""
+    """Read a set of cards that is written as, say, `"As Td 7h"`."""
     return sum(1 << card for card in card_list(text))
 
 
 def card_list(text: str) -> list[int]:
-    found: list[int] = []
-    for word in re.findall(r"[^\s,;/|'\"‘’“”\[\]\ufeff]+", text):
-        plain = word.translate(_AS_LETTERS).lower()
-        if _CARD.sub("", plain):
-            raise BadInput(
-                f"'{word}' is not a card. Write a rank (A 2-10 J Q K) and a suit (c d h s): 7h."
-            )
-        for rank, suit in _CARD.findall(plain):
-            card = 16 * SUITS.index(suit) + RANKS.index(rank.replace("10", "T").upper())
-            if card in found:
+    """Read cards in the order in which they are written. None may come twice."""
+    listed: list[int] = []
+    for word in _WORD.findall(text):
+        for card in _cards_in_word(word):
+            if card in listed:
                 raise BadInput(f"{card_name(card)} is given twice. A deck has one of each card.")
-            found.append(card)
-    return found
+            listed.append(card)
+    return listed
+
+
+def _cards_in_word(word: str) -> list[int]:
+    """Read one card, or several with nothing between them."""
+    letters = word.translate(_AS_LETTERS).lower()
+    left_over = _CARD.sub("", letters)
+    if left_over:
+        raise BadInput(
+            f"'{word}' is not a card. Write a rank (A 2-10 J Q K) and a suit (c d h s): 7h."
+        )
+    return [_card_of(rank, suit) for rank, suit in _CARD.findall(letters)]
+
+
+def _card_of(rank: str, suit: str) -> int:
+    rank_letter = rank.replace("10", "T").upper()
+    return 16 * SUITS.index(suit) + RANKS.index(rank_letter)
 
 
 def card_text(given: object) -> str:
-    """One card, as text or as a number. What is no card is left for `card_list` to refuse."""
-    is_card = isinstance(given, Integral) and card_name(int(given)) != "none"
-    return card_name(int(given)) if is_card else str(given)  # type: ignore[call-overload]
+    """Write a card that is text or a number. What is no card is left for `card_list` to refuse."""
+    if isinstance(given, Integral) and _is_card(int(given)):
+        return card_name(int(given))
+    return str(given)
 
 
 def cards_text(given: object) -> str:
-    """The same for any cards: text, a list, or a set."""
+    """Write cards that are text, a list or a set, in the same way as `card_text`."""
     if isinstance(given, Integral) and not int(given) & ~DECK_BITS:
-        # Empty sets come from views, as numpy's numbers, and the ace of clubs from `card`.
-        is_a_set = isinstance(given, CardSet) or (given == 0 and not isinstance(given, int))
-        if card_name(int(given)) != "none" and not is_a_set:
-            raise BadInput(
-                f"{given} could be the card {card_text(given)}, or a set. Write [card] for one "
-                "card, or gin_sim.card_names(cards) for a set."
-            )
+        _refuse_if_it_may_be_a_card(given)
         return " ".join(card_names(int(given)))
-    is_list = isinstance(given, Iterable) and not isinstance(given, str)
-    return " ".join(map(card_text, given)) if is_list else str(given)  # type: ignore[call-overload]
+    if isinstance(given, Iterable) and not isinstance(given, str):
+        return " ".join(map(card_text, given))
+    return str(given)
+
+
+def _refuse_if_it_may_be_a_card(given: Any) -> None:
+    """Refuse a small number, which is both a card and a set of low clubs, unless its type tells."""
+    # A view's empty set is one of numpy's zeros, and the ace of clubs is Python's.
+    is_empty_set = given == 0 and not isinstance(given, int)
+    if _is_card(int(given)) and not (isinstance(given, CardSet) or is_empty_set):
+        raise BadInput(
+            f"{given} could be the card {card_text(given)}, or a set. Write [card] for one "
+            "card, or gin_sim.card_names(cards) for a set."
+        )
 
 
 def one_card(text: str, what: str) -> int:
-    found = card_list(text)
-    if len(found) != 1:
+    """Read exactly one card. `what` names it in a refusal."""
+    listed = card_list(text)
+    if len(listed) != 1:
         raise BadInput(f"{what} must be one card, such as 7h, not '{text}'.")
-    return found[0]
+    return listed[0]
 
 
 def whole_number(given: Any, helper: str) -> int:
-    """For a helper that takes a card, or a set of them."""
+    """Check that this helper function has been given a number: a card, or a set of them."""
     if not isinstance(given, Integral):
         raise BadInput(f"{helper} cannot take {given!r:.30}. {CARDS_ARE_NUMBERS}")
     return int(given)
 
 
-def as_list(given: Any) -> list[Any]:
-    """One thing, or any number of them."""
-    is_one = isinstance(given, str | bytes | Mapping) or not isinstance(given, Iterable)
-    return [given] if is_one else list(given)
+def _is_card(number: int) -> bool:
+    return 0 <= number < 64 and number % 16 < len(RANKS)
 
 
 def card_name(card: int) -> str:
-    """A card as text, such as `"7h"`."""
-    is_card = 0 <= card < 64 and card % 16 < len(RANKS)
-    return RANKS[card % 16] + SUITS[card // 16] if is_card else "none"
+    """Write a card as text, such as `"7h"`. Any other number is "none"."""
+    return RANKS[card % 16] + SUITS[card // 16] if _is_card(card) else "none"
 
 
 def card_names(cards: int) -> list[str]:
@@ -113,57 +140,88 @@ def card_names(cards: int) -> list[str]:
 
 
 def spelled(cards: int) -> str:
+    """Write a set of cards for a message."""
     return " ".join(card_names(cards)) or "none"
 
 
+# Values and settings.
+
+
+def as_list(given: Any) -> list[Any]:
+    """Return one thing, or any number of them, as a list. Text and a dict each count as one."""
+    is_one = isinstance(given, str | bytes | Mapping) or not isinstance(given, Iterable)
+    return [given] if is_one else list(given)
+
+
 def written(value: Value | str | range) -> str:
-    """A value as a command line takes it."""
+    """Write a value as a command line takes it."""
     if isinstance(value, range) and value:
         return f"{value[0]}..{value[-1]}..{value.step}"
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def fits_a_word(number: int | Decimal) -> bool:
+    """Tell whether compiled code, whose whole numbers have 64 bits, can hold this one."""
     return -(2**63) <= number < 2**63
 
 
 def split_spec(text: str) -> tuple[str, str]:
-    """A SPEC's strategy, and its settings."""
-    parts = re.fullmatch(r"(?is)(.*?\.py)(?::(.*))?|([^:]*):?(.*)", text)
-    assert parts
-    return (parts[1] or parts[3]).strip(), parts[2] or parts[4] or ""
+    """Return a SPEC's strategy and its settings. A file's path may have a colon of its own."""
+    if file_spec := re.fullmatch(r"(?is)(.*?\.py)(?::(.*))?", text):
+        return file_spec[1].strip(), file_spec[2] or ""
+    strategy, _, settings = text.partition(":")
+    return strategy.strip(), settings
 
 
 def read_path(text: str | os.PathLike[str]) -> Path:
-    """With `~` for the home folder."""
+    """Read a path, in which `~` stands for the home folder."""
     if not isinstance(text, str | os.PathLike) or "\0" in str(text):
         raise BadInput(f"A name or a path is wanted here, not {text!r:.40}.")
     return Path(os.path.expanduser(text))  # noqa: PTH111 (Path's own raises for ~mine.py)
 
 
 def read_value(text: str, kind: type, what: str) -> Value:
+    """Read a `bool`, an `int` or a `float`, as `kind` says. `what` names it in a refusal."""
     if kind is bool:
-        if text.strip().lower() not in _YES_OR_NO:
-            raise BadInput(f"{what} must be true or false, not '{text}'.")
-        return _YES_OR_NO[text.strip().lower()]
+        return _read_yes_or_no(text, what)
+    number = _finite_number(text)
+    if number is not None and (kind is not int or _is_whole_word(number)):
+        return kind(number)
+
+    wanted = "a whole number that fits in 64 bits" if kind is int else "a number"
+    problem = f"{what} must be {wanted}, not '{text}'."
+    if re.search(r"\d\s*(-|:|to)\s*\d", text):
+        problem += " A range is written 0..9."
+    raise BadInput(problem)
+
+
+def _read_yes_or_no(text: str, what: str) -> bool:
+    word = text.strip().lower()
+    if word not in _YES + _NO:
+        raise BadInput(f"{what} must be true or false, not '{text}'.")
+    return word in _YES
+
+
+def _finite_number(text: str) -> Decimal | None:
+    """Read a number with all of its digits, or return None if no float could hold it."""
     try:
-        number = Decimal(text) if math.isfinite(float(text)) else None
+        return Decimal(text) if math.isfinite(float(text)) else None
     except (ValueError, ArithmeticError):
-        number = None
-    if number is None or (kind is int and not (number == int(number) and fits_a_word(number))):
-        wanted = "a whole number that fits in 64 bits" if kind is int else "a number"
-        hint = " A range is written 0..9." * bool(re.search(r"\d\s*(-|:|to)\s*\d", text))
-        raise BadInput(f"{what} must be {wanted}, not '{text}'.{hint}")
-    return kind(number)
+        return None
+
+
+def _is_whole_word(number: Decimal) -> bool:
+    return number == int(number) and fits_a_word(number)
 
 
 def read_range(text: str, kind: type, what: str, most: int) -> list[Value]:
-    """`0..9` or `0..1..0.25`, both ends included."""
+    """Read `0..9` or `0..1..0.25` as its values, of which there may be `most`. Both ends count."""
     parts = text.split("..")
     if len(parts) > 3 or "..." in text or not all(part.strip() for part in parts):
         raise BadInput(f"'{text}' is not a range for {what}. Write 0..9, or 0..1..0.25 for a step.")
-    numbers = [read_value(part, kind, what) + 0 for part in parts]
-    first, last, step = (Decimal(str(number)) for number in [*numbers, 1][:3])
+    numbers = [_as_decimal(read_value(part, kind, what)) for part in parts]
+    first, last = numbers[:2]
+    step = numbers[2] if len(numbers) == 3 else Decimal(1)
     if step <= 0:
         raise BadInput(f"The step of {what}={text} must be above 0.")
     if last < first:
@@ -174,56 +232,80 @@ def read_range(text: str, kind: type, what: str, most: int) -> list[Value]:
     return [kind(first + step * index) for index in range(steps + 1)]
 
 
+def _as_decimal(value: Value) -> Decimal:
+    """Return the value as it is written, so that three steps of 0.1 make exactly 0.3."""
+    number = value + 0  # which makes a number of a bool
+    return Decimal(str(number))
+
+
 def read_count(text: str, what: str, most: int) -> int:
-    """`1000000`, `1_000_000`, `1,000,000`, `1e6` or `1M`."""
-    plain = re.sub(r"(?<=\d)[, ](?=\d{3}(?!\d))", "", text.strip().lower())
-    for suffix, power in (("k", "e3"), ("m", "e6"), ("b", "e9")):
+    """Read a count from 1 to `most`, such as `1000000`, `1_000_000`, `1,000,000`, `1e6` or `1M`."""
+    between_thousands = r"(?<=\d)[, ](?=\d{3}(?!\d))"
+    plain = re.sub(between_thousands, "", text.strip().lower())
+    for suffix, power in _COUNT_SUFFIXES.items():
         plain = re.sub(rf"\s*{suffix}$", power, plain)
-    if re.fullmatch(r"\d{1,3}\.\d{3}", plain):
+    if re.fullmatch(r"\d{1,3}\.\d{3}", plain):  # 1.000 is a thousand in some countries
         raise BadInput(f"{what} '{text}' is ambiguous. Write it without the full stop.")
     try:
         count = float(plain)
     except ValueError:
         count = math.nan
-    if not 1 <= count <= most or count % 1:
+    if not (1 <= count <= most and count.is_integer()):
         raise BadInput(f"{what} must be a whole number from 1 to {most:,}, not '{text}'.")
     return int(count)
 
 
-def printable(text: str) -> str:
-    """Users' text with its control characters spelled out, so that no terminal obeys them."""
-    return "".join(
-        letter if letter.isprintable() or letter == "\n" else ascii(letter)[1:-1] for letter in text
-    )
-
-
-def one_line(text: str) -> str:
-    """Users' text, safe to print."""
-    return printable(text).replace("\n", "\\n")
-
-
-def inert(text: str) -> str:
-    """Users' text for a CSV file, such that no spreadsheet runs it."""
-    return "'" * text.lstrip().startswith(("=", "+", "-", "@")) + one_line(text)
-
-
 def settings_in(parts: Iterable[object], example: str) -> list[tuple[str, str]]:
-    """`KEY=VALUE`s."""
+    """Split each `KEY=VALUE` into its two sides. Blank parts are passed over."""
     settings = []
-    for part in filter(str.strip, map(str, parts)):
-        key, equals, value = (text.strip() for text in part.partition("="))
-        if not (key and equals):
+    for part in map(str, parts):
+        if not part.strip():
+            continue
+        key, equals, value = part.partition("=")
+        if not (key.strip() and equals):
             raise BadInput(f"'{part}' must be KEY=VALUE, as in {example}.")
-        settings.append((key, value))
+        settings.append((key.strip(), value.strip()))
     return settings
 
 
 def by_name(settings: Iterable[tuple[Any, Any]], name_of: Callable[[str], str]) -> dict[str, Any]:
-    """Under each key's proper name. One may be spelt in two ways, but not given two values."""
-    found: dict[str, tuple[Any, Any]] = {}
+    """Return the values under their keys' proper names, which `name_of` gives.
+
+    A key may come twice, and be spelt in two ways, but it may not be given two values.
+    """
+    values: dict[str, Any] = {}
+    first_keys: dict[str, Any] = {}
     for key, value in settings:
-        first_key, first = found.setdefault(name_of(str(key)), (key, value))
-        if written(first).lower() != written(value).lower():
-            both = f"{first_key}={written(first)} and {key}={written(value)}"
-            raise BadInput(f"{name_of(str(key))} is given two values: {both}. Keep one.")
-    return {name: value for name, (_, value) in found.items()}
+        name = name_of(str(key))
+        if name not in values:
+            values[name] = value
+            first_keys[name] = key
+        elif written(values[name]).lower() != written(value).lower():
+            both = f"{first_keys[name]}={written(values[name])} and {key}={written(value)}"
+            raise BadInput(f"{name} is given two values: {both}. Keep one.")
+    return values
+
+
+# Users' text, made safe.
+
+
+def printable(text: str) -> str:
+    """Spell out the control characters, but for line ends, so that no terminal obeys them."""
+    return "".join(
+        letter if letter.isprintable() or letter == "\n" else _escaped(letter) for letter in text
+    )
+
+
+def _escaped(letter: str) -> str:
+    return ascii(letter).strip("'")
+
+
+def one_line(text: str) -> str:
+    """Spell out all the control characters, line ends too."""
+    return printable(text).replace("\n", "\\n")
+
+
+def inert(text: str) -> str:
+    """Make text safe for a CSV file, so that no spreadsheet runs it as a formula."""
+    is_like_a_formula = text.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{one_line(text)}" if is_like_a_formula else one_line(text)
