@@ -29,7 +29,7 @@ from gin_sim.request.statements import player_named
 from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.files import write_file
 from gin_sim.simulator.job.manifest import ObjectiveName, fill_seats
-from gin_sim.simulator.methods.advice.reviews import JudgedGame, Review, Verdict, summarise
+from gin_sim.simulator.methods.advice.reviews import GameVerdicts, Review, Verdict, summarise
 from gin_sim.simulator.methods.advice.verdicts import Mistake, Outlook
 from gin_sim.simulator.notation import as_list, one_line, read_path
 from gin_sim.simulator.runner.progress import Bar
@@ -189,7 +189,7 @@ def _check_rivals(rivals: Sequence[Spec], cases: list[_Case]) -> None:
 
 def _judge_all(
     cases: list[_Case], judging: _Judging, bar: Bar
-) -> tuple[list[JudgedGame], list[str]]:
+) -> tuple[list[GameVerdicts], list[str]]:
     """Judge each game, and warn of those whose opponents had to be replaced."""
     total = sum(len(case.log.decisions[case.player]) for case in cases)
     done = count(1)
@@ -239,7 +239,7 @@ def _judge(
     reviewer: Reviewer,
     saved_verdicts: list[tuple[Outlook, Mistake | None] | None],
     count_one: Callable[[], None],
-) -> JudgedGame:
+) -> GameVerdicts:
     """Judge each of the player's decisions in one game, unless it has a verdict already."""
     log = case.log
     verdicts = []
@@ -247,7 +247,7 @@ def _judge(
         outlook, mistake = saved or reviewer.judge(position, move)
         verdicts.append(Verdict(position.view, outlook, mistake))
         count_one()
-    return JudgedGame(
+    return GameVerdicts(
         source=log.source,
         rules=log.rules,
         names=log.names,

@@ -32,7 +32,7 @@ class Verdict(NamedTuple):
     mistake: Mistake | None
 
 
-class JudgedGame(NamedTuple):
+class GameVerdicts(NamedTuple):
     """A game, with a verdict on each decision of one `player`. Names and scores are by player."""
 
     source: str
@@ -93,7 +93,7 @@ class Review(TypedDict):
     report: str | None
 
 
-def summarise(games: Sequence[JudgedGame], objective: ObjectiveName) -> Row:
+def summarise(games: Sequence[GameVerdicts], objective: ObjectiveName) -> Row:
     """Return the keys of a `Review` that do not just repeat the question."""
     rows = []
     mistakes: list[ReviewedMistake] = []
@@ -123,7 +123,7 @@ def summarise(games: Sequence[JudgedGame], objective: ObjectiveName) -> Row:
     }
 
 
-def _game_row(number: int, game: JudgedGame) -> Row:
+def _game_row(number: int, game: GameVerdicts) -> Row:
     """Return one game's result, its grade, and the player's chance at each decision."""
     prices = [verdict.mistake.price for verdict in game.verdicts if verdict.mistake]
     rate = grades.error_rate([(verdict.outlook, verdict.mistake) for verdict in game.verdicts])
@@ -144,7 +144,9 @@ def _game_row(number: int, game: JudgedGame) -> Row:
     }
 
 
-def _mistakes(number: int, game: JudgedGame, objective: ObjectiveName) -> Iterator[ReviewedMistake]:
+def _mistakes(
+    number: int, game: GameVerdicts, objective: ObjectiveName
+) -> Iterator[ReviewedMistake]:
     """Yield each mistake of a game, with where it was made and what the player saw."""
     for decision, (view, _, mistake) in enumerate(game.verdicts):
         if mistake:
