@@ -7,8 +7,10 @@ import shlex
 import subprocess
 import sys
 import time
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 import numpy as np
@@ -21,14 +23,15 @@ from gin_sim.request.judge_request import new_judge
 from gin_sim.request.remembered_hand import remember
 from gin_sim.simulator.engine.rules import MOST_TURNS
 from gin_sim.simulator.engine.step import choose_move, make_move
-from gin_sim.simulator.engine.view import Phase
+from gin_sim.simulator.engine.view import Phase, View
 from gin_sim.simulator.job.rulebook import preset
 from gin_sim.simulator.methods.advice.judge import HORIZON, Judge
 from gin_sim.simulator.methods.advice.lines import Line
-from gin_sim.simulator.methods.advice.play_outs import STAKE
+from gin_sim.simulator.methods.advice.play_outs import STAKE, Figure
 from gin_sim.simulator.methods.advice.position import Position, copy_of, position_of
 from gin_sim.simulator.methods.advice.prices import price_line
 from gin_sim.simulator.methods.advice.race import BATCHES, Race
+from gin_sim.simulator.runner.seated_table import SeatedTable
 
 DRAW = 'advise "As 2s 5s 9h 9d 9c Jc Qc 4d 7h" --top 8h --turn 4 --seed 1'
 LINES = [
@@ -37,7 +40,14 @@ LINES = [
     f"{DRAW} --against expert",
 ]
 GIN_SIM = [sys.executable, "-m", "gin_sim"]
-RULES, STRIDE = preset("cutthroat"), 7  # so that few positions come from one hand
+RULES = preset("cutthroat")
+STRIDE = 7  # only one decision in so many is judged, so that few come from one hand
+CALIBRATION_STRIDE = 3
+POSITIONS_A_JUDGE = 100  # in `calibration`, so that no one judge's noise runs through them all
+BAND_EDGES = [0.1, 0.2, 0.35, 0.5, 0.7]
+Z_95 = 1.96  # standard errors in a 95% margin
+
+Item = TypeVar("Item")
 
 
 @click.group(help=__doc__)
@@ -52,9 +62,11 @@ def _seconds_of(line: str) -> float:
 
 
 def _seconds_to_the_table() -> float:
+    """Start `play` in a terminal of its own, and time it until the first hand is shown."""
     ours, theirs = pty.openpty()
     with TemporaryDirectory() as folder:
-        start, shown = time.perf_counter(), b""
+        start = time.perf_counter()
+        shown = b""
         command = [*GIN_SIM, "play", "--seed", "5", "--out", folder]
         with subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs) as process:
             os.close(theirs)
@@ -73,109 +85,153 @@ def seconds() -> None:
 
 
 def _share(hits: Any) -> str:
-    low, high = binomtest(int(np.sum(hits)), len(hits)).proportion_ci(method="wilson")
-    return f"{np.sum(hits)} of {len(hits)}, {np.mean(hits):.1%} ({low:.1%} to {high:.1%})"
+    """Say how many of these are true, with Wilson's 95% interval."""
+    successes = int(np.sum(hits))
+    low, high = binomtest(successes, len(hits)).proportion_ci(method="wilson")
+    return f"{successes} of {len(hits)}, {np.mean(hits):.1%} ({low:.1%} to {high:.1%})"
 
 
-def _asked(count: int, seed: int) -> Any:
-    return lambda command: click.option(
-        "--positions", "how_many", default=count, show_default=True
-    )(click.option("--seed", default=seed, show_default=True)(main.command()(command)))
+def _sampled(items: Iterable[Item], how_many: int, stride: int = STRIDE) -> Iterator[Item]:
+    return itertools.islice(items, 0, stride * how_many, stride)
 
 
-@_asked(300, seed=501)
+def _discards_with_no_knock(seated: SeatedTable) -> Iterator[View]:
+    return (view for view in decisions(seated, Phase.DISCARD) if view.deadwood > view.knock_limit)
+
+
+def _command(how_many: int, seed: int) -> Callable[[Any], Any]:
+    """Return a decorator that makes a command, with these defaults for --positions and --seed."""
+    with_seed = click.option("--seed", default=seed, show_default=True)
+    with_positions = click.option("--positions", "how_many", default=how_many, show_default=True)
+    return lambda function: with_positions(with_seed(main.command()(function)))
+
+
+@_command(300, seed=501)
 def agreement(how_many: int, seed: int) -> None:
     """How often do two seeds name the same best discard, in real positions at all scores?"""
-    seated, found = seat_table(["master"] * 3, {"seed": seed}), []
-    judges = [new_judge(RULES, seed=seed + more, workers=1) for more in (1, 2)]
-    for position in itertools.islice(
-        positions(seated, Phase.DISCARD), 0, STRIDE * how_many, STRIDE
-    ):
-        one, other = (judge.rank(position).moves for judge in judges)
-        is_masters = one[0].line.moves[0] == choose_move(seated.game)
-        ties = sum(move.figures["contender"] for move in one[1:])
-        found.append((one[0].line.thrown == other[0].line.thrown, is_masters, ties))
-    same, masters, ties = np.transpose(found)
-    click.echo(f"The same discard: {_share(same)}\nIt is master's: {_share(masters)}")
-    click.echo(f"Other moves that are too close to call: {ties.mean():.1f}")
+    seated = seat_table(["master"] * 3, {"seed": seed})
+    one_judge = new_judge(RULES, seed=seed + 1, workers=1)
+    other_judge = new_judge(RULES, seed=seed + 2, workers=1)
+    is_same = []
+    is_masters = []
+    ties = []
+    for position in _sampled(positions(seated, Phase.DISCARD), how_many):
+        best, *rest = one_judge.rank(position).moves
+        others_best = other_judge.rank(position).moves[0]
+        is_same.append(best.line.thrown == others_best.line.thrown)
+        is_masters.append(best.line.moves[0] == choose_move(seated.game))
+        ties.append(sum(move.figures["contender"] for move in rest))
+    click.echo(f"The same discard: {_share(is_same)}\nIt is master's: {_share(is_masters)}")
+    click.echo(f"Other moves that are too close to call: {np.mean(ties):.1f}")
 
 
-def _deep(judge: Judge, position: Position, lines: list[Line], horizon: int) -> Race:
-    """These lines alone, in all of the judge's samples."""
+def _play_in_full(judge: Judge, position: Position, lines: list[Line], horizon: int) -> Race:
+    """Play just these lines, in all of the judge's samples, for `horizon` of the player's turns."""
     judge.guess(position)
-    race, deals = Race(position, lines, True), judge.samples // BATCHES
-    notes = [each.play(position, lines, each.deal(deals), horizon) for each in judge.surveys]
+    deals = judge.samples // BATCHES
+    notes = [survey.play(position, lines, survey.deal(deals), horizon) for survey in judge.surveys]
+    race = Race(position, lines, for_wins=True)
     race.add(np.array(notes))
     return race
 
 
-@_asked(80, seed=21)
+@_command(80, seed=21)
 def network(how_many: int, seed: int) -> None:
     """The network's error in the gap between the best discard and the next, which sets DOUBT."""
-    seated, found = seat_table(["master"] * 3, {"seed": seed}), []
-    quick, deep = (new_judge(RULES, samples=n, seed=seed + n, workers=1) for n in (1000, 12_000))
-    views = (view for view in decisions(seated, Phase.DISCARD) if view.deadwood > view.knock_limit)
-    for position in map(position_of, itertools.islice(views, 0, STRIDE * how_many, STRIDE)):
-        lines = [move.line for move in quick.rank(position).moves[:2]]
-        short, whole = (_deep(deep, position, lines, turns) for turns in (HORIZON, MOST_TURNS))
-        errors = np.diff(short.values - whole.values, axis=0)[0]
-        stake = short.sums[:, :, STAKE, 0].sum() / (2 * deep.samples)
-        found.append((errors.mean() ** 2 - errors.var(ddof=1) / BATCHES, stake**2))
-    error, stake = np.mean(found, axis=0) ** 0.5
-    click.echo(f"{100 * error:.2f} points (rms). DOUBT = {1.96 * error / stake:.3f}")
+    seated = seat_table(["master"] * 3, {"seed": seed})
+    quick = new_judge(RULES, samples=1000, seed=seed + 1000, workers=1)
+    deep = new_judge(RULES, samples=12_000, seed=seed + 12_000, workers=1)
+    squared_errors = []
+    squared_stakes = []
+    for view in _sampled(_discards_with_no_knock(seated), how_many):
+        position = position_of(view)
+        best_two = [move.line for move in quick.rank(position).moves[:2]]
+        by_network = _play_in_full(deep, position, best_two, HORIZON)
+        to_the_end = _play_in_full(deep, position, best_two, MOST_TURNS)
+        best_errors, next_errors = by_network.values - to_the_end.values  # by batch
+        gap_errors = next_errors - best_errors
+        noise = gap_errors.var(ddof=1) / BATCHES  # which the square of their mean includes
+        squared_errors.append(gap_errors.mean() ** 2 - noise)
+        play_outs = len(best_two) * deep.samples
+        stake = by_network.sums[:, :, STAKE, Figure.GAMES].sum() / play_outs
+        squared_stakes.append(stake**2)
+    error = np.mean(squared_errors) ** 0.5
+    usual_stake = np.mean(squared_stakes) ** 0.5
+    click.echo(f"{100 * error:.2f} points (rms). DOUBT = {Z_95 * error / usual_stake:.3f}")
 
 
-@_asked(100, seed=502)
+@_command(100, seed=502)
 def intervals(how_many: int, seed: int) -> None:
     """How often does an interval hold what 20,000 deals give, when all are played to the end?
 
     Each decision gives its best move and one other, which is the next best or any, in turn.
     """
-    seated, random = seat_table(["master"] * 3, {"seed": seed}), np.random.default_rng(seed)
-    deep, held = new_judge(RULES, samples=20_000, seed=seed + 1, workers=1), dict[str, Any]()
-    views = itertools.islice(
-        decisions(seated, Phase.DRAW, Phase.DISCARD, Phase.KNOCK), 0, STRIDE * how_many, STRIDE
-    )
-    for number, position in enumerate(map(position_of, views)):
-        best, *others = new_judge(RULES, seed=seed + 2 + number, workers=1).rank(position).moves
-        other = others[random.integers(len(others)) if number % 2 else 0]
-        race = _deep(deep, position, [best.line, other.line], MOST_TURNS)
+    seated = seat_table(["master"] * 3, {"seed": seed})
+    random = np.random.default_rng(seed)
+    deep = new_judge(RULES, samples=20_000, seed=seed + 1, workers=1)
+    holds_truth = defaultdict(list)  # by figure
+    views = decisions(seated, Phase.DRAW, Phase.DISCARD, Phase.KNOCK)
+    for number, view in enumerate(_sampled(views, how_many)):
+        position = position_of(view)
+        judge = new_judge(RULES, seed=seed + 2 + number, workers=1)
+        best, *others = judge.rank(position).moves
+        other = others[random.integers(len(others))] if number % 2 else others[0]
+        race = _play_in_full(deep, position, [best.line, other.line], MOST_TURNS)
         said = dict[str, Any](other.figures)
         truth = dict(price_line(race, 1, against=0).figures)
-        for key in ("behind", "game_chance", "net_points", "points", "win_chance"):
-            ends = "" if key == "points" else f"{key}_"
-            held.setdefault(key, []).append(said[f"{ends}low"] <= truth[key] <= said[f"{ends}high"])
-    for key, hits in held.items():
-        click.echo(f"{key}: {_share(hits)}")
+        for figure in ("behind", "game_chance", "net_points", "points", "win_chance"):
+            prefix = "" if figure == "points" else f"{figure}_"
+            is_inside = said[f"{prefix}low"] <= truth[figure] <= said[f"{prefix}high"]
+            holds_truth[figure].append(is_inside)
+    for figure, hits in holds_truth.items():
+        click.echo(f"{figure}: {_share(hits)}")
 
 
-@_asked(1500, seed=503)
+@_command(1500, seed=503)
 @click.option("--against", default="master", show_default=True)
 def calibration(how_many: int, seed: int, against: str) -> None:
     """The chances that the opponent holds a card, and takes a discard, against what it did."""
     seated = seat_table(["master", against, against], {"seed": seed})
-    game: Any = seated.game
-    found: dict[str, list[tuple[float, bool]]] = {}
-    views = (view for view in decisions(seated, Phase.DISCARD) if view.deadwood > view.knock_limit)
-    for number, view in enumerate(itertools.islice(views, 0, 3 * how_many, 3)):
-        if number % 100 == 0:
+    game: Any = seated.game  # which stands at each view in its turn
+    forecasts = defaultdict(list)  # by subject: a chance, and whether the thing happened
+    views = _sampled(_discards_with_no_knock(seated), how_many, CALIBRATION_STRIDE)
+    for number, view in enumerate(views):
+        if number % POSITIONS_A_JUDGE == 0:
             judge = new_judge(RULES, [against], samples=600, seed=seed + number, workers=1)
-        is_told, theirs = number % 2, game["seats"][view.opponent]["cards"]
-        position = remember(view.hand, everything_in(view), RULES) if is_told else position_of(view)
-        ranking, source = judge.rank(position), "as told to advise" if is_told else "in play"
+        if number % 2:
+            source = "as told to advise"
+            position = remember(view.hand, everything_in(view), RULES)
+        else:
+            source = "in play"
+            position = position_of(view)
+        ranking = judge.rank(position)
+        their_hand = game["seats"][view.opponent]["cards"]
         for name, chance in ranking.opponent_cards.items():
-            found.setdefault(f"holds, {source}", []).append((chance, theirs >> card(name) & 1))
-        for line, figures, _ in ranking.moves:
-            fork = copy_of(game)
-            make_move(fork, line.thrown)
-            takes = fork.hand.phase == Phase.DRAW and choose_move(fork) == 1
-            found.setdefault(f"takes, {source}", []).append((figures["taken_chance"] or 0, takes))
-    for what, pairs in found.items():
-        said, real = np.transpose(pairs)
-        bands = np.digitize(said, [0.1, 0.2, 0.35, 0.5, 0.7])
-        cells = (bands == band for band in np.unique(bands))
-        shown = (f"{said[at].mean():.1%} was {real[at].mean():.1%} of {at.sum()}" for at in cells)
-        click.echo(f"{what}: {'; '.join(shown)}")
+            forecasts[f"holds, {source}"].append((chance, their_hand >> card(name) & 1))
+        for move in ranking.moves:
+            chance = move.figures["taken_chance"] or 0
+            forecasts[f"takes, {source}"].append((chance, _is_taken(game, move.line.thrown)))
+    for subject, pairs in forecasts.items():
+        click.echo(f"{subject}: {_by_band(pairs)}")
+
+
+def _is_taken(game: Any, discard: int) -> bool:
+    """Say whether the opponent would take this discard, in a copy of the real game."""
+    fork = copy_of(game)
+    make_move(fork, discard)
+    return fork.hand.phase == Phase.DRAW and choose_move(fork) == 1
+
+
+def _by_band(forecasts: list[tuple[float, Any]]) -> str:
+    """Sort forecasts into bands of chance, and set each band's mean against what happened."""
+    chances, happened = np.transpose(forecasts)
+    bands = np.digitize(chances, BAND_EDGES)
+    cells = []
+    for band in np.unique(bands):
+        inside = bands == band
+        mean_chance = chances[inside].mean()
+        cells.append(f"{mean_chance:.1%} was {happened[inside].mean():.1%} of {inside.sum()}")
+    return "; ".join(cells)
 
 
 if __name__ == "__main__":

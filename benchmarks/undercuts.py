@@ -6,7 +6,6 @@ whose mean is what `advise` prints.
 """
 
 import itertools
-from collections.abc import Iterator
 from typing import Any
 
 import click
@@ -19,9 +18,10 @@ from gin_sim.request.judge_request import new_judge
 from gin_sim.request.remembered_hand import Remembered, remember
 from gin_sim.simulator.engine.rules import Outcome
 from gin_sim.simulator.engine.showdown import Showdown, show_down
-from gin_sim.simulator.engine.view import Phase
+from gin_sim.simulator.engine.view import Phase, View
 from gin_sim.simulator.jit.records import Floats, blank
-from gin_sim.simulator.job.rulebook import preset
+from gin_sim.simulator.job.rulebook import RuleBook, preset
+from gin_sim.simulator.methods.advice.judge import Judge
 from gin_sim.simulator.methods.advice.lines import Line
 from gin_sim.simulator.methods.advice.play_outs import RESULT, Figure
 from gin_sim.simulator.methods.advice.position import Position, position_of
@@ -38,39 +38,58 @@ CASES = [
 KNOCK = Line("knocks", "knock", (True,), 0, ending="knock")
 DEALS = 100  # for each question
 KNOCKS_A_QUESTION = 10
+NOT_ASKED = [np.nan] * 3  # in place of the risks foreseen
 
 
 def knocks(
     opponent: str, rules: str, asked: int, seed: int, samples: int = ADVICE_SAMPLES
 ) -> Floats:
-    """For each knock: its turn, any undercut, and any risks foreseen in three tellings."""
-    book, showdown = preset(rules), blank(Showdown)
+    """Return a row for each knock: its turn, any undercut, and the risk in three tellings."""
+    book = preset(rules)
     others = [opponent] * (int(book["players"]) - 1)
     seated = seat_table(["expert:judge=false", *others], {"rules": rules, "seed": seed})
     judge = new_judge(book, [opponent], samples=samples, seed=seed + 1, workers=1)
+    game: Any = seated.game  # which stands at each view in its turn
+    showdown = blank(Showdown)
+    rows = []
+    views = itertools.islice(decisions(seated, Phase.KNOCK), KNOCKS_A_QUESTION * asked)
+    for number, view in enumerate(views):
+        their_hand = game["seats"][view.opponent]["cards"]
+        show_down(showdown, view.hand, their_hand, view.rules, view.upcard)
+        risks = NOT_ASKED
+        if number % KNOCKS_A_QUESTION == 0:
+            risks = [_risk(judge, position, number) for position in _tellings(view, book)]
+        rows.append((view.turn, showdown.outcome == Outcome.UNDERCUT, *risks))
+    return np.array(rows)
 
-    def risk(position: Position, number: int) -> float:
-        position.view.who[:] = 0  # as in `decisions`
-        survey = judge.surveys_for(position)[number // KNOCKS_A_QUESTION % BATCHES]
-        survey.guess(position, judge.guesses, number)
-        notes = survey.play(position, [KNOCK], survey.deal(DEALS), 0)
-        return notes[0, :, RESULT, Figure.UNDERCUTS].mean()
 
-    def rows() -> Iterator[tuple[float, ...]]:
-        game: Any = seated.game
-        for number, view in enumerate(decisions(seated, Phase.KNOCK)):
-            theirs = game["seats"][view.opponent]["cards"]
-            show_down(showdown, view.hand, theirs, view.rules, view.upcard)
-            risks = [np.nan] * 3
-            if number % KNOCKS_A_QUESTION == 0:
-                told = (
-                    remember(view.hand, it, book)
-                    for it in (everything_in(view), Remembered(turn=view.turn))
-                )
-                risks = [risk(position, number) for position in (position_of(view), *told)]
-            yield view.turn, showdown.outcome == Outcome.UNDERCUT, *risks
+def _tellings(view: View, book: RuleBook) -> list[Position]:
+    """Return a knock's position as it is in play, with the pile named, and with only the turn."""
+    return [
+        position_of(view),
+        remember(view.hand, everything_in(view), book),
+        remember(view.hand, Remembered(turn=view.turn), book),
+    ]
 
-    return np.array(list(itertools.islice(rows(), KNOCKS_A_QUESTION * asked)))
+
+def _risk(judge: Judge, position: Position, number: int) -> float:
+    """Return the risk of an undercut, as the batch whose turn it is foresees it."""
+    position.view.who[:] = 0  # or the judge would measure each seating anew
+    question = number // KNOCKS_A_QUESTION
+    survey = judge.surveys_for(position)[question % BATCHES]
+    survey.guess(position, judge.guesses, look=number)
+    (notes,) = survey.play(position, [KNOCK], survey.deal(DEALS), horizon=0)
+    return notes[:, RESULT, Figure.UNDERCUTS].mean()
+
+
+def _cells(rows: Floats) -> str:
+    """Return the real rate and the three foreseen, as percentages with their 95% margins."""
+    cells = []
+    for column in rows[:, 1:].T:
+        rates = column[np.isfinite(column)]
+        margin = 1.96 * rates.std() / len(rates) ** 0.5
+        cells.append(f"{100 * rates.mean():.1f} ± {100 * margin:.1f}")
+    return " | ".join(cells)
 
 
 @click.command(help=__doc__)
@@ -79,18 +98,12 @@ def knocks(
 @click.option("--seed", default=504, show_default=True)
 def main(how_many: int, chosen: tuple[int, ...], seed: int) -> None:
     click.echo("| Opponent | Rules | Turns | Really | In play | Pile named | Turn only |")
-    for opponent, rules in [CASES[at] for at in chosen] or CASES:
-        found = knocks(opponent, rules, how_many, seed)
-        middle = int(np.median(found[:, 0]))
-        is_early = found[:, 0] <= middle
-        for when, part in ((f"to {middle}", found[is_early]), ("later", found[~is_early])):
-            counts = np.isfinite(part[:, 1:]).sum(axis=0)
-            means, spreads = np.nanmean(part[:, 1:], axis=0), np.nanstd(part[:, 1:], axis=0)
-            cells = " | ".join(
-                f"{100 * mean:.1f} ± {margin:.1f}"
-                for mean, margin in zip(means, 196 * spreads / counts**0.5, strict=True)
-            )
-            click.echo(f"| `{opponent}` | {rules} | {when} | {cells} |")
+    for opponent, rules in [CASES[number] for number in chosen] or CASES:
+        rows = knocks(opponent, rules, how_many, seed)
+        turns = rows[:, 0]
+        middle = int(np.median(turns))
+        click.echo(f"| `{opponent}` | {rules} | to {middle} | {_cells(rows[turns <= middle])} |")
+        click.echo(f"| `{opponent}` | {rules} | later | {_cells(rows[turns > middle])} |")
 
 
 if __name__ == "__main__":
