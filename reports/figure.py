@@ -22,7 +22,8 @@ from gin_sim.reports.layout import ChartEntry
 from gin_sim.reports.study import Study
 
 WIDTH, EDGE, HANDLE = 6.6, 0.12, 0.5  # inches; the last is a legend's sample, with its gaps
-TITLE, TEXT, SMALL = 13, 10, 8.5  # points
+TITLE, TEXT, CAPTION, SMALL = 13, 10, 9, 8.5  # points
+GAP, WIDER_GAP = 0.04, 0.06  # inches, between one part of the frame and the next
 LINE = 1.3 / 72  # inches, for each point of type
 SLACK = 1.01  # in the width of a line, for kerning
 BREAKS = ("(?<= )", "(?<=[_,:/-])", "")  # between words if possible, then within a name
@@ -71,10 +72,13 @@ class Chart(Figure):
     description = ""
 
     def wording(self) -> str:
-        """Its words, but for those of its ticks."""
-        labels = (it for axes in self.axes for it in (axes.get_xlabel(), axes.get_ylabel()))
-        keys = (text.get_text() for legend in self.legends for text in legend.get_texts())
-        return " ".join([self.description, *labels, *keys])
+        """Return its words, but for those of its ticks."""
+        words = [self.description]
+        for axes in self.axes:
+            words += [axes.get_xlabel(), axes.get_ylabel()]
+        for legend in self.legends:
+            words += [text.get_text() for text in legend.get_texts()]
+        return " ".join(words)
 
     def png(self) -> bytes:
         image = io.BytesIO()
@@ -85,8 +89,9 @@ class Chart(Figure):
     _repr_png_ = png
 
     def svg(self) -> bytes:
+        image = io.BytesIO()
         with own_style():
-            self.savefig(image := io.BytesIO(), format="svg")
+            self.savefig(image, format="svg")
         return image.getvalue()
 
     def savefig(self, *arguments: Any, **keywords: Any) -> None:
@@ -99,19 +104,26 @@ def _inches(line: str, size: float, weight: str = "normal") -> float:
 
 
 def fitted(text: str, inches: float, size: float = TEXT, weight: str = "normal") -> str:
-    """The text in lines of at most this width."""
+    """Return the text in lines of at most this width."""
 
-    def pieces(word: str, breaks: Sequence[str]) -> list[str]:
-        if not breaks or _inches(word.rstrip(), size, weight) <= inches:
-            return [word]
-        return [bit for part in re.split(breaks[0], word) for bit in pieces(part, breaks[1:])]
+    def fits(line: str) -> bool:
+        return _inches(line.rstrip(), size, weight) <= inches
+
+    def pieces_of(words: str, breaks: Sequence[str]) -> list[str]:
+        """Split what is too wide at the first kind of break, and its parts at the next kinds."""
+        if fits(words) or not breaks:
+            return [words]
+        pieces = []
+        for part in re.split(breaks[0], words):
+            pieces += pieces_of(part, breaks[1:])
+        return pieces
 
     lines = [""]
-    for piece in pieces(fonts.drawable(text), BREAKS):
-        if _inches((lines[-1] + piece).rstrip(), size, weight) > inches:
+    for piece in pieces_of(fonts.drawable(text), BREAKS):
+        if not fits(lines[-1] + piece):
             lines.append("")
         lines[-1] += piece
-    return "\n".join(map(str.rstrip, lines))
+    return "\n".join(line.rstrip() for line in lines)
 
 
 def height_of(text: str, size: float = TEXT) -> float:
@@ -119,12 +131,14 @@ def height_of(text: str, size: float = TEXT) -> float:
 
 
 def colour(study: Study, label: str) -> str:
-    """A player's own, in every chart. With more players than colours, none has its own."""
-    return COLOURS[study.labels.index(label) if len(study.labels) <= len(COLOURS) else 0]
+    """Return a player's colour in every chart. With more players than colours, all share one."""
+    if len(study.labels) > len(COLOURS):
+        return COLOURS[0]
+    return COLOURS[study.labels.index(label)]
 
 
 def key(color: str = INK, **style: Any) -> Line2D:
-    """A legend's sample of a line or a marker."""
+    """Return a legend's sample of a line or a marker."""
     return Line2D([], [], color=color, **style)
 
 
@@ -136,35 +150,46 @@ def players_key(study: Study, markers: bool = False) -> dict[str, Artist]:
 
 
 def _legend_shape(labels: list[str], room: float) -> tuple[int, float]:
-    """How many columns fit, and the height that they take."""
+    """Return how many columns of a legend fit in `room` inches, and the height that it takes."""
+    if not labels:
+        return 0, 0
     widths = [_inches(label, TEXT) + HANDLE for label in labels]
-    columns = len(labels) if sum(widths) <= room else max(1, int(room / max(widths)))
-    rows = [labels[at : at + columns] for at in range(0, len(labels), columns)]
-    return columns, sum(max(map(height_of, row)) + 0.04 for row in rows)
+    fits_in_one_row = sum(widths) <= room
+    columns = len(labels) if fits_in_one_row else max(1, int(room / max(widths)))
+    rows = [labels[start : start + columns] for start in range(0, len(labels), columns)]
+    row_heights = [max(height_of(label) for label in row) + GAP for row in rows]
+    return columns, sum(row_heights)
 
 
 def new_chart(
     study: Study, title: str, caption: str, height: float, legend: Legend | None = None
 ) -> Chart:
-    """A chart with `height` inches left for its axes, however long the words around them are."""
+    """Return a chart with `height` inches left for its axes, however long its words are.
+
+    From the top, it has a heading, the caption, any legend, the axes, and what was played.
+    """
     room = WIDTH - 2 * EDGE
-    heading, notes = fitted(title, room, TITLE, "bold"), fitted(caption, room, SMALL + 0.5)
+    heading = fitted(title, room, TITLE, "bold")
+    notes = fitted(caption, room, CAPTION)
     footer = fitted(f"gin-sim: {study.setting}", room, SMALL)
     labels = [fitted(label, room - HANDLE) for label in legend or ()]
-    columns, legend_height = _legend_shape(labels, room) if labels else (0, 0)
+    columns, legend_height = _legend_shape(labels, room)
 
-    below_heading = EDGE + height_of(heading, TITLE) + 0.04
-    below_notes = below_heading + height_of(notes, SMALL + 0.5) + 0.06
-    top, bottom = below_notes + legend_height, EDGE + height_of(footer, SMALL) + 0.04
-    total = top + height + bottom
+    # In inches.
+    below_heading = EDGE + height_of(heading, TITLE) + GAP
+    below_notes = below_heading + height_of(notes, CAPTION) + WIDER_GAP
+    above_axes = below_notes + legend_height
+    below_axes = EDGE + height_of(footer, SMALL) + GAP
+    total = above_axes + height + below_axes
 
+    # matplotlib places things by fractions of the chart, from its lower left corner.
     chart = Chart(figsize=(WIDTH, total))
     chart.description = f"{title}. {caption}"
     left = EDGE / WIDTH
-    rect = (left / 2, bottom / total, 1 - left, height / total)
-    chart.set_layout_engine("constrained", rect=rect)
+    box_of_axes = (left / 2, below_axes / total, 1 - left, height / total)
+    chart.set_layout_engine("constrained", rect=box_of_axes)
     chart.text(left, 1 - EDGE / total, heading, size=TITLE, weight="bold", va="top")
-    chart.text(left, 1 - below_heading / total, notes, size=SMALL + 0.5, color=GREY, va="top")
+    chart.text(left, 1 - below_heading / total, notes, size=CAPTION, color=GREY, va="top")
     chart.text(left, EDGE / total, footer, size=SMALL, color=GREY, va="bottom")
     if legend:
         chart.legend(
@@ -196,7 +221,10 @@ _draw: Callable[[int], Any]  # a fork inherits it, so it need not be pickled
 
 
 def draw_each(draw: Callable[[int], Drawn], count: int, cores: int) -> list[Drawn]:
-    """`draw` for each number below `count`. Only Linux can safely fork, and spawning is slow."""
+    """Call `draw` with each number below `count`, in up to `cores` processes.
+
+    Only Linux can safely fork, and spawning is slow, so elsewhere it is all done in this one.
+    """
     global _draw
     processes = min(cores, count, MOST_PROCESSES)
     if processes < 2 or sys.platform != "linux":

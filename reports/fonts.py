@@ -35,33 +35,48 @@ def _installed() -> list[str]:
 
 @cache
 def family_for(letter: str) -> str | None:
+    """Return a font family that has the letter, and add it to FAMILIES if it is a new one."""
     for family in FAMILIES:
-        if _font(family).get_char_index(ord(letter)):
+        if _has(_font(family), letter):
             return family
     for path in _installed():
         with suppress(OSError, RuntimeError, NotImplementedError):  # a font that it cannot read
             font = FT2Font(path)
-            is_real = font.scalable and not re.search("(?i)last ?resort|emoji", font.family_name)
-            if is_real and font.get_char_index(ord(letter)):
-                font_manager.fontManager.addfont(path)
-                if _font(font.family_name).get_char_index(ord(letter)):
-                    FAMILIES.append(font.family_name)
-                    return font.family_name
+            only_stands_in = re.search("(?i)last ?resort|emoji", font.family_name)
+            if only_stands_in or not font.scalable or not _has(font, letter):
+                continue
+            font_manager.fontManager.addfont(path)
+            if _has(_font(font.family_name), letter):  # the name may lead to another of its files
+                FAMILIES.append(font.family_name)
+                return font.family_name
     return None
 
 
-def drawable(text: str) -> str:
-    def in_latin(found: re.Match[str]) -> str:
-        return found[0] if family_for(found[0]) else anyascii(found[0]) or ascii(found[0])[1:-1]
+def _has(font: FT2Font, letter: str) -> bool:
+    return font.get_char_index(ord(letter)) != 0
 
-    return re.sub(r"[^ -~]", in_latin, text)
+
+def drawable(text: str) -> str:
+    """Return the text, with each letter that no font has in Latin ones, or else as its escape."""
+
+    def drawable_letter(match: re.Match[str]) -> str:
+        letter = match[0]
+        if family_for(letter):
+            return letter
+        escape = ascii(letter)[1:-1]  # without the quotes
+        return anyascii(letter) or escape
+
+    return re.sub(r"[^ -~]", drawable_letter, text)  # all but printable ASCII
 
 
 @cache
 def advance(letter: str, weight: str) -> float:
-    """The letter's width in ems."""
-    if not (family := family_for(letter)):
+    """Return the letter's width in ems."""
+    family = family_for(letter)
+    if not family:
         return 0.0
     font = _font(family, weight)
-    font.set_size(100, 72)
-    return font.load_char(ord(letter)).linearHoriAdvance / 2**16 / 100
+    pixels_an_em = 100
+    font.set_size(pixels_an_em, 72)  # at 72 dots an inch, a point is a pixel
+    pixels = font.load_char(ord(letter)).linearHoriAdvance / 2**16  # it comes in fixed point
+    return pixels / pixels_an_em

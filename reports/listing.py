@@ -33,6 +33,7 @@ class Listing(NamedTuple):
         return " ".join([self.title, *(column.heading for column in self.columns), self.note])
 
     def lines(self, most: int) -> list[tuple[str, ...]]:
+        """Return the cells of its first `most` lines."""
         return list(zip(*(column.cells[:most] for column in self.columns), strict=True))
 
 
@@ -54,8 +55,8 @@ def means(heading: str, rows: list[Row], key: str) -> Column:
 
 def with_intervals(heading: str, readings: list[Reading]) -> list[Column]:
     return [
-        Column(heading, [each.figure for each in readings]),
-        Column("95% interval", [each.interval for each in readings]),
+        Column(heading, [measured.figure for measured in readings]),
+        Column("95% interval", [measured.interval for measured in readings]),
     ]
 
 
@@ -76,7 +77,8 @@ def standings(rows: list[Row]) -> list[Column]:
 
 
 def quantile_columns(rows: list[Row]) -> list[Column]:
-    return [
-        counts("Count", rows, "count"),
-        *(counts("Median" if at == 50 else f"{at}%", rows, key) for key, at in PERCENTILES.items()),
-    ]
+    columns = [counts("Count", rows, "count")]
+    for key, percentile in PERCENTILES.items():
+        heading = "Median" if percentile == 50 else f"{percentile}%"
+        columns.append(counts(heading, rows, key))
+    return columns

@@ -1,7 +1,8 @@
 """The few ways in which a figure is drawn: bars, series, histograms, and the par line."""
 
+import itertools
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,12 +15,16 @@ from gin_sim.reports.figure import GREY, INK, THICKNESSES, Chart, colour, fitted
 from gin_sim.reports.objectives import Objective
 from gin_sim.reports.study import Study
 from gin_sim.reports.wording import Reading, interval_keys, percent
+from gin_sim.simulator.jit.records import Floats
 from gin_sim.simulator.stats.summaries import Row
 
 NAME_WIDTH = 2.1  # inches
 BAR_HEIGHT = 0.32
 AXIS_HEIGHT = 0.65  # for its ticks and its label
 BOX_HEIGHT = 0.075  # of the axes
+BAR_THICKNESS = 0.62  # of the distance from one bar to the next
+MOST_POINTS_MARKED = 40  # on a curve
+FEWEST_BINS, MOST_BINS = 10, 70  # that a histogram aims at
 LAST_QUANTILE = 0.999
 BOXES = (
     "Bars at the top show the median, the middle half and the middle 90%. "
@@ -45,15 +50,16 @@ def par_key(study: Study, objective: Objective | None = None) -> dict[str, Any]:
 
 
 def par_line(draw: Callable[..., object], study: Study, objective: Objective) -> None:
-    """`draw` is an axes' `axhline` or `axvline`."""
-    if (par := study.par(objective)) is not None:
+    """Mark what equal players would make. `draw` is an axes' `axhline` or `axvline`."""
+    par = study.par(objective)
+    if par is not None:
         draw(par, **PAR)
 
 
 def both_objectives(
     study: Study, chart: Chart, table: DataFrame, hues: Sequence[str], labels: Sequence[str]
 ) -> None:
-    """A bar for each row under the job's objective, and beside it one under the other."""
+    """Draw a bar for each row under the job's objective, and beside it one under the other."""
     panels = chart.subplots(1, 2, sharey=True, width_ratios=(3, 2))
     for axes, objective in zip(panels, (study.objective, study.objective.other), strict=True):
         par_line(axes.axvline, study, objective)
@@ -91,72 +97,106 @@ def bars(
     label: str,
     read: Callable[[Row, str], Reading] = percent,
 ) -> None:
-    """A bar for each row, with its interval, and its figure at the side."""
-    readings, places = [read(row, column) for row in rows_of(table)], range(len(table))
-    axes.barh(places, [each.value for each in readings], 0.62, color=colours)
-    lows, highs = [each.low for each in readings], [each.high for each in readings]
+    """Draw a bar for each row, with its interval, and its figure at the side."""
+    readings = [read(row, column) for row in rows_of(table)]
+    places = range(len(readings))
+    values = [reading.value for reading in readings]
+    lows = [reading.low for reading in readings]
+    highs = [reading.high for reading in readings]
+    axes.barh(places, values, BAR_THICKNESS, color=colours)
     axes.hlines(places, lows, highs, color=INK, linewidth=1.4)
-    for at, each in enumerate(readings):
-        axes.text(1.02, at, each.figure, transform=axes.get_yaxis_transform(), va="center")
+    beside_axes = axes.get_yaxis_transform()  # in which x is a fraction of their width
+    for place, reading in enumerate(readings):
+        axes.text(1.02, place, reading.figure, transform=beside_axes, va="center")
+
     if any(low < 0 for low in lows):
-        axes.use_sticky_edges = False
-    else:
-        axes.set_xlim(0, None if any(each.value > 0 for each in readings) else max(1, *highs))
+        axes.use_sticky_edges = False  # so that there is a margin on both sides of zero
+    elif any(value > 0 for value in values):
+        axes.set_xlim(0, None)
+    else:  # no bar has a length to set the scale by
+        axes.set_xlim(0, max(1, *highs))
     axes.set_xlabel(label)
     axes.tick_params(left=False)
     axes.grid(axis="x")
 
 
 def players_bars(study: Study, chart: Chart, table: DataFrame, labels: dict[str, str]) -> None:
-    """Side by side, a panel of bars for each column that `labels` names."""
+    """Draw a panel of bars for each column that `labels` names, side by side."""
     panels = chart.subplots(1, len(labels), sharey=True, squeeze=False)[0]
     for axes, (column, label) in zip(panels, labels.items(), strict=True):
-        bars(axes, table, column, [colour(study, each) for each in study.labels], label)
+        bars(axes, table, column, [colour(study, player) for player in study.labels], label)
     name_rows(panels[0], study.labels)
 
 
 def with_interval(table: DataFrame, column: str, scale: float = 1) -> Any:
-    """The column, and its lower and upper ends."""
+    """Return the column, and the lower and upper ends of its interval, as three arrays."""
     return scale * table[[column, *interval_keys(table, column)]].to_numpy(float).T
 
 
 def band(axes: Axes, places: Any, table: DataFrame, column: str, hue: str, scale: float) -> None:
-    """A curve in its interval. Few points are marked; a lone one has no band, so gets a bar."""
+    """Draw a curve in its interval. A lone point can have no band, so it gets a bar."""
     value, low, high = with_interval(table, column, scale)
     axes.fill_between(places, low, high, color=hue, alpha=0.22, linewidth=0)
-    axes.plot(places, value, color=hue, marker="o" if len(table) <= 40 else "", markersize=4)
+    marker = "o" if len(table) <= MOST_POINTS_MARKED else ""
+    axes.plot(places, value, color=hue, marker=marker, markersize=4)
     if len(table) == 1:
         axes.vlines(places, low, high, color=hue)
         axes.set_xlim(places[0] - 0.5, places[0] + 0.5)
     axes.grid(axis="y")
 
 
+def round_numbers() -> Iterator[int]:
+    """Yield 1, 2, 5, 10, 20, 50 and so on."""
+    for power in itertools.count():
+        for digit in (1, 2, 5):
+            yield digit * 10**power
+
+
 def _bin_width(span: int, count: int) -> int:
-    wanted = span / np.clip(math.sqrt(count), 10, 70)
-    return next(w for power in range(9) for s in (1, 2, 5) if (w := s * 10**power) >= wanted)
+    """Return a round width that cuts `span` into about the square root of `count` bins."""
+    bins = np.clip(math.sqrt(count), FEWEST_BINS, MOST_BINS)
+    return next(width for width in round_numbers() if width >= span / bins)
+
+
+def _shared_bins(drawn: Sequence[Histogram]) -> tuple[Floats, int]:
+    """Return the edges of bins that serve all these histograms, and their width."""
+    least = min(histogram.values.min() for histogram in drawn)
+    most = max(
+        np.quantile(values, LAST_QUANTILE, weights=counts, method="inverted_cdf")
+        for values, counts, _, _ in drawn
+    )
+    largest_count = max(histogram.counts.sum() for histogram in drawn)
+    width = _bin_width(most - least + 1, largest_count)
+    first_start = least // width * width
+    starts = np.arange(first_start, most + width + 1, width)
+    return starts - 0.5, width  # so that no whole number lies on an edge
+
+
+def _box_of_quantiles(axes: Axes, quantiles: Row, hue: str, level: float) -> None:
+    """Draw the middle 90%, the middle half and the median, at a fraction of the axes' height."""
+    style: dict[str, Any] = {"color": hue, "transform": axes.get_xaxis_transform()}
+    axes.plot([quantiles["p5"], quantiles["p95"]], [level, level], linewidth=1, **style)
+    axes.plot([quantiles["p25"], quantiles["p75"]], [level, level], linewidth=4, **style)
+    axes.plot(quantiles["median"], level, "o", markerfacecolor="white", markersize=5, **style)
 
 
 def histograms(axes: Axes, drawn: Sequence[Histogram], unit: str) -> None:
-    """Each as an outline, with a box of its quantiles above."""
-    drawn = [each for each in drawn if len(each.values)]
-    least = min(each.values.min() for each in drawn)
-    most = max(
-        np.quantile(each.values, LAST_QUANTILE, weights=each.counts, method="inverted_cdf")
-        for each in drawn
-    )
-    width = _bin_width(most - least + 1, max(each.counts.sum() for each in drawn))
-    edges = np.arange(least // width * width, most + width + 1, width) - 0.5
-    tallest, above = 0, axes.get_xaxis_transform()
-    for at, (values, counts, quantiles, hue) in enumerate(drawn):
-        heights, _ = np.histogram(values, edges, weights=counts)
-        outline = np.repeat(edges, 2), [0, *np.repeat(heights, 2), 0]
-        axes.plot(*outline, color=hue, linewidth=THICKNESSES[at])
-        tallest, level = max(tallest, heights.max()), 0.95 - BOX_HEIGHT * at
-        for ends, thickness in ((("p5", "p95"), 1), (("p25", "p75"), 4)):
-            box = [quantiles[end] for end in ends]
-            axes.plot(box, [level] * 2, color=hue, linewidth=thickness, transform=above)
-        axes.plot(quantiles["median"], level, "o", color=hue, mfc="white", ms=5, transform=above)
-    axes.set_ylim(0, tallest / (0.94 - BOX_HEIGHT * len(drawn)))
+    """Draw each histogram as an outline, with a box of its quantiles above them all."""
+    drawn = [histogram for histogram in drawn if len(histogram.values)]
+    edges, width = _shared_bins(drawn)
+    tallest = 0
+    for number, histogram in enumerate(drawn):
+        heights, _ = np.histogram(histogram.values, edges, weights=histogram.counts)
+        tallest = max(tallest, heights.max())
+        # The outline has two corners at each edge, and begins and ends on the axis.
+        corners_x = np.repeat(edges, 2)
+        corners_y = [0, *np.repeat(heights, 2), 0]
+        axes.plot(corners_x, corners_y, color=histogram.hue, linewidth=THICKNESSES[number])
+        level = 0.95 - BOX_HEIGHT * number
+        _box_of_quantiles(axes, histogram.quantiles, histogram.hue, level)
+
+    share_below_boxes = 0.94 - BOX_HEIGHT * len(drawn)
+    axes.set_ylim(0, tallest / share_below_boxes)
     axes.set_ylabel(unit if width == 1 else f"{unit}\n(bins of {width})")
     whole_numbers(axes.xaxis)
     whole_numbers(axes.yaxis, 4)

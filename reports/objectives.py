@@ -22,18 +22,19 @@ class Objective(NamedTuple):
     gap_unit: str
 
     def of(self, row: Row, key: str = "") -> Reading:
+        """Return a row's result under this objective."""
         return reading(row, key or self.key, self.scale, self.unit, self.sign)
 
     def lead(self, row: Row) -> Reading:
-        """A difference, in `gap_unit`."""
+        """Return a row's difference, in `gap_unit`."""
         return reading(row, "difference", self.scale)
 
     def makes(self, row: Row) -> str:
-        """Such as: wins 40% (95% interval 38 to 42%) of its games."""
+        """Write a result, such as: wins 40% (95% interval 38 to 42%) of its games."""
         return f"{self.verb} {self.of(row).in_full} {self.of_what}"
 
     def by(self, row: Row) -> str:
-        """Such as: 1.5 percentage points (1.3 to 1.8)."""
+        """Write a difference, such as: 1.5 percentage points (1.3 to 1.8)."""
         return f"{self.lead(row).figure} {self.gap_unit} ({self.lead(row).interval})"
 
     @property
@@ -41,14 +42,32 @@ class Objective(NamedTuple):
         return POINTS if self is WINS else WINS
 
 
-# fmt: off
 WINS = Objective(
-    "wins", "win_rate", 100, "%", "", "win rate", "Games won (%)",
-    "wins", "won", "winning", "of its games", "percentage points",
+    name="wins",
+    key="win_rate",
+    scale=100,
+    unit="%",
+    sign="",
+    noun="win rate",
+    axis="Games won (%)",
+    verb="wins",
+    past="won",
+    doing="winning",
+    of_what="of its games",
+    gap_unit="percentage points",
 )
 POINTS = Objective(
-    "points", "net_points", 1, "", "+", "net points", "Net points a game",
-    "nets", "netted", "netting", "points a game", "net points a game",
+    name="points",
+    key="net_points",
+    scale=1,
+    unit="",
+    sign="+",
+    noun="net points",
+    axis="Net points a game",
+    verb="nets",
+    past="netted",
+    doing="netting",
+    of_what="points a game",
+    gap_unit="net points a game",
 )
-# fmt: on
 OBJECTIVES = {objective.name: objective for objective in (WINS, POINTS)}

@@ -7,16 +7,18 @@ from gin_sim.reports.wording import listed, percent
 
 
 def chances(study: Study) -> str:
-    start, labels = study.job.start, study.labels
+    """Give each player's chance of winning. Only the first says what its interval is."""
+    start = study.job.start
+    labels = study.labels
     assert start
     first, *others = map(percent, study.summary["players"])
-    each = [
+    phrases = [
         f"{chance} for {label} on {score}"
         for chance, label, score in zip([first.in_full, *others], labels, start.scores, strict=True)
     ]
     return (
         f"With {labels[start.dealer]} dealing to {labels[start.first]}, "
-        f"the chance of winning is {listed(each)}."
+        f"the chance of winning is {listed(phrases)}."
     )
 
 

@@ -43,6 +43,7 @@ class Picture(NamedTuple):
 
 
 def _rules(study: Study) -> list[tuple[str, str, str]]:
+    """Return each rule's name, its value or swept range, and its meaning."""
     values = {key: written(value) for key, value in study.job.rules.items()}
     for axis in study.job.axes:
         if axis.player is None:
@@ -51,37 +52,57 @@ def _rules(study: Study) -> list[tuple[str, str, str]]:
 
 
 def _strategies(study: Study) -> list[tuple[str, str, str]]:
-    return [
-        (one_line(each.typed), one_line(each.summary), spec("", each.defaults).lstrip(":"))
-        for each in study.job.strategies
-    ]
+    """Return each strategy's name, its summary, and its defaults as a SPEC would give them."""
+    strategies = []
+    for source in study.job.strategies:
+        defaults = spec("", source.defaults).lstrip(":")
+        strategies.append((one_line(source.typed), one_line(source.summary), defaults))
+    return strategies
 
 
 def _named(study: Study) -> dict[str, str]:
-    players = study.job.players
-    return {one_line(each.name): one_line(each.spec) for each in players if each.is_named}
+    """Return the SPEC of each player that was given a name."""
+    named = [player for player in study.job.players if player.is_named]
+    return {one_line(player.name): one_line(player.spec) for player in named}
+
+
+def _remarks_and_advice(study: Study, layout: Layout) -> list[str]:
+    advice = layout.advice(study)
+    return [*remarks(study, layout), advice] if advice else remarks(study, layout)
+
+
+class _Section(NamedTuple):
+    """A chart, and the tables that follow it, with their names."""
+
+    picture: Picture
+    listings: list[tuple[str, Listing]]
+
+    @property
+    def topic(self) -> str:
+        """The heading under which it is kept a click away. It has none if it is shown at once."""
+        return self.picture.entry.topic
 
 
 def report(
     study: Study, layout: Layout, listings: Mapping[str, Listing], pictures: Sequence[Picture]
 ) -> str:
-    """Each table follows the first chart drawn from it, and those with no chart come last."""
-    waiting = {name: listing for name, listing in listings.items() if listing.length}
-    sections = [
-        (picture, [(name, waiting.pop(name)) for name in picture.entry.tables if name in waiting])
-        for picture in pictures
-    ]
-    details = (section for section in sections if section[0].entry.topic)
+    """Return the page. A table follows the first chart drawn from it, or else comes after all."""
+    unplaced = {name: listing for name, listing in listings.items() if listing.length}
+    sections = []
+    for picture in pictures:
+        names = [name for name in picture.entry.tables if name in unplaced]
+        sections.append(_Section(picture, [(name, unplaced.pop(name)) for name in names]))
+
+    details = [section for section in sections if section.topic]
+    by_topic = groupby(details, key=lambda section: section.topic)
     return render(
         "report.html",
         study=study,
         finding=finding(study, layout),
-        remarks=[*remarks(study, layout), *filter(None, [layout.advice(study)])],
-        leading=[it for it in sections if not it[0].entry.topic],
-        details=[
-            (topic, list(its)) for topic, its in groupby(details, lambda it: it[0].entry.topic)
-        ],
-        loose=list(waiting.items()),
+        remarks=_remarks_and_advice(study, layout),
+        leading=[section for section in sections if not section.topic],
+        details=[(topic, list(its_sections)) for topic, its_sections in by_topic],
+        loose=list(unplaced.items()),
         terms=Terms(layout.terms),
         most=MOST_LINES,
         rules=_rules(study),
@@ -96,7 +117,7 @@ def notebook(study: Study, layout: Layout) -> str:
         "notebook.html",
         study=study,
         finding=finding(study, layout),
-        remarks=[*remarks(study, layout), *filter(None, [layout.advice(study)])],
+        remarks=_remarks_and_advice(study, layout),
         listings=layout.glance(study),
         most=MOST_LINES_AT_A_GLANCE,
     )

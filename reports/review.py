@@ -1,9 +1,12 @@
-"""What `review` shows: its sentences, its tables and its page."""
+"""What `review` shows: its sentences, its tables and its page.
+
+A `review` is the command's JSON. Its mistakes come with the costliest first, and each is a
+*blunder* or a smaller *slip*. A *leak* is all the mistakes of one kind.
+"""
 
 import textwrap
 from collections import defaultdict
 from functools import partial
-from operator import attrgetter
 from pathlib import Path
 
 from rich.console import Console
@@ -42,41 +45,57 @@ def _price(review: Row, mistake: Row) -> str:
 
 
 def finding(review: Row) -> str:
-    games, mistakes, scale = review["games"], review["mistakes"], _scale(review)
-    whose = "Your" if review["player"].casefold() in ONESELF else f"{one_line(review['player'])}'s"
+    """Give the grade, what the mistakes cost, and the largest leak."""
+    is_oneself = review["player"].casefold() in ONESELF
+    whose = "Your" if is_oneself else f"{one_line(review['player'])}'s"
     graded = f"{whose} grade is {review['grade']}."
-    moves = several(review["decisions"], "decision") + (f" of {games:,} games" if games > 1 else "")
-    if not mistakes:
-        return f"{graded} In {moves}, no move was clearly worse than the best."
-    blunders = sum(mistake["size"] == "blunder" for mistake in mistakes)
-    sizes = ((blunders, "blunder"), (len(mistakes) - blunders, "slip"))
-    made = " and ".join(several(*size) for size in sizes if size[0])
+    decisions = several(review["decisions"], "decision")
+    if review["games"] > 1:
+        decisions += f" of {review['games']:,} games"
+    if not review["mistakes"]:
+        return f"{graded} In {decisions}, no move was clearly worse than the best."
+    return (
+        f"{graded} In {decisions}, {_blunders_and_slips(review)} gave away {_cost(review)}. "
+        f"The largest leak is {review['leaks'][0]['kind']}."
+    )
+
+
+def _blunders_and_slips(review: Row) -> str:
+    blunders = sum(mistake["size"] == "blunder" for mistake in review["mistakes"])
+    counted = {"blunder": blunders, "slip": len(review["mistakes"]) - blunders}
+    return " and ".join(several(count, size) for size, count in counted.items() if count)
+
+
+def _cost(review: Row) -> str:
+    """Write what the mistakes cost in a game, with an interval if there are several games."""
+    scale = _scale(review)
     cost = f"{scale * review['cost']:.1f} {unit(review)}"
-    if games > 1:
-        low, high = scale * review["cost_low"], scale * review["cost_high"]
+    if review["games"] > 1:
+        low = scale * review["cost_low"]
+        high = scale * review["cost_high"]
         cost += f" a game (95% interval {low:.1f} to {high:.1f})"
-    largest = review["leaks"][0]["kind"]
-    return f"{graded} In {moves}, {made} gave away {cost}. The largest leak is {largest}."
+    return cost
 
 
 def trend(review: Row) -> str:
-    found = review["trend"]
+    """Say whether the play gets better from the earlier games to the later."""
+    halves = review["trend"]
     if review["decisions"] < ENOUGH_DECISIONS:
         return "These are too few decisions for a trend, and the grade is little more than a guess."
-    if found["verdict"] == "too few":
+    if halves["verdict"] == "too few":
         few = "One game is" if review["games"] == 1 else f"{review['games']} games are"
         return f"{few} too few to show a trend, and the grade may be a step off."
     return (
-        f"{_TRENDS[found['verdict']]}: the error rate was {found['earlier']:.2%} in the earlier "
-        f"half of the games, and {found['later']:.2%} in the later."
+        f"{_TRENDS[halves['verdict']]}: the error rate was {halves['earlier']:.2%} in the earlier "
+        f"half of the games, and {halves['later']:.2%} in the later."
     )
 
 
 def standing(game: Row) -> str:
-    """So that the reader can see that the record was understood."""
+    """Give the scores and the hands judged, so that a reader sees the record was understood."""
     scores = ", ".join(f"{one_line(name)} {score}" for name, score in game["scores"].items())
-    hands = list(dict.fromkeys(str(each["hand"]) for each in game["chances"]))
-    judged = f"hands {listed(hands)}" if hands[1:] else f"hand {hands[0]}"
+    hands = list(dict.fromkeys(str(decision["hand"]) for decision in game["chances"]))
+    judged = f"hands {listed(hands)}" if len(hands) > 1 else f"hand {hands[0]}"
     stage = "Scores so far" if game["won"] is None else "Final scores, with bonuses"
     return f"{stage}: {scores}. The moves judged are in {judged}."
 
@@ -113,29 +132,37 @@ def games(review: Row) -> Listing:
 
 
 def print_review(review: Row, console: Console) -> None:
+    """Print the finding, the tables and the worst mistakes, as `Text` so that none is markup."""
     console.print(Text(finding(review), "bold"))
     console.print(Text(f"The grades are {listed(GRADES)}. {trend(review)}"))
     if review["games"] == 1:
         console.print(Text(standing(review["by_game"][0])))
     for warning in review["warnings"]:
         console.print(Text(one_line(warning), "yellow"))
-    for listing in filter(attrgetter("length"), (leaks(review), games(review))):
-        print_listing(listing, console)
+    for listing in (leaks(review), games(review)):
+        if listing.length:
+            print_listing(listing, console)
     if review["mistakes"]:
         console.print(Text(f"\nThe worst mistakes, in {unit(review)}", "bold"))
     for mistake in review["mistakes"][:WORST]:
-        held = "  ".join(map(" ".join, [*mistake["melds"], mistake["unmelded"]]))
-        is_draw, gain = mistake["drawn"] is None, _price(review, mistake)
-        console.print(Text(f"\n{where(review, mistake)}: a {mistake['size']}, {mistake['kind']}"))
-        lines = [
-            f"Held: {held}" + (f", with {mistake['top_discard']} on the pile" if is_draw else ""),
-            f"Played: {mistake['move']}. Better: {mistake['better']}, by {gain}.",
-            *map(one_line, mistake["reasons"]),
-        ]
-        for line in lines:
-            console.print(
-                Text(textwrap.fill(line, WIDTH, initial_indent="  ", subsequent_indent="    "))
-            )
+        _print_mistake(review, mistake, console)
+
+
+def _print_mistake(review: Row, mistake: Row, console: Console) -> None:
+    """Print where a mistake was made, the cards, the better move and the reasons for it."""
+    console.print(Text(f"\n{where(review, mistake)}: a {mistake['size']}, {mistake['kind']}"))
+    groups = [*mistake["melds"], mistake["unmelded"]]
+    held = "  ".join(" ".join(cards) for cards in groups)
+    if mistake["drawn"] is None:  # the mistake is the draw itself
+        held += f", with {mistake['top_discard']} on the pile"
+    lines = [
+        f"Held: {held}",
+        f"Played: {mistake['move']}. Better: {mistake['better']}, by {_price(review, mistake)}.",
+        *map(one_line, mistake["reasons"]),
+    ]
+    for line in lines:
+        indented = textwrap.fill(line, WIDTH, initial_indent="  ", subsequent_indent="    ")
+        console.print(Text(indented))
 
 
 def page(review: Row) -> str:

@@ -32,23 +32,31 @@ class Study:
     def __init__(
         self, state: JobState, summary: Mapping[str, Any], figures: Figures, command: str
     ) -> None:
-        self._state, self._figures, self._known = state, figures, dict[str, Any]()
-        self.summary, self.command = summary, command
-        self.job, self.tallies = state.job, state.counted
-        self.tally, self.labels = self.tallies[0], self.job.labels
+        self._state = state
+        self._figures = figures
+        self._known: dict[str, Any] = {}  # the figures that have been worked out
+        self.summary = summary
+        self.command = command
+        self.job = state.job
+        self.labels = self.job.labels
+        self.tallies = state.counted  # the sums of each stage that has results
+        self.tally = self.tallies[0]
         self.objective = OBJECTIVES[self.job.objective]
 
     def par(self, objective: Objective) -> float | None:
-        """What equal players make, as it is shown. There is none from a position in mid-game."""
+        """Return what equal players make, as it is shown, or None from a position in mid-game."""
         share = self.job.par(objective.name)
         return None if share is None else objective.scale * share
 
     def par_in_words(self, objective: Objective) -> str:
-        share = self.par(objective)
-        return "" if share is None else f"{share:.{1 if share else 0}f}{objective.unit}"
+        par = self.par(objective)
+        if par is None:
+            return ""
+        decimals = 1 if par else 0
+        return f"{par:.{decimals}f}{objective.unit}"
 
     def figure(self, name: str) -> Any:
-        """One of the job's figures that are not in its JSON. It is worked out when first wanted."""
+        """Return a figure that is not in the job's JSON. It is worked out when first wanted."""
         if name not in self._known:
             self._known[name] = self._figures[name](self._state)
         return self._known[name]
@@ -61,14 +69,15 @@ class Study:
     def games_to_halve(self) -> int:
         """About how many games a table would halve the intervals: four times as many."""
         blocks = max(4 * self.tally.blocks, FEWEST_BLOCKS_TO_ADVISE)
-        return int(float(f"{blocks * self.games_per_block:.2g}"))
+        to_two_digits = f"{blocks * self.games_per_block:.2g}"
+        return int(float(to_two_digits))
 
     @cached_property
     def opposition(self) -> str:
         names = [one_line(player.name) for player in self.job.against]
-        return (
-            f"{names[0]} in both other seats" if len(names) < self.job.seats - 1 else listed(names)
-        )
+        if len(names) < self.job.seats - 1:
+            return f"{names[0]} in both other seats"
+        return listed(names)
 
     @property
     def swept(self) -> str:
@@ -81,6 +90,7 @@ class Study:
 
     @cached_property
     def dimensions(self) -> list[Dimension]:
+        """A sweep's ranges, each with a column that no other key of a point has."""
         taken = set(self.summary["points"][0])
         dimensions = []
         for dimension in map(self._dimension, self.job.axes):
@@ -91,33 +101,44 @@ class Study:
         return dimensions
 
     def _dimension(self, axis: Axis) -> Dimension:
-        key = axis.key
+        """Name a range, which is of a rule, of the player under test or of an opponent."""
+        column = label = axis.key
         if axis.player is None:
-            return Dimension(key, key, "a rule", axis.values, False)
-        if axis.player == 0:
-            return Dimension(key, key, f"a parameter of {self.swept}", axis.values, True)
-        owner = f"a parameter of {self._short_name(self.job.against[axis.player - 1])}"
-        if len(self.job.against) == 1:
-            return Dimension(f"against_{key}", f"opposing {key}", owner, axis.values, False)
-        column, label = f"against_{axis.player}_{key}", f"opponent {axis.player}'s {key}"
-        return Dimension(column, label, owner, axis.values, False)
+            owner = "a rule"
+        elif axis.player == 0:
+            owner = f"a parameter of {self.swept}"
+        else:
+            opponent = self.job.against[axis.player - 1]
+            owner = f"a parameter of {self._short_name(opponent)}"
+            if len(self.job.against) == 1:
+                column = f"against_{axis.key}"
+                label = f"opposing {axis.key}"
+            else:
+                column = f"against_{axis.player}_{axis.key}"
+                label = f"opponent {axis.player}'s {axis.key}"
+        return Dimension(column, label, owner, axis.values, own=axis.player == 0)
 
     @property
     def rules_in_brief(self) -> str:
-        name, changes = nearest_preset(self.job.rules)
+        """The nearest preset, and the rules that differ from it but for any that are swept."""
+        preset, changes = nearest_preset(self.job.rules)
         swept = [axis.key for axis in self.job.axes if axis.player is None]
         settings = [f"{key}={written(changes[key])}" for key in changes if key not in swept]
-        return f"{name} rules" + (f" with {listed(settings)}" if settings else "")
+        return f"{preset} rules with {listed(settings)}" if settings else f"{preset} rules"
 
     @cached_property
     def setting(self) -> str:
         """What was played, in one line."""
-        games = several(self.summary["games"], "game")
-        if self.tally.stage.purpose == "main" and not self.tally.stage.detailed:
-            games += f" at {several(len(self.tally.stage.tables), 'table')}"
-        if hands := self.tally.blocks * self.tally.stage.hands_per_block:
-            games = f"{several(hands, 'hand')}, then {games}"
+        first_stage = self.tally.stage
+        played = several(self.summary["games"], "game")
+        if first_stage.purpose == "main" and not first_stage.detailed:  # a comparison or a sweep
+            played += f" at {several(len(first_stage.tables), 'table')}"
+        single_hands = self.tally.blocks * first_stage.hands_per_block
+        if single_hands:
+            played = f"{several(single_hands, 'hand')}, then {played}"
         if self.job.start:
-            games += f" from scores of {listed(list(map(str, self.job.start.scores)))}"
-        partial = " (partial)" * self.summary["partial"]
-        return f"{games}{partial}; {self.rules_in_brief}; seed {self.job.seed}"
+            scores = [str(score) for score in self.job.start.scores]
+            played += f" from scores of {listed(scores)}"
+        if self.summary["partial"]:
+            played += " (partial)"
+        return f"{played}; {self.rules_in_brief}; seed {self.job.seed}"

@@ -32,7 +32,7 @@ def as_text(study: Study, layout: Layout) -> str:
 
 
 def _print(study: Study, layout: Layout, console: Console) -> None:
-    """Everything is printed as `Text`, so that no name is read as markup."""
+    """Print the results. Everything goes as `Text`, so that no name is read as markup."""
     console.print(Text(finding(study, layout), "bold"))
     for remark in remarks(study, layout):
         console.print(Text(remark, "yellow"))
@@ -46,7 +46,8 @@ def _print(study: Study, layout: Layout, console: Console) -> None:
 def print_listing(listing: Listing, console: Console) -> None:
     console.print(Text(f"\n{listing.title}", "bold"))
     console.print(_table(listing))
-    if (left_out := listing.length - MOST_LINES_AT_A_GLANCE) > 0:
+    left_out = listing.length - MOST_LINES_AT_A_GLANCE
+    if left_out > 0:
         more = f"And {several(left_out, 'more row')}, which --format json gives."
         console.print(Text(more, "dim"))
     if listing.note:

@@ -18,12 +18,15 @@ def finding(study: Study) -> str:
 
 
 def remarks(study: Study) -> list[str]:
-    gain, said = study.summary["gain"], []
+    gain = study.summary["gain"]
+    cautions = []
     if gain and gain["verdict"] != "better":
-        said.append("More --hands would let it learn more.")
+        cautions.append("More --hands would let it learn more.")
     if gain and not study.summary["self_play"]:
-        said.append("A best reply is made for one opposition, and may be weak against any other.")
-    return said
+        cautions.append(
+            "A best reply is made for one opposition, and may be weak against any other."
+        )
+    return cautions
 
 
 def training(study: Study) -> Listing:

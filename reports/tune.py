@@ -12,8 +12,10 @@ from gin_sim.simulator.notation import one_line
 
 
 def what_tuning_did(study: Study) -> str:
+    """Return the finding, or how far the search has got."""
     if study.summary["gain"]:
-        before, text = study.summary["before"], improvement(study, "Tuning")
+        text = improvement(study, "Tuning")
+        before = study.summary["before"]
         defaults = study.job.strategies[study.job.entrants[0].strategy].defaults
         if any(not math.isclose(value, defaults[key]) for key, value in before["values"].items()):
             text += f" A default is outside its range, so before means {one_line(before['name'])}."

@@ -8,7 +8,7 @@ from gin_sim.simulator.stats.summaries import Row
 
 NOTHING = "–"
 MOST_LISTED = 6
-_EXACT = 1e-9
+_EXACT = 1e-9  # a margin that is no wider is only rounding
 
 
 @dataclass(frozen=True)
@@ -26,11 +26,14 @@ class Reading:
         return max(self.high - self.value, self.value - self.low)
 
     def rounded(self, number: float, sign: str = "") -> str:
-        """To the first digit of the standard error, which is about half the margin."""
+        """Write a number to the first digit of the standard error, about half the margin."""
         if self.margin > _EXACT:
-            decimals = max(0, -math.floor(math.log10(self.margin / 2)))
+            place_of_first_digit = math.floor(math.log10(self.margin / 2))
+            decimals = max(0, -place_of_first_digit)
+        elif math.isnan(self.margin):
+            decimals = 0
         else:
-            decimals = 0 if math.isnan(self.margin) else 1
+            decimals = 1
         return f"{number:{sign}z,.{decimals}f}"
 
     @property
@@ -47,7 +50,9 @@ class Reading:
 
     @property
     def plus_minus(self) -> str:
-        return self.figure + (f" ± {self.rounded(self.margin)}" if self.margin > _EXACT else "")
+        if self.margin > _EXACT:
+            return f"{self.figure} ± {self.rounded(self.margin)}"
+        return self.figure
 
     @property
     def in_full(self) -> str:
@@ -60,12 +65,14 @@ class Reading:
 
 
 def interval_keys(columns: Container[str], key: str) -> tuple[str, str]:
-    """A table's main figure has `low` and `high`; any other has its own name before them."""
-    own = f"{key}_low" in columns
-    return (f"{key}_low", f"{key}_high") if own else ("low", "high")
+    """Return the keys of a figure's interval, which for a table's main figure have no prefix."""
+    if f"{key}_low" in columns:
+        return f"{key}_low", f"{key}_high"
+    return "low", "high"
 
 
 def reading(row: Row, key: str, scale: float = 1, unit: str = "", sign: str = "") -> Reading:
+    """Return a row's figure with its interval, multiplied by `scale`."""
     parts = (row[name] for name in (key, *interval_keys(row, key)))
     value, low, high = (math.nan if part is None else scale * part for part in parts)
     return Reading(value, low, high, unit, sign)
@@ -76,17 +83,22 @@ def percent(row: Row, key: str = "win_rate") -> Reading:
 
 
 def price(value: float, low: float, high: float, objective: str) -> str:
-    """In percentage points of the game, or in net points."""
+    """Write a value with its margin, in percentage points of the game or in net points."""
     scale = 100 if objective == "wins" else 1
-    return f"{scale * value:.1f} ± {max(0.1, scale * max(high - value, value - low)):.1f}"
+    margin = scale * max(high - value, value - low)
+    return f"{scale * value:.1f} ± {max(0.1, margin):.1f}"  # never 0.0, which would say exact
 
 
 def several(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    """Write a count with its noun: `1 game`, `1,000 games`."""
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def listed(items: Sequence[str], last: str = "and") -> str:
-    """`a, b and c`, with the end of a long list only counted."""
+    """Write `a, b and c`, with the end of a long list only counted."""
     if len(items) > MOST_LISTED:
-        items = [*items[: MOST_LISTED - 1], f"{len(items) - MOST_LISTED + 1:,} more"]
-    return f" {last} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+        named = items[: MOST_LISTED - 1]
+        items = [*named, f"{len(items) - len(named):,} more"]
+    if len(items) <= 1:
+        return "".join(items)
+    return f"{', '.join(items[:-1])} {last} {items[-1]}"

@@ -67,7 +67,7 @@ def wins_or_points() -> str:
 
 def _card_in_words(found: Row) -> str:
     lines, said = found["lines"], []
-    when = partial(tables.turns_in_words, is_open=len(lines[0]["calls"]))
+    when = partial(tables.turns_in_words, open_end=len(lines[0]["calls"]))
     for line in lines:
         outs = tables.span(line["fewest_outs"], line["most_outs"], lines[-1]["most_outs"])
         deadwood = tables.span(line["least_deadwood"], line["most_deadwood"])

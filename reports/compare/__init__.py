@@ -13,29 +13,40 @@ from gin_sim.simulator.notation import one_line
 
 
 def who_is_best(study: Study) -> str:
-    choice = study.figure("by_other_objective")
-    but = by_other_objective(study, one_line(choice[0]), choice[1]) if choice else ""
-    return _who_is_best(study) + but
+    """Return the finding, and add to it if the other objective would choose otherwise."""
+    text = _who_is_best(study)
+    other_choice = study.figure("by_other_objective")
+    if other_choice:
+        name, lead = other_choice
+        text += by_other_objective(study, one_line(name), lead)
+    return text
 
 
 def _who_is_best(study: Study) -> str:
+    """Name the best entrant, or else the leader and all that cannot be told from it."""
+    objective = study.objective
     leader, *others = study.summary["players"]
-    name, objective = one_line(leader["name"]), study.objective
-    field = f" against {study.opposition}" if study.job.against else ""
-    field += " from this position" * bool(study.job.start)
-    pairs = ranked_pairs(study)[: len(others)]
-    if doubts := [pair for pair in pairs if pair["verdict"] == "unclear"]:
-        close = listed([one_line(pair["b"]) for pair in doubts], "or")
+    name = one_line(leader["name"])
+    where = f" against {study.opposition}" if study.job.against else ""
+    if study.job.start:
+        where += " from this position"
+
+    leads = ranked_pairs(study)[: len(others)]  # the leader's own pairs come first
+    unclear = [pair for pair in leads if pair["verdict"] == "unclear"]
+    if unclear:
+        close = listed([one_line(pair["b"]) for pair in unclear], "or")
+        possible = still_possible(study, unclear, more_games(study))
         return (
-            f"There is no clear winner{field}: {name} leads with {objective.of(leader).in_full} "
-            f"{objective.of_what}, but cannot be told from {close}. "
-            + still_possible(study, doubts, more_games(study))
+            f"There is no clear winner{where}: {name} leads with {objective.of(leader).in_full} "
+            f"{objective.of_what}, but cannot be told from {close}. {possible}"
         )
+
     par = study.par_in_words(objective)
+    beside_par = f", where an even share is {par}" if par else ""
+    over_second = leads[0]
     return (
-        f"{name} is best{field}: it {objective.makes(leader)}"
-        f"{par and f', where an even share is {par}'}. "
-        f"It leads {one_line(pairs[0]['b'])} by {objective.by(pairs[0])}."
+        f"{name} is best{where}: it {objective.makes(leader)}{beside_par}. "
+        f"It leads {one_line(over_second['b'])} by {objective.by(over_second)}."
     )
 
 
@@ -44,6 +55,7 @@ def remarks(study: Study) -> list[str]:
 
 
 def _stopping(study: Study) -> list[str]:
+    """Say where a job with --until-clear stopped, and why."""
     if not study.job.until_clear or study.summary["partial"]:
         return []
     why = "as the best was known" if study.summary["clear"] else "the cap, without an answer"
@@ -54,7 +66,9 @@ def _stopping(study: Study) -> list[str]:
 
 
 def _dropped(study: Study) -> list[str]:
-    if not (names := [one_line(one["name"]) for one in study.summary["dropped"]]):
+    """Name the entrants that failed in a tournament."""
+    names = [one_line(entrant["name"]) for entrant in study.summary["dropped"]]
+    if not names:
         return []
     entered = len(names) + len(study.job.entrants)
     return [
@@ -64,28 +78,36 @@ def _dropped(study: Study) -> list[str]:
 
 
 def _twins(study: Study) -> list[str]:
+    """Name any entrants that have the same code and parameters."""
     alike = defaultdict(list)
     for player in study.job.entrants:
         alike[study.job.identity(player)].append(one_line(player.name))
-    return [f"{listed(names)} are the same strategy." for names in alike.values() if names[1:]]
+    twins = [names for names in alike.values() if len(names) > 1]
+    return [f"{listed(names)} are the same strategy." for names in twins]
 
 
 def _reversals(study: Study) -> list[str]:
-    if not (found := study.summary["reversals"]):
+    """Give the first table at which an entrant surely beats one that ranks above it."""
+    reversals = study.summary["reversals"]
+    if not reversals:
         return []
-    ahead, behind, third = (one_line(found[0][key]) for key in ("ahead", "behind", "third"))
-    others = f" There are {len(found):,} such cases." if found[1:] else ""
-    return [
+    ahead, behind, third = (one_line(reversals[0][key]) for key in ("ahead", "behind", "third"))
+    remark = (
         f"The third player matters: where it is {third}, {ahead} beats {behind}, "
-        f"which ranks above it.{others}"
-    ]
+        "which ranks above it."
+    )
+    if len(reversals) > 1:
+        remark += f" There are {len(reversals):,} such cases."
+    return [remark]
 
 
 _TABLES = tables.players, tables.dropped, tables.pairs, tables.reversals, tables.tables
 
 
 def _at_a_glance(study: Study) -> list[Listing]:
-    return [table(study) for table in (_TABLES[:-1] if study.job.against else _TABLES)]
+    # Against a field, each table's own result would only repeat the ranking.
+    shown = _TABLES[:-1] if study.job.against else _TABLES
+    return [table(study) for table in shown]
 
 
 def _charts(study: Study) -> list[ChartEntry]:

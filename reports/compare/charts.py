@@ -2,6 +2,7 @@
 
 import numpy as np
 from matplotlib import colormaps
+from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 from matplotlib.patches import Patch
 from pandas import DataFrame
@@ -11,16 +12,25 @@ from gin_sim.reports.figure import PALE, SMALL, Chart, colour, new_chart
 from gin_sim.reports.study import Study
 from gin_sim.reports.wording import NOTHING, several
 from gin_sim.simulator.notation import one_line
+from gin_sim.simulator.stats.summaries import Row
 
-MOST_RANKED, MOST_PAIRED = 30, 10
+MOST_RANKED = 30
+MOST_PAIRED = 10
+MOST_IN_FULL_TYPE = 8  # with more entrants, the figures of the pairs are a point smaller
+PALETTE = colormaps["RdBu"]  # from red at 0, through white, to blue at 1
+# How far from white a clear difference is shaded: never so faint as to pass for unclear, nor so
+# dark as to hide its figure.
+FAINTEST, DARKEST = 0.12, 0.27
 
 
 def _leading(study: Study, most: int) -> tuple[list[str], str]:
-    """Their names, and a sentence that says who was measured against whom."""
+    """Return the leading entrants' names, and a sentence on who was measured against whom."""
     names = [player["name"] for player in study.summary["players"]]
     field = f"against {study.opposition}" if study.job.against else "at every table of entrants"
-    cut = f" These are the first {most} of {len(names)}." * (len(names) > most)
-    return names[:most], f"Each played {field}.{cut}"
+    sentence = f"Each played {field}."
+    if len(names) > most:
+        sentence += f" These are the first {most} of {len(names)}."
+    return names[:most], sentence
 
 
 def _ranked(names: list[str]) -> list[str]:
@@ -28,59 +38,74 @@ def _ranked(names: list[str]) -> list[str]:
 
 
 def ranking(study: Study, players: DataFrame, dropped: DataFrame) -> Chart:
-    names, who = _leading(study, MOST_RANKED)
-    players, labels = players.head(len(names)), _ranked(names)
-    caption = f"{who} Black lines are 95% intervals."
+    """Draw each entrant's win rate and net points as bars, with the best at the top."""
+    names, who_played = _leading(study, MOST_RANKED)
+    players = players.head(len(names))
+    labels = _ranked(names)
+    caption = f"{who_played} Black lines are 95% intervals."
     if len(dropped):
         caption += f" This leaves out {several(len(dropped), 'entrant')} that failed."
     if players["contender"].sum() > 1:
         caption += " A * marks the leader, and all that cannot be told from it."
         labels = [
-            "*" * near + each for near, each in zip(players["contender"], labels, strict=True)
+            f"*{label}" if is_contender else label
+            for label, is_contender in zip(labels, players["contender"], strict=True)
         ]
-    chart = new_chart(
-        study, "The ranking", caption, marks.bars_height(labels), marks.par_key(study)
-    )
+    height = marks.bars_height(labels)
+    chart = new_chart(study, "The ranking", caption, height, marks.par_key(study))
     hues = [colour(study, one_line(name)) for name in names]
     marks.both_objectives(study, chart, players, hues, labels)
     return chart
 
 
 def pairs(study: Study, table: DataFrame) -> Chart:
-    names, who = _leading(study, MOST_PAIRED)
+    """Draw a square with a cell for each entrant's lead over each other."""
+    names, who_played = _leading(study, MOST_PAIRED)
+    labels = _ranked(names)
     caption = (
         f"The row's {study.objective.noun} less the column's, in {study.objective.gap_unit}. "
-        f"{who} Verdicts allow for the number of pairs."
+        f"{who_played} Verdicts allow for the number of pairs."
     )
-    colours = colormaps["RdBu"]
     legend = {
-        "row is better": Patch(color=colours(0.72)),
-        "row is worse": Patch(color=colours(0.28)),
+        "row is better": Patch(color=PALETTE(0.72)),
+        "row is worse": Patch(color=PALETTE(0.28)),
         "? unclear": Patch(color=PALE),
     }
-    labels = _ranked(names)
     chart = new_chart(study, "Every pair", caption, marks.bars_height(labels) + 0.3, legend)
     axes = chart.subplots()
-    shades = np.ones((len(names), len(names), 4))
-    shown = marks.rows_of(table[table["a"].isin(names) & table["b"].isin(names)])
-    widest = max(abs(pair["difference"]) for pair in shown)
-    for pair in shown:
-        a, b, gap = names.index(pair["a"]), names.index(pair["b"]), study.objective.lead(pair)
-        unclear = pair["verdict"] == "unclear"
-        for row, column, sign in ((a, b, 1), (b, a, -1)):
-            # Never so faint as to pass for unclear, nor so dark as to hide its figure.
-            depth = sign * np.interp(
-                pair["difference"], [-widest, 0, 0, widest], [-0.27, -0.12, 0.12, 0.27]
-            )
-            shades[row, column] = to_rgba(PALE) if unclear else colours(0.5 + depth)
-            text = gap.rounded(sign * gap.value).replace("-", "−") + "?" * unclear
-            axes.text(column, row, text, ha="center", va="center", size=SMALL - (len(names) > 8))
-    for at in range(len(names)):
-        axes.text(at, at, NOTHING, ha="center", va="center")
-    edges = np.arange(len(names) + 1) - 0.5
-    axes.pcolormesh(edges, edges, shades, edgecolors="white", linewidth=1)
-    axes.set_xticks(range(len(names)), [str(rank + 1) for rank in range(len(names))])
+    both_are_shown = table["a"].isin(names) & table["b"].isin(names)
+    _fill_cells(study, axes, names, marks.rows_of(table[both_are_shown]))
+
+    places = range(len(names))
+    axes.set_xticks(places, [str(place + 1) for place in places])
     axes.set_xlabel("The other entrant, by rank")
     axes.spines[:].set_visible(False)
     marks.name_rows(axes, labels)
     return chart
+
+
+def _fill_cells(study: Study, axes: Axes, names: list[str], shown_pairs: list[Row]) -> None:
+    """Shade each pair's two cells, and write in each the lead of its row over its column."""
+    shades = np.ones((len(names), len(names), 4))  # as RGBA, and white so far
+    size = SMALL if len(names) <= MOST_IN_FULL_TYPE else SMALL - 1
+    widest = max(abs(pair["difference"]) for pair in shown_pairs)
+    for pair in shown_pairs:
+        a = names.index(pair["a"])
+        b = names.index(pair["b"])
+        lead_of_a = study.objective.lead(pair)
+        depth = np.interp(
+            pair["difference"], [-widest, 0, 0, widest], [-DARKEST, -FAINTEST, FAINTEST, DARKEST]
+        )
+        for row, column, sign in ((a, b, 1), (b, a, -1)):
+            text = lead_of_a.rounded(sign * lead_of_a.value).replace("-", "−")
+            if pair["verdict"] == "unclear":
+                shades[row, column] = to_rgba(PALE)
+                text += "?"
+            else:
+                shades[row, column] = PALETTE(0.5 + sign * depth)
+            axes.text(column, row, text, ha="center", va="center", size=size)
+
+    for place in range(len(names)):
+        axes.text(place, place, NOTHING, ha="center", va="center")
+    edges = np.arange(len(names) + 1) - 0.5
+    axes.pcolormesh(edges, edges, shades, edgecolors="white", linewidth=1)

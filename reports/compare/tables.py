@@ -14,17 +14,25 @@ from gin_sim.simulator.stats.summaries import Row
 
 
 def ranked_pairs(study: Study) -> list[Row]:
-    """The pairs in the ranking's order, each turned so that `a` is the higher of the two."""
-    rank = {player["name"]: at for at, player in enumerate(study.summary["players"])}
+    """Return the pairs in the ranking's order, each turned so that `a` is the higher of the two."""
+    rank_of = {player["name"]: rank for rank, player in enumerate(study.summary["players"])}
+    higher_first = [
+        pair if rank_of[pair["a"]] < rank_of[pair["b"]] else _turned(pair)
+        for pair in study.summary["pairs"]
+    ]
+    return sorted(higher_first, key=lambda pair: (rank_of[pair["a"]], rank_of[pair["b"]]))
 
-    def turned(pair: Row) -> Row:
-        if rank[pair["a"]] < rank[pair["b"]]:
-            return pair
-        names = {"a": pair["b"], "b": pair["a"], "verdict": pair["verdict"].replace("b", "a")}
-        gap = {"difference": -pair["difference"], "low": -pair["high"], "high": -pair["low"]}
-        return pair | names | gap
 
-    return sorted(map(turned, study.summary["pairs"]), key=lambda p: (rank[p["a"]], rank[p["b"]]))
+def _turned(pair: Row) -> Row:
+    """Swap the entrants of a pair in which `b` ranks higher, and so has any clear verdict."""
+    return pair | {
+        "a": pair["b"],
+        "b": pair["a"],
+        "verdict": "unclear" if pair["verdict"] == "unclear" else "a",
+        "difference": -pair["difference"],
+        "low": -pair["high"],
+        "high": -pair["low"],
+    }
 
 
 def _players(heading: str, rows: list[Row], key: str) -> Column:
@@ -33,11 +41,13 @@ def _players(heading: str, rows: list[Row], key: str) -> Column:
 
 def players(study: Study) -> Listing:
     rows = study.summary["players"]
-    close = [row["contender"] for row in rows]
-    marked = sum(close) > 1
-    ranks = [f"{'*' * (marked and near)}{rank}" for rank, near in enumerate(close, 1)]
+    is_close = sum(row["contender"] for row in rows) > 1  # the leader is always a contender
+    ranks = [
+        f"*{rank}" if is_close and row["contender"] else str(rank)
+        for rank, row in enumerate(rows, 1)
+    ]
     shown = [Column("Rank", ranks), _players("Player", rows, "name"), *standings(rows)]
-    note = "* The leader, and all that cannot be told from it." if marked else ""
+    note = "* The leader, and all that cannot be told from it." if is_close else ""
     return Listing(rows, "Ranking", shown, note)
 
 
@@ -72,6 +82,7 @@ def tables(study: Study) -> Listing:
         for number, table in enumerate(study.summary["tables"])
         for player in table["players"]
     ]
+    # A table's number is shown only in the row of its first player.
     numbers = ["" if at % study.job.seats else str(row["table"]) for at, row in enumerate(rows)]
     shown = [Column("Table", numbers), _players("Player", rows, "name"), *both_objectives(rows)]
     return Listing(rows, "Each table's own result", shown)

@@ -1,4 +1,8 @@
-"""What `explain` shows."""
+"""What `explain` shows.
+
+The *gap* is one player's result less that of another, which is called `versus`. A *leak* is the
+part of it that comes from one kind of move. The leaks are in order, with the costliest first.
+"""
 
 from gin_sim.reports.explain import tables
 from gin_sim.reports.findings import still_possible
@@ -9,39 +13,52 @@ from gin_sim.simulator.notation import one_line
 
 
 def where_it_loses(study: Study) -> str:
-    summary, objective = study.summary, study.objective
-    name, versus = one_line(summary["name"]), one_line(summary["versus"])
-    if not (gap := summary["gap"]):
+    """Return the finding: the gap, and the largest leak that is clearly a loss."""
+    summary = study.summary
+    objective = study.objective
+    name = one_line(summary["name"])
+    versus = one_line(summary["versus"])
+    gap = summary["gap"]
+    if not gap:
         return "The scores have been valued, and no game has been played yet."
     if not summary["leaks"]:
         return f"{name} has no leak: it made the same move as {versus} at every decision."
+
     standing = {
         "worse": f"trails {versus} by {objective.by(tables.as_cost(gap))}",
         "better": f"leads {versus} by {objective.by(gap)}",
         "unclear": f"cannot be told from {versus}",
     }[gap["verdict"]]
-    leak = next((each for each in summary["leaks"] if each["verdict"] == "worse"), None)
-    largest = "no leak is clear"
-    if leak:
-        cost = objective.lead(tables.as_cost(leak))
-        largest = f"its largest leak is {leak['kind']}, which costs {cost}"
+    losses = [leak for leak in summary["leaks"] if leak["verdict"] == "worse"]
+    if losses:
+        cost = objective.lead(tables.as_cost(losses[0]))
+        largest = f"its largest leak is {losses[0]['kind']}, which costs {cost}"
+    else:
+        largest = "no leak is clear"
     return f"Against {study.opposition}, {name} {standing}, and {largest}."
 
 
 def remarks(study: Study) -> list[str]:
-    summary, said = study.summary, []
-    better = [each for each in summary["leaks"][::-1] if each["verdict"] == "better"]
-    if better:
-        gains = [f"{each['kind']} gains {study.objective.lead(each)}" for each in better]
-        said.append(f"In places it is the better one: what looks like {listed(gains)}.")
+    """Return remarks on where the player is the better one, and on a gap that is unclear."""
+    summary = study.summary
+    sentences = []
+    gains = [
+        f"{leak['kind']} gains {study.objective.lead(leak)}"
+        for leak in reversed(summary["leaks"])
+        if leak["verdict"] == "better"
+    ]
+    if gains:
+        sentences.append(f"In places it is the better one: what looks like {listed(gains)}.")
     if summary["leaks"] and summary["gap"]["verdict"] == "unclear":
-        said.append(still_possible(study, [summary["gap"]], "four times the --games"))
-    return said
+        sentences.append(still_possible(study, [summary["gap"]], "four times the --games"))
+    return sentences
 
 
 def how_to_see_one(study: Study) -> str:
-    command = next((each["replay"] for each in study.summary["examples"]), "")
-    return command and f"To see the first example's game: {one_line(command)}"
+    examples = study.summary["examples"]
+    if not examples:
+        return ""
+    return f"To see the first example's game: {one_line(examples[0]['replay'])}"
 
 
 def _charts(study: Study) -> list[ChartEntry]:

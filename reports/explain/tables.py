@@ -9,6 +9,7 @@ _KEYS = ["per_game", "difference", "low", "high", "p", "verdict"]
 
 
 def as_cost(row: Row) -> Row:
+    """Return a difference with its sign turned, so that a loss is positive."""
     return {"difference": -row["difference"], "low": -row["high"], "high": -row["low"]}
 
 
@@ -20,8 +21,11 @@ def _figures(study: Study, rows: list[Row]) -> list[Column]:
 
 
 def decisions(study: Study) -> Listing:
-    rows, gap = study.summary["decisions"], study.summary["gap"]
-    shown = [*rows, gap | {"decision": "all"}] if study.summary["leaks"] else []
+    """List each decision's share of the gap, and then the whole, unless no move has differed."""
+    rows = study.summary["decisions"]
+    shown = []
+    if study.summary["leaks"]:
+        shown = [*rows, study.summary["gap"] | {"decision": "all"}]
     columns = [words("Decision", (row["decision"] for row in shown)), *_figures(study, shown)]
     return Listing(rows, "The gap, by decision", columns, keys=["decision", *_KEYS])
 
@@ -32,7 +36,7 @@ def label(leak: Row) -> str:
 
 def leaks(study: Study) -> Listing:
     rows = study.summary["leaks"]
-    labels = (label(row) + " ?" * (row["verdict"] == "unclear") for row in rows)
+    labels = (f"{label(row)} ?" if row["verdict"] == "unclear" else label(row) for row in rows)
     note = (
         f"Each row is of moves that {one_line(study.summary['versus'])} would not have made. Their "
         f"worth is in {study.objective.gap_unit}, and adds up to the gap. A ? is not clearly a "

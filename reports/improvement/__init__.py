@@ -6,15 +6,19 @@ from gin_sim.reports.findings import still_possible
 from gin_sim.reports.layout import ChartEntry
 from gin_sim.reports.listing import Listing, standings, words
 from gin_sim.reports.study import Study
-from gin_sim.reports.wording import several as several
 from gin_sim.simulator.notation import one_line
 from gin_sim.simulator.notes import quoted
 
 
 def improvement(study: Study, by_what: str) -> str:
-    """From `before`, `after` and `gain`. `by_what` begins the sentence: "Tuning", say."""
-    summary, objective = study.summary, study.objective
-    gain, before = summary["gain"], objective.of(summary["before"])
+    """Say whether the new player is better. `by_what` begins the sentence: "Tuning", say.
+
+    If the other objective clearly tells another story, that follows.
+    """
+    summary = study.summary
+    objective = study.objective
+    gain = summary["gain"]
+    before = objective.of(summary["before"])
     figures = (
         f"on fresh deals against {study.opposition}, it {objective.makes(summary['after'])}, "
         f"and {objective.past} {before} before"
@@ -34,7 +38,7 @@ def improvement(study: Study, by_what: str) -> str:
 
 
 def fresh_deals(study: Study) -> Listing:
-    """The `before` and `after` of any job that sets out to improve a player."""
+    """List the player before and after, and for `solve` the one that knocks at once."""
     stages = [stage for stage in ("before", "after", "at_once") if study.summary.get(stage)]
     rows = [{"stage": stage} | study.summary[stage] for stage in stages]
     shown = [
@@ -48,7 +52,7 @@ def fresh_deals(study: Study) -> Listing:
 
 
 def gain_chart(study: Study, title: str, table: str) -> list[ChartEntry]:
-    """It is there once the fresh deals have been played."""
+    """Return the chart of before and after in a list, which is empty until those are measured."""
     from gin_sim.reports.improvement import charts
 
     entry = ChartEntry("gain", partial(charts.gain, title=title), (table,))
@@ -56,9 +60,11 @@ def gain_chart(study: Study, title: str, table: str) -> list[ChartEntry]:
 
 
 def which_to_use(study: Study) -> str:
-    if not (spec := study.summary["recommended"]):
+    """Advise whether to use the new player or keep the old, once there is a measured gain."""
+    if not study.summary["recommended"]:
         return ""
-    spec, verdict = one_line(quoted(spec)), study.summary["gain"]["verdict"]
+    spec = one_line(quoted(study.summary["recommended"]))
+    verdict = study.summary["gain"]["verdict"]
     if study.summary["partial"]:
         return f"Keep {spec} until the check on fresh deals is finished."
     if verdict == "better":

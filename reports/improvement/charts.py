@@ -14,23 +14,23 @@ def gain(study: Study, tuning: DataFrame, title: str) -> Chart:
         f"{row['stage'].replace('_', ' ')}: {one_line(row['name'])}"
         for row in marks.rows_of(tuning)
     ]
-    height, legend = marks.bars_height(labels) + 0.2, marks.par_key(study)
-    chart = new_chart(study, title, caption, height, legend)
-    marks.both_objectives(
-        study, chart, tuning, [NEUTRAL, COLOURS[0], NEUTRAL][: len(labels)], labels
-    )
+    chart = new_chart(study, title, caption, marks.bars_height(labels) + 0.2, marks.par_key(study))
+    hues = [COLOURS[0] if stage == "after" else NEUTRAL for stage in tuning["stage"]]
+    marks.both_objectives(study, chart, tuning, hues, labels)
     return chart
 
 
 def progress(
     study: Study, table: DataFrame, title: str, caption: str, across: tuple[str, str]
 ) -> Chart:
-    """`across` is the column that runs along the bottom, and its label."""
-    objective, caption = study.objective, f"{caption} The band is the 95% interval."
+    """Draw the result as a job went on. `across` is the column along the bottom, and its label."""
+    objective = study.objective
+    column, label = across
+    caption += " The band is the 95% interval."
     chart = new_chart(study, title, caption, 3, marks.par_key(study))
     axes = chart.subplots()
     marks.par_line(axes.axhline, study, objective)
-    marks.band(axes, table[across[0]], table, objective.key, COLOURS[0], objective.scale)
-    axes.set(xlabel=across[1], ylabel=objective.axis, xlim=(0, None))
+    marks.band(axes, table[column], table, objective.key, COLOURS[0], objective.scale)
+    axes.set(xlabel=label, ylabel=objective.axis, xlim=(0, None))
     marks.whole_numbers(axes.xaxis, 6)
     return chart

@@ -9,48 +9,58 @@ from gin_sim.simulator.stats.summaries import Standings
 
 
 def who_leads(study: Study) -> str:
-    race = study.figure("standings")
-    text = _who_leads(study, race)
-    if race.by_other_objective:
-        player, lead = race.by_other_objective
+    """Return the finding, and add to it if the other objective would choose otherwise."""
+    standings = study.figure("standings")
+    text = _who_leads(study, standings)
+    if standings.by_other_objective:
+        player, lead = standings.by_other_objective
         text += by_other_objective(study, study.labels[player], lead)
     return text
 
 
-def _who_leads(study: Study, race: Standings) -> str:
-    players, labels, order = study.summary["players"], study.labels, race.order
+def _win_rates(study: Study, places: list[int]) -> str:
+    """Write the win rates of the players in these places: `40% for a and 30% for b`."""
+    players = study.summary["players"]
+    return listed(
+        [f"{percent(players[place]).figure} for {study.labels[place]}" for place in places]
+    )
+
+
+def _who_leads(study: Study, standings: Standings) -> str:
+    """Say who wins most often. Twins, who have the same strategy, lead together or not at all."""
+    order = standings.order  # the players' places, with the best first
     games = several(study.summary["games"], "game")
-    twins = study.job.twins(study.tally.stage.tables[0])
-
-    def shares(who: list[int]) -> str:
-        return listed([f"{percent(players[at]).figure} for {labels[at]}" for at in who])
-
-    if not any(twins):
+    first_twin = study.job.twins(study.tally.stage.tables[0])  # by player
+    if len(set(first_twin)) == 1:
         return (
-            f"The players all use the same strategy, so only chance parts them: {shares(order)}, "
-            f"over {games}."
+            "The players all use the same strategy, so only chance parts them: "
+            f"{_win_rates(study, order)}, over {games}."
         )
-    leader = twins[order[0]]
-    if doubts := [test for test in race.leads if test["verdict"] == "unclear"]:
-        possible = still_possible(study, doubts, more_games(study))
-        return f"There is no clear leader after {games}: {shares(order)}. {possible}"
-    ahead = [at for at in order if twins[at] == leader]
-    behind = shares(order[len(ahead) :])
-    if len(ahead) == 1:
-        rate = percent(players[leader]).in_full
-        return f"{labels[leader]} wins most often: {rate} of {games}, against {behind}."
-    first, second = (percent(players[at]) for at in ahead)
+    unclear = [lead for lead in standings.leads if lead["verdict"] == "unclear"]
+    if unclear:
+        possible = still_possible(study, unclear, more_games(study))
+        return f"There is no clear leader after {games}: {_win_rates(study, order)}. {possible}"
+
+    leaders = [place for place in order if first_twin[place] == first_twin[order[0]]]
+    names = listed([study.labels[place] for place in leaders])
+    rates = [percent(study.summary["players"][place]) for place in leaders]
+    the_rest = _win_rates(study, order[len(leaders) :])
+    if len(leaders) == 1:
+        return f"{names} wins most often: {rates[0].in_full} of {games}, against {the_rest}."
     return (
-        f"The twins {listed([labels[at] for at in ahead])} win most often: {first.in_full} and "
-        f"{second} of {games}, against {behind}."
+        f"The twins {names} win most often: {rates[0].in_full} and {rates[1]} of {games}, "
+        f"against {the_rest}."
     )
 
 
 def _charts(study: Study) -> list[ChartEntry]:
     from gin_sim.reports.run import hand_charts, knock_charts, point_charts, win_charts
 
-    luck, knocks = "How much is luck", "When each player knocks"
-    points, play = "Points and scores", "The course of play"
+    # The topics under which the page keeps all but the first two charts.
+    luck = "How much is luck"
+    knocks = "When each player knocks"
+    points = "Points and scores"
+    play = "The course of play"
     scores = ("score_quantiles", "final_scores", "margins")
     by_seat = [] if study.job.start else [ChartEntry("seats", win_charts.by_seat, ("seats",), luck)]
     return [
@@ -75,11 +85,23 @@ def _charts(study: Study) -> list[ChartEntry]:
 LAYOUT = Layout(
     finding=who_leads,
     tables=(
-        *(tables.players, tables.seats, tables.settling),
-        *(tables.knock_deadwood, tables.knock_turns, tables.knock_grid),
-        *(tables.hand_points, tables.hand_quantiles, tables.final_scores, tables.margins),
-        *(tables.score_quantiles, tables.point_flow, tables.shutouts),
-        *(tables.outcomes, tables.hands_played, tables.hand_turns, tables.game_hands),
+        tables.players,
+        tables.seats,
+        tables.settling,
+        tables.knock_deadwood,
+        tables.knock_turns,
+        tables.knock_grid,
+        tables.hand_points,
+        tables.hand_quantiles,
+        tables.final_scores,
+        tables.margins,
+        tables.score_quantiles,
+        tables.point_flow,
+        tables.shutouts,
+        tables.outcomes,
+        tables.hands_played,
+        tables.hand_turns,
+        tables.game_hands,
         tables.lengths,
     ),
     at_a_glance=lambda study: [tables.players(study), tables.outcomes(study)],

@@ -20,10 +20,13 @@ def outcomes(study: Study, table: DataFrame) -> Chart:
 
 
 def hands_played(study: Study, table: DataFrame) -> Chart:
-    title, caption = "Hands won", "Black lines are 95% intervals."
+    """Draw the share of its hands that each player won, and if three play the share it sat out."""
+    title = "Hands won"
+    caption = "Black lines are 95% intervals."
     panels = {"won_share": "Won, of those\nplayed (%)"}
     if study.job.seats == 3:
-        title, caption = f"{title} and sat out", f"The loser of a hand sits out the next. {caption}"
+        title += " and sat out"
+        caption = f"The loser of a hand sits out the next. {caption}"
         panels["sat_out_share"] = "Sat out, of all\nhands (%)"
     chart = new_chart(study, title, caption, marks.bars_height(study.labels) + 0.15)
     marks.players_bars(study, chart, table, panels)
@@ -31,12 +34,21 @@ def hands_played(study: Study, table: DataFrame) -> Chart:
 
 
 def lengths(study: Study, quantiles: DataFrame, turns: DataFrame, hands: DataFrame) -> Chart:
+    """Draw a histogram of the turns in a hand, above one of the hands in a game."""
     chart = new_chart(study, "How long hands and games last", marks.BOXES, 3.8)
-    (upper, lower), (of_turns, of_hands) = chart.subplots(2), marks.rows_of(quantiles)
-    marks.histograms(upper, [Histogram(turns["turns"], turns["hands"], of_turns, GREY)], "Hands")
-    marks.histograms(lower, [Histogram(hands["hands"], hands["games"], of_hands, GREY)], "Games")
+    upper, lower = chart.subplots(2)
+    quantiles_of_turns, quantiles_of_hands = marks.rows_of(quantiles)
+
+    turns_a_hand = Histogram(turns["turns"], turns["hands"], quantiles_of_turns, GREY)
+    marks.histograms(upper, [turns_a_hand], "Hands")
     upper.set_xlabel("Turns a hand, counting both players'")
-    capped = max(hands["hands"]) == HAND_BINS - 1
-    lower.set_xlabel("Hands a game" + f" ({HAND_BINS - 1:,} stands for that or more)" * capped)
+
+    hands_a_game = Histogram(hands["hands"], hands["games"], quantiles_of_hands, GREY)
+    marks.histograms(lower, [hands_a_game], "Games")
+    label = "Hands a game"
+    last_bin = HAND_BINS - 1
+    if max(hands["hands"]) == last_bin:
+        label += f" ({last_bin:,} stands for that or more)"
+    lower.set_xlabel(label)
     chart.align_ylabels()
     return chart

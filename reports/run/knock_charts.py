@@ -1,4 +1,8 @@
-"""Charts of when players knock, and of what comes of it."""
+"""Charts of when players knock, and of what comes of it.
+
+A table of `knocks` has a row for each player and each deadwood, turn or pair of them. A row is
+*thin* if it has too few hands to be trusted.
+"""
 
 from typing import Any, NamedTuple
 
@@ -25,7 +29,8 @@ from gin_sim.reports.wording import listed
 ONLY_DESCRIBES = (
     "This only describes the knocks that were made; a sweep shows what a threshold causes."
 )
-DEADWOOD, TURN = "Deadwood at the knock (points)", "Knocker's own turn"
+DEADWOOD = "Deadwood at the knock (points)"
+TURN = "Knocker's own turn"
 HOLLOW: dict[str, Any] = {"marker": "o", "markerfacecolor": "white", "linestyle": "", "color": GREY}
 THIN_CELL: dict[str, Any] = HOLLOW | {"markersize": 2.6, "markeredgewidth": 0.4}
 
@@ -42,13 +47,14 @@ POINTS = Quantity("mean_points", "Mean points\nto the knocker", 1)
 
 
 def _nearly_all(knocks: DataFrame, column: str) -> Any:
-    """What 99% of hands do not exceed. An axis that ends here is not stretched by a few freaks."""
+    """Return what 99% of hands do not exceed, so that a few freaks need not stretch an axis."""
     return np.quantile(knocks[column], 0.99, weights=knocks["hands"], method="inverted_cdf")
 
 
 def _caption(study: Study, knocks: DataFrame, what: str) -> str:
     silent = [label for label in study.labels if label not in set(knocks["player"])]
-    return f"{what} {ONLY_DESCRIBES}" + (f" {listed(silent)} never knocked." if silent else "")
+    caption = f"{what} {ONLY_DESCRIBES}"
+    return f"{caption} {listed(silent)} never knocked." if silent else caption
 
 
 def _thin_key(study: Study) -> str:
@@ -56,37 +62,56 @@ def _thin_key(study: Study) -> str:
 
 
 def _profile(study: Study, knocks: DataFrame, by: str, title: str, what: str) -> Chart:
+    """Draw three panels along the column `by`: the share of knocks, their risk and their points."""
     caption = _caption(study, knocks, f"{what} Upright lines are 95% intervals.")
     legend = players_key(study, markers=True) | {_thin_key(study): key(**HOLLOW)}
     chart = new_chart(study, title, caption, 5, legend)
     panels = chart.subplots(3, sharex=True)
-    for axes, (column, label, scale) in zip(panels, (SHARE, RISK, POINTS), strict=True):
-        axes.set_ylabel(label)
+    for axes, quantity in zip(panels, (SHARE, RISK, POINTS), strict=True):
+        axes.set_ylabel(quantity.label)
         axes.grid(axis="y")
         if knocks.empty:
             marks.say_why_empty(axes, "Nobody knocked.")
             continue
-        for at, player in enumerate(study.labels):
-            table, hue = knocks[knocks["player"] == player], colour(study, player)
-            places = table[by].to_numpy() + 0.1 * (at - (study.job.seats - 1) / 2)
-            value, low, high = marks.with_interval(table, column, scale)
-            thin, style = table["thin"].to_numpy(bool), {"color": hue, "markersize": 4.5}
-            axes.vlines(places[~thin], low[~thin], high[~thin], color=hue, linewidth=1)
-            axes.plot(places, np.where(thin, np.nan, value), f"-{MARKERS[at]}", **style)
-            axes.plot(places[thin], value[thin], MARKERS[at], markerfacecolor="white", **style)
-        axes.update_datalim([(0, 0), (0, 1)], updatex=False)
+        for player in range(study.job.seats):
+            _players_line(study, axes, knocks, player, by, quantity)
+        axes.update_datalim([(0, 0), (0, 1)], updatex=False)  # so that the scale takes in 0 and 1
         axes.locator_params(axis="y", nbins=4)
     chart.align_ylabels()
     return chart
 
 
-def _deadwood_axis(study: Study, axes: Axes, step: int = 1) -> int:
+def _players_line(
+    study: Study, axes: Axes, knocks: DataFrame, player: int, by: str, quantity: Quantity
+) -> None:
+    """Draw one player's line with its intervals. A thin row is only a hollow marker."""
+    label = study.labels[player]
+    own_rows = knocks[knocks["player"] == label]
+    from_middle = player - (study.job.seats - 1) / 2
+    places = own_rows[by].to_numpy() + 0.1 * from_middle  # so that the players do not overlap
+    value, low, high = marks.with_interval(own_rows, quantity.column, quantity.scale)
+    is_thin = own_rows["thin"].to_numpy(bool)
+    is_solid = ~is_thin
+
+    hue = colour(study, label)
+    style: dict[str, Any] = {"color": hue, "markersize": 4.5}
+    marker = MARKERS[player]
+    axes.vlines(places[is_solid], low[is_solid], high[is_solid], color=hue, linewidth=1)
+    axes.plot(places, np.where(is_solid, value, np.nan), f"-{marker}", **style)
+    axes.plot(places[is_thin], value[is_thin], marker, markerfacecolor="white", **style)
+
+
+def _most_deadwood(study: Study) -> int:
+    """Return the most with which anybody may knock, which an upcard may set as high as 10."""
     limit = study.job.rules["knock_limit"]
-    most = limit if isinstance(limit, int) else 10
+    return limit if isinstance(limit, int) else 10
+
+
+def _deadwood_axis(study: Study, axes: Axes, step: int = 1) -> None:
+    most = _most_deadwood(study)
     places = range(0, most + 1, step)
     axes.set_xticks(places, [str(deadwood or "gin") for deadwood in places])
     axes.set_xlim(-0.5, most + 0.5)
-    return most
 
 
 def by_deadwood(study: Study, knocks: DataFrame) -> Chart:
@@ -98,36 +123,49 @@ def by_deadwood(study: Study, knocks: DataFrame) -> Chart:
 
 
 def by_turn(study: Study, knocks: DataFrame) -> Chart:
+    """Draw the knocks by the knocker's own turn, without the very latest."""
     what = "Gin is left out."
-    turns = [_nearly_all(own, "turn") for _, own in knocks.groupby("player")]
-    if turns and max(turns) < knocks["turn"].max():
-        what = f"Gin is left out, and so are the few knocks after turn {max(turns)}."
-        knocks = knocks[knocks["turn"] <= max(turns)]
+    if not knocks.empty:
+        last_turn = max(_nearly_all(own, "turn") for _, own in knocks.groupby("player"))
+        if last_turn < knocks["turn"].max():
+            what = f"Gin is left out, and so are the few knocks after turn {last_turn}."
+            knocks = knocks[knocks["turn"] <= last_turn]
     chart = _profile(study, knocks, "turn", "Knocks by turn", what)
-    if len(knocks):
-        marks.whole_numbers(chart.axes[-1].xaxis, 12)
-    chart.axes[-1].set_xlabel(TURN)
+    bottom = chart.axes[-1]
+    if not knocks.empty:
+        marks.whole_numbers(bottom.xaxis, 12)
+    bottom.set_xlabel(TURN)
     return chart
 
 
 def by_deadwood_and_turn(study: Study, knocks: DataFrame) -> Chart:
+    """Draw two heat maps for each player: the risk of an undercut above, and the points below."""
     names = [fitted(label, 4.6 / study.job.seats, SMALL, "bold") for label in study.labels]
     chart = new_chart(
         study,
-        "Undercut risk and points, by deadwood and turn",
-        _caption(study, knocks, "A dot marks a thin cell; a white one had no knock."),
-        4.6 + max(height_of(name, SMALL) for name in names),
-        {_thin_key(study): key(**THIN_CELL)},
+        title="Undercut risk and points, by deadwood and turn",
+        caption=_caption(study, knocks, "A dot marks a thin cell; a white one had no knock."),
+        height=4.6 + max(height_of(name, SMALL) for name in names),
+        legend={_thin_key(study): key(**THIN_CELL)},
     )
-    panels = chart.subplots(2, study.job.seats, sharex=True, sharey=True)
-    shape = max(knocks["turn"], default=1), _deadwood_axis(study, panels[-1, 0], step=3) + 1
-    _heat_maps(study, chart, panels[0], knocks, shape, RISK, "magma_r")
-    _heat_maps(study, chart, panels[1], knocks, shape, POINTS, "viridis")
-    for upper, lower, name in zip(*panels, names, strict=True):
+    upper_row, lower_row = chart.subplots(2, study.job.seats, sharex=True, sharey=True)
+    _deadwood_axis(study, lower_row[0], step=3)  # which all the panels share
+    _heat_maps(study, chart, upper_row, knocks, RISK, "magma_r")
+    _heat_maps(study, chart, lower_row, knocks, POINTS, "viridis")
+    for upper, lower, name in zip(upper_row, lower_row, names, strict=True):
         upper.set_title(name, size=SMALL)
         lower.set_xlabel("Deadwood (points)")
-    marks.whole_numbers(panels[0, 0].yaxis, 5)
+    marks.whole_numbers(upper_row[0].yaxis, 5)
     return chart
+
+
+def _range_of_colours(knocks: DataFrame, quantity: Quantity) -> tuple[float, float]:
+    """Return the ends of a heat map's scale, which takes in 0 and 1."""
+    if knocks.empty:
+        return 0.0, 1.0
+    least = quantity.scale * knocks[quantity.column].min()
+    most = quantity.scale * _nearly_all(knocks, quantity.column)
+    return min(0.0, least), max(1.0, most)
 
 
 def _heat_maps(
@@ -135,24 +173,28 @@ def _heat_maps(
     chart: Chart,
     panels: list[Axes],
     knocks: DataFrame,
-    shape: tuple[int, int],
-    measure: Quantity,
+    quantity: Quantity,
     palette: str,
 ) -> None:
-    """One for each player, by turn and deadwood, on one scale."""
-    least, most = 0.0, 1.0
-    if len(knocks):
-        least = min(least, measure.scale * knocks[measure.column].min())
-        most = max(most, measure.scale * _nearly_all(knocks, measure.column))
-    edges = np.arange(shape[1] + 1) - 0.5, np.arange(shape[0] + 1) + 0.5
+    """Draw a quantity by turn and deadwood, in a panel for each player and all on one scale."""
+    least, most = _range_of_colours(knocks, quantity)
+    turns = max(knocks["turn"], default=1)  # which count from 1
+    deadwoods = _most_deadwood(study) + 1  # which count from 0, for gin
+    turn_edges = np.arange(turns + 1) + 0.5
+    deadwood_edges = np.arange(deadwoods + 1) - 0.5
+
     for axes, label in zip(panels, study.labels, strict=True):
-        own, cells = knocks[knocks["player"] == label], np.full(shape, np.nan)
+        own = knocks[knocks["player"] == label]
+        cells = np.full((turns, deadwoods), np.nan)
         if own.empty:
             axes.text(0.5, 0.5, "no knocks", transform=axes.transAxes, ha="center", color=GREY)
         else:
-            cells[own["turn"] - 1, own["deadwood"]] = measure.scale * own[measure.column]
+            cells[own["turn"] - 1, own["deadwood"]] = quantity.scale * own[quantity.column]
             thin = own[own["thin"]]
             axes.plot(thin["deadwood"], thin["turn"], **THIN_CELL)
-        mesh = axes.pcolormesh(*edges, cells, cmap=palette, vmin=least, vmax=most)
+        mesh = axes.pcolormesh(
+            deadwood_edges, turn_edges, cells, cmap=palette, vmin=least, vmax=most
+        )
     panels[0].set_ylabel(TURN)
-    chart.colorbar(mesh, ax=panels, label=measure.label.replace("\n", " "), pad=0.02, extend="max")
+    in_one_line = quantity.label.replace("\n", " ")
+    chart.colorbar(mesh, ax=panels, label=in_one_line, pad=0.02, extend="max")  # any mesh will do

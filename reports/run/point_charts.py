@@ -17,14 +17,17 @@ OUTCOME_GREYS = ("#c4c4c4", "#1a1a1a", "#777777")
 def _by_player(
     study: Study, axes: Axes, counts: DataFrame, quantiles: DataFrame, unit: str
 ) -> None:
+    """Draw a histogram of points for each player. `unit` is the column that has their counts."""
     drawn = []
     for row in marks.rows_of(quantiles):
-        own, hue = counts[counts["player"] == row["player"]], colour(study, row["player"])
+        own = counts[counts["player"] == row["player"]]
+        hue = colour(study, row["player"])
         drawn.append(marks.Histogram(own["points"], own[unit], row, hue))
     marks.histograms(axes, drawn, unit.title())
 
 
 def hand_points(study: Study, quantiles: DataFrame, counts: DataFrame) -> Chart:
+    """Draw what hands scored, with a panel for each way to win one."""
     caption = f"What the winner of a hand scored, by how it was won. {marks.BOXES}"
     chart = new_chart(study, "Points a hand", caption, 5.4, players_key(study))
     for axes, outcome in zip(chart.subplots(3), WAYS_TO_WIN, strict=True):
@@ -40,6 +43,7 @@ def hand_points(study: Study, quantiles: DataFrame, counts: DataFrame) -> Chart:
 
 
 def scores(study: Study, quantiles: DataFrame, final: DataFrame, margins: DataFrame) -> Chart:
+    """Draw each player's final scores, above its winning margins."""
     title = "Final scores and winning margins"
     chart = new_chart(study, title, marks.BOXES, 4.6, players_key(study))
     labels = (
@@ -59,32 +63,49 @@ def scores(study: Study, quantiles: DataFrame, final: DataFrame, margins: DataFr
 
 
 def point_flow(study: Study, flow: DataFrame) -> Chart:
+    """Draw the points that each player won and conceded: by outcome, and by opponent if three play.
+
+    `flow` has a row for each player, opponent and outcome.
+    """
     caption = "Points conceded are to the left of the line, and points won to its right."
     if not flow["won"].any():
         caption = "Nobody scored a point."
-    outcomes = dict(zip(WAYS_TO_WIN, OUTCOME_GREYS, strict=True))
-    splits = {"outcome": outcomes}
-    legend = {f"by {way}": Patch(color=grey) for way, grey in outcomes.items()}
+    # For each column that the points are split by, the colour of each of its values.
+    splits = {"outcome": dict(zip(WAYS_TO_WIN, OUTCOME_GREYS, strict=True))}
+    legend = {f"by {way}": Patch(color=grey) for way, grey in splits["outcome"].items()}
     if study.job.seats == 3:
         splits["opponent"] = {label: colour(study, label) for label in study.labels}
         legend |= {f"against {who}": Patch(color=hue) for who, hue in splits["opponent"].items()}
     height = len(splits) * marks.bars_height(study.labels) + 0.2
     chart = new_chart(study, "Where points come from and go to", caption, height, legend)
+
     panels = chart.subplots(len(splits), sharex=True, squeeze=False)[:, 0]
-    for axes, (by, hues) in zip(panels, splits.items(), strict=True):
-        axes.use_sticky_edges = False
-        for column, side in (("conceded", -1), ("won", 1)):
-            sums = flow.groupby(["player", by])[column].sum().unstack(fill_value=0)
-            parts = side * sums.loc[study.labels, list(hues)].to_numpy()
-            for part, end, hue in zip(parts.T, parts.cumsum(axis=1).T, hues.values(), strict=True):
-                axes.barh(np.arange(len(part)), part, 0.62, left=end - part, color=hue)
-        axes.axvline(0, color=INK, linewidth=1)
-        axes.set_title(f"By {by}")
-        axes.grid(axis="x")
-        marks.name_rows(axes, study.labels)
-    axes.xaxis.set_major_formatter(FuncFormatter(lambda points, _: f"{abs(points):g}"))
-    axes.set_xlabel("Points a game: ← conceded, won →")
+    for axes, (split_by, hues) in zip(panels, splits.items(), strict=True):
+        _stacked_flow(study, axes, flow, split_by, hues)
+    bottom = panels[-1]
+    bottom.xaxis.set_major_formatter(FuncFormatter(lambda points, _: f"{abs(points):g}"))
+    bottom.set_xlabel("Points a game: ← conceded, won →")
     return chart
+
+
+def _stacked_flow(
+    study: Study, axes: Axes, flow: DataFrame, split_by: str, hues: dict[str, str]
+) -> None:
+    """Draw a bar each way from zero for each player, with a part for each value of `split_by`."""
+    axes.use_sticky_edges = False
+    places = np.arange(len(study.labels))
+    for column, direction in (("conceded", -1), ("won", 1)):
+        # A row for each player, and a column for each value.
+        sums = flow.groupby(["player", split_by])[column].sum().unstack(fill_value=0)
+        ends = np.zeros(len(places))
+        for value, hue in hues.items():
+            lengths = direction * sums.loc[study.labels, value].to_numpy()
+            axes.barh(places, lengths, marks.BAR_THICKNESS, left=ends, color=hue)
+            ends = ends + lengths
+    axes.axvline(0, color=INK, linewidth=1)
+    axes.set_title(f"By {split_by}")
+    axes.grid(axis="x")
+    marks.name_rows(axes, study.labels)
 
 
 def shutouts(study: Study, table: DataFrame) -> Chart:

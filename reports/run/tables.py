@@ -47,6 +47,7 @@ _ESTIMATES = ("share", "undercut_rate", "mean_points")
 
 
 def _listing(study: Study, title: str, *keys: str) -> Listing:
+    """List each player's knocks by these keys: "deadwood", "turn" or both."""
     rows = study.figure("knocks by " + " and ".join(keys))
     shown = [
         names("Player", rows, "player"),
@@ -54,7 +55,7 @@ def _listing(study: Study, title: str, *keys: str) -> Listing:
         counts("Hands", rows, "hands"),
         *rates("Undercut", rows, "undercut_rate"),
         means("Mean points", rows, "mean_points"),
-        words("Sample", ("thin" * row["thin"] for row in rows)),
+        words("Sample", ("thin" if row["thin"] else "" for row in rows)),
     ]
     note = (
         "Mean points are the knocker's, less those lost to undercuts. "
@@ -142,8 +143,9 @@ def hands_played(study: Study) -> Listing:
         names("Player", rows, "player"),
         counts("Played", rows, "played"),
         *rates("Won", rows, "won_share"),
-        *(rates("Sat out", rows, "sat_out_share") if study.job.seats == 3 else ()),
     ]
+    if study.job.seats == 3:
+        shown += rates("Sat out", rows, "sat_out_share")
     return Listing(rows, "Hands by player", shown)
 
 

@@ -1,6 +1,7 @@
 """Charts of who wins at one table."""
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator, NullLocator, StrMethodFormatter
 from pandas import DataFrame
 
@@ -13,68 +14,82 @@ from gin_sim.simulator.stats.summaries import EVERYBODY
 
 
 def win_rates(study: Study, players: DataFrame) -> Chart:
+    """Draw each player's win rate and net points as bars."""
     start = study.job.start
     title = "Chance of winning from this position" if start else "Who wins how often"
-    caption, labels = "Black lines are 95% intervals.", study.labels
+    caption = "Black lines are 95% intervals."
+    labels = study.labels
     if start:
         caption += f" {labels[start.dealer]} deals to {labels[start.first]}."
         labels = [f"{label}, on {score}" for label, score in zip(labels, start.scores, strict=True)]
     chart = new_chart(study, title, caption, marks.bars_height(labels) + 0.3, marks.par_key(study))
-    hues = [colour(study, each) for each in study.labels]
+    hues = [colour(study, label) for label in study.labels]
     marks.both_objectives(study, chart, players, hues, labels)
     return chart
 
 
 def by_seat(study: Study, seats: DataFrame) -> Chart:
+    """Draw the win rate from each seat of the first hand, for each player and for everybody."""
     caption = (
         "Win rate by seat in the first hand, with 95% intervals. The cut is random, so "
         "this shows cause."
     )
-    styles = {
-        label: (colour(study, label), marker)
-        for label, marker in zip(study.labels, MARKERS, strict=False)
-    } | {EVERYBODY: (INK, "D")}
     legend = players_key(study, markers=True) | {"everybody": key(marker="D")}
     chart = new_chart(study, "What the cut is worth", caption, 3, legend | marks.par_key(study))
     axes = chart.subplots()
     marks.par_line(axes.axhline, study, WINS)
-    shifts = np.linspace(-0.15, 0.15, len(styles))
-    for shift, (label, (hue, marker)) in zip(shifts, styles.items(), strict=True):
-        table = seats[seats["player"] == label]
-        value, low, high = marks.with_interval(table, "win_rate", 100)
-        axes.vlines(table["seat"] + shift, low, high, color=hue)
-        axes.plot(table["seat"] + shift, value, marker, color=hue)
-    held = range(study.job.seats)
-    cards = ("highest card", *["middle card"] * (study.job.seats - 2), "lowest card")
-    axes.set_xticks(held, [f"{SEATS[seat]}\n({cards[seat]})" for seat in held])
+
+    series = [(label, colour(study, label), MARKERS[at]) for at, label in enumerate(study.labels)]
+    series.append((EVERYBODY, INK, "D"))
+    shifts = np.linspace(-0.15, 0.15, len(series))  # sideways, so that they do not overlap
+    for (label, hue, marker), shift in zip(series, shifts, strict=True):
+        own_rows = seats[seats["player"] == label]
+        places = own_rows["seat"] + shift
+        value, low, high = marks.with_interval(own_rows, "win_rate", 100)
+        axes.vlines(places, low, high, color=hue)
+        axes.plot(places, value, marker, color=hue)
+
+    cards_cut = ["highest card", "middle card", "lowest card"]
+    if study.job.seats == 2:
+        cards_cut.remove("middle card")
+    ticks = [f"{SEATS[seat]}\n({card})" for seat, card in enumerate(cards_cut)]
+    axes.set_xticks(range(study.job.seats), ticks)
     axes.set(xlim=(-0.5, study.job.seats - 0.5), xlabel="Seat after the cut", ylabel=WINS.axis)
     axes.grid(axis="y")
     return chart
 
 
 def settling(study: Study, so_far: DataFrame, players: DataFrame) -> Chart:
+    """Draw each player's win rate as the games went by, and beside the axes its final interval."""
     caption = "Each win rate as it stood after so many games, and at the right its 95% interval."
     if study.tally.blocks == 1:
         caption += " These games were one block of deals, so there is no earlier estimate."
     legend = players_key(study, markers=True)
     chart = new_chart(study, "How the estimates settled", caption, 3, legend)
     axes = chart.subplots()
+    beside_axes = axes.get_yaxis_transform()  # in which x is a fraction of their width
     values, lows, highs = marks.with_interval(players, "win_rate", 100)
-    for at, label in enumerate(study.labels):
-        table, hue = so_far[so_far["player"] == label], colour(study, label)
-        rates = 100 * table["win_rate"]
-        axes.plot(table["games"], rates, color=hue, marker=MARKERS[at], markevery=[-1])
-        beside, ends = [1.02 + 0.02 * at] * 3, [lows[at], values[at], highs[at]]
-        axes.plot(
-            beside, ends, "-_", color=hue, transform=axes.get_yaxis_transform(), clip_on=False
-        )
-    axes.set(xlabel="Games played", ylabel=WINS.axis)
-    if so_far["games"].max() < 100 * so_far["games"].min():
-        axes.set_xlim(0, 1.05 * so_far["games"].max())
+    for player, label in enumerate(study.labels):
+        hue = colour(study, label)
+        own_rows = so_far[so_far["player"] == label]
+        rates = 100 * own_rows["win_rate"]
+        axes.plot(own_rows["games"], rates, color=hue, marker=MARKERS[player], markevery=[-1])
+
+        x = 1.02 + 0.02 * player
+        interval = [lows[player], values[player], highs[player]]
+        axes.plot([x, x, x], interval, "-_", color=hue, transform=beside_axes, clip_on=False)
+    axes.set_ylabel(WINS.axis)
+    _axis_of_games(axes, so_far["games"].min(), so_far["games"].max())
+    return chart
+
+
+def _axis_of_games(axes: Axes, fewest: int, most: int) -> None:
+    """Label the games along the bottom, on a log scale if they span two powers of ten."""
+    if most < 100 * fewest:
+        axes.set(xlim=(0, 1.05 * most), xlabel="Games played")
         marks.whole_numbers(axes.xaxis)
     else:
         axes.set(xscale="log", xlabel="Games played (log scale)")
         axes.xaxis.set_major_locator(LogLocator(numticks=6))
         axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
         axes.xaxis.set_minor_locator(NullLocator())
-    return chart

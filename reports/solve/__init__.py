@@ -1,9 +1,15 @@
-"""What `solve` shows."""
+"""What `solve` shows.
+
+It has found a *knock card*, or one for each opponent. On fresh deals it then measures three
+players: the one that it was given (`before`), that one knocking by the card (`after`), and the same
+knocking as soon as it may (`at_once`).
+"""
 
 from functools import partial
 
 from gin_sim.reports.improvement import gain_chart, improvement, which_to_use
 from gin_sim.reports.layout import ChartEntry, Layout
+from gin_sim.reports.listing import Listing
 from gin_sim.reports.solve import tables
 from gin_sim.reports.study import Study
 from gin_sim.reports.terms import DEADWOOD, OUTS
@@ -17,14 +23,15 @@ _TERMS = {
 
 
 def what_the_card_does(study: Study) -> str:
-    summary, objective = study.summary, study.objective
+    """Return the finding, which sets the card beside knocking at once."""
+    summary = study.summary
+    objective = study.objective
     if not summary["gain"]:
         so_far = "This is the card so far. It has not been checked on fresh deals yet."
         return so_far if summary["card"] else "There is no card yet."
     if not _knocks_by_its_own_rule(study):
-        return improvement(
-            study, "Knocking by these cards" if summary["cards"][1:] else "Knocking by this card"
-        )
+        cards = "these cards" if len(summary["cards"]) > 1 else "this card"
+        return improvement(study, f"Knocking by {cards}")
     lead = summary["gain_over_at_once"]
     verdict = {
         "better": "The knock card below beats knocking at once",
@@ -39,32 +46,43 @@ def what_the_card_does(study: Study) -> str:
 
 
 def _knocks_by_its_own_rule(study: Study) -> bool:
-    """Whether the player that the job began with does anything but knock at once."""
-    before, at_once = study.summary["before"], study.summary["at_once"]
-    return bool(at_once) and before["mean_score"] != at_once["mean_score"]
+    """Say whether the player that the job began with does anything but knock at once.
+
+    The two played the same deals, so if they play alike their mean scores are the very same.
+    """
+    at_once = study.summary["at_once"]
+    return bool(at_once) and study.summary["before"]["mean_score"] != at_once["mean_score"]
 
 
 def cautions(study: Study) -> list[str]:
-    said = []
-    lines = [line for each in study.summary["cards"] for line in each["lines"]]
+    """Return remarks on lines that were hardly met, and on the player's own way of knocking."""
+    remarks = []
+    lines = [line for card in study.summary["cards"] for line in card["lines"]]
     if any(set(line["calls"]) == {"thin"} for line in lines):
-        said.append("A line marked ? on every turn is a guess. More --games would settle it.")
+        remarks.append("A line marked ? on every turn is a guess. More --games would settle it.")
     if _knocks_by_its_own_rule(study):
-        gain, objective = study.summary["gain"], study.objective
-        said.append(
+        gain = study.summary["gain"]
+        objective = study.objective
+        remark = (
             f"With its own knocks, {study.swept} {objective.makes(study.summary['before'])}, and "
             f"the card changes that by {objective.by(gain)}."
         )
         if gain["verdict"] == "worse":
-            said[-1] += " A program can weigh more than a card does, such as the scores."
-    return said
+            remark += " A program can weigh more than a card does, such as the scores."
+        remarks.append(remark)
+    return remarks
+
+
+def _at_a_glance(study: Study) -> list[Listing]:
+    cards = [tables.lines_of(study, [card]) for card in study.summary["cards"]]
+    return [*cards, tables.gain(study)]
 
 
 def _charts(study: Study) -> list[ChartEntry]:
     from gin_sim.reports.solve import charts
 
     cards = [ChartEntry("card", charts.card, ("card", "lines"))]
-    if study.summary["cards"][1:]:
+    if len(study.summary["cards"]) > 1:
         draw = partial(charts.card, number=1)
         cards.append(ChartEntry("second_card", draw, ("card", "lines")))
     return [*cards, *gain_chart(study, "With the card, and without it", "gain")]
@@ -74,10 +92,7 @@ LAYOUT = Layout(
     finding=what_the_card_does,
     remarks=cautions,
     tables=(tables.card, tables.lines, tables.gain),
-    at_a_glance=lambda study: [
-        *(tables.lines_of(study, [each]) for each in study.summary["cards"]),
-        tables.gain(study),
-    ],
+    at_a_glance=_at_a_glance,
     charts=_charts,
     advice=which_to_use,
     terms=_TERMS,

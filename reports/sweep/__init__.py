@@ -1,31 +1,53 @@
-"""What `sweep` shows."""
+"""What `sweep` shows.
+
+A *point* is one value of each of the sweep's ranges, which are its *dimensions*. A dimension is the
+player's *own* if it is that player's to choose, unlike a rule or an opponent's parameter. A
+*contest* is the points with the same opposition and rules. One of them is the *highest*, and a
+*contender* is that one or any that cannot be told from it.
+"""
 
 from gin_sim.reports.findings import by_other_objective, more_games, still_possible
 from gin_sim.reports.layout import MOST_LINES_AT_A_GLANCE, ChartEntry, Layout
 from gin_sim.reports.listing import Listing
 from gin_sim.reports.study import Study
 from gin_sim.reports.sweep import tables
-from gin_sim.reports.sweep.tables import choices, contests, place, placed_points, places, rivals
+from gin_sim.reports.sweep.tables import (
+    choices,
+    contests,
+    own_first,
+    place,
+    placed_points,
+    places,
+    rivals,
+)
 from gin_sim.simulator.stats.summaries import Row
 
 
 def which_is_best(study: Study) -> str:
+    """Return the finding, and add to it if the other objective would choose otherwise."""
     if not choices(study):
         return _conditions_only(study)
-    gathered = contests(study)
-    text = _best_replies(study, gathered) if gathered[1:] else _best_point(study, gathered[0])
-    if overturned := study.figure("by_other_objective"):
+    all_contests = contests(study)
+    if len(all_contests) == 1:
+        text = _best_point(study, all_contests[0])
+    else:
+        text = _best_replies(study, all_contests)
+
+    overturned = study.figure("by_other_objective")
+    if overturned:
         table, lead = overturned[0]
         where = place(placed_points(study)[table], study.dimensions)
         text += by_other_objective(study, where, lead)
-        if overturned[1:]:
-            text += f" The two objectives differ in {len(overturned):,} of {len(gathered):,} cases."
+    if len(overturned) > 1:
+        text += f" The two objectives differ in {len(overturned):,} of {len(all_contests):,} cases."
     return text
 
 
 def close_points(study: Study) -> list[str]:
-    """Where the finding has too many best points to name those that are close to each."""
-    gaps = contests(study)[1:] and study.figure("open_gaps")
+    """Return a remark on close points, where there are too many contests for the finding to."""
+    if len(contests(study)) == 1:
+        return []
+    gaps = study.figure("open_gaps")
     if not gaps:
         return []
     possible = still_possible(study, gaps, more_games(study))
@@ -33,73 +55,110 @@ def close_points(study: Study) -> list[str]:
 
 
 def _against(study: Study) -> str:
-    return f"Against {study.opposition}{' from this position' * bool(study.job.start)}"
+    if study.job.start:
+        return f"Against {study.opposition} from this position"
+    return f"Against {study.opposition}"
 
 
 def _conditions_only(study: Study) -> str:
-    points, objective = placed_points(study), study.objective
-    first, last = (place(point, study.dimensions) for point in (points[0], points[-1]))
-    end = f", and {objective.of(points[-1])} at {last}" if points[1:] else ""
+    """Give the first and last points of a sweep in which the player has nothing to choose."""
+    objective = study.objective
+    points = placed_points(study)
+    first = points[0]
+    last = points[-1]
+    text = f"{_against(study)}, {study.labels[0]} {objective.makes(first)}"
+    text += f" at {place(first, study.dimensions)}"
+    if len(points) > 1:
+        text += f", and {objective.of(last)} at {place(last, study.dimensions)}"
     par = study.par_in_words(objective)
-    return f"{_against(study)}, {study.labels[0]} {objective.makes(points[0])} at {first}{end}." + (
-        par and f" An even share is {par}."
-    )
+    return f"{text}. An even share is {par}." if par else f"{text}."
 
 
-def _best_point(study: Study, points: list[Row]) -> str:
-    top, objective = next(point for point in points if point["highest"]), study.objective
-    fresh = [point for point in study.summary["best"] if point["values"] == top["values"]]
-    figure = f"{objective.of(fresh[0] if fresh else top).in_full} {objective.of_what}"
-    figure += " on fresh deals" if fresh else ", not yet checked on fresh deals"
-    who, where = f"{_against(study)}, {study.swept}", place(top, study.dimensions)
-    if close := rivals(points):
-        gaps = study.figure("open_gaps")
+def _highest(contest: list[Row]) -> Row:
+    return next(point for point in contest if point["highest"])
+
+
+def _result_of_best(study: Study, best: Row) -> str:
+    """Write the best point's result, as it was measured again if the job has got so far."""
+    objective = study.objective
+    for fresh in study.summary["best"]:
+        if fresh["values"] == best["values"]:
+            return f"{objective.of(fresh).in_full} {objective.of_what} on fresh deals"
+    return f"{objective.of(best).in_full} {objective.of_what}, not yet checked on fresh deals"
+
+
+def _best_point(study: Study, contest: list[Row]) -> str:
+    """Name the best point of a sweep's only contest, and any that are close to it."""
+    objective = study.objective
+    best = _highest(contest)
+    who = f"{_against(study)}, {study.swept}"
+    where = place(best, study.dimensions)
+    result = _result_of_best(study, best)
+    close = rivals(contest)
+    if close:
+        possible = still_possible(study, study.figure("open_gaps"), more_games(study))
         return (
-            f"{who} {objective.past} most at {where}: {figure}, but that cannot be told from "
-            f"{places(close, study.dimensions)}. {still_possible(study, gaps, more_games(study))}"
+            f"{who} {objective.past} most at {where}: {result}, but that cannot be told from "
+            f"{places(close, study.dimensions)}. {possible}"
         )
-    if len(points) == 1:
-        return f"{who} at {where} {objective.verb} {figure}."
+    if len(contest) == 1:
+        return f"{who} at {where} {objective.verb} {result}."
     return (
-        f"{who} does best at {where}, {objective.doing} {figure}. "
+        f"{who} does best at {where}, {objective.doing} {result}. "
         "Every other point tried is clearly worse."
     )
 
 
-def _best_replies(study: Study, gathered: list[list[Row]]) -> str:
-    own, other = sorted(study.dimensions, key=lambda dimension: not dimension.own)
-    safe = [row[0] for row in zip(*gathered, strict=True) if all(p["contender"] for p in row)]
+def _best_replies(study: Study, all_contests: list[list[Row]]) -> str:
+    """Say which of the player's own values do well at every value of the other range."""
+    own, other = own_first(study)
+    by_own_value = zip(*all_contests, strict=True)  # every contest has those in the same order
+    always_good = [
+        points[0] for points in by_own_value if all(point["contender"] for point in points)
+    ]
     everywhere = f"at every {other.label} tried"
-    if not safe:
-        ends = [next(p for p in gathered[at] if p["highest"]) for at in (0, -1)]
-        first, last = (f"{place(top, [own])} when {place(top, [other])}" for top in ends)
+
+    def best_reply_in(contest: list[Row]) -> str:
+        best = _highest(contest)
+        return f"{place(best, [own])} when {place(best, [other])}"
+
+    if not always_good:
         text = (
             f"No one {own.label} was among the best {everywhere}: {study.swept} "
-            f"{study.objective.past} most with {first}, and with {last}."
+            f"{study.objective.past} most with {best_reply_in(all_contests[0])}, and with "
+            f"{best_reply_in(all_contests[-1])}."
         )
-    elif any(map(rivals, gathered)):
+    elif any(rivals(contest) for contest in all_contests):
         text = (
-            f"For {study.swept}, {places(safe, [own])} did best {everywhere}, or could not be "
-            "told from the best."
+            f"For {study.swept}, {places(always_good, [own])} did best {everywhere}, or could not "
+            "be told from the best."
         )
     else:
-        text = f"{study.swept} does best with {places(safe, [own])} {everywhere}."
-    return text + _own_best_replies(study, gathered[0])
+        text = f"{study.swept} does best with {places(always_good, [own])} {everywhere}."
+    return text + _own_best_replies(study, all_contests[0])
 
 
 def _own_best_replies(study: Study, contest: list[Row]) -> str:
-    def those(clear: bool) -> str:
-        values = [r["values"] for r in study.summary["own_best_replies"] if r["clear"] == clear]
+    """Name any values that are the best reply to themselves. Any one contest has them all."""
+
+    def named(clear: bool) -> str:
+        replies = study.summary["own_best_replies"]
+        values = [reply["values"] for reply in replies if reply["clear"] == clear]
         return places([point for point in contest if point["values"] in values], choices(study))
 
-    surely, perhaps = those(True), those(False)
-    said = list(filter(None, [surely, perhaps and f"perhaps {perhaps}"]))
-    return f" Its own best reply: {', and '.join(said)}." if said else ""
+    surely = named(clear=True)
+    perhaps = named(clear=False)
+    if surely and perhaps:
+        return f" Its own best reply: {surely}, and perhaps {perhaps}."
+    if perhaps:
+        return f" Its own best reply: perhaps {perhaps}."
+    return f" Its own best reply: {surely}." if surely else ""
 
 
 def _at_a_glance(study: Study) -> list[Listing]:
-    points, best = tables.points(study), tables.best(study)
-    if not (tables.choices(study) and best.length):
+    points = tables.points(study)
+    best = tables.best(study)
+    if not (choices(study) and best.length):
         return [points]
     return [points, best] if points.length <= MOST_LINES_AT_A_GLANCE else [best]
 
@@ -107,7 +166,7 @@ def _at_a_glance(study: Study) -> list[Listing]:
 def _charts(study: Study) -> list[ChartEntry]:
     from gin_sim.reports.sweep import charts
 
-    if study.job.axes[1:]:
+    if len(study.job.axes) > 1:
         return [ChartEntry("grid", charts.grid, ("points",))]
     return [ChartEntry("curve", charts.curve, ("points", "best"))]
 

@@ -1,4 +1,10 @@
-"""A sweep as a curve, or as a grid."""
+"""A sweep as a curve, or as a grid.
+
+A *point* is one value of each of the sweep's ranges, which are its *dimensions*. A dimension is the
+player's *own* if it is that player's to choose, unlike a rule or an opponent's parameter. A
+*contest* is the points with the same opposition and rules. One of them is the *highest*, and a
+*contender* is that one or any that cannot be told from it.
+"""
 
 import math
 from typing import Any
@@ -13,7 +19,7 @@ from gin_sim.reports import marks
 from gin_sim.reports.figure import COLOURS, INK, SMALL, Chart, fitted, key, new_chart
 from gin_sim.reports.objectives import WINS
 from gin_sim.reports.study import Dimension, Study
-from gin_sim.reports.sweep.tables import choices
+from gin_sim.reports.sweep.tables import choices, own_first
 from gin_sim.simulator.notation import written
 
 SHOWS_CAUSE = "Every point plays the same deals and nothing else changes, so this shows cause."
@@ -24,98 +30,127 @@ FRESH: dict[str, Any] = {"marker": "D", "markersize": 5, "color": COLOURS[3], "l
 
 
 def _name_axis(axis: Axis, dimension: Dimension, inches: float) -> None:
-    """Values are evenly spaced, so each is drawn at its place in the range."""
-    texts = list(map(written, dimension.values))
-    each = 0.09 * max(map(len, texts)) + 0.1 if isinstance(axis, XAxis) else 0.25
-    steps = (step * 10**power for power in range(5) for step in (1, 2, 5))
-    step = next(step for step in steps if math.ceil(len(texts) / step) * each <= inches)
+    """Label an axis of this length, along which the range's values lie at 0, 1, 2 and so on."""
+    texts = [written(value) for value in dimension.values]
+    longest = max(len(text) for text in texts)
+    inches_a_tick = 0.09 * longest + 0.1 if isinstance(axis, XAxis) else 0.25
+    for step in marks.round_numbers():
+        ticks = math.ceil(len(texts) / step)
+        if ticks * inches_a_tick <= inches:
+            break
     axis.set_ticks(range(0, len(texts), step), texts[::step])
     axis.set_label_text(fitted(f"{dimension.label} ({dimension.owner})", inches))
 
 
-def _mark_best(axes: Axes, points: DataFrame, across: Any, up: Any, size: float = 1) -> None:
-    for style, chosen in (
-        (CLOSE, points["contender"] & ~points["highest"]),
-        (BEST, points["highest"]),
-    ):
-        axes.plot(across[chosen], up[chosen], **style | {"markersize": size * style["markersize"]})
+def _are_close(points: DataFrame) -> Any:
+    return points["contender"] & ~points["highest"]
 
 
-def _best_key(study: Study, points: DataFrame, best: str) -> dict[str, Any]:
+def _mark_best(axes: Axes, points: DataFrame, across: Any, up: Any, scale: float) -> None:
+    """Mark the highest points and the close ones. `across` and `up` say where each point lies."""
+    for style, is_marked in ((CLOSE, _are_close(points)), (BEST, points["highest"])):
+        scaled_style = style | {"markersize": scale * style["markersize"]}
+        axes.plot(across[is_marked], up[is_marked], **scaled_style)
+
+
+def _best_key(study: Study, points: DataFrame, name_of_best: str) -> dict[str, Any]:
+    """Return the legend of `_mark_best`."""
     if not choices(study):
         return {}
-    any_close = (points["contender"] & ~points["highest"]).any()
-    return {best: key(**BEST)} | ({"cannot be told from it": key(**CLOSE)} if any_close else {})
+    legend = {name_of_best: key(**BEST)}
+    if _are_close(points).any():
+        legend["cannot be told from it"] = key(**CLOSE)
+    return legend
 
 
 def curve(study: Study, points: DataFrame, best: DataFrame) -> Chart:
+    """Draw a sweep of one range: the job's objective above, and the other one below."""
     (dimension,) = study.dimensions
+    objective = study.objective
+    shows_fresh_result = dimension.own and not best.empty
+    title = f"{objective.noun.capitalize()} by {dimension.label}"
     caption = (
         f"{study.labels[0]} against {study.opposition}. Bands are 95% intervals. {SHOWS_CAUSE}"
     )
-    remeasured = dimension.own and len(best)
     legend = _best_key(study, points, "highest") | marks.par_key(study)
-    legend |= {"on fresh deals": key(**FRESH)} if remeasured else {}
-    objective, places = study.objective, np.arange(len(points))
-    title = f"{objective.noun.capitalize()} by {dimension.label}"
+    if shows_fresh_result:
+        legend["on fresh deals"] = key(**FRESH)
     chart = new_chart(study, title, caption, 4.6, legend)
+
     upper, lower = chart.subplots(2, sharex=True, height_ratios=(5, 3))
-    for axes, each in ((upper, objective), (lower, objective.other)):
-        marks.par_line(axes.axhline, study, each)
-        marks.band(axes, places, points, each.key, COLOURS[0], each.scale)
-        axes.set_ylabel(each.axis)
+    places = np.arange(len(points))
+    for axes, shown in ((upper, objective), (lower, objective.other)):
+        marks.par_line(axes.axhline, study, shown)
+        marks.band(axes, places, points, shown.key, COLOURS[0], shown.scale)
+        axes.set_ylabel(shown.axis)
     if dimension.own:
         heights = objective.scale * points[objective.key]
-        _mark_best(upper, points, places, heights, 1 if len(points) <= 40 else 0.7)
-    if remeasured:
-        beside = dimension.values.index(best[dimension.column][0]) + 0.025 * len(points)
+        is_crowded = len(points) > marks.MOST_POINTS_MARKED
+        _mark_best(upper, points, places, heights, scale=0.7 if is_crowded else 1)
+    if shows_fresh_result:
+        place_of_best = dimension.values.index(best[dimension.column][0])
+        just_beside = place_of_best + 0.025 * len(points)
         value, low, high = marks.with_interval(best, objective.key, objective.scale)
-        upper.vlines(beside, low, high, color=FRESH["color"])
-        upper.plot(beside, value, **FRESH)
-    _name_axis(lower.xaxis, dimension, 5)
+        upper.vlines(just_beside, low, high, color=FRESH["color"])
+        upper.plot(just_beside, value, **FRESH)
+    _name_axis(lower.xaxis, dimension, inches=5)
     chart.align_ylabels()
     return chart
 
 
 def grid(study: Study, points: DataFrame) -> Chart:
+    """Draw a sweep of two ranges as coloured cells."""
     # The player's own choice runs upwards, so that a column holds the replies to one situation.
-    up, across = sorted(study.dimensions, key=lambda dimension: not dimension.own)
+    up, across = own_first(study)
     objective = study.objective
     title = f"{objective.noun.capitalize()} by {up.label} and {across.label}"
-    par = study.par_in_words(objective)
-    caption = (
-        f"{study.labels[0]} against {study.opposition}. "
-        f"White is {f'par, {par}' if par else 'the mean of all the points'}. The widest 95% "
-        f"interval is {_widest(study, points)} {objective.gap_unit} each way. {SHOWS_CAUSE}"
-    )
     legend = _best_key(study, points, "highest" if across.own else "highest in its column")
-    chart = new_chart(study, title, caption, 4.8, legend)
+    chart = new_chart(study, title, _caption_of_grid(study, points), 4.8, legend)
     axes = chart.subplots()
-    rates = objective.scale * points.pivot(
-        index=up.column, columns=across.column, values=objective.key
-    )
-    middle = (study.par(objective) or 0.0) if par else rates.to_numpy().mean()
-    x, y = (points[each.column].rank(method="dense") - 1 for each in (across, up))
-    reach = max(abs(rates.to_numpy() - middle).max(), 1)
-    # The palette's darkest ends are left unused, so that black figures and marks stay legible.
-    norm = CenteredNorm(middle, 1.6 * reach)
-    image = axes.imshow(rates, "RdBu", norm, aspect="auto", interpolation="nearest", origin="lower")
-    bar = chart.colorbar(image, label=objective.axis, pad=0.02)
-    ends = middle + np.array([-reach, reach])
-    bar.ax.set_ylim(ends.clip(0, 100) if objective is WINS else ends)
 
-    numbered = max(rates.shape) <= MOST_CELLS_NUMBERED
-    if numbered:
-        for column, row, point in zip(x, y, marks.rows_of(points), strict=True):
+    results = points.pivot(index=up.column, columns=across.column, values=objective.key)
+    _colour_cells(study, chart, axes, objective.scale * results)
+
+    # Each point's cell, counted from 0.
+    columns = points[across.column].rank(method="dense") - 1
+    rows = points[up.column].rank(method="dense") - 1
+    longer_side = max(results.shape)
+    has_figures = longer_side <= MOST_CELLS_NUMBERED
+    if has_figures:
+        for column, row, point in zip(columns, rows, marks.rows_of(points), strict=True):
             text = objective.of(point).figure.rstrip("%")
             axes.text(column, row - 0.12, text, ha="center", va="center", size=SMALL)
     if choices(study):
-        _mark_best(axes, points, x, y + 0.25 * numbered, min(0.65, 20 / max(rates.shape)))
-    _name_axis(axes.xaxis, across, 4.6)
-    _name_axis(axes.yaxis, up, 4)
+        above_figure = 0.25 if has_figures else 0
+        _mark_best(axes, points, columns, rows + above_figure, scale=min(0.65, 20 / longer_side))
+    _name_axis(axes.xaxis, across, inches=4.6)
+    _name_axis(axes.yaxis, up, inches=4)
     return chart
 
 
-def _widest(study: Study, points: DataFrame) -> str:
-    widest = max(map(study.objective.of, marks.rows_of(points)), key=lambda rate: rate.margin)
-    return widest.rounded(widest.margin)
+def _caption_of_grid(study: Study, points: DataFrame) -> str:
+    objective = study.objective
+    par = study.par_in_words(objective)
+    white = f"par, {par}" if par else "the mean of all the points"
+    results = [objective.of(point) for point in marks.rows_of(points)]
+    widest = max(results, key=lambda result: result.margin)
+    return (
+        f"{study.labels[0]} against {study.opposition}. White is {white}. The widest 95% interval "
+        f"is {widest.rounded(widest.margin)} {objective.gap_unit} each way. {SHOWS_CAUSE}"
+    )
+
+
+def _colour_cells(study: Study, chart: Chart, axes: Axes, results: DataFrame) -> None:
+    """Colour each cell by its distance from par, or from the mean if there is no par."""
+    par = study.par(study.objective)
+    middle = results.to_numpy().mean() if par is None else par
+    furthest = abs(results.to_numpy() - middle).max()
+    reach = max(furthest, 1)
+    # The palette's darkest ends are left unused, so that black figures and marks stay legible.
+    norm = CenteredNorm(middle, 1.6 * reach)
+    image = axes.imshow(
+        results, "RdBu", norm, aspect="auto", interpolation="nearest", origin="lower"
+    )
+    colour_bar = chart.colorbar(image, label=study.objective.axis, pad=0.02)
+    ends = middle + np.array([-reach, reach])
+    colour_bar.ax.set_ylim(ends.clip(0, 100) if study.objective is WINS else ends)

@@ -1,4 +1,10 @@
-"""A sweep's points, and the best of them."""
+"""A sweep's points, and the best of them.
+
+A *point* is one value of each of the sweep's ranges, which are its *dimensions*. A dimension is the
+player's *own* if it is that player's to choose, unlike a rule or an opponent's parameter. A
+*contest* is the points with the same opposition and rules. One of them is the *highest*, and a
+*contender* is that one or any that cannot be told from it.
+"""
 
 import itertools
 from collections import defaultdict
@@ -12,81 +18,109 @@ from gin_sim.simulator.stats.summaries import Row
 
 
 def placed_points(study: Study) -> list[Row]:
-    """The points, each with a plain column for every range."""
-    keys = [dimension.column for dimension in study.dimensions]
-    places = itertools.product(*(dimension.values for dimension in study.dimensions))
+    """Return the points, each with a plain column for every range."""
+    columns = [dimension.column for dimension in study.dimensions]
+    combinations = itertools.product(*(dimension.values for dimension in study.dimensions))
     return [
-        dict(zip(keys, place, strict=True)) | point
-        for place, point in zip(places, study.summary["points"], strict=True)
+        dict(zip(columns, values, strict=True)) | point
+        for values, point in zip(combinations, study.summary["points"], strict=True)
     ]
 
 
 def _conditions(point: Row) -> tuple[object, ...]:
+    """Return what the points of one contest have in common."""
     return *point["against"], *point["rules"].values()
 
 
 def contests(study: Study) -> list[list[Row]]:
-    """The points, gathered by opposition and rules."""
-    gathered = defaultdict(list)
+    """Return the points, gathered by opposition and rules."""
+    by_conditions = defaultdict(list)
     for point in placed_points(study):
-        gathered[_conditions(point)].append(point)
-    return list(gathered.values())
+        by_conditions[_conditions(point)].append(point)
+    return list(by_conditions.values())
 
 
 def choices(study: Study) -> list[Dimension]:
+    """Return the player's own dimensions."""
     return [dimension for dimension in study.dimensions if dimension.own]
 
 
+def own_first(study: Study) -> list[Dimension]:
+    return sorted(study.dimensions, key=lambda dimension: not dimension.own)
+
+
 def place(point: Row, dimensions: Iterable[Dimension]) -> str:
-    return ",".join(f"{each.label}={written(point[each.column])}" for each in dimensions)
+    """Write where a point lies in these dimensions, such as `limit=3,until=8`."""
+    return ",".join(
+        f"{dimension.label}={written(point[dimension.column])}" for dimension in dimensions
+    )
 
 
 def places(points: list[Row], dimensions: list[Dimension]) -> str:
-    """Along one range, a run of neighbours is given by its ends: `limit=3 to 7 and 9`."""
+    """Write where some points lie. Along one range, neighbours are joined: `limit=3 to 7 and 9`."""
     if len(dimensions) > 1 or not points:
         return listed([place(point, dimensions) for point in points])
     (dimension,) = dimensions
-    chosen, spans = {point[dimension.column] for point in points}, []
-    for is_chosen, neighbours in itertools.groupby(dimension.values, chosen.__contains__):
-        run = list(map(written, neighbours)) if is_chosen else []
-        spans += [f"{run[0]} to {run[-1]}"] if len(run) > 2 else run
+    chosen = {point[dimension.column] for point in points}
+    spans = []
+    for is_chosen, neighbours in itertools.groupby(dimension.values, lambda value: value in chosen):
+        if not is_chosen:
+            continue
+        run = [written(value) for value in neighbours]
+        if len(run) > 2:
+            spans.append(f"{run[0]} to {run[-1]}")
+        else:
+            spans += run
     return f"{dimension.label}={listed(spans)}"
 
 
 def rivals(contest: list[Row]) -> list[Row]:
-    """The points that cannot be told from the highest."""
+    """Return the points that cannot be told from the highest."""
     return [point for point in contest if point["contender"] and not point["highest"]]
 
 
 def _place_columns(study: Study, rows: list[Row]) -> list[Column]:
     return [
-        words(each.label, (written(row[each.column]) for row in rows)) for each in study.dimensions
+        words(dimension.label, (written(row[dimension.column]) for row in rows))
+        for dimension in study.dimensions
     ]
 
 
+def _verdict(point: Row) -> str:
+    if point["highest"]:
+        return "best"
+    return "close" if point["contender"] else ""
+
+
 def points(study: Study) -> Listing:
+    """List every point, with a verdict if the player has anything to choose."""
     rows = placed_points(study)
-    shown, note = _place_columns(study, rows) + standings(rows), ""
+    shown = _place_columns(study, rows) + standings(rows)
     if choices(study):
-        verdicts = ("best" if row["highest"] else "close" * row["contender"] for row in rows)
-        shown.append(words("Verdict", verdicts))
+        shown.append(words("Verdict", map(_verdict, rows)))
+    note = ""
     if rivals(rows):
         note = "A close point cannot be told from the best under the same opposition and rules."
     return Listing(rows, "Points", shown, note)
 
 
 def best(study: Study) -> Listing:
-    gathered = contests(study)
-    by_conditions = {_conditions(contest[0]): contest for contest in gathered}
-    rows, close = [], []
+    """List each contest's highest point as it did on fresh deals, with those that were close."""
+    all_contests = contests(study)
+    by_conditions = {_conditions(contest[0]): contest for contest in all_contests}
+    columns = [dimension.column for dimension in study.dimensions]
+    rows = []
+    close_points = []
     for fresh in study.summary["best"]:
         contest = by_conditions[_conditions(fresh)]
-        point = next(point for point in contest if point["values"] == fresh["values"])
-        rows.append({each.column: point[each.column] for each in study.dimensions} | fresh)
-        close.append(places(rivals(contest), choices(study)) or "none")
+        same_point = next(point for point in contest if point["values"] == fresh["values"])
+        rows.append({column: same_point[column] for column in columns} | fresh)
+        close_points.append(places(rivals(contest), choices(study)) or "none")
+
     shown = _place_columns(study, rows) + both_objectives(rows)
-    keys = [key for key in gathered[0][0] if key not in ("highest", "contender")]
+    any_point = all_contests[0][0]
+    keys = [key for key in any_point if key not in ("highest", "contender")]
     if not choices(study):
         return Listing(rows, "Each point again, on fresh deals", shown, keys=keys)
-    shown.append(words("Cannot be told from", close))
+    shown.append(words("Cannot be told from", close_points))
     return Listing(rows, "The best, measured again on fresh deals", shown, keys=keys)
