@@ -38,7 +38,8 @@ def _print(study: Study, layout: Layout, console: Console) -> None:
         console.print(Text(remark, "yellow"))
     for listing in layout.glance(study):
         print_listing(listing, console)
-    if advice := layout.advice(study):
+    advice = layout.advice(study)
+    if advice:
         console.print(Text(f"\n{advice}"), soft_wrap=True)
     console.print(Text(f"\n{study.setting}; {study.summary['seconds']:.1f} s of play", "dim"))
 

@@ -67,6 +67,7 @@ class ManySeats(VectorEnv[Any, Any, Any]):
     ) -> None:
         if render_mode:
             raise BadInput("A batch is not drawn. Leave out render_mode, or use gymnasium.make.")
+        # What Gymnasium expects of a vector environment.
         self.num_envs = slots = read_count(str(num_envs), "num_envs", MOST_GAMES_A_BATCH)
         self.autoreset_mode = _read_autoreset_mode(autoreset_mode)
         self.metadata = {"autoreset_mode": self.autoreset_mode}
@@ -92,8 +93,8 @@ class ManySeats(VectorEnv[Any, Any, Any]):
         self._is_playing = False
         self._has_seed = np.zeros(slots, bool)
         self._seeded_with: object = None  # what `np_random` was when those seeds were last set
-        self._has_ended = np.zeros(slots, bool)
-        self._is_legal = np.zeros((slots, ACTIONS), bool)
+        self._has_ended = np.zeros(slots, bool)  # and the next game has not begun
+        self._is_legal = np.zeros((slots, ACTIONS), bool)  # our own copy of the last masks
 
     def reset(
         self, *, seed: Seeds = None, options: dict[str, Any] | None = None
@@ -168,10 +169,14 @@ class ManySeats(VectorEnv[Any, Any, Any]):
         step = Step.empty(self.num_envs)
         self._obey(orders, step)
 
-        terminated, truncated, is_forfeit = step.endings
+        terminated, truncated, is_forfeit = step.endings  # an illegal action forfeits the game
         infos: Infos = {}
         if np.count_nonzero(is_forfeit):
-            infos = {"illegal_action": orders * is_forfeit, "_illegal_action": is_forfeit}
+            # In Gymnasium's infos, the key with an underscore marks the slots that have a value.
+            infos = {
+                "illegal_action": np.where(is_forfeit, orders, 0),
+                "_illegal_action": is_forfeit,
+            }
         has_ended = terminated | truncated
         if self.autoreset_mode is not AutoresetMode.SAME_STEP:
             self._has_ended = has_ended
