@@ -1,15 +1,34 @@
 """The one way in which a user's text file is read, and in which any file is written."""
 
 import os
+import time
 import uuid
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from gin_sim.simulator.errors import BadInput
 
+# On Windows, a virus scanner or OneDrive holds a new file for a moment. These add up to 5 seconds.
+PAUSES = [0.01 * 2**doubling for doubling in range(9)]
+
+Result = TypeVar("Result")
+
+
+def patiently(change: Callable[[], Result]) -> Result:
+    """Rename or open a file, and try again for a while if the system refuses that."""
+    for pause in PAUSES:
+        try:
+            return change()
+        except PermissionError:
+            time.sleep(pause)
+    return change()
+
 
 def write_file(path: Path, data: bytes, durable: bool = True) -> None:
-    """It is replaced whole, or left as it was. A `durable` file also outlasts a power cut."""
+    """Replace the file whole, or leave it as it was. A `durable` one outlasts a power cut."""
     draft = path.with_name(f".{uuid.uuid4().hex}.draft")
     try:
         with draft.open("xb") as file:
@@ -17,7 +36,7 @@ def write_file(path: Path, data: bytes, durable: bool = True) -> None:
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
-        draft.replace(path)
+        patiently(partial(draft.replace, path))
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from None
     finally:

@@ -22,7 +22,13 @@ from gin_sim.simulator.runner.scheduler import STRETCHES, Goal, StartAgain, play
 from gin_sim.simulator.runner.signals import noting_signals
 from gin_sim.simulator.runner.tournament import drop
 from gin_sim.simulator.runner.workers import WorkerPool
-from gin_sim.simulator.store.folder import new_folder, save_checkpoint, save_games, save_job
+from gin_sim.simulator.store.folder import (
+    MANIFEST,
+    new_folder,
+    save_checkpoint,
+    save_games,
+    save_job,
+)
 from gin_sim.simulator.store.ledger import write_together
 
 CHECKPOINT_SECONDS = 3.0
@@ -43,11 +49,10 @@ class Interrupted(KeyboardInterrupt):
 
 
 def how_to_go_on(state: JobState) -> str:
-    return (
-        f"To go on: {command_line('resume', state.folder)}"
-        if state.folder
-        else "Nothing was saved."
-    )
+    """Return the command that resumes the job, if enough of it is on the disk for that."""
+    if state.folder and (state.folder / MANIFEST).is_file():
+        return f"To go on: {command_line('resume', state.folder)}"
+    return "Nothing was saved."
 
 
 class Stages:
@@ -84,10 +89,8 @@ class Stages:
                 state.finished = True
                 self._save()
             except OSError as error:
-                raise JobFailed(
-                    f"Cannot write to {state.folder}: {error.strerror}. The last checkpoint is "
-                    f"whole. {how_to_go_on(state)}"
-                ) from None
+                problem = f"Cannot write to {state.folder}: {error.strerror}."
+                raise JobFailed(f"{problem} Mend that. {how_to_go_on(state)}") from None
 
     def _has_followed(self, plan: Plan) -> bool:
         """False if the job has had to change, so that its plan must be followed again."""

@@ -19,7 +19,7 @@ import numpy as np
 from filelock import FileLock, Timeout
 
 from gin_sim.simulator.errors import BadInput
-from gin_sim.simulator.files import write_file
+from gin_sim.simulator.files import patiently, write_file
 from gin_sim.simulator.job.manifest import Job
 from gin_sim.simulator.job.tally import JobState, Structures
 from gin_sim.simulator.job.validation import check_job
@@ -112,7 +112,7 @@ def _digest(manifest: dict[str, Any]) -> str:
 
 def save_checkpoint(folder: Path, state: JobState) -> None:
     if state.games_file_bytes:  # the rows must be on disk before a checkpoint counts them
-        with (folder / GAMES).open("ab") as games:
+        with patiently(lambda: (folder / GAMES).open("ab")) as games:
             os.fsync(games.fileno())
     np.savez_compressed(packed := io.BytesIO(), **checkpoint.as_arrays(state))
     write_file(folder / CHECKPOINT, packed.getvalue())
@@ -130,7 +130,7 @@ def save_games(folder: Path, state: JobState, sheets: Structures) -> None:
     row = ",".join(["%d"] * len(columns)) + "\n"
     text = row * len(sheets) % tuple(np.column_stack(list(columns.values())).ravel().tolist())
     header = "" if state.games_file_bytes else ",".join(columns) + "\n"
-    with (folder / GAMES).open("ab") as file:
+    with patiently(lambda: (folder / GAMES).open("ab")) as file:
         file.truncate(state.games_file_bytes)
         state.games_file_bytes += file.write(rows := (header + text).encode())
     if state.games_file_checksum is not None:

@@ -8,11 +8,12 @@ import itertools
 import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import msgspec
 
-from gin_sim.simulator.files import write_file
+from gin_sim.simulator.files import patiently, write_file
 from gin_sim.simulator.notes import note
 from gin_sim.simulator.store.folder import REPORT_FILES
 
@@ -87,7 +88,8 @@ def write_each(
             and not (aside := folder / SET_ASIDE / name).exists()
         ):
             aside.parent.mkdir(parents=True, exist_ok=True)
-            moved = bool((folder / name).rename(aside))
+            patiently(partial((folder / name).rename, aside))
+            moved = True
         stem, suffix = name.rsplit(".", 1)
         names = (f"{each}.{suffix}" for each in _stems(stem))
         free = next(each for each in names if _may_write(folder, ledger, each, data))
