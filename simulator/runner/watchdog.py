@@ -4,6 +4,7 @@ Its thread looks at the game's own record, so watching costs the engine nothing.
 """
 
 import math
+import os
 import sys
 import threading
 import time
@@ -20,7 +21,8 @@ from gin_sim.simulator.plugins import callbacks
 NOTICE_SECONDS = 4.0
 LOAD_SECONDS = 30.0  # for a file to load, or for its first call; or the time limit, if that is more
 POLL_SECONDS = 0.1
-_EXCUSED = ("bdb.py", "compiler_lock.py")  # a breakpoint's prompt, and numba at work
+# Time in these files is no strategy's: a breakpoint's prompt, compiling, and waiting for that.
+_EXCUSED = ("bdb.py", "compiler_lock.py", os.path.join("plugins", "gate.py"))  # noqa: PTH118
 
 Stack = list[tuple[FrameType, int]]  # outermost first
 
