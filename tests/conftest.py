@@ -40,6 +40,19 @@ def in_a_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(ROOT), prepend=os.pathsep)
 
 
+@pytest.fixture(autouse=True)
+def no_false_alarms(request, monkeypatch):
+    """A strategy that is left to Python gives Python's numbers, and so passes almost any test."""
+    from gin_sim.simulator.notes import note
+    from gin_sim.simulator.plugins import gate, second_answers
+
+    notes = []
+    for module in gate, second_answers:
+        monkeypatch.setattr(module, "note", lambda text: notes.append(text) or note(text))
+    yield notes
+    assert not notes or request.node.get_closest_marker("falls_back")
+
+
 class Commands:
     """The commands, in this process. A command is a line as one would type it."""
 

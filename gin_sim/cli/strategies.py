@@ -99,11 +99,7 @@ def check(spec: str, seed: str | None, python: bool, time_limit: str | None, sty
     if style == "json":
         say_json(found)
         return
-    say(f"{found['name']} made only legal moves under every preset, and is repeatable.")
-    if found["in_python"]:
-        say(f"It plays as Python. {found['in_python'][0]['reason']}")
-    elif positions := found["positions_compared"]:
-        say(f"Compiled and in Python, it gave the same answers in {positions:,} positions.")
+    _say_verdict(found)
     rows = [
         [
             row["preset"],
@@ -125,3 +121,22 @@ def check(spec: str, seed: str | None, python: bool, time_limit: str | None, sty
 def _net_points(row: Any) -> str:
     mean, high = row["net_points"], row["net_points_high"]
     return f"{mean:+.1f}" + (f" ± {high - mean:.1f}" if high is not None else "")
+
+
+def _say_verdict(found: Any) -> None:
+    legal = f"{found['name']} made only legal moves under every preset"
+    if found["depends_on"]:
+        say(
+            f"{legal}. It uses {found['depends_on']}, so a seed may not always give the same games."
+        )
+    else:
+        say(f"{legal}, and is repeatable.")
+    if found["obstacles"]:
+        say("It plays as Python, because of this:")
+        for obstacle in found["obstacles"]:
+            say(f"  {obstacle['reason']}")
+    elif found["in_python"]:
+        say(f"It plays as Python. {found['in_python'][0]['reason']}")
+    elif found["positions_compared"]:
+        positions = found["positions_compared"]
+        say(f"Compiled and in Python, it gave the same answers in {positions:,} positions.")

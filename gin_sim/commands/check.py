@@ -1,18 +1,29 @@
 """`check`: does a strategy compile, keep the rules under every preset, and repeat itself?"""
 
+import ast
 from typing import Any, TypedDict, cast
 
 from gin_sim.commands.run import RunSummary, run
+from gin_sim.game import Game
+from gin_sim.player import LoadedPlayer
 from gin_sim.request.options import Options, read_seed
 from gin_sim.request.specs import Spec, read_entry
 from gin_sim.simulator.errors import JobFailed
 from gin_sim.simulator.job.rulebook import DEFAULT_PRESET, PRESETS, preset
 from gin_sim.simulator.plugins.catalogue import FALLBACK
-from gin_sim.simulator.plugins.gate import admit
+from gin_sim.simulator.plugins.gate import admit, in_python
+from gin_sim.simulator.plugins.owners import is_library
+from gin_sim.simulator.plugins.python_view import python_view
+from gin_sim.simulator.plugins.state import is_self_contained
+from gin_sim.simulator.plugins.strategy import Strategy
 
-SECONDS_A_PRESET = 0.5  # of play, and as much again of asking both ways
-MOST_GAMES = 30_000
+# The games under each preset. They go by the kind of player, since no answer may go by the clock.
+GAMES, PYTHON_GAMES, LOOK_AHEAD_GAMES = 6_000, 120, 12
+GAMES_COMPARED = 3  # under each preset, in which each decision is made compiled and in Python
 _FIGURES = ("win_rate", "low", "high", "net_points", "net_points_low", "net_points_high")
+# A file may use these as it loads. They only read other files, whose changes are noticed.
+_FILE_READERS = {"csv", "joblib", "pathlib", "pickle", "sys", "tomllib"}
+_NEED_A_SEED = {"default_rng", "RandomState", "Random", "SystemRandom", "seed"}
 
 
 class PresetRow(TypedDict):
@@ -27,6 +38,12 @@ class PresetRow(TypedDict):
     net_points_high: float | None
 
 
+class ObstacleRow(TypedDict):
+    file: str
+    line: int
+    reason: str
+
+
 class CheckSummary(TypedDict):
     name: str
     seed: int
@@ -34,6 +51,8 @@ class CheckSummary(TypedDict):
     games_per_second: float
     positions_compared: int  # asked both compiled and in Python
     in_python: list[dict[str, str]]
+    obstacles: list[ObstacleRow]  # all that keep it from compiling
+    depends_on: str | None  # what it uses, besides its files and the seed, that may change its play
     presets: list[PresetRow]
 
 
@@ -61,40 +80,108 @@ def check(
         'cutthroat'
     """
     fixed_seed = read_seed(seed)
-    options: Options = {"seed": fixed_seed, "python": python, "time_limit": time_limit}
-    tables = {name: [spec] + [FALLBACK] * (int(preset(name)["players"]) - 1) for name in PRESETS}
-
-    def play(rules: str, games: int, workers: int = 1) -> RunSummary:
-        return run(
-            tables[rules], **options | {"rules": rules, "games": games, "workers": workers}
-        ).summary
-
-    def affordable(trial: RunSummary) -> int:
-        return min(max(1, int(SECONDS_A_PRESET * trial["games"] / trial["seconds"])), MOST_GAMES)
-
-    def row(rules: str, summary: Any) -> PresetRow:
-        about = {"preset": rules, "games": summary["games"], "par": 1 / len(summary["players"])}
-        return cast(PresetRow, about | {key: summary["players"][0][key] for key in _FIGURES})
-
     player, _, strategy = read_entry(spec)
-    checks = [] if python else [it for code in strategy.authored if (it := admit(code).cross_check)]
-    for each in checks:
-        each.look_again(seconds=SECONDS_A_PRESET * len(PRESETS))
-    asked = sum(each.asked for each in checks)
-    games = affordable(play(DEFAULT_PRESET, affordable(play(DEFAULT_PRESET, 1))))
-    runs = {name: play(name, games) for name in PRESETS}
-    first, again = runs[DEFAULT_PRESET], play(DEFAULT_PRESET, games, workers=2)
+    is_in_python = python or bool(in_python(strategy))
+    games = _games_for(strategy, is_in_python)
+    options: Options = {
+        "seed": fixed_seed,
+        "python": python,
+        "time_limit": time_limit,
+        "games": games,
+    }
+
+    def play(rules: str, workers: int = 1) -> RunSummary:
+        opponents = [FALLBACK] * (int(preset(rules)["players"]) - 1)
+        return run([spec, *opponents], **options | {"rules": rules, "workers": workers}).summary
+
+    runs = {name: play(name) for name in PRESETS}
+    first, again = runs[DEFAULT_PRESET], play(DEFAULT_PRESET, workers=2)
     if (first["players"], first["hands"]) != (again["players"], again["hands"]):
         raise JobFailed(
             f"{player.name} is not repeatable: seed {fixed_seed} gave two different results. "
             "Take random numbers from random_below(view, n), and keep what changes in view.memory."
         )
+    is_compared = strategy.authored and not is_in_python and not _has_numbas_reading(strategy)
     return {
         "name": player.name,
         "seed": fixed_seed,
         "against": FALLBACK,
         "games_per_second": first["games"] / first["seconds"],
-        "positions_compared": sum(each.asked for each in checks) - asked,
+        "positions_compared": _compare_with_python(spec, strategy, fixed_seed)
+        if is_compared
+        else 0,
         "in_python": again["in_python"],
-        "presets": [row(rules, summary) for rules, summary in runs.items()],
+        "obstacles": [] if python else _obstacles(strategy),
+        "depends_on": _outside_influence(strategy),
+        "presets": [_row(rules, summary) for rules, summary in runs.items()],
     }
+
+
+def _games_for(strategy: Strategy, is_in_python: bool) -> int:
+    if strategy.looks_ahead:
+        return 1 if is_in_python else LOOK_AHEAD_GAMES
+    return PYTHON_GAMES if is_in_python else GAMES
+
+
+def _has_numbas_reading(strategy: Strategy) -> bool:
+    return any(code.compile for code in strategy.authored)
+
+
+def _row(rules: str, summary: Any) -> PresetRow:
+    about = {"preset": rules, "games": summary["games"], "par": 1 / len(summary["players"])}
+    figures = {key: summary["players"][0][key] for key in _FIGURES}
+    return cast(PresetRow, about | figures)
+
+
+def _obstacles(strategy: Strategy) -> list[ObstacleRow]:
+    obstacles = [obstacle for code in strategy.authored for obstacle in admit(code).obstacles]
+    return [{"file": each.line[0], "line": each.line[1], "reason": str(each)} for each in obstacles]
+
+
+def _compare_with_python(spec: Spec, strategy: Strategy, seed: int) -> int:
+    """Make each decision of some games both compiled and in Python, and count the decisions."""
+    compiled, uncompiled = LoadedPlayer(spec), LoadedPlayer(spec, python=True)
+    is_slow = strategy.looks_ahead
+    positions = 0
+    for rules in [DEFAULT_PRESET] if is_slow else PRESETS:
+        for number in range(1 if is_slow else GAMES_COMPARED):
+            game = Game(rules, seed=seed, number=number)
+            while not game.over and not (is_slow and positions >= LOOK_AHEAD_GAMES):
+                view = game.view()
+                pythons = uncompiled.move(python_view(view))
+                move = compiled.move(view)
+                if move != pythons:
+                    raise JobFailed(
+                        f"{compiled.name} moves otherwise compiled than in Python, under {rules} "
+                        f"with seed {seed}. It may turn on a tie in np.argsort, or on the last "
+                        "bits of a float. Break the tie, or put COMPILE = False in the file."
+                    )
+                game.play(move)
+                positions += 1
+    return positions
+
+
+def _outside_influence(strategy: Strategy) -> str | None:
+    """Name anything that could make the same seed give other games on another day."""
+    files = [path for path in strategy.stamps if path.suffix.lower() == ".py"]
+    names = [name for path in files for name in _outside_names(ast.parse(path.read_bytes()))]
+    names += [code.watch().outside for code in strategy.authored]
+    return next(filter(None, names), None)
+
+
+def _outside_names(module: ast.Module) -> list[str]:
+    """List the libraries that reach outside the process, and random numbers that have no seed."""
+    imported: list[str] = []
+    unseeded: list[str] = []
+    for node in ast.walk(module):
+        match node:
+            case ast.Import(aliases):
+                imported += [alias.name for alias in aliases]
+            case ast.ImportFrom(str(name), level=0):
+                imported.append(name)
+            case ast.Call(ast.Attribute(attr=name) | ast.Name(name), [], []) if (
+                name in _NEED_A_SEED
+            ):
+                unseeded.append(f"`{name}()` with no seed")
+    libraries = [name for name in imported if is_library(name) and not is_self_contained(name)]
+    return [f"the module {name}" for name in libraries if name not in _FILE_READERS] + unseeded

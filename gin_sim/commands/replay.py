@@ -30,7 +30,7 @@ from gin_sim.simulator.job.manifest import MOST_GAMES
 from gin_sim.simulator.job.rulebook import RuleBook
 from gin_sim.simulator.notation import read_value
 from gin_sim.simulator.runner.replayer import Replayer, replayer_of_table
-from gin_sim.simulator.runner.saved_strategies import played_tables, same_strategies
+from gin_sim.simulator.runner.saved_strategies import SavedStrategies, played_tables
 from gin_sim.simulator.runner.seated_table import SeatedTable
 
 if TYPE_CHECKING:
@@ -128,10 +128,11 @@ class Replay(Sequence[Transcript]):
         # Memory that is never written to costs nothing.
         hands: Any = np.empty(MOST_HAND_ROWS, layout(HandRow))
         turns: Any = np.empty(MOST_TURN_ROWS * (rows == "turns"), layout(TurnRow))
-        games, done, has_state = self._games, 0, self._replayer.job.has_state
+        games, done = self._games, 0
+        are_in_a_row = games.step == 1 and not self._replayer.plays_one_at_a_time
 
         def play(seated: SeatedTable, start: int) -> tuple[int, bytes]:
-            stop = games.stop if games.step == 1 and not has_state else start + 1
+            stop = games.stop if are_in_a_row else start + 1
             stop, *counts = play_rows(seated.setup, start, stop, seated.game, hands, turns)
             wanted = turns[: counts[1]] if len(turns) else hands[: counts[0]]
             return stop - start, wanted.tobytes()
@@ -218,7 +219,7 @@ def _of_a_job(
     tally, chosen = tables[_numbers(place, "--table", len(tables))[0]]
     count = tally.blocks * state.job.games_per_block(chosen)
     numbers = range(count) if games is None else _numbers(games, "--game", count)
-    strategies = same_strategies(state, source._unsaved if isinstance(source, Results) else {})
+    saved = SavedStrategies(state, source._unsaved if isinstance(source, Results) else {})
     job = replace(
         state.job, python=python or state.job.python, time_limit=time_limit or state.job.time_limit
     )
@@ -226,8 +227,7 @@ def _of_a_job(
         raise BadInput(
             "A live player has since moved on from that stage. Replay the first, or use a file."
         )
-    # Not twice under --python, where that would stop at each breakpoint again.
-    return Replay(Replayer(job, strategies, tally, chosen, twice=not python), numbers)
+    return Replay(saved.replayer(job, tally, chosen), numbers)
 
 
 def _numbers(given: range | int | str, flag: str, count: int) -> range:

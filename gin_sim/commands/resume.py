@@ -20,8 +20,7 @@ from gin_sim.simulator.job.manifest import MOST_GAMES, Job
 from gin_sim.simulator.job.tally import JobState
 from gin_sim.simulator.notation import read_count, read_path
 from gin_sim.simulator.plugins.strategy import Strategy
-from gin_sim.simulator.runner import worker_process
-from gin_sim.simulator.runner.saved_strategies import same_strategies
+from gin_sim.simulator.runner.saved_strategies import job_to_go_on, strategies_to_go_on
 from gin_sim.simulator.runner.workers import WorkerPool
 from gin_sim.simulator.store.folder import (
     GAMES,
@@ -112,9 +111,9 @@ def resume(
 def _strategies_of(state: JobState, pool: WorkerPool) -> list[Strategy]:
     """A tournament's are never loaded in this process."""
     if not state.job.keeps_going:
-        return same_strategies(state)
+        return strategies_to_go_on(state)
     with pool.processes.one() as process:
-        job = process.call(worker_process.recognise, state)
+        job = process.call(job_to_go_on, state)
     state.job = replace(job, time_limit=job.time_limit or TOURNAMENT_SECONDS)
     return []
 

@@ -16,9 +16,9 @@ from gin_sim.simulator.job.rulebook import RuleBook
 from gin_sim.simulator.methods.advice.judge import Judge, Ranking
 from gin_sim.simulator.methods.advice.position import Position
 from gin_sim.simulator.methods.advice.verdicts import Mistake, Outlook
+from gin_sim.simulator.plugins.gate import admit
+from gin_sim.simulator.plugins.strategy import Strategy
 from gin_sim.simulator.runner.threads import Result
-
-MOST_SECONDS = 15  # to watch the opponents at new scores; slower ones get a stand-in
 
 
 class Reviewer:
@@ -85,7 +85,14 @@ class Reviewer:
         if place not in self._judges:
             opponent_first = [*self._specs[place:], *self._specs[:place]]
             judge = self._new_judge(opponent_first)
-            if judge.seconds_needed() > MOST_SECONDS:
+            if any(map(_is_too_slow_to_imagine, judge.seated.strategies)):
                 return None
             self._judges[place] = judge
         return self._judges[place]
+
+
+def _is_too_slow_to_imagine(strategy: Strategy) -> bool:
+    """Tell by the kind of player, since no verdict may depend on the machine's speed."""
+    each_turn = [strategy.decisions[name] for name in ("draw", "discard")]
+    plays_in_python = any(not code.built_in and admit(code).in_python for code in each_turn)
+    return plays_in_python or strategy.looks_ahead

@@ -19,7 +19,7 @@ from gin_sim.simulator.notation import read_path
 from gin_sim.simulator.store.folder import PLAYED_GAME, reading
 from gin_sim.simulator.store.migrations import TooNew
 
-FORMAT = 2
+FORMAT = 3
 RECORD = "game.gin"  # the same game written down, for people to read
 
 

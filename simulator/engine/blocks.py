@@ -26,6 +26,7 @@ class Setup(Structure):
     rules: Rules
     policies: Annotated[list[Policy], MOST_PLAYERS]
     games_per_block: int
+    has_checksum: int  # by which a game can be told from any other, when it is played again
     stretch: int  # so many blocks in a row are in one group
     who: Annotated[Ints, MOST_PLAYERS]  # by player
     # The player in each seat: by who cut highest, who cut next, and the game's place in its block.
@@ -42,6 +43,7 @@ def begin_game(game: GameState, setup: Setup, number: int) -> None:
     """Seat the players for the game of this number, and deal its first hand."""
     block, place = divmod(number, setup.games_per_block)
     copy_structure(game.rules, setup.rules)
+    game.has_checksum = setup.has_checksum
     game.decks = substream(setup.deck_key, block)
     game.first, game.dealer, game.being_told = 0, 1, 0
     for pair in range(MOST_PLAYERS * MOST_PLAYERS):

@@ -29,6 +29,7 @@ class Policy(Structure):
     discard: int
     knock: int
     after_hand: int  # or 0
+    on_new_game: int  # the handle of a function in Python, to call before its first decision; or 0
     used_bytes: int  # up to the last parameter in use, which is all that a new game copies
     parameters: Annotated[Ints, MOST_PARAMETERS, len(CALLS)]  # a float is here as its bits
 
@@ -87,6 +88,7 @@ class Sheet(Structure):
     boxes: Annotated[Ints, MOST_PLAYERS]  # one for each hand won, and any extra ones
     hands: int
     winner: int
+    checksum: int  # of every turn so far, or 0 if the game keeps none
 
 
 class GameState(Structure):
@@ -97,6 +99,7 @@ class GameState(Structure):
     decks: int  # the key of this game's shuffles
     meetings: Annotated[Ints, MOST_PLAYERS * MOST_PLAYERS]
     being_told: int  # 1 + the seat whose `after_hand` is running, or 0
+    has_checksum: int
     has_stand_in: int  # whether another policy is in the first player's seat, for a fork
     hand: Hand
     seats: Annotated[list[Seat], MOST_PLAYERS]

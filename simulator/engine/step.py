@@ -17,6 +17,7 @@ from gin_sim.simulator.engine.view import Phase
 from gin_sim.simulator.jit.decorators import compiled, inlined
 
 NO_OR_YES = 0b11
+FNV_PRIME = 16_777_619
 
 
 @inlined
@@ -93,8 +94,22 @@ def play_hand(game: GameState) -> None:
 
 
 @inlined
+def _add_to_checksum(game: GameState) -> None:
+    """Mix the hand's turns into the game's checksum, in the manner of the FNV hash."""
+    hand, checksum = game.hand, game.sheet.checksum
+    for number in range(hand.turn_count):
+        turn = hand.turns[number]
+        checksum = (
+            checksum ^ (turn.taken & 0xFF) << 8 ^ turn.discard & 0xFF
+        ) * FNV_PRIME & 0xFFFF_FFFF
+    game.sheet.checksum = (checksum + 1) * FNV_PRIME & 0xFFFF_FFFF
+
+
+@inlined
 def next_hand(game: GameState) -> None:
     """Score the hand that has ended, and tell its players. Then deal another, or close the game."""
+    if game.has_checksum:
+        _add_to_checksum(game)
     settle_hand(game)
     first, dealer = game.seats[game.hand.first & 3], game.seats[game.hand.dealer & 3]
     if first.policy.after_hand | dealer.policy.after_hand:

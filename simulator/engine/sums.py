@@ -35,6 +35,7 @@ class Totals(Structure):
     final_scores: Annotated[Ints, PLAYERS]
     unfinished: int
     net_points: Annotated[Ints, PLAYERS]
+    checksums: int  # the sum of the games' own
 
 
 class GroupCounts(Structure):
@@ -100,6 +101,7 @@ def tally_hand(game: GameState, details: Details, counts: GroupCounts) -> None:
 @inlined
 def tally_game(game: GameState, totals: Totals, details: Details, counts: GroupCounts) -> None:
     sheet = game.sheet
+    totals.checksums += sheet.checksum
     details.game_hands[min(sheet.hands, HAND_BINS - 1)] += 1
     runner_up, shutout = 0, False
     for seat in range(game.rules.players):

@@ -1,26 +1,25 @@
 """numba's dispatchers, for strategies: how one is made and compiled, and what it says of itself."""
 
-import threading
-import time
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
+import itertools
+from collections.abc import Iterator, Sequence
 from types import FunctionType
 from typing import Any
 
 import numba
+import numpy as np
 from numba import types
-from numba.core import event
 from numba.core.dispatcher import Dispatcher
 from numba.core.registry import CPUDispatcher
 from numba.core.typing.templates import builtin_registry
+from numba.np.numpy_support import as_dtype
 
-from gin_sim.simulator.jit.guards import Checked, Guarded
+from gin_sim.simulator.faults import SourceLine
+from gin_sim.simulator.jit.guards import FailureLog, Guarded, Tidy
 from gin_sim.simulator.jit.linking import Callee
-from gin_sim.simulator.jit.probes import Probes
 from gin_sim.simulator.jit.records import layout
 
-MOST_SECONDS, MOST_GIGABYTES = 30, 1  # to compile one strategy, apart from gin-sim's own code
+TRANSLATION = "<translation>"  # the file's name, in what numba says of translated code
+_NUMBERS = itertools.count()
 _KINDS = {
     types.NoneType: "nothing",
     types.Boolean: "True or False",
@@ -30,12 +29,13 @@ _KINDS = {
 }
 
 
-class OverTheLimit(BaseException):
-    """numba would take an `Exception` for one more way of typing that has failed, and try on."""
-
-
 def is_jitted(value: Any) -> bool:
     return isinstance(value, Dispatcher)
+
+
+def is_vectorized(value: Any) -> bool:
+    """Tell whether it is a function with `@numba.vectorize`."""
+    return type(value).__name__ == "DUFunc"  # whose module is slow to import
 
 
 def python_of(value: Any) -> Any:
@@ -58,10 +58,9 @@ def is_overloaded(function: FunctionType) -> bool:
     return any(known is function for known, _ in builtin_registry.globals)
 
 
-def new_dispatcher(function: Any, original: Any, built_in: bool, probes: Probes | None) -> Any:
-    """For a copy of `original`. Python can call it only if that was the author's own `@njit`."""
+def new_dispatcher(function: Any, original: Any, built_in: bool) -> Any:
+    """Make one for a copy of `original`. Python can call it only if that was an `@njit` helper."""
     asked = numba_options(original)
-    function.probes = None if is_jitted(original) else probes  # which is compiled in Python too
     options = {key: asked[key] for key in asked.keys() - {"locals", "signatures"}}
     options |= {
         "nopython": True,
@@ -70,8 +69,8 @@ def new_dispatcher(function: Any, original: Any, built_in: bool, probes: Probes 
         "no_cpython_wrapper": not is_jitted(original),
         "forceinline": built_in,  # not an author's, which is compiled in every run
     }
-    kind, pipeline = Callee if built_in else CPUDispatcher, Checked if probes else Guarded
-    return kind(function, asked.get("locals", {}), options, pipeline_class=pipeline)
+    kind = Callee if built_in else CPUDispatcher
+    return kind(function, asked.get("locals", {}), options, pipeline_class=Guarded)
 
 
 def from_source(source: str, names: dict[str, Any]) -> Any:
@@ -94,6 +93,21 @@ def address_of(dispatcher: Any, record: type) -> int:
     return code.library.get_pointer_to_function(code.fndesc.llvm_func_name)
 
 
+def takes_and_gives_only_numbers(dispatcher: Any) -> bool:
+    """Tell whether it has been given only whole numbers, and returns nothing that can change."""
+
+    def is_made_of(kind: Any, simple: Any) -> bool:
+        if isinstance(kind, types.BaseTuple):
+            return all(is_made_of(item, simple) for item in kind)
+        return isinstance(kind, simple)
+
+    return all(
+        is_made_of(types.Tuple(signature.args), types.Integer | types.Omitted)
+        and is_made_of(signature.return_type, types.Number | types.Boolean)
+        for signature in dispatcher.nopython_signatures
+    )
+
+
 def answers_of(dispatcher: Any) -> Iterator[str]:
     """What it has been found to return, in words, as far as that is sure."""
     for signature in dispatcher.nopython_signatures:
@@ -103,42 +117,37 @@ def answers_of(dispatcher: Any) -> Iterator[str]:
         yield from (words for kind, words in _KINDS.items() if isinstance(given, kind))
 
 
-class _Limits(event.Listener):
-    def __init__(self) -> None:
-        self._thread, self._before = threading.get_ident(), time.thread_time()
-        self._is_ours: list[bool] = []  # for each function that is being compiled
-        self._seconds, self._bytes = 0.0, 0
-
-    def on_start(self, step: Any) -> None:
-        if threading.get_ident() != self._thread:
-            return
-        now, is_ours = time.thread_time(), any(self._is_ours)
-        self._seconds, self._before = self._seconds + (0 if is_ours else now - self._before), now
-        if step.kind == "numba:compile":
-            self._is_ours.append(hasattr(step.data["dispatcher"], "is_for_keeps"))
-        elif self._seconds > MOST_SECONDS:
-            raise OverTheLimit(f"it takes over {MOST_SECONDS} seconds to compile")
-        elif self._seconds > 2 and not is_ours:  # a quick one need not wait for the import
-            import psutil
-
-            used = psutil.Process().memory_info().rss
-            self._bytes = self._bytes or used
-            if used - self._bytes > MOST_GIGABYTES << 30:
-                raise OverTheLimit(f"it takes over {MOST_GIGABYTES} GB to compile")
-
-    def on_end(self, step: Any) -> None:
-        is_mine = threading.get_ident() == self._thread
-        if is_mine and step.kind == "numba:compile" and self._is_ours.pop():
-            self._before = time.thread_time()
+def example_result(helper: Any, arguments: list[Any]) -> Any:
+    """Return a value such as Python would get from calling the helper with such arguments."""
+    signature = helper.typingctx.resolve_function_type(
+        numba.typeof(helper), tuple(map(numba.typeof, arguments)), {}
+    )
+    return _example_of(types.unliteral(signature.return_type))
 
 
-@contextmanager
-def within_limits() -> Iterator[None]:
-    """Compile quietly, and give up between two of the compiler's passes if it takes too much."""
-    limits = _Limits()
-    with (
-        event.install_listener("numba:compile", limits),
-        event.install_listener("numba:run_pass", limits),
-        warnings.catch_warnings(action="ignore"),
-    ):
-        yield
+def _example_of(kind: Any) -> Any:
+    if isinstance(kind, types.Tuple | types.UniTuple):
+        return tuple(map(_example_of, kind))
+    if isinstance(kind, types.Array):
+        return np.ones((1,) * kind.ndim, as_dtype(kind.dtype))
+    if kind == types.uint64:  # which may be too large for a signed word
+        raise TypeError
+    return None if kind == types.none else as_dtype(kind).type(1).item()
+
+
+def compile_translation(
+    lines: Sequence[tuple[str, SourceLine | None]], names: dict[str, Any], has_recursion: bool
+) -> FailureLog:
+    """Define the translated functions among `names`, each as a dispatcher."""
+    log = FailureLog([place for _, place in lines])
+    names["__name__"] = __name__
+    known = set(names)
+    exec(compile("\n".join(text for text, _ in lines), TRANSLATION, "exec"), names)
+    options = {"nopython": True, "boundscheck": True, "no_cfunc_wrapper": True}
+    options |= {"no_cpython_wrapper": True, "forceinline": not has_recursion}
+    kind = CPUDispatcher if has_recursion else Callee  # which has no symbol to be called again by
+    for name in names.keys() - known - {"__builtins__"}:
+        names[name].failure_log = log
+        names[name].__qualname__ = f"{name}_{next(_NUMBERS)}"  # numba links code by its name
+        names[name] = kind(names[name], {}, dict(options), pipeline_class=Tidy)
+    return log

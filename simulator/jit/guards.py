@@ -2,17 +2,16 @@
 
 import ctypes
 import sys
+from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 from llvmlite import ir as llvm
 from numba import types
-from numba.core import cgutils, compiler, ir, lowering, typed_passes, untyped_passes
-from numba.core.analysis import compute_cfg_from_blocks
-from numba.core.compiler_machinery import FunctionPass, register_pass
-from numba.core.ir_utils import build_definitions
-from numba.extending import register_jitable
+from numba.core import cgutils, compiler, ir, lowering, typed_passes
+from numba.core.compiler_machinery import register_pass
 
-from gin_sim.simulator.jit.probes import CallProbes
+from gin_sim.simulator.faults import SourceLine
 
 # A quarter of a thread's stack. That is some 20,000 calls, or 5,000 on Windows.
 MOST_STACK_BYTES = 1 << (19 if sys.platform == "win32" else 21)
@@ -23,29 +22,7 @@ ctypes.pythonapi.PyThread_tss_create(ctypes.c_void_p(_STACK_TOP))
 
 
 class _Lower(lowering.Lower):
-    _probes: CallProbes | None = None
-
-    def pre_lower(self) -> None:
-        super().pre_lower()
-        probes = getattr(self.func_ir.func_id.func, "probes", None)
-        if probes and not self.generator_info:
-            self._probes = CallProbes(probes, self.builder, self.blocks)
-
-    def pre_block(self, block: Any) -> None:
-        super().pre_block(block)
-        if self._probes:
-            self._probes.enter(next(at for at in self.blocks if self.blocks[at] is block))
-
-    def lower_inst(self, inst: Any) -> None:
-        if self._probes and isinstance(inst, ir.Return):
-            self._probes.leave()
-        super().lower_inst(inst)
-
-    def lower_binop(self, resty: Any, expr: Any, op: Any) -> Any:
-        kinds = [self.typeof(side.name) for side in (expr.lhs, expr.rhs)]
-        if self._probes and all(isinstance(kind, types.Integer) for kind in kinds):
-            self._probes.doubt(op, self._as_word(expr.lhs), self._as_word(expr.rhs))
-        return super().lower_binop(resty, expr, op)
+    """Fails where numba would read beyond an array, or recurse until the process ends."""
 
     def lower_getitem(self, resty: Any, expr: Any, value: Any, index: Any, signature: Any) -> Any:
         self._guard_flat(value, index)
@@ -91,114 +68,100 @@ class _Lower(lowering.Lower):
         return super()._lower_call_RecursiveCall(fnty, expr, signature)
 
 
-@register_pass(mutates_CFG=True, analysis_only=False)
-class _GuardedLowering(typed_passes.NativeLowering):
-    _name = "gin_sim_guarded_lowering"
+class _TidyLower(_Lower):
+    """For translated code, which may fail in millions of decisions, and so must leak nothing.
 
-    @property
-    def lowering_class(self) -> type:
-        return _Lower
+    numba frees nothing when a function fails. Here every failure leaves by one way out, which
+    frees what the variables hold. It also notes the line, if no line has been noted yet.
+    """
 
+    @cached_property
+    def _disable_sroa_like_opt(self) -> bool:
+        """Give each variable a slot, which is null when unused, if any may need freeing."""
+        models = self.context.data_model_manager
+        return any(models[kind].contains_nrt_meminfo() for kind in self.fndesc.typemap.values())
 
-@register_jitable
-def _must_be_set(is_set: bool) -> None:
-    if not is_set:
-        raise UnboundLocalError
+    def pre_lower(self) -> None:
+        super().pre_lower()
+        self._failures: list[tuple[Any, int]] = []  # each block that fails, with its line
 
+    def lower_inst(self, inst: Any) -> None:
+        first_block, known = self.builder.block, len(self.function.blocks)
+        super().lower_inst(inst)
+        if not isinstance(inst, ir.Return):
+            blocks = [first_block, *self.function.blocks[known:]]
+            failing = (block for block in blocks if isinstance(block.terminator, llvm.Ret))
+            self._failures += [(block, inst.loc.line) for block in failing]
 
-@register_pass(mutates_CFG=False, analysis_only=False)
-class _RefuseUnsetVariables(FunctionPass):
-    """numba reads a variable that only some paths have set as zero. Give each such one a flag."""
+    def post_lower(self) -> None:
+        if self._failures:
+            self._write_way_out()
+        super().post_lower()
 
-    _name = "gin_sim_refuse_unset_variables"
-
-    def __init__(self) -> None:
-        FunctionPass.__init__(self)
-
-    def run_pass(self, state: Any) -> bool:
-        blocks = state.func_ir.blocks
-        doubts = _doubtful_reads(blocks)
-        if not doubts:
-            return False
-        scope = blocks[min(blocks)].scope
-        names = sorted({name for doubted in doubts.values() for name in doubted})
-        flags = {name: scope.redefine(f"{name}_is_set", scope.loc) for name in names}
-        for label, block in blocks.items():
-            starts = flags.values() if label == min(blocks) else ()
-            body = [ir.Assign(ir.Const(False, block.loc), flag, block.loc) for flag in starts]
-            for statement in block.body:
-                for name in doubts.get(id(statement), ()):
-                    body += _checking(flags[name], statement.loc, scope)
-                body.append(statement)
-                if (name := _set_by(statement)) in flags:
-                    body.append(ir.Assign(ir.Const(True, block.loc), flags[name], block.loc))
-            block.body = body
-        state.func_ir._definitions = build_definitions(blocks)
-        return True
-
-
-def _set_by(statement: Any) -> Any:
-    return statement.target.name if isinstance(statement, ir.Assign) else None
-
-
-def _doubtful_reads(blocks: dict[int, Any]) -> dict[int, list[str]]:
-    """By the id of a statement, the author's variables that it may read before they are set."""
-    graph = compute_cfg_from_blocks(blocks)
-    sets = {label: set(map(_set_by, block.body)) - {None} for label, block in blocks.items()}
-    named = {name for names in sets.values() for name in names if name.isidentifier()}
-    unset = {label: set(named) if label == min(blocks) else set() for label in blocks}
-    waiting = [min(blocks)]
-    while waiting:
-        label = waiting.pop()
-        for later, _ in graph.successors(label):
-            if more := unset[label] - sets[label] - unset[later]:
-                unset[later] |= more
-                waiting.append(later)
-    doubts = {}
-    for label, block in blocks.items():
-        for statement in block.body:
-            source = statement.value if isinstance(statement, ir.Assign) else statement
-            reads = source.list_vars() if isinstance(source, ir.Inst) else [source]
-            names = {each.name for each in reads if isinstance(each, ir.Var)} & unset[label]
-            if names:
-                doubts[id(statement)] = sorted(names)
-            unset[label].discard(_set_by(statement))
-    return doubts
+    def _write_way_out(self) -> None:
+        builder = self.builder
+        way_out = builder.append_basic_block("failed")
+        builder.position_at_end(way_out)
+        status, line = builder.phi(cgutils.int32_t), builder.phi(cgutils.intp_t)
+        log = self.func_ir.func_id.func.failure_log
+        for block, number in self._failures:
+            status.add_incoming(block.terminator.return_value, block)
+            line.add_incoming(cgutils.intp_t(log.noted_as(number)), block)
+            block.instructions.pop()
+            block.terminator = None
+            llvm.IRBuilder(block).branch(way_out)
+        for name, slot in self.varmap.items():
+            self.decref(self.typeof(name), builder.load(slot))
+        noted = builder.inttoptr(cgutils.intp_t(log.address), cgutils.intp_t.as_pointer())
+        earlier = builder.load(noted)
+        builder.store(builder.select(cgutils.is_null(builder, earlier), line, earlier), noted)
+        builder.ret(status)
 
 
-def _checking(flag: Any, at: Any, scope: Any) -> list[Any]:
-    check, result = scope.redefine("$check", at), scope.redefine("$checked", at)
-    return [
-        ir.Assign(ir.Global("check", _must_be_set, at), check, at),
-        ir.Assign(ir.Expr.call(check, [flag], (), at), result, at),
-    ]
+class FailureLog:
+    """Where translated code first failed. `places` has one for each of its lines, or None."""
+
+    def __init__(self, places: Sequence[SourceLine | None]) -> None:
+        self._places = places
+        self._line = ctypes.c_ssize_t(0)
+        self.address = ctypes.addressof(self._line)
+
+    def noted_as(self, line: int) -> int:
+        """Return the line's number, or 0 for a line of our own, so that its caller's is noted."""
+        return line if self._places[line - 1] else 0
+
+    def take(self) -> SourceLine | None:
+        """Return the author's line, and make room for the next failure's."""
+        line, self._line.value = self._line.value, 0
+        return self._places[line - 1] if line else None
 
 
-class Guarded(compiler.CompilerBase):
-    """numba's compiler, with a fault where runaway recursion would end the process."""
+def _compiler_with(lower: type, name: str) -> Any:
+    """Make numba's compiler, with another class to lower its instructions."""
 
-    def define_pipelines(self) -> list[Any]:
-        passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
-        passes.passes = [
-            (_GuardedLowering if each is typed_passes.NativeLowering else each, about)
-            for each, about in passes.passes
-        ]
-        self.add_checks(passes)
-        passes.finalize()
-        return [passes]
+    @register_pass(mutates_CFG=True, analysis_only=False)
+    class Lowering(typed_passes.NativeLowering):
+        _name = f"gin_sim_{name}_lowering"
+        lowering_class = lower
 
-    def add_checks(self, passes: Any) -> None:
-        """A subclass adds its passes here."""
+    class Compiler(compiler.CompilerBase):
+        def define_pipelines(self) -> list[Any]:
+            passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
+            passes.passes = [
+                (Lowering if step is typed_passes.NativeLowering else step, about)
+                for step, about in passes.passes
+            ]
+            passes.finalize()
+            return [passes]
+
+    return Compiler
 
 
-class Checked(Guarded):
-    """And with one where a variable is read before it is set."""
-
-    def add_checks(self, passes: Any) -> None:
-        passes.add_pass_after(_RefuseUnsetVariables, untyped_passes.IRProcessing)
+Guarded = _compiler_with(_Lower, "guarded")
+Tidy = _compiler_with(_TidyLower, "tidy")
 
 
 def guard(helper: Any) -> None:
-    """For an author's own `@njit` function, which Python calls as it is."""
+    """Add the checks to an author's own `@njit` function, which Python calls as it is."""
     if helper._compiler.pipeline_class is compiler.Compiler:
         helper._compiler.pipeline_class, helper.targetoptions["boundscheck"] = Guarded, True

@@ -53,11 +53,6 @@ def verify_numbas_state() -> None:
             _refuse(numba)
 
 
-def numba_has_drawn(generator: str) -> bool:
-    """Whether compiled code on this thread has taken a number since the state was filled."""
-    return bool(_helperlib.rnd_get_state(_ADDRESSES[generator]())[0])
-
-
 @cache
 def numpys_twister() -> tuple[Any, NDArray[np.uint32]]:
     """A generator, and its very state: the words, and then the index."""

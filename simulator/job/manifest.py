@@ -12,15 +12,14 @@ from msgspec.structs import replace
 from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.job.rulebook import RuleBook, Setting
 from gin_sim.simulator.notation import Value, one_line, written
+from gin_sim.simulator.plugins.state import State
 
-FORMAT = 3
+FORMAT = 4
 MOST_GAMES = 10**11
 MOST_TABLES = 10_000
 MOST_SEED = 2**63 - 1
 
 ObjectiveName = Literal["wins", "points"]
-# What a Python player keeps from game to game. One that only counts can remember no card.
-State = Literal["", "counts", "anything"]
 AnyPlayer = TypeVar("AnyPlayer")
 Seating = Literal["all", "cut"]
 
@@ -44,6 +43,9 @@ class Source(Saved, frozen=True):
     files_digest: str = ""  # of the very bytes that were read as it was loaded
     in_python: str = ""  # why it is not compiled, if it is not
     state: State = ""
+    # Digests of each of those files: of its bytes, and of its meaning. Format 3 has none.
+    files: list[tuple[str, str]] = []
+    reads_who: bool = False  # whether it may tell copies of one player apart
 
     @property
     def is_live(self) -> bool:
@@ -177,18 +179,36 @@ class Job(Saved, frozen=True, kw_only=True):
         return self.strategies[player.strategy].twin_key, tuple(self.parameters(player).values())
 
     def twins(self, table: Table) -> tuple[int, ...]:
-        """For each player at the table, the first who is its twin: (0, 1, 1) for A, B, B."""
+        """Return, for each player at the table, the first who is its equal: (0, 1, 1) for A, B, B.
+
+        Copies of one player are equals only if nobody at the table can tell them apart.
+        """
+        is_watched = any(self.strategies[player.strategy].reads_who for player in table.players)
+        return self._first_alike(table, [is_watched] * len(table.players))
+
+    def seated_alike(self, table: Table) -> tuple[int, ...]:
+        """Do as `twins` does, for copies that play alike, so that the cut alone may seat them."""
+        reads_who = [self.strategies[player.strategy].reads_who for player in table.players]
+        return self._first_alike(table, reads_who)
+
+    def _first_alike(self, table: Table, number_counts: list[bool]) -> tuple[int, ...]:
+        """Find the first player like each. For some, their number in `view.who` must match too."""
         if self.start:  # the seats are unequal, so nobody stands for another
             return tuple(range(len(table.players)))
-        identities = [self.identity(player) for player in table.players]
-        return tuple(map(identities.index, identities))
+        numbers = self.who(table) if any(number_counts) else range(len(table.players))
+        marks = [
+            (self.identity(player), number if counts else None)
+            for player, number, counts in zip(table.players, numbers, number_counts, strict=True)
+        ]
+        return tuple(map(marks.index, marks))
 
     def games_per_block(self, table: Table) -> int:
+        """Count the seatings that differ by more than a swap of copies."""
         if self.seating == "cut" or self.start or self.has_own_deals:
             return 1
-        twins = self.twins(table)
-        repeats = math.prod(math.factorial(twins.count(first)) for first in set(twins))
-        return math.factorial(len(twins)) // repeats
+        alike = self.seated_alike(table)
+        swaps = math.prod(math.factorial(alike.count(first)) for first in set(alike))
+        return math.factorial(len(alike)) // swaps
 
     def varied(self, player: Player, values: dict[str, Value]) -> Player:
         """The player with other values, and a SPEC that gives them."""

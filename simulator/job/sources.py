@@ -10,21 +10,22 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from gin_sim.simulator.errors import BadInput
-from gin_sim.simulator.job.manifest import Job, Source, State
+from gin_sim.simulator.job.manifest import Job, Source
 from gin_sim.simulator.job.tally import JobState
 from gin_sim.simulator.plugins import catalogue
 from gin_sim.simulator.plugins.capture import Detached
 from gin_sim.simulator.plugins.code import short_digest
-from gin_sim.simulator.plugins.gate import in_python, leave_in_python
+from gin_sim.simulator.plugins.gate import in_python, is_vouched_for, leave_in_python
 from gin_sim.simulator.plugins.strategy import Strategy
 
 BY_REQUEST = "--python was given."
 
 
 def describe(strategy: Strategy, typed: str) -> Source:
+    """Return what a job saves of a strategy, by which it will know it again."""
     # Bytecode differs between Pythons, and what a digest covers may differ between releases.
     method = f"gin-sim {version('gin-sim')}, {sys.implementation.cache_tag}"
-    stamps = sorted(map(str, strategy.stamps.values()))
+    stamps = strategy.stamps.values()
     return Source(
         source=strategy.source,
         typed=typed,
@@ -34,7 +35,9 @@ def describe(strategy: Strategy, typed: str) -> Source:
         code_digest=strategy.code_digest,
         data_digest=strategy.data_digest,
         digested_by="" if strategy.is_opaque else method,
-        files_digest=short_digest(stamps) if stamps else "",
+        files_digest=short_digest(sorted(stamp.contents for stamp in stamps)) if stamps else "",
+        files=[(stamp.contents, stamp.meaning) for stamp in stamps],
+        reads_who=strategy.reads_who,
     )
 
 
@@ -67,36 +70,55 @@ def find_again(saved: Source, folder: Path | None, what: str = "job") -> Strateg
 
 
 def _change(old: Source, new: Source) -> str:
+    """Name the part of a strategy that has been edited, if the digests show that one has."""
     if has_same_files(old, new):  # its data may be of the moment, such as the time
         return ""
-    if old.state and old.files_digest and not are_comparable(old, new):
+    if are_comparable(old, new):
+        if old.code_digest != new.code_digest:
+            return "code"
+        if old.data_digest != new.data_digest:
+            return "data"
+    elif old.files:
         return "file"
-    if are_comparable(old, new) and old.code_digest != new.code_digest:
-        return "code"
-    if are_comparable(old, new) and old.data_digest != new.data_digest:
-        return "data"
     return "" if old.defaults.items() <= new.defaults.items() else "default of a parameter"
 
 
 def has_same_files(old: Source, new: Source) -> bool:
-    return bool(old.files_digest) and old.files_digest == new.files_digest
+    """Tell whether the strategy's files are known to be as they were, but for their layout."""
+    if not old.files:
+        return bool(old.files_digest) and old.files_digest == new.files_digest
+    if len(old.files) != len(new.files):
+        return False
+    # The digest of a meaning may differ under another Python, where that of the bytes cannot.
+    pairs = zip(old.files, new.files, strict=True)
+    return all(then[0] == now[0] or then[1] == now[1] for then, now in pairs)
 
 
 def admitted(job: Job, strategies: Sequence[Strategy]) -> Job:
-    """The job, once its strategies have been through the gate. Mistakes show here."""
-    changed = {}
-    for at, (source, strategy) in enumerate(zip(job.strategies, strategies, strict=True)):
-        is_opaque = any(code.reach().is_opaque for code in strategy.authored)
-        for code in strategy.authored if source.in_python not in ("", BY_REQUEST) else ():
+    """Return the job once its strategies have been through the gate, which refuses any slips."""
+    pairs = enumerate(zip(job.strategies, strategies, strict=True))
+    return job.with_sources({at: _admitted(*pair, job.python) for at, pair in pairs})
+
+
+def _admitted(source: Source, strategy: Strategy, is_python_wanted: bool) -> Source:
+    if source.in_python not in ("", BY_REQUEST):
+        for code in strategy.authored:
             leave_in_python(code, source.in_python)
-        # --python compiles only to learn whether something that is opaque could be a state.
-        reason = in_python(strategy) if is_opaque or not job.python else ""
-        # A state is looked for by trying a copy, so a player that has none is taken to keep one.
-        is_unknown = reason and (is_opaque or not (source.source or _can_be_copied(strategy)))
-        state: State = "anything" if is_unknown else source.state
-        reason = reason or (BY_REQUEST if job.python else "")
-        changed[at] = replace(source, in_python=reason, state=state)
-    return job.with_sources(changed)
+    reason = BY_REQUEST if is_python_wanted else in_python(strategy)
+    if reason and _may_hide_a_state(source, strategy):
+        return replace(source, in_python=reason, state="anything")
+    return replace(source, in_python=reason)
+
+
+def _may_hide_a_state(source: Source, strategy: Strategy) -> bool:
+    """Tell whether a Python player could keep a state without our seeing it do so."""
+    watches = [code.watch() for code in strategy.authored]
+    for watch in watches:
+        watch.look_into_caches()
+    # A live player is tried as a copy, so one that has none is taken to keep a state.
+    is_untried = not source.source and not _can_be_copied(strategy)
+    is_hidden = is_untried or any(watch.state for watch in watches)
+    return is_hidden and not all(map(is_vouched_for, strategy.authored))
 
 
 def _can_be_copied(strategy: Strategy) -> bool:

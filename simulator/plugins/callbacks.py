@@ -105,6 +105,9 @@ def answering(answer: Callable[[Any], int], may_load: bool = False) -> Callback:
 
 @compiled
 def _call_back(seat: Seat) -> int:
+    if seat.policy.on_new_game:
+        call_python(seat.policy.on_new_game, seat.player_view, seat)
+        seat.policy.on_new_game = 0  # until the next game copies the policy again
     column = max(seat.player_view.phase - Phase.DRAW.value, 0) & 3
     return call_python(seat.policy.parameters[0, column], seat.player_view, seat)
 

@@ -9,12 +9,13 @@ import runpy
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from enum import Enum
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from types import CellType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 from gin_sim.simulator.jit.dispatchers import is_jitted, numba_options, python_of
 from gin_sim.simulator.plugins.owners import COPIED, Owner, Owners, module_name
+from gin_sim.simulator.plugins.state import holds_only_constants, is_a_cache
 from gin_sim.simulator.plugins.syntax import nested
 
 
@@ -26,70 +27,95 @@ class Capture:
     def __init__(self, functions: Mapping[str, Any]) -> None:
         self.owners = Owners(functions.values())
         self.copies: dict[int, Any] = {}  # by the original's id
+        self._prepared: list[FunctionType] = []  # kept, so that their ids stay their own
         self._filled: set[tuple[int, str]] = set()
-        self.functions = {name: self._copy(function, []) for name, function in functions.items()}
+        self.functions = {name: self.copy_of(function) for name, function in functions.items()}
+
+    def is_copied(self, function: FunctionType) -> bool:
+        """Tell whether a function is copied, and not replaced."""
+        return self.owners.of(function) is self.owner
+
+    def enters(self, module: ModuleType) -> bool:
+        """Tell whether a module is copied, and not replaced."""
+        return self.owners.of(module) is self.owner
+
+    def prepared(self, function: FunctionType) -> FunctionType:
+        """Return the function that is to be copied in place of this one."""
+        return function
 
     def finish(self, copy: FunctionType, original: Any) -> Any:
-        """What stands for a function. Its globals are still to be filled."""
+        """Return what stands for a function. Its globals are still to be filled."""
         if options := numba_options(original):
             copy.numba_options = options  # type: ignore[attr-defined]
         return copy
 
     def replace(self, value: Any) -> Any:
-        """What stands for data, or for the code of another owner."""
+        """Return what stands for data, or for the code of another owner."""
         return value
 
-    def enters(self, module: ModuleType) -> bool:
-        return self.owners.of(module) is self.owner
-
-    def _copy(self, value: Any, names: list[str]) -> Any:
-        """`names` are all that the code in hand could look up on a module."""
+    def copy_of(self, value: Any, attributes: tuple[str, ...] = ()) -> Any:
+        """Return what stands for any value. Of a module, only these attributes are wanted."""
         function = python_of(value)
-        if isinstance(function, FunctionType) and self.owners.of(function) is self.owner:
+        if isinstance(function, FunctionType) and self.is_copied(function):
             return self.copies.get(id(value)) or self._copy_function(function, value)
         if isinstance(value, ModuleType) and self.enters(value):
-            module = self.copies.setdefault(id(value), ModuleType(f"{COPIED}.{value.__name__}"))
-            if value.__name__ == "gin_sim":  # whose names load when they are first used
-                vars(module)["__getattr__"] = partial(getattr, value)
-            self._fill(vars(module), vars(value), names)
-            return module
-        if type(value) is tuple or (isinstance(value, tuple) and hasattr(value, "_fields")):
-            return tuple.__new__(type(value), [self._copy(item, names) for item in value])
+            return self._copy_module(value, attributes)
+        is_a_named_tuple = isinstance(value, tuple) and hasattr(value, "_fields")
+        if type(value) is tuple or is_a_named_tuple:
+            return tuple.__new__(type(value), [self.copy_of(item, attributes) for item in value])
         return self.replace(value)
 
+    def _copy_module(self, module: ModuleType, attributes: tuple[str, ...]) -> ModuleType:
+        copy = self.copies.setdefault(id(module), ModuleType(f"{COPIED}.{module.__name__}"))
+        if module.__name__ == "gin_sim":  # whose names load when they are first used
+            vars(copy)["__getattr__"] = partial(getattr, module)
+        self._fill(vars(copy), vars(module), attributes)
+        return copy
+
     def _copy_function(self, function: FunctionType, original: Any) -> Any:
+        function = self.prepared(function)
+        self._prepared.append(function)
         first_names = {"__name__": f"{COPIED}.{module_name(function)}"}
-        space = self.copies.setdefault(id(function.__globals__), first_names)
-        cells = tuple(CellType() for _ in function.__closure__ or ())
-        copy = FunctionType(
-            function.__code__, space, None, self._copy(function.__defaults__, []), cells
-        )
-        keywords = function.__kwdefaults__ or {}
-        copy.__kwdefaults__ = {key: self._copy(keywords[key], []) for key in keywords} or None
-        vars(copy).update({k: v for k, v in vars(function).items() if k != "__wrapped__"})
-        self.copies[id(original)] = finished = self.finish(copy, original)  # first, for recursion
+        own_globals = self.copies.setdefault(id(function.__globals__), first_names)
+        old_cells = function.__closure__ or ()
+        new_cells = tuple(CellType() for _ in old_cells)
+        defaults = self.copy_of(function.__defaults__)
+        copy = FunctionType(function.__code__, own_globals, None, defaults, new_cells)
+        if function.__kwdefaults__:
+            keywords = function.__kwdefaults__.items()
+            copy.__kwdefaults__ = {keyword: self.copy_of(default) for keyword, default in keywords}
+        vars(copy).update(vars(function))
+        vars(copy).pop("__wrapped__", None)
+        # It is entered before what it uses is copied, since that may lead back to it.
+        self.copies[id(original)] = self.finish(copy, original)
 
-        names = [name for code in nested(function.__code__) for name in code.co_names]
-        self._fill(space, function.__globals__, names)
-        for cell, held in zip(cells, function.__closure__ or (), strict=True):
+        names = tuple(name for code in nested(function.__code__) for name in code.co_names)
+        self._fill(own_globals, function.__globals__, names)
+        for new_cell, old_cell in zip(new_cells, old_cells, strict=True):
             with suppress(ValueError):  # it holds nothing yet
-                cell.cell_contents = self._copy(held.cell_contents, names)
-        return finished
+                new_cell.cell_contents = self.copy_of(old_cell.cell_contents, names)
+        return self.copies[id(original)]
 
-    def _fill(self, target: dict[str, Any], source: dict[str, Any], names: list[str]) -> None:
+    def _fill(self, target: dict[str, Any], source: dict[str, Any], names: tuple[str, ...]) -> None:
+        """Copy those of the names that the source has, each only once."""
         for name in names:
-            if name in source and (name == "__file__" or not name.startswith("__")):
-                # A module is met again for each function, which may use other names of it.
-                is_module = isinstance(source[name], ModuleType)
-                met = id(target), " ".join(names) + name if is_module else name
-                if met not in self._filled:
-                    self._filled.add(met)
-                    target[name] = self._copy(source[name], names)
+            is_special = name.startswith("__") and name != "__file__"
+            if is_special or name not in source:
+                continue
+            # A module is met again for each function, which may use other attributes of it.
+            wanted = " ".join(names) if isinstance(source[name], ModuleType) else ""
+            entry = id(target), wanted + name
+            if entry not in self._filled:
+                self._filled.add(entry)
+                target[name] = self.copy_of(source[name], names)
 
 
 @cache
 def _deepcopy() -> Callable[[Any, dict[int, Any]], Any]:
-    """Our own load of it, as from Python 3.14 it shares a class or a function that its memo has."""
+    """Load a `deepcopy` of our own, which always takes a class or a function from its memo.
+
+    From Python 3.14, the library's shares those without looking.
+    """
     deepcopy = runpy.run_module("copy")["deepcopy"]
     shared = deepcopy.__globals__.get("_atomic_types", ())
     deepcopy.__globals__["_deepcopy_dispatch"] |= dict.fromkeys(shared, lambda value, memo: value)
@@ -102,33 +128,53 @@ class Detached(Capture):
 
     def replace(self, value: Any) -> Any:
         if isinstance(value, MethodType):
-            return MethodType(self._copy(value.__func__, []), self.replace(value.__self__))
+            return MethodType(self.copy_of(value.__func__), self.replace(value.__self__))
         if isinstance(value, staticmethod | classmethod):
-            return type(value)(self._copy(value.__func__, []))
+            return type(value)(self.copy_of(value.__func__))
         if isinstance(value, type):
             return self.copies.get(id(value)) or self._copy_class(value)
-        for code in self._code_in(value):  # which `deepcopy` would share, or refuse
-            self.copies.setdefault(id(code), code if code is value else self._copy(code, []))
+        if is_a_cache(value) and id(value) not in self.copies:
+            return self._copy_cache(value)
+        for code in _code_in(value):  # which `deepcopy` would share, or refuse
+            self.copies.setdefault(id(code), code if code is value else self.copy_of(code))
         return _deepcopy()(value, self.copies)
 
-    def _code_in(self, value: Any) -> Iterator[Any]:
-        waiting, met = [value], {id(value)}
-        while waiting:
-            held = waiting.pop()
-            if isinstance(held, type | FunctionType | ModuleType) or is_jitted(held):
-                yield held
-            else:
-                waiting += (it for it in gc.get_referents(held) if id(it) not in met)
-                met.update(map(id, gc.get_referents(held)))
+    def _copy_cache(self, cached: Any) -> Any:
+        """Give the copy a cache of its own, which starts empty."""
+        if not holds_only_constants(cached):
+            raise TypeError(f"the cache of {cached.__name__} holds a state")
+        function = self.copy_of(cached.__wrapped__)
+        return self.copies.setdefault(id(cached), lru_cache(**cached.cache_parameters())(function))
 
-    def _copy_class(self, kind: type) -> type:
-        if self.owners.of(kind) is not Owner.AUTHOR or issubclass(kind, Enum | tuple):
-            return kind
-        slots = {name: vars(kind)[name] for name in ("__slots__",) if name in vars(kind)}
-        bases = tuple(map(self.replace, kind.__bases__))
-        made = self.copies[id(kind)] = type(kind)(kind.__name__, bases, slots)  # type: ignore[misc]
-        for name, member in vars(kind).items():
-            if name not in vars(made) or name == "__module__":
+    def _copy_class(self, original: type) -> type:
+        if self.owners.of(original) is not Owner.AUTHOR or issubclass(original, Enum | tuple):
+            return original
+        members = vars(original)
+        slots = {"__slots__": members["__slots__"]} if "__slots__" in members else {}
+        bases = tuple(map(self.replace, original.__bases__))
+        copy = type(original)(original.__name__, bases, slots)  # type: ignore[misc]
+        self.copies[id(original)] = copy
+        for name, member in members.items():
+            if name not in vars(copy) or name == "__module__":
                 is_special = name.startswith("__") and not isinstance(member, FunctionType)
-                setattr(made, name, member if is_special else self._copy(member, []))
-        return made
+                setattr(copy, name, member if is_special else self.copy_of(member))
+        return copy
+
+
+def _code_in(value: Any) -> Iterator[Any]:
+    """Yield the classes, functions and modules that the value holds, at any depth."""
+    waiting = [value]
+    met = {id(value)}
+    while waiting:
+        held = waiting.pop()
+        if (
+            isinstance(held, type | FunctionType | ModuleType)
+            or is_jitted(held)
+            or is_a_cache(held)
+        ):
+            yield held
+            continue
+        for part in gc.get_referents(held):
+            if id(part) not in met:
+                met.add(id(part))
+                waiting.append(part)

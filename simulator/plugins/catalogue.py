@@ -21,7 +21,8 @@ from gin_sim.simulator.jit.sources import FOLDERS
 from gin_sim.simulator.notation import Value, by_name, read_path, read_value, split_spec, written
 from gin_sim.simulator.plugins import owners
 from gin_sim.simulator.plugins.code import Code
-from gin_sim.simulator.plugins.file_stamps import noting_files
+from gin_sim.simulator.plugins.file_stamps import noting_files, stamps_of
+from gin_sim.simulator.plugins.gate import is_vouched_for
 from gin_sim.simulator.plugins.loader import NAMES_USED, run_file
 from gin_sim.simulator.plugins.strategy import Strategy, make_strategy, player_class_in
 
@@ -105,12 +106,16 @@ def _installed_file(name: str) -> Path:
 
 
 def _from_file(path: Path, source: str) -> Strategy:
-    with _loading(path) as file, noting_files() as stamps:
+    with _loading(path) as file, noting_files() as read:
         defined = run_file(path)
-        if readings := file.readings - {None}:  # it calls code that asks for one reading
+        readings = file.readings - {None}
+        if readings:  # it calls code that asks for one reading
             defined.setdefault("COMPILE", all(readings))
         strategy = from_functions(defined, source)
-    return replace(strategy, stamps=stamps)
+    # A module that the program had imported already is not read again.
+    reached = [function for code in strategy.authored for function in code.reach().functions]
+    read += [function.__code__.co_filename for function in reached]
+    return replace(strategy, stamps=stamps_of(read, owners.home_of(str(path))))
 
 
 @contextmanager
@@ -232,7 +237,8 @@ def decision_of(spec: str | PathLike[str], decision: str, **changes: Value) -> C
         for each in code.parameters[decision]
         if values[each.name] != each.default
     }
-    if code.compile is False or code.player_class or not isinstance(function, FunctionType):
+    # Its other decisions may change what this one reads, so all of them compile, or none.
+    if not (code.compile or is_vouched_for(code)):
         return code.bound(decision, values)
     if code.built_in and not changed:
         return function

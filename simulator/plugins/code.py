@@ -2,7 +2,7 @@
 
 import hashlib
 import secrets
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -16,12 +16,12 @@ from gin_sim.simulator.plugins.fingerprint import Fingerprint
 from gin_sim.simulator.plugins.lint import refuse_false_comparisons
 from gin_sim.simulator.plugins.parameters import Parameter, parameters_of
 from gin_sim.simulator.plugins.sandbox import Sandbox, inside
-from gin_sim.simulator.plugins.syntax import counters
+from gin_sim.simulator.plugins.state import StateWatch
 
 
 @dataclass(frozen=True)
 class Code:
-    """Two with the same label are compiled once."""
+    """The decisions that one file or one built-in defines. Two with one label are compiled once."""
 
     label: str  # follows all the code that is compiled, where the digests name a built-in
     built_in: bool  # only ours may go in the disk cache
@@ -40,34 +40,34 @@ class Code:
     callbacks: dict[Any, Any] = field(compare=False, init=False, default_factory=dict)
 
     def bound(self, name: str, arguments: Mapping[str, Value]) -> Callable[[Any], Any]:
-        """One of the functions, as a function of the view alone."""
+        """Return one of the functions, as a function of the view alone."""
         if not self.player_class:
             return partial(self.functions[name], **arguments)
-        if (key := repr(arguments)) not in self.objects:
+        key = repr(arguments)
+        if key not in self.objects:
             try:
                 with inside(self.sandbox):
                     self.objects[key] = self.player_class(**arguments)
             except (Exception, SystemExit) as error:
-                raise from_exception(error, Path(defined_at(self.functions[name])[0])) from None
+                file, _ = defined_at(self.functions[name])
+                raise from_exception(error, Path(file)) from None
         return getattr(self.objects[key], name)
 
-    def reach(self, but: Container[str] = ()) -> Fingerprint:
-        """All that it can reach as Python, and so all in which it could keep a state."""
-        held = {"class": self.player_class, "objects": self.objects}
-        return Fingerprint(
-            self.functions | held, by_name=True, is_python=True, but=but, snapshot=True
-        )
+    def reach(self) -> Fingerprint:
+        """Follow all that the code can reach as it now stands."""
+        return Fingerprint(_with_class(self.functions, self.player_class), by_name=True)
 
-    def snapshots(self) -> tuple[object, object]:
-        """Of all that it holds, and of all but the variables that only count."""
-        whole = self.reach()
-        counted = counters([function.__code__ for function in whole.functions])
-        rest = self.reach(but=counted) if counted else whole
-        return (whole.data.digest(), whole.is_opaque), (rest.data.digest(), rest.is_opaque)
+    def watch(self) -> StateWatch:
+        """Begin to watch the code for a state, from how it now stands."""
+        return StateWatch(self.functions, holdings=[self.player_class, self.objects])
 
 
 def short_digest(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+
+
+def _with_class(functions: dict[str, Any], player_class: type | None) -> dict[str, Any]:
+    return functions | {"class": player_class} if player_class else functions
 
 
 def code_of(
@@ -77,36 +77,33 @@ def code_of(
     sandbox: Sandbox | None = None,
     player_class: type | None = None,
 ) -> Code:
+    """Read the functions' parameters, take their fingerprint, and refuse any slip that shows."""
     is_python = compile is False or bool(player_class)
-    parameters = {
-        name: parameters_of(functions[name], name, player_class)
-        for name in CALLS
-        if name in functions
-    }
-    reached = functions | ({"class": player_class} if player_class else {})
-    named = Fingerprint(reached, by_name=True, is_python=is_python)
-    whole = (
-        Fingerprint(reached, by_name=False) if named.names_a_built_in and not is_python else named
-    )
+    decisions = [name for name in CALLS if name in functions]
+    parameters = {name: parameters_of(functions[name], name, player_class) for name in decisions}
+
+    # A saved job knows a built-in by its name, but compiled code must follow what is in it.
+    reached = _with_class(functions, player_class)
+    named = whole = Fingerprint(reached, by_name=True, is_python=is_python)
+    if named.names_a_built_in and not is_python:
+        whole = Fingerprint(reached, by_name=False)
     if not built_in:
-        refuse_false_comparisons(named.functions)
+        refuse_false_comparisons(named.functions, functions.values())
     for helper in named.jitted:
         guard(helper)
-    unique = secrets.token_hex() if named.is_opaque else ""
-    kinds = [] if built_in else [p.kind.__name__ for listed in parameters.values() for p in listed]
-    # A message names a line, so code that has only moved is compiled again.
-    codes = [] if built_in else [function.__code__ for function in named.functions]
-    lines = [(code.co_filename, code.co_firstlineno, code.co_linetable) for code in codes]
-    label = short_digest(
-        *(whole.code.digest(), whole.data.digest(), kinds, lines, built_in, compile),
-        secrets.token_hex() if whole.is_opaque or is_python else unique,
-    )
+
+    # What cannot be seen into gets a random mark, so that it is unlike any other.
+    mark = secrets.token_hex() if named.is_opaque else ""
+    label_mark = secrets.token_hex() if whole.is_opaque or is_python else mark
+    types = [] if built_in else _parameter_types(parameters)
+    lines = [] if built_in else _line_numbers(named)
+    contents = whole.code.digest(), whole.data.digest()
     return Code(
-        label,
-        built_in,
-        compile,
-        code_digest=short_digest(named.code.digest(), kinds, is_python, unique),
-        data_digest=short_digest(named.data.digest(), unique),
+        label=short_digest(*contents, types, lines, built_in, compile, label_mark),
+        built_in=built_in,
+        compile=compile,
+        code_digest=short_digest(named.code.digest(), types, is_python, mark),
+        data_digest=short_digest(named.data.digest(), mark),
         is_opaque=named.is_opaque,
         draws=frozenset(whole.draws),
         functions=functions,
@@ -114,3 +111,13 @@ def code_of(
         sandbox=sandbox,
         player_class=player_class,
     )
+
+
+def _parameter_types(parameters: dict[str, list[Parameter]]) -> list[str]:
+    return [parameter.kind.__name__ for listed in parameters.values() for parameter in listed]
+
+
+def _line_numbers(fingerprint: Fingerprint) -> list[object]:
+    """Return where the functions are. A message names a line, so moved code is compiled again."""
+    codes = [function.__code__ for function in fingerprint.functions]
+    return [(code.co_filename, code.co_firstlineno, code.co_linetable) for code in codes]

@@ -1,171 +1,98 @@
-"""Compile a strategy's decisions into functions that the engine can call by address."""
+"""Compile an author's code, if we can vouch for all of it, into functions that the engine calls."""
 
-import itertools
-from functools import cache
-from types import FunctionType, ModuleType
+import re
+import warnings
+from dataclasses import dataclass, field
+from types import FunctionType
 from typing import Any
 
-import numpy as np
-
-from gin_sim.simulator.engine.state import CALLS, DECISIONS, Seat
-from gin_sim.simulator.jit.cache import keep_on_disk
+from gin_sim.simulator.engine.state import Seat
+from gin_sim.simulator.engine.view import View
 from gin_sim.simulator.jit.dispatchers import (
+    TRANSLATION,
     address_of,
-    answers_of,
-    from_source,
-    is_jitted,
+    compile_translation,
     machine_code,
-    new_dispatcher,
-    numba_options,
-    python_of,
 )
-from gin_sim.simulator.jit.extending import register_jitable
-from gin_sim.simulator.jit.intrinsics import tried
-from gin_sim.simulator.jit.probes import Probes
-from gin_sim.simulator.notation import CardSet
-from gin_sim.simulator.plugins.capture import Capture
-from gin_sim.simulator.plugins.code import Code, code_of
-from gin_sim.simulator.plugins.diagnosis import (
-    Uncompilable,
-    at_function,
-    defined_at,
-    from_numba,
-    wrong_answer,
-)
-from gin_sim.simulator.plugins.fingerprint import Fingerprint
-from gin_sim.simulator.plugins.helpers import CHECKED, UNCHECKED
-from gin_sim.simulator.plugins.idioms import frozen, rewritten
-from gin_sim.simulator.plugins.owners import Owner, module_name
-from gin_sim.simulator.plugins.random_numbers import generators_of, start_numpy, start_random
-from gin_sim.simulator.plugins.syntax import nested, steps
-
-MOST_BRANCHES = 400  # in one function: numba's time grows far faster than their number
-_READ = {int: "{}", bool: "{} != 0", float: "np.int64({}).view(np.float64)"}
-_CHECKED_CALL = """
-    attempt, events = new_attempt(), count_events()
-    keep(attempt.before, seat.player_view)
-    attempt.move, attempt.has_failed = tried(answer, seat)
-    if attempt.has_failed or count_events() != events:
-        return check(handle, seat, attempt)
-    return attempt.move
-"""
+from gin_sim.simulator.plugins.adapters import adapter
+from gin_sim.simulator.plugins.code import Code
+from gin_sim.simulator.plugins.diagnosis import defined_at
+from gin_sim.simulator.plugins.numbas_reading import read_by_numba
+from gin_sim.simulator.plugins.second_answers import SecondAnswers
+from gin_sim.simulator.plugins.vouching.obstacles import Obstacle, quoted
+from gin_sim.simulator.plugins.vouching.program import Program
 
 
-class Jitted(Capture):
-    """A copy in which every function is ready to compile."""
+class Uncompilable(Exception):
+    """The code is to be played as Python, because of these obstacles."""
 
-    def __init__(self, code: Code) -> None:
-        self._code, self._numbers = code, itertools.count()
-        self.probes = None if code.built_in or code.compile else Probes()
-        self._typed: list[tuple[Any, list[Any]]] = []
-        super().__init__(code.functions)
-
-    def finish(self, copy: FunctionType, original: Any) -> Any:
-        # numba finds cached and linked code by name, so names carry what the code is made of.
-        copy.__qualname__ = f"{copy.__name__}_{self._code.label}_{next(self._numbers)}"
-        copy.__module__ = copy.__globals__["__name__"] = __name__  # which its cache must import
-        dispatcher = new_dispatcher(copy, original, self._code.built_in, self.probes)
-        if signatures := numba_options(original).get("signatures"):
-            self._typed.append((dispatcher, signatures))
-        return dispatcher
-
-    def fix_signatures(self) -> None:
-        """Where the author gave `@njit` some, arguments are cast to them."""
-        while self._typed:
-            dispatcher, signatures = self._typed.pop()
-            for signature in signatures:
-                dispatcher.compile(signature)
-            dispatcher.disable_compile()
+    def __init__(self, obstacles: list[Obstacle]) -> None:
+        self.obstacles = obstacles
 
 
-class _BuiltIn(Jitted):
-    owner = Owner.BUILT_IN
+@dataclass
+class Compiled:
+    """The address of each decision, with all that must be kept for as long as it is called."""
 
-    def replace(self, value: Any) -> Any:
-        if isinstance(value, FunctionType):
-            return UNCHECKED.get(value, value)
-        return int(value) if isinstance(value, CardSet) else value
-
-
-class _Authors(Jitted):
-    def enters(self, module: ModuleType) -> bool:
-        owner = self.owners.of(module)
-        return module.__name__ == "gin_sim" or owner in (self.owner, Owner.BUILT_IN)
-
-    def finish(self, copy: FunctionType, original: Any) -> Any:
-        parts = nested(copy.__code__)
-        if sum("_IF_" in step.opname for part in parts for step in steps(part)) > MOST_BRANCHES:
-            raise Uncompilable(f"a function has over {MOST_BRANCHES} branches", defined_at(copy))
-        copy.__code__, names = rewritten(python_of(original))
-        copy.__globals__.update(names)
-        return super().finish(copy, original)
-
-    def replace(self, value: Any) -> Any:
-        if type(value).__name__ == "_lru_cache_wrapper":  # compiled, it is faster than its cache
-            return self._copy(value.__wrapped__, [])
-        if isinstance(value, FunctionType) and self.owners.of(value) is Owner.BUILT_IN:
-            return _linked(code_of({"helper": value}, True))
-        if isinstance(value, FunctionType):
-            return CHECKED.get(value, value)
-        if type(value) is np.ndarray:  # numba only points to a large one, which may change later
-            return value.copy("K")
-        return frozen(value)
+    second_answers: SecondAnswers
+    addresses: dict[str, int] = field(default_factory=dict)
+    dispatchers: list[Any] = field(default_factory=list)
 
 
-@cache
-def jitted(code: Code) -> Jitted:
-    return _BuiltIn(code) if code.built_in else _Authors(code)
-
-
-def _kept(dispatcher: Any, code: Code) -> Any:
-    return keep_on_disk(dispatcher, *sorted(set(map(module_name, code.functions.values()))))
-
-
-@cache
-def _linked(code: Code) -> Any:
-    """A built-in's function, for an author's code to call."""
-    function, dispatcher = code.functions["helper"], jitted(code).functions["helper"]
-    is_public = function.__name__ in DECISIONS and not function.__closure__
-    return _kept(dispatcher, code) if is_public else dispatcher
-
-
-def adapter(name: str, decide: Any, decision: str, code: Code | None = None) -> Any:
-    """Shows `decide` the seat's view alone, and spreads the parameters into its keywords."""
-    column, names = CALLS.index(decision), {"__name__": __name__, "decide": decide, "np": np}
-    keywords = "".join(
-        f", {each.name}=" + _READ[each.kind].format(f"seat.policy.parameters[{row}, {column}]")
-        for row, each in enumerate(code.parameters[decision] if code else ())
-    )
-    call = f"decide(seat.player_view{keywords})"
-    answer = f"as_word({call})" if decision in DECISIONS else f"({call}, 0)[1]"
-    starts = [
-        f"start_{each}(seat.player_view)" for each in generators_of(code.draws if code else ())
-    ]
-    names |= {"start_numpy": start_numpy, "start_random": start_random, "as_word": _as_word}
-    return from_source(f"def {name}(seat): {'; '.join([*starts, f'return {answer}'])}", names)
-
-
-@register_jitable(forceinline=True)
-def _as_word(answer: Any) -> int:
-    return answer + 0  # which, unlike `int`, takes what might have been None
-
-
-def compile_decision(code: Code, decision: str, **check: Any) -> tuple[int, Any]:
-    """The address, and the dispatcher that keeps it alive. `check` is for `_CHECKED_CALL`."""
-    function, decide = code.functions[decision], jitted(code).functions[decision]
-    entry = adapter(f"{decision}_{code.label}", decide, decision, code)
+def obstacles_in(code: Code) -> list[Obstacle]:
+    """Return all in the code that is not on the list, which takes no compiling to find."""
     try:
-        jitted(code).fix_signatures()
-        if check:
-            machine_code(entry, Seat)
-            names = check | {"__name__": __name__, "tried": tried, "answer": entry}
-            entry = from_source(f"def checked_{entry.__name__}(seat):{_CHECKED_CALL}", names)
-        return address_of(_kept(entry, code) if code.built_in else entry, Seat), entry
+        _translated(code)
+    except Uncompilable as error:
+        return error.obstacles
+    return []
+
+
+def compile_code(code: Code) -> Compiled:
+    """Compile every decision, or raise `Uncompilable`."""
+    with warnings.catch_warnings(action="ignore"):
+        if code.compile:
+            adapters = read_by_numba(code, obstacles_in(code))
+            compiled = Compiled(SecondAnswers(code, View.__annotations__, log=None))
+        else:
+            adapters, compiled = _compile_translation(code, _translated(code))
+        for decision, compiled_adapter in adapters.items():
+            entry = compiled.second_answers.wrapped(compiled_adapter, decision)
+            compiled.addresses[decision] = address_of(entry, Seat)
+            compiled.dispatchers.append(entry)
+    return compiled
+
+
+def _translated(code: Code) -> Program:
+    first_line = defined_at(next(iter(code.functions.values())))
+    if code.player_class or not all(
+        isinstance(each, FunctionType) for each in code.functions.values()
+    ):
+        raise Uncompilable([Obstacle(first_line, "only plain functions are compiled")])
+    try:
+        program = Program(code.functions, code.parameters)
+    except Exception as error:  # a fault of ours must never stop a file that Python can play
+        raise Uncompilable([Obstacle(first_line, "gin-sim could not follow this code")]) from error
+    if program.obstacles:
+        raise Uncompilable(program.obstacles)
+    return program
+
+
+def _compile_translation(code: Code, program: Program) -> tuple[dict[str, Any], Compiled]:
+    """Return each decision's adapter, compiled, and a `Compiled` that has no addresses yet."""
+    lines = [line for translation in program.translations for line in translation.lines]
+    names = program.shared.names
+    adapters = {}
+    try:
+        log = compile_translation(lines, names, program.has_recursion)
+        for decision, entry in program.entries.items():
+            keywords = {f"p{at}": each.kind for at, each in enumerate(code.parameters[decision])}
+            name = f"{decision}_{code.label}"
+            adapters[decision] = adapter(name, names[entry.name], decision, keywords, code.draws)
+            machine_code(adapters[decision], Seat)
     except Exception as error:
-        used = Fingerprint(code.functions, by_name=not code.built_in).functions
-        raise from_numba(error, function, used) from None
-    finally:
-        right = "a whole number" if decision == "discard" else "True or False"
-        wrong = set(answers_of(decide)) - {right} if is_jitted(decide) else ()
-        if wrong and decision in DECISIONS:
-            raise at_function(function, *wrong_answer(decision, min(wrong)))
+        named = re.findall(rf'{TRANSLATION}(?:", line | \()(\d+)', str(error))
+        places = [lines[int(number) - 1][1] for number in named]
+        line = next(filter(None, places), defined_at(next(iter(code.functions.values()))))
+        raise Uncompilable([Obstacle(line, f"`{quoted(line)}` could not be compiled")]) from error
+    return adapters, Compiled(SecondAnswers(code, program.shared.written_fields, log))

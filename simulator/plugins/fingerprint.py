@@ -7,15 +7,13 @@ It fails safe. Only the kinds of value listed here are seen into; any other make
 import hashlib
 import logging
 import math
-import pickle
 import random
 import re
 import struct
 import sys
 from abc import ABC
 from collections import Counter, OrderedDict, defaultdict, deque
-from collections.abc import Container, Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Mapping
 from dataclasses import MISSING, fields, is_dataclass
 from decimal import Decimal
 from enum import Enum
@@ -44,17 +42,24 @@ from gin_sim.simulator.plugins.owners import (
     is_released,
     module_name,
 )
-from gin_sim.simulator.plugins.syntax import chains, definition, imports, meaning
+from gin_sim.simulator.plugins.state import REACH_ANYWHERE, is_a_cache
+from gin_sim.simulator.plugins.steady_sets import SteadyFrozenSet, SteadySet
+from gin_sim.simulator.plugins.syntax import (
+    chains,
+    closure_of,
+    definition,
+    followed,
+    imports,
+    meaning,
+)
 
 ANY_DRAW = frozenset({"random.*", "numpy.*"})
 MOST_PYTHON_VALUES = 20_000  # a Python player may have learnt millions
-LONG = 500
 
 _NO_STATE = (re.Pattern, logging.Logger, logging.RootLogger)
 _WRITTEN_OUT = (type(None), type(...), bool, str, bytes, complex, range, slice, Decimal, Fraction)
 _REDUCIBLE = (OrderedDict, defaultdict, deque, bytearray, SimpleNamespace, partial)
 _CONTAINERS = (tuple, list, dict, int, float)
-_REACH_ANYWHERE = {"eval", "exec", "globals", "open", "vars", "__import__"}
 _DRAW_NOTHING = (sys.stdlib_module_names - {"random"}) | {"numba", "numpy"}
 _CLASS_NOTES = {
     *("__module__", "__doc__", "__dict__", "__weakref__", "__annotations__", "__firstlineno__"),
@@ -63,19 +68,10 @@ _CLASS_NOTES = {
 
 
 class Fingerprint:
-    """With `by_name`, a released built-in counts by its name, which an upgrade leaves alone.
-
-    The variables named in `but` are passed over. A `snapshot` is compared only with another from
-    the same process, so a pickle will do for a library's object, such as a model, or a long table.
-    """
+    """With `by_name`, a released built-in counts by its name, which an upgrade leaves alone."""
 
     def __init__(
-        self,
-        decisions: Mapping[str, Any],
-        by_name: bool,
-        is_python: bool = False,
-        but: Container[str] = (),
-        snapshot: bool = False,
+        self, decisions: Mapping[str, Any], by_name: bool, is_python: bool = False
     ) -> None:
         self.code, self.data = hashlib.sha256(), hashlib.sha256()
         self.is_opaque = self.names_a_built_in = False
@@ -83,7 +79,6 @@ class Fingerprint:
         self.jitted: list[Any] = []  # the author's own `@njit` helpers
         self.draws: set[str] = set()  # what it calls in `random` and `np.random`: "numpy.rand"
         self._by_name, self._owners = by_name, Owners(decisions.values())
-        self._but, self._is_snapshot = but, snapshot
         self._left = MOST_PYTHON_VALUES if is_python else math.inf
         self._met: dict[int, tuple[int, Any]] = {}  # it holds each value, whose id stays its own
         try:
@@ -96,13 +91,6 @@ class Fingerprint:
     def _give_up(self) -> None:
         self.is_opaque = True
         self.draws |= ANY_DRAW
-
-    def _pickled(self, value: Any) -> bool:
-        if self._is_snapshot:
-            with suppress(Exception):
-                self.data.update(pickle.dumps(value))
-                return True
-        return False
 
     def _write(self, *words: object) -> None:
         self.data.update(repr(words).encode())
@@ -137,12 +125,12 @@ class Fingerprint:
 
     def _object(self, value: Any) -> None:
         kind = type(value)
-        if kind in (list, dict, set) and len(value) > LONG and self._pickled(value):
-            return
         if kind is list:
             self._each("list", value)
         elif kind in (dict, MappingProxyType):
             self._each("dict", value.items())
+        elif kind in (SteadySet, SteadyFrozenSet):
+            self._each("set", value)
         elif kind in (set, frozenset):  # the order of text in a set changes with the process
             self._each("set", sorted(value) if all(type(x) is str for x in value) else value)
         elif kind in (np.ndarray, np.recarray, np.memmap, np.void, np.record):
@@ -245,7 +233,7 @@ class Fingerprint:
             self._write(draw)
         elif isinstance(value, MethodType):
             self._each("method", (value.__func__, holder))
-        elif type(value).__name__ == "_lru_cache_wrapper":
+        elif is_a_cache(value):
             self._each("cached", (value.__wrapped__, value.cache_parameters()))
         elif owner is Owner.LIBRARY:
             self._library(value)
@@ -254,7 +242,7 @@ class Fingerprint:
         elif owner is Owner.BUILT_IN and self._by_name and is_released(function):
             self.names_a_built_in = True
             self.code.update(f"{module_name(function)}.{function.__qualname__}".encode())
-            self._each("built-in", [vars(function), *_closure(function).items()])
+            self._each("built-in", [vars(function), *closure_of(function).items()])
         else:
             if is_jitted(value):
                 self.jitted.append(value)
@@ -271,7 +259,7 @@ class Fingerprint:
             self._write("gin_sim", name)
         elif module and found is value and owner is Owner.LIBRARY:
             self._name(module.__name__, name)
-        elif not self._pickled(value):
+        else:
             self._give_up()
 
     def _name(self, module: str, name: str) -> None:
@@ -301,25 +289,11 @@ class Fingerprint:
             self._import(name, function.__globals__.get(LATE_IMPORTS, {}))
         notes = {key: value for key, value in vars(function).items() if key != "numba_options"}
         self._each("function", (function.__defaults__, function.__kwdefaults__, notes))
-        closure = _closure(function)
+        closure = closure_of(function)
         for name, *attributes in chains(code):
             # A nested function's chain may start at either, so both count.
             for scope in (closure, function.__globals__):
-                if name in scope and name not in self._but:
-                    self._each(name, [_follow(scope[name], attributes)])
-            if name in _REACH_ANYWHERE or {"__name__", "__doc__"} & set(attributes):
+                if name in scope:
+                    self._each(name, [followed(scope[name], attributes)])
+            if name in REACH_ANYWHERE or {"__name__", "__doc__"} & set(attributes):
                 self._give_up()
-
-
-def _closure(function: FunctionType) -> dict[str, Any]:
-    cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
-    return {name: cell.cell_contents for name, cell in cells}
-
-
-def _follow(value: Any, attributes: list[str]) -> Any:
-    """Through modules only: any other holder is digested whole."""
-    for attribute in attributes:
-        if not isinstance(value, ModuleType):
-            break
-        value = getattr(value, attribute, None)
-    return value

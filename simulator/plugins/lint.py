@@ -3,7 +3,7 @@
 import ast
 import builtins
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from types import FunctionType, ModuleType
 from typing import Any
@@ -12,18 +12,17 @@ import numpy as np
 
 from gin_sim.simulator.engine.cards import Card, each, make_card
 from gin_sim.simulator.engine.rules import Rules
-from gin_sim.simulator.engine.state import CALLS
 from gin_sim.simulator.engine.view import Move, View, random_card
 from gin_sim.simulator.faults import LoadError
 from gin_sim.simulator.notation import CardSet
 from gin_sim.simulator.plugins import helpers
 from gin_sim.simulator.plugins.diagnosis import no_such_field
-from gin_sim.simulator.plugins.syntax import Definition, definition, named_by
+from gin_sim.simulator.plugins.syntax import Definition, definition, named_by, words_in
 
 # What an expression is known to be. Several of a kind count as one, which serves `for` and `in`.
 _CARD, _SET, _NUMBER, _TEXT, _VIEW, _MOVE = "card", "set", "number", "text", "view", "move"
 _RULES = "rules"
-_RECORDS: dict[str | None, type] = {_VIEW: View, _RULES: Rules, _MOVE: Move}
+_STRUCTURES: dict[str | None, type] = {_VIEW: View, _RULES: Rules, _MOVE: Move}
 _FIELDS = {
     (_VIEW, name): _CARD if kind is Card else _NUMBER for name, kind in View.__annotations__.items()
 } | {
@@ -32,39 +31,74 @@ _FIELDS = {
     (_MOVE, "taken"): _CARD,
     (_MOVE, "discard"): _CARD,
 }
+_LOOKS_FIRST = {"hasattr", "getattr", "isinstance", "type", "globals", "vars", "dir", "exec"}
 _RESULTS = [
     *((helper, _CARD) for helper in (each, make_card, random_card, helpers.card)),
     *((helper, _SET) for helper in (helpers.cards, helpers.bit)),
 ]
 
 
-def refuse_false_comparisons(used: Sequence[FunctionType]) -> None:
-    for function in used:
-        if tree := definition(function.__code__):
-            kinds = _Kinds(function, tree)
-            for test in (node for node in ast.walk(tree) if isinstance(node, ast.Compare)):
-                for sides in pairwise([test.left, *test.comparators]):
-                    if complaint := _complaint({kinds.of(side): side for side in sides}):
-                        raise LoadError(*complaint, (function.__code__.co_filename, test.lineno))
+def may_guard_itself(functions: Sequence[FunctionType]) -> bool:
+    """Tell whether the code may catch an error or look before it leaps, so that no slip is sure."""
+    for function in functions:
+        if words_in(function.__code__) & _LOOKS_FIRST:
+            return True
+        tree = definition(function.__code__) or ast.Pass()
+        if any(isinstance(node, ast.Try | ast.TryStar | ast.With) for node in ast.walk(tree)):
+            return True
+    return False
 
 
-def refuse_unknown_names(used: Sequence[FunctionType]) -> None:
-    """For code that is left in Python, which would notice one only on reaching it."""
-    stored = {name for each in used for name in named_by(each.__code__, "STORE_GLOBAL")}
-    for function in used:
+def refuse_false_comparisons(functions: Sequence[FunctionType], decisions: Iterable[Any]) -> None:
+    """Refuse a comparison that is never true, such as that of a card with text."""
+    if may_guard_itself(functions):
+        return
+    for function, tree, kinds in _with_kinds(functions, decisions):
+        comparisons = (node for node in ast.walk(tree) if isinstance(node, ast.Compare))
+        for comparison in comparisons:
+            for sides in pairwise([comparison.left, *comparison.comparators]):
+                complaint = _complaint({kinds.of(side): side for side in sides})
+                if complaint:
+                    raise LoadError(*complaint, (function.__code__.co_filename, comparison.lineno))
+
+
+def refuse_unknown_names(functions: Sequence[FunctionType], decisions: Iterable[Any]) -> None:
+    """Refuse a name that nothing defines, or a field that a view lacks."""
+    stored = {name for each in functions for name in named_by(each.__code__, "STORE_GLOBAL")}
+    for function, tree, kinds in _with_kinds(functions, decisions):
         known = {*function.__globals__, *vars(builtins), *stored}
         unknown = set(named_by(function.__code__, "LOAD_GLOBAL")) - known
-        if not (tree := definition(function.__code__)):
-            continue
-        kinds, file = _Kinds(function, tree), function.__code__.co_filename
-        for node in ast.walk(tree):
+        file = function.__code__.co_filename
+        for node in _live_nodes(tree, kinds):
             if isinstance(node, ast.Name) and node.id in unknown:
                 fix = "Check its spelling, or import it: helpers come from gin_sim."
                 raise LoadError(f"the name '{node.id}' is not defined.", fix, (file, node.lineno))
-            if isinstance(node, ast.Attribute) and (record := _RECORDS.get(kinds.of(node.value))):
-                fields = [*record.__annotations__, *dir(np.ndarray)]
-                if node.attr not in fields:
+            if isinstance(node, ast.Attribute) and kinds.of(node.value) in _STRUCTURES:
+                fields = _STRUCTURES[kinds.of(node.value)].__annotations__
+                if node.attr not in [*fields, *dir(np.ndarray)]:
                     raise LoadError(*no_such_field(node.attr), (file, node.lineno))
+
+
+def _live_nodes(node: ast.AST, kinds: "_Kinds") -> Iterator[ast.AST]:
+    """Yield the nodes of a tree, but for a branch that a constant shuts off, as `if DEBUG:` may."""
+    yield node
+    parts: Iterable[ast.AST] = ast.iter_child_nodes(node)
+    if isinstance(node, ast.If) and kinds.value_of(node.test) is False:
+        parts = node.orelse
+    for part in parts:
+        yield from _live_nodes(part, kinds)
+
+
+def _with_kinds(
+    functions: Sequence[FunctionType], decisions: Iterable[Any]
+) -> Iterator[tuple[FunctionType, Definition, "_Kinds"]]:
+    """Yield each function whose source can be read, with its tree and the kinds of its parts."""
+    deciding = [getattr(decision, "__func__", decision) for decision in decisions]
+    for function in functions:
+        tree = definition(function.__code__)
+        if tree:
+            is_a_decision = any(function is decision for decision in deciding)
+            yield function, tree, _Kinds(function, tree, is_a_decision)
 
 
 def _complaint(sides: dict[str | None, ast.expr]) -> tuple[str, str] | None:
@@ -80,7 +114,7 @@ def _complaint(sides: dict[str | None, ast.expr]) -> tuple[str, str] | None:
 class _Kinds:
     """It answers only where it is sure."""
 
-    def __init__(self, function: FunctionType, tree: Definition) -> None:
+    def __init__(self, function: FunctionType, tree: Definition, is_a_decision: bool) -> None:
         self._function = function
         self._sources: dict[str, list[ast.expr | None]] = defaultdict(list)  # None: anything
         given: dict[ast.AST, ast.expr] = {}
@@ -93,8 +127,10 @@ class _Kinds:
                 self._sources[node.id].append(given.get(node))
             elif isinstance(node, ast.arg):
                 self._sources[node.arg].append(None)
-        is_decision = function.__name__ in CALLS and "." not in function.__qualname__
-        self._views = {"view", *function.__code__.co_varnames[:is_decision]}
+        # Only what the engine itself passes is surely a view, whatever else has that name.
+        parameters = function.__code__.co_varnames[: function.__code__.co_argcount]
+        given_first = [name for name in parameters if name not in ("self", "cls")][:1]
+        self._views = given_first if is_a_decision else []
 
     def of(self, node: ast.expr | None, depth: int = 0) -> str | None:
         match node:
@@ -111,11 +147,11 @@ class _Kinds:
             case ast.Tuple(items) | ast.List(items) | ast.Set(items):
                 return _agreed([self.of(item, depth) for item in items])
             case ast.Call(called):
-                helper = self._value(called)
+                helper = self.value_of(called)
                 return next((kind for known, kind in _RESULTS if known is helper), None)
-        return _of_value(self._value(node))
+        return _of_value(self.value_of(node))
 
-    def _value(self, node: ast.expr | None) -> Any:
+    def value_of(self, node: ast.expr | None) -> Any:
         """Of a constant, or of a name from the top of the file."""
         free = self._function.__code__.co_freevars
         match node:
@@ -124,7 +160,7 @@ class _Kinds:
             case ast.Name(name) if name not in self._sources and name not in free:
                 return self._function.__globals__.get(name)
             case ast.Attribute(holder, name):
-                module = self._value(holder)
+                module = self.value_of(holder)
                 return getattr(module, name, None) if isinstance(module, ModuleType) else None
         return None
 

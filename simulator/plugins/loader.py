@@ -19,7 +19,8 @@ from gin_sim.simulator.plugins.diagnosis import from_exception
 from gin_sim.simulator.plugins.owners import LATE_IMPORTS, LOADED, is_library
 from gin_sim.simulator.plugins.random_numbers import numpy_random
 from gin_sim.simulator.plugins.sandbox import Sandbox, inside
-from gin_sim.simulator.plugins.syntax import chains, imports, named_by
+from gin_sim.simulator.plugins.steady_sets import FIRST_NAMES
+from gin_sim.simulator.plugins.syntax import chains, compiled_file, imports, named_by
 
 MOST_BYTES = 10_000_000
 NAMES_USED = "__names_used__"  # among a file's names: those that its own code looks up
@@ -38,12 +39,13 @@ def run_file(path: Path) -> dict[str, Any]:
 
     module = ModuleType(f"{LOADED}.__strategy__")
     module.__file__, module.__package__ = str(path), LOADED
+    vars(module).update(FIRST_NAMES)
     importlib.invalidate_caches()
     linecache.checkcache()
     with IMPORTING, inside(sandbox := Sandbox(path.parent)), _same_random_numbers(), np.errstate():
         sys.modules[module.__name__] = module
         try:
-            code = compile(source, path, "exec", dont_inherit=True)
+            code = compiled_file(source, str(path))
             exec(code, vars(module))
             late = {name: _neighbour(name, path) for name in imports(code)}
         except LoadError:  # in another strategy, which this one loads

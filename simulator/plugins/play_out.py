@@ -1,10 +1,6 @@
 """`play_out`, which lets a strategy hand the engine three decisions of its own."""
 
-import math
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Callable
 from typing import Any
 
 from gin_sim.simulator.engine.lookahead import Deal, Ending, play_on
@@ -14,23 +10,8 @@ from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.jit.dispatchers import machine_code
 from gin_sim.simulator.jit.extending import overload, types
 from gin_sim.simulator.jit.intrinsics import linked_address
+from gin_sim.simulator.plugins.adapters import adapter
 from gin_sim.simulator.plugins.callbacks import answering, as_move, call_back_address
-from gin_sim.simulator.plugins.compiler import adapter
-
-_DEADLINE = ContextVar("deadline", default=math.inf)
-
-
-class TooSlow(BaseException):
-    """A look-ahead in Python has used up its time."""
-
-
-@contextmanager
-def looking_ahead_for(seconds: float) -> Iterator[None]:
-    token = _DEADLINE.set(time.thread_time() + seconds)
-    try:
-        yield
-    finally:
-        _DEADLINE.reset(token)
 
 
 def play_out(
@@ -61,8 +42,6 @@ def play_out(
         >>> gin_sim.play_out(view, deal, move, draw, discard, knock).won in (-1, 0, 1)
         True
     """
-    if time.thread_time() > _DEADLINE.get():
-        raise TooSlow
     address, decisions = call_back_address(imagined=True), (draw, discard, knock)
     if not (isinstance(deal, tuple | list) and len(deal) == 2 and all(map(callable, decisions))):
         raise BadInput(

@@ -29,7 +29,7 @@ def fill_policy(
     policy: Policy, strategy: Strategy, given: Mapping[str, Value], python: bool
 ) -> None:
     """The policy can be asked for as long as the strategy is kept."""
-    policy.after_hand = policy.used_bytes = 0
+    policy.after_hand = policy.on_new_game = policy.used_bytes = 0
     for name, code in strategy.decisions.items():
         arguments = strategy.arguments(name, given)
         if not python and _is_plain(code, name):

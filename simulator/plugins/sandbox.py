@@ -11,13 +11,15 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
-from importlib.machinery import ModuleSpec, PathFinder
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from itertools import islice
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 from gin_sim.simulator.plugins.owners import LOADED, is_authors, is_library, module_file
+from gin_sim.simulator.plugins.steady_sets import FIRST_NAMES
+from gin_sim.simulator.plugins.syntax import compiled_file
 from gin_sim.simulator.reaper import marking_children
 
 
@@ -45,6 +47,17 @@ _SWITCHING = threading.RLock()
 _active: "Sandbox | None" = None
 
 
+class _NeighbourLoader(SourceFileLoader):
+    """Loads a module beside a strategy file as that file is loaded: afresh, with steady sets."""
+
+    def get_code(self, fullname: str) -> CodeType:
+        return compiled_file(self.get_data(self.path), self.path)
+
+    def exec_module(self, module: ModuleType) -> None:
+        vars(module).update(FIRST_NAMES)
+        super().exec_module(module)
+
+
 class Sandbox:
     """One loading of a file. The modules beside it are its own, unless a library has the name."""
 
@@ -62,8 +75,13 @@ class Sandbox:
 
     def find_spec(self, name: str, path: Any, target: Any = None) -> ModuleSpec | None:
         """As Python's import system asks."""
-        is_neighbour = name in self._neighbours and not is_library(name)
-        return PathFinder.find_spec(name, [str(self._folder)]) if is_neighbour else None
+        top = name.partition(".")[0]
+        if top != LOADED and (top not in self._neighbours or is_library(top)):
+            return None
+        spec = PathFinder.find_spec(name, path or [str(self._folder)])
+        if spec and isinstance(spec.loader, SourceFileLoader):
+            spec.loader = _NeighbourLoader(spec.loader.name, spec.loader.path)
+        return spec
 
     def enter(self) -> None:
         if _active is not self:

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from types import FunctionType
@@ -19,6 +20,11 @@ from gin_sim.simulator.plugins.file_stamps import Stamps
 from gin_sim.simulator.plugins.fingerprint import Fingerprint
 from gin_sim.simulator.plugins.loader import NAMES_USED, SANDBOX
 from gin_sim.simulator.plugins.parameters import Parameter, overridden, shared
+from gin_sim.simulator.plugins.steady_sets import SteadySet
+from gin_sim.simulator.plugins.syntax import compiled_file, words_in
+
+_WAYS_TO_LOOK_AHEAD = {"play_out", "imagine", "winning_move"}
+_WAYS_TO_WHO = {"who", "getattr", "attrgetter", "__getattribute__", "tobytes", "eval", "exec"}
 
 
 @dataclass(frozen=True)
@@ -69,11 +75,23 @@ class Strategy:
         return any(code.is_opaque for code in self.decisions.values())
 
     @property
+    def reads_who(self) -> bool:
+        """Whether it may read `view.who`, by which it can tell copies of one player apart."""
+        codes = [function.__code__ for code in self.authored for function in code.reach().functions]
+        if self.is_opaque:  # so some of its functions may not have been found
+            files = [path for path in self.stamps if path.suffix.lower() == ".py"]
+            if not files:
+                return True
+            with suppress(OSError, SyntaxError, ValueError):
+                codes += [compiled_file(path.read_bytes(), str(path)) for path in files]
+        return any(words_in(code) & _WAYS_TO_WHO for code in codes)
+
+    @property
     def looks_ahead(self) -> bool:
         """Whether it plays imagined hands, which takes far longer than a real one."""
         reached = (Fingerprint(code.functions, by_name=False) for code in self.decisions.values())
         functions = (function for each in reached for function in each.functions)
-        return any({"play_out", "imagine"} & set(it.__code__.co_names) for it in functions)
+        return any(_WAYS_TO_LOOK_AHEAD & words_in(function.__code__) for function in functions)
 
     def parameter_name(self, key: str) -> str:
         """The parameter that the key stands for, in any case."""
@@ -168,7 +186,7 @@ def player_class_in(names: Mapping[str, Any]) -> type | None:
     """The one class whose methods make the decisions, in a file that has no such functions."""
     if names.keys() & set(DECISIONS):
         return None
-    classes = {each for each in names.values() if isinstance(each, type)}
+    classes = {each for each in names.values() if isinstance(each, type)} - {SteadySet}
     classes = {each for each in classes if any(hasattr(each, name) for name in DECISIONS)}
     here = {each for each in classes if each.__module__ == names.get("__name__")} or classes
     players = [each for each in here if not any(each in other.__mro__[1:] for other in here)]

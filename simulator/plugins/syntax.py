@@ -3,12 +3,16 @@
 import ast
 import dis
 import linecache
+import os
+import re
 import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from types import CodeType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
+
+from gin_sim.simulator.plugins.steady_sets import with_steady_sets
 
 Definition = ast.FunctionDef | ast.Lambda
 Chain = tuple[str, ...]  # ("np", "random", "rand")
@@ -30,6 +34,7 @@ def steps(code: CodeType) -> list[dis.Instruction]:
     return [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
 
 
+@lru_cache(maxsize=4096)
 def chains(code: CodeType) -> list[Chain]:
     """Every name that the code takes from outside itself, with the attributes that follow it."""
     found: list[list[str]] = []
@@ -45,11 +50,38 @@ def chains(code: CodeType) -> list[Chain]:
     return sorted(set(map(tuple, found)))
 
 
+def followed(value: Any, attributes: Sequence[str]) -> Any:
+    """Follow the attributes of a chain through modules, and stop at any other holder."""
+    for attribute in attributes:
+        if not isinstance(value, ModuleType):
+            break
+        value = getattr(value, attribute, None)
+    return value
+
+
+def closure_of(function: FunctionType) -> dict[str, Any]:
+    """Return the variables that the function takes from the one that it was defined in."""
+    cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
+    return {name: cell.cell_contents for name, cell in cells}
+
+
+def words_in(code: CodeType) -> set[str]:
+    """Return every name and attribute in the code, and every word of text that could be one."""
+    words: set[str] = set()
+    for part in nested(code):
+        words.update(part.co_names)
+        for text in part.co_consts:
+            if isinstance(text, str):
+                words.update(re.findall(r"(?:^|[.\[])(\w+)(?=$|[.\[\]}:!])", text))
+    return words
+
+
 def named_by(code: CodeType, *operations: str) -> list[str]:
     """The names that these operations take, anywhere in the code."""
     return [it.argval for part in nested(code) for it in steps(part) if it.opname in operations]
 
 
+@lru_cache(maxsize=4096)
 def imports(code: CodeType) -> list[str]:
     return named_by(code, "IMPORT_NAME")
 
@@ -72,7 +104,9 @@ def counters(codes: Sequence[CodeType]) -> set[str]:
 def definition(code: CodeType) -> Definition | None:
     """Its syntax tree, provided that the source still compiles to this very code."""
     linecache.checkcache(code.co_filename)
-    candidates = _definitions("".join(linecache.getlines(code.co_filename))).get(code, [])
+    source = "".join(linecache.getlines(code.co_filename))
+    is_a_cell = not os.path.isfile(code.co_filename)  # noqa: PTH113 (which never raises)
+    candidates = _definitions(source, is_a_cell).get(code, [])
     if len(candidates) > 1:  # lambdas on one line
         candidates = [node for node in candidates if _holds(node, code)]
     return candidates[-1] if candidates else None
@@ -87,13 +121,39 @@ def meaning(code: CodeType) -> str:
     return f"{_arguments(code)} {_spelled(tree.body)}" if tree else _bytecode(code)
 
 
+def meaning_of_file(source: bytes) -> str:
+    """Return text that is the same only for files that do the same, or none for a broken one."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return _spelled(ast.parse(source).body)
+    except (SyntaxError, ValueError, RecursionError):
+        return ""
+
+
+def compiled_file(source: bytes | str, file: str) -> CodeType:
+    """Compile a strategy file, or a module beside one, with sets that keep one order."""
+    return compile(with_steady_sets(ast.parse(source, file)), file, "exec", dont_inherit=True)
+
+
+def _compilations(source: str, tree: ast.Module, is_a_cell: bool) -> Iterator[CodeType]:
+    """Yield the source compiled in each way that it may have been."""
+    yield compile(tree, "", "exec", dont_inherit=True)
+    if is_a_cell:  # a notebook compiles each statement by itself
+        for statement in tree.body:
+            yield compile(ast.Module([statement], []), "", "exec", dont_inherit=True)
+    elif "{" in source or ".keys" in source or ".items" in source:
+        yield compiled_file(source, "")
+
+
 @lru_cache(maxsize=256)
-def _definitions(source: str) -> dict[CodeType, list[Definition]]:
+def _definitions(source: str, is_a_cell: bool) -> dict[CodeType, list[Definition]]:
     """For each code object that the source gives, the definitions of its name on its line."""
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(source)
-            module = compile(tree, "", "exec", dont_inherit=True)
+            codes = [
+                code for module in _compilations(source, tree, is_a_cell) for code in nested(module)
+            ]
     except (SyntaxError, ValueError):
         return {}
     nodes: dict[tuple[str, int], list[Definition]] = defaultdict(list)
@@ -103,7 +163,7 @@ def _definitions(source: str) -> dict[CodeType, list[Definition]]:
         elif isinstance(node, ast.FunctionDef):
             first_line = min([node.lineno, *(each.lineno for each in node.decorator_list)])
             nodes[node.name, first_line].append(node)
-    return {code: nodes[code.co_name, code.co_firstlineno] for code in nested(module)}
+    return {code: nodes[code.co_name, code.co_firstlineno] for code in codes}
 
 
 def _holds(node: Definition, code: CodeType) -> bool:
@@ -127,7 +187,9 @@ def _spelled(node: Any) -> str:
     if isinstance(node, list):
         return f"[{' '.join(_spelled(item) for item in node if not _is_remark(item))}]"
     if isinstance(node, ast.AST):
-        parts = [_spelled(value) for name, value in ast.iter_fields(node) if name not in _LAYOUT]
+        # An empty field is left out, since a later Python may have more fields.
+        fields = [(name, value) for name, value in ast.iter_fields(node) if value not in (None, [])]
+        parts = [f"{name}={_spelled(value)}" for name, value in fields if name not in _LAYOUT]
         return f"{type(node).__name__}({' '.join(parts)})"
     return repr(node)
 

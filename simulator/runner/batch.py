@@ -11,10 +11,11 @@ from msgspec.structs import replace
 from gin_sim.simulator.engine.state import Sheet
 from gin_sim.simulator.faults import Cause, StrategyFailed
 from gin_sim.simulator.jit.records import blanks
-from gin_sim.simulator.job.manifest import Job, Source, Stage, State
+from gin_sim.simulator.job.manifest import Job, Source, Stage
 from gin_sim.simulator.job.sources import detached
 from gin_sim.simulator.job.tally import Arrays, Structures, new_details, new_totals
-from gin_sim.simulator.plugins.gate import in_python
+from gin_sim.simulator.plugins.callbacks import Callback
+from gin_sim.simulator.plugins.state import StateWatch
 from gin_sim.simulator.plugins.strategy import Strategy
 from gin_sim.simulator.runner.seated_table import Loaded, SeatedTable
 
@@ -37,7 +38,7 @@ class Played:
     sheets: Structures  # for --save-games
     seconds: list[float]  # by table
     extra: Any = None  # what `Batch.play` returned
-    # The strategies, by number, that were found to need Python or to keep state.
+    # The strategies, by number, that were found to keep state.
     found: dict[int, Source] = field(default_factory=dict)
 
 
@@ -56,7 +57,7 @@ def play_batch(
         strategies = detached(job, strategies)
     tables = [SeatedTable(job, strategies, stage.seed, table, loaded) for table in stage.tables]
     totals, details, seconds = new_totals(len(tables)), new_details(), []
-    sheets, extra, discoveries = blanks(Sheet, 0), None, _Discoveries(job, tables)
+    sheets, extra, watches = blanks(Sheet, 0), None, _Watches(job, tables)
     try:
         for number, (seated, groups) in enumerate(zip(tables, totals, strict=True)):
             on_table(number, seated)
@@ -71,39 +72,50 @@ def play_batch(
             seconds.append(time.perf_counter() - started)
     except StrategyFailed as error:
         # A fault that may have come of a state is met again, once the job allows for that state.
-        if error.fault.cause is not Cause.ERROR or not discoveries.found():
+        if error.fault.cause is not Cause.ERROR or not watches.found():
             raise
     details = details if stage.detailed else new_details(False)
-    return Played(totals, details, sheets, seconds, extra, discoveries.found())
+    return Played(totals, details, sheets, seconds, extra, watches.found())
 
 
-class _Discoveries:
-    """What playing shows of the authors' strategies at some tables."""
+class _Watches:
+    """Watches the Python players at some tables for a state, as each game begins and at the end."""
 
     def __init__(self, job: Job, tables: list[SeatedTable]) -> None:
         self._job = job
-        self._seated = {
-            id(strategy): (player.strategy, strategy)
-            for seated in tables
-            for player, strategy in zip(seated.table.cast, seated.strategies, strict=True)
-            if strategy.authored and job.strategies[player.strategy].state != "anything"
-        }
-        self._before = {key: self._snapshot(*each) for key, each in self._seated.items()}
+        self._watches: dict[int, tuple[int, list[StateWatch]]] = {}  # by the id of each load
+        self._callbacks: list[Callback] = []
+        for seated in tables:
+            for player, strategy, policy in zip(
+                seated.table.cast, seated.strategies, seated.policies, strict=False
+            ):
+                source = job.strategies[player.strategy]
+                if strategy.authored and source.in_python and source.state != "anything":
+                    policy.on_new_game = self._watch(player.strategy, strategy).handle
 
-    def _snapshot(self, number: int, strategy: Strategy) -> dict[State, object]:
-        if not self._job.strategies[number].in_python:
-            return {}
-        counts, anything = zip(*(code.snapshots() for code in strategy.authored), strict=True)
-        return {"anything": anything, "counts": counts}
+    def _watch(self, number: int, strategy: Strategy) -> Callback:
+        """Watch one load of the job's strategy of this number, and return what looks at it."""
+        if id(strategy) not in self._watches:
+            self._watches[id(strategy)] = number, [code.watch() for code in strategy.authored]
+        _, watches = self._watches[id(strategy)]
+
+        def look(*_: int) -> int:
+            for watch in watches:
+                watch.look(is_quick=True)
+            return 0
+
+        self._callbacks.append(Callback(look))
+        return self._callbacks[-1]
 
     def found(self) -> dict[int, Source]:
-        found = {}
-        for key, (number, strategy) in self._seated.items():
-            source, now = self._job.strategies[number], self._snapshot(number, strategy)
-            state = next((it for it in now if now[it] != self._before[key][it]), source.state)
-            reason = source.in_python or in_python(strategy)
-            if (reason, state) != (source.in_python, source.state):
-                found[number] = replace(source, in_python=reason, state=state)
+        """Return the strategies, by number, that keep more state than the job knows of."""
+        found: dict[int, Source] = {}
+        for number, watches in self._watches.values():
+            for watch in watches:
+                watch.look(is_quick=False)
+                known = found.get(number, self._job.strategies[number])
+                if watch.state and known.state not in (watch.state, "anything"):
+                    found[number] = replace(known, state=watch.state)
         return found
 
 

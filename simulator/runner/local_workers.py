@@ -3,7 +3,7 @@
 import threading
 import uuid
 from collections.abc import Sequence
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from contextlib import suppress
 
 from gin_sim.simulator.errors import BadInput, JobFailed
@@ -16,6 +16,7 @@ from gin_sim.simulator.runner.seated_table import Loaded
 from gin_sim.simulator.runner.threads import Threads
 
 SHORT_JOB_SECONDS = 0.2  # which is over before a process could help
+LAST_BATCH_SECONDS = 3.0  # that a batch is waited for, once it is no longer wanted
 
 
 class ThreadWorkers:
@@ -24,13 +25,16 @@ class ThreadWorkers:
     def __init__(self, job: Job, strategies: Sequence[Strategy], count: int) -> None:
         self._job, self._strategies, self._loaded = job, strategies, Loaded()
         self._is_closed = threading.Event()
+        self._futures: list[Future[Played]] = []  # of the batches that may not have ended
         self._threads = Threads(count, self._prepare)
 
     def threads(self) -> int:
         return self._threads.count
 
     def submit(self, batch: Batch) -> Future[Played]:
-        return self._threads.submit(self._play, batch)
+        self._futures = [future for future in self._futures if not future.done()]
+        self._futures.append(self._threads.submit(self._play, batch))
+        return self._futures[-1]
 
     def collect(self, future: Future[Played]) -> Played:
         return future.result()
@@ -38,6 +42,9 @@ class ThreadWorkers:
     def close(self) -> None:
         self._is_closed.set()
         self._threads.close()
+        # A Python player that ran on would put its own working directory in place of the caller's.
+        if self._strategies and any(source.in_python for source in self._job.strategies):
+            wait([future for future in self._futures if future.running()], LAST_BATCH_SECONDS)
 
     def _prepare(self, number: int) -> None:
         """A thread is ready at once."""

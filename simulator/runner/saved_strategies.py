@@ -1,16 +1,18 @@
-"""Make sure that a saved job's strategies would still play the same games."""
+"""Make sure that a saved job's strategies would still play the same games.
+
+An edit shows in the digests of their files. What the digests cannot vouch for, such as a Python
+player that might read the clock, shows when saved games are played again.
+"""
 
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
 
-import numpy as np
 from msgspec.structs import replace
 
 from gin_sim.simulator.engine import BEHAVIOUR
 from gin_sim.simulator.engine.sums import GROUPS
 from gin_sim.simulator.errors import BadInput
-from gin_sim.simulator.job.manifest import Job, Table
+from gin_sim.simulator.job.manifest import Job, Source, Table
 from gin_sim.simulator.job.sources import (
     admitted,
     are_comparable,
@@ -18,149 +20,257 @@ from gin_sim.simulator.job.sources import (
     find_again,
     has_same_files,
 )
-from gin_sim.simulator.job.tally import JobState, Structures, Tally, new_details, new_totals
-from gin_sim.simulator.plugins import catalogue
-from gin_sim.simulator.plugins.gate import admit
-from gin_sim.simulator.plugins.random_numbers import generators_of
+from gin_sim.simulator.job.tally import JobState, Tally
+from gin_sim.simulator.notes import note
+from gin_sim.simulator.plugins.gate import is_vouched_for
 from gin_sim.simulator.plugins.strategy import Strategy
-from gin_sim.simulator.runner.batch import Batch, play_batch
-from gin_sim.simulator.runner.seated_table import SeatedTable
-from gin_sim.simulator.store.migrations import BEFORE_1_2
+from gin_sim.simulator.runner.replayer import ProvingReplayer, Recount, Replayer
 
+# A sample has the games that took this long when the job played them, so no clock decides it.
 SECONDS_OF_PLAY = 1.5
+STRIDE = 7  # spreads a short sample over all of a sweep's values
 
 
-def same_strategies(state: JobState, at_hand: Mapping[int, Strategy] = {}) -> list[Strategy]:
-    """Where a file has moved, the job is brought up to date. Those `at_hand` are not looked for."""
-    job = state.job
+class SavedStrategies:
+    """A saved job's strategies, found again. Those `at_hand`, by number, are not looked for.
+
+    It refuses any that has been edited. Where a file has moved, the job is brought up to date.
+    """
+
+    def __init__(self, state: JobState, at_hand: Mapping[int, Strategy] = {}) -> None:
+        _refuse_another_engine(state.job)
+        self._state = state
+        self._then = state.job.strategies
+        self.strategies = [
+            at_hand.get(number) or find_again(saved, state.folder)
+            for number, saved in enumerate(self._then)
+        ]
+        pairs = list(zip(self._then, self.strategies, strict=True))
+        self._now = [describe(strategy, saved.typed) for saved, strategy in pairs]
+        self._refuse_parted_twins()
+        _check_parameters(state.job, self.strategies)
+        moved = [
+            replace(then, source=now.source)
+            for then, now in zip(self._then, self._now, strict=True)
+        ]
+        state.job = replace(state.job, strategies=moved)
+
+    def _refuse_parted_twins(self) -> None:
+        for first, second in itertools.combinations(range(len(self._then)), 2):
+            were_twins = self._then[first].twin_key == self._then[second].twin_key
+            if were_twins and self._now[first].twin_key != self._now[second].twin_key:
+                names = f"{self._then[first].typed} and {self._then[second].typed}"
+                raise BadInput(
+                    f"This job took {names} for one strategy, and they differ. Start a new job."
+                )
+
+    def _is_recognised(self, number: int) -> bool:
+        """Tell whether the strategy's code and data are known to be just what they were."""
+        then, now = self._then[number], self._now[number]
+        return are_comparable(then, now) and then.data_digest == now.data_digest
+
+    def _is_sure(self, number: int) -> bool:
+        """Tell whether the strategy must play as it did, with no need to try it."""
+        codes = self.strategies[number].authored
+        return self._is_recognised(number) and all(map(is_vouched_for, codes))
+
+    def _is_of_an_earlier_release(self, number: int) -> bool:
+        """Tell whether it is a file that a release before 1.3.0 played, perhaps otherwise."""
+        then = self._then[number]
+        return bool(self.strategies[number].authored and then.source) and not then.files
+
+    def _seated_at(self, table: Table) -> set[int]:
+        """Return the strategies that bear on a table's games: through a state, all of them do."""
+        if self._state.job.has_state:
+            return set(range(len(self._then)))
+        return {player.strategy for player in table.players}
+
+    # Replaying.
+
+    def replayer(self, shown: Job, tally: Tally, table: Table) -> Replayer:
+        """Return one that gives only the games that were counted, played as `shown` asks."""
+        self._compare_a_sample(
+            {number for number in range(len(self._then)) if self._has_no_digests(number)}
+        )
+        unsure = {number for number in self._seated_at(table) if not self._is_sure(number)}
+        if not any(self.strategies[number].authored for number in unsure):
+            return Replayer(shown, self.strategies, tally, table, is_saved=True)
+        counted = replace(self._state.job, time_limit=shown.time_limit)
+        recount = Recount(counted, self.strategies, tally, table)
+        return ProvingReplayer(shown, self.strategies, tally, table, recount, self._refusal(unsure))
+
+    def _has_no_digests(self, number: int) -> bool:
+        then = self._then[number]
+        return bool(then.source) and not (then.files or self._is_recognised(number))
+
+    # Going on.
+
+    def prepare_to_go_on(self) -> None:
+        """Refuse strategies that would mix other play into the saved sums, and admit the rest."""
+        state, numbers = self._state, range(len(self._then))
+        earlier = set(filter(self._is_of_an_earlier_release, numbers))
+        self._refuse_false_twins()
+        self._compare_a_sample({number for number in numbers if not self._is_sure(number)})
+        if earlier and not state.job.has_state:  # or else its games are played again in any case
+            self._compare_all(earlier)
+        renewed = {number: self._renewed(number) for number in earlier}
+        # They have played, and so may hold a state that the job has yet to find.
+        self.strategies = [
+            find_again(source, state.folder) if strategy.authored else strategy
+            for source, strategy in zip(state.job.strategies, self.strategies, strict=True)
+        ]
+        state.job = admitted(state.job.with_sources(renewed), self.strategies)
+
+    def _renewed(self, number: int) -> Source:
+        """Describe a strategy as this release does, but for all that decides how it is seated."""
+        saved = self._state.job.strategies[number]
+        kept = ("twin_key", "reads_who", "relative", "in_python", "state")
+        return replace(self._now[number], **{name: getattr(saved, name) for name in kept})
+
+    def _refuse_false_twins(self) -> None:
+        """Refuse an old job that took copies for equals, though they read `view.who`."""
+        job = self._state.job
+        aware = job.with_sources(
+            {
+                at: replace(job.strategies[at], reads_who=now.reads_who)
+                for at, now in enumerate(self._now)
+            }
+        )
+        for _, table in played_tables(self._state):
+            if job.seated_alike(table) != aware.seated_alike(table):
+                names = {
+                    player.name for player in table.players if self._now[player.strategy].reads_who
+                }
+                raise BadInput(
+                    f"gin-sim {job.version} took the copies of {min(names)} for equals, but they "
+                    "read view.who, and so can differ. Start a new job."
+                )
+
+    def _compare_all(self, earlier: set[int]) -> None:
+        """Play all the saved games of these strategies again, since a difference may be rare."""
+        state = self._state
+        release = f"gin-sim {state.job.version}"
+        searches = [tally for tally in state.counted if tally.extra]
+        if any(
+            self._seated_at(table) & earlier for each in searches for table in each.stage.tables
+        ):
+            note(f"{release} may have played a file otherwise, so the job starts again.")
+            state.tallies = []
+            return
+        note(f"{release} saved this job, so its games are first played again, to compare.")
+        for tally, table in played_tables(state):
+            seated = self._seated_at(table) & earlier
+            if seated:
+                recount = Recount(state.job, self.strategies, tally, table)
+                if not all(map(recount.agrees, _groups_of(tally))):
+                    raise self._refusal(seated)
+
+    def _compare_a_sample(self, unsure: set[int]) -> None:
+        """Play a group again for each unsure strategy, and more up to `SECONDS_OF_PLAY`."""
+        job = self._state.job
+        untried = set(unsure)
+        seconds = 0.0
+        recounts: dict[int, Recount] = {}  # by the table's id
+        for tally, table, group in self._groups_in_turn(unsure):
+            seated = self._seated_at(table) & unsure
+            if seconds > SECONDS_OF_PLAY and not seated & untried:
+                if group > 0 or not untried:
+                    return
+                continue
+            if id(table) not in recounts:
+                recounts[id(table)] = Recount(job, self.strategies, tally, table)
+            if not recounts[id(table)].agrees(group):
+                raise self._refusal(seated)
+            untried -= seated
+            share = tally.group_blocks[group] / tally.blocks
+            # A player with state meets the other tables on its way.
+            seconds += tally.seconds * share / (1 if job.has_state else len(tally.stage.tables))
+
+    def _groups_in_turn(self, unsure: set[int]) -> Iterator[tuple[Tally, Table, int]]:
+        """Yield the first group of each table that has an unsure strategy, then the second."""
+        has_state = self._state.job.has_state
+        tables = [
+            (tally, table)
+            for tally, table in played_tables(self._state)
+            # Imagined hands may have changed a state, and they are not played again.
+            if self._seated_at(table) & unsure and not (has_state and tally.extra)
+        ]
+        spread = [each for first in range(STRIDE) for each in tables[first::STRIDE]]
+        for group in range(GROUPS):
+            for tally, table in spread:
+                if group in _groups_of(tally):
+                    yield tally, table, group
+
+    def _refusal(self, suspects: set[int]) -> BadInput:
+        """Say why the games may have come out otherwise, when these strategies were seated."""
+        files = sorted(number for number in suspects if self.strategies[number].authored)
+        causes = [cause for number in files for cause in self._causes(number)]
+        if not any(self._then[number].files for number in files):
+            causes.append("the manifest has changed")
+        return BadInput(
+            "Some of the saved games were played again, and came out otherwise. "
+            f"So {', or '.join(causes)}. Start a new job."
+        )
+
+    def _causes(self, number: int) -> list[str]:
+        then, version = self._then[number], self._state.job.version
+        causes = []
+        if then.source and not has_same_files(then, self._now[number]):
+            causes.append(f"the strategy {then.typed} has changed")
+        if not self._is_of_an_earlier_release(number):
+            causes.append(
+                f"{then.typed} depends on something besides its files and the seed, such as a clock"
+            )
+        elif then.in_python:
+            causes.append(
+                f"under gin-sim {version}, {then.typed} depended on the order of a set, on what a "
+                "cache held or on a clock"
+            )
+        else:
+            causes.append(
+                f"gin-sim {version} compiled {then.typed} to other moves than Python makes"
+            )
+        return causes
+
+
+def strategies_to_go_on(state: JobState) -> list[Strategy]:
+    """Return a saved job's strategies, once it is known that they can add to its games."""
+    saved = SavedStrategies(state)
+    saved.prepare_to_go_on()
+    return saved.strategies
+
+
+def job_to_go_on(state: JobState) -> Job:
+    """Do as `strategies_to_go_on` does, in a process from which only the job can come back."""
+    strategies_to_go_on(state)
+    return state.job
+
+
+def played_tables(state: JobState) -> list[tuple[Tally, Table]]:
+    """Return the tables whose games are ordinary ones, which their seed alone plays again."""
+    ordinary = [
+        tally for tally in state.tallies if not tally.extra or tally.stage.purpose == "main"
+    ]
+    return [(tally, table) for tally in ordinary for table in tally.stage.tables]
+
+
+def _groups_of(tally: Tally) -> range:
+    """Return the groups that have any games."""
+    return range(min(GROUPS, -(-tally.blocks // tally.stage.stretch)))
+
+
+def _refuse_another_engine(job: Job) -> None:
     if job.engine != BEHAVIOUR:
         raise BadInput(
             f"The engine's behaviour has changed since this job was played, so its games would "
             f"differ. Use gin-sim {job.version}, or start a new job."
         )
-    strategies = [
-        at_hand.get(at) or find_again(saved, state.folder)
-        for at, saved in enumerate(job.strategies)
-    ]
-    now = [
-        describe(each, saved.typed) for each, saved in zip(strategies, job.strategies, strict=True)
-    ]
-    pairs = list(zip(job.strategies, now, strict=True))
-    for (first, first_now), (second, second_now) in itertools.combinations(pairs, 2):
-        if first.twin_key == second.twin_key and first_now.twin_key != second_now.twin_key:
-            raise BadInput(
-                f"This job took {first.typed} and {second.typed} for one strategy, and they "
-                "differ. Start a new job."
-            )
-    _check_parameters(job, strategies)
-    job = replace(job, strategies=[replace(old, source=new.source) for old, new in pairs])
-    state.job = job = admitted(job, strategies)
-    for strategy in strategies if job.version in BEFORE_1_2 and not job.python else ():
-        for code in strategy.authored:
-            if check := admit(code).cross_check:
-                check.spared_generators = generators_of(code.draws)
-    unsure = {
-        at: has_same_files(old, new)
-        for at, (old, new) in enumerate(pairs)
-        if not (are_comparable(old, new) and old.data_digest == new.data_digest)
-    }
-    if not job.has_state:  # or else its games are played again from the start
-        _compare_play(state, strategies, unsure)
-    return strategies
 
 
 def _check_parameters(job: Job, strategies: Sequence[Strategy]) -> None:
-    """A command line has its values checked against their ranges, and so has a manifest."""
-    for at, player in enumerate(job.players):
-        ranged = [
-            (axis.key, each) for axis in job.axes if axis.player == at for each in axis.values
-        ]
+    """Check a manifest's values against their ranges, as those of a command line are."""
+    for place, player in enumerate(job.players):
+        axes = [axis for axis in job.axes if axis.player == place]
+        ranged = [(axis.key, value) for axis in axes for value in axis.values]
         for key, value in [*player.given.items(), *ranged]:
             strategies[player.strategy].parameters[key].check(value)
-
-
-def played_tables(state: JobState) -> list[tuple[Tally, Table]]:
-    """Those whose games are ordinary ones, which their seed alone plays again."""
-    return [
-        (each, table)
-        for each in state.tallies
-        if not each.extra or each.stage.purpose == "main"
-        for table in each.stage.tables
-    ]
-
-
-def _compare_play(state: JobState, strategies: Sequence[Strategy], unsure: dict[int, bool]) -> None:
-    """Play some groups of blocks again: one for each unsure strategy, and more while time lasts.
-
-    `unsure` says of each whether its files are known to be as they were.
-    """
-    unseen, spent = set(unsure), 0.0
-    for tally, number, group in _groups(state, set(unsure)):
-        table = tally.stage.tables[number]
-        seated = {player.strategy for player in table.players} & unsure.keys()
-        if spent > SECONDS_OF_PLAY and not seated & unseen:
-            if group > 0 or not unseen:
-                return
-            continue
-        play = partial(_play_blocks, range(group, tally.blocks, GROUPS))
-        played = play_batch(
-            state.job, strategies, Batch(replace(tally.stage, tables=[table]), range(0), play)
-        )
-        if played.found:
-            state.job = state.job.with_sources(played.found)
-            return
-        totals, details = played.extra
-        spent, unseen = spent + sum(played.seconds), unseen - seated
-
-        sums = [(totals[group], tally.totals[number, group])]
-        if tally.stage.detailed:
-            sums.append((details["groups"][0, group], tally.details["groups"][0, group]))
-        if not all(_agree(again, saved, tally) for again, saved in sums):
-            raise _plays_otherwise(
-                {
-                    state.job.strategies[at].typed: unsure[at]
-                    for at in seated
-                    if state.job.strategies[at].source not in catalogue.built_in_names()
-                }
-            )
-
-
-def _play_blocks(blocks: range, seated: SeatedTable, _: range) -> tuple[Structures, Structures]:
-    totals, details, games = new_totals(1)[0], new_details(), seated.setup.games_per_block
-    for block in blocks:
-        seated.play(range(block * games, (block + 1) * games), totals, details)
-    return totals, details
-
-
-def _groups(state: JobState, unsure: set[int]) -> Iterator[tuple[Tally, int, int]]:
-    """The first group of every table, then the second, and so on."""
-    tables = [
-        (tally, number)
-        for tally in state.counted
-        for number, table in enumerate(tally.stage.tables)
-        if not tally.extra and unsure & {player.strategy for player in table.players}
-    ]
-    # A stride spreads a short look over all of a sweep's values.
-    tables = [each for first in range(7) for each in tables[first::7]]
-    for group in range(GROUPS):
-        yield from ((tally, number, group) for tally, number in tables if group < tally.blocks)
-
-
-def _agree(again: Structures, saved: Structures, tally: Tally) -> bool:
-    names = set(saved.dtype.names or ()) - tally.unrecorded.keys()
-    return all(np.array_equal(again[name], saved[name]) for name in names)
-
-
-def _plays_otherwise(has_same_files: dict[str, bool]) -> BadInput:
-    edited = " or ".join(name for name, is_same in sorted(has_same_files.items()) if not is_same)
-    why = (
-        f"the strategy {edited} has changed, or the manifest has"
-        if edited
-        else "the manifest has changed"
-    )
-    if has_same_files and not edited:
-        why = f"{' or '.join(has_same_files)} depends on something besides its files and the seed"
-    return BadInput(
-        f"Some of the saved games were played again, and came out otherwise. So {why}. "
-        "Restore that, or start a new job."
-    )

@@ -1,7 +1,7 @@
 """Seat a table's players for the engine, and play games at it."""
 
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import cache, partial
 from typing import Any
 
@@ -21,7 +21,6 @@ from gin_sim.simulator.plugins.gate import leave_in_python
 from gin_sim.simulator.plugins.policies import fill_policy
 from gin_sim.simulator.plugins.python_view import python_view
 from gin_sim.simulator.plugins.strategy import Strategy
-from gin_sim.simulator.plugins.syntax import named_by
 from gin_sim.simulator.runner.questions import Question, guarded, moment_of, seat_deciding
 from gin_sim.simulator.runner.threads import Result, off_this_thread
 
@@ -76,7 +75,7 @@ class SeatedTable:
     ) -> None:
         self.job, self.table, self.game = job, table, blank(GameState)
         self.seed = derived_seed(seed, f"table {table.deals}") if table.deals else seed
-        self.setup = setup = new_setup(job.rules | table.rules, self.seed, job.twins(table))
+        self.setup = setup = new_setup(job.rules | table.rules, self.seed, job.seated_alike(table))
         setup.games_per_block, setup.who[: job.seats] = job.games_per_block(table), job.who(table)
         if job.start:
             resting = SEAT_SUM - job.start.first - job.start.dealer
@@ -87,7 +86,7 @@ class SeatedTable:
         self.job_strategies = strategies
         self.strategies: list[Strategy] = []  # by place at the table
         self.stand_in = blank(Policy)
-        policies = [*setup.policies.view(np.recarray)[: job.seats], self.stand_in]  # type: ignore[attr-defined]
+        self.policies = policies = [*setup.policies.view(np.recarray)[: job.seats], self.stand_in]  # type: ignore[attr-defined]
         for place, player in enumerate(table.cast):
             source, strategy = job.strategies[player.strategy], strategies[player.strategy]
             key = player.name, player.spec, table.cast[:place].count(player)
@@ -103,6 +102,7 @@ class SeatedTable:
                 leave_in_python(code, source.in_python)
             self.strategies.append(strategy)
             fill_policy(policies[place], strategy, player.given, job.python)
+        setup.has_checksum = any(strategy.authored for strategy in self.strategies)
 
     def play(
         self,
@@ -120,20 +120,20 @@ class SeatedTable:
         self, work: Callable[[], Result], notify: Callable[[str], None] | None = None
     ) -> Result:
         """Do work that plays in `game`. Compiled code cannot be interrupted, so it goes aside."""
+        left_over = moment_of(self.game)  # from earlier work, and so no sign of a stall in this
+
+        def moment() -> Hashable | None:
+            now = moment_of(self.game)
+            return None if now == left_over else now
+
         limit = self.job.time_limit
-        return off_this_thread(
-            partial(guarded, work, self._question, lambda: moment_of(self.game), limit, notify)
-        )
+        return off_this_thread(partial(guarded, work, self._question, moment, limit, notify))
 
     def _question(self) -> Question:
         question, place = question_in(self.game, self.table)
         # The command numbers its players by their places.
-        has_other_numbers = self.job.who(self.table) != list(range(self.job.seats)) and any(
-            "who" in named_by(function.__code__, "LOAD_ATTR")
-            for strategy in self.strategies
-            for code in strategy.authored
-            for function in code.reach().functions
-        )
+        reads_who = any(self.job.strategies[each.strategy].reads_who for each in self.table.cast)
+        has_other_numbers = reads_who and self.job.who(self.table) != list(range(self.job.seats))
         command = replay_command(self.job, self.seed, self.table, int(self.game.sheet.number))
         is_shown = self.is_replayable and not (has_other_numbers or self.game.has_stand_in)
         replay = command if is_shown else ""

@@ -15,13 +15,11 @@ from gin_sim.simulator.faults import Cause, Fault, StrategyFailed
 from gin_sim.simulator.jit.records import Structure, blank, layout
 from gin_sim.simulator.job.manifest import Job, Source
 from gin_sim.simulator.job.sources import admitted, find_again
-from gin_sim.simulator.job.tally import JobState
 from gin_sim.simulator.plugins import callbacks
 from gin_sim.simulator.plugins.diagnosis import described
 from gin_sim.simulator.plugins.strategy import Strategy
 from gin_sim.simulator.runner import watchdog
 from gin_sim.simulator.runner.batch import Batch, Played, play_batch
-from gin_sim.simulator.runner.saved_strategies import same_strategies
 from gin_sim.simulator.runner.seated_table import Loaded, SeatedTable
 from gin_sim.simulator.runner.threads import Threads
 from gin_sim.simulator.runner.watchdog import Watch
@@ -73,12 +71,6 @@ def load_again(source: Source) -> None:
 
 def admit_all(job: Job) -> Job:
     return admitted(job, [_strategies[key_of(source)] for source in job.strategies])
-
-
-def recognise(state: JobState) -> Job:
-    """The saved job, brought up to date."""
-    same_strategies(state)
-    return state.job
 
 
 def play(job: Job, batch: Batch, seating: object) -> Played:

@@ -107,10 +107,19 @@ def _checkpoint_from_2(index: Data, arrays: Data, job: Job) -> None:
     index["games_file_checksum"] = None
 
 
-_MANIFEST_STEPS: list[Callable[[Data, Path], None]] = [_manifest_from_1, _manifest_from_2]
+def _unchanged(*_: object) -> None:
+    """Leave format 3 as it is. Format 4 only adds `files`, `reads_who` and the checksums."""
+
+
+_MANIFEST_STEPS: list[Callable[[Data, Path], None]] = [
+    _manifest_from_1,
+    _manifest_from_2,
+    _unchanged,
+]
 _CHECKPOINT_STEPS: list[Callable[[Data, Data, Job], None]] = [
     _checkpoint_from_1,
     _checkpoint_from_2,
+    _unchanged,
 ]
 
 

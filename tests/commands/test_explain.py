@@ -116,6 +116,7 @@ def test_only_a_slow_player_has_many_play_outs(write):
 
 
 @pytest.mark.parametrize("role", ["--versus", "--against"])
+@pytest.mark.falls_back
 def test_a_player_that_cannot_be_forked_is_refused_at_the_start(cli, write, monkeypatch, role):
     write("learns.py", "seen = []\ndef knock(view): return seen.append(view.hand) is None")
     write("sleeps.py", "import time\ndef knock(view): return time.sleep(0.002) is None")

@@ -1,7 +1,9 @@
 """Jobs that are stopped, killed, starved of disk or extended lose nothing."""
 
 import errno
+import itertools
 import json
+import os
 import random
 import signal
 import time
@@ -162,7 +164,7 @@ def test_a_change_since_is_named(cli, write, monkeypatch, command, what):
     [
         ("tallies.npz", lambda data: data[: len(data) // 2], "damaged"),
         ("manifest.json", lambda data: b"[]", "damaged"),
-        ("manifest.json", lambda data: data.replace(b'"format": 3', b'"format": 99'), "newer"),
+        ("manifest.json", lambda data: data.replace(b'"format": 4', b'"format": 99'), "newer"),
         ("games.csv", lambda data: data[:-9], "lost rows"),
     ],
 )
@@ -253,11 +255,52 @@ def test_a_job_moves_with_its_files_and_a_comment_is_no_change(cli, write):
     assert numbers(cli.json("resume there/runs/a --games 60 --no-report")) == numbers(whole)
 
 
-def test_under_another_release_a_strategy_is_known_by_its_play(cli, write, monkeypatch):
-    source = "def knock(view):\n    return view.deadwood <= 5\n"
-    cli.json(f"run {write('mine.py', source)} simple simple --games 60 --out a --no-report")
+@pytest.mark.parametrize("edit", ["code", "data", "a swap of data"])
+def test_under_another_release_any_edit_but_one_of_layout_is_noticed(cli, write, monkeypatch, edit):
+    source = """
+        from pathlib import Path
+        RARE, RARER = (int(Path(__file__).with_name(name).read_text()) for name in "ab")
+        def knock(view):
+            return view.deadwood <= 5 or view.turn > RARE + 2 * RARER
+        """
+    write("a", "60"), write("b", "70")
+    cli.json(f"run {write('mine.py', source)} simple simple --games 60 --out job --no-report")
     monkeypatch.setattr("gin_sim.simulator.job.sources.version", lambda _: "99.0")
-    write("mine.py", source.replace("<= 5", "< 6"))
-    assert cli.json("resume a --games 90 --no-report")["games"] == 90
-    write("mine.py", source.replace("<= 5", "< 5"))
-    assert "mine.py has changed" in cli.refusal("resume a --games 120")
+    write("mine.py", source.replace(" <= 5", "<=5").replace("(view):", "(view):  # timid"))
+    assert cli.json("resume job --games 90 --no-report")["games"] == 90
+
+    # None of these changes a single game.
+    if edit == "code":
+        write("mine.py", source.replace("2 *", "3 *"))
+    else:
+        write("a", "70"), write("b", "60" if "swap" in edit else "70")
+    for command in "resume job --games 120", "replay job":
+        assert "mine.py has changed" in cli.refusal(command)
+
+
+def test_a_full_disk_before_the_first_save_offers_no_resume(cli, monkeypatch):
+    def refuse(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", refuse)
+    message = cli.failure(f"{JOBS['run']} --out a --no-report", 1)
+    assert "Nothing was saved" in message and "resume" not in message
+
+
+def test_a_file_that_is_held_for_a_moment_ends_no_job(cli, monkeypatch):
+    """As a virus scanner does on Windows, it refuses every other rename, and every other append."""
+    whole = cli.json(f"{JOBS['run']} --seed 1 --out whole --no-report")
+    refusals = itertools.cycle([True, False])
+
+    def reluctant(method):
+        def call(path, *arguments, **keywords):
+            if (method.__name__ == "replace" or arguments == ("ab",)) and next(refusals):
+                raise PermissionError(errno.EACCES, "Access is denied")
+            return method(path, *arguments, **keywords)
+
+        return call
+
+    for name in "replace", "open":
+        monkeypatch.setattr(Path, name, reluctant(getattr(Path, name)))
+    assert numbers(cli.json(f"{JOBS['run']} --seed 1 --out a --no-report")) == numbers(whole)
+    assert rows("a") == rows("whole")

@@ -5,7 +5,7 @@ import random
 import pytest
 
 import gin_sim
-from gin_sim.matches import coach, reviewer
+from gin_sim.matches import coach
 from gin_sim.matches.match import Match
 from gin_sim.matches.saved_match import Opponent, SavedMatch
 from gin_sim.player import LoadedPlayer
@@ -100,12 +100,13 @@ def test_breaking_a_meld_is_a_mistake_and_a_toss_up_is_none(verdict):
 @pytest.mark.slow
 def test_an_opponent_too_slow_to_imagine_gets_a_stand_in(tmp_path, monkeypatch, wait_until):
     monkeypatch.setattr(coach, "ADVICE_SAMPLES", 50)
-    monkeypatch.setattr(reviewer, "MOST_SECONDS", 0)
+    slow = tmp_path / "slow.py"
+    slow.write_text("COMPILE = False\ndef discard(view): return view.best_discard")
     rivals = [Opponent("simple", "simple")]
     saved = SavedMatch(rules=preset("eaai"), seed=5, objective="points", opponents=rivals)
     match = Match(saved, tmp_path, [LoadedPlayer("simple")])
     match.let_others_play(0)
-    decision, teacher = match.decision(), coach.Coach(match, ["simple"], 1)
+    decision, teacher = match.decision(), coach.Coach(match, [str(slow)], 1)
     wait_until(lambda: decision.advice or teacher.raise_any_failure())
     teacher.close()
     assert decision.advice and teacher.has_stand_in

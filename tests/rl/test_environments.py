@@ -200,6 +200,7 @@ def test_an_opponent_is_told_of_its_hands_and_its_random_numbers_follow_the_seed
         assert env.game.transcript()["hands"] == told["hands"]
 
 
+@pytest.mark.falls_back
 def test_an_opponent_that_compiles_to_other_play_plays_as_python(write):
     def hands(against):
         env = make(against=against).unwrapped

@@ -18,7 +18,8 @@ every_built_in = pytest.mark.parametrize("name", catalogue.built_in_names())
 @pytest.mark.slow
 @every_built_in
 def test_it_passes_check_and_then_comes_from_the_cache(cli, spawn, name, monkeypatch):
-    monkeypatch.setattr(check, "SECONDS_A_PRESET", 0.05)
+    monkeypatch.setattr(check, "GAMES", 60)
+    monkeypatch.setattr(check, "LOOK_AHEAD_GAMES", 1)
     assert cli.json(f"check {name} --seed 1")["games_per_second"] > 0
     again = spawn(f"run {name} simple simple --games 1 --no-save")
     assert (again.communicate()[1], again.returncode) == ("", 0)

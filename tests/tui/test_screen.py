@@ -322,7 +322,7 @@ def test_refusals(cli, line, words):
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        ({"format": 3}, "newer format"),
+        ({"format": 4}, "newer format"),
         ({"engine": 0}, "behaviour has changed"),
         ({"seed": -1}, "is damaged"),
         ({"opponents": []}, "is damaged"),

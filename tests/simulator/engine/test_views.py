@@ -79,6 +79,7 @@ def test_writing_to_a_view_changes_nothing(write):
     vandal = write(
         "vandal.py",
         """
+        COMPILE = True
         def knock(view):
             knocks = view.deadwood <= 5
             view.hand = view.deadwood = view.dead = view.turn = view.best_discard = 0

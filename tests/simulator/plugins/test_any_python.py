@@ -6,7 +6,7 @@ import pytest
 from support.playing import numbers, wins
 
 import gin_sim
-from gin_sim.simulator.jit import dispatchers
+from gin_sim.simulator.plugins.vouching import program
 
 TOP = "from itertools import combinations\nimport numpy as np\nfrom gin_sim import *\n"
 
@@ -71,6 +71,14 @@ def test_a_common_idiom_compiles(write, idiom):
     assert compiled == played("mine.py", 60, python=True)[0] != wins("simple", 60)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("idiom", IDIOMS)
+def test_numbas_own_reading_has_the_same_idioms(write, idiom):
+    top, answer = IDIOMS[idiom]
+    write("mine.py", f"COMPILE = True\n{TOP}{top}\ndef knock(view):\n    return {answer}")
+    assert wins("mine.py", 60) == wins("mine.py", 60, python=True)
+
+
 # Each plays as `simple:limit=4`, and has the line that keeps it from compiling.
 PYTHON = {
     "class": ("class A:\n    def knock(self, view):\n        return view.deadwood <= 4", 2),
@@ -101,6 +109,7 @@ PYTHON = {
 
 
 @pytest.mark.parametrize("kind", PYTHON)
+@pytest.mark.falls_back
 def test_what_does_not_compile_plays_as_python_and_says_so(write, capsys, kind):
     write("_four.py", "N = 4")
     source, line = PYTHON[kind]
@@ -116,10 +125,11 @@ def test_compile_true_insists(cli, write):
     assert "line 4" in cli.failure("run mine.py simple simple", 2)
 
 
-def test_a_file_that_takes_too_long_to_compile_plays_as_python(write, monkeypatch):
-    monkeypatch.setattr(dispatchers, "MOST_SECONDS", 0)
+@pytest.mark.falls_back
+def test_a_file_that_is_too_long_to_compile_plays_as_python(write, monkeypatch):
+    monkeypatch.setattr(program, "MOST_LINES", 3)
     found, (note,) = played(write("mine.py", "def knock(view):\n    return view.deadwood < 5"))
-    assert found == [40, 148, 112] and "seconds to compile" in note["reason"]
+    assert found == [40, 148, 112] and "too much code" in note["reason"]
 
 
 @pytest.mark.parametrize(
@@ -132,6 +142,7 @@ def test_python_hides_no_mistake_in_a_branch_that_is_never_taken(cli, write, rar
     assert "line 4" in message and fix in message
 
 
+@pytest.mark.falls_back
 def test_a_class_has_its_constructors_defaults_as_parameters(cli, write):
     source = """
         class Base:
@@ -180,6 +191,7 @@ LONG_GAMES = {"others": ["greedy:limit=0"] * 2, "rule": {"target": 500}, "games"
         "view.deadwood << min(8 * n, 63) > 0",
     ],
 )
+@pytest.mark.falls_back
 def test_a_rare_difference_ends_in_pythons_numbers(write, answer):
     source = textwrap.dedent(RARELY.format(answer))
     python = numbers(write("python.py", f"COMPILE = False{source}"), **LONG_GAMES)
@@ -194,7 +206,7 @@ def test_a_rare_difference_ends_in_pythons_numbers(write, answer):
         "A.flat[n]",
         "A.ravel()[n]",
         "A[n, 0]",
-        "np.take(A, n)",
+        pytest.param("np.take(A, n)", marks=pytest.mark.falls_back),
         "A[np.array([n])].sum()",
         "[1, 2][n]",
     ],
@@ -205,6 +217,7 @@ def test_an_index_out_of_range_is_an_error(write, spelling, compile):
         numbers("mine.py", **LONG_GAMES)
 
 
+@pytest.mark.falls_back
 def test_every_way_of_seating_a_player_gives_pythons_answer(cli, write):
     source = "def knock(view):\n    return view.deadwood <= 40 * 2**-view.turn"
     view = gin_sim.position("7h 8h 9h Qs Qd Qc 4c 5c 6c 2d", turn=3)

@@ -16,10 +16,11 @@ HALVING = "def knock(view):\n    return view.deadwood <= 40 * 2**-view.turn\n"
 slow = pytest.mark.slow
 
 
+@pytest.mark.falls_back
 def test_a_difference_is_played_as_python_and_its_line_is_named(cli, write):
     write("mine.py", HALVING)
     result = cli(f"{RUN} --format json")
-    assert "mine.py, line 2" in result.stderr and "plays as Python" in result.stderr
+    assert "mine.py, line 2" in result.stderr and "made in Python" in result.stderr
     assert [row["wins"] for row in json.loads(result.stdout)["players"]] == [33, 146, 121]
 
 
@@ -37,6 +38,7 @@ UNSOUND = {
 
 
 @pytest.mark.parametrize("kind", UNSOUND)
+@pytest.mark.falls_back
 def test_other_differences(cli, write, kind):
     write("mine.py", UNSOUND[kind])
     assert "mine.py, line 2" in cli(RUN).stderr
@@ -48,6 +50,7 @@ def test_what_fails_only_in_python_is_a_fault(cli, write):
     assert "negative shift count" in cli.failure(RUN, 1)
 
 
+@pytest.mark.falls_back
 def test_the_far_end_of_a_range_is_asked_too(cli, write):
     write("mine.py", "def knock(view, n=0):\n    return view.deadwood <= 16 * 2**-n")
     line = "sweep mine.py:n=0..1 --against simple --games 60 --seed 1 --no-save"
@@ -75,7 +78,15 @@ SOUND = {
         def knock(view):
             return random.gauss(0, 1) + np.random.beta(2, 3) + np.random.permutation(3)[0] > 1
         """,
-    "an njit helper that means to wrap round": """
+    "an njit helper that wraps round": """
+        import numba
+        @numba.njit
+        def mixed(n):
+            return (n << 40 ^ n) % 7
+        def knock(view):
+            return mixed(view.hand) < 5
+        """,
+    "an njit helper that draws": """
         import numba
         import numpy as np
         @numba.njit
@@ -88,13 +99,15 @@ SOUND = {
 
 
 @slow
+@pytest.mark.falls_back
 @pytest.mark.parametrize("kind", SOUND)
-def test_a_sound_strategy_is_not_stopped(write, kind):
-    assert sum(wins(write("mine.py", SOUND[kind]), 30)) == 30
+def test_a_sound_strategy_is_not_stopped(write, no_false_alarms, kind):
+    assert numbers(write("mine.py", SOUND[kind]), 30) == numbers("mine.py", 30, python=True)
+    assert len(no_false_alarms) == (kind not in ("floats", "an njit helper that wraps round"))
 
 
 @slow
-@pytest.mark.parametrize("name", ["eaai", "marjj"])
+@pytest.mark.parametrize("name", ["eaai", "marjj", "greedy", "expert", "search"])
 def test_a_copy_of_a_built_in_is_not_stopped(write, name):
     shutil.copytree(catalogue.BUILT_INS, ".", dirs_exist_ok=True)
     assert numbers(f"{name}.py", 30) == numbers(name, 30)
@@ -159,6 +172,7 @@ SETS_FOR_CARDS = {
 
 
 @pytest.mark.parametrize("kind", SETS_FOR_CARDS)
+@pytest.mark.falls_back
 def test_a_set_for_a_card_is_a_fault(cli, write, kind):
     write("mine.py", "from gin_sim import cards, each, has, rank_of\n" + SETS_FOR_CARDS[kind])
     result = cli(RUN)

@@ -16,7 +16,6 @@ MISTAKES = {
     "decision": ("def knok(view):\n    return True", 1, "Did you mean 'knock'?"),
     "name": ("def knock(view):\n    return count(view.hand) > 3", 2, "helpers come from gin_sim"),
     "no return": ("def knock(view):\n    view.deadwood < 5", 1, "must return True or False"),
-    "some returns": ("def draw(view):\n    if view.turn > 2:\n        return True", 1, "some path"),
     "text": ("def discard(view):\n    return 'As'", 1, "must return a card"),
     "number": ("def knock(view):\n    return view.deadwood", 1, "must return True or False"),
     "list": ("def knock(view):\n    return len(view.hand) > 3", 2, "count(cards)"),
@@ -57,13 +56,14 @@ def test_a_mistake_comes_with_its_line_and_a_fix(cli, write, mistake):
 
 
 PYTHON_ALONE = {
-    "library": ("import json\ndef knock(view):\n    return json.loads('true')", 3, "'loads'"),
-    "class": ("class A: pass\ndef knock(view):\n    return A() is None", 3, "cannot use A"),
-    "global": ("n = 0\ndef knock(v):\n    global n\n    n += 1\n    return True", 4, "variables"),
+    "library": ("import json\ndef knock(view):\n    return json.loads('true')", 3, "json.loads("),
+    "class": ("class A: pass\ndef knock(view):\n    return A() is None", 3, "`A()`"),
+    "global": ("n = 0\ndef knock(v):\n    global n\n    n += 1\n    return True", 4, "a variable"),
 }
 
 
 @pytest.mark.parametrize("kind", PYTHON_ALONE)
+@pytest.mark.falls_back
 def test_what_does_not_compile_is_a_mistake_only_if_the_file_insists(cli, write, kind):
     source, line, reason = PYTHON_ALONE[kind]
     write("mine.py", source)
@@ -111,3 +111,10 @@ def test_a_fault_stops_the_job_and_can_be_played_again(cli, write, monkeypatch, 
 def test_an_uncompiled_answer_of_the_wrong_type_is_a_fault(cli, write):
     write("mine.py", "def knock(view):\n    return 'yes'")
     assert "must return True or False" in cli.failure(f"{RUN} --python --no-save", 1)
+
+
+def test_a_missing_return_is_a_fault_only_where_it_is_reached(cli, write):
+    source = "def draw(view):\n    if view.turn > {}:\n        return False"
+    assert cli.json(f"{RUN.replace('mine.py', write('sound.py', source.format(0)))} --no-save")
+    write("mine.py", source.format(2))
+    assert "must return True or False, but returns None" in cli.failure(RUN, 1)

@@ -17,6 +17,7 @@ def test_lambdas_on_one_line_are_told_apart():
     assert [wins({"knock": knock})[0] for knock in rules] == [293, 459, 1000]
 
 
+@pytest.mark.falls_back
 def test_a_reloaded_module_meets_its_old_self(write, monkeypatch):
     monkeypatch.syspath_prepend(".")
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
@@ -29,6 +30,7 @@ def test_a_reloaded_module_meets_its_old_self(write, monkeypatch):
     assert wins(old, others=[new, "simple"]) == [284, 1358, 1358]
 
 
+@pytest.mark.falls_back
 def test_decorated_helpers_are_told_apart(write):
     source = """
         import numba

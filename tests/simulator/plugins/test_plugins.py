@@ -123,6 +123,7 @@ def test_a_new_strategy_passes_check_and_is_never_overwritten(cli):
 
 
 @pytest.mark.parametrize("line", ["run {} --games 1 --no-save", "replay {} --seed 1 --python"])
+@pytest.mark.falls_back
 def test_what_a_strategy_prints_stays_out_of_the_results(cli, write, line):
     write("mine.py", "print('loading')\ndef knock(view):\n    print('thinking')\n    return True\n")
     result = cli(line.format("mine.py simple simple") + " --format json")
@@ -147,7 +148,7 @@ def test_check_and_replay_find_a_strategy_that_does_not_repeat(cli, write):
     )
     assert "not repeatable" in cli.failure("check mine.py", 1)
     cli.text("run mine.py mine.py mine.py --games 9 --out a --no-report")
-    assert "plays differently each time" in cli.refusal("replay a --game 0..8")
+    assert "such as a clock" in cli.refusal("replay a --game 0..8")
 
 
 def test_opening_results_runs_no_strategy(write):

@@ -29,8 +29,10 @@ ENTRIES = {
     "t_average": ("from statistics import mean\nN = mean((5, 7, 9))" + KNOCK.format("N"), 7),
     "u_late": ("def knock(view):\n    import _limits\n    return view.deadwood <= _limits.N", 5),
     "v_meddles": (
-        "import os, warnings\nCOMPILE = False\n"
-        + KNOCK.format("(os.chdir('/') or warnings.simplefilter('error') or 8)"),
+        "import contextlib, warnings\nCOMPILE = False\n"
+        + KNOCK.format(
+            "(contextlib.chdir('/').__enter__() or warnings.simplefilter('error') or 8)"
+        ),
         8,
     ),
 }
@@ -38,6 +40,7 @@ ENTRIES = {
 
 @pytest.mark.filterwarnings("ignore:overflow")
 @pytest.mark.parametrize("keep_going", [False, pytest.param(True, marks=pytest.mark.slow)])
+@pytest.mark.falls_back
 def test_each_entry_plays_as_it_would_alone(write, keep_going):
     write("class/_limits.py", "N = 5")
     entrants = [write(f"class/{name}.py", source) for name, (source, _) in ENTRIES.items()]

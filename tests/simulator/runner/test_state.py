@@ -37,6 +37,7 @@ def figures(results):
 
 @pytest.mark.parametrize(("source", "wins"), [(COUNTER, 305), (MEMORY, None)])
 @pytest.mark.slow
+@pytest.mark.falls_back
 def test_it_resumes_and_replays_to_the_numbers_of_one_whole_job(write, source, wins):
     table = [write("mine.py", source), "simple", "simple"]
     whole = gin_sim.run(table, games=1500, out="whole", save_games=True, **SAVED)
@@ -51,6 +52,7 @@ def test_it_resumes_and_replays_to_the_numbers_of_one_whole_job(write, source, w
             assert f",{scores}," in rows.splitlines()[1 + number]
 
 
+@pytest.mark.falls_back
 def test_a_job_of_several_tables_deals_nothing_twice_and_replays(write):
     write("mine.py", MEMORY)
     results = gin_sim.compare(["mine.py", "eaai", "greedy", "simple"], games=80, out="a", **SAVED)
@@ -81,6 +83,7 @@ def test_a_live_object_meets_no_deal_twice_and_replays_as_it_began():
     assert won == results.summary["players"][0]["wins"]
 
 
+@pytest.mark.falls_back
 def test_two_seats_of_one_file_do_not_share_its_state(write):
     source = """
         places = set()
@@ -113,10 +116,10 @@ def test_a_player_with_no_state_uses_every_core_with_the_numbers_of_one(write, m
     monkeypatch.setattr(local_workers, "SHORT_JOB_SECONDS", 0)
     source = """
         import os, time
-        COMPILE = False
+        COMPILE, PROCESS = False, os.getpid()
         def knock(view):
             time.sleep(0.001)
-            os.write(2, b"<%d>" % os.getpid())
+            print(f"<{PROCESS}>", end="", flush=True)
             return view.deadwood <= 5
         """
     assert numbers(write("mine.py", source), 900, workers=2) == numbers("simple:limit=5", 900)
@@ -161,6 +164,7 @@ class Uncopyable:
         raise RuntimeError("Only leaves")
 
 
+@pytest.mark.falls_back
 def test_a_live_player_that_refuses_to_be_copied_still_plays():
     held = Uncopyable()
 

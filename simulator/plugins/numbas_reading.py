@@ -1,0 +1,115 @@
+"""Compile a file that has `COMPILE = True`: all that numba takes, as numba reads it."""
+
+import ast
+import re
+from pathlib import Path
+from types import FunctionType, ModuleType
+from typing import Any
+
+import numpy as np
+
+from gin_sim.simulator.engine.state import DECISIONS, Seat
+from gin_sim.simulator.faults import LoadError, SourceLine
+from gin_sim.simulator.jit.dispatchers import answers_of, machine_code, takes_and_gives_only_numbers
+from gin_sim.simulator.plugins.adapters import adapter
+from gin_sim.simulator.plugins.built_ins import Jitted, linked
+from gin_sim.simulator.plugins.code import Code
+from gin_sim.simulator.plugins.diagnosis import at_function, defined_at, wrong_answer
+from gin_sim.simulator.plugins.helpers import CHECKED
+from gin_sim.simulator.plugins.owners import Owner
+from gin_sim.simulator.plugins.rewriting import stand_ins
+from gin_sim.simulator.plugins.rewriting.frozen import frozen
+from gin_sim.simulator.plugins.rewriting.plain import plain, tree_of
+from gin_sim.simulator.plugins.state import is_a_cache
+from gin_sim.simulator.plugins.vouching.obstacles import Obstacle, quoted
+from gin_sim.simulator.plugins.vouching.program import MOST_BRANCHES, branches_in
+
+_WAY_OUT = "Keep to numbers, tuples and numpy arrays, or take out COMPILE = True."
+
+
+class _Authors(Jitted):
+    """The author's functions, each with our rewritings."""
+
+    def __init__(self, code: Code) -> None:
+        self.cached: list[tuple[Any, FunctionType]] = []  # those that are compiled without a cache
+        super().__init__(code)
+
+    def is_copied(self, function: FunctionType) -> bool:
+        return super().is_copied(function) or function.__code__.co_filename == stand_ins.__file__
+
+    def enters(self, module: ModuleType) -> bool:
+        owner = self.owners.of(module)
+        return module.__name__ == "gin_sim" or owner in (self.owner, Owner.BUILT_IN)
+
+    def prepared(self, function: FunctionType) -> FunctionType:
+        rewritten = plain(function)
+        if branches_in(tree_of(rewritten) or ast.Pass()) > MOST_BRANCHES:
+            raise at_function(function, f"it has over {MOST_BRANCHES} branches.", _WAY_OUT)
+        return rewritten
+
+    def replace(self, value: Any) -> Any:
+        if is_a_cache(value):
+            self.cached.append((self.copy_of(value.__wrapped__), value.__wrapped__))
+            return self.cached[-1][0]
+        if isinstance(value, FunctionType) and self.owners.of(value) is Owner.BUILT_IN:
+            return linked(value)
+        if isinstance(value, FunctionType):
+            return CHECKED.get(value, value)
+        if type(value) is np.ndarray:  # numba only points to a large one, which may change later
+            return value.copy("K")
+        return frozen(value)
+
+
+def read_by_numba(code: Code, obstacles: list[Obstacle]) -> dict[str, Any]:
+    """Return each decision's adapter, compiled. The list's `obstacles` help to word a refusal."""
+    if code.player_class or not all(
+        isinstance(each, FunctionType) for each in code.functions.values()
+    ):
+        first = next(iter(code.functions.values()))
+        raise at_function(first, "only plain functions are compiled.", _WAY_OUT)
+    copy = _Authors(code)
+    adapters = {}
+    for decision, decide in copy.functions.items():
+        keywords = {parameter.name: parameter.kind for parameter in code.parameters[decision]}
+        adapters[decision] = adapter(
+            f"{decision}_{code.label}", decide, decision, keywords, code.draws
+        )
+        try:
+            copy.fix_signatures()
+            machine_code(adapters[decision], Seat)
+        except Exception as error:
+            raise _refusal(_failing_line(error, code, decision), obstacles) from None
+        finally:
+            _refuse_wrong_answers(code.functions[decision], decide, decision)
+    for dispatcher, function in copy.cached:
+        if code.draws or not takes_and_gives_only_numbers(dispatcher):
+            problem = "compiled code has no cache, and this one may change what the function gives."
+            raise at_function(function, problem, "Take out the cache, or COMPILE = True.")
+    return adapters
+
+
+def _refuse_wrong_answers(function: FunctionType, dispatcher: Any, decision: str) -> None:
+    right = "a whole number" if decision == "discard" else "True or False"
+    wrong = set(answers_of(dispatcher)) - {right}
+    if wrong and decision in DECISIONS:
+        raise at_function(function, *wrong_answer(decision, min(wrong)))
+
+
+def _failing_line(error: Exception, code: Code, decision: str) -> SourceLine:
+    """Return the innermost of the author's lines that numba names, which it lists first."""
+    text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
+    files = {function.__code__.co_filename for function in code.reach().functions}
+    by_path = {Path(file).resolve(): file for file in files}
+    places = re.findall(r'File "(.+?)", line (\d+)', text) + re.findall(r"(\S+) \((\d+)\)", text)
+    for file, line in places:
+        if Path(file).resolve() in by_path:
+            return by_path[Path(file).resolve()], int(line)
+    return defined_at(code.functions[decision])
+
+
+def _refusal(line: SourceLine, obstacles: list[Obstacle]) -> LoadError:
+    """Word it by an obstacle at that line, or else by one that Python would fail on too."""
+    likeliest = [each for each in obstacles if each.line == line]
+    likeliest += [each for each in obstacles if each.fix]
+    obstacle = next(iter(likeliest), Obstacle(line, f"`{quoted(line)}` is not compiled"))
+    return LoadError(obstacle.problem.rstrip(".") + ".", obstacle.fix or _WAY_OUT, obstacle.line)

@@ -1,0 +1,91 @@
+"""Merge a comprehension into the loop of the stand-in that consumes it.
+
+`any(has(hand, card) for card in wanted)` becomes a function with one loop, which stops where
+Python's generator would. So every side effect, such as a random draw, comes in Python's order.
+"""
+
+import ast
+import copy
+from collections.abc import Callable
+from types import FunctionType
+from typing import Any
+
+from gin_sim.simulator.plugins.rewriting import stand_ins
+from gin_sim.simulator.plugins.rewriting.outer_names import UNKNOWN, OuterNames
+from gin_sim.simulator.plugins.rewriting.scopes import LeftAlone, bound_in, without_annotations
+from gin_sim.simulator.plugins.syntax import definition
+
+Key = Callable[[ast.expr], ast.expr]  # from an item's expression to that of its key
+
+
+def merged(
+    stand_in: Any, loops: ast.expr | None, key: Key, names: OuterNames, place: ast.AST
+) -> ast.FunctionDef:
+    """Return a copy of the stand-in, with the key written into it, and so without that parameter.
+
+    If `loops` is a comprehension, then `items` is only what its first loop goes over, and the rest
+    of it is written in too. All of the stand-in's own lines are put down to `place`.
+    """
+    function = _own_copy(stand_in, names)
+    for node in ast.walk(function):
+        ast.copy_location(node, place)
+    items = function.args.args[0].arg
+    _KeyWriter(key).visit(function)
+    if isinstance(loops, ast.GeneratorExp | ast.ListComp | ast.SetComp):
+        at, loop = next(_loops_over(items, function))
+        function.body[at] = _nested_loops(loops, loop)
+    return ast.fix_missing_locations(function)
+
+
+def _own_copy(stand_in: FunctionType, names: OuterNames) -> ast.FunctionDef:
+    """Copy the stand-in under new names, so that none of them can clash with the author's."""
+    function = copy.deepcopy(definition(stand_in.__code__))
+    if not isinstance(function, ast.FunctionDef):
+        raise LeftAlone
+    without_annotations(function)
+    function.name = names.new_name(function.name)
+    function.args.defaults = []
+    function.args.args = [parameter for parameter in function.args.args if parameter.arg != "key"]
+    variables = {name: names.new_name(name) for name in bound_in(function)}
+    names.variables.update(variables.values())
+    for node in ast.walk(function):
+        if isinstance(node, ast.arg):
+            node.arg = variables[node.arg]
+        elif isinstance(node, ast.Name) and node.id in variables:
+            node.id = variables[node.id]
+        elif isinstance(node, ast.Name) and node.id != "key":
+            builtin = stand_in.__builtins__.get(node.id, UNKNOWN)
+            node.id = names.name_for(vars(stand_ins).get(node.id, builtin)).id
+    return function
+
+
+class _KeyWriter(ast.NodeTransformer):
+    def __init__(self, key: Key) -> None:
+        self._key = key
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        if isinstance(node.func, ast.Name) and node.func.id == "key":
+            return self._key(node.args[0])
+        return self.generic_visit(node)
+
+
+def _loops_over(items: str, function: ast.FunctionDef) -> Any:
+    """Yield the function's loop over `items`, with its place among the statements."""
+    for at, statement in enumerate(function.body):
+        if isinstance(statement, ast.For) and ast.unparse(statement.iter) == items:
+            yield at, statement
+
+
+def _nested_loops(
+    comprehension: ast.GeneratorExp | ast.ListComp | ast.SetComp, loop: ast.For
+) -> ast.stmt:
+    """Write the comprehension's loops and conditions round the body of the stand-in's loop."""
+    item = ast.copy_location(ast.Assign([loop.target], comprehension.elt), comprehension.elt)
+    body: list[ast.stmt] = [item, *loop.body]
+    for generator in reversed(comprehension.generators):
+        for condition in reversed(generator.ifs):
+            body = [ast.copy_location(ast.If(condition, body, []), condition)]
+        is_first = generator is comprehension.generators[0]
+        over = ast.copy_location(loop.iter, generator.iter) if is_first else generator.iter
+        body = [ast.copy_location(ast.For(generator.target, over, body, []), generator.target)]
+    return body[0]

@@ -1,0 +1,87 @@
+"""Make a plain function of an author's: one with no idiom, no inner function and no closure."""
+
+import ast
+import copy
+from types import CodeType, FunctionType
+from typing import Any
+
+from gin_sim.simulator.plugins.rewriting import stand_ins
+from gin_sim.simulator.plugins.rewriting.idioms import Idioms
+from gin_sim.simulator.plugins.rewriting.lifting import as_def, lifted
+from gin_sim.simulator.plugins.rewriting.outer_names import OuterNames
+from gin_sim.simulator.plugins.rewriting.scopes import (
+    LeftAlone,
+    bound_in,
+    give_unique_names,
+    without_annotations,
+)
+from gin_sim.simulator.plugins.syntax import definition
+
+_TREE, _STAND_IN = "plain_tree", "stand_in"  # attributes of a plain function
+
+
+def plain(function: FunctionType) -> FunctionType:
+    """Return a function that does the same, with all the rewritings that match.
+
+    One whose source cannot be read comes back as it is.
+    """
+    if tree_of(function) or not definition(function.__code__):
+        return function
+    try:
+        return _rewritten(function)
+    except LeftAlone:
+        return _made_from(_own_tree(function), function, OuterNames(function))
+
+
+def tree_of(function: FunctionType) -> ast.FunctionDef | None:
+    """Return the syntax tree of a function that `plain` has made."""
+    return vars(function).get(_TREE)
+
+
+def stand_in_behind(function: FunctionType) -> Any:
+    """Return the stand-in that a plain function is a copy of, if it is one."""
+    return vars(function).get(_STAND_IN)
+
+
+def _rewritten(function: FunctionType) -> FunctionType:
+    tree = _own_tree(function)
+    names = OuterNames(function)
+    give_unique_names(tree)
+    names.variables.update(bound_in(tree))
+    idioms = Idioms(tree, names)
+    idioms.generic_visit(tree)
+    for inner in lifted(tree, list(idioms.made), names):
+        made = _function_of(inner, function, names)
+        made.__defaults__ = tuple(map(ast.literal_eval, inner.args.defaults))
+        vars(made)[_STAND_IN] = idioms.made.get(inner)
+        names.values[inner.name] = made
+    return _made_from(tree, function, names)
+
+
+def _own_tree(function: FunctionType) -> ast.FunctionDef:
+    """Copy the function's tree, without what Python has worked out already as it defined it."""
+    tree: Any = copy.deepcopy(definition(function.__code__))
+    if isinstance(tree, ast.Lambda):
+        tree = as_def(tree, "rule")
+    tree.decorator_list = []
+    tree.args.defaults = []
+    tree.args.kw_defaults = [None for _ in tree.args.kwonlyargs]
+    return without_annotations(tree)
+
+
+def _made_from(tree: ast.FunctionDef, original: FunctionType, names: OuterNames) -> FunctionType:
+    made = _function_of(tree, original, names)
+    made.__defaults__ = original.__defaults__
+    made.__kwdefaults__ = original.__kwdefaults__
+    if original.__globals__ is vars(stand_ins):
+        vars(made)[_STAND_IN] = original
+    return made
+
+
+def _function_of(tree: ast.FunctionDef, original: FunctionType, names: OuterNames) -> FunctionType:
+    module = ast.fix_missing_locations(ast.Module([tree], []))
+    whole = compile(module, original.__code__.co_filename, "exec", dont_inherit=True)
+    code = next(constant for constant in whole.co_consts if isinstance(constant, CodeType))
+    made = FunctionType(code, names.values)
+    vars(made)[_TREE] = tree
+    return made

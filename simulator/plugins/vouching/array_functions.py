@@ -1,0 +1,189 @@
+"""The functions and methods of numpy that are on the list: those that a small model needs."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from gin_sim.simulator.plugins.vouching.arithmetic import Operation, whole_number
+from gin_sim.simulator.plugins.vouching.arrays import (
+    FLOATS,
+    an_array,
+    array,
+    as_dtype,
+    dtype_of,
+    elementwise,
+    named_dtype,
+    numeric,
+    numpy_result,
+    product,
+    reshaped,
+    shape_of,
+)
+from gin_sim.simulator.plugins.vouching.kinds import (
+    NARROW_TYPES,
+    NUMBER_TYPES,
+    WHOLE_TYPES,
+    Array,
+    Number,
+    Tuple,
+    Unlisted,
+    number,
+    result_kind,
+)
+from gin_sim.simulator.plugins.vouching.writer import Value, Writer, tuple_of
+
+# Making arrays.
+
+
+def _filled(function: str, writer: Writer, shape: Value, dtype: Value | None = None) -> Value:
+    wanted = named_dtype(dtype) if dtype else np.float64
+    sizes, dimensions = shape_of(writer, shape)
+    code = f"{function}({sizes}, {writer.shared.name_for(wanted)})"
+    return numpy_result(writer, code, Array(wanted, dimensions))
+
+
+def _full(writer: Writer, shape: Value, fill_value: Value, dtype: Value | None = None) -> Value:
+    wanted = named_dtype(dtype) if dtype else dtype_of(fill_value.kind)
+    if not isinstance(fill_value.kind, Number):
+        raise Unlisted
+    sizes, dimensions = shape_of(writer, shape)
+    fill = as_dtype(writer, fill_value, wanted)
+    code = f"np.full({sizes}, {fill}, {writer.shared.name_for(wanted)})"
+    return numpy_result(writer, code, Array(wanted, dimensions))
+
+
+def _zeros_like(writer: Writer, like: Value, /) -> Value:
+    like, kind = an_array(writer, like)
+    return numpy_result(writer, f"np.zeros_like({like.code})", replace(kind, is_writable=True))
+
+
+def _arange(writer: Writer, first: Value, second: Value | None = None, /) -> Value:
+    ends = [whole_number(writer, end) for end in (first, second) if end]
+    for end in ends:
+        writer.guard(f"({end} > {2**31}) | ({end} < {-(2**31)})")
+    return numpy_result(writer, f"np.arange({', '.join(ends)})", Array(np.int64, 1))
+
+
+def astype(writer: Writer, items: Value, dtype: Value) -> Value:
+    made = array(writer, items, dtype)
+    return replace(made, kind=replace(made.kind, python_class=items.kind.python_class))  # type: ignore[type-var, attr-defined]
+
+
+def _scalar(dtype: type, writer: Writer, value: Value, /) -> Value:
+    if not isinstance(value.kind, Number):
+        raise Unlisted
+    return writer.loaded(as_dtype(writer, value, dtype), number(dtype))
+
+
+def _clip(writer: Writer, items: Value, low: Value, high: Value, /) -> Value:
+    return elementwise(np.minimum, writer, elementwise(np.maximum, writer, items, low), high)
+
+
+def _where(writer: Writer, condition: Value, yes: Value, no: Value, /) -> Value:
+    condition, _ = an_array(writer, condition)
+    choices = [numeric(writer, yes), numeric(writer, no)]
+    kind = result_kind(np.where, condition.kind, *(choice.kind for choice in choices))
+    codes = [as_dtype(writer, choice, dtype_of(kind)) for choice in choices]
+    return numpy_result(
+        writer, f"np.where({as_dtype(writer, condition, np.bool_)}, {', '.join(codes)})", kind
+    )
+
+
+# Whole arrays.
+
+
+def _reduced(function: Operation, writer: Writer, items: Value, /) -> Value:
+    items, own = an_array(writer, items)
+    if function not in (np.sum, np.any, np.all, np.count_nonzero):
+        writer.guard(f"{items.code}.size == 0")
+    if own.dtype in FLOATS and function in (np.argmin, np.argmax, np.min, np.max):
+        writer.guard(f"np.isnan({items.code}).any()")
+    kind = result_kind(function, own)
+    widened = np.int64 if own.dtype in WHOLE_TYPES else own.dtype
+    if function in (np.mean, np.std) and widened is np.int64:
+        widened = np.float64
+    return numpy_result(writer, f"np.{function.__name__}({as_dtype(writer, items, widened)})", kind)
+
+
+def _sum(writer: Writer, items: Value, /, axis: Value | None = None) -> Value:
+    if axis is None:
+        return _reduced(np.sum, writer, items)
+    items, own = an_array(writer, items)
+    if type(axis.constant) is not int or own.dimensions < 2:
+        raise Unlisted
+    kind = result_kind(partial(np.sum, axis=axis.constant), own)
+    code = f"{as_dtype(writer, items, dtype_of(kind))}.sum(axis={axis.constant % own.dimensions})"
+    return numpy_result(writer, code, kind)
+
+
+def _of_a_vector(function: Operation, form: str, writer: Writer, items: Value, /) -> Value:
+    items, own = an_array(writer, items)
+    if own.dimensions > 1 or own.dtype in (np.bool_, *NARROW_TYPES):
+        raise Unlisted
+    if own.dtype in FLOATS:
+        writer.guard(f"np.isnan({items.code}).any()")
+    return numpy_result(writer, form.format(items.code), result_kind(function, own))
+
+
+def _concatenate(writer: Writer, parts: Value, /) -> Value:
+    if parts.items is None and not isinstance(parts.kind, Tuple):
+        raise Unlisted
+    arrays = [an_array(writer, part)[0] for part in parts.items or writer.items_of(parts)]
+    kind = result_kind(lambda *given: np.concatenate(given), *(each.kind for each in arrays))
+    codes = (f"{as_dtype(writer, each, dtype_of(kind))}.copy()" for each in arrays)
+    return numpy_result(writer, f"np.concatenate({tuple_of(codes)})", kind)
+
+
+def _copy(writer: Writer, items: Value) -> Value:
+    return numpy_result(writer, f"{items.code}.copy()", replace(items.kind, is_writable=True))  # type: ignore[type-var]
+
+
+def _ravel(writer: Writer, items: Value) -> Value:
+    return reshaped(writer, items)
+
+
+def _flatten(writer: Writer, items: Value) -> Value:
+    return _copy(writer, reshaped(writer, items))
+
+
+_ITEM_BY_ITEM = (
+    *(np.abs, np.maximum, np.minimum, np.sqrt, np.exp, np.log, np.log1p, np.log2, np.log10),
+    *(np.tanh, np.sin, np.cos, np.floor, np.ceil),
+)
+_REDUCTIONS = (np.mean, np.std, np.min, np.max, np.argmin, np.argmax, np.any, np.all)
+FUNCTIONS: dict[Any, Callable[..., Value]] = {
+    np.array: array,
+    np.zeros: partial(_filled, "np.zeros"),
+    np.empty: partial(_filled, "np.zeros"),
+    np.ones: partial(_filled, "np.ones"),
+    np.full: _full,
+    np.zeros_like: _zeros_like,
+    np.arange: _arange,
+    np.concatenate: _concatenate,
+    np.clip: _clip,
+    np.where: _where,
+    np.dot: partial(product, np.dot),
+    np.matmul: partial(product, np.matmul),
+    np.sum: _sum,
+    np.count_nonzero: partial(_reduced, np.count_nonzero),
+    np.cumsum: partial(_of_a_vector, np.cumsum, "np.cumsum({})"),
+    np.sort: partial(_of_a_vector, np.sort, "np.sort({})"),
+    np.argsort: partial(_of_a_vector, np.argsort, "np.argsort({}, kind='mergesort')"),
+    **{function: partial(elementwise, function) for function in _ITEM_BY_ITEM},
+    **{function: partial(_reduced, function) for function in _REDUCTIONS},
+    **{dtype: partial(_scalar, dtype) for dtype in NUMBER_TYPES if issubclass(dtype, np.generic)},
+}
+METHODS: dict[str, Callable[..., Value]] = {
+    "astype": astype,
+    "copy": _copy,
+    "reshape": reshaped,
+    "ravel": _ravel,
+    "flatten": _flatten,
+    **{
+        each.__name__: FUNCTIONS[each]
+        for each in (*_REDUCTIONS, np.sum, np.dot, np.cumsum, np.argsort, np.clip)
+    },
+}

@@ -1,0 +1,165 @@
+"""Literals, and data from the top of the file, as values of translated code.
+
+Data is copied as the file is compiled. That is sound because nothing on the list can change it.
+"""
+
+import math
+from enum import Enum, IntEnum
+from typing import Any
+
+import numpy as np
+
+from gin_sim.simulator.notation import CardSet, fits_a_word
+from gin_sim.simulator.plugins.rewriting.frozen import (
+    LONGEST_TUPLE,
+    OnlyRead,
+    has_own_operators,
+    stored_fields,
+)
+from gin_sim.simulator.plugins.steady_sets import SteadyFrozenSet, SteadySet
+from gin_sim.simulator.plugins.vouching.kinds import (
+    DEEPEST,
+    INT,
+    NOTHING,
+    NUMBER_TYPES,
+    SYMBOL,
+    Array,
+    Kind,
+    Known,
+    Maybe,
+    Nothing,
+    Number,
+    Storage,
+    Symbol,
+    Table,
+    Tuple,
+    Unlisted,
+    joined,
+    numeric_kind,
+)
+from gin_sim.simulator.plugins.vouching.writer import EXACT, Shared, Value
+
+LONGEST_TABLE = 1_000  # of anything but numbers, which numba holds as a tuple
+_SETS = (set, frozenset, SteadySet, SteadyFrozenSet)
+_LISTS = (list, OnlyRead)
+
+
+def constant(shared: Shared, value: Any) -> Value:
+    """Return the value as translated code has it. One that it cannot hold is only `Known`."""
+    if id(value) not in shared.constants:
+        try:
+            kind = _kind_of(value, depth=0)
+            code = _code_for(shared, _held(shared, value, kind))
+        except Unlisted:
+            kind, code = Known(id(value), value), "None"
+        shared.constants[id(value)] = Value(code, kind, value)
+    return shared.constants[id(value)]
+
+
+def _code_for(shared: Shared, held: Any) -> str:
+    has_a_literal = type(held) in (bool, int, float) and math.isfinite(held)
+    return f"({held!r})" if has_a_literal or held is None else shared.name_for(held)
+
+
+def _kind_of(value: Any, depth: int, is_a_row: bool = False) -> Kind:
+    """Return the value's kind. A tuple that `is_a_row` of a long table is a table itself."""
+    python_type = type(value)
+    if depth > DEEPEST:
+        raise Unlisted
+    if value is None:
+        return NOTHING
+    if isinstance(value, Enum) and not has_own_operators(python_type):
+        return _kind_of_member(value)
+    if python_type is str:
+        return SYMBOL
+    if python_type in (int, CardSet) and not fits_a_word(value):
+        raise Unlisted
+    if python_type in NUMBER_TYPES:
+        return numeric_kind(value)
+    if python_type is np.ndarray:
+        numeric_kind(value)  # which refuses an array of anything else
+        return Array(value.dtype.type, value.ndim, is_writable=False)
+    if stored := stored_fields(value):
+        items = tuple(_kind_of(field, depth + 1) for field in stored.values())
+        return Tuple(items, tuple(stored), is_a_dataclass=True)
+    if is_a_plain_tuple(python_type) and len(value) <= LONGEST_TUPLE and not is_a_row:
+        items = tuple(_kind_of(item, depth + 1) for item in value)
+        return Tuple(items, getattr(python_type, "_fields", ()))
+    if python_type in (tuple, *_LISTS, *_SETS):
+        return _kind_of_table(value, depth)
+    raise Unlisted
+
+
+def is_a_plain_tuple(python_type: type) -> bool:
+    """Tell whether it is `tuple`, or a named tuple that behaves as one."""
+    is_named = python_type.__bases__ == (tuple,) and hasattr(python_type, "_fields")
+    return python_type is tuple or (is_named and not has_own_operators(python_type))
+
+
+def _kind_of_member(member: Enum) -> Kind:
+    if isinstance(member, IntEnum):
+        return INT
+    if type(member).__bases__ == (Enum,):
+        return SYMBOL
+    raise Unlisted
+
+
+def _kind_of_table(items: Any, depth: int) -> Table:
+    is_long = len(items) > LONGEST_TUPLE
+    item = joined(*{_kind_of(each, depth + 1, is_a_row=is_long) for each in items})
+    has_places = type(items) not in _SETS
+    is_a_grid = _is_an_array(item) and isinstance(item, Table) and len(set(map(len, items))) == 1
+    if _has_a_dtype(item) or (is_a_grid and is_long):
+        return Table(item, None, has_places)
+    if len(items) > LONGEST_TABLE:
+        raise Unlisted
+    return Table(item, len(items), has_places)
+
+
+def _has_a_dtype(kind: Kind) -> bool:
+    return kind == SYMBOL or (isinstance(kind, Number) and kind.storage is not Storage.EITHER)
+
+
+def _is_an_array(kind: Kind) -> bool:
+    return isinstance(kind, Table) and kind.length is None
+
+
+def _held(shared: Shared, value: Any, kind: Kind) -> Any:
+    """Return the value in the form in which compiled code holds its kind."""
+    match kind:
+        case Nothing():
+            return None
+        case Symbol():
+            return shared.symbols.setdefault(value, len(shared.symbols))
+        case Number():
+            return _held_number(value, kind.storage)
+        case Maybe(Number() | Symbol() as item):
+            return value is not None, _held(shared, 0 if value is None else value, item)
+        case Tuple(items, is_a_dataclass=is_a_dataclass):
+            parts = stored_fields(value).values() if is_a_dataclass else value
+            return tuple(_held(shared, *pair) for pair in zip(parts, items, strict=True))
+        case Table(item, length):
+            held = [_held(shared, each, item) for each in value]
+            return _as_array(held) if length is None else tuple(held)
+        case Maybe():
+            raise Unlisted
+    return value.copy("K")  # numba only points to a large array, which may change later
+
+
+def _as_array(held: list[Any]) -> Any:
+    try:
+        return np.array(held)
+    except ValueError:  # its innermost rows differ in length
+        raise Unlisted from None
+
+
+def _held_number(value: Any, storage: Storage) -> Any:
+    if storage is Storage.TRUTH:
+        return bool(value)
+    if storage is Storage.WHOLE:
+        return int(value)
+    if isinstance(value, int | np.integer) and abs(int(value)) >= EXACT:
+        raise Unlisted
+    if storage is Storage.EITHER:
+        return float(value), type(value) is np.float32
+    return np.float32(value) if storage is Storage.SINGLE else float(value)

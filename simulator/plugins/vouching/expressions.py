@@ -1,0 +1,443 @@
+"""The expressions on the list. Each is written as statements, in the order that Python has.
+
+An expression that is not on the list is noted as an obstacle, and comes to no value. Whatever is
+made of no value is passed over, so that one obstacle does not show up as many.
+"""
+
+import ast
+import builtins
+import operator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from types import FunctionType
+from typing import Any, Protocol
+
+from gin_sim.simulator.plugins.rewriting import stand_ins
+from gin_sim.simulator.plugins.vouching import arithmetic, array_functions, arrays, sequences, views
+from gin_sim.simulator.plugins.vouching.arithmetic import OPERATORS, Operation
+from gin_sim.simulator.plugins.vouching.constants import constant
+from gin_sim.simulator.plugins.vouching.kinds import (
+    BOOL,
+    DEEPEST,
+    NEVER,
+    NOTHING,
+    PYTHONS_TYPES,
+    Array,
+    Fields,
+    Kind,
+    Known,
+    List,
+    Moves,
+    Number,
+    Set,
+    Stream,
+    Table,
+    Tuple,
+    Unlisted,
+    depth_of,
+    joined,
+)
+from gin_sim.simulator.plugins.vouching.obstacles import Faulty, Obstacle, obstacle_at
+from gin_sim.simulator.plugins.vouching.sequences import Slice
+from gin_sim.simulator.plugins.vouching.variables import Variables
+from gin_sim.simulator.plugins.vouching.writer import NO_VALUE, VARIES, Value, Writer
+
+_A_GENERATOR: Any = (item for item in range(0))
+_UNARY: dict[type, Operation] = {
+    ast.USub: operator.neg,
+    ast.UAdd: operator.pos,
+    ast.Invert: operator.invert,
+}
+# The argument that each method puts in its list or set.
+_NEW_ITEM = {"append": 0, "add": 0, "insert": 1}
+
+
+class NoValue(Exception):
+    """An operand has no value, so neither has what is made of it."""
+
+
+class Calls(Protocol):
+    def translate(self, function: Any, arguments: list[Value], keywords: dict[str, Value]) -> Value:
+        """Translate a call of any function."""
+
+    def of_entry(self, entry: Any, arguments: list[Value], keywords: dict[str, Value]) -> Value:
+        """Translate a call by its entry on the list."""
+
+
+class Expressions:
+    """Translates those of one function. `kinds` has its variables', and only ever widens."""
+
+    def __init__(
+        self,
+        function: FunctionType,
+        variables: Variables,
+        kinds: dict[Any, Kind],
+        writer: Writer,
+        calls: Calls,
+    ) -> None:
+        self.function = function
+        self.variables = variables
+        self.kinds = kinds
+        self.writer = writer
+        self.obstacles: list[Obstacle] = []
+        self._calls = calls
+        self._operands: list[Value] = []  # of the operation in hand, to say what it was given
+
+    @contextmanager
+    def at(self, node: ast.AST) -> Iterator[None]:
+        """Put what is written down to the node's line, and note it if it is not on the list."""
+        file = self.function.__code__.co_filename
+        outer_place, outer_operands = self.writer.place, self._operands
+        self._operands = []
+        if file != stand_ins.__file__:  # whose lines are put down to the call of it
+            self.writer.place = file, node.lineno  # type: ignore[attr-defined]
+        try:
+            yield
+        except Unlisted as unlisted:
+            kinds = " and ".join(dict.fromkeys(str(operand.kind) for operand in self._operands))
+            self.obstacles.append(obstacle_at(file, node, unlisted, kinds and f" for {kinds}"))
+        except NoValue:
+            self.writer.dead_end()
+        finally:
+            self.writer.place, self._operands = outer_place, outer_operands
+
+    def value(self, node: ast.expr) -> Value:
+        """Translate any expression."""
+        with self.at(node):
+            return self._translated(node)
+        return NO_VALUE
+
+    def operands(self, *nodes: ast.expr) -> list[Value]:
+        """Translate the operands of one operation, all of which must have a value."""
+        self._operands = values = [self.value(node) for node in nodes]
+        if any(value.kind == NEVER for value in values):
+            raise NoValue
+        return values
+
+    def _translated(self, node: ast.expr) -> Value:
+        writer = self.writer
+        match node:
+            case ast.Constant(value):
+                return constant(writer.shared, value)
+            case ast.Name():
+                return self._name(node)
+            case ast.NamedExpr(target, value):
+                return self._named_expression(target, value)
+            case ast.BinOp(left, sign, right):
+                return self.operation(OPERATORS[type(sign)], *self.operands(left, right))
+            case ast.UnaryOp(ast.Not()):
+                return writer.value(self.test(node), BOOL)
+            case ast.UnaryOp(sign, operand):
+                return self._unary(_UNARY[type(sign)], *self.operands(operand))
+            case ast.BoolOp():
+                return self._and_or(node)
+            case ast.IfExp():
+                return self._conditional(node)
+            case ast.Compare():
+                return self._comparisons(node)
+            case ast.Tuple(items):
+                return sequences.new_tuple(writer, self.operands(*items))
+            case ast.List(items):
+                return sequences.new_list(writer, self.operands(*items))
+            case ast.Set(items):
+                return sequences.new_set(writer, sequences.new_list(writer, self.operands(*items)))
+            case ast.Attribute(holder, name):
+                return self.attribute(self.operands(holder)[0], name)
+            case ast.Subscript():
+                return self.item_at(*self.subscript(node))
+            case ast.Call():
+                return self._call(node)
+            case ast.GeneratorExp():  # which nothing takes, so whatever is given it is the obstacle
+                return constant(writer.shared, _A_GENERATOR)
+        self._look_inside(node)
+        raise Unlisted
+
+    def _look_inside(self, node: ast.expr) -> None:
+        """Find any more obstacles in an expression that is one already."""
+        if isinstance(node, ast.Dict | ast.Starred):
+            for part in ast.iter_child_nodes(node):
+                if isinstance(part, ast.expr):
+                    self.value(part)
+
+    # Variables.
+
+    def _name(self, node: ast.Name) -> Value:
+        if node.id not in self.variables.local_names:
+            value = self.function.__globals__.get(node.id, vars(builtins).get(node.id, VARIES))
+            if value is VARIES:
+                raise Unlisted("is not defined")
+            return constant(self.writer.shared, value)
+        name = self.variables.name_of(node)
+        kind = self.kinds.get(name, NEVER)
+        if isinstance(kind, Stream) and not self.variables.is_read_once(node):
+            raise Unlisted("is an iterator, which Python goes through only once. Put it in list()")
+        if self.variables.may_be_unset(node):
+            self.writer.guard(f"not {name}_is_set")
+        if self.variables.has_named_expression or kind == NEVER:
+            return self.writer.value(name, kind)  # a copy, as it may change before it is used
+        return Value(name, kind)
+
+    def widen(self, key: Any, kind: Kind) -> Kind:
+        """Let a variable cover this kind too, and return all that it now covers."""
+        wider = joined(self.kinds.get(key, NEVER), kind)
+        if depth_of(wider) > DEEPEST:
+            raise Unlisted("is put inside itself")
+        self.kinds[key] = wider
+        return wider
+
+    def store(self, target: ast.Name | ast.arg, value: Value) -> None:
+        """Translate an assignment to a variable."""
+        if isinstance(target, ast.Name) and target.id not in self.variables.local_names:
+            raise Unlisted("changes a variable at the top of the file")
+        name = self.variables.name_of(target)
+        self._store_in(name, name, value)
+        if name in self.variables.in_doubt:
+            self.writer.write(f"{name}_is_set = True")
+
+    def _store_in(self, name: str, key: Any, value: Value) -> None:
+        if value.kind != NEVER:
+            self.writer.write(
+                f"{name} = {self.writer.converted(value, self.widen(key, value.kind))}"
+            )
+
+    def make_room(self, holder: ast.expr, items: Value, item: Kind) -> Value:
+        """Widen a variable's list or set, before an item of this kind is put in it."""
+        is_a_variable = isinstance(holder, ast.Name) and holder.id in self.variables.local_names
+        if not is_a_variable or not isinstance(items.kind, List | Set):
+            return items
+        kind = self.widen(self.variables.name_of(holder), type(items.kind)(item))  # type: ignore[arg-type]
+        return replace(items, kind=kind) if isinstance(kind, List | Set) else items
+
+    def _named_expression(self, target: ast.Name, node: ast.expr) -> Value:
+        value = self.shared_value(*self.operands(node))
+        self.store(target, value)
+        return value
+
+    def shared_value(self, value: Value) -> Value:
+        """Return the value as one that is about to be used in two places."""
+        if isinstance(value.kind, Stream):
+            raise Unlisted("keeps an iterator, which Python can go through only once")
+        return self.writer.value(value.code, value.kind)
+
+    # Conditions.
+
+    def test(self, node: ast.expr) -> str:
+        """Return code for whether the expression is true, which needs no value of it."""
+        with self.at(node):
+            match node:
+                case ast.UnaryOp(ast.Not(), operand):
+                    inner = self.test(operand)
+                    return {"True": "False", "False": "True"}.get(inner, f"(not {inner})")
+                case ast.BoolOp(sign, [first, *rest]):
+                    return self._all_or_any(isinstance(sign, ast.And), first, rest)
+            (value,) = self.operands(node)
+            if type(value.constant) in PYTHONS_TYPES:
+                return str(bool(value.constant))
+            return self.writer.value(sequences.truth(self.writer, value), BOOL).code
+        return self.writer.named("False")
+
+    def _all_or_any(self, needs_all: bool, first: ast.expr, rest: list[ast.expr]) -> str:
+        opening = self.test(first)
+        if opening == str(not needs_all):  # as in `if DEBUG and ...`
+            return opening
+        result = self.writer.named(opening)
+        for node in rest:
+            with self.writer.block(f"if {result}" if needs_all else f"if not {result}"):
+                self.writer.write(f"{result} = {self.test(node)}")
+        return result
+
+    def _and_or(self, node: ast.BoolOp) -> Value:
+        """Translate `and` or `or`, whose value is that of the operand which settles it."""
+        result = self.writer.new_name()
+        goes_on = self.writer.named("True")
+        for operand in node.values:
+            with self.writer.block(f"if {goes_on}"):
+                value = self.value(operand)
+                if value.kind == NEVER:
+                    continue
+                self._store_in(result, node, value)
+                if operand is not node.values[-1]:
+                    is_true = sequences.truth(self.writer, value)
+                    self.writer.write(f"{goes_on} = {is_true} == {isinstance(node.op, ast.And)}")
+        return self.writer.value(result, self.kinds.get(node, NEVER))
+
+    def _conditional(self, node: ast.IfExp) -> Value:
+        test = self.test(node.test)
+        if test in ("True", "False"):
+            return self.value(node.body if test == "True" else node.orelse)
+        result = self.writer.new_name()
+        for header, branch in (f"if {test}", node.body), ("else", node.orelse):
+            with self.writer.block(header):
+                self._store_in(result, node, self.value(branch))
+        return self.writer.value(result, self.kinds.get(node, NEVER))
+
+    def _comparisons(self, node: ast.Compare) -> Value:
+        """Translate a chain such as `low <= rank < high`, which stops at its first false link."""
+        left, right = self.operands(node.left, node.comparators[0])
+        link = self._comparison(node.ops[0], left, right)
+        if len(node.ops) == 1:
+            return link
+        result = self.writer.new_name()
+        self._store_in(result, node, link)
+        for sign, comparator in zip(node.ops[1:], node.comparators[1:], strict=True):
+            with self.writer.block(f"if {sequences.truth(self.writer, Value(result, link.kind))}"):
+                left, (right,) = right, self.operands(comparator)
+                self._store_in(result, node, self._comparison(sign, left, right))
+        return self.writer.value(result, self.kinds[node])
+
+    def _comparison(self, sign: ast.cmpop, left: Value, right: Value) -> Value:
+        writer = self.writer
+        if isinstance(sign, ast.In | ast.NotIn):
+            is_in = sequences.contains(writer, right, left)
+            return (
+                is_in if isinstance(sign, ast.In) else writer.value(f"not {is_in.code}", is_in.kind)
+            )
+        if isinstance(sign, ast.Is | ast.IsNot):
+            if right.kind != NOTHING or isinstance(left.kind, Known):
+                raise Unlisted("is compiled only with None, so write ==")
+            return writer.value(f"{sequences.is_none(left)} == {isinstance(sign, ast.Is)}", BOOL)
+        if isinstance(left.kind, Array) or isinstance(right.kind, Array):
+            return arrays.elementwise(OPERATORS[type(sign)], writer, left, right)
+        return sequences.compared(writer, OPERATORS[type(sign)], left, right)
+
+    # Operators.
+
+    def operation(self, operation: Operation, left: Value, right: Value) -> Value:
+        """Translate an arithmetic operator between any two values."""
+        left, right = self.writer.present(left), self.writer.present(right)
+        has_an_array = isinstance(left.kind, Array) or isinstance(right.kind, Array)
+        if has_an_array and operation is operator.matmul:
+            return arrays.product(operation, self.writer, left, right)
+        if has_an_array:
+            return arrays.elementwise(operation, self.writer, left, right)
+        if isinstance(left.kind, Number) and isinstance(right.kind, Number):
+            return arithmetic.binary(self.writer, operation, left, right)
+        return sequences.combined(self.writer, operation, left, right)
+
+    def _unary(self, operation: Operation, operand: Value) -> Value:
+        operand = self.writer.present(operand)
+        if isinstance(operand.kind, Array) and operation is not operator.pos:
+            return arrays.elementwise(operation, self.writer, operand)
+        if not isinstance(operand.kind, Number):
+            raise Unlisted
+        return arithmetic.unary(self.writer, operation, operand)
+
+    # Attributes and items.
+
+    def attribute(self, holder: Value, name: str) -> Value:
+        holder = self.writer.present(holder)
+        match holder.kind:
+            case Fields() | Moves():
+                return views.field(self.writer, holder, name)
+            case Tuple(_, names) if name in names:
+                return self.writer.items_of(holder)[names.index(name)]
+            case Array():
+                return arrays.attribute(self.writer, holder, name)
+        raise Unlisted
+
+    def subscript(self, node: ast.Subscript) -> tuple[Value, arrays.Index]:
+        """Translate what is subscripted, and the parts of its index."""
+        match node.value:
+            case ast.Attribute(whole, "flat"):
+                holder_node = whole
+            case _:
+                holder_node = node.value
+        parts = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
+        nodes = [holder_node, *(end for part in parts for end in _ends_of(part) if end)]
+        values = dict(zip(nodes, self.operands(*nodes), strict=True))
+
+        index: arrays.Index = []
+        for part in parts:
+            if isinstance(part, ast.Slice):
+                index.append(Slice(tuple(values[end] if end else None for end in _ends_of(part))))
+            else:
+                index.append(values[part])
+        holder = self.writer.present(values[holder_node])
+        is_flat = holder_node is not node.value
+        if not isinstance(holder.kind, Array) and (is_flat or isinstance(node.slice, ast.Tuple)):
+            raise Unlisted
+        return (arrays.flat(self.writer, holder) if is_flat else holder), index
+
+    def item_at(self, holder: Value, index: arrays.Index) -> Value:
+        if isinstance(holder.kind, Array):
+            return arrays.item_at(self.writer, holder, index)
+        return sequences.item_at(self.writer, holder, index[0])
+
+    # Calls.
+
+    def _call(self, node: ast.Call) -> Value:
+        is_a_method = isinstance(node.func, ast.Attribute)
+        first = self.value(node.func.value if is_a_method else node.func)  # type: ignore[attr-defined]
+        arguments = [self.value(argument) for argument in node.args]
+        keywords = {str(keyword.arg): self.value(keyword.value) for keyword in node.keywords}
+        self._operands = [*arguments, *keywords.values()]
+        if any(keyword.arg is None for keyword in node.keywords):
+            raise Unlisted
+        if first.kind == NEVER:
+            raise NoValue
+        if isinstance(node.func, ast.Attribute):
+            return self._method_call(node.func, self.writer.present(first), arguments, keywords)
+        if not isinstance(first.kind, Known):
+            raise Unlisted
+        try:
+            return self._calls.translate(first.kind.value, arguments, keywords)
+        except Unlisted:
+            self._refuse_cards_for_a_list(first.kind.value, node.args)
+            raise
+
+    def _method_call(
+        self,
+        method: ast.Attribute,
+        holder: Value,
+        arguments: list[Value],
+        keywords: dict[str, Value],
+    ) -> Value:
+        entry = _methods_of(holder.kind).get(method.attr)
+        if entry is None:
+            if isinstance(holder.kind, Number) and not hasattr(int, method.attr):
+                self._refuse_cards_for_a_list(len, [method.value])
+            self._operands = [holder]
+            is_a_change = isinstance(holder.kind, Table) and method.attr in sequences.LIST_METHODS
+            raise Unlisted("changes what is at the top of the file") if is_a_change else Unlisted
+        if method.attr in _NEW_ITEM and len(arguments) > _NEW_ITEM[method.attr]:
+            holder = self.make_room(method.value, holder, arguments[_NEW_ITEM[method.attr]].kind)
+        elif method.attr == "extend" and arguments and arguments[0].kind != NEVER:
+            holder = self.make_room(
+                method.value, holder, sequences.kind_of_items(arguments[0].kind)
+            )
+        return self._calls.of_entry(entry, [holder, *arguments], keywords)
+
+    def _refuse_cards_for_a_list(self, function: Any, arguments: list[ast.expr]) -> None:
+        """Know the commonest slip, as in `len(view.hand)`, where it is beyond doubt."""
+        takes_a_list = any(function is each for each in (len, list, set, sorted, sum, min, max))
+        if takes_a_list and len(arguments) == 1:
+            self.refuse_looping_over_cards(arguments[0])
+
+    def refuse_looping_over_cards(self, node: ast.expr) -> None:
+        match node:
+            case ast.Attribute(ast.Name(name) as holder, field) if (
+                name in self.variables.local_names
+            ):
+                kind = self.kinds.get(self.variables.name_of(holder))
+                if isinstance(kind, Fields) and field in views.SETS_OF_CARDS:
+                    fix = "Use each(cards), has(cards, card) or count(cards), from gin_sim."
+                    raise Faulty("a set of cards is one whole number, not a list.", fix)
+
+
+def _ends_of(part: ast.expr) -> list[ast.expr | None]:
+    """Return a slice's start, stop and step, or else the one expression."""
+    return [part.lower, part.upper, part.step] if isinstance(part, ast.Slice) else [part]
+
+
+def _methods_of(kind: Kind) -> dict[str, Callable[..., Any]]:
+    match kind:
+        case Array():
+            return array_functions.METHODS
+        case List():
+            return sequences.LIST_METHODS | sequences.SEQUENCE_METHODS
+        case Tuple(names=(), is_a_dataclass=False) | Table(has_places=True):
+            return sequences.SEQUENCE_METHODS
+        case Set():
+            return sequences.SET_METHODS
+    return {}

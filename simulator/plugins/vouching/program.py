@@ -1,0 +1,186 @@
+"""Translate a strategy's decisions, with every function that they call.
+
+A function is translated once for each set of kinds that it is given. Its variables' kinds are
+found by translating it again and again, until none of them widens any more.
+"""
+
+import ast
+from collections.abc import Mapping
+from types import FunctionType
+from typing import Any
+
+from gin_sim.simulator.engine.state import DECISIONS
+from gin_sim.simulator.notation import CardSet
+from gin_sim.simulator.plugins.diagnosis import defined_at, wrong_answer
+from gin_sim.simulator.plugins.owners import Owners
+from gin_sim.simulator.plugins.parameters import Parameter
+from gin_sim.simulator.plugins.rewriting import stand_ins
+from gin_sim.simulator.plugins.rewriting.plain import plain, stand_in_behind, tree_of
+from gin_sim.simulator.plugins.vouching.calls import Calls
+from gin_sim.simulator.plugins.vouching.expressions import Expressions, NoValue
+from gin_sim.simulator.plugins.vouching.functions import VIEW
+from gin_sim.simulator.plugins.vouching.kinds import (
+    NEVER,
+    TRUTH_TYPES,
+    WHOLE_TYPES,
+    Kind,
+    Known,
+    Unlisted,
+    number,
+)
+from gin_sim.simulator.plugins.vouching.obstacles import Obstacle
+from gin_sim.simulator.plugins.vouching.statements import Statements
+from gin_sim.simulator.plugins.vouching.translations import Translation, bound
+from gin_sim.simulator.plugins.vouching.variables import Variables
+from gin_sim.simulator.plugins.vouching.writer import Shared, Value, Writer
+
+# These bound numba's time, which grows far faster than the branches of one function do.
+MOST_BRANCHES = 400
+MOST_FUNCTIONS = 300  # counting one again for each set of kinds that it is given
+MOST_LINES = 20_000  # once translated
+_BRANCHES = ast.If | ast.IfExp | ast.For | ast.While | ast.BoolOp
+_CARD_TYPES = WHOLE_TYPES - TRUTH_TYPES - {CardSet}
+
+
+class Program:
+    """The translation of one author's code.
+
+    `entries` has a function for each decision. It takes the view and then the parameters, and
+    gives the move as a whole number. They may be compiled only if there are no `obstacles`.
+    """
+
+    def __init__(
+        self, decisions: Mapping[str, Any], parameters: Mapping[str, list[Parameter]]
+    ) -> None:
+        self.shared = Shared()
+        self.owners = Owners(decisions.values())
+        self.has_recursion = False
+        self._plain: dict[FunctionType, FunctionType] = {}
+        self._translations: dict[tuple[Any, ...], Translation] = {}
+        self._under_way: list[Translation] = []
+        self._done: set[Translation] = set()
+        results = None
+        while results != self._results():  # a recursive call's result is known a round later
+            results = self._results()
+            self._done.clear()
+            self.entries = {
+                name: self._entry(function, name, parameters[name])
+                for name, function in decisions.items()
+            }
+            if not self.has_recursion:
+                break
+        reached = (entry.reached() for entry in self.entries.values())
+        self.translations = list(dict.fromkeys(each for some in reached for each in some))
+        self.obstacles = self._obstacles(next(iter(decisions.values())))
+
+    def _results(self) -> list[Kind]:
+        return [translation.result for translation in self._translations.values()]
+
+    def _obstacles(self, first_decision: Any) -> list[Obstacle]:
+        obstacles = {obstacle for each in self.translations for obstacle in each.obstacles}
+        if sum(len(translation.lines) for translation in self.translations) > MOST_LINES:
+            obstacles.add(Obstacle(defined_at(first_decision), "there is too much code to compile"))
+        return sorted(obstacles)
+
+    def _known(self, key: tuple[Any, ...]) -> Translation:
+        """Return the translation that has this key, which is empty if it is new."""
+        if key not in self._translations:
+            if len(self._translations) >= MOST_FUNCTIONS:
+                raise Unlisted(f"makes over {MOST_FUNCTIONS} functions to compile")
+            self._translations[key] = Translation(f"f{len(self._translations)}")
+        return self._translations[key]
+
+    # The author's functions, and the stand-ins.
+
+    def translation(
+        self, function: FunctionType, arguments: list[Value], keywords: dict[str, Value]
+    ) -> tuple[Translation, list[Value]]:
+        """Return the translation for these arguments, and a value for each parameter."""
+        if function not in self._plain:
+            self._plain[function] = plain(function)
+        function = self._plain[function]
+        given = bound(self.shared, function, arguments, keywords)
+        kinds = {name: value.kind for name, value in given.items()}
+        translation = self._known((function, *kinds.values()))
+        if translation in self._under_way:
+            self.has_recursion = True
+        elif translation not in self._done:
+            self._under_way.append(translation)
+            self._translate(translation, function, kinds)
+            self._done.add(self._under_way.pop())
+        if translation.obstacles and function.__code__.co_filename == stand_ins.__file__:
+            raise Unlisted  # so that it is put down to the author's call
+        return translation, list(given.values())
+
+    def _translate(
+        self, translation: Translation, function: FunctionType, kinds: dict[str, Kind]
+    ) -> None:
+        tree = tree_of(function)
+        if tree is None or branches_in(tree) > MOST_BRANCHES:
+            why = f"has over {MOST_BRANCHES} branches" if tree else "has no source that can be read"
+            translation.obstacles = [Obstacle(defined_at(function), f"`{function.__name__}` {why}")]
+            return
+        translation.makes_a_list = stand_in_behind(function) in stand_ins.MAKE_A_LIST
+        variables = Variables(tree)
+        arguments = {name: Value(f"p{at}", kind) for at, (name, kind) in enumerate(kinds.items())}
+        kinds_before = None
+        while kinds_before != translation.kinds:
+            kinds_before = dict(translation.kinds)
+            writer, calls = self._begin(translation, list(arguments.values()))
+            expressions = Expressions(function, variables, translation.kinds, writer, calls)
+            Statements(expressions).function(tree, arguments)
+            translation.obstacles = expressions.obstacles
+
+    def _begin(self, translation: Translation, arguments: list[Value]) -> tuple[Writer, Calls]:
+        """Start writing a translation afresh."""
+        writer = Writer(self.shared)
+        header = f"def {translation.name}({', '.join(value.code for value in arguments)}):"
+        writer.lines.append((header, None))
+        translation.lines = writer.lines
+        translation.callees = []
+        translation.obstacles = []
+        return writer, Calls(self, translation, writer)
+
+    # The functions that the engine calls.
+
+    def imagined(self, function: Any, decision: str) -> Translation:
+        """Return a function that makes a decision in an imagined hand."""
+        return self._entry(function, decision, [])
+
+    def _entry(self, function: Any, decision: str, parameters: list[Parameter]) -> Translation:
+        entry = self._known((decision, Known(id(function), function), len(parameters)))
+        view = Value("view", VIEW)
+        keywords = {
+            each.name: Value(f"p{at}", number(each.kind)) for at, each in enumerate(parameters)
+        }
+        writer, calls = self._begin(entry, [view, *keywords.values()])
+        writer.place = defined_at(function)
+        try:
+            answer = calls.translate(function, [view], keywords)
+        except (Unlisted, NoValue):
+            entry.obstacles.append(Obstacle(writer.place, f"`{decision}` is not a plain function"))
+            return entry
+        if decision not in DECISIONS:
+            writer.write("return 0")
+            return entry
+        answer = writer.present(answer)
+        writer.write(f"return np.int64({answer.code})")
+        is_whole_story = not any(translation.obstacles for translation in entry.reached())
+        if answer.kind != NEVER and is_whole_story:
+            entry.obstacles = _wrong_answers(function, decision, answer.kind)
+        return entry
+
+
+def branches_in(tree: ast.AST) -> int:
+    return sum(isinstance(node, _BRANCHES) for node in ast.walk(tree))
+
+
+def _wrong_answers(function: Any, decision: str, kind: Kind) -> list[Obstacle]:
+    """Describe an answer that may be of the wrong type. It is a sure fault if it always is."""
+    right_types = _CARD_TYPES if decision == "discard" else TRUTH_TYPES
+    types: frozenset[type] = getattr(kind, "types", frozenset({object}))
+    if types <= right_types:
+        return []
+    if types & right_types:
+        return [Obstacle(defined_at(function), f"`{decision}` can return {kind}")]
+    return [Obstacle(defined_at(function), *wrong_answer(decision, str(kind)))]

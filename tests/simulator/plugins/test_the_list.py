@@ -1,0 +1,88 @@
+"""Every entry of the list means what Python means, on generated programs and awkward values."""
+
+import random
+from collections import Counter
+
+import pytest
+from support import programs
+
+from gin_sim.simulator.plugins.vouching import array_functions, functions, sequences
+from gin_sim.simulator.plugins.vouching.calls import Calls
+
+TEMPLATES = list(programs.roots())
+BATCHES = 16
+
+
+def differences(templates, seed, depth):
+    chance, counts = random.Random(seed), Counter()
+    found = list(programs.differences(programs.generated(templates, chance, depth), chance, counts))
+    assert (
+        counts["programs"] == len(templates) and counts["compared"] > 2 * counts["left to Python"]
+    )
+    return found
+
+
+def test_a_few_nested_programs():
+    numbers = [template for template in TEMPLATES if template[0].startswith("r = [(<")]
+    assert differences(random.Random(1).sample(numbers, 12), seed=1, depth=1) == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("batch", range(BATCHES))
+def test_each_template(batch):
+    size = -(-len(TEMPLATES) // BATCHES)
+    assert differences(TEMPLATES[batch * size : (batch + 1) * size], seed=batch, depth=0) == []
+
+
+@pytest.mark.slow
+def test_every_entry_has_a_template(monkeypatch):
+    used, of_entry, helper_call = [], Calls.of_entry, functions.helper_call
+    monkeypatch.setattr(Calls, "of_entry", lambda *given: used.append(given[1]) or of_entry(*given))
+    monkeypatch.setattr(
+        functions, "helper_call", lambda *given: used.append(given[0]) or helper_call(*given)
+    )
+    programs.generated(TEMPLATES, random.Random(1), depth=0)
+    methods = (
+        array_functions.METHODS
+        | sequences.LIST_METHODS
+        | sequences.SEQUENCE_METHODS
+        | sequences.SET_METHODS
+    )
+    entries = functions.LISTED | methods | {helper: helper for helper in functions._HELPERS}
+    assert [
+        name for name, entry in entries.items() if not any(entry is each for each in used)
+    ] == []
+
+
+def test_a_wrong_entry_would_be_found(monkeypatch):
+    monkeypatch.setitem(functions.LISTED, round, functions.LISTED[int])
+    program = [("r = [round(x)]", False)]
+    assert len(list(programs.differences(program, random.Random(1), Counter()))) == 1
+
+
+# Each has another meaning in numba than in Python, or none.
+OFF_THE_LIST = [
+    "r = [(F64[k] > 0) + (F64[0] > 0)]",
+    "t = each(view.hand)\nr = [sum(t), sum(t)]",
+    "t = zip(LIST, LIST)\nr = [sum(a for a, b in t) for _ in range(2)]",
+    "t = itertools.combinations(LIST, 2)\nr = [len(list(t)), len(list(t))]",
+    "r = [v for v in {s, k, 8}]",
+    "LIST.append(1)\nr = [1]",
+    "t = LIST\nt += [1]\nr = [1]",
+    "r = [grown(LIST, 1)]",
+    "F64[0] = 1\nr = [1]",
+    "DICT[2] += 1\nr = [1]",
+    "SETTINGS.limit = s\nr = [1]",
+    "r = [view.phase is Outcome.GIN]",
+    "r = [LIST == (3, 1, 4, 1, 5)]",
+    "r = [random.gauss(0, 1)]",
+    "r = [sum(LIST, start=1, key=abs)]",
+    "r = [cached(x)[0]]",
+    "t = [lambda: v for v in LIST]\nr = [t[0]()]",
+    "r = list(np.sqrt(U8))",
+    "r = [F64[s > 0]]",
+]
+
+
+def test_what_differs_is_not_on_it():
+    assert programs.listed([*OFF_THE_LIST, "r = [s]"]) == ["r = [s]"]
