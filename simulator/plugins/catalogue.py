@@ -68,17 +68,20 @@ def built_in_module(name: str) -> dict[str, Any]:
 
 @cache
 def _built_in(name: str) -> Strategy:
-    module, fallback = built_in_module(name), None if name == FALLBACK else _built_in(FALLBACK)
+    module = built_in_module(name)
+    if name == FALLBACK:
+        return make_strategy(module, name, base=None, built_in=True)
+    fallback = _built_in(FALLBACK)
     imported = {
         decision: code
-        for decision, code in (fallback.decisions.items() if fallback else ())
+        for decision, code in fallback.decisions.items()
         if module.get(decision) is code.functions[decision]
     }
-    return make_strategy(module, name, fallback, True, imported)
+    return make_strategy(module, name, fallback, built_in=True, imported=imported)
 
 
 def find(source: str) -> Strategy:
-    """The strategy of a name or a path. A user's is read afresh every time."""
+    """Load the strategy of a name or a path. A user's is read afresh every time."""
     name = source.lower()
     if name.endswith(".py"):
         path = read_path(source).resolve()
@@ -87,11 +90,15 @@ def find(source: str) -> Strategy:
         return _built_in(name)
     if name in _installed():
         return _from_file(_installed_file(name), name)
-    meant = [f"{source.removesuffix('.weights')}.py"]
-    meant += [f"{source.rstrip('/')}/{written}.py" for written in ("learned", "solved")]
-    file = next(filter(os.path.isfile, meant), None)
-    hint = f"For the file, write {file}." if file else suggest(source, names())
-    raise BadInput(f"There is no strategy '{source}'. {hint}")
+    raise BadInput(f"There is no strategy '{source}'. {_hint_for(source)}")
+
+
+def _hint_for(source: str) -> str:
+    """Offer the file that may have been meant, such as one that a job wrote; or else a name."""
+    folder = source.rstrip("/")
+    files = [f"{source.removesuffix('.weights')}.py", f"{folder}/learned.py", f"{folder}/solved.py"]
+    file = next(filter(os.path.isfile, files), None)
+    return f"For the file, write {file}." if file else suggest(source, names())
 
 
 def _installed_file(name: str) -> Path:
@@ -120,6 +127,7 @@ def _from_file(path: Path, source: str) -> Strategy:
 
 @contextmanager
 def _loading(path: Path) -> Iterator[_File]:
+    """Note that a file is being loaded, and refuse a chain of bases that has no end."""
     paths = [file.path for file in _LOADING.files]
     if path in paths:
         circle = " plays like ".join(each.name for each in [*paths[paths.index(path) :], path])
@@ -134,17 +142,18 @@ def _loading(path: Path) -> Iterator[_File]:
 
 
 def from_functions(functions: Mapping[str, Any], source: str = "") -> Strategy:
-    """The strategy of a file's names, or of plain functions. A method makes it a Python player."""
+    """Make the strategy of a file's names or of plain functions. A method makes it Python."""
     if not source and any(inspect.ismethod(functions.get(name)) for name in CALLS):
         functions = {**functions, "COMPILE": False}
     like = _plays_like(functions, source or "A strategy")
-    imported = {name: code for name in DECISIONS if (code := _imported(functions, name))}
+    codes = {name: _imported(functions, name) for name in DECISIONS}
+    imported = {name: code for name, code in codes.items() if code}
     base = like or _built_in(FALLBACK)
-    return make_strategy(functions, source, base, False, imported, is_base_chosen=bool(like))
+    return make_strategy(functions, source, base, imported=imported, is_base_chosen=bool(like))
 
 
 def from_object(player: Any) -> Strategy:
-    """A Python player, whose own methods are called. A module is compiled, as a file would be."""
+    """Make a Python player, whose own methods are called. A module is compiled, as a file is."""
     if isinstance(player, type):
         raise BadInput(
             f"{player.__name__} is a class. Give one of its objects: {player.__name__}()."
@@ -160,7 +169,7 @@ def from_object(player: Any) -> Strategy:
 
 
 def _imported(functions: Mapping[str, Any], decision: str) -> Code | None:
-    """The code of the built-in whose very decision this is."""
+    """Return the code of the built-in whose very decision this is, if it is one's."""
     function = functions.get(decision)
     if not isinstance(function, FunctionType):
         return None
@@ -178,7 +187,9 @@ def _refuse_misspelt_plays_like(functions: Mapping[str, Any]) -> None:
 
 
 def _plays_like(functions: Mapping[str, Any], source: str) -> Strategy | None:
-    spec = functions.get("PLAYS_LIKE", getattr(player_class_in(functions), "PLAYS_LIKE", None))
+    """Load the strategy that the file or its class names in PLAYS_LIKE, if it names one."""
+    in_the_class = getattr(player_class_in(functions), "PLAYS_LIKE", None)
+    spec = functions.get("PLAYS_LIKE", in_the_class)
     try:
         if spec is None:
             _refuse_misspelt_plays_like(functions)
@@ -193,23 +204,31 @@ def _plays_like(functions: Mapping[str, Any], source: str) -> Strategy | None:
 
 
 def _base(spec: str, changes: Mapping[str, Value]) -> Strategy:
-    """The strategy of a SPEC, with its settings as defaults. A path starts beside the file."""
-    file = _LOADING.files[-1] if _LOADING.files else _File(Path.cwd() / "script")
+    """Load the strategy of a SPEC, with its settings and the `changes` as its defaults."""
     source, settings = split_spec(spec.strip())
-    if "=" in source and not (file.path.parent / source).is_file():  # NAME=SPEC
+    strategy = _loaded_once(source)
+    given = strategy.settings(settings) | by_name(changes.items(), strategy.parameter_name)
+    defaults = {}
+    for name, value in given.items():
+        text = written(value)
+        if ".." in text:
+            raise BadInput(f"{name} is given a range. Give one value here, and sweep the file.")
+        parameter = strategy.parameters[name]
+        defaults[name] = parameter.check(read_value(text, parameter.kind, name))
+    return strategy.with_defaults(defaults)
+
+
+def _loaded_once(source: str) -> Strategy:
+    """Load a base once for the file that names it. A path starts from that file's folder."""
+    file = _LOADING.files[-1] if _LOADING.files else _File(Path.cwd() / "script")
+    folder = file.path.parent
+    if "=" in source and not (folder / source).is_file():  # NAME=SPEC
         source = source.partition("=")[2].strip()
     if source.lower().endswith(".py"):
-        source = str(file.path.parent / read_path(source))
+        source = str(folder / read_path(source))
     if source not in file.bases:
         file.bases[source] = find(source)
-    strategy, values = file.bases[source], {}
-    texts = strategy.settings(settings) | by_name(changes.items(), strategy.parameter_name)
-    for key, text in ((key, written(texts[key])) for key in texts):
-        if ".." in text:
-            raise BadInput(f"{key} is given a range. Give one value here, and sweep the file.")
-        parameter = strategy.parameters[key]
-        values[parameter.name] = parameter.check(read_value(text, parameter.kind, parameter.name))
-    return strategy.with_defaults(values)
+    return file.bases[source]
 
 
 def decision_of(spec: str | PathLike[str], decision: str, **changes: Value) -> Callable[..., Any]:
@@ -228,28 +247,35 @@ def decision_of(spec: str | PathLike[str], decision: str, **changes: Value) -> C
     if decision not in DECISIONS:
         raise BadInput(f"There is no decision '{decision}'. {suggest(str(decision), DECISIONS)}")
     strategy = _base(fspath(spec) if isinstance(spec, PathLike) else str(spec), changes)
-    code, values = strategy.decisions[decision], strategy.arguments(decision, {})
-    function: Any = code.functions[decision]
+    code = strategy.decisions[decision]
+    values = strategy.arguments(decision, given={})
     if _LOADING.files:
         _LOADING.files[-1].readings.add(code.compile)
-    changed = {
-        each.name: values[each.name]
-        for each in code.parameters[decision]
-        if values[each.name] != each.default
-    }
     # Its other decisions may change what this one reads, so all of them compile, or none.
     if not (code.compile or is_vouched_for(code)):
         return code.bound(decision, values)
+
+    function = code.functions[decision]
+    defaults = {parameter.name: parameter.default for parameter in code.parameters[decision]}
+    changed = {name: value for name, value in values.items() if value != defaults[name]}
     if code.built_in and not changed:
         return function
-    keywords = list(inspect.signature(function).parameters.values())[1:]
-    positional = {it.name: it.default for it in keywords if it.kind is it.POSITIONAL_OR_KEYWORD}
-    defaults = tuple(values.get(name, default) for name, default in positional.items())
+    copy = _with_defaults(function, values)
+    vars(copy)["changed"] = changed  # since a built-in's fingerprint leaves its defaults out
+    return copy
+
+
+def _with_defaults(function: FunctionType, values: Mapping[str, Value]) -> FunctionType:
+    """Copy a decision, with these values in place of its keywords' own defaults."""
+    _, *keywords = inspect.signature(function).parameters.values()
+    positional = [keyword for keyword in keywords if keyword.kind is keyword.POSITIONAL_OR_KEYWORD]
+    defaults = tuple(values.get(keyword.name, keyword.default) for keyword in positional)
     copy = FunctionType(
-        function.__code__, function.__globals__, None, defaults, function.__closure__
+        function.__code__, function.__globals__, argdefs=defaults, closure=function.__closure__
     )
-    named = function.__kwdefaults__ or {}
-    copy.__kwdefaults__ = {key: values.get(key, named[key]) for key in named} or None
+    if function.__kwdefaults__:
+        named = function.__kwdefaults__.items()
+        copy.__kwdefaults__ = {name: values.get(name, default) for name, default in named}
     copy.__annotations__ = function.__annotations__
-    vars(copy).update(vars(function), changed=changed)  # a built-in's fingerprint has no defaults
+    vars(copy).update(vars(function))
     return copy

@@ -15,6 +15,7 @@ from gin_sim.simulator.errors import BadInput, suggest
 from gin_sim.simulator.faults import LoadError, SourceLine
 from gin_sim.simulator.plugins.owners import home_of, is_strategys
 
+MOST_LINES = 4  # of a stack, in a message
 ANSWERS = {"draw": "True or False", "discard": "a card", "knock": "True or False"}
 
 
@@ -22,7 +23,7 @@ FIELDS = [field for part in (View, Rules, Move) for field in part.__annotations_
 
 
 def function_behind(decide: Any) -> Any:
-    """The function of a method, a partial or a callable object."""
+    """Return the function of a method, a partial or a callable object."""
     while isinstance(decide, partial):
         decide = decide.func
     decide = inspect.unwrap(decide)
@@ -39,7 +40,7 @@ def at_function(function: Callable[..., Any], problem: str, fix: str) -> LoadErr
 
 
 def wrong_answer(decision: str, what: str) -> tuple[str, str]:
-    """The problem and the fix."""
+    """Return the problem and the fix for a decision that returns the wrong thing."""
     example = "view.best_discard" if decision == "discard" else "a comparison, such as x > 0"
     return (
         f"your {decision}(view) must return {ANSWERS[decision]}, but returns {what}.",
@@ -56,10 +57,11 @@ def no_such_field(name: str) -> tuple[str, str]:
 
 
 def authors_lines(stack: Iterable[tuple[FrameType, int]], file: str) -> list[SourceLine]:
-    """The last few, outermost first, of a strategy that is defined in `file`."""
-    lines = [(frame.f_code.co_filename, line) for frame, line in stack]
-    theirs = [line for line in reversed(lines) if is_strategys(line[0], home_of(file))]
-    return list(dict.fromkeys(theirs))[3::-1]  # a recursion repeats its lines
+    """Return the last few of a stack's lines that are a strategy's own, the outermost first."""
+    lines = [(frame.f_code.co_filename, number) for frame, number in stack]
+    innermost_first = [line for line in reversed(lines) if is_strategys(line[0], home_of(file))]
+    distinct = list(dict.fromkeys(innermost_first))  # a recursion repeats its lines
+    return distinct[:MOST_LINES][::-1]
 
 
 def described(error: BaseException) -> str:
@@ -70,7 +72,7 @@ def described(error: BaseException) -> str:
 
 
 def from_exception(error: BaseException, path: Path) -> LoadError:
-    """A file failed while it was being run."""
+    """Describe an error that a file raised as it was being loaded."""
     lines = authors_lines(traceback.walk_tb(error.__traceback__), str(path)) or [(str(path), 1)]
     if isinstance(error, BadInput):  # ours, which says in one line what to do
         return LoadError(f"{path}, line {lines[0][1]}: {error}")

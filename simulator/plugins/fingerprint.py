@@ -18,7 +18,7 @@ from dataclasses import MISSING, fields, is_dataclass
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
-from functools import partial, reduce
+from functools import partial
 from pathlib import PurePath
 from types import (
     FunctionType,
@@ -68,18 +68,24 @@ _CLASS_NOTES = {
 
 
 class Fingerprint:
-    """With `by_name`, a released built-in counts by its name, which an upgrade leaves alone."""
+    """Walks all that some functions reach, into one digest of its `code` and one of its `data`.
+
+    With `by_name`, a released built-in counts by its name, which an upgrade leaves alone.
+    """
 
     def __init__(
         self, decisions: Mapping[str, Any], by_name: bool, is_python: bool = False
     ) -> None:
-        self.code, self.data = hashlib.sha256(), hashlib.sha256()
-        self.is_opaque = self.names_a_built_in = False
+        self.code = hashlib.sha256()
+        self.data = hashlib.sha256()
+        self.is_opaque = False
+        self.names_a_built_in = False
         self.functions: list[FunctionType] = []
         self.jitted: list[Any] = []  # the author's own `@njit` helpers
         self.draws: set[str] = set()  # what it calls in `random` and `np.random`: "numpy.rand"
-        self._by_name, self._owners = by_name, Owners(decisions.values())
-        self._left = MOST_PYTHON_VALUES if is_python else math.inf
+        self._by_name = by_name
+        self._owners = Owners(decisions.values())
+        self._values_left = MOST_PYTHON_VALUES if is_python else math.inf
         self._met: dict[int, tuple[int, Any]] = {}  # it holds each value, whose id stays its own
         try:
             for name, function in decisions.items():
@@ -102,9 +108,11 @@ class Fingerprint:
         self._write("end")
 
     def _value(self, value: Any) -> None:
-        kind, self._left = type(value), self._left - 1
-        if self._left < 0:
-            raise OverflowError
+        """Digest any value. One that has an identity is digested once, and then referred to."""
+        kind = type(value)
+        self._values_left -= 1
+        if self._values_left < 0:
+            raise OverflowError  # which makes the strategy opaque
         if kind in _WRITTEN_OUT or isinstance(value, np.dtype | PurePath):
             self._write(value)
         elif kind in _NO_STATE or value is sys.stdout or value is sys.stderr:
@@ -118,12 +126,14 @@ class Fingerprint:
         elif isinstance(value, np.generic) and not isinstance(value, np.void):
             self._write(value.dtype, value.tobytes())
         elif id(value) in self._met:  # which also tells one list in two places from two lists
-            self._write("again", self._met[id(value)][0])
+            number, _ = self._met[id(value)]
+            self._write("again", number)
         else:
             self._met[id(value)] = len(self._met), value
             self._object(value)
 
     def _object(self, value: Any) -> None:
+        """Digest a value that is met for the first time, by its type."""
         kind = type(value)
         if kind is list:
             self._each("list", value)
@@ -132,12 +142,12 @@ class Fingerprint:
         elif kind in (SteadySet, SteadyFrozenSet):
             self._each("set", value)
         elif kind in (set, frozenset):  # the order of text in a set changes with the process
-            self._each("set", sorted(value) if all(type(x) is str for x in value) else value)
+            is_of_text = all(type(item) is str for item in value)
+            self._each("set", sorted(value) if is_of_text else value)
         elif kind in (np.ndarray, np.recarray, np.memmap, np.void, np.record):
             self._array(np.asarray(value))
         elif kind in _REDUCIBLE or kind is Counter:
-            made_by, *parts = value.__reduce_ex__(4)
-            self._each("made", [made_by, *parts[:2], *(list(part or ()) for part in parts[2:])])
+            self._reduced(value)
         elif isinstance(value, ModuleType):
             self._module(value)
         elif isinstance(value, Enum):
@@ -155,6 +165,13 @@ class Fingerprint:
         else:
             self._callable(value)
 
+    def _reduced(self, value: Any) -> None:
+        """Digest a library's container by the recipe from which pickle would make it again."""
+        made_by, *parts = value.__reduce_ex__(4)
+        arguments_and_state = parts[:2]
+        items = [list(iterator or ()) for iterator in parts[2:]]
+        self._each("made", [made_by, *arguments_and_state, *items])
+
     def _array(self, array: np.ndarray[Any, Any]) -> None:
         self._write(array.dtype, array.shape, array.flags.f_contiguous)
         if array.dtype.names:  # the padding between fields holds anything
@@ -166,9 +183,12 @@ class Fingerprint:
             self.data.update(array.tobytes())
 
     def _module(self, module: ModuleType) -> None:
-        """One that is passed about whole, so that any of its names may be used."""
+        """Digest a module that is passed about whole, so that any of its names may be used."""
         if self._owners.of(module) is Owner.AUTHOR:
-            self._each("module", [item for item in vars(module).items() if item[0][:2] != "__"])
+            names = vars(module).items()
+            self._each(
+                "module", [(name, value) for name, value in names if not name.startswith("__")]
+            )
             return
         self._name(module.__name__, "")
         if module.__name__ in ("numpy", "numpy.random"):
@@ -186,37 +206,43 @@ class Fingerprint:
             self._each(kind.__name__, [type(kind), *kind.__bases__, *self._members(kind)])
 
     def _members(self, kind: Any) -> list[tuple[str, Any]]:
-        members = {name: each for name, each in vars(kind).items() if name not in _CLASS_NOTES}
+        """Return what the author has put in a class, without what a library has made of it."""
+        members = {name: member for name, member in vars(kind).items() if name not in _CLASS_NOTES}
         if is_dataclass(kind):
             return self._dataclass_members(kind, members)
-        if not (issubclass(kind, Enum) or "_fields" in members):
-            return list(members.items())
+        if issubclass(kind, Enum) or "_fields" in members:
+            return self._enum_or_tuple_members(kind, members)
+        return list(members.items())
 
-        # Most of what an enumeration or a named tuple holds was made by the library.
+    def _enum_or_tuple_members(self, kind: Any, members: dict[str, Any]) -> list[tuple[str, Any]]:
         def is_own(name: str, member: Any) -> bool:
             if isinstance(member, FunctionType) and name != "__new__":
                 return self._owners.of(member) is Owner.AUTHOR
-            is_hidden = name.startswith("_") and (name.endswith("_") or name == "_make")
-            return not is_hidden and name not in members.get("_fields", ())
+            is_the_librarys = name.startswith("_") and (name.endswith("_") or name == "_make")
+            return not is_the_librarys and name not in members.get("_fields", ())
 
+        own = [(name, member) for name, member in members.items() if is_own(name, member)]
+        enumerated = dict(getattr(kind, "__members__", {}))
         defaults = getattr(kind.__new__, "__defaults__", None)
-        own = [item for item in members.items() if is_own(*item)]
-        return [*own, ("members", dict(getattr(kind, "__members__", {}))), ("defaults", defaults)]
+        return [*own, ("members", enumerated), ("defaults", defaults)]
 
     def _dataclass_members(self, kind: Any, members: dict[str, Any]) -> list[tuple[str, Any]]:
-        """Most of its special methods were made by the library, from its fields and options."""
+        """Return its fields and options in place of the special methods that were made of them."""
 
         def is_own(name: str, member: Any) -> bool:
             if name.startswith("__") and isinstance(member, FunctionType):
                 return self._owners.of(member) is Owner.AUTHOR and bool(definition(member.__code__))
             return not name.startswith("__")
 
-        made = [[it.name, it.default, it.default_factory] for it in fields(kind)]
-        made = [[part for part in parts if part is not MISSING] for parts in made]
-        own = [item for item in members.items() if is_own(*item)]
-        return [*own, ("fields", made), ("options", repr(kind.__dataclass_params__))]
+        own = [(name, member) for name, member in members.items() if is_own(name, member)]
+        declared = []
+        for field in fields(kind):
+            parts = field.name, field.default, field.default_factory
+            declared.append([part for part in parts if part is not MISSING])
+        return [*own, ("fields", declared), ("options", repr(kind.__dataclass_params__))]
 
     def _instance(self, value: Any) -> None:
+        """Digest an object of the author's class, unless a library's base may hide more in it."""
         kind = type(value)
         foreign = [base for base in kind.__mro__[:-1] if self._owners.of(base) is Owner.LIBRARY]
         if not set(foreign) <= {*_CONTAINERS, ABC}:
@@ -225,17 +251,30 @@ class Fingerprint:
         self._each("instance", [kind, object.__getstate__(value), *contents])
 
     def _callable(self, value: Any) -> None:
-        function = python_of(value)
-        owner = self._owners.of(function) if isinstance(function, FunctionType) else Owner.LIBRARY
+        """Digest a function or a method, by whose it is. Anything else is taken for a library's."""
         holder = getattr(value, "__self__", None)
-        if holder is random._inst or holder is np.random.mtrand._rand:
-            self.draws.add(draw := f"{type(holder).__module__.partition('.')[0]}.{value.__name__}")
-            self._write(draw)
+        if holder is random._inst:
+            self._draw(f"random.{value.__name__}")
+        elif holder is np.random.mtrand._rand:
+            self._draw(f"numpy.{value.__name__}")
         elif isinstance(value, MethodType):
             self._each("method", (value.__func__, holder))
         elif is_a_cache(value):
             self._each("cached", (value.__wrapped__, value.cache_parameters()))
-        elif owner is Owner.LIBRARY:
+        elif isinstance(python_of(value), FunctionType):
+            self._function_by_owner(value)
+        else:
+            self._library(value)
+
+    def _draw(self, name: str) -> None:
+        self.draws.add(name)
+        self._write(name)
+
+    def _function_by_owner(self, value: Any) -> None:
+        """Digest a plain function or an `@njit` one: by its name, or else by all that is in it."""
+        function = python_of(value)
+        owner = self._owners.of(function)
+        if owner is Owner.LIBRARY:
             self._library(value)
         elif owner is Owner.GIN_SIM:
             self._write("gin_sim", function.__name__)
@@ -250,19 +289,22 @@ class Fingerprint:
             self._function(function)
 
     def _library(self, value: Any) -> None:
-        """It is known by its name only if that name leads back to it."""
+        """Digest a library's value by its name, provided that the name leads back to it."""
         name = getattr(value, "__qualname__", None) or getattr(value, "__name__", "")
-        module = sys.modules.get(getattr(value, "__module__", None) or "numpy")
-        owner = self._owners.of(module) if module else Owner.AUTHOR
-        found = reduce(lambda holder, part: getattr(holder, part, None), name.split("."), module)
-        if module and found is value and owner is Owner.GIN_SIM:
+        module = sys.modules.get(getattr(value, "__module__", None) or "numpy")  # a ufunc has none
+        named = module
+        for part in name.split("."):
+            named = getattr(named, part, None)
+        owner = self._owners.of(module) if module and named is value else None
+        if owner is Owner.GIN_SIM:
             self._write("gin_sim", name)
-        elif module and found is value and owner is Owner.LIBRARY:
+        elif module and owner is Owner.LIBRARY:
             self._name(module.__name__, name)
         else:
             self._give_up()
 
     def _name(self, module: str, name: str) -> None:
+        """Digest a name in a library, and note which random numbers it may draw."""
         self._write("library", module, name)
         if module.startswith("numpy.random"):
             self.draws.add(f"numpy.{name or '*'}")
@@ -270,16 +312,18 @@ class Fingerprint:
             self.draws |= ANY_DRAW
 
     def _import(self, name: str, neighbours: dict[str, ModuleType]) -> None:
-        """One that a function makes as it runs."""
+        """Digest an import that a function makes as it runs."""
         if name in neighbours:
             self._value(neighbours[name])
         elif is_library(name):
             self._name(name, "")
-            self.draws |= ANY_DRAW if name.partition(".")[0] == "numpy" else set()
+            if name.partition(".")[0] == "numpy":
+                self.draws |= ANY_DRAW
         else:
             self._give_up()
 
     def _function(self, function: FunctionType) -> None:
+        """Digest an author's function: its code, its defaults, and every outer name in it."""
         self.functions.append(function)
         code = function.__code__
         self.code.update(hashlib.sha256(meaning(code).encode()).digest())

@@ -31,6 +31,7 @@ _FIELDS = {
     (_MOVE, "taken"): _CARD,
     (_MOVE, "discard"): _CARD,
 }
+DEEPEST = 6  # variables that are set from one another
 _LOOKS_FIRST = {"hasattr", "getattr", "isinstance", "type", "globals", "vars", "dir", "exec"}
 _RESULTS = [
     *((helper, _CARD) for helper in (each, make_card, random_card, helpers.card)),
@@ -112,29 +113,20 @@ def _complaint(sides: dict[str | None, ast.expr]) -> tuple[str, str] | None:
 
 
 class _Kinds:
-    """It answers only where it is sure."""
+    """Says whether an expression is a card, a set, text and so on, where that is sure."""
 
     def __init__(self, function: FunctionType, tree: Definition, is_a_decision: bool) -> None:
         self._function = function
-        self._sources: dict[str, list[ast.expr | None]] = defaultdict(list)  # None: anything
-        given: dict[ast.AST, ast.expr] = {}
-        for node in ast.walk(tree):  # which meets a statement before its parts
-            if isinstance(node, ast.Assign):
-                given |= dict.fromkeys(node.targets, node.value)
-            elif isinstance(node, ast.For | ast.comprehension):
-                given[node.target] = node.iter
-            elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-                self._sources[node.id].append(given.get(node))
-            elif isinstance(node, ast.arg):
-                self._sources[node.arg].append(None)
+        self._sources = _sources_in(tree)
         # Only what the engine itself passes is surely a view, whatever else has that name.
         parameters = function.__code__.co_varnames[: function.__code__.co_argcount]
         given_first = [name for name in parameters if name not in ("self", "cls")][:1]
         self._views = given_first if is_a_decision else []
 
     def of(self, node: ast.expr | None, depth: int = 0) -> str | None:
+        """Return the expression's kind, or None. `depth` counts the variables followed so far."""
         match node:
-            case _ if depth > 6:  # a variable that is set from itself
+            case _ if depth > DEEPEST:  # a variable that is set from itself
                 return None
             case ast.Name(name) if name in self._views and self._sources.get(name) == [None]:
                 return _VIEW
@@ -152,7 +144,7 @@ class _Kinds:
         return _of_value(self.value_of(node))
 
     def value_of(self, node: ast.expr | None) -> Any:
-        """Of a constant, or of a name from the top of the file."""
+        """Return the value of a constant, or of a name from the top of the file; else None."""
         free = self._function.__code__.co_freevars
         match node:
             case ast.Constant(value):
@@ -163,6 +155,22 @@ class _Kinds:
                 module = self.value_of(holder)
                 return getattr(module, name, None) if isinstance(module, ModuleType) else None
         return None
+
+
+def _sources_in(tree: Definition) -> dict[str, list[ast.expr | None]]:
+    """Return, for each variable, what it is set to or loops over. None stands for anything."""
+    sources: dict[str, list[ast.expr | None]] = defaultdict(list)
+    source_of_target: dict[ast.AST, ast.expr] = {}
+    for node in ast.walk(tree):  # which meets a statement before its parts
+        if isinstance(node, ast.Assign):
+            source_of_target |= dict.fromkeys(node.targets, node.value)
+        elif isinstance(node, ast.For | ast.comprehension):
+            source_of_target[node.target] = node.iter
+        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            sources[node.id].append(source_of_target.get(node))
+        elif isinstance(node, ast.arg):
+            sources[node.arg].append(None)
+    return sources
 
 
 def _of_value(value: Any) -> str | None:

@@ -4,7 +4,6 @@ import importlib
 import linecache
 import random
 import sys
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -15,6 +14,7 @@ import numpy as np
 
 from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.faults import LoadError
+from gin_sim.simulator.imports import IMPORTING
 from gin_sim.simulator.plugins.diagnosis import from_exception
 from gin_sim.simulator.plugins.owners import LATE_IMPORTS, LOADED, is_library
 from gin_sim.simulator.plugins.random_numbers import numpy_random
@@ -25,42 +25,54 @@ from gin_sim.simulator.plugins.syntax import chains, compiled_file, imports, nam
 MOST_BYTES = 10_000_000
 NAMES_USED = "__names_used__"  # among a file's names: those that its own code looks up
 SANDBOX = "__sandbox__"  # among them too
-IMPORTING = threading.RLock()
 
 
 def run_file(path: Path) -> dict[str, Any]:
-    """The names that the file defines."""
-    try:
-        if path.stat().st_size > MOST_BYTES:
-            raise BadInput(f"{path} is over {MOST_BYTES:,} bytes. Keep data in a file of its own.")
-        source = path.read_bytes()
-    except OSError as error:
-        raise BadInput(f"Cannot read {path}: {error.strerror}. Check the path.") from None
-
-    module = ModuleType(f"{LOADED}.__strategy__")
-    module.__file__, module.__package__ = str(path), LOADED
-    vars(module).update(FIRST_NAMES)
+    """Run a strategy file, and return the names that it defines, with three of our own."""
+    source = _read(path)
+    module = _empty_module(path)
+    sandbox = Sandbox(path.parent)
+    # Python must forget what it knows of any file that has been edited since.
     importlib.invalidate_caches()
     linecache.checkcache()
-    with IMPORTING, inside(sandbox := Sandbox(path.parent)), _same_random_numbers(), np.errstate():
+    with IMPORTING, inside(sandbox), _same_random_numbers(), np.errstate():
         sys.modules[module.__name__] = module
         try:
             code = compiled_file(source, str(path))
             exec(code, vars(module))
-            late = {name: _neighbour(name, path) for name in imports(code)}
+            neighbours = {name: _neighbour(name, path) for name in imports(code)}
         except LoadError:  # in another strategy, which this one loads
             raise
         except (Exception, SystemExit) as error:
             raise from_exception(error, path) from None
-    vars(module)[NAMES_USED] = {*named_by(code, "LOAD_ATTR", "LOAD_METHOD")}
-    vars(module)[NAMES_USED] |= {name for name, *_ in chains(code)}
-    vars(module)[LATE_IMPORTS] = {name: each for name, each in late.items() if each}
-    vars(module)[SANDBOX] = sandbox
-    return vars(module)
+
+    names = vars(module)
+    attributes_used = named_by(code, "LOAD_ATTR", "LOAD_METHOD")
+    names[NAMES_USED] = {*attributes_used, *(chain[0] for chain in chains(code))}
+    names[LATE_IMPORTS] = {name: neighbour for name, neighbour in neighbours.items() if neighbour}
+    names[SANDBOX] = sandbox
+    return names
+
+
+def _read(path: Path) -> bytes:
+    try:
+        if path.stat().st_size > MOST_BYTES:
+            raise BadInput(f"{path} is over {MOST_BYTES:,} bytes. Keep data in a file of its own.")
+        return path.read_bytes()
+    except OSError as error:
+        raise BadInput(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+
+
+def _empty_module(path: Path) -> ModuleType:
+    module = ModuleType(f"{LOADED}.__strategy__")
+    module.__file__ = str(path)
+    module.__package__ = LOADED
+    vars(module).update(FIRST_NAMES)
+    return module
 
 
 def _neighbour(name: str, path: Path) -> ModuleType | None:
-    """A function may import it as it runs. It is loaded now, so that it is in the fingerprint."""
+    """Load a module that a function may import as it runs, so that it is in the fingerprint."""
     with suppress(Exception):  # then the function will meet that error, at its own line
         if name and path.with_name(f"{name}.py").exists() and not is_library(name):
             return importlib.import_module(name)
@@ -69,8 +81,9 @@ def _neighbour(name: str, path: Path) -> ModuleType | None:
 
 @contextmanager
 def _same_random_numbers() -> Iterator[None]:
-    """A file that draws numbers as it loads is still the same strategy each time."""
-    state, twister = random.getstate(), numpy_random.get_bit_generator()
+    """Seed both generators, so that a file which draws as it loads is the same each time."""
+    state = random.getstate()
+    twister = numpy_random.get_bit_generator()
     random.seed(0)
     numpy_random.set_bit_generator(np.random.MT19937(0))
     try:

@@ -34,52 +34,77 @@ class Parameter:
 
 
 def parameters_of(function: Any, name: str, player_class: type | None) -> list[Parameter]:
-    """Other keywords keep their defaults. A class's parameters are those of its constructor."""
-    is_method = bool(player_class) or inspect.ismethod(function)
-    arguments = list(inspect.signature(function).parameters.values())
-    if player_class and isinstance(inspect.getattr_static(player_class, name), FunctionType):
-        del arguments[:1]
-    view = arguments.pop(0) if arguments else None
-    if view is None or type(view.default) in (int, float, bool) or view.kind is view.KEYWORD_ONLY:
-        fix = f"Write def {name}({'self, ' if is_method else ''}view)."
-        raise at_function(function, "a decision takes the view as its first argument.", fix)
+    """Read a decision's parameters. Those of a class's method are its constructor's."""
+    arguments = _arguments_after_the_view(function, name, player_class)
     if player_class:
         function = player_class.__init__  # type: ignore[misc]
         arguments = list(inspect.signature(player_class).parameters.values())
-    keywords = [each for each in arguments if _is_a_parameter(each)]
+    keywords = [argument for argument in arguments if _is_a_parameter(argument)]
     if len(keywords) > MOST_PARAMETERS:
         problem = f"a decision takes at most {MOST_PARAMETERS} parameters."
         raise at_function(function, problem, "Keep long lists of weights in a numpy array.")
     return [_parameter(function, argument) for argument in keywords]
 
 
+def _arguments_after_the_view(
+    function: Any, name: str, player_class: type | None
+) -> list[inspect.Parameter]:
+    """Return a decision's other arguments, and refuse one that does not take the view first."""
+    arguments = list(inspect.signature(function).parameters.values())
+    if player_class and isinstance(inspect.getattr_static(player_class, name), FunctionType):
+        del arguments[:1]  # which is `self`
+    view = arguments[0] if arguments else None
+    if view is None or type(view.default) in (int, float, bool) or view.kind is view.KEYWORD_ONLY:
+        is_a_method = bool(player_class) or inspect.ismethod(function)
+        fix = f"Write def {name}(self, view)." if is_a_method else f"Write def {name}(view)."
+        raise at_function(function, "a decision takes the view as its first argument.", fix)
+    return arguments[1:]
+
+
 def _is_a_parameter(argument: inspect.Parameter) -> bool:
-    """Or else is meant for one, and lacks its default."""
+    """Tell whether it is a parameter, or is meant for one and lacks its default."""
     is_starred = argument.kind in (argument.VAR_POSITIONAL, argument.VAR_KEYWORD)
     is_number = type(argument.default) in (int, float, bool, CardSet)
     return not is_starred and (is_number or argument.default is argument.empty)
 
 
+def _example_for(name: str) -> str:
+    return f'Write, say, {name}: Annotated[int, (0, 10), "what it does"] = 5, or {name}=5.'
+
+
 def _parameter(function: Callable[..., Any], argument: inspect.Parameter) -> Parameter:
-    name, default, hint = argument.name, argument.default, argument.annotation
-    default = int(default) if isinstance(default, CardSet) else default
-    example = f'Write, say, {name}: Annotated[int, (0, 10), "what it does"] = 5, or {name}=5.'
-    if isinstance(hint, str):
-        try:  # a postponed annotation
-            hint = eval(hint, getattr(function_behind(function), "__globals__", {}))
-        except Exception as error:
-            raise at_function(function, f"{name}'s annotation fails: {error}.", example) from None
-    kind, *notes = get_args(hint) if get_origin(hint) is Annotated else [hint]
-    kind = type(default) if kind is argument.empty else kind
-    fits = type(default) is kind or (kind, type(default)) == (float, int)
+    """Read one keyword's default, and the type, range and help that it is annotated with."""
+    name = argument.name
+    default = int(argument.default) if isinstance(argument.default, CardSet) else argument.default
+    annotation = _annotation(function, argument)
+    kind, *notes = get_args(annotation) if get_origin(annotation) is Annotated else [annotation]
+    if kind is argument.empty:
+        kind = type(default)
+
+    fits = type(default) is kind or (kind is float and type(default) is int)
     if kind not in (int, float, bool) or not fits or argument.kind is argument.POSITIONAL_ONLY:
         problem = f"the parameter {name} needs a default of its own type: int, float or bool."
-        raise at_function(function, problem, example)
+        raise at_function(function, problem, _example_for(name))
     if kind is int and not fits_a_word(default):
         fix = "Keep it from -2**63 to 2**63 - 1, or make it a float."
         raise at_function(function, f"the default of {name} does not fit in 64 bits.", fix)
+    return _with_notes(Parameter(name, kind(default)), notes, function)
 
-    parameter = Parameter(name, kind(default))
+
+def _annotation(function: Callable[..., Any], argument: inspect.Parameter) -> Any:
+    """Return the annotation, worked out if it is postponed as text."""
+    if not isinstance(argument.annotation, str):
+        return argument.annotation
+    try:
+        return eval(argument.annotation, getattr(function_behind(function), "__globals__", {}))
+    except Exception as error:
+        problem = f"{argument.name}'s annotation fails: {error}."
+        raise at_function(function, problem, _example_for(argument.name)) from None
+
+
+def _with_notes(parameter: Parameter, notes: list[Any], function: Callable[..., Any]) -> Parameter:
+    """Add the help and the range that follow the type in an `Annotated`."""
+    name, default = parameter.name, parameter.default
     for note in notes:
         match note:
             case str():
@@ -88,12 +113,12 @@ def _parameter(function: Callable[..., Any], argument: inspect.Parameter) -> Par
                 parameter = replace(parameter, bounds=(low, high))
             case _:
                 problem = f"{note!r} is neither help nor a (low, high) that holds {name}'s default."
-                raise at_function(function, problem, example)
+                raise at_function(function, problem, _example_for(name))
     return parameter
 
 
 def shared(old: Parameter, new: Parameter, function: Callable[..., Any]) -> Parameter:
-    """One parameter of two decisions, which must agree. `function` is the later of them."""
+    """Join one parameter of two decisions, which must agree. `function` is the later of them."""
     bounds = {old.bounds, new.bounds} - {None}
     if (old.kind, old.default) != (new.kind, new.default) or len(bounds) > 1:
         raise at_function(
@@ -106,7 +131,7 @@ def shared(old: Parameter, new: Parameter, function: Callable[..., Any]) -> Para
 
 
 def overridden(old: Parameter, new: Parameter, function: Callable[..., Any]) -> Parameter:
-    """`new` sets the default. The inherited decisions must still get values that they can take."""
+    """Let `new` set the default, as long as the inherited decisions can take all its values."""
     fix = f"They share it: make it fit, or rename {new.name}."
     if new.kind is not old.kind and (new.kind, old.kind) != (int, float):
         problem = f"the decisions left out take {new.name} as {old.kind.__name__}."
@@ -116,16 +141,19 @@ def overridden(old: Parameter, new: Parameter, function: Callable[..., Any]) -> 
     except BadInput as error:
         raise at_function(function, f"for the decisions left out, {error}", fix) from None
     ranges = [bounds for bounds in (old.bounds, new.bounds) if bounds]
-    both = (max(low for low, _ in ranges), min(high for _, high in ranges)) if ranges else None
-    return replace(new, bounds=both, help=new.help or old.help)
+    lows = [low for low, _ in ranges]
+    highs = [high for _, high in ranges]
+    overlap = (max(lows), min(highs)) if ranges else None
+    return replace(new, bounds=overlap, help=new.help or old.help)
 
 
 def as_word(value: Value) -> int:
-    """As a policy holds it."""
+    """Return the value as a policy holds it, which for a float is its bits."""
     return struct.unpack("q", struct.pack("d", value))[0] if isinstance(value, float) else value
 
 
 def arguments_in(policy: Any, parameters: list[Parameter], decision: str) -> dict[str, Value]:
+    """Read a decision's arguments back out of a policy."""
     words = policy["parameters"][:, CALLS.index(decision)]
     return {
         each.name: each.kind(word.view(np.float64) if each.kind is float else word)

@@ -14,7 +14,12 @@ from gin_sim.simulator.jit.decorators import compiled
 from gin_sim.simulator.jit.intrinsics import clear_structure, copy_structure, scratch
 from gin_sim.simulator.jit.records import layout
 from gin_sim.simulator.notation import Value
-from gin_sim.simulator.plugins.callbacks import answering, call_back_address, python_answer
+from gin_sim.simulator.plugins.callbacks import (
+    Callback,
+    answering,
+    call_back_address,
+    python_answer,
+)
 from gin_sim.simulator.plugins.code import Code
 from gin_sim.simulator.plugins.gate import address_for
 from gin_sim.simulator.plugins.owners import BUILT_INS, module_name
@@ -28,22 +33,33 @@ _scratch_seat, _scratch_hand = scratch(Seat), scratch(Hand)
 def fill_policy(
     policy: Policy, strategy: Strategy, given: Mapping[str, Value], python: bool
 ) -> None:
-    """The policy can be asked for as long as the strategy is kept."""
-    policy.after_hand = policy.on_new_game = policy.used_bytes = 0
+    """Fill in the policy, which can be asked for as long as the strategy is kept."""
+    policy.after_hand = 0
+    policy.on_new_game = 0
+    policy.used_bytes = 0
     for name, code in strategy.decisions.items():
         arguments = strategy.arguments(name, given)
         if not python and _is_plain(code, name):
             _set_call(policy, name, PLAIN, [])
-        elif not python and (address := address_for(code, name)):
-            _set_call(policy, name, address, list(map(as_word, arguments.values())))
+            continue
+        address = None if python else address_for(code, name)
+        if address:
+            _set_call(policy, name, address, [as_word(value) for value in arguments.values()])
         else:
-            if (key := (name, repr(arguments))) not in code.callbacks:
-                answer = python_answer(code, name, arguments)
-                code.callbacks.setdefault(key, answering(answer, may_load=True))
-            _set_call(policy, name, call_back_address(), [code.callbacks[key].handle])
+            _set_call(policy, name, call_back_address(), [_callback(code, name, arguments).handle])
+
+
+def _callback(code: Code, name: str, arguments: dict[str, Value]) -> Callback:
+    """Return the engine's way to a decision in Python, which the code keeps alive."""
+    key = name, repr(arguments)
+    if key not in code.callbacks:
+        answer = python_answer(code, name, arguments)
+        code.callbacks.setdefault(key, answering(answer, may_load=True))
+    return code.callbacks[key]
 
 
 def _is_plain(code: Code, name: str) -> bool:
+    """Tell whether it is `simple`'s draw or discard, which the engine makes for itself."""
     is_simple = code.built_in and module_name(code.functions[name]) == f"{BUILT_INS}.simple"
     return is_simple and name != "knock"
 
@@ -57,16 +73,21 @@ def _set_call(policy: Policy, name: str, address: int, parameters: Sequence[int]
 
 @compiled
 def policy_answer(policy: NDArray[np.void], views: NDArray[np.void]) -> tuple[int, bool]:
-    """The move, and whether it is a card. The view changes only if all goes well.
+    """Return the policy's move, and whether that is a card. A failure leaves the view alone.
 
     Each argument is an array of one, which numba takes far sooner than a bare record.
     """
-    seat, hand, view = _scratch_seat(), _scratch_hand(), views[0]
+    view = views[0]
+    seat = _scratch_seat()
+    hand = _scratch_hand()  # only so that the legal discards can be found
     clear_structure(seat)
     copy_structure(seat.policy, policy[0])
     copy_structure(seat.player_view, view)
-    seat.number, seat.cards, hand.taken = view.seat, view.hand, view.taken
-    move, is_card = ask_policy(view.phase, seat), view.phase == Phase.DISCARD
+    seat.number = view.seat
+    seat.cards = view.hand
+    hand.taken = view.taken
+    move = ask_policy(view.phase, seat)
+    is_card = view.phase == Phase.DISCARD
     if is_card and not (0 <= move < 64 and has(legal_discards(hand, seat), move)):
         raise IllegalDiscard(move)
     copy_structure(view, seat.player_view)

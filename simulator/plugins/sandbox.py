@@ -74,7 +74,7 @@ class Sandbox:
         return type(None), ()  # it stays behind when the code goes to a cluster
 
     def find_spec(self, name: str, path: Any, target: Any = None) -> ModuleSpec | None:
-        """As Python's import system asks."""
+        """Find a module beside the file, as Python's import system asks."""
         top = name.partition(".")[0]
         if top != LOADED and (top not in self._neighbours or is_library(top)):
             return None
@@ -88,34 +88,46 @@ class Sandbox:
             _switch_to(self)
 
     def _open(self) -> None:
+        """Put the file's modules and settings in place of the caller's."""
         self._undo.enter_context(marking_children())
-        self._outer = [read() for read, _ in _SETTINGS]
-        namesakes = {it for it in self._neighbours if it in sys.modules and _is_authors(it)}
-        hidden = (
-            [it for it in sys.modules if it.partition(".")[0] in namesakes] if namesakes else []
-        )
-        self._hidden = {name: sys.modules.pop(name) for name in hidden}
-        self._count = len(sys.modules)
+        self._outer_settings = [read() for read, _ in _SETTINGS]
+        self._hidden = self._take_out_namesakes()
+        self._outer_module_count = len(sys.modules)
         sys.modules.update(self._modules)
         sys.meta_path.insert(0, self)
-        self._no_bytecode = sys.dont_write_bytecode
+        self._outer_no_bytecode = sys.dont_write_bytecode
         sys.dont_write_bytecode = True  # Python would miss an edit made within the second
-        for at, value in self._changed.items():
-            _SETTINGS[at][1](value)
+        for place, value in self._changed.items():
+            _, put = _SETTINGS[place]
+            put(value)
+
+    def _take_out_namesakes(self) -> dict[str, ModuleType]:
+        """Unlist the caller's own modules that are named as the file's neighbours are."""
+        namesakes = {name for name in self._neighbours if name in sys.modules and _is_authors(name)}
+        if not namesakes:
+            return {}
+        names = [name for name in sys.modules if name.partition(".")[0] in namesakes]
+        return {name: sys.modules.pop(name) for name in names}
 
     def _close(self) -> None:
+        """Keep whatever the file has changed or imported, and put the caller's back."""
         self._changed = {}
-        for at, (read, put) in enumerate(_SETTINGS):
-            if (value := read()) != self._outer[at]:
-                self._changed[at] = value
-                put(self._outer[at])
-        sys.dont_write_bytecode = self._no_bytecode
+        for place, (read, put) in enumerate(_SETTINGS):
+            value = read()
+            if value != self._outer_settings[place]:
+                self._changed[place] = value
+                put(self._outer_settings[place])
+        sys.dont_write_bytecode = self._outer_no_bytecode
         sys.meta_path.remove(self)
-        added = [*islice(reversed(sys.modules), max(0, len(sys.modules) - self._count))]
-        own = [name for name in added if name in self._modules or _is_authors(name)]
-        self._modules = {name: sys.modules.pop(name) for name in own}
+        self._modules = {name: sys.modules.pop(name) for name in self._own_module_names()}
         sys.modules.update(self._hidden)
         self._undo.close()
+
+    def _own_module_names(self) -> list[str]:
+        """List the author's modules among those that were added last, since it was opened."""
+        added_count = max(0, len(sys.modules) - self._outer_module_count)
+        added = list(islice(reversed(sys.modules), added_count))
+        return [name for name in added if name in self._modules or _is_authors(name)]
 
 
 def _is_authors(name: str) -> bool:

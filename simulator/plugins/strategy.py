@@ -43,11 +43,12 @@ class Strategy:
         return [code for code in dict.fromkeys(self.decisions.values()) if not code.built_in]
 
     def copied(self, capture: type[Capture] = Capture) -> "Strategy":
-        """The same strategy, holding only copies of the code and data that it uses."""
+        """Return the same strategy, holding only copies of the code and data that it uses."""
         copies = {code: replace(code) for code in self.decisions.values()}  # without callbacks
         for code in self.authored:
-            made = capture(code.functions | {"class": code.player_class}).functions
-            copies[code] = replace(code, player_class=made.pop("class"), functions=made)
+            functions = capture(code.functions | {"class": code.player_class}).functions
+            player_class = functions.pop("class")
+            copies[code] = replace(code, player_class=player_class, functions=functions)
         decisions = {name: copies[code] for name, code in self.decisions.items()}
         return replace(self, decisions=decisions)
 
@@ -94,14 +95,14 @@ class Strategy:
         return any(_WAYS_TO_LOOK_AHEAD & words_in(function.__code__) for function in functions)
 
     def parameter_name(self, key: str) -> str:
-        """The parameter that the key stands for, in any case."""
+        """Return the parameter that the key stands for, in any letter case."""
         alike = [name for name in self.parameters if name.lower() == key.lower()]
         if key not in self.parameters and len(alike) != 1:
             raise BadInput(f"there is no parameter '{key}'. {suggest(key, self.parameters)}")
         return key if key in self.parameters else alike[0]
 
     def settings(self, text: str) -> dict[str, str]:
-        """By parameter, from the part of a SPEC after its colon."""
+        """Read the part of a SPEC after its colon, as the text of each parameter that it sets."""
         return by_name(settings_in(text.split(","), "simple:limit=5,until=8"), self.parameter_name)
 
     def with_defaults(self, values: Mapping[str, Value]) -> "Strategy":
@@ -123,19 +124,13 @@ def make_strategy(
     imported: Mapping[str, Code] = {},
     is_base_chosen: bool = False,
 ) -> Strategy:
-    """The strategy that a module's `names` define. `base` makes the decisions left out.
+    """Make the strategy that a module's `names` define. `base` makes the decisions left out.
 
     `imported` is the code of those that are another built-in's, which is compiled already.
     """
-    compile = names.get("COMPILE") if isinstance(names.get("COMPILE"), bool) else None
     player_class = player_class_in(names)
     members = dict(inspect.getmembers(player_class)) if player_class else names
-    own = {name: python_of(members[name]) for name in CALLS if name in members}
-    for name, function in own.items():
-        if not callable(function):
-            raise LoadError(
-                f"{source or 'A strategy'}: {name} must be a function: def {name}(view)."
-            )
+    own = _own_functions(members, source or "A strategy")
     if not built_in:
         _refuse_misspelt_decisions(members, own, names)
     if not (own or is_base_chosen):
@@ -143,68 +138,108 @@ def make_strategy(
             f"{source or 'A strategy'} makes no decision. Define draw(view), discard(view) or "
             "knock(view); `gin-sim new NAME` writes an example."
         )
+
     written = {name: function for name, function in own.items() if name not in imported}
-    new = dict(imported)
+    own_code = dict(imported)
     if written:
-        new |= dict.fromkeys(
-            written, code_of(written, built_in, compile, names.get(SANDBOX), player_class)
-        )
-    kept = (
-        {name: base.decisions[name] for name in base.decisions if name not in new} if base else {}
+        reading = names.get("COMPILE") if isinstance(names.get("COMPILE"), bool) else None
+        code = code_of(written, built_in, reading, names.get(SANDBOX), player_class)
+        own_code |= dict.fromkeys(written, code)
+    bases_code = base.decisions if base else {}
+    inherited = {name: code for name, code in bases_code.items() if name not in own_code}
+
+    parameters = _Parameters(base, inherited, is_base_chosen)
+    for name, code in own_code.items():
+        for parameter in code.parameters[name]:
+            if name in imported:
+                parameters.add_imported(parameter, own[name])
+            else:
+                parameters.add_written(parameter, own[name], is_a_method=bool(player_class))
+    about = str(names.get("__doc__") or members.get("__doc__") or "")
+    return Strategy(
+        source=source,
+        about=inspect.cleandoc(about),
+        parameters=parameters.all,
+        own=list(parameters.declared),
+        decisions=inherited | own_code,
+        is_built_in=built_in,
     )
 
-    parameters = {
-        each.name: base.parameters[each.name]
-        for name, code in kept.items()
-        for each in code.parameters[name]
-        if base
-    }
-    binding = set() if is_base_chosen else set(parameters)  # whose defaults may not be overridden
-    declared: dict[str, Parameter] = {}
-    for name, code in new.items():
-        for each in code.parameters[name]:
-            if name in imported and base and is_base_chosen and each.name in base.parameters:
-                each = _as_in(base, each)
-            elif name in written:
-                each = declared[each.name] = shared(declared.get(each.name, each), each, own[name])
-            is_bound = each.name in binding and name in written and not player_class
-            join = shared if is_bound else overridden
-            parameters[each.name] = join(parameters.get(each.name, each), each, own[name])
-    about = inspect.cleandoc(str(names.get("__doc__") or members.get("__doc__") or ""))
-    return Strategy(source, about, parameters, list(declared), kept | new, built_in)
+
+def _own_functions(members: Mapping[str, Any], title: str) -> dict[str, Any]:
+    """Return the decisions and any `after_hand` among the names of a file or a class."""
+    own = {name: python_of(members[name]) for name in CALLS if name in members}
+    for name, function in own.items():
+        if not callable(function):
+            raise LoadError(f"{title}: {name} must be a function: def {name}(view).")
+    return own
 
 
-def _as_in(base: Strategy, parameter: Parameter) -> Parameter:
-    """An imported decision follows the settings in PLAYS_LIKE."""
-    chosen = base.parameters[parameter.name]
-    return (
-        replace(parameter, default=chosen.default) if chosen.kind is parameter.kind else parameter
-    )
+class _Parameters:
+    """Gathers a strategy's parameters, starting from those of the decisions that it inherits.
+
+    If the author has chosen the base, by PLAYS_LIKE, a parameter of their own may override its
+    default. Otherwise the two must agree, since the author may not know that they share a name.
+    """
+
+    def __init__(
+        self, base: Strategy | None, inherited: dict[str, Code], is_base_chosen: bool
+    ) -> None:
+        bases = base.parameters if base else {}
+        names = [
+            parameter.name
+            for name, code in inherited.items()
+            for parameter in code.parameters[name]
+        ]
+        self.all = {name: bases[name] for name in names}
+        self.declared: dict[str, Parameter] = {}  # by the author's own functions
+        self._chosen = bases if is_base_chosen else {}
+        self._must_agree = set() if is_base_chosen else set(names)
+
+    def add_imported(self, parameter: Parameter, function: Any) -> None:
+        """Add one of a built-in's decision, which follows any setting in PLAYS_LIKE."""
+        chosen = self._chosen.get(parameter.name)
+        if chosen and chosen.kind is parameter.kind:
+            parameter = replace(parameter, default=chosen.default)
+        earlier = self.all.get(parameter.name, parameter)
+        self.all[parameter.name] = overridden(earlier, parameter, function)
+
+    def add_written(self, parameter: Parameter, function: Any, is_a_method: bool) -> None:
+        """Add one of the author's own, which their other decisions may have too."""
+        name = parameter.name
+        parameter = shared(self.declared.get(name, parameter), parameter, function)
+        self.declared[name] = parameter
+        join = shared if name in self._must_agree and not is_a_method else overridden
+        self.all[name] = join(self.all.get(name, parameter), parameter, function)
 
 
 def player_class_in(names: Mapping[str, Any]) -> type | None:
-    """The one class whose methods make the decisions, in a file that has no such functions."""
+    """Return the one class whose methods make the decisions, in a file with no such functions."""
     if names.keys() & set(DECISIONS):
         return None
-    classes = {each for each in names.values() if isinstance(each, type)} - {SteadySet}
-    classes = {each for each in classes if any(hasattr(each, name) for name in DECISIONS)}
-    here = {each for each in classes if each.__module__ == names.get("__name__")} or classes
-    players = [each for each in here if not any(each in other.__mro__[1:] for other in here)]
+    # A set has a method named `discard` too.
+    classes = {value for value in names.values() if isinstance(value, type)} - {SteadySet}
+    deciding = {kind for kind in classes if any(hasattr(kind, name) for name in DECISIONS)}
+    defined_here = {kind for kind in deciding if kind.__module__ == names.get("__name__")}
+    candidates = defined_here or deciding
+    bases = {base for kind in candidates for base in kind.__mro__[1:]}
+    players = candidates - bases
     if len(players) > 1:
-        listed = " and ".join(sorted(each.__name__ for each in players))
+        listed = " and ".join(sorted(player.__name__ for player in players))
         raise LoadError(
             f"{names['__file__']} has the players {listed}. Give each a file of its own."
         )
-    return players[0] if players else None
+    return players.pop() if players else None
 
 
 def _refuse_misspelt_decisions(
     members: Mapping[str, Any], own: Mapping[str, Any], file: Mapping[str, Any]
 ) -> None:
+    """Refuse a function that nothing calls, and whose name is nearly that of a decision."""
     missing = [decision for decision in CALLS if decision not in own]
     for name, function in members.items():
         is_the_files = isinstance(function, FunctionType) and function.__globals__ is file
-        if not is_the_files or name in CALLS or name[0] == "_" or name in file[NAMES_USED]:
+        if not is_the_files or name in CALLS or name.startswith("_") or name in file[NAMES_USED]:
             continue
         likely = get_close_matches(name.lower(), missing, 1, cutoff=0.7)
         likely += [decision for decision in missing if f"_{decision}_" in f"_{name.lower()}_"]

@@ -50,31 +50,40 @@ def play_batch(
     on_table: Callable[[int, SeatedTable], None] = lambda number, seated: None,
     notify: Callable[[str], None] | None = None,
 ) -> Played:
+    """Seat the batch's tables and play its blocks at each. `on_table` is told as each begins."""
     stage = batch.stage
     if stage.purpose == TRIAL:
         job = replace(job, seating="cut", save_games=False)
     if stage.purpose in (TRIAL, IMAGINED):
         strategies = detached(job, strategies)
     tables = [SeatedTable(job, strategies, stage.seed, table, loaded) for table in stage.tables]
-    totals, details, seconds = new_totals(len(tables)), new_details(), []
-    sheets, extra, watches = blanks(Sheet, 0), None, _Watches(job, tables)
+    watches = _Watches(job, tables)
+
+    totals = new_totals(len(tables))
+    details = new_details()
+    sheets = blanks(Sheet, 0)
+    seconds = []
+    extra = None
     try:
-        for number, (seated, groups) in enumerate(zip(tables, totals, strict=True)):
+        for number, seated in enumerate(tables):
             on_table(number, seated)
-            per_block, seated.setup.stretch = job.games_per_block(seated.table), stage.stretch
+            seated.setup.stretch = stage.stretch
+            per_block = job.games_per_block(seated.table)
             games = range(batch.blocks.start * per_block, batch.blocks.stop * per_block)
-            sheets, started = blanks(Sheet, len(games) * job.save_games), time.perf_counter()
+            sheets = blanks(Sheet, len(games) if job.save_games else 0)
+            started = time.perf_counter()
             if batch.play:
                 seated.is_replayable = False
                 extra = seated.guarded(partial(batch.play, seated, games), notify)
             else:
-                seated.guarded(partial(seated.play, games, groups, details, sheets), notify)
+                seated.guarded(partial(seated.play, games, totals[number], details, sheets), notify)
             seconds.append(time.perf_counter() - started)
     except StrategyFailed as error:
         # A fault that may have come of a state is met again, once the job allows for that state.
         if error.fault.cause is not Cause.ERROR or not watches.found():
             raise
-    details = details if stage.detailed else new_details(False)
+    if not stage.detailed:
+        details = new_details(wanted=False)
     return Played(totals, details, sheets, seconds, extra, watches.found())
 
 
@@ -86,12 +95,12 @@ class _Watches:
         self._watches: dict[int, tuple[int, list[StateWatch]]] = {}  # by the id of each load
         self._callbacks: list[Callback] = []
         for seated in tables:
-            for player, strategy, policy in zip(
-                seated.table.cast, seated.strategies, seated.policies, strict=False
-            ):
+            for place, player in enumerate(seated.table.cast):
+                strategy = seated.strategies[place]
                 source = job.strategies[player.strategy]
                 if strategy.authored and source.in_python and source.state != "anything":
-                    policy.on_new_game = self._watch(player.strategy, strategy).handle
+                    look = self._watch(player.strategy, strategy)
+                    seated.policies[place].on_new_game = look.handle
 
     def _watch(self, number: int, strategy: Strategy) -> Callback:
         """Watch one load of the job's strategy of this number, and return what looks at it."""

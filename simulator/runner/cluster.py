@@ -54,14 +54,18 @@ class _Pickler(cloudpickle.Pickler):
 
 
 class Cluster:
+    """Plays batches on a Dask cluster, to which the job and its strategies are sent once."""
+
     batch_seconds = 0.4
 
     def __init__(self, job: Job, strategies: Sequence[Strategy], cluster: Any) -> None:
+        payload = BytesIO()
         try:
-            _Pickler(payload := BytesIO()).dump((job, [each.copied() for each in strategies]))
+            _Pickler(payload).dump((job, [strategy.copied() for strategy in strategies]))
         except (TypeError, pickle.PicklingError) as error:
             raise BadInput(f"A strategy cannot travel: {error}. Leave out --cluster.") from None
-        self._threads, self._counted = 0, -float("inf")
+        self._threads = 0
+        self._counted = -float("inf")  # when its threads were last counted
         with ExitStack() as stack:
             self._client = stack.enter_context(client_for(cluster))
             with _connected():
@@ -117,6 +121,7 @@ def _unlike(what: str) -> WorkersLost:
 
 @contextmanager
 def _connected() -> Iterator[None]:
+    """Turn each of Dask's failures into a message, after which the job can be resumed."""
     try:
         yield
     except JobFailed:
@@ -135,6 +140,7 @@ _unpack = lru_cache(maxsize=4)(pickle.loads)
 
 
 def play(payload: bytes, batch: bytes) -> Played:
+    """Play a batch on a worker, and pass any notice of a stall on to the user."""
     notices: SimpleQueue[str | None] = SimpleQueue()
     job, strategies = _unpack(payload)
     play = partial(play_batch, job, strategies, pickle.loads(batch), notify=notices.put)

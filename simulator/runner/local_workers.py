@@ -20,10 +20,14 @@ LAST_BATCH_SECONDS = 3.0  # that a batch is waited for, once it is no longer wan
 
 
 class ThreadWorkers:
+    """Plays batches on threads of this process."""
+
     batch_seconds = 0.1
 
     def __init__(self, job: Job, strategies: Sequence[Strategy], count: int) -> None:
-        self._job, self._strategies, self._loaded = job, strategies, Loaded()
+        self._job = job
+        self._strategies = strategies
+        self._loaded = Loaded()
         self._is_closed = threading.Event()
         self._futures: list[Future[Played]] = []  # of the batches that may not have ended
         self._threads = Threads(count, self._prepare)
@@ -54,14 +58,19 @@ class ThreadWorkers:
 
 
 class ProcessWorkers(ThreadWorkers):
-    """If the `strategies` are given, this process plays too, and the others join it when ready."""
+    """Plays batches in other processes.
+
+    If the `strategies` are given, this process plays too, and the others join it when ready.
+    """
 
     batch_seconds = 0.4  # a process is idle until this one, busy in Python, gives it the next
 
     def __init__(
         self, job: Job, strategies: Sequence[Strategy], count: int, processes: Processes
     ) -> None:
-        self._processes, self._here, self._seating = processes, 0, uuid.uuid4()
+        self._processes = processes
+        self._playing_here = 0  # the thread that plays in this process, if one does
+        self._seating = uuid.uuid4()  # by which a process knows to load any state afresh
         super().__init__(job, strategies, count)
 
     def close(self) -> None:
@@ -69,14 +78,15 @@ class ProcessWorkers(ThreadWorkers):
         self._processes.end_the_busy()
 
     def _prepare(self, number: int) -> None:
+        """Let the first thread play here. Each other starts its process, unless the job is over."""
         if self._strategies and number == 0:
-            self._here = threading.get_ident()
+            self._playing_here = threading.get_ident()
         elif self._strategies and not self._is_closed.wait(SHORT_JOB_SECONDS):
             with suppress(BadInput, JobFailed), self._processes.one():
                 pass
 
     def _play(self, batch: Batch) -> Played:
-        if threading.get_ident() == self._here:
+        if threading.get_ident() == self._playing_here:
             return super()._play(batch)
         job, tables = self._job, batch.stage.tables
         with self._processes.one() as process:

@@ -31,9 +31,13 @@ WINDOWS_ERRORS = 0xC000_0000  # the exit statuses from here up
 
 
 class Process:
+    """One worker's process, which runs the functions of `worker_process` as it is asked to."""
+
     def __init__(self) -> None:
         self.loaded: set[tuple[str, str]] = set()  # the strategies that it has, by `key_of`
-        self._mark, self._stopped_for = OURS + uuid.uuid4().hex, list[Fault]()
+        self._mark = OURS + uuid.uuid4().hex  # by which all that it starts can be found, and ended
+        self._stopped_for: Fault | None = None  # if we have had to kill it
+        # It shows in this shared file where its play has got to, which outlasts a crash.
         handle, self._path = tempfile.mkstemp(prefix="gin-sim-")
         os.close(handle)
         self._trace = worker_process.open_trace(self._path)[0]
@@ -59,6 +63,7 @@ class Process:
             raise JobFailed(f"A worker's process did not start. {error}") from None
 
     def load(self, job: Job, player: Player) -> None:
+        """Have the process load the player's strategy, unless it has done so."""
         source = job.strategies[player.strategy]
         if worker_process.key_of(source) not in self.loaded:
             try:
@@ -75,60 +80,83 @@ class Process:
         is_loading: bool = False,
         tables: Sequence[Table] = (),
     ) -> Result:
-        """The `job` has the time limit. A fault is put down to a player at one of the `tables`."""
-        trace, limit = self._trace, job.time_limit if job else None
+        """Call a function in the process, and return its result or raise its error.
 
-        def fault(cause: Cause, **details: Any) -> Fault:
-            if not (tables and trace.is_playing):
-                return Fault(cause, **details)
-            return question_in(trace.game, tables[trace.table])[0].fault(cause, **details)
-
-        def on_stall(cause: Cause, seconds: float, _: Stack) -> None:
-            if cause is Cause.TIME_LIMIT:
-                how = Cause.LOAD_LIMIT if is_loading else cause
-                self._stopped_for.append(fault(how, seconds=seconds if is_loading else limit))
-                self.kill()
-            elif not is_loading:
-                notice(fault(cause, seconds=seconds), limit, note)
-
-        # The process's own watchdog beats for as long as Python's threads can run there.
-        watch = Watch(
-            lambda: trace.beats if trace.is_playing else None,
-            limit and limit + GRACE_SECONDS,
-            on_stall,
-            lambda: bool(trace.allowances),
-        )
-        if is_loading:
-            watch = Watch(lambda: 0, max(limit or 0, watchdog.LOAD_SECONDS), on_stall)
+        The `job` has the time limit. A fault is put down to a player at one of the `tables`.
+        """
+        limit = job.time_limit if job else None
+        watch = self._loading_watch(limit) if is_loading else self._playing_watch(limit, tables)
         assert self._child.stdin and self._child.stdout
         try:
             with watch:
                 self._child.stdin.write(pickle.dumps((function, arguments)))
                 self._child.stdin.flush()
                 answer = pickle.load(self._child.stdout)
-        except (EOFError, OSError, ValueError, pickle.UnpicklingError):
+        except (EOFError, OSError, ValueError, pickle.UnpicklingError):  # it has ended
             cause, problem = self._ending()
-            raise StrategyFailed([*self._stopped_for, fault(cause, problem=problem)][0]) from None
+            fault = self._stopped_for or self._fault(cause, tables, problem=problem)
+            raise StrategyFailed(fault) from None
         if isinstance(answer, StrategyFailed) and answer.fault.cause is Cause.TIME_LIMIT:
             self.kill()  # or the decision would run on
         if isinstance(answer, Exception):
             raise answer
         return answer
 
+    def _fault(self, cause: Cause, tables: Sequence[Table], **details: Any) -> Fault:
+        """Describe a failure, with the player and the position if a game was being played."""
+        if not (tables and self._trace.is_playing):
+            return Fault(cause, **details)
+        question, _ = question_in(self._trace.game, tables[self._trace.table])
+        return question.fault(cause, **details)
+
+    def _loading_watch(self, limit: float | None) -> Watch:
+        """Return a watch that kills the process if a file takes too long to load."""
+
+        def on_stall(cause: Cause, seconds: float, _: Stack) -> None:
+            if cause is Cause.TIME_LIMIT:
+                self._stopped_for = Fault(Cause.LOAD_LIMIT, seconds=seconds)
+                self.kill()
+
+        return Watch(lambda: 0, max(limit or 0, watchdog.LOAD_SECONDS), on_stall)
+
+    def _playing_watch(self, limit: float | None, tables: Sequence[Table]) -> Watch:
+        """Return a watch for a decision stuck in C, which stops the process's own watchdog.
+
+        That watchdog counts beats in the trace, for as long as Python's threads can run there.
+        """
+        trace = self._trace
+
+        def on_stall(cause: Cause, seconds: float, _: Stack) -> None:
+            if cause is Cause.TIME_LIMIT:
+                self._stopped_for = self._fault(cause, tables, seconds=limit)
+                self.kill()
+            else:
+                notice(self._fault(cause, tables, seconds=seconds), limit, note)
+
+        return Watch(
+            moment=lambda: trace.beats if trace.is_playing else None,
+            limit=limit + GRACE_SECONDS if limit else None,
+            on_stall=on_stall,
+            has_allowance=lambda: bool(trace.allowances),
+        )
+
     def _ending(self) -> tuple[Cause, str]:
+        """Make sure that the process has ended, and say how it did."""
         with suppress(subprocess.TimeoutExpired):
             self._child.wait(1)
         self.kill()
-        if (status := self._child.returncode) >= WINDOWS_ERRORS:
+        status = self._child.returncode
+        if status >= WINDOWS_ERRORS:
             return Cause.CRASH, f"It crashed its process, with Windows' error {status:#x}."
         if status >= 0:
             return Cause.CRASH, f"It ended its process, with exit status {status}."
-        if -status in (signal.SIGKILL, signal.SIGTERM):
+        ending_signal = -status
+        if ending_signal in (signal.SIGKILL, signal.SIGTERM):
             return Cause.KILLED, "Its process was killed, perhaps for using too much memory."
-        return Cause.CRASH, f"It crashed its process: {signal.strsignal(-status)}."
+        return Cause.CRASH, f"It crashed its process: {signal.strsignal(ending_signal)}."
 
     def kill(self) -> None:
-        """And all that it has started."""
+        """End the process, and all that it has started."""
         end_all(self._mark)
         self._child.kill()
         self._child.wait()
@@ -138,21 +166,24 @@ class Process:
 
 
 class Processes:
-    """They are started as they are needed, and kept for what they have compiled."""
+    """A pool of processes. They are started as they are needed, and kept for what they have compiled."""
 
     def __init__(self) -> None:
-        self._change, self._is_closed = threading.Condition(), False
+        self._change = threading.Condition()
+        self._is_closed = False
         self._idle: list[Process] = []
         self._busy: list[Process] = []
 
     @contextmanager
     def one(self) -> Iterator[Process]:
+        """Lend an idle process, or else a new one."""
         with self._change:
             if self._is_closed:
                 raise JobFailed("The job is over.")
             self._idle = [process for process in self._idle if process.is_alive]
             is_new = not self._idle
-            self._busy.append(process := Process() if is_new else self._idle.pop())
+            process = Process() if is_new else self._idle.pop()
+            self._busy.append(process)
         try:
             if is_new:
                 process.begin()
@@ -164,11 +195,12 @@ class Processes:
                 self._change.notify_all()
 
     def end_the_busy(self) -> None:
-        """Unless they soon finish. One may be stuck on an entrant that has been dropped."""
+        """Kill any that do not soon finish. One may be stuck on an entrant that was dropped."""
         with self._change:
-            if not self._is_closed and not self._change.wait_for(
-                lambda: not self._busy, FINISHING_SECONDS
-            ):
+            if self._is_closed:
+                return
+            have_finished = self._change.wait_for(lambda: not self._busy, FINISHING_SECONDS)
+            if not have_finished:
                 for process in self._busy:
                     process.kill()
 

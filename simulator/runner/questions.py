@@ -25,19 +25,25 @@ _NOTICED: dict[tuple[str, str], float] = {}
 
 
 def seat_deciding(game: Any) -> int:
-    return int(game["being_told"] - 1 if game["being_told"] else game["hand"]["mover"])
+    """Return the seat whose code is running: the mover, or one that is told how a hand ended."""
+    being_told = game["being_told"]  # which counts from 1
+    return int(being_told - 1 if being_told else game["hand"]["mover"])
 
 
 def moment_of(game: Any) -> Hashable | None:
-    """It changes with each decision, and is None while no player is deciding."""
-    hand, sheet, told = game["hand"], game["sheet"], game["being_told"]
-    if hand["first"] == hand["dealer"] or (hand["phase"] == Phase.OVER and not told):
+    """Return something that changes with each decision, or None while no player is deciding."""
+    hand, sheet = game["hand"], game["sheet"]
+    is_undealt = hand["first"] == hand["dealer"]
+    is_being_scored = hand["phase"] == Phase.OVER and not game["being_told"]
+    if is_undealt or is_being_scored:
         return None
-    turn = (hand[field] for field in ("first_cards", "dead", "turn_count", "phase", "mover"))
-    return sheet["number"], sheet["hands"], told, *turn
+    turn = [hand[field] for field in ("first_cards", "dead", "turn_count", "phase", "mover")]
+    return sheet["number"], sheet["hands"], game["being_told"], *turn
 
 
 class Question(NamedTuple):
+    """What a player has been asked, with all that a message about its failure needs."""
+
     player: str
     strategy: Strategy | None  # which another process may have
     view: Any
@@ -45,23 +51,30 @@ class Question(NamedTuple):
     replay: str = ""
 
     def fault(self, cause: Cause, stack: Iterable[Any] = (), **details: Any) -> Fault:
-        view, lines = self.view, list[SourceLine]()
-        decision = CALLS[decision_number(view.phase)]
+        """Describe a failure to answer. The author's lines are taken from the `stack`."""
+        decision = CALLS[decision_number(self.view.phase)]
+        lines: list[SourceLine] = []
         if self.strategy:
-            definition = defined_at(self.strategy.decisions[decision].functions[decision])
-            lines = authors_lines(stack, definition[0]) or [definition]
+            function = self.strategy.decisions[decision].functions[decision]
+            file, line = defined_at(function)
+            lines = authors_lines(stack, file) or [(file, line)]
+        details |= {"player": self.player, "decision": decision, "position": self._position()}
+        return Fault(cause, lines=lines, replay=self.replay, **details)
+
+    def _position(self) -> str:
+        view = self.view
         game = "In" if self.game is None else f"Game {self.game},"
         when = "after the hand" if view.phase == Phase.OVER else f"own turn {view.turn}"
-        position = (
+        source = " from the pile" if view.taken >= 0 else ""
+        scores = ", ".join(map(str, view.scores[: view.rules.players]))
+        return (
             f"{game} hand {view.hand_number}, seat {view.seat}, {when}:\n"
             f"  hand         {spelled(view.hand)} (deadwood {view.deadwood})\n"
             f"  top discard  {card_name(view.top_discard)}\n"
-            f"  just drawn   {card_name(view.drawn)}{' from the pile' if view.taken >= 0 else ''}\n"
+            f"  just drawn   {card_name(view.drawn)}{source}\n"
             f"  stock        {view.stock_size} cards\n"
-            f"  scores       {', '.join(map(str, view.scores[: view.rules.players]))}"
+            f"  scores       {scores}"
         )
-        details |= {"player": self.player, "decision": decision, "position": position}
-        return Fault(cause, lines=lines, replay=self.replay, **details)
 
 
 def guarded(
@@ -85,20 +98,21 @@ def guarded(
         with Watch(moment, time_limit, on_stall):
             return work()
     except BaseException as error:
-        if (
-            threading.current_thread() is threading.main_thread()
-            and type(error) is KeyboardInterrupt
-        ):
+        is_main = threading.current_thread() is threading.main_thread()
+        if is_main and type(error) is KeyboardInterrupt:  # the user's own Ctrl-C
             raise
-        asked, stack = question(), traceback.walk_tb(error.__traceback__)
+        asked = question()
+        stack = traceback.walk_tb(error.__traceback__)
         problem = _problem(error, asked.view.taken)
         raise StrategyFailed(asked.fault(Cause.ERROR, stack, problem=problem)) from None
     finally:
-        leave()
+        leave()  # any strategy's sandbox
 
 
 def notice(fault: Fault, time_limit: float | None, notify: Callable[[str], None]) -> None:
-    who, now = (fault.player, fault.decision), time.monotonic()
+    """Tell of a decision that has stalled, unless that has been told lately."""
+    who = fault.player, fault.decision
+    now = time.monotonic()
     if now > _NOTICED.get(who, -math.inf) + QUIET_SECONDS:
         _NOTICED[who] = now
         way_out = "" if time_limit else " In a job, --time-limit SECONDS would make this a failure."
@@ -106,6 +120,7 @@ def notice(fault: Fault, time_limit: float | None, notify: Callable[[str], None]
 
 
 def _problem(error: BaseException, taken: int) -> str:
+    """Say what went wrong. `taken` is the card that the player took from the pile."""
     if not isinstance(error, IllegalDiscard):
         return described(error)
     card = error.args[0]

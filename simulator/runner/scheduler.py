@@ -4,6 +4,7 @@ So progress is always a prefix of the work. That is what makes a checkpoint smal
 precision repeatable, and the numbers the same however the batches were spread.
 """
 
+import math
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -24,6 +25,7 @@ BATCHES_PER_THREAD = 3  # in flight: enough to keep it busy while results are co
 BATCHES_A_ROUND = 8  # at least, as every thread waits for the last of them
 MOST_TABLES_A_BATCH = 64
 FEWEST_BLOCKS_TO_STOP = 100  # with fewer, an interval's width is itself too uncertain
+GROWTH = 8  # a lap is at most so many times the blocks so far, as a few give only a rough cost
 FIXED_LAP = 32  # blocks
 STRETCHES = 16  # that the games of a player with state are cut into, for their error bars
 
@@ -64,7 +66,7 @@ def play_stage(
     costs = np.full(len(tally.stage.tables), workers.batch_seconds)  # seconds a block, by table
     batches = _batches(tally, goal, costs, workers.batch_seconds, extra)
     in_flight: deque[tuple[Batch, Future[Played]]] = deque()
-    origin = time.perf_counter() - tally.seconds
+    origin = time.perf_counter() - tally.seconds  # as if it had never stopped
     done = goal.is_met(tally)
     try:
         while not done:
@@ -76,12 +78,11 @@ def play_stage(
                 on_progress(None)
                 continue
             in_flight.popleft()
-            played, first = workers.collect(future), tally.tables_waiting
+            played = workers.collect(future)
             if played.found:
                 raise StartAgain(played.found)
-            costs[first : first + len(played.seconds)] = np.divide(
-                played.seconds, len(batch.blocks)
-            )
+            tables = slice(tally.tables_waiting, tally.tables_waiting + len(played.seconds))
+            costs[tables] = np.divide(played.seconds, len(batch.blocks))
             if extra:
                 extra.add(tally.extra, played.extra, batch.blocks)
             ends_lap = tally.add(batch.blocks.stop, played.totals, played.details)
@@ -96,38 +97,47 @@ def play_stage(
 def _batches(
     tally: Tally, goal: Goal, costs: Floats, seconds: float, extra: Extra | None
 ) -> Iterator[Batch | None]:
-    """Laps over all the tables, cut to about `seconds` a batch by the latest `costs`.
+    """Yield laps over all the tables, cut to about `seconds` a batch by the latest `costs`.
 
     It gives None while a round of the `extra` waits for the last one to be counted.
     """
-    stage, tables = tally.stage, tally.stage.tables
+    tables = tally.stage.tables
     round_blocks = (extra and extra.round_blocks) or goal.blocks
-    start, stop, table = tally.blocks, tally.lap_end, tally.tables_waiting
+    # A lap that was under way when the job stopped goes on at the table that it had reached.
+    start, stop = tally.blocks, tally.lap_end
+    first_table = tally.tables_waiting
     while start < goal.blocks:
         while start % round_blocks == 0 and tally.blocks < start:
             yield None
-        if table == 0:
-            # A cost measured on a few blocks is rough, so laps grow by steps.
-            length = min(max(1, int(seconds / costs.max())), 8 * start + 1)
-            if round_blocks < goal.blocks:
-                length = min(length, -(-round_blocks // BATCHES_A_ROUND))
-            if goal.fixed_laps and (tables[1:] or extra):
-                length = FIXED_LAP
-            looks = stage.detailed or goal.is_enough
-            round_end = min(start - start % round_blocks + round_blocks, goal.blocks)
-            stop = min(start + length, next_look(start) if looks else round_end, round_end)
-        spent = np.cumsum(costs[table : table + MOST_TABLES_A_BATCH]) * (stop - start)
-        taken = max(1, int((spent <= seconds).sum()))
-        play = extra.player(tally.extra) if extra else None
-        blocks = range(start, stop)
-        yield Batch(replace(stage, tables=tables[table : table + taken]), blocks, play)
-        table = (table + taken) % len(tables)
-        if table == 0:
+        if first_table == 0:
+            affordable = max(1, int(seconds / costs.max()))
+            stop = _lap_end(tally, goal, start, affordable, extra)
+        table_seconds = costs[first_table : first_table + MOST_TABLES_A_BATCH]
+        running_seconds = np.cumsum(table_seconds) * (stop - start)
+        count = max(1, int((running_seconds <= seconds).sum()))
+        stage = replace(tally.stage, tables=tables[first_table : first_table + count])
+        yield Batch(stage, range(start, stop), extra.player(tally.extra) if extra else None)
+        first_table = (first_table + count) % len(tables)
+        if first_table == 0:
             start = stop
 
 
+def _lap_end(tally: Tally, goal: Goal, start: int, affordable: int, extra: Extra | None) -> int:
+    """Choose the block at which a lap ends. It passes no look, and no end of a round."""
+    round_blocks = (extra and extra.round_blocks) or goal.blocks
+    length = min(affordable, GROWTH * start + 1)
+    if round_blocks < goal.blocks:
+        length = min(length, math.ceil(round_blocks / BATCHES_A_ROUND))
+    if goal.fixed_laps and (len(tally.stage.tables) > 1 or extra):
+        length = FIXED_LAP
+    round_end = start - start % round_blocks + round_blocks
+    end = min(start + length, round_end, goal.blocks)
+    has_looks = tally.stage.detailed or goal.is_enough
+    return min(end, next_look(start)) if has_looks else end
+
+
 def fixed_laps(tally: Tally, looks: bool) -> Iterator[range]:
-    """The laps in which a stage's blocks were played, if a player keeps state."""
+    """Yield the laps in which a stage's blocks were played, if a player keeps state."""
     start = 0
     while start < tally.blocks:
         stop = min(start + FIXED_LAP, next_look(start) if looks else tally.blocks, tally.blocks)

@@ -30,7 +30,7 @@ NO_SHEETS, NO_HANDS = blanks(Sheet, 0), blanks(Hand, 0)
 
 @cache
 def distinct_seatings(twins: tuple[int, ...]) -> Ints:
-    """After each cut, every seating that differs by more than a swap of twins.
+    """List, for each cut, every seating that differs by more than a swap of twins.
 
     The cut's own comes first, so a block of one game is seated by the cut, and it is the cut that
     decides which twin goes by which name.
@@ -45,16 +45,32 @@ def distinct_seatings(twins: tuple[int, ...]) -> Ints:
 
 
 def keys_of(seed: int) -> tuple[int, int]:
-    """Of the decks, and of the players' streams."""
+    """Return the key of the decks, and that of the players' streams."""
     return derived_seed(seed, "decks"), derived_seed(seed, "players")
 
 
 def new_setup(rules: RuleBook, seed: int, twins: tuple[int, ...]) -> Setup:
-    """For independent games, with no players yet."""
+    """Return a setup for independent games, with no players yet."""
     setup = blank(Setup)
-    setup.rules, setup.games_per_block, setup.stretch = engine_rules(rules), 1, 1
+    setup.rules = engine_rules(rules)
+    setup.games_per_block = 1
+    setup.stretch = 1
     setup.deck_key, setup.player_key = keys_of(seed)
-    setup.seatings[...], setup.who[:] = distinct_seatings(twins), range(MOST_PLAYERS)
+    setup.seatings[...] = distinct_seatings(twins)
+    setup.who[:] = range(MOST_PLAYERS)
+    return setup
+
+
+def _setup_for(job: Job, table: Table, seed: int) -> Setup:
+    """Return a setup for one of a job's tables, with no players yet."""
+    setup = new_setup(job.rules | table.rules, seed, job.seated_alike(table))
+    setup.games_per_block = job.games_per_block(table)
+    setup.who[: job.seats] = job.who(table)
+    if job.start:
+        resting = SEAT_SUM - job.start.first - job.start.dealer
+        setup.seatings[...] = job.start.first, job.start.dealer, resting
+        setup.scores[: job.seats] = job.start.scores
+        setup.boxes[: len(job.start.boxes)] = job.start.boxes
     return setup
 
 
@@ -73,36 +89,40 @@ class SeatedTable:
         table: Table,
         loaded: Loaded | None = None,
     ) -> None:
-        self.job, self.table, self.game = job, table, blank(GameState)
+        self.job = job
+        self.table = table
+        self.game = blank(GameState)
         self.seed = derived_seed(seed, f"table {table.deals}") if table.deals else seed
-        self.setup = setup = new_setup(job.rules | table.rules, self.seed, job.seated_alike(table))
-        setup.games_per_block, setup.who[: job.seats] = job.games_per_block(table), job.who(table)
-        if job.start:
-            resting = SEAT_SUM - job.start.first - job.start.dealer
-            setup.seatings[...] = job.start.first, job.start.dealer, resting
-            setup.scores[: job.seats] = job.start.scores
-            setup.boxes[: len(job.start.boxes)] = job.start.boxes
+        self.setup = _setup_for(job, table, self.seed)
         self.is_replayable = not job.has_state  # whether `replay` would show the game in play
         self.job_strategies = strategies
-        self.strategies: list[Strategy] = []  # by place at the table
         self.stand_in = blank(Policy)
-        self.policies = policies = [*setup.policies.view(np.recarray)[: job.seats], self.stand_in]  # type: ignore[attr-defined]
+        seats = self.setup.policies.view(np.recarray)[: job.seats]  # type: ignore[attr-defined]
+        self.policies = [*seats, self.stand_in]  # by place at the table
+        self.strategies: list[Strategy] = []  # so are these
         for place, player in enumerate(table.cast):
-            source, strategy = job.strategies[player.strategy], strategies[player.strategy]
-            key = player.name, player.spec, table.cast[:place].count(player)
-            is_seated = any(strategy is other for other in self.strategies)
-            if (
-                loaded is not None
-                and source.source
-                and source.in_python
-                and (source.state or is_seated)
-            ):
-                strategy = loaded[key] = loaded.get(key) or find_again(source, None)
-            for code in strategy.authored if source.in_python and not job.python else ():
-                leave_in_python(code, source.in_python)
+            strategy = self._load_for(place, loaded)
             self.strategies.append(strategy)
-            fill_policy(policies[place], strategy, player.given, job.python)
-        setup.has_checksum = any(strategy.authored for strategy in self.strategies)
+            fill_policy(self.policies[place], strategy, player.given, job.python)
+        self.setup.has_checksum = any(strategy.authored for strategy in self.strategies)
+
+    def _load_for(self, place: int, loaded: Loaded | None) -> Strategy:
+        """Return the strategy of this place: the job's own load, or one for this seat alone."""
+        player = self.table.cast[place]
+        source = self.job.strategies[player.strategy]
+        strategy = self.job_strategies[player.strategy]
+        is_a_python_file = source.source and source.in_python
+        is_seated_already = any(strategy is other for other in self.strategies)
+        if loaded is not None and is_a_python_file and (source.state or is_seated_already):
+            copies_before = self.table.cast[:place].count(player)
+            key = player.name, player.spec, copies_before
+            if key not in loaded:
+                loaded[key] = find_again(source, folder=None)
+            strategy = loaded[key]
+        if source.in_python and not self.job.python:
+            for code in strategy.authored:
+                leave_in_python(code, source.in_python)
+        return strategy
 
     def play(
         self,
@@ -112,9 +132,10 @@ class SeatedTable:
         sheets: Any = NO_SHEETS,
         hands: Any = NO_HANDS,
     ) -> None:
+        """Play these games, and add them to any sums that are given."""
         groups: Any = new_totals(1)[0] if totals is None else totals
-        record = (new_details() if details is None else details)[0]
-        play_games(self.setup, games.start, games.stop, self.game, groups, record, sheets, hands)
+        (counts,) = new_details() if details is None else details
+        play_games(self.setup, games.start, games.stop, self.game, groups, counts, sheets, hands)
 
     def guarded(
         self, work: Callable[[], Result], notify: Callable[[str], None] | None = None
@@ -130,6 +151,7 @@ class SeatedTable:
         return off_this_thread(partial(guarded, work, self._question, moment, limit, notify))
 
     def _question(self) -> Question:
+        """Return the question in hand, with a command that shows it again if there is one."""
         question, place = question_in(self.game, self.table)
         # The command numbers its players by their places.
         reads_who = any(self.job.strategies[each.strategy].reads_who for each in self.table.cast)
@@ -141,8 +163,10 @@ class SeatedTable:
 
 
 def question_in(game: Any, table: Table) -> tuple[Question, int]:
-    """The one that the game stands at, and the place of the player who is asked."""
+    """Return the question that the game stands at, and the place of the player who is asked."""
     seat = seat_deciding(game)
-    place, view = int(game.sheet.players[seat]), python_view(game["seats"][seat]["player_view"])
-    place = len(table.players) if game.has_stand_in and place == 0 else place
+    place = int(game.sheet.players[seat])
+    if game.has_stand_in and place == 0:
+        place = len(table.players)  # the stand-in comes after them
+    view = python_view(game["seats"][seat]["player_view"])
     return Question(table.cast[place].name, None, view, int(game.sheet.number)), place

@@ -1,5 +1,6 @@
 """See a job through: its stages in turn, with checkpoints, progress and a clean stop."""
 
+import math
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -9,8 +10,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from gin_sim.simulator.errors import BadInput, JobFailed, WorkersLost
-from gin_sim.simulator.faults import Cause, StrategyFailed
-from gin_sim.simulator.job.manifest import Job, Player, Stage, derived_seed
+from gin_sim.simulator.faults import Cause, Fault, StrategyFailed
+from gin_sim.simulator.job.manifest import Job, Player, Source, Stage, derived_seed
 from gin_sim.simulator.job.sources import admitted, describe, seen_from
 from gin_sim.simulator.job.tally import JobState, Tally
 from gin_sim.simulator.notes import command_line, note
@@ -43,6 +44,8 @@ UNDER_WAY = threading.Event()  # set once games are being played, and the compil
 
 
 class Interrupted(KeyboardInterrupt):
+    """A job has been asked to stop. It carries what the job has counted."""
+
     def __init__(self, state: JobState) -> None:
         super().__init__(how_to_go_on(state))
         self.state = state
@@ -56,7 +59,11 @@ def how_to_go_on(state: JobState) -> str:
 
 
 class Stages:
-    """What a job's plan is given, to play with. The caller holds the lock of any folder."""
+    """What a job's plan is given, to play with. The caller holds the lock of any folder.
+
+    A plan is followed from its beginning each time: to resume, and whenever play shows that the
+    job must change. The stages that are saved already come back at once.
+    """
 
     def __init__(
         self,
@@ -67,68 +74,94 @@ class Stages:
         progress: bool,
     ) -> None:
         self.strategies = list(strategies)  # those of `Job.strategies`, loaded
-        self._state, self._pool, self._margin, self._progress = state, pool, margin, progress
+        self._state = state
+        self._pool = pool
+        self._margin = margin
+        self._shows_progress = progress
         # A Python player may change the working directory while a checkpoint is written.
-        self._saved_in = state.folder and state.folder.absolute()
+        self._saved_in = state.folder.absolute() if state.folder else None
         self._workers = pool.workers or pool.seat(state.job, strategies)
-        self._killed: set[str] = set()
+        self._killed_once: set[str] = set()  # the entrants whose process has been killed
 
     def see_through(self, plan: Plan) -> None:
+        """Follow the plan to its end, and save the job however it stops."""
         state = self._state
         self._next_save = time.monotonic() + CHECKPOINT_SECONDS
-        with noting_signals() as self._stop, Bar(self._progress, state.job.python) as self._bar:
+        bar = Bar(self._shows_progress, is_debuggable=state.job.python)
+        with noting_signals() as self._stop, bar as self._bar:
             try:
-                try:
-                    while not self._has_followed(plan):
-                        self._workers = self._pool.seat(state.job, self.strategies)
-                except (Interrupted, JobFailed) as error:
-                    self._save()
-                    if isinstance(error, WorkersLost):
-                        raise JobFailed(f"{error} {how_to_go_on(state)}") from None
-                    raise
-                state.finished = True
-                self._save()
+                self._follow_and_save(plan)
+            except WorkersLost as error:
+                raise JobFailed(f"{error} {how_to_go_on(state)}") from None
             except OSError as error:
                 problem = f"Cannot write to {state.folder}: {error.strerror}."
                 raise JobFailed(f"{problem} Mend that. {how_to_go_on(state)}") from None
 
+    def _follow_and_save(self, plan: Plan) -> None:
+        try:
+            while not self._has_followed(plan):
+                self._seat_afresh()
+        except (Interrupted, JobFailed):
+            self._save()
+            raise
+        self._state.finished = True
+        self._save()
+
+    def _seat_afresh(self) -> None:
+        self._workers = self._pool.seat(self._state.job, self.strategies)
+
     def _has_followed(self, plan: Plan) -> bool:
-        """False if the job has had to change, so that its plan must be followed again."""
-        state, job = self._state, self._state.job
+        """Follow the plan once. Return False if the job has had to change, and needs it again."""
+        job = self._state.job
         if job.has_own_deals != job.remembers_cards:
             self._start_again(replace(job, has_own_deals=job.remembers_cards))
             return False
-        self._stages, self._before, self._tried = 0, {"games": 0, "hands": 0}, set[int]()
-        self._named = self._enlisted = 1 + max(it.strategy for it in job.players)
+        self._stages_begun = 0
+        self._played_before = {"games": 0, "hands": 0}  # in the stages that have ended
+        self._tried: set[int] = set()  # the strategies that have had their trial games
+        # The strategies that the user named come first, and then any that the job has written.
+        self._named_count = 1 + max(player.strategy for player in job.players)
+        self._enlisted_count = self._named_count
         try:
             plan(job, self)
         except StartAgain as again:
-            job = state.job.with_sources(again.found)
-            if max(again.found) < self._named:  # what the job wrote came of the games so far
-                job = replace(job, strategies=job.strategies[: self._named])
-                del self.strategies[self._named :]
-                self._stages = 1
-            self._start_again(job, self._stages - 1)
+            self._allow_for_states(again.found)
         except StrategyFailed as error:
-            fault = error.fault
-            if not (job.keeps_going and fault.player):
+            if not (job.keeps_going and error.fault.player):
                 raise
-            if fault.cause is Cause.KILLED and fault.player not in self._killed:
-                self._killed.add(fault.player)  # the first time, it may not be its own doing
-            else:
-                drop(state, fault, self._progress)
+            self._drop_or_forgive(error.fault)
         else:
             return True
         return False
 
-    def _start_again(self, job: Job, stage: int = 0) -> None:
+    def _allow_for_states(self, found: dict[int, Source]) -> None:
+        """Go back as far as the strategies that have been found to keep state have played."""
+        job = self._state.job.with_sources(found)
+        if max(found) >= self._named_count:
+            self._start_again(job, from_stage=self._stages_begun - 1)
+            return
+        # What the job has written came of the games so far, and so it goes too.
+        del self.strategies[self._named_count :]
+        self._start_again(replace(job, strategies=job.strategies[: self._named_count]))
+
+    def _drop_or_forgive(self, fault: Fault) -> None:
+        """Drop a tournament's entrant, unless it is first killed, perhaps through no fault."""
+        if fault.cause is Cause.KILLED and fault.player not in self._killed_once:
+            self._killed_once.add(fault.player)
+        else:
+            drop(self._state, fault, announce=self._shows_progress)
+
+    def _start_again(self, job: Job, from_stage: int = 0) -> None:
+        """Go on as this job, without the sums of this stage or of any later one."""
         state = self._state
         if job.has_own_deals != state.job.has_own_deals:
-            stage = 0
-        if any(tally.blocks for tally in state.tallies[stage:]):
+            from_stage = 0
+        if any(tally.blocks for tally in state.tallies[from_stage:]):
             note("A Python player needs its games from the start, so they are played again.")
-        state.job, state.tallies[stage:] = job, []
-        state.games_file_bytes = state.games_file_checksum = 0
+        state.job = job
+        del state.tallies[from_stage:]
+        state.games_file_bytes = 0
+        state.games_file_checksum = 0
         self._save_job()
 
     @cached_property
@@ -137,21 +170,23 @@ class Stages:
         return self._saved_in or new_folder(None, self._state.job.kind).absolute()
 
     def enlist(self, stem: str, files: Callable[[str], dict[str, bytes]]) -> Player:
-        """A player for later stages, which the job writes, unless it did so before it stopped.
+        """Return a player for later stages, which the job writes unless it has done so before.
 
         `files` gives its files by name for any stem, the strategy first.
         """
-        state, at = self._state, self._enlisted
-        self._enlisted += 1
-        if at == len(state.job.strategies):
+        state = self._state
+        number = self._enlisted_count
+        self._enlisted_count += 1
+        if number == len(state.job.strategies):
             file = write_together(self.folder, stem, files)
-            self.strategies.append(strategy := catalogue.find(str(file)))
+            strategy = catalogue.find(str(file))
+            self.strategies.append(strategy)
             sources = [*state.job.strategies, describe(strategy, file.name)]
             state.job = admitted(replace(state.job, strategies=sources), self.strategies)
             self._save_job()
-            self._workers = self._pool.seat(state.job, self.strategies)
-        name = state.job.strategies[at].typed
-        return Player(name, name, at, {})
+            self._seat_afresh()
+        name = state.job.strategies[number].typed
+        return Player(name=name, spec=name, strategy=number, given={})
 
     def play(
         self,
@@ -165,39 +200,37 @@ class Stages:
 
         `games_later` is only for the progress bar. With `hands_per_block`, both count hands.
         """
-        state, job = self._state, self._state.job
-        unit = "hands" if stage.hands_per_block else "games"
-        per_block = [stage.hands_per_block or job.games_per_block(table) for table in stage.tables]
-        blocks = expected = -(-games // max(per_block))
-
-        def is_precise(tally: Tally) -> bool:
-            nonlocal expected
-            assert self._margin and job.precision
-            excess = self._margin(job, tally) / job.precision
-            expected = min(blocks, int(tally.blocks * excess**2) + 1)
-            return excess <= 1
+        job = self._state.job
+        length = _Length(job, stage, games, self._margin)
+        is_enough = length.is_precise if job.precision else until
+        goal = Goal(length.blocks, is_enough, fixed_laps=job.has_state)
+        dealt = stage if extra else for_its_players(job, stage, length.blocks)
+        tally = self._tally_for(dealt, goal, extra)
+        if not tally.blocks:
+            self._prepare_players(stage)
 
         def on_progress(played: Played | None) -> None:
             if played and self._saved_in and job.save_games:
-                save_games(self._saved_in, state, played.sheets)
+                save_games(self._saved_in, self._state, played.sheets)
             self._keep_up()
-            lap = (tally.lap_end - tally.blocks) * sum(per_block[: tally.tables_waiting])
-            done = self._before[unit] + tally.blocks * sum(per_block) + lap
-            self._bar.show(done, self._before[unit] + expected * sum(per_block) + games_later, unit)
+            before = self._played_before[length.unit]
+            expected = before + length.expected + games_later
+            self._bar.show(before + length.played(tally), expected, length.unit)
 
-        goal = Goal(blocks, is_precise if job.precision else until, job.has_state)
-        tally = self._tally_for(
-            stage if extra else for_its_players(job, stage, blocks), goal, extra
-        )
-        if not tally.blocks and (trial := trial_of(job, stage, self._tried)):
-            play_stage(Tally.empty(trial), Goal(TRIAL_GAMES), self._workers, self._keep_up)
-        if job.has_state and not tally.blocks:
-            self._workers = self._pool.seat(job, self.strategies)
         play_stage(tally, goal, self._workers, on_progress, extra)
-        self._before[unit] += tally.blocks * sum(per_block)
+        self._played_before[length.unit] += length.played(tally)
         return tally
 
+    def _prepare_players(self, stage: Stage) -> None:
+        """Try out any new Python player, and let any that keeps state begin the stage afresh."""
+        trial = trial_of(self._state.job, stage, self._tried)
+        if trial:
+            play_stage(Tally.empty(trial), Goal(TRIAL_GAMES), self._workers, self._keep_up)
+        if self._state.job.has_state:
+            self._seat_afresh()
+
     def _keep_up(self, _: object = None) -> None:
+        """Heed a request to stop, and save a checkpoint if one is due."""
         UNDER_WAY.set()
         if self._stop.is_set():
             raise Interrupted(self._state)
@@ -205,27 +238,30 @@ class Stages:
             self._save()
 
     def _tally_for(self, stage: Stage, goal: Goal, extra: Extra | None) -> Tally:
-        """The saved one, unless an extended job has since chosen other tables."""
-        state, at = self._state, self._stages
-        is_saved = at < len(state.tallies) and state.tallies[at].stage == stage
-        if state.job.has_state and not (is_saved and goal.is_met(state.tallies[at])):
-            self._start_again(state.job, at)  # since no state is saved
-        elif at == 0 and state.tallies and not is_saved:
+        """Return the next stage's saved tally if that can be gone on with, or else an empty one."""
+        state = self._state
+        place = self._stages_begun
+        # An extended job may have chosen other tables for a later stage than it did before.
+        is_saved = place < len(state.tallies) and state.tallies[place].stage == stage
+        is_finished = is_saved and state.job.has_state and goal.is_met(state.tallies[place])
+        if state.job.has_state and not is_finished:
+            self._start_again(state.job, from_stage=place)  # since no state is saved
+        elif place == 0 and state.tallies and not is_saved:
             raise BadInput(
                 f"The saved games in {state.folder} are not those that its manifest asks "
                 "for. Restore the manifest from a copy, or start a new job."
             )
-        if at == len(state.tallies) or not is_saved:
-            state.tallies[at:] = [Tally.empty(stage)]
-            state.tallies[at].extra = extra.start() if extra else {}
-        if at == 0:  # only now is it known that the manifest may be saved
+        if place == len(state.tallies) or not is_saved:
+            state.tallies[place:] = [Tally.empty(stage)]
+            state.tallies[place].extra = extra.start() if extra else {}
+        if place == 0:  # only now is it known that the manifest may be saved
             self._save_job()
-        self._stages += 1
-        return state.tallies[at]
+        self._stages_begun += 1
+        return state.tallies[place]
 
     def _save_job(self) -> None:
         if self._saved_in:
-            sources = [seen_from(self._saved_in, each) for each in self._state.job.strategies]
+            sources = [seen_from(self._saved_in, source) for source in self._state.job.strategies]
             self._state.job = replace(self._state.job, strategies=sources)
             save_job(self._saved_in, self._state)
 
@@ -237,22 +273,69 @@ class Stages:
         self._next_save = started + max(CHECKPOINT_SECONDS, spent / CHECKPOINT_SHARE)
 
 
+class _Length:
+    """How long a stage is: in blocks, and in the games or hands that its progress bar counts."""
+
+    def __init__(self, job: Job, stage: Stage, games: int, margin: Margin | None) -> None:
+        self._job = job
+        self._margin = margin
+        self.unit = "hands" if stage.hands_per_block else "games"
+        self._per_block = [
+            stage.hands_per_block or job.games_per_block(table) for table in stage.tables
+        ]
+        self.blocks = math.ceil(games / max(self._per_block))
+        self._expected_blocks = self.blocks
+
+    @property
+    def expected(self) -> int:
+        """The games that all the tables are now expected to play."""
+        return self._expected_blocks * sum(self._per_block)
+
+    def played(self, tally: Tally) -> int:
+        """Count the games so far, with those of a lap that only some tables have played."""
+        lap_blocks = tally.lap_end - tally.blocks
+        in_the_lap = lap_blocks * sum(self._per_block[: tally.tables_waiting])
+        return tally.blocks * sum(self._per_block) + in_the_lap
+
+    def is_precise(self, tally: Tally) -> bool:
+        """Tell whether the job's precision is reached, and estimate when it will be."""
+        assert self._margin and self._job.precision
+        times_too_wide = self._margin(self._job, tally) / self._job.precision
+        needed = int(tally.blocks * times_too_wide**2) + 1  # a margin falls with the root of it
+        self._expected_blocks = min(self.blocks, needed)
+        return times_too_wide <= 1
+
+
 def for_its_players(job: Job, stage: Stage, blocks: int) -> Stage:
-    """A player with state may change as it plays, and may remember the cards of another table."""
+    """Adapt a stage to any player with state, which may change, and may remember cards.
+
+    Its blocks are grouped in long stretches, whose differences then show such a change. If the
+    player can remember cards, each table gets deals of its own.
+    """
     if not job.has_state:
         return stage
-    stretch = -(-blocks // STRETCHES)
-    stretch = min(stretch, LONGEST_STRETCH) if job.may_stop_early else stretch
-    tables = [replace(table, deals=at * job.has_own_deals) for at, table in enumerate(stage.tables)]
+    stretch = math.ceil(blocks / STRETCHES)
+    if job.may_stop_early:
+        stretch = min(stretch, LONGEST_STRETCH)
+    tables = [
+        replace(table, deals=place if job.has_own_deals else 0)
+        for place, table in enumerate(stage.tables)
+    ]
     return replace(stage, tables=tables, stretch=stretch)
 
 
 def trial_of(job: Job, stage: Stage, tried: set[int]) -> Stage | None:
-    """A few other games for each Python player, to see if it keeps state before it meets a deal."""
+    """Return a stage of other deals, to see if a Python player keeps state before it meets any.
+
+    It has one table for each strategy that has not been `tried`, and adds those to that set.
+    """
+    if job.python:
+        return None
     tables = []
-    for table in [] if job.python else stage.tables:
+    for table in stage.tables:
         untried = {player.strategy for player in table.players} - tried
         tried |= untried
-        if any(job.strategies[at].in_python and not job.strategies[at].state for at in untried):
+        sources = [job.strategies[number] for number in untried]
+        if any(source.in_python and not source.state for source in sources):
             tables.append(table)
     return Stage(TRIAL, derived_seed(stage.seed, TRIAL), tables) if tables else None

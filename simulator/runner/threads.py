@@ -18,7 +18,7 @@ _BUSY: dict[int, Future[Any]] = {}  # by thread
 
 
 class Threads:
-    """Each first calls `prepare` with its number."""
+    """Threads that take work from one queue. Each first calls `prepare` with its number."""
 
     def __init__(self, count: int, prepare: Callable[[int], None] = lambda number: None) -> None:
         self.count = count
@@ -36,21 +36,27 @@ class Threads:
             self._queue.put(None)
 
     def _serve(self, prepare: Callable[[int], None], number: int) -> None:
+        """Do the queue's work, until it gives None or this thread is given up on."""
         prepare(number)
         with suppress(InvalidStateError, SystemExit):  # it has been given up on
             for work, future in iter(self._queue.get, None):
                 if future.set_running_or_notify_cancel():
-                    _BUSY[threading.get_ident()] = future
-                    try:
-                        future.set_result(work())
-                    except BaseException as error:
-                        future.set_exception(error)
-                    finally:
-                        del _BUSY[threading.get_ident()], work, future
+                    _do(work, future)
+                del work, future  # or an idle thread would keep a live player from being freed
+
+
+def _do(work: Callable[[], Any], future: Future[Any]) -> None:
+    _BUSY[threading.get_ident()] = future
+    try:
+        future.set_result(work())
+    except BaseException as error:
+        future.set_exception(error)
+    finally:
+        del _BUSY[threading.get_ident()]
 
 
 def on_a_thread(work: Callable[..., Result], *arguments: Any) -> Future[Result]:
-    """For work that may never end. Whoever waits for it can still give up, or hear Ctrl-C."""
+    """Start work that may never end. Whoever waits for it can still give up, or hear Ctrl-C."""
     with closing(Threads(1)) as thread:
         return thread.submit(work, *arguments)
 
@@ -61,7 +67,7 @@ def off_this_thread(work: Callable[[], Result]) -> Result:
 
 
 def give_up_on(thread: int, error: Exception) -> None:
-    """Its work fails with the error. Python stops at once, but a compiled loop runs on."""
+    """Fail a thread's work with the error. Python stops at once, but a compiled loop runs on."""
     with suppress(KeyError, InvalidStateError):  # it has just ended
         _BUSY[thread].set_exception(error)
         stop = ctypes.pythonapi.PyThreadState_SetAsyncExc

@@ -1,7 +1,7 @@
 """A tournament: its entrants are admitted in other processes, and any that fails is dropped."""
 
 from collections.abc import Callable
-from concurrent.futures import wait
+from concurrent.futures import Future, wait
 from contextlib import closing
 from typing import TypedDict
 
@@ -34,17 +34,23 @@ class Dropped(TypedDict):
 
 
 def seating_order(entrants: list[Player]) -> list[int]:
-    """By SPEC, so that neither the typed order nor an edit to a file changes a number."""
+    """Order the entrants by SPEC, so that no number depends on the order they were typed in."""
     return sorted(range(len(entrants)), key=lambda at: entrants[at].spec)
 
 
 def _dropped(name: str, fault: Fault, announce: bool) -> Dropped:
-    # A file's name may be no Unicode, which a manifest cannot hold.
-    texts = name, fault.reason()[:LONGEST_REASON], fault.message()[:LONGEST_DETAILS]
-    name, reason, details = (text.encode(errors="replace").decode() for text in texts)
+    """Return what is saved of an entrant that is dropped."""
+    name = _as_unicode(name)
+    reason = _as_unicode(fault.reason()[:LONGEST_REASON])
+    details = _as_unicode(fault.message()[:LONGEST_DETAILS])
     if announce:
         note(f"Dropped {name}. {reason}")
     return {"name": name, "reason": reason, "details": details}
+
+
+def _as_unicode(text: str) -> str:
+    """Replace any byte of a file's name that is no Unicode, which a manifest cannot hold."""
+    return text.encode(errors="replace").decode()
 
 
 def with_entrants(
@@ -55,36 +61,49 @@ def with_entrants(
     pool: WorkerPool,
     announce: bool,
 ) -> Job:
-    """The job with those of its players that load. An entrant is given as its name and its SPEC."""
+    """Return the job with those of its players that load. Each entrant is a name and a SPEC."""
     with closing(Threads(pool.processes_for(job))) as threads, noting_signals() as stop:
-        specs = [*against, *(spec for _, spec in entrants)]
-        futures = [threads.submit(_entry, job, spec, read, pool.processes) for spec in specs]
-        while wait(futures, POLL_SECONDS).not_done:
+
+        def start_loading(spec: str) -> Future[Entry]:
+            return threads.submit(_entry, job, spec, read, pool.processes)
+
+        loading_opponents = [start_loading(spec) for spec in against]
+        loading_entrants = [start_loading(spec) for _, spec in entrants]
+        while wait([*loading_opponents, *loading_entrants], POLL_SECONDS).not_done:
             if stop.is_set():
                 raise KeyboardInterrupt
-    opponents, entries, failed = [each.result() for each in futures[: len(against)]], [], []
-    for (name, _), future in zip(entrants, futures[len(against) :], strict=True):
+
+    opponents = [loading.result() for loading in loading_opponents]
+    entries = []
+    dropped = []
+    for (name, _), loading in zip(entrants, loading_entrants, strict=True):
         try:
-            entries.append(future.result())
+            entries.append(loading.result())
         except (BadInput, StrategyFailed) as error:
-            failed.append(_dropped(name, fault_of(error), announce))
-    job = _with_players(job, entries, opponents, failed)
+            dropped.append(_dropped(name, fault_of(error), announce))
+    job = _with_players(job, entries, opponents, dropped)
     _refuse_too_few(job, BadInput)
     return job
 
 
-def _entry(job: Job, spec: str, read: ReadEntry, processes: Processes, tries: int = 2) -> Entry:
+def _entry(job: Job, spec: str, read: ReadEntry, processes: Processes) -> Entry:
+    """Load and admit one player. It has a second try if it is killed, which may be no fault."""
     try:
-        with processes.one() as process:
-            player, source = process.call(_load, read, spec, job=job, is_loading=True)
-            refuse_unsaveable(alone := _with_players(job, [(player, source)], [], []))
-            (source,) = process.call(worker_process.admit_all, alone).strategies
-            process.loaded.add(worker_process.key_of(source))
-            return player, source
+        return _admitted_entry(job, spec, read, processes)
     except StrategyFailed as error:
-        if error.fault.cause is not Cause.KILLED or tries == 1:
+        if error.fault.cause is not Cause.KILLED:
             raise
-    return _entry(job, spec, read, processes, tries - 1)
+    return _admitted_entry(job, spec, read, processes)
+
+
+def _admitted_entry(job: Job, spec: str, read: ReadEntry, processes: Processes) -> Entry:
+    with processes.one() as process:
+        player, source = process.call(_load, read, spec, job=job, is_loading=True)
+        alone = _with_players(job, [(player, source)], against=[], dropped=[])
+        refuse_unsaveable(alone)
+        (source,) = process.call(worker_process.admit_all, alone).strategies
+        process.loaded.add(worker_process.key_of(source))
+        return player, source
 
 
 def _load(read: ReadEntry, spec: str) -> Entry:
@@ -96,6 +115,7 @@ def _load(read: ReadEntry, spec: str) -> Entry:
 def _with_players(
     job: Job, entrants: list[Entry], against: list[Entry], dropped: list[Dropped]
 ) -> Job:
+    """Return the job with these players alone, and with each of their strategies once."""
     sources = {source.typed: source for _, source in entrants + against}
     players = [
         replace(player, strategy=list(sources).index(source.typed))
@@ -114,22 +134,38 @@ def drop(state: JobState, fault: Fault, announce: bool) -> None:
     if any(player.name == fault.player for player in job.against):
         why = fault.message()
         raise JobFailed(f"{fault.player} is the opposition, and cannot be dropped. {why}")
-    entrants, against = (
-        [(each, job.strategies[each.strategy]) for each in players if each.name != fault.player]
-        for players in (job.entrants, job.against)
-    )
+
+    def staying(players: list[Player]) -> list[Entry]:
+        others = [player for player in players if player.name != fault.player]
+        return [(player, job.strategies[player.strategy]) for player in others]
+
     dropped = [*job.settings["dropped"], _dropped(fault.player, fault, announce)]
-    after = _with_players(job, entrants, against, dropped)
-    _refuse_too_few(after, JobFailed)
-    named = {player.name: player for player in after.players}
-    tallies, state.job, state.tallies = state.counted, after, []
+    smaller = _with_players(job, staying(job.entrants), staying(job.against), dropped)
+    _refuse_too_few(smaller, JobFailed)
     # A state has met that entrant, and without it a precision may be reached sooner.
-    for tally in [] if job.has_state or job.may_stop_early else tallies:
-        tables = [[named.get(each.name) for each in it.players] for it in tally.stage.tables]
-        if kept := [at for at, players in enumerate(tables) if all(players)]:
-            stage = replace(tally.stage, tables=[Table([*filter(None, tables[at])]) for at in kept])
-            sums, blocks = (tally.totals[kept], tally.details), tally.blocks
-            state.tallies.append(Tally(stage, *sums, blocks, tally.seconds, lap_end=blocks))
+    starts_again = job.has_state or job.may_stop_early
+    narrowed = [] if starts_again else [_narrowed(tally, smaller) for tally in state.counted]
+    state.job = smaller
+    state.tallies = [tally for tally in narrowed if tally.stage.tables]
+
+
+def _narrowed(tally: Tally, job: Job) -> Tally:
+    """Return the sums of those tables whose players are all still in the job."""
+    by_name = {player.name: player for player in job.players}
+    places = []
+    tables = []
+    for place, table in enumerate(tally.stage.tables):
+        if all(player.name in by_name for player in table.players):
+            places.append(place)
+            tables.append(Table([by_name[player.name] for player in table.players]))
+    return Tally(
+        stage=replace(tally.stage, tables=tables),
+        totals=tally.totals[places],
+        details=tally.details,
+        blocks=tally.blocks,
+        seconds=tally.seconds,
+        lap_end=tally.blocks,
+    )
 
 
 def _refuse_too_few(job: Job, kind: type[Exception]) -> None:

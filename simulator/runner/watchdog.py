@@ -21,6 +21,7 @@ from gin_sim.simulator.plugins import callbacks
 NOTICE_SECONDS = 4.0
 LOAD_SECONDS = 30.0  # for a file to load, or for its first call; or the time limit, if that is more
 POLL_SECONDS = 0.1
+SHORTEST_POLL = 0.001
 # Time in these files is no strategy's: a breakpoint's prompt, compiling, and waiting for that.
 _EXCUSED = ("bdb.py", "compiler_lock.py", os.path.join("plugins", "gate.py"))  # noqa: PTH118
 
@@ -47,17 +48,25 @@ class Watch:
         _WATCHES.pop(id(self), None)
 
     def look(self, passed: float) -> None:
-        stack = [*traceback.walk_stack(sys._current_frames()[self._thread])][::-1]
-        moment, limit = self.moment(), self.limit or math.inf
+        """Add the seconds that have passed to a decision that has not returned, and act on them."""
+        frame = sys._current_frames()[self._thread]
+        stack = list(traceback.walk_stack(frame))[::-1]
+        moment = self.moment()
         if moment is None or moment != self._last:
-            self._last, self._stalled = moment, 0.0
-        elif not any(frame.f_code.co_filename.endswith(_EXCUSED) for frame, _ in stack):
-            self._stalled += passed
-            if self._stalled > (max(limit, LOAD_SECONDS) if self.has_allowance() else limit):
-                self.__exit__()
-                self.on_stall(Cause.TIME_LIMIT, limit, stack)
-            elif self._stalled - passed <= NOTICE_SECONDS < self._stalled:
-                self.on_stall(Cause.STALL, NOTICE_SECONDS, stack)
+            self._last = moment
+            self._stalled = 0.0
+            return
+        if any(frame.f_code.co_filename.endswith(_EXCUSED) for frame, _ in stack):
+            return
+        was_noticed = self._stalled > NOTICE_SECONDS
+        self._stalled += passed
+        limit = self.limit or math.inf
+        allowed = max(limit, LOAD_SECONDS) if self.has_allowance() else limit
+        if self._stalled > allowed:
+            self.__exit__()
+            self.on_stall(Cause.TIME_LIMIT, limit, stack)
+        elif self._stalled > NOTICE_SECONDS and not was_noticed:
+            self.on_stall(Cause.STALL, NOTICE_SECONDS, stack)
 
 
 _WATCHES: dict[int, Watch] = {}
@@ -69,13 +78,21 @@ def _start() -> None:
 
 
 def _keep_watch() -> None:
+    """Look at every watch, some ten times within the shortest limit."""
     while True:
-        limits = [watch.limit for watch in _WATCHES.copy().values() if watch.limit]
-        poll = max(0.001, min([POLL_SECONDS, *(limit / 10 for limit in limits)]))
-        clock, processor = time.monotonic(), time.process_time()
-        time.sleep(poll)
-        # A process that was suspended has not been deciding all that time.
-        passed = min(time.monotonic() - clock, max(2 * poll, time.process_time() - processor))
+        tenths = [watch.limit / 10 for watch in _WATCHES.copy().values() if watch.limit]
+        poll = max(SHORTEST_POLL, min([POLL_SECONDS, *tenths]))
+        passed = _sleep(poll)
         for watch in _WATCHES.copy().values():
             with suppress(Exception):  # its decision has just returned
                 watch.look(passed)
+
+
+def _sleep(seconds: float) -> float:
+    """Sleep, and return the time that has passed, less any that the process was suspended for."""
+    clock_before = time.monotonic()
+    processor_before = time.process_time()
+    time.sleep(seconds)
+    on_the_clock = time.monotonic() - clock_before
+    at_work = time.process_time() - processor_before
+    return min(on_the_clock, max(2 * seconds, at_work))

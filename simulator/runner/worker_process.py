@@ -3,9 +3,10 @@
 import os
 import pickle
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 
@@ -50,9 +51,13 @@ def key_of(source: Source) -> tuple[str, str]:
 
 
 def begin(path: str, load_seconds: float) -> None:
+    """Take up the trace that the parent has made in this file."""
     global _trace, _player
-    traces, watchdog.LOAD_SECONDS = open_trace(path), load_seconds
-    _trace, _player, callbacks.allowances = traces[0], Threads(1), traces.allowances
+    traces = open_trace(path)
+    _trace = traces[0]
+    _player = Threads(1)
+    watchdog.LOAD_SECONDS = load_seconds
+    callbacks.allowances = traces.allowances
     with suppress(OSError):  # Windows keeps a file that is open
         Path(path).unlink()
 
@@ -74,36 +79,52 @@ def admit_all(job: Job) -> Job:
 
 
 def play(job: Job, batch: Batch, seating: object) -> Played:
+    """Play a batch. A new `seating` means that any state is to start afresh."""
     if seating not in _loaded:
         _loaded.clear()
+    loaded = _loaded.setdefault(seating, {})
 
     def trace(number: int, seated: SeatedTable) -> None:
-        seated.game, _trace.table, _trace.is_playing = _trace.game, number, True
+        seated.game = _trace.game
+        _trace.table = number
+        _trace.is_playing = True
 
     strategies: Any = [_strategies.get(key_of(source)) for source in job.strategies]
-    arguments = job, strategies, batch, _loaded.setdefault(seating, {}), trace
     try:
-        return _player.submit(play_batch, *arguments).result()
+        return _player.submit(play_batch, job, strategies, batch, loaded, trace).result()
     finally:
         _trace.is_playing = False
 
 
 def serve() -> None:
-    """The calls have the pipes to themselves. A strategy reads nothing, and prints to stderr."""
-    calls, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
-    sys.stdout = sys.stderr
+    """Answer the parent's calls, until it closes the pipe."""
+    calls, answers = _take_the_pipes()
     with suppress(EOFError, OSError):  # the job is over
         while True:
             function, arguments = pickle.load(calls)
-            try:
-                with Watch(_beat, None, lambda *_: None):
-                    answer = function(*arguments)
-            except (BadInput, JobFailed) as error:
-                answer = error
-            except BaseException as error:
-                answer = StrategyFailed(Fault(Cause.CRASH, described(error)))
-            answers.write(pickle.dumps(answer))
+            answers.write(pickle.dumps(_answer(function, arguments)))
             answers.flush()
     os._exit(0)
+
+
+def _take_the_pipes() -> tuple[BinaryIO, BinaryIO]:
+    """Keep stdin and stdout for the calls. A strategy then reads nothing, and prints to stderr."""
+    stdin, stdout, stderr = 0, 1, 2
+    calls = os.fdopen(os.dup(stdin), "rb")
+    answers = os.fdopen(os.dup(stdout), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), stdin)
+    os.dup2(stderr, stdout)
+    sys.stdout = sys.stderr
+    return calls, answers
+
+
+def _answer(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+    """Return the function's result, or else the error for the parent to raise."""
+    try:
+        # The watchdog calls `_beat` at each look, which shows the parent that threads still run.
+        with Watch(moment=_beat, limit=None, on_stall=lambda *_: None):
+            return function(*arguments)
+    except (BadInput, JobFailed) as error:
+        return error
+    except BaseException as error:
+        return StrategyFailed(Fault(Cause.CRASH, described(error)))

@@ -35,18 +35,21 @@ class WorkerPool:
             raise BadInput(
                 "--workers counts local threads, and a cluster has its own. Give one of them."
             )
-        self._count, self._cluster, self.processes = count, cluster, Processes()
+        self._count = count
+        self._cluster = cluster
+        self.processes = Processes()
 
     def processes_for(self, job: Job) -> int:
-        """A breakpoint wants the terminal to itself."""
+        """Count the processes to use. With --python there is one, as a breakpoint needs that."""
         return self._count or (1 if job.python else min(usable_cores(), USUAL_PROCESSES))
 
     def seat(self, job: Job, strategies: Sequence[Strategy]) -> Workers:
-        """Any file that keeps state starts afresh. A tournament has no `strategies` here."""
+        """Choose new workers, with whom any state starts afresh. A tournament has no strategies."""
         if self.workers:
             self.workers.close()
-        for player in job.players if strategies else ():  # which compiles them
-            SeatedTable(job, strategies, 0, Table([player] * job.seats)).play(range(0))
+        if strategies:
+            for player in job.players:  # no games, but they are compiled before the clock starts
+                SeatedTable(job, strategies, 0, Table([player] * job.seats)).play(range(0))
         self.workers = self._choose(job, strategies)
         return self.workers
 
