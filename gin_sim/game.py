@@ -25,7 +25,7 @@ from gin_sim.simulator.jit.records import layout
 from gin_sim.simulator.job.manifest import MOST_GAMES
 from gin_sim.simulator.job.rulebook import RuleBook
 from gin_sim.simulator.notation import card_name, read_value, spelled
-from gin_sim.simulator.plugins.python_view import PYTHON_VIEW, python_view
+from gin_sim.simulator.plugins.python_view import PythonView, python_view
 from gin_sim.simulator.runner.questions import Question, guarded, moment_of, seat_deciding
 from gin_sim.simulator.runner.seated_table import new_setup
 from gin_sim.simulator.runner.threads import Result
@@ -249,7 +249,7 @@ class Game:
             self._refuse_if_over()
             show(self._game)
             self._shown_bytes = bytearray(self._view_bytes[self._mover])
-            self._shown = np.frombuffer(self._shown_bytes, PYTHON_VIEW)[0]
+            self._shown = PythonView.from_buffer(self._shown_bytes)
             self._shown.introduce_to_game = self._introduce
         return self._shown
 

@@ -37,7 +37,7 @@ def as_array(view: object) -> NDArray[np.void]:
             f"That is a {type(view).__name__}, where a view belongs. "
             "Get one from game.view() or gin_sim.position(...)."
         )
-    return np.asarray(view)[np.newaxis]
+    return view.as_array()
 
 
 class LoadedPlayer:

@@ -111,7 +111,7 @@ def one_card(text: str, what: str) -> int:
 
 def whole_number(given: Any, helper: str) -> int:
     """Check that this helper function has been given a number: a card, or a set of them."""
-    if not isinstance(given, Integral):
+    if type(given) is not int and not isinstance(given, Integral):  # which is slow to tell
         raise BadInput(f"{helper} cannot take {given!r:.30}. {CARDS_ARE_NUMBERS}")
     return int(given)
 
@@ -125,6 +125,9 @@ def card_name(card: int) -> str:
     return RANKS[card % 16] + SUITS[card // 16] if _is_card(card) else "none"
 
 
+_NAMES = {1 << card: card_name(card) for card in range(64)}  # by the set of that one card
+
+
 def card_names(cards: int) -> list[str]:
     """A list of the names of a set's cards, by suit and rank.
 
@@ -136,7 +139,12 @@ def card_names(cards: int) -> list[str]:
         ['5h', '6h', '7h']
     """
     cards = whole_number(cards, "card_names") & DECK_BITS
-    return [card_name(card) for card in range(64) if cards >> card & 1]
+    names = []
+    while cards:
+        lowest = cards & -cards
+        names.append(_NAMES[lowest])
+        cards ^= lowest
+    return names
 
 
 def spelled(cards: int) -> str:

@@ -84,6 +84,20 @@ def count(cards: Cards) -> int:
     return count_bits(cards)
 
 
+class _Holdings(dict[int, tuple[Card, ...]]):
+    """The cards of each holding in one suit, by its 13 bits. Each is listed when first wanted."""
+
+    def __init__(self, suit: int) -> None:
+        self._ace = 16 * suit
+
+    def __missing__(self, holding: int) -> tuple[Card, ...]:
+        self[holding] = tuple(self._ace + rank for rank in range(13) if holding >> rank & 1)
+        return self[holding]
+
+
+_CLUBS, _DIAMONDS, _HEARTS, _SPADES = map(_Holdings, range(4))
+
+
 def each(cards: Cards) -> Iterator[Card]:
     """The cards of a set, for a loop: `for card in each(view.hand)`.
 
@@ -94,8 +108,14 @@ def each(cards: Cards) -> Iterator[Card]:
         >>> [gin_sim.card_name(card) for card in gin_sim.each(gin_sim.cards("As 7h"))]
         ['7h', 'As']
     """
-    cards = whole_number(cards, "each") & DECK
-    return (card for card in range(64) if cards >> card & 1)
+    if type(cards) is not int:
+        cards = whole_number(cards, "each")
+    return iter(
+        _CLUBS[cards & ONE_SUIT]
+        + _DIAMONDS[cards >> 16 & ONE_SUIT]
+        + _HEARTS[cards >> 32 & ONE_SUIT]
+        + _SPADES[cards >> 48 & ONE_SUIT]
+    )
 
 
 @overload(each, jit_options={"forceinline": True})

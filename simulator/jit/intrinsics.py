@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, cast
 
 import numba
-from llvmlite import ir
+from llvmlite import binding, ir
 from numba import types
 from numba.core import cgutils, imputils
 from numba.extending import intrinsic, lower_builtin, lower_getattr, models, register_model
@@ -202,24 +202,35 @@ def _next_bit(context: Any, builder: Any, signature: Any, args: Any, result: Any
     builder.store(builder.and_(bits, builder.sub(bits, bits.type(1))), args[0])
 
 
-def python_caller(function: Callable[[int, int, int], int]) -> Callable[[int, Any, Any], int]:
-    """Lets compiled code call `function`, with a number and the addresses of two records.
+def python_caller(symbol: str, functions: dict[int, Any]) -> Callable[[int, Any, Any], int]:
+    """Let compiled code call one of these functions by its key, with two structures' addresses.
 
-    numba's own `objmode` would be compiled again in every run.
+    Code from the disk cache finds the dict by the `symbol`. numba's own `objmode` would be compiled
+    again in every run.
     """
+    binding.add_symbol(symbol, id(functions))
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         python = context.get_python_api(builder)
         lock = python.gil_ensure()
-        called = python.unserialize(python.serialize_object(function))
-        words = args[0], *(builder.ptrtoint(record, args[0].type) for record in args[1:])
-        arguments = [python.long_from_longlong(word) for word in words]
-        answer = python.call_function_objargs(called, arguments)
-        for used in (called, *arguments):
+
+        def fail_if_null(result: Any) -> None:
+            with cgutils.if_unlikely(builder, cgutils.is_null(builder, result)):
+                python.gil_release(lock)
+                context.call_conv.return_exc(builder)
+
+        handle, *structures = args
+        key = python.long_from_longlong(handle)
+        function = python.object_getitem(python.get_c_object(symbol), key)
+        python.decref(key)
+        fail_if_null(function)
+
+        addresses = [builder.ptrtoint(structure, handle.type) for structure in structures]
+        arguments = [python.long_from_longlong(address) for address in addresses]
+        answer = python.call_function_objargs(function, arguments)
+        for used in (function, *arguments):
             python.decref(used)
-        with cgutils.if_unlikely(builder, cgutils.is_null(builder, answer)):
-            python.gil_release(lock)
-            context.call_conv.return_exc(builder)
+        fail_if_null(answer)
         number = python.long_as_longlong(answer)
         python.decref(answer)
         python.gil_release(lock)

@@ -2,11 +2,11 @@
 
 import ctypes
 import itertools
+import weakref
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
-from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -19,13 +19,12 @@ from gin_sim.simulator.notation import CardSet, Value, fits_a_word
 from gin_sim.simulator.plugins.code import Code
 from gin_sim.simulator.plugins.diagnosis import wrong_answer
 from gin_sim.simulator.plugins.helpers import SET_FOR_A_CARD, SetForACard
-from gin_sim.simulator.plugins.python_view import PYTHON_VIEW
+from gin_sim.simulator.plugins.python_view import PythonView
 from gin_sim.simulator.plugins.random_numbers import seeded
 from gin_sim.simulator.plugins.sandbox import leave
 
-_CALLBACKS: WeakValueDictionary[int, "Callback"] = WeakValueDictionary()
-_HANDLES = itertools.count()
-_VIEW_BYTES = ctypes.c_char * PYTHON_VIEW.itemsize
+_FUNCTIONS: dict[int, Callable[[int, int], int]] = {}  # by handle
+_HANDLES = itertools.count(1)
 # How many calls have the time of loading, and not that of a decision. A worker process points
 # this at memory that its parent can read.
 allowances = np.zeros(1, np.int64)
@@ -35,15 +34,12 @@ class Callback:
     """Compiled code calls `function` by `handle`, for as long as somebody keeps this."""
 
     def __init__(self, function: Callable[[int, int], int]) -> None:
-        self.function, self.handle = function, next(_HANDLES)
-        _CALLBACKS[self.handle] = self
+        self.handle = next(_HANDLES)
+        _FUNCTIONS[self.handle] = function
+        weakref.finalize(self, _FUNCTIONS.pop, self.handle)
 
 
-def _call(handle: int, first: int, second: int) -> int:
-    return _CALLBACKS[handle].function(first, second)
-
-
-call_python = python_caller(_call)
+call_python = python_caller("gin_sim_callbacks", _FUNCTIONS)
 
 
 @contextmanager
@@ -56,7 +52,7 @@ def allowance() -> Iterator[None]:
 
 
 def as_move(answer: Any, decision: str) -> int:
-    """A Python function's answer, as the engine takes it."""
+    """Return a Python function's answer as the engine takes it, or refuse one of a wrong type."""
     if decision == "after_hand":
         return 0
     yes_or_no = isinstance(answer, bool | np.bool_)
@@ -71,35 +67,50 @@ def as_move(answer: Any, decision: str) -> int:
 
 
 def python_answer(code: Code, name: str, arguments: Mapping[str, Value]) -> Callable[[Any], int]:
-    decide, sandbox = code.bound(name, arguments), code.sandbox
+    """Return a function from a view to the move that the code makes in Python."""
+    decide = code.bound(name, arguments)
+    enter_sandbox = code.sandbox.enter if code.sandbox else leave
+    is_a_card = name == "discard"
 
     def answer(view: Any) -> int:
-        if sandbox:
-            sandbox.enter()
-        else:
-            leave()
-        return as_move(decide(view), name)
+        enter_sandbox()
+        given = decide(view)
+        # The usual answers are let through at once, since this runs at every decision.
+        if is_a_card and type(given) is int and 0 <= given < 64:
+            return given
+        if not is_a_card and type(given) is bool:
+            return given
+        return as_move(given, name)
 
     return seeded(answer, code.draws)
 
 
+@lru_cache(maxsize=64)  # as ctypes is slow to do this, and a game has only three views
+def _view_bytes_at(address: int) -> memoryview:
+    room = ctypes.c_char * ctypes.sizeof(PythonView)
+    return memoryview(room.from_address(address)).cast("B")
+
+
 def answering(answer: Callable[[Any], int], may_load: bool = False) -> Callback:
-    """The engine's way to `answer`. A player that `may_load` has longer for its first call."""
+    """Return the engine's way to `answer`. A player that `may_load` has longer the first time."""
 
     def ask(address: int, _: int) -> int:
         # The author gets a copy, which is safe to keep. Its memory and stream are copied back.
-        original = _VIEW_BYTES.from_address(address)
-        copy = bytearray(original)
-        move = answer(np.frombuffer(copy, PYTHON_VIEW)[0])
-        original.raw = copy  # type: ignore[assignment]
+        original = _view_bytes_at(address)
+        view = PythonView()
+        copy = memoryview(view).cast("B")  # type: ignore[arg-type]
+        copy[:] = original
+        move = answer(view)
+        original[:] = copy
         return move
 
     def ask_first(address: int, _: int) -> int:
-        callback.function = ask
+        _FUNCTIONS[handle] = ask
         with allowance():
             return ask(address, _)
 
     callback = Callback(ask_first if may_load else ask)
+    handle = callback.handle
     return callback
 
 

@@ -1,9 +1,11 @@
 """The helpers that take a card, as authors get them: they refuse a set of cards in its place.
 
-The engine and the built-ins use the unchecked ones, of the same names.
+The engine and the built-ins use the unchecked ones, of the same names. In Python, a helper looks
+its answer up in a table, since a call of compiled code would take several times as long.
 """
 
 from collections.abc import Callable
+from functools import lru_cache, wraps
 from typing import Any, TypeVar
 
 import numpy as np
@@ -13,7 +15,7 @@ from gin_sim.simulator.engine import cards as engine, melds
 from gin_sim.simulator.engine.cards import NO_CARD, Card, Cards
 from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.jit.decorators import inlined
-from gin_sim.simulator.jit.extending import overload, register_jitable, types
+from gin_sim.simulator.jit.extending import overload, types
 from gin_sim.simulator.notation import CardSet
 
 SET_FOR_A_CARD = (
@@ -22,6 +24,7 @@ SET_FOR_A_CARD = (
 )
 # Sound code steps off the deck: card - 2 is no card, and card + 16 goes round the suits.
 _LOWEST, _HIGHEST = -64, 127
+TEXTS_KEPT = 1_000  # so that a decision need not read its cards again each time
 
 Helper = TypeVar("Helper", bound=Callable[..., Any])
 
@@ -57,15 +60,51 @@ def _compiled_one(card: Any) -> Any:
     return (lambda card: card) if isinstance(card, types.Array) else checked
 
 
-def _checks(unchecked: Any) -> Callable[[Helper], Helper]:
+# All that may be cards, in the order in which a list is indexed: the negative ones come last.
+_NUMBERS = [*range(_HIGHEST + 1), *range(_LOWEST, 0)]
+_BITS = [engine.bit.py_func(card) for card in _NUMBERS]  # type: ignore[attr-defined]
+_RANKS = [engine.rank_of.py_func(card) for card in _NUMBERS]  # type: ignore[attr-defined]
+_SUITS = [engine.suit_of.py_func(card) for card in _NUMBERS]  # type: ignore[attr-defined]
+_VALUES = [min(rank + 1, 10) for rank in _RANKS]
+
+
+def _compiles_as(checked: Any, unchecked: Any) -> Callable[[Helper], Helper]:
+    """Give a helper its compiled forms: an author's, and a built-in's."""
+
     def register(helper: Helper) -> Helper:
-        CHECKED[helper], UNCHECKED[helper] = inlined(helper), unchecked
-        return register_jitable(helper)
+        CHECKED[helper] = inlined(checked)
+        UNCHECKED[helper] = unchecked
+        overload(helper, strict=False)(wraps(checked)(lambda *_, **__: checked))  # for `@njit` code
+        return helper
 
     return register
 
 
-@_checks(engine.rank_of)
+def _rank_of(card: Card) -> int:
+    return engine.rank_of(_one(card))
+
+
+def _suit_of(card: Card) -> int:
+    return engine.suit_of(_one(card))
+
+
+def _value_of(card: Card) -> int:
+    return engine.value_of(_one(card))
+
+
+def _bit(card: Card) -> Cards:
+    return engine.bit(_one(card))
+
+
+def _has(cards: Cards, card: Card) -> bool:
+    return engine.has(cards, _one(card))
+
+
+def _best_discard(cards: Cards, barred: Card = NO_CARD) -> tuple[Card, int]:
+    return melds.best_discard(cards, _one(barred))
+
+
+@_compiles_as(_rank_of, engine.rank_of)
 def rank_of(card: Card) -> int:
     """0 for an ace, up to 12 for a king.
 
@@ -76,10 +115,12 @@ def rank_of(card: Card) -> int:
         >>> gin_sim.rank_of(gin_sim.card("Qh"))
         11
     """
-    return engine.rank_of(_one(card))
+    if type(card) is int and _LOWEST <= card <= _HIGHEST:
+        return _RANKS[card]
+    return _rank_of(card)
 
 
-@_checks(engine.suit_of)
+@_compiles_as(_suit_of, engine.suit_of)
 def suit_of(card: Card) -> int:
     """0 for clubs, 1 for diamonds, 2 for hearts, 3 for spades.
 
@@ -90,10 +131,12 @@ def suit_of(card: Card) -> int:
         >>> gin_sim.suit_of(gin_sim.card("Qh"))
         2
     """
-    return engine.suit_of(_one(card))
+    if type(card) is int and _LOWEST <= card <= _HIGHEST:
+        return _SUITS[card]
+    return _suit_of(card)
 
 
-@_checks(engine.value_of)
+@_compiles_as(_value_of, engine.value_of)
 def value_of(card: Card) -> int:
     """What the card counts as deadwood: ace 1, faces 10.
 
@@ -104,10 +147,12 @@ def value_of(card: Card) -> int:
         >>> gin_sim.value_of(gin_sim.card("Qh"))
         10
     """
-    return engine.value_of(_one(card))
+    if type(card) is int and _LOWEST <= card <= _HIGHEST:
+        return _VALUES[card]
+    return _value_of(card)
 
 
-@_checks(engine.bit)
+@_compiles_as(_bit, engine.bit)
 def bit(card: Card) -> Cards:
     """The set that holds only this card, or no card for `NO_CARD`.
 
@@ -118,10 +163,12 @@ def bit(card: Card) -> Cards:
         >>> gin_sim.bit(gin_sim.card("Qh")) == gin_sim.cards("Qh")
         True
     """
-    return engine.bit(_one(card))
+    if type(card) is int and _LOWEST <= card <= _HIGHEST:
+        return _BITS[card]
+    return _bit(card)
 
 
-@_checks(engine.has)
+@_compiles_as(_has, engine.has)
 def has(cards: Cards, card: Card) -> bool:
     """Whether the set holds the card.
 
@@ -133,10 +180,12 @@ def has(cards: Cards, card: Card) -> bool:
         >>> gin_sim.has(gin_sim.cards("As Qh"), gin_sim.card("Qh"))
         True
     """
-    return engine.has(cards, _one(card))
+    if type(card) is int and type(cards) is int and _LOWEST <= card <= _HIGHEST:
+        return cards & _BITS[card] != 0
+    return _has(cards, card)
 
 
-@_checks(melds.best_discard)
+@_compiles_as(_best_discard, melds.best_discard)
 def best_discard(cards: Cards, barred: Card = NO_CARD) -> tuple[Card, int]:
     """The card, other than `barred`, that leaves least deadwood, and that deadwood.
 
@@ -151,7 +200,9 @@ def best_discard(cards: Cards, barred: Card = NO_CARD) -> tuple[Card, int]:
         >>> gin_sim.card_name(card), left
         ('Ks', 2)
     """
-    return melds.best_discard(cards, _one(barred))
+    if type(barred) is int and _LOWEST <= barred <= _HIGHEST:
+        return melds.best_discard(cards, barred)
+    return _best_discard(cards, barred)
 
 
 def card_name(card: Card) -> str:
@@ -164,6 +215,8 @@ def card_name(card: Card) -> str:
         >>> gin_sim.card_name(0)
         'Ac'
     """
+    if type(card) is int and _LOWEST <= card <= _HIGHEST:
+        return notation.card_name(card)
     return notation.card_name(notation.whole_number(_one(card), "card_name"))
 
 
@@ -177,7 +230,7 @@ def card(text: str) -> Card:
         >>> gin_sim.card("As") == gin_sim.make_card(0, 3)
         True
     """
-    return notation.one_card(str(text), "The text given to card()")
+    return _read_card(str(text))
 
 
 def cards(text: str) -> Cards:
@@ -190,7 +243,17 @@ def cards(text: str) -> Cards:
         >>> gin_sim.count(gin_sim.cards("As, 10d, 7h"))
         3
     """
-    return CardSet(notation.cards(str(text)))
+    return _read_cards(str(text))
+
+
+@lru_cache(TEXTS_KEPT)
+def _read_card(text: str) -> Card:
+    return notation.one_card(text, "The text given to card()")
+
+
+@lru_cache(TEXTS_KEPT)
+def _read_cards(text: str) -> Cards:
+    return CardSet(notation.cards(text))
 
 
 def _read_when_compiled(read: Callable[[str], int]) -> None:

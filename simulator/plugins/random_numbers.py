@@ -72,7 +72,7 @@ def seeded(decide: Callable[[Any], Any], draws: Collection[str]) -> Callable[[An
 
     def with_random(view: Any, decide: Any = decide) -> Any:
         words = np.empty(WORDS + 1, np.uint32)
-        _start(np.asarray(view)[np.newaxis], _RANDOM, words)
+        _start(view.as_array(), _RANDOM, words)
         with _ONE_DECISION_AT_A_TIME:
             before = random.getstate()
             random.setstate((before[0], tuple(words.tolist()), None))
@@ -86,7 +86,7 @@ def seeded(decide: Callable[[Any], Any], draws: Collection[str]) -> Callable[[An
     def with_numpy(view: Any) -> Any:
         with _ONE_DECISION_AT_A_TIME:
             (twister, words), before = numpys_twister(), numpy_random.get_bit_generator()
-            _start(np.asarray(view)[np.newaxis], _NUMPY, words)
+            _start(view.as_array(), _NUMPY, words)
             numpy_random.set_bit_generator(twister)
             try:
                 return inner(view)

@@ -76,7 +76,7 @@ class SecondAnswers:
             if not self._log:
                 raise RuntimeError("it fails when it is compiled, though not in Python")
             self._note_once(self._log)
-        seats["player_view"] = np.asarray(view)
+        seats["player_view"] = view.as_array()
         return move
 
     def _note_once(self, log: FailureLog) -> None:

@@ -166,7 +166,7 @@ class Process:
 
 
 class Processes:
-    """A pool of processes. They are started as they are needed, and kept for what they have compiled."""
+    """A pool of processes, each started when it is needed and kept for what it has compiled."""
 
     def __init__(self) -> None:
         self._change = threading.Condition()

@@ -1,16 +1,15 @@
 """Reading and writing a view, its rules and its moves."""
 
 from difflib import get_close_matches
-from functools import cache
 
 import numpy as np
 
 from gin_sim.simulator.engine.cards import Cards
 from gin_sim.simulator.engine.rules import Rules
 from gin_sim.simulator.engine.view import Move, View
-from gin_sim.simulator.jit.records import blank, layout
+from gin_sim.simulator.jit.records import layout
 from gin_sim.simulator.plugins.diagnosis import FIELDS, no_such_field
-from gin_sim.simulator.plugins.python_view import python_view
+from gin_sim.simulator.plugins.python_view import Numbers, PythonView
 from gin_sim.simulator.plugins.vouching.arithmetic import whole_number
 from gin_sim.simulator.plugins.vouching.kinds import BOOL, INT, Array, Fields, Kind, Moves, Unlisted
 from gin_sim.simulator.plugins.vouching.obstacles import Faulty
@@ -20,21 +19,15 @@ MEMORIES = ("memory", "float_memory")
 SETS_OF_CARDS = [name for name, kind in View.__annotations__.items() if kind is Cards]
 
 
-@cache
-def _array_class() -> type:
-    """Return the class of a view's arrays in Python."""
-    return type(python_view(blank(View)).memory)
-
-
 def _kind_of_field(structure: type, name: str) -> Kind:
     if name not in (layout(structure).names or ()):
-        is_a_slip = get_close_matches(name, FIELDS, 1) and not hasattr(np.void, name)
+        is_a_slip = get_close_matches(name, FIELDS, 1) and not hasattr(PythonView, name)
         raise Faulty(*no_such_field(name)) if is_a_slip else Unlisted
     if structure is View and name in ("moves", "rules"):
         return Moves() if name == "moves" else Fields(Rules)
     field = layout(structure)[name]
     if field.shape:
-        return Array(field.base.type, 1, _array_class(), is_writable=name in MEMORIES)
+        return Array(field.base.type, 1, Numbers, is_writable=name in MEMORIES)
     return BOOL if field == np.bool_ else INT
 
 
@@ -43,7 +36,7 @@ def field(writer: Writer, holder: Value, name: str) -> Value:
     if isinstance(holder.kind, Fields):
         kind = _kind_of_field(holder.kind.structure, name)
     elif name in Move.__annotations__:
-        kind = Array(np.int8, 1, _array_class(), is_writable=False)
+        kind = Array(np.int8, 1, Numbers, is_writable=False)
     else:
         raise Unlisted
     if name in MEMORIES:

@@ -1,15 +1,19 @@
 """Players left as Python, beside compiled ones, and `after_hand` for both."""
 
+import copy
 import gc
 import json
+import pickle
 import threading
 import weakref
 
+import numpy as np
 import pytest
 from support.playing import numbers
 
 import gin_sim
 from gin_sim import Outcome, Phase
+from gin_sim.simulator.plugins import helpers
 
 
 class Counter:
@@ -133,3 +137,56 @@ def test_a_fault_in_after_hand_is_laid_there(cli, write):
 def test_what_is_no_player_is_refused(given, problem):
     with pytest.raises(gin_sim.BadInput, match=problem):
         numbers(given)
+
+
+def test_a_helper_gives_in_python_what_its_compiled_form_gives():
+    hands = [0, gin_sim.DECK, gin_sim.cards("Ac 5h 6h 7h Ks"), -1, np.int64(0x1F_0000)]
+    for card in range(-64, 128):
+        for helper in gin_sim.bit, gin_sim.rank_of, gin_sim.suit_of, gin_sim.value_of:
+            assert helper(card) == helper(np.int8(card)) == helpers.CHECKED[helper](card)
+        for hand in hands:
+            assert gin_sim.has(hand, card) is helpers.CHECKED[gin_sim.has](hand, card)
+    for hand in hands:
+        held = [card for card in range(64) if int(hand) >> card & 1 and card % 16 < 13]
+        assert list(gin_sim.each(hand)) == held
+        assert gin_sim.card_names(hand) == list(map(gin_sim.card_name, held))
+
+
+@pytest.mark.parametrize("given", [gin_sim.cards("Ac"), 128, -65, 1 << 40])
+def test_a_set_for_a_card_is_refused_in_python(given):
+    for helper in gin_sim.bit, gin_sim.rank_of, gin_sim.suit_of, gin_sim.value_of:
+        with pytest.raises(gin_sim.BadInput, match="set of cards"):
+            helper(given)
+    for helper in gin_sim.has, gin_sim.best_discard:
+        with pytest.raises(gin_sim.BadInput, match="set of cards"):
+            helper(gin_sim.cards("2c 3c"), given)
+
+
+def test_an_njit_helper_may_call_ours_and_take_the_view(write):
+    source = """
+        import numba
+        from gin_sim import best_discard, has, random_below, value_of
+        @numba.njit
+        def limit(view):
+            card, _ = best_discard(view.hand)
+            return value_of(card) * has(view.hand, card) + random_below(view, 2) - 2
+        def knock(view):
+            return view.deadwood <= limit(view)
+        """
+    played = numbers(write("mine.py", source), 60)
+    assert played == numbers("mine.py", 60, python=True) != numbers("simple", 60)
+
+
+def test_a_view_can_be_copied_and_pickled_and_keeps_its_moves():
+    game = gin_sim.Game(seed=1)
+    for _ in range(9):
+        game.play(gin_sim.ask("simple", game.view()))
+    view = game.view()
+    turns = game.transcript()["hands"][0]["turns"][: view.move_count]
+    for twin in copy.copy(view), copy.deepcopy(view), pickle.loads(pickle.dumps(view)):
+        assert twin == view
+        thrown = [gin_sim.card_name(move.discard) for move in twin.moves]
+        assert thrown == [turn["discard"] for turn in turns] != []
+        assert twin.moves[-1].discard == twin.moves.discard[-1] == twin.moves[1:][-1].discard
+        twin.memory[0] = 5
+        assert twin != view and view.memory[0] == 0
