@@ -1,5 +1,6 @@
 """A match is played, hinted at, tried again, resumed and reviewed with no screen."""
 
+import json
 import shutil
 from pathlib import Path
 
@@ -44,6 +45,7 @@ def test_you_can_play_take_a_hint_try_again_and_resume(monkeypatch, wait_until):
         mistake = dict(sitting.coach.mistakes())[faced]
         assert (mistake.move, mistake.better) == (f"discard {melded}", hinted)
 
+        wait_until(lambda: len(json.loads(Path("game/game.json").read_bytes())["outlooks"]) == 2)
         saved = Path("game/game.json").read_bytes()
         assert sitting.try_again(faced, gin_sim.card(hinted.split()[1])).result(180) is None
         assert sitting.try_again(faced, gin_sim.card(melded)).result(180) == mistake
@@ -83,6 +85,7 @@ def test_a_sitting_shows_each_hand_of_the_game_that_replay_tells(no_coach):
 def test_what_cannot_be_done_is_refused_and_nothing_is_saved(no_coach):
     with Visit("simple", seed=16, out="game") as visit:
         sitting = visit.begin()
+        wait_until(lambda: len(json.loads(Path("game/game.json").read_bytes())["outlooks"]) == 2)
         saved = Path("game/game.json").read_bytes()
         with pytest.raises(gin_sim.BadInput, match="Play True or False"):
             sitting.move(gin_sim.card("Ks"))
