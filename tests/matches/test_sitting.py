@@ -85,7 +85,6 @@ def test_a_sitting_shows_each_hand_of_the_game_that_replay_tells(no_coach):
 def test_what_cannot_be_done_is_refused_and_nothing_is_saved(no_coach):
     with Visit("simple", seed=16, out="game") as visit:
         sitting = visit.begin()
-        wait_until(lambda: len(json.loads(Path("game/game.json").read_bytes())["outlooks"]) == 2)
         saved = Path("game/game.json").read_bytes()
         with pytest.raises(gin_sim.BadInput, match="Play True or False"):
             sitting.move(gin_sim.card("Ks"))

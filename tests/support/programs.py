@@ -278,6 +278,10 @@ FLOATS = [
 INPUTS = "    i, j, s, k = view.memory[:4]\n    x, y = view.float_memory[0], view.float_memory[1]\n"
 # Each result is written out as numbers: its whole part exactly, and then itself as a float.
 RESULTS = """
+def write_one(view, result):
+    size = view.float_memory[9] = float(result)
+    view.memory[9] = int(result) if -9e18 < size < 9e18 else 0
+
 def write(view, results):
     view.memory[8] = len(results)
     for at in range(min(len(results), 20)):
@@ -303,11 +307,13 @@ def roots():
     for group in TEMPLATES, ROUNDED:
         for sort, templates in group.items():
             for template in dict.fromkeys(templates):
-                yield forms.get(sort, "r = [{}]").format(template), group is ROUNDED
+                yield forms.get(sort, "r = [{}]  # one").format(template), group is ROUNDED
     yield from ((statement, False) for statement in STATEMENTS)
 
 
 def _function(name, program):
+    if one := re.fullmatch(r"r = (.*)  # one", program):  # which compiles sooner than a list
+        return f"def {name}(view, i, j, s, k, x, y):\n    write_one(view, {one[1][1:-1]})\n"
     body = "".join(f"    {line}\n" for line in program.splitlines())
     return f"def {name}(view, i, j, s, k, x, y):\n{body}    write(view, r)\n"
 
