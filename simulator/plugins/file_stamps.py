@@ -3,6 +3,7 @@
 import hashlib
 import os
 import sys
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -11,10 +12,11 @@ from importlib.util import source_from_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from gin_sim.simulator.plugins.owners import is_authors
+from gin_sim.simulator.plugins.owners import LOADED, is_authors
 from gin_sim.simulator.plugins.syntax import meaning_of_file
 
 MOST_BYTES_COMPARED = 1_000_000  # each time that `ask` looks for an edit
+_CATALOGUE = f"{__package__}.catalogue"  # which loads every strategy
 _READ: ContextVar[list[str] | None] = ContextVar("read", default=None)
 
 
@@ -36,8 +38,27 @@ def _note_reading(event: str, arguments: tuple[Any, ...]) -> None:
     if read is None:
         return
     file, _, flags = arguments
-    if not isinstance(file, int) and not flags & (os.O_WRONLY | os.O_RDWR):
+    is_for_reading = not isinstance(file, int) and not flags & (os.O_WRONLY | os.O_RDWR)
+    if is_for_reading and not _is_a_librarys_own_business():
         read.append(os.fsdecode(file))
+
+
+def _is_a_librarys_own_business() -> bool:
+    """Tell whether a library is being imported, or code compiled, since the author's last line.
+
+    What those read, such as their settings and caches, is no part of the strategy. It would also
+    differ from one process to the next.
+    """
+    for frame, _ in traceback.walk_stack(sys._getframe()):
+        module = frame.f_globals.get("__name__", "")
+        if module == _CATALOGUE or module.startswith(LOADED):
+            return False
+        is_top_level = frame.f_code.co_name == "<module>"
+        if is_top_level and is_authors(frame.f_code.co_filename, None):
+            return False
+        if is_top_level or module.startswith(("numba.", "gin_sim.simulator.jit.")):
+            return True
+    return False
 
 
 @cache

@@ -205,7 +205,7 @@ class SavedStrategies:
         """Say why the games may have come out otherwise, when these strategies were seated."""
         files = sorted(number for number in suspects if self.strategies[number].authored)
         causes = [cause for number in files for cause in self._causes(number)]
-        if not any(self._then[number].files for number in files):
+        if not causes or self._state.job.version == "1.0.0":  # which kept no digest of that
             causes.append("the manifest has changed")
         return BadInput(
             "Some of the saved games were played again, and came out otherwise. "

@@ -148,3 +148,14 @@ def test_layout_and_remarks_are_no_change(write):
             )
         '''
     assert identity(write, plain)[:2] == identity(write, tidy)[:2]
+
+
+def test_what_a_library_reads_as_it_is_imported_is_no_part_of_the_strategy(write, monkeypatch):
+    write("settings.txt", "its own")
+    write("site-packages/fussy.py", "open('settings.txt').close()")
+    write("limit.txt", "5")
+    write("_limit.py", "import pathlib\nN = int(pathlib.Path('limit.txt').read_text())")
+    write("mine.py", "import fussy\nfrom _limit import N\n" + BODY.format("N"))
+    monkeypatch.syspath_prepend("site-packages")
+    read = [path.name for path in catalogue.find("mine.py").stamps]
+    assert read == ["mine.py", "_limit.py", "limit.txt"]
