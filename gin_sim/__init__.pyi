@@ -66,5 +66,8 @@ from .simulator.plugins.helpers import (
     value_of as value_of,
 )
 from .simulator.plugins.play_out import play_out as play_out
+from .simulator.plugins.words.danger import danger as danger
+from .simulator.plugins.words.options import Option as Option, options as options
+from .simulator.plugins.words.outs import outs_of as outs_of
 from .strategies._learned import learned_player as learned_player
 from .tui.play import play as play

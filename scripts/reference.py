@@ -10,8 +10,8 @@ from gin_sim.simulator.notation import written
 from scripts.pages import table, write
 
 HELPERS = """make_card rank_of suit_of value_of bit has count each same_ranks total_value card cards
-    card_name card_names deadwood best_discard meldable melded melds layoffs random_below
-    random_float random_card sample_deal play_out"""
+    card_name card_names deadwood best_discard meldable melded melds layoffs outs_of danger options
+    random_below random_float random_card sample_deal play_out"""
 
 
 def options() -> str:
@@ -27,15 +27,24 @@ def presets() -> str:
     return table(["Option", *(f"`{name}`" for name in PRESETS)], rows)
 
 
-def fields() -> str:
-    (view,) = ast.parse(inspect.getsource(gin_sim.View)).body
-    assert isinstance(view, ast.ClassDef)
+def _fields_of(documented: type) -> str:
+    """Return a table of a class's fields, each with the docstring that follows it."""
+    (definition,) = ast.parse(inspect.getsource(documented)).body
+    assert isinstance(definition, ast.ClassDef)
     rows = [
         [f"`{ast.unparse(field.target)}`", ast.literal_eval(meaning.value)]
-        for field, meaning in pairwise(view.body)
+        for field, meaning in pairwise(definition.body)
         if isinstance(field, ast.AnnAssign) and isinstance(meaning, ast.Expr)
     ]
     return table(["Field", "Meaning"], rows)
+
+
+def fields() -> str:
+    return _fields_of(gin_sim.View)
+
+
+def option() -> str:
+    return _fields_of(gin_sim.Option)
 
 
 def helpers() -> str:
@@ -48,7 +57,7 @@ def helpers() -> str:
     return table(["Helper", "Gives"], rows)
 
 
-PAGES = {"rules.md": (options, presets), "strategies.md": (fields, helpers)}
+PAGES = {"rules.md": (options, presets), "strategies.md": (fields, helpers, option)}
 
 if __name__ == "__main__":
     for page, parts in PAGES.items():
