@@ -3,13 +3,13 @@
 import gin_sim
 from gin_sim.reports.terms import Terms
 from gin_sim.simulator.engine.cards import DECK
-from gin_sim.simulator.methods.advice.mistake_kinds import outs_of
+from gin_sim.simulator.methods.advice.mistake_kinds import outs_for_gin
 
 
 def test_the_outs_of_a_review_are_the_cards_that_meld():
     hand = gin_sim.cards("As 2s 3s 9h 9d 9c Jc Qc 5d Kh")
-    outs, for_gin = outs_of(hand, DECK & ~hand)
-    assert (outs, for_gin) == (gin_sim.cards("4s 9s Tc Kc"), 0)
+    assert gin_sim.outs_of(hand, DECK & ~hand) == gin_sim.cards("4s 9s Tc Kc")
+    assert outs_for_gin(hand, DECK & ~hand) == 0
     assert "would go into a meld" in Terms()("It keeps four outs.")
     assert Terms()("It has 64 play-outs.") == ""
 

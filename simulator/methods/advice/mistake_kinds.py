@@ -11,10 +11,11 @@ from gin_sim.simulator.engine.melds import deadwood, discard_and_deadwood, melde
 from gin_sim.simulator.engine.view import Phase, View
 from gin_sim.simulator.jit.decorators import compiled
 from gin_sim.simulator.network.tells import fit, likely_melds, read_opponent, with_an_out
+from gin_sim.simulator.plugins.words.outs import outs_of
 
 GIN_IN_REACH = 3  # with at least this many outs for gin
-# A discard's *danger* is 1 for each new meld that it could well give the opponent, and this much
-# for each degree of its fit with the melds that the opponent seems to have.
+# Here a discard's *danger* is a grade: 1 for each new meld that it could well give the opponent,
+# and this much for each degree of its fit with the melds that the opponent seems to have.
 DANGER_OF_A_FIT = 2
 
 
@@ -43,19 +44,14 @@ class MistakeKind(IntEnum):
 
 
 @compiled
-def outs_of(kept: Cards, unseen: Cards) -> tuple[Cards, Cards]:
-    """Return the unseen cards that would add no deadwood to these ten, and those that give gin."""
-    deadwood_now = deadwood(kept)
-    outs = 0
+def outs_for_gin(kept: Cards, unseen: Cards) -> Cards:
+    """Return the unseen cards that would give these ten gin."""
     gin_outs = 0
     for card in each(unseen):
-        eleven = kept | (1 << card)
-        if deadwood(eleven) <= deadwood_now:
-            outs |= 1 << card
-        _, after_discard = discard_and_deadwood(eleven, NO_CARD)
+        _, after_discard = discard_and_deadwood(kept | (1 << card), NO_CARD)
         if after_discard == 0:
             gin_outs |= 1 << card
-    return outs, gin_outs
+    return gin_outs
 
 
 @compiled
@@ -97,8 +93,8 @@ def _of_discard(view: View, thrown: Card, better: Card) -> MistakeKind:
     extra_fit = fit(tells, thrown) - fit(tells, better)
     extra_melds = likely_melds(tells, thrown) - likely_melds(tells, better)
     extra_danger = DANGER_OF_A_FIT * extra_fit + extra_melds
-    outs, _ = outs_of(kept, view.unseen)
-    better_outs, _ = outs_of(better_kept, view.unseen)
+    outs = outs_of(kept, view.unseen)
+    better_outs = outs_of(better_kept, view.unseen)
     lost_outs = count(better_outs) - count(outs)
     if lost_outs > 0 and lost_outs >= extra_danger:
         return MistakeKind.THROWING_AWAY_OUTS
@@ -123,7 +119,7 @@ def kind_of_mistake(view: View, move: int, better: int) -> MistakeKind:
         return _of_draw(view, move != 0)
     if not move:
         return MistakeKind.A_MISSED_KNOCK
-    _, gin_outs = outs_of(view.hand, view.unseen)
+    gin_outs = outs_for_gin(view.hand, view.unseen)
     if count(gin_outs) >= GIN_IN_REACH:
         return MistakeKind.KNOCKING_WITH_GIN_IN_REACH
     return MistakeKind.A_RISKY_KNOCK

@@ -13,10 +13,10 @@ from gin_sim.simulator.engine.cards import NO_CARD
 from gin_sim.simulator.engine.melds import deadwood
 from gin_sim.simulator.jit.records import Ints
 from gin_sim.simulator.methods.advice.lines import Line
-from gin_sim.simulator.methods.advice.mistake_kinds import outs_of
 from gin_sim.simulator.methods.advice.play_outs import RESULT, Figure
 from gin_sim.simulator.methods.advice.race import BATCHES, Race, errors_behind
 from gin_sim.simulator.notation import card_name, card_names
+from gin_sim.simulator.plugins.words.outs import outs_of
 from gin_sim.simulator.stats import intervals
 from gin_sim.simulator.stats.intervals import Estimate
 from gin_sim.simulator.stats.measures import columns
@@ -134,7 +134,7 @@ def price_line(race: Race, number: int, against: int) -> Ranked:
     behind = _gap(race, number, against)
     # Only another sure win is too close to call beside a sure win.
     is_contender = is_sure if _settles_game(race, against) else bool(behind.low <= 0)
-    outs, _ = outs_of(line.kept, race.position.unseen)
+    outs = outs_of(line.kept, race.position.unseen)
     figures = {
         "move": line.name,
         "contender": is_contender,

@@ -15,7 +15,7 @@ from gin_sim.simulator.engine.cards import NO_CARD, Cards, bit, count, same_rank
 from gin_sim.simulator.engine.melds import meldable, melded, melds
 from gin_sim.simulator.engine.view import View
 from gin_sim.simulator.methods.advice.lines import may_draw
-from gin_sim.simulator.methods.advice.mistake_kinds import GIN_IN_REACH, outs_of
+from gin_sim.simulator.methods.advice.mistake_kinds import GIN_IN_REACH, outs_for_gin
 from gin_sim.simulator.methods.advice.position import Position
 from gin_sim.simulator.methods.advice.prices import Ranked
 from gin_sim.simulator.network.tells import beside, outs, with_an_out
@@ -116,7 +116,7 @@ def _of_knocking(better: Ranked, worse: Ranked, position: Position) -> Facts:
         undercut = "hardly ever undercut" if risk <= TINY_RISK else f"undercut only {_often(risk)}"
         yield SAFE_KNOCK, f"{knock} is {undercut}"
 
-    _, gin_outs = outs_of(worse.line.kept, position.unseen)
+    gin_outs = outs_for_gin(worse.line.kept, position.unseen)
     if count(gin_outs) < GIN_IN_REACH:
         has = "has only" if gin_outs else "has"
         how_many = _counted(count(gin_outs), "out")
@@ -133,7 +133,7 @@ def _of_not_knocking(better: Ranked, worse: Ranked, position: Position) -> Facts
             knock = f"throwing {card_name(worse.line.thrown)} leads to a knock, which"
         yield PER_UNDERCUT_RISK * risk, f"{knock} is undercut {_often(risk)}"
 
-    _, gin_outs = outs_of(better.line.kept, position.unseen)
+    gin_outs = outs_for_gin(better.line.kept, position.unseen)
     how_many = _counted(count(gin_outs), "out")
     clause = f"{_doing(better, worse)} has {how_many} for gin: {spelled(gin_outs)}"
     yield PER_GIN_OUT * count(gin_outs), clause
