@@ -9,6 +9,7 @@ from gin_sim.reports.listing import Listing, both_objectives, counts
 from gin_sim.reports.study import Study
 from gin_sim.reports.wording import several
 from gin_sim.simulator.notation import one_line
+from gin_sim.simulator.notes import quoted
 
 
 def what_tuning_did(study: Study) -> str:
@@ -17,11 +18,22 @@ def what_tuning_did(study: Study) -> str:
         text = improvement(study, "Tuning")
         before = study.summary["before"]
         defaults = study.job.strategies[study.job.entrants[0].strategy].defaults
-        if any(not math.isclose(value, defaults[key]) for key, value in before["values"].items()):
-            text += f" A default is outside its range, so before means {one_line(before['name'])}."
+        start = study.job.settings.get("start", {})
+        meant = defaults | start
+        if any(not math.isclose(value, meant[key]) for key, value in before["values"].items()):
+            what = "value" if start else "default"
+            text += f" A {what} is outside its range, so before means {one_line(before['name'])}."
         return text
     done = several(len(study.summary["generations"]), "generation")
     return f"Tuning has played {done}, and nothing has been checked on fresh deals yet."
+
+
+def advice(study: Study) -> str:
+    """Say which player to use, and where the new one is written."""
+    lines = [which_to_use(study)]
+    if study.summary["strategy"]:
+        lines.append(f"The new player as a file: {one_line(quoted(study.summary['strategy']))}")
+    return "\n".join(lines)
 
 
 def tuning(study: Study) -> Listing:
@@ -52,5 +64,5 @@ LAYOUT = Layout(
     tables=(tuning, generations),
     at_a_glance=lambda study: [tuning(study) if study.summary["gain"] else generations(study)],
     charts=_charts,
-    advice=which_to_use,
+    advice=advice,
 )

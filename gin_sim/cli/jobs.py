@@ -129,6 +129,7 @@ def sweep(spec: str, **options: Any) -> None:
     flags.MAKE,
     "tune mine.py --against simple",
     "tune simple:limit=0..9,until=1..20 --against greedy",
+    "tune runs/first/tuned.py --against expert",
 )
 @click.argument("spec")
 @flags.job(
@@ -142,7 +143,8 @@ def sweep(spec: str, **options: Any) -> None:
 def tune(spec: str, **options: Any) -> None:
     """Search a strategy's parameters for the most wins, or points.
 
-    It varies those given a range, LOW..HIGH; or else all of its own that declare one.
+    It varies those given a range, LOW..HIGH; or else all of its own that declare one. Its
+    answer is a SPEC and the file tuned.py, and either can be tuned again.
     """
     start_job("tune", spec, **options)
 

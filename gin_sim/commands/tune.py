@@ -2,11 +2,14 @@
 
 Each parameter that is varied has a range, which is an `Axis` of the job. CMA-ES works on
 *positions*, with a number from 0 to 1 for each range. In each *generation* it proposes some
-candidates, which all play the same deals, and it moves towards those that did best.
+candidates, which all play the same deals, and it moves towards those that did best. Its answer is
+checked on fresh deals, and written as a strategy file.
 """
 
 import math
+import os
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
 import msgspec
@@ -21,10 +24,11 @@ from gin_sim.request.defaults import DEFAULT_GAMES, GENERATIONS
 from gin_sim.request.job_request import check_one_against_others, new_request
 from gin_sim.request.options import Options, refuse_ranges, takes_options
 from gin_sim.request.specs import Spec
+from gin_sim.request.tuning_ranges import axes_to_tune
 from gin_sim.results import Results
 from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.jit.records import Floats
-from gin_sim.simulator.job.command_lines import count_flags
+from gin_sim.simulator.job.command_lines import count_flags, origin_comment
 from gin_sim.simulator.job.manifest import (
     MOST_TABLES,
     Axis,
@@ -38,10 +42,12 @@ from gin_sim.simulator.job.manifest import (
     spec,
     table_at,
 )
+from gin_sim.simulator.job.sources import places
 from gin_sim.simulator.job.tally import JobState
 from gin_sim.simulator.job.validation import refuse_too_many
+from gin_sim.simulator.methods.tuned_file import tuned_file
 from gin_sim.simulator.notation import Value, read_count
-from gin_sim.simulator.plugins.strategy import Strategy
+from gin_sim.simulator.notes import note
 from gin_sim.simulator.runner.stages import Stages
 from gin_sim.simulator.stats import sweeps
 from gin_sim.simulator.stats.improvement import AFTER, BEFORE, IMPROVEMENT_FIGURES, before_and_after
@@ -67,12 +73,16 @@ class TuneSummary(Summary, Improvement):
     against: list[str]
     generations: list[Generation]
     spec: str | None
+    strategy: str | None  # the path of tuned.py
 
 
 class TuneSettings(Saved, frozen=True):
     generations: int
     population: int
     centred: bool  # whether a range of few values is searched from its middle; not in format 1
+    # The values to start from, where those are not the defaults.
+    start: dict[str, Value] = msgspec.field(default_factory=dict)
+    writes_file: bool = True  # a job that is not saved writes none
 
 
 @takes_options
@@ -87,9 +97,11 @@ def tune(
 ) -> Results[TuneSummary]:
     """Search a strategy's parameters. Here `games` is for each candidate.
 
+    With `out`, the answer is also written there as the strategy file tuned.py.
+
     Args:
         spec: The strategy. The parameters that are given a range, LOW..HIGH, are varied; or else
-            all of its own that declare one.
+            all of its own that declare one and are not set; or else those that are set.
         against: The opposition. One fills every other seat.
         generations: How many times the search tries new candidates.
         population: The candidates in each generation.
@@ -111,12 +123,18 @@ def tune(
     )
     check_one_against_others(job)
     player = job.entrants[0]
-    axes = job.axes or _declared_ranges(player, strategies[player.strategy])
+    axes = job.axes
+    start = {}
+    if not axes:
+        axes = axes_to_tune(player, strategies[player.strategy])
+        start = {axis.key: player.given[axis.key] for axis in axes if axis.key in player.given}
     population = population or _usual_population(len(axes))
     settings = TuneSettings(
         generations=read_count(str(generations), "--generations", MOST_TABLES),
         population=read_count(str(population), "--population", MOST_TABLES),
         centred=True,
+        start=start,
+        writes_file=bool(options.get("out")),
     )
     job = replace(job, axes=axes, settings=msgspec.to_builtins(settings))
     return launch(KIND, (job, strategies), options)
@@ -125,24 +143,6 @@ def tune(
 def _usual_population(parameters: int) -> int:
     """Return twice CMA-ES's own default, as our results are noisy."""
     return 2 * (4 + int(3 * math.log(parameters)))
-
-
-def _declared_ranges(player: Player, strategy: Strategy) -> list[Axis]:
-    """Return the ranges of the strategy's own parameters that are not set.
-
-    Those that it inherits from another strategy are left alone.
-    """
-    unset = [strategy.parameters[name] for name in strategy.own if name not in player.given]
-    axes = []
-    for parameter in unset:
-        bounds = parameter.bounds
-        if parameter.kind is bool or (bounds and bounds[0] < bounds[1]):
-            ends = [parameter.kind(end) for end in bounds or (False, True)]
-            axes.append(Axis(parameter.name, ends, player=sweeps.UNDER_TEST))
-    if not axes:
-        name = unset[0].name if unset else "limit"
-        raise BadInput(f"{player.name} has nothing to tune. Give a range, such as {name}=0..9.")
-    return axes
 
 
 def _is_low_to_high(axis: Axis) -> bool:
@@ -170,11 +170,12 @@ class _Ranges:
         self._lows, highs = np.array([axis.values for axis in job.axes], float).T
         self._widths = highs - self._lows
 
-    def position_of_defaults(self) -> Floats:
-        """Return the position of the strategy's defaults, or the nearest within the ranges."""
+    def starting_position(self, settings: TuneSettings) -> Floats:
+        """Return the position of the values to start from, or the nearest within the ranges."""
         source = self._job.strategies[self._job.entrants[0].strategy]
-        defaults = np.array([source.defaults[axis.key] for axis in self._job.axes], float)
-        return np.clip((defaults - self._lows) / self._widths, 0, 1)
+        by_name = source.defaults | settings.start
+        values = np.array([by_name[axis.key] for axis in self._job.axes], float)
+        return np.clip((values - self._lows) / self._widths, 0, 1)
 
     def have_few_values(self) -> NDArray[np.bool_]:
         is_whole = np.array([not isinstance(axis.values[0], float) for axis in self._job.axes])
@@ -194,10 +195,10 @@ class _Ranges:
 
 
 def _optimiser(job: Job, ranges: _Ranges, settings: TuneSettings) -> "CMA":
-    """Return CMA-ES, ready to search from the strategy's defaults."""
+    """Return CMA-ES, ready to search from the values that the player has now."""
     from cmaes import CMA  # slow to import
 
-    start = ranges.position_of_defaults()
+    start = ranges.starting_position(settings)
     if settings.centred:
         # From one end, a step would seldom reach the other values of true or false, say.
         start[ranges.have_few_values()] = 0.5
@@ -211,7 +212,7 @@ def _optimiser(job: Job, ranges: _Ranges, settings: TuneSettings) -> "CMA":
 
 
 def _plan(job: Job, stages: Stages) -> None:
-    """Play each generation, and then the defaults and the search's result on fresh deals."""
+    """Play each generation, then the old and the new player on fresh deals, and write the new."""
     settings = msgspec.convert(job.settings, TuneSettings)
     ranges = _Ranges(job)
     optimiser = _optimiser(job, ranges, settings)
@@ -229,9 +230,38 @@ def _plan(job: Job, stages: Stages) -> None:
         losses = -totals.round(sweeps.TIE_DECIMALS)  # CMA-ES looks for the least
         optimiser.tell(list(zip(positions, losses, strict=True)))
 
-    before = ranges.table(ranges.position_of_defaults(), START_DIGITS)
+    before = ranges.table(ranges.starting_position(settings), START_DIGITS)
     after = ranges.table(optimiser.mean)
     stages.play(on_fresh_deals(job, [before, after]), games_of_check)
+
+    can_be_named = bool(job.strategies[job.entrants[0].strategy].source)  # functions cannot
+    if settings.writes_file and can_be_named:
+        _write_file(job, stages, after.players[0])
+
+
+def _write_file(job: Job, stages: Stages, tuned: Player) -> None:
+    """Write the strategy file that plays as the new player does."""
+    source = job.strategies[tuned.strategy].source
+    if Path(source).is_absolute():  # so that the two files can be moved together
+        source = os.path.relpath(source, stages.folder.resolve())
+    text = tuned_file(
+        base=spec(source, tuned.given),
+        ranges={axis.key: (axis.values[0], axis.values[1]) for axis in job.axes},
+        comment=origin_comment(job, KIND.flags(job)),
+    )
+    try:
+        stages.enlist("tuned", lambda stem: {f"{stem}.py": text.encode()})
+    except BadInput as error:  # its base may have been edited meanwhile, and the results stand
+        note(f"The tuned file has been written, but does not load. {error}")
+
+
+def _written_file(state: JobState) -> str | None:
+    """Return the path of the tuned file, which is the one strategy that no player was given."""
+    job = state.job
+    last = len(job.strategies) - 1
+    if any(player.strategy == last for player in job.players):
+        return None
+    return places(job.strategies[last], state.folder)[0]
 
 
 def _shortest_spec(job: Job, player: Player) -> str:
@@ -256,6 +286,7 @@ def _summarise(state: JobState) -> Row:
         "against": [player.name for player in job.against],
         "generations": generations,
         "spec": new_spec,
+        "strategy": _written_file(state),
         **before_and_after(state, old_spec, new_spec),
     }
 

@@ -58,7 +58,7 @@ REFUSALS = {
     "sweep simple:limit=0..9,until=1..2 --against simple:limit=1..2": "this has 3",
     "sweep simple:until=0..50 --against simple --rule target=1..1000": "limit is 10,000",
     "sweep simple --against simple --rule target=1..1e12": "the limit",
-    "tune simple:limit=1,until=1 --against simple": "nothing to tune",
+    "tune random --against simple": "nothing to tune",
     "score As 2s 3s": "That is 3 cards",
     f"score {HAND} As": "As is given twice",
     f"score {HAND} 1x": "'1x' is not a card",
