@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 
 from gin_sim.simulator.engine.rules import STOCK_FLOOR
+from gin_sim.simulator.history.briefs import Brief
 from gin_sim.simulator.history.transcripts import (
     HandTranscript,
     Score,
@@ -163,7 +164,7 @@ def game(transcript: Transcript) -> Iterator[str]:
         yield f"  {name} is {player}"
 
     for index, hand in enumerate(transcript["hands"]):
-        yield f"\nHand {index + 1}: {names[hand['dealer']]} deals to {names[hand['first']]}"
+        yield f"\nHand {index + 1}: {_deal(hand, names)}"
         for line in (*_play(hand, names), *_result(transcript, index, names)):
             yield f"  {line}"
 
@@ -202,21 +203,71 @@ def record(
     move, in a game that is not over.
     """
     names = record_names(transcript["players"], transcript["seating"])
-    yield from _heading(transcript, rules, names, boxes)
+    yield from _heading(rules, names, transcript["seating"], scores_before(transcript, 0), boxes)
     for hand in transcript["hands"]:
-        yield f"\n{names[hand['dealer']]} deals to {names[hand['first']]}"
-        yield from _play(hand, names, mover)
-        if hand["winner"] is not None:
-            knocker, defender = _knocker_and_defender(hand)
-            yield f"{names[knocker]} shows {_shown_cards(hand, 'knocker')}"
-            yield f"{names[defender]} shows {_shown_cards(hand, 'defender')}"
-            yield f"{names[hand['winner']]} scores {hand['points']}"
-        elif hand["outcome"] == "void":
-            yield "Nobody scores"
+        yield f"\n{_deal(hand, names)}"
+        yield from _in_full(hand, names, mover)
+
+
+def record_to_decision(
+    rules: RuleBook,
+    players: list[str],
+    seating: list[int],
+    earlier: list[Brief],
+    hands: list[HandTranscript],
+    mover: int,
+) -> Iterator[str]:
+    """Write a record that stops where the seat `mover` is to decide, in the last of `hands`.
+
+    The game's `earlier` hands are told by their results alone. `seating` has each seat's place in
+    `players`.
+    """
+    names = record_names([players[place] for place in seating], seating)
+    yield from _heading(rules, names, seating, scores=(), boxes=())
+    for number, brief in enumerate(earlier, 1):
+        yield f"\nHand {number}: {_deal(brief, names)}"
+        yield from _in_brief(brief, names, rules)
+    for number, hand in enumerate(hands, len(earlier) + 1):
+        yield f"\nHand {number}: {_deal(hand, names)}"
+        yield from _in_full(hand, names, mover)
+
+
+def _deal(hand: HandTranscript | Brief, names: list[str]) -> str:
+    return f"{names[hand['dealer']]} deals to {names[hand['first']]}"
+
+
+def _in_full(hand: HandTranscript, names: list[str], mover: int | None) -> Iterator[str]:
+    """Write a hand's cards and turns, and its ending if it has one."""
+    yield from _play(hand, names, mover)
+    if hand["winner"] is not None:
+        knocker, defender = _knocker_and_defender(hand)
+        yield f"{names[knocker]} shows {_shown_cards(hand, 'knocker')}"
+        yield f"{names[defender]} shows {_shown_cards(hand, 'defender')}"
+        yield f"{names[hand['winner']]} scores {hand['points']}"
+    elif hand["outcome"] == "void":
+        yield "Nobody scores"
+
+
+def _in_brief(hand: Brief, names: list[str], rules: RuleBook) -> Iterator[str]:
+    """Write who scored what in a hand, and how, if the rules give extra boxes for that."""
+    winner = hand["winner"]
+    if winner is None:
+        yield "Nobody scores"
+        return
+    loser = hand["first"] + hand["dealer"] - winner
+    if hand["outcome"] == "gin" and rules["gin_boxes"]:
+        yield f"{names[winner]} goes gin"
+    if hand["outcome"] == "undercut" and rules["undercut_boxes"]:
+        yield f"{names[loser]} knocks"
+    yield f"{names[winner]} scores {hand['points']}"
 
 
 def _heading(
-    transcript: Transcript, rules: RuleBook, names: list[str], boxes: Sequence[int]
+    rules: RuleBook,
+    names: list[str],
+    seating: list[int],
+    scores: Sequence[int],
+    boxes: Sequence[int],
 ) -> Iterator[str]:
     """Write the lines before the first hand. They list the players as the user did, not by seat."""
     yield f"{RECORD_TITLE}, format {RECORD_FORMAT}"
@@ -225,9 +276,8 @@ def _heading(
     for key, value in changes.items():
         yield f"rule {key}={written(value)}"
 
-    seats = sorted(range(len(names)), key=lambda seat: transcript["seating"][seat])
+    seats = sorted(range(len(names)), key=lambda seat: seating[seat])
     yield f"players {_with_commas([names[seat] for seat in seats])}"
-    scores = scores_before(transcript, 0)
     if any(scores):
         yield f"scores {_with_commas([scores[seat] for seat in seats])}"
     if any(boxes):

@@ -58,7 +58,7 @@ def advise(
 
     Args:
         cards: Your hand.
-        record: In place of the cards, the file of a record. The advice is for where it stops.
+        record: In place of the cards, a record's file or text. The advice is for where it stops.
         against: The SPEC of your opponent, or a list of it and the resting player's. The
             default is "master".
         objective: Rank by "wins", the chance in the game, or by net "points".

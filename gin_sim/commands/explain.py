@@ -16,6 +16,7 @@ from msgspec.structs import replace
 
 from gin_sim.commands.launch import launch
 from gin_sim.job_kind import JobKind
+from gin_sim.reports import narration
 from gin_sim.reports.explain import LAYOUT
 from gin_sim.request.defaults import (
     DEFAULT_GAMES,
@@ -38,7 +39,7 @@ from gin_sim.simulator.job.validation import check_job
 from gin_sim.simulator.methods.forks import measure_valuation
 from gin_sim.simulator.methods.leaks.disagreements import SUSPECTS, Disagreements, Method
 from gin_sim.simulator.methods.leaks.examples import Examples, examples_in, suspects_of
-from gin_sim.simulator.methods.leaks.shares import SHEET_GAMES, shares
+from gin_sim.simulator.methods.leaks.shares import SHEET_GAMES, shares, taken_together
 from gin_sim.simulator.notation import read_count, read_value
 from gin_sim.simulator.plugins.strategy import Strategy
 from gin_sim.simulator.runner.batch import TRIAL, Batch, play_batch
@@ -62,11 +63,43 @@ class DecisionShare(Gap):
     decision: Literal["draw", "discard", "knock"]
 
 
+class StageShare(TypedDict):
+    stage: Literal["early", "middle", "late"]
+    per_game: float
+    difference: float
+    low: float
+    high: float
+
+
 class Leak(DecisionShare):
     kind: str
+    stages: list[StageShare] | None  # a job that release 1.2.0 began has none
 
 
-class Example(TypedDict):
+class Seen(TypedDict):
+    """More of what the player saw. Each is None in an example that release 1.2.0 saved."""
+
+    melds: list[list[str]] | None
+    unmelded: list[str] | None
+    drawn: str | None
+    taken: str | None
+    dead: list[str] | None
+    stock: int | None
+    upcard: str | None
+    knock_limit: int | None
+    multiplier: int | None
+    is_dealer: bool | None
+    opponent: int | None  # its place in the example's `scores`
+    opponent_holds: list[str] | None
+    opponent_took: list[str] | None
+    opponent_refused: list[str] | None
+    opponent_threw: list[str] | None
+    own_took: list[str] | None
+    own_refused: list[str] | None
+    own_threw: list[str] | None
+
+
+class Example(Seen):
     """A real position. Its price is what the move cost against the better one."""
 
     decision: str
@@ -84,6 +117,7 @@ class Example(TypedDict):
     high: float
     reasons: list[str]
     replay: str
+    record: str | None  # which stops at this decision; none if release 1.2.0 began the job
 
 
 class ExplainSummary(Summary):
@@ -226,7 +260,8 @@ def _plan(job: Job, stages: Stages) -> None:
     if large_leaks and examples_wanted:
         # This stage's unit of work is one leak, which the runner counts as a hand.
         stage = Stage("examples", job.seed, [_table_of_forks(job)], hands_per_block=1)
-        stages.play(stage, len(large_leaks), extra=Examples(large_leaks, examples_wanted))
+        search = Examples(large_leaks, examples_wanted, games.extra.get("briefs"))
+        stages.play(stage, len(large_leaks), extra=search)
 
 
 def _summarise(state: JobState) -> Row:
@@ -248,11 +283,34 @@ def _summarise(state: JobState) -> Row:
         summary |= shares(job, tallies["main"], job.settings["play_outs"])
     if "examples" in tallies:
         (table,) = tallies["main"].stage.tables
-        summary["examples"] = [
-            example | {"replay": replay_command(job, job.seed, table, example["game"])}
-            for example in examples_in(tallies["examples"].extra)
-        ]
+        saved_examples = examples_in(tallies["examples"].extra)
+        summary["examples"] = [_with_its_game(job, table, example) for example in saved_examples]
     return summary
+
+
+def _with_its_game(job: Job, table: Table, saved: Row) -> Row:
+    """Return a saved example with its `replay` command and its `record`, in place of its past."""
+    example = dict(saved)
+    past = example.pop("past", None)
+    for key in Seen.__annotations__:
+        example.setdefault(key, None)
+    example["replay"] = replay_command(job, job.seed, table, example["game"])
+    example["record"] = None
+    if past:
+        players = [player.name for player in table.players]
+        lines = narration.record_to_decision(job.rules, players, **past)
+        example["record"] = "".join(f"{line}\n" for line in lines)
+    return example
+
+
+def _unclear_leaks(state: JobState) -> Row:
+    """Return the leaks that cannot be told from noise, taken together."""
+    job = state.job
+    play_outs = job.settings["play_outs"]
+    (games,) = (tally for tally in state.counted if tally.stage.purpose == "main")
+    leaks = shares(job, games, play_outs)["leaks"]
+    unclear = [leak for leak in leaks if leak["verdict"] == "unclear"]
+    return taken_together(job, games, play_outs, unclear)
 
 
 KIND = JobKind(
@@ -261,5 +319,6 @@ KIND = JobKind(
     plan=_plan,
     summarise=_summarise,
     flags=lambda job: count_flags(job, "play_outs", "examples"),
+    figures={"unclear_leaks": _unclear_leaks},
     layout=LAYOUT,
 )

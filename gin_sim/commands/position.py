@@ -1,9 +1,10 @@
 """`position`: the view of a hand that a player remembers, or of the point where a record stops."""
 
 from os import PathLike
+from pathlib import Path
 from typing import Unpack
 
-from gin_sim.matches.records import read_record_file
+from gin_sim.matches.records import read_record_file, reenact
 from gin_sim.request.options import RuleChanges, RulesSource, fixed_rules, read_seed
 from gin_sim.request.remembered_hand import Remembered, remember
 from gin_sim.simulator.engine.view import View
@@ -31,7 +32,7 @@ def position(
 
     Args:
         cards: Your hand: text such as "As 2s 3s", a list of cards, or a set from `gin_sim.cards`.
-        record: In place of the cards, the file of a record. The position is where it stops.
+        record: In place of the cards, a record's file or its text. The position is where it stops.
         rules: A preset's name, a TOML file or a dict. The default is "cutthroat".
         rule: Changes to the rules, such as {"target": 150} or ["target=150"].
         seed: Starts the view's random stream.
@@ -57,7 +58,7 @@ def read_position(
     rules: RulesSource | None,
     rule: RuleChanges | None,
 ) -> tuple[Position, RuleBook]:
-    """Return the position and its rules, from either the remembered cards or a record's file."""
+    """Return the position and its rules, from either the remembered cards or a record."""
     if record is None and cards is None:
         raise BadInput('Give your cards, such as "As 2s 3s 9h 9d 9c Jc Qc Kc 8d", or a --record.')
     if record is None:
@@ -65,5 +66,9 @@ def read_position(
         return remember(cards, remembered, book), book
     if cards is not None or any(option is not None for option in remembered.values()):
         raise BadInput("A record has the whole position. Leave out the cards and their options.")
-    last_game = read_record_file(read_path(record), rules, rule).games[-1]
+    if isinstance(record, str) and "\n" in record:  # which every record's text has
+        games = reenact(record, Path("The record"), rules, rule).games
+    else:
+        games = read_record_file(read_path(record), rules, rule).games
+    last_game = games[-1]
     return last_game.position(), last_game.rules

@@ -25,8 +25,8 @@ from gin_sim.simulator.engine.melds import deadwood
 from gin_sim.simulator.engine.scoresheet import owed
 from gin_sim.simulator.engine.view import Phase, View
 from gin_sim.simulator.errors import BadInput
-from gin_sim.simulator.history.scenes import FACE_DOWN, Scene, scenes_of
-from gin_sim.simulator.history.transcripts import HandTranscript, Transcript
+from gin_sim.simulator.history.scenes import Scene, scenes_of
+from gin_sim.simulator.history.transcripts import Transcript, add_draw, hide_cards
 from gin_sim.simulator.job.sources import has_same_files
 from gin_sim.simulator.methods.advice.judge import Ranking
 from gin_sim.simulator.methods.advice.position import Position, position_of
@@ -239,30 +239,13 @@ class Match(Game):
         game = self._with_your_draw()
         game["players"] = self.names
         if not self.over:
-            self._hide_opponents_cards(game["hands"][-1])
+            hide_cards(game["hands"][-1], viewer=self.you)
         lines = narration.record(game, self.rules, mover=self.seat)
         return "".join(f"{line}\n" for line in lines)
-
-    def _hide_opponents_cards(self, hand: HandTranscript) -> None:
-        if hand["first"] != self.you:
-            hand["first_cards"] = []
-        if hand["dealer"] != self.you:
-            hand["dealer_cards"] = []
-        for turn in hand["turns"]:
-            if turn["seat"] != self.you and turn["from"] == "stock":
-                turn["drew"] = FACE_DOWN
 
     def _with_your_draw(self) -> Transcript:
         """Return the transcript, which has only whole turns, with any card that you just drew."""
         game = self.transcript()
         if self.seat == self.you and self.phase == Phase.DISCARD:
-            view = self.view()
-            game["hands"][-1]["turns"].append(
-                {
-                    "seat": self.you,
-                    "from": "pile" if view.taken == view.drawn else "stock",
-                    "drew": card_name(view.drawn),
-                    "discard": None,
-                }
-            )
+            add_draw(game["hands"][-1], self.view())
         return game

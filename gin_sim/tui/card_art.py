@@ -10,7 +10,8 @@ from typing import NamedTuple
 from rich.style import Style
 from rich.text import Text
 
-from gin_sim.simulator.history.scenes import FACE_DOWN, Holding, Scene
+from gin_sim.simulator.history.scenes import Holding, Scene
+from gin_sim.simulator.history.transcripts import FACE_DOWN
 from gin_sim.simulator.notation import RANKS, SUIT_SYMBOLS, SUITS
 
 SYMBOLS = dict(zip(SUITS, SUIT_SYMBOLS, strict=True))

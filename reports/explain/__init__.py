@@ -64,16 +64,21 @@ def how_to_see_one(study: Study) -> str:
 def _charts(study: Study) -> list[ChartEntry]:
     from gin_sim.reports.explain import charts
 
-    return [ChartEntry("leaks", charts.leaks, ("leaks", "examples"))]
+    entries = [ChartEntry("leaks", charts.leaks, ("leaks", "kinds"))]
+    if tables.has_stages(study):
+        entries.append(ChartEntry("stages", charts.stages, ("stages",)))
+    return entries
 
 
 LAYOUT = Layout(
     finding=where_it_loses,
     remarks=remarks,
-    tables=(tables.leaks, tables.decisions, tables.examples),
+    tables=(tables.leaks, tables.decisions, tables.stages, tables.kinds, tables.examples),
     at_a_glance=lambda study: [
         tables.decisions(study),
         tables.leaks(study),
+        tables.stages(study),
+        tables.kinds(study),
         tables.examples(study),
     ],
     charts=_charts,

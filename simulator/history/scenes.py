@@ -12,13 +12,11 @@ from gin_sim.simulator.engine.cards import NO_CARD
 from gin_sim.simulator.engine.melds import deadwood, melds
 from gin_sim.simulator.engine.rules import STOCK_FLOOR
 from gin_sim.simulator.engine.showdown import knock_limit, multiplier
-from gin_sim.simulator.history.transcripts import HandTranscript, Transcript, spread_of
+from gin_sim.simulator.history.transcripts import FACE_DOWN, HandTranscript, Transcript, spread_of
 from gin_sim.simulator.history.walk import Event, at_the_deal, events, scores_before
 from gin_sim.simulator.job.engine_rules import engine_rules
 from gin_sim.simulator.job.rulebook import RuleBook
 from gin_sim.simulator.notation import card_names, cards, one_card
-
-FACE_DOWN = ""
 
 
 class Holding(NamedTuple):

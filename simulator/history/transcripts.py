@@ -8,8 +8,10 @@ from gin_sim.simulator.engine.melds import split_melds
 from gin_sim.simulator.engine.rules import NOBODY, Outcome
 from gin_sim.simulator.engine.showdown import Showdown, Spread
 from gin_sim.simulator.engine.state import Hand, Sheet
-from gin_sim.simulator.engine.view import Phase
+from gin_sim.simulator.engine.view import Phase, View
 from gin_sim.simulator.notation import card_name, card_names
+
+FACE_DOWN = ""  # in place of the name of a card that was not seen
 
 # `discard` is None for a big gin.
 TurnTranscript = TypedDict(
@@ -56,6 +58,10 @@ class Transcript(TypedDict):
     final_scores: list[int]
     winner: int | None
     hands: list[HandTranscript]
+    # If `hands` has been cut down to one: its number, from 1, and the score sheet as it began.
+    hand: NotRequired[int]
+    scores_before: NotRequired[list[int]]
+    boxes_before: NotRequired[list[int]]
 
 
 def _name(card: Card) -> str | None:
@@ -107,7 +113,7 @@ def _turns(hand: Hand) -> list[TurnTranscript]:
     ]
 
 
-def _hand_transcript(hand: Hand) -> HandTranscript:
+def hand_transcript(hand: Hand) -> HandTranscript:
     """Return a hand as plain data, whether it was won, was void or is still being played."""
     transcript: HandTranscript = {
         "first": int(hand.first),
@@ -133,6 +139,29 @@ def _hand_transcript(hand: Hand) -> HandTranscript:
     return transcript
 
 
+def add_draw(hand: HandTranscript, view: View) -> None:
+    """Add to a hand, which has only whole turns, the card that the view's player has just drawn."""
+    hand["turns"].append(
+        {
+            "seat": int(view.seat),
+            "from": "pile" if view.taken == view.drawn else "stock",
+            "drew": card_name(view.drawn),
+            "discard": None,
+        }
+    )
+
+
+def hide_cards(hand: HandTranscript, viewer: int) -> None:
+    """Take out of a hand's deal and turns every card that the seat `viewer` has not seen."""
+    if hand["first"] != viewer:
+        hand["first_cards"] = []
+    if hand["dealer"] != viewer:
+        hand["dealer_cards"] = []
+    for turn in hand["turns"]:
+        if turn["seat"] != viewer and turn["from"] == "stock":
+            turn["drew"] = FACE_DOWN
+
+
 def game_transcript(sheet: Sheet, names: Sequence[str], hands: Iterable[Hand]) -> Transcript:
     """Return a game as plain data, from its score sheet and its hands. `names` are by seat."""
     seats = len(names)
@@ -143,7 +172,7 @@ def game_transcript(sheet: Sheet, names: Sequence[str], hands: Iterable[Hand]) -
         "scores": sheet.scores[:seats].tolist(),
         "final_scores": sheet.final_scores[:seats].tolist(),
         "winner": seat_or_none(sheet.winner),
-        "hands": list(map(_hand_transcript, hands)),
+        "hands": list(map(hand_transcript, hands)),
     }
 
 

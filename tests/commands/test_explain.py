@@ -1,5 +1,6 @@
 """`explain`, against `compare` and against faults that are planted."""
 
+import shutil
 import threading
 from collections import Counter
 from pathlib import Path
@@ -9,9 +10,12 @@ import pytest
 
 import gin_sim
 from gin_sim.commands import explain as command
+from gin_sim.reports.explain import tables
+from gin_sim.reports.explain.meanings import MEANINGS
 from gin_sim.simulator.engine import chance
 from gin_sim.simulator.jit.records import blank
-from gin_sim.simulator.methods.leaks import disagreements
+from gin_sim.simulator.methods.advice.mistake_kinds import MistakeKind
+from gin_sim.simulator.methods.leaks import disagreements, shares
 from gin_sim.simulator.runner import stages
 
 slow = pytest.mark.slow
@@ -183,3 +187,59 @@ def test_it_plays_in_other_processes_too(write):
     options = {"games": 30, "play_outs": 2}
     there = explained("mine.py", time_limit=60, workers=1, **options)
     assert found(there) == found(explained("simple:limit=5", **options))
+
+
+@pytest.mark.parametrize(
+    ("turns", "stage"), [((1, 3), "early"), ((4, 6), "middle"), ((7, 99), "late")]
+)
+def test_a_fault_in_some_turns_is_in_their_stage_alone(write, turns, stage):
+    write("mine.py", "def knock(view, first=0, last=0): return not first <= view.turn <= last")
+    results = gin_sim.explain(
+        "mine.py:first={},last={}".format(*turns), "simple", "simple", games=300, seed=1, examples=0
+    )
+    (leak,) = results.summary["leaks"]
+    assert [part["stage"] for part in leak["stages"]] == ["early", "middle", "late"]
+    (part,) = (part for part in leak["stages"] if part["per_game"])
+    assert part.pop("stage") == stage
+    assert part == pytest.approx({key: leak[key] for key in part})  # its interval too
+    assert f"turns {turns[0]} " in tables.STAGE_TURNS[stage]
+
+
+def test_the_stages_add_up_and_the_unclear_leaks_are_shown_as_one():
+    results = gin_sim.explain("simple:limit=5", "greedy", "simple", games=900, seed=1, examples=0)
+    leaks = results.summary["leaks"]
+    for leak in leaks:
+        total = sum(part["difference"] for part in leak["stages"])
+        assert total == pytest.approx(leak["difference"], abs=1e-12)
+
+    unclear = [leak for leak in leaks if leak["verdict"] == "unclear"]
+    *clear, folded = tables.shown_leaks(results._study)
+    assert len(unclear) > 1 and len(clear) + len(unclear) == len(leaks) == len(
+        results.tables["leaks"]
+    )
+    assert folded["difference"] == pytest.approx(sum(leak["difference"] for leak in unclear))
+    late = sum(leak["stages"][2]["difference"] for leak in unclear)
+    assert folded["stages"][2]["difference"] == pytest.approx(late)
+    text = " ".join(repr(results).split())
+    assert (
+        f"{len(unclear)} unclear leaks" in text and MEANINGS[clear[0]["kind"]].helpers[:12] in text
+    )
+    assert not any(f"{leak['decision']}: {leak['kind']}" in text for leak in unclear)
+
+    # All of them together are the gap, whose error is not the sum of theirs.
+    whole = shares.taken_together(results._state.job, results._state.counted[1], 1, leaks)
+    assert whole["low"] == pytest.approx(results.summary["gap"]["low"])
+
+
+def test_every_kind_of_leak_has_its_meaning():
+    assert list(MEANINGS) == [kind.words for kind in MistakeKind]
+
+
+@pytest.mark.parametrize("folder", ["explain-built-in-whole", "explain-built-in-killed"])
+@slow
+def test_what_an_old_job_did_not_record_is_null(folder):
+    shutil.copytree(Path(__file__).parents[1] / "saved/format-3" / folder, "old")
+    results = gin_sim.resume("old", report=False)
+    assert {leak["stages"] for leak in results.summary["leaks"]} == {None}
+    assert {example["record"] for example in results.summary["examples"]} == {None}
+    assert list(results.charts) == ["leaks"] and "stage of the hand" not in repr(results)

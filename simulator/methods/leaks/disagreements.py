@@ -4,7 +4,8 @@ The *stand-in* is the player that it is set beside. It waits on the *bench*, and
 seat to be asked. At a *fork* it plays the hand out after each of the two moves, and both endings
 are valued by finishing the game on paper. Summed over a game, their differences have the mean of
 the player's result less the stand-in's. So they can be filed by decision and by kind of mistake,
-and these *leaks* add up to the whole gap.
+and these *leaks* add up to the whole gap. Each leak is also split by the *stage of the hand*:
+early, middle or late, by the player's own turn.
 
 Error bars come from sums by *group* of deals, and from the same differences as each *section* of
 the measured hands would value them, which are kept for two *halves* of the deals.
@@ -14,13 +15,14 @@ from dataclasses import dataclass
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
+from numpy.lib.recfunctions import require_fields
 
 from gin_sim.simulator.engine.blocks import Setup, begin_game
 from gin_sim.simulator.engine.chance import Stock, below, choose_top, draw_card, substream
 from gin_sim.simulator.engine.lookahead import scratch_game
 from gin_sim.simulator.engine.rules import MOST_HANDS, MOST_PLAYERS, MOST_TURNS
 from gin_sim.simulator.engine.scoresheet import is_over, scratch_stock
-from gin_sim.simulator.engine.state import DECISIONS, GameState, Policy, Seat
+from gin_sim.simulator.engine.state import DECISIONS, GameState, Hand, Policy, Seat
 from gin_sim.simulator.engine.step import (
     choose_move,
     legal_moves,
@@ -31,6 +33,7 @@ from gin_sim.simulator.engine.step import (
 )
 from gin_sim.simulator.engine.sums import GROUPS
 from gin_sim.simulator.engine.view import Phase, View
+from gin_sim.simulator.history.briefs import BriefRow, note_brief
 from gin_sim.simulator.jit.decorators import compiled
 from gin_sim.simulator.jit.intrinsics import copy_structure, field_copier, scratch
 from gin_sim.simulator.jit.records import Ints, Structure, layout
@@ -47,12 +50,15 @@ from gin_sim.simulator.methods.forks import (
 from gin_sim.simulator.runner.seated_table import SeatedTable
 
 LEAKS = (len(DECISIONS), len(MistakeKind))  # the first two axes of every array here
+HAND_STAGES = ("early", "middle", "late")
+TURNS_A_STAGE = 3  # of the player's own. The last stage has all that are left
 COUNT, WORTH = _KINDS_OF_SUM = range(2)
 SUSPECTS = 6  # that are kept for each leak
 SUSPECT_GAMES = 300  # examples come from the first games, which are the quickest to replay
 _TURNS_IN_ALL = 2**40  # more than those games can have
 
 _scratch_seat = scratch(Seat)
+_scratch_hand = scratch(Hand)
 _copy_private = field_copier(View, ("memory", "float_memory", "random_state"))
 
 
@@ -70,6 +76,9 @@ class Suspect(Structure):
     better: int  # the stand-in's move
     boxes: Annotated[Ints, MOST_PLAYERS]
     player_view: View
+    # These have their hidden cards. A job that release 1.2.0 began has neither.
+    hand: Hand
+    last_hand: Hand  # which means nothing in a game's first hand
 
 
 @compiled
@@ -137,7 +146,9 @@ def _worth_of_move(
 
 
 @compiled
-def _keep(suspects: list[Suspect], gain: int, game: GameState, move: int, better: int) -> None:
+def _keep(
+    suspects: list[Suspect], gain: int, game: GameState, last_hand: Hand, move: int, better: int
+) -> None:
     """Put this fork in place of the mildest of a leak's suspects, if it gained less than that."""
     hand_in_all = game.sheet.number * MOST_HANDS + game.sheet.hands
     turn_in_all = hand_in_all * (MOST_TURNS + 1) + game.hand.turn_count
@@ -156,6 +167,8 @@ def _keep(suspects: list[Suspect], gain: int, game: GameState, move: int, better
     for seat in range(MOST_PLAYERS):
         mildest.boxes[seat] = game.sheet.boxes[seat]
     copy_structure(mildest.player_view, game.seats[game.hand.mover].player_view)
+    copy_structure(mildest.hand, game.hand)
+    copy_structure(mildest.last_hand, last_hand)
 
 
 @compiled
@@ -172,6 +185,7 @@ def _tell_stand_in(game: GameState, seat: Seat, bench: Seat) -> None:
 @compiled
 def _fork(
     game: GameState,
+    last_hand: Hand,
     move: int,
     method: Method,
     key: int,
@@ -181,7 +195,8 @@ def _fork(
 ) -> None:
     """Ask the stand-in, who has the seat. If its move is not the player's, add to that leak.
 
-    Each array is by decision and kind of mistake. The sums are those of this game's group and half.
+    Each array is by decision and kind of mistake. The sums are then by stage of the hand, and are
+    those of this game's group and half.
     """
     better = choose_move(game)
     if better == move:
@@ -190,15 +205,16 @@ def _fork(
     view = game.seats[game.hand.mover].player_view
     kind = kind_of_mistake(view, move, better).value
     decision = max(game.hand.phase - Phase.DRAW.value, 0)  # the offer of the upcard is a draw too
+    stage = min((view.turn - 1) // TURNS_A_STAGE, len(HAND_STAGES) - 1)
 
-    by_section = section_sums[decision, kind]
+    by_section = section_sums[decision, kind, stage]
     worth_of_own = _worth_of_move(game, move, method, key, 1, by_section)
     worth_of_better = _worth_of_move(game, better, method, key, -1, by_section)
     gain = worth_of_own - worth_of_better
-    sums[decision, kind, COUNT] += 1
-    sums[decision, kind, WORTH] += gain
+    sums[decision, kind, stage, COUNT] += 1
+    sums[decision, kind, stage, WORTH] += gain
     if game.sheet.number < SUSPECT_GAMES:
-        _keep(suspects[decision, kind], gain // method.play_outs, game, move, better)
+        _keep(suspects[decision, kind], gain // method.play_outs, game, last_hand, move, better)
 
 
 @compiled
@@ -213,18 +229,25 @@ def _play_and_fork(
     sums: Ints,
     section_sums: Ints,
     suspects: Any,
-) -> None:
-    """Play games `start` to `stop`, and fork them. `_new_arrays` gives the last three's shapes."""
+    briefs: list[BriefRow],
+) -> int:
+    """Play games `start` to `stop`, and fork them. Return how many of `briefs` it has filled.
+
+    Those are the hands of the games that may have suspects. `_new_arrays` gives the other shapes.
+    """
+    brief_count = 0
     hand = game.hand
+    last_hand = _scratch_hand()
     bench = _scratch_seat()
     copy_structure(bench.policy, stand_in)
     for number in range(start, stop):
         block = number // setup.games_per_block  # a set of deals, which is played in each seating
         group = block // setup.stretch % GROUPS
         own_sums = sums[..., group]
-        own_section_sums = section_sums[:, :, block % HALVES]
+        own_section_sums = section_sums[:, :, :, block % HALVES]
 
         begin_game(game, setup, number)
+        copy_structure(last_hand, hand)  # so that a suspect has nothing of another game
         seat = game.seats[seat_under_test(game)]
         _copy_private(bench.player_view, seat.player_view)  # the same blank memory, and stream
         while not is_over(game.sheet):
@@ -235,20 +258,38 @@ def _play_and_fork(
                 is_legal = 0 <= move < 64 and (legal_moves(game) >> move) & 1 == 1
                 if hand.mover == seat.number and is_legal:
                     _change_places(game, seat, bench)
-                    _fork(game, move, method, luck_of_hand, own_sums, own_section_sums, suspects)
+                    _fork(
+                        game,
+                        last_hand,
+                        move,
+                        method,
+                        luck_of_hand,
+                        own_sums,
+                        own_section_sums,
+                        suspects,
+                    )
                     _change_places(game, seat, bench)
                 make_move(game, move)
+            if number < SUSPECT_GAMES:
+                note_brief(game, briefs[brief_count])
+                brief_count += 1
+                copy_structure(last_hand, hand)
             if stand_in.after_hand:
                 _tell_stand_in(game, seat, bench)
             next_hand(game)
+    return brief_count
 
 
 def _new_arrays(method: Method, suspects: int) -> Arrays:
     """Return empty sums for every leak, with room for so many suspects of each."""
     sections = len(method.valuation.sections)
+    stages = len(HAND_STAGES)
     return {
         "sums": np.zeros((*LEAKS, len(_KINDS_OF_SUM), GROUPS), np.int64),
         "section_sums": np.zeros((*LEAKS, HALVES, sections), np.int64),
+        "stage_sums": np.zeros((*LEAKS, stages, len(_KINDS_OF_SUM), GROUPS), np.int64),
+        "stage_section_sums": np.zeros((*LEAKS, stages, HALVES, sections), np.int64),
+        "briefs": np.zeros(0, layout(BriefRow)),  # of the games that have suspects
         "suspects": np.zeros((*LEAKS, suspects), layout(Suspect)),
     }
 
@@ -269,7 +310,10 @@ class Disagreements:
     def _play(self, seated: SeatedTable, games: range) -> Arrays:
         seated.is_replayable = not seated.job.has_state  # between forks, these are ordinary games
         arrays = _new_arrays(self.method, SUSPECTS if games.start < SUSPECT_GAMES else 0)
-        _play_and_fork(
+        suspect_games = range(games.start, min(games.stop, SUSPECT_GAMES))
+        # Memory that is never written to costs nothing.
+        briefs: Any = np.zeros(len(suspect_games) * MOST_HANDS, layout(BriefRow))
+        brief_count = _play_and_fork(
             seated.setup,
             seated.game,
             seated.stand_in,
@@ -277,17 +321,29 @@ class Disagreements:
             games.stop,
             self.method,
             luck_of_sheets(seated),
-            arrays["sums"],
-            arrays["section_sums"],
+            arrays["stage_sums"],
+            arrays["stage_section_sums"],
             arrays["suspects"],
+            briefs,
         )
+        arrays["sums"] = arrays["stage_sums"].sum(axis=len(LEAKS))
+        arrays["section_sums"] = arrays["stage_section_sums"].sum(axis=len(LEAKS))
+        arrays["briefs"] = briefs[:brief_count].copy()
         return arrays
 
     def add(self, state: Arrays, played: Arrays, blocks: range) -> None:
-        state["sums"] += played["sums"]
-        if played["section_sums"].size:  # a job that release 1.2.0 began has none
-            state["section_sums"] += played["section_sums"]
-        if played["suspects"].size:
-            candidates = np.concatenate([state["suspects"], played["suspects"]], axis=-1)
-            worst = np.argsort(candidates["rank"], kind="stable")[..., :SUSPECTS]
-            state["suspects"] = np.take_along_axis(candidates, worst, axis=-1)
+        """Add a batch's arrays. A job that an earlier release began goes on without the newer."""
+        for name in "sums", "section_sums", "stage_sums", "stage_section_sums":
+            if name in state:
+                state[name] += played[name]
+        if not played["suspects"].size:
+            return
+
+        fields = state["suspects"].dtype  # with their padding, which numpy would otherwise drop
+        new_suspects = require_fields(played["suspects"], fields)
+        candidates = np.concatenate([state["suspects"], new_suspects], axis=-1, dtype=fields)
+        worst = np.argsort(candidates["rank"], kind="stable")[..., :SUSPECTS]
+        state["suspects"] = np.take_along_axis(candidates, worst, axis=-1)
+        if "briefs" in state:
+            briefs = np.concatenate([state["briefs"], played["briefs"]])
+            state["briefs"] = briefs[np.isin(briefs["game"], state["suspects"]["game"])]

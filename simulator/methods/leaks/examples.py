@@ -3,6 +3,9 @@
 A *suspect* is a position in which the player's move did badly when it was played out. That play-out
 knew the hidden cards, so the move may only have been unlucky. The *judge* therefore prices it again
 from what the player could see, and it becomes an example only if it is clearly a mistake.
+
+An example also has its *past*, from which a record of it is written: this hand and the last as the
+player saw them, since its view tells of both, and the game's earlier hands in brief.
 """
 
 import json
@@ -14,13 +17,17 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
-from gin_sim.simulator.engine.state import DECISIONS
+from gin_sim.simulator.engine.cards import NO_CARD, Card
+from gin_sim.simulator.engine.melds import melded, melds
+from gin_sim.simulator.engine.view import Phase, View
+from gin_sim.simulator.history.briefs import brief_of
+from gin_sim.simulator.history.transcripts import add_draw, hand_transcript, hide_cards
 from gin_sim.simulator.job.manifest import Player, Table
 from gin_sim.simulator.job.sources import describe
 from gin_sim.simulator.job.tally import Arrays, Structures, Tally
 from gin_sim.simulator.methods.advice.judge import STRONG_PLAYER, Judge
-from gin_sim.simulator.methods.advice.mistake_kinds import MistakeKind
-from gin_sim.simulator.methods.advice.position import position_of
+from gin_sim.simulator.methods.advice.position import copy_of, position_of
+from gin_sim.simulator.methods.leaks.shares import place_of
 from gin_sim.simulator.notation import card_name, card_names
 from gin_sim.simulator.plugins import catalogue
 from gin_sim.simulator.plugins.python_view import python_view
@@ -33,14 +40,8 @@ SAMPLES = 500  # deals that the judge imagines for a position
 
 def suspects_of(leaks: list[Row], games: Tally) -> list[tuple[Row, Structures]]:
     """Return each of the largest leaks that is surely a loss, with its suspects, worst first."""
-    kinds = [kind.words for kind in MistakeKind]
-    chosen = []
-    for leak in leaks[:LARGE_LEAKS]:
-        if leak["high"] < 0:
-            decision = DECISIONS.index(leak["decision"])
-            kind = kinds.index(leak["kind"])
-            chosen.append((leak, games.extra["suspects"][decision, kind]))
-    return chosen
+    losses = [leak for leak in leaks[:LARGE_LEAKS] if leak["high"] < 0]
+    return [(leak, games.extra["suspects"][place_of(leak)]) for leak in losses]
 
 
 def examples_in(state: Arrays) -> list[Row]:
@@ -71,7 +72,53 @@ def _judge_against(seated: SeatedTable, opponent: int) -> Judge:
     return Judge(judges_table, for_wins, SAMPLES, workers=1)
 
 
-def _example(seated: SeatedTable, leak: Row, suspect: Any) -> Row | None:
+def _name_or_none(card: Card) -> str | None:
+    return None if card == NO_CARD else card_name(int(card))
+
+
+def _seen(view: View) -> Row:
+    """Return what the player saw of the hand, beside its own cards and the top discard."""
+    hand = int(view.hand)
+    return {
+        "melds": [card_names(meld) for meld in melds(hand)],
+        "unmelded": card_names(hand & ~melded(hand)),
+        "drawn": _name_or_none(view.drawn),
+        "taken": _name_or_none(view.taken),
+        "dead": card_names(view.dead),
+        "stock": int(view.stock_size),
+        "upcard": _name_or_none(view.upcard),
+        "knock_limit": int(view.knock_limit),
+        "multiplier": int(view.multiplier),
+        "is_dealer": bool(view.dealer == view.seat),
+        "opponent": int(view.who[view.opponent]),
+        "opponent_holds": card_names(view.opponent_holds),
+        "opponent_took": card_names(view.opponent_took),
+        "opponent_refused": card_names(view.opponent_refused),
+        "opponent_threw": card_names(view.opponent_threw),
+        "own_took": card_names(view.own_took),
+        "own_refused": card_names(view.own_refused),
+        "own_threw": card_names(view.own_threw),
+    }
+
+
+def _past(view: View, suspect: Any, briefs: Structures, seats: int) -> Row:
+    """Return all that a record of the suspect needs, with no card that the player had not seen."""
+    fields = ["last_hand", "hand"] if view.hand_number > 1 else ["hand"]
+    hands = [hand_transcript(copy_of(suspect[field])) for field in fields]
+    if view.phase == Phase.DISCARD:
+        add_draw(hands[-1], view)
+    for hand in hands:
+        hide_cards(hand, viewer=view.seat)
+    rows_of_game = briefs[briefs["game"] == suspect["game"]]
+    return {
+        "seating": view.who[:seats].tolist(),
+        "earlier": list(map(brief_of, rows_of_game[: view.hand_number - len(hands)])),
+        "hands": hands,
+        "mover": int(view.seat),
+    }
+
+
+def _example(seated: SeatedTable, leak: Row, suspect: Any, briefs: Structures | None) -> Row | None:
     """Have the judge price a suspect, and return it as an example if it is clearly a mistake."""
     position = position_of(python_view(suspect["player_view"]), suspect["boxes"].tolist())
     view = position.view
@@ -91,7 +138,7 @@ def _example(seated: SeatedTable, leak: Row, suspect: Any) -> Row | None:
         "hand": int(view.hand_number),
         "turn": int(view.turn),
         "cards": card_names(view.hand),
-        "top_discard": card_name(view.top_discard) if view.top_discard >= 0 else None,
+        "top_discard": _name_or_none(view.top_discard),
         "scores": view.scores[seats_by_place].tolist(),
         "move": verdict.move,
         "better": verdict.better,
@@ -99,15 +146,9 @@ def _example(seated: SeatedTable, leak: Row, suspect: Any) -> Row | None:
         "low": verdict.low,
         "high": verdict.high,
         "reasons": verdict.reasons,
+        **_seen(view),
+        "past": None if briefs is None else _past(view, suspect, briefs, seated.job.seats),
     }
-
-
-def _examples_of(seated: SeatedTable, leak: Row, suspects: Structures) -> Iterator[Row]:
-    """Yield a leak's examples, pricing each suspect only when another is wanted."""
-    for suspect in suspects[suspects["rank"] < 0]:  # an unused one has the rank 0
-        example = _example(seated, leak, suspect)
-        if example:
-            yield example
 
 
 @dataclass(frozen=True)
@@ -116,6 +157,7 @@ class Examples:
 
     leaks: list[tuple[Row, Structures]]
     wanted: int  # of each
+    briefs: Structures | None  # the hands of the suspects' games, which release 1.2.0 did not keep
     round_blocks = 0
 
     def start(self) -> Arrays:
@@ -129,8 +171,15 @@ class Examples:
         stop_block = games.stop // seated.setup.games_per_block
         examples: list[Row] = []
         for leak, suspects in self.leaks[first_block:stop_block]:
-            examples += islice(_examples_of(seated, leak, suspects), self.wanted)
+            examples += islice(self._examples_of(seated, leak, suspects), self.wanted)
         return examples
+
+    def _examples_of(self, seated: SeatedTable, leak: Row, suspects: Structures) -> Iterator[Row]:
+        """Yield a leak's examples, pricing each suspect only when another is wanted."""
+        for suspect in suspects[suspects["rank"] < 0]:  # an unused one has the rank 0
+            example = _example(seated, leak, suspect, self.briefs)
+            if example:
+                yield example
 
     def add(self, state: Arrays, played: list[Row], blocks: range) -> None:
         state |= _as_state(examples_in(state) + played)
