@@ -17,12 +17,19 @@ from typing import Any, Literal, NotRequired, TypedDict, Unpack
 import msgspec
 from msgspec.structs import replace
 
-from gin_sim.commands.launch import free_folder, launch, new_pool
+from gin_sim.commands.launch import launch, new_pool
 from gin_sim.job_kind import JobKind
 from gin_sim.reports.compare import LAYOUT
 from gin_sim.request.defaults import CLEAR_CAP, DEFAULT_GAMES, TOURNAMENT_SECONDS
 from gin_sim.request.job_request import new_request
-from gin_sim.request.options import Numbers, Options, fixed_rules, refuse_ranges, takes_options
+from gin_sim.request.options import (
+    Numbers,
+    Options,
+    fixed_rules,
+    free_folder,
+    refuse_ranges,
+    takes_options,
+)
 from gin_sim.request.specs import Spec, listed, read_entry, split_name, with_folders_opened
 from gin_sim.results import Results
 from gin_sim.simulator.errors import BadInput

@@ -2,23 +2,20 @@
 
 from collections.abc import Sequence
 from contextlib import ExitStack, closing, suppress
-from os import PathLike
-from pathlib import Path
 from typing import Any
 
 from gin_sim.job_kind import JobKind
 from gin_sim.request.job_request import Request
-from gin_sim.request.options import Options, read_workers
+from gin_sim.request.options import Options, free_folder, read_workers
 from gin_sim.results import Results
 from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.job.sources import admitted, detached
 from gin_sim.simulator.job.tally import JobState
 from gin_sim.simulator.job.validation import check_job
-from gin_sim.simulator.notation import read_path
 from gin_sim.simulator.plugins.strategy import Strategy
 from gin_sim.simulator.runner.stages import Stages
 from gin_sim.simulator.runner.workers import WorkerPool
-from gin_sim.simulator.store.folder import claimed, refuse_overwriting, refuse_unsaveable
+from gin_sim.simulator.store.folder import claimed, refuse_unsaveable
 
 
 def launch(
@@ -42,14 +39,6 @@ def launch(
     results = results_of(kind, state, options)
     results._unsaved = {at: each for at, each in enumerate(as_they_began) if not each.source}
     return results
-
-
-def free_folder(out: str | PathLike[str] | bool | None) -> Path | None:
-    """The folder that `out` names, if it names one."""
-    named = read_path(out) if out and out is not True else None
-    if named:
-        refuse_overwriting(named)
-    return named
 
 
 def new_pool(options: Options) -> WorkerPool:

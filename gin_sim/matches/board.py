@@ -10,12 +10,12 @@ Players are given by their places in the record's `players` line, and not by the
 
 from typing import Any
 
-from gin_sim.matches import dictation
 from gin_sim.matches.decision_log import Decision
 from gin_sim.matches.known_cards import KnownCards
 from gin_sim.matches.script import Script
 from gin_sim.request.record_heading import Heading
 from gin_sim.request.statements import Statement, Verb
+from gin_sim.simulator.engine import dictation
 from gin_sim.simulator.engine.blocks import begin_game
 from gin_sim.simulator.engine.cards import DECK, NO_CARD, UNDEALT, Card, Cards, bit, same_ranks
 from gin_sim.simulator.engine.hand import begin_hand, clear_result, go_out

@@ -17,7 +17,7 @@ from gin_sim.request.record_text import MOST_RECORD_BYTES
 from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.files import read_file
 from gin_sim.simulator.notation import one_line
-from gin_sim.simulator.store.folder import CHECKPOINT, GAMES, MANIFEST, PLAYED_GAME, REPORT_FILES
+from gin_sim.simulator.store.folder import CHECKPOINT, GAMES, MANIFEST, REPORT_FILES, SAVED_MATCH
 
 _RECORD_NAME = re.compile(r"(?is).*\.gin(\.txt)?")  # Notepad adds the .txt
 _COPY_NAME = re.compile(r"game(-\d+)?\.gin")  # of the record that `play` keeps beside its game
@@ -39,7 +39,7 @@ class GameFiles:
 def find_games(given: Path) -> GameFiles:
     """Return the file itself, or the games under a folder in the order of their names."""
     if not os.path.isdir(given):  # noqa: PTH112 (never raises)
-        return GameFiles([given.parent if given.name == PLAYED_GAME else given])
+        return GameFiles([given.parent if given.name == SAVED_MATCH else given])
     search = _Search()
     search.look_in(given)
     games = search.games
@@ -82,7 +82,7 @@ class _Search:
                 self.unread.append(path)
         elif os.path.isdir(path) and not path.is_symlink():  # noqa: PTH112 (a link may be a loop)
             self.look_in(path)
-        elif path.name == PLAYED_GAME:
+        elif path.name == SAVED_MATCH:
             self.games.warnings.append(f"{path} is not a game that `gin-sim play` saved.")
         elif os.path.isfile(path) and _has_a_records_name(path):  # noqa: PTH113 (never raises)
             self.games.paths.append(path)
@@ -101,7 +101,7 @@ def _without_our_results(folder: Path, paths: list[Path]) -> Iterator[Path]:
 
 def _belongs_to_match(path: Path) -> bool:
     """Tell whether this is the saved match itself, or the record that `play` wrote of it."""
-    if path.name == PLAYED_GAME:
+    if path.name == SAVED_MATCH:
         return True
     return bool(_COPY_NAME.fullmatch(path.name)) and _text_of(path).startswith(RECORD_TITLE)
 
@@ -112,7 +112,7 @@ def _is_hidden_game(path: Path) -> bool:
         return False
     if os.path.isdir(path):  # noqa: PTH112 (never raises)
         names = (name for _, _, files in os.walk(path) for name in files)
-        return any(name == PLAYED_GAME or _RECORD_NAME.fullmatch(name) for name in names)
+        return any(name == SAVED_MATCH or _RECORD_NAME.fullmatch(name) for name in names)
     return _has_a_records_name(path)
 
 

@@ -32,7 +32,7 @@ from gin_sim.simulator.methods.advice.judge import Ranking
 from gin_sim.simulator.methods.advice.position import Position, position_of
 from gin_sim.simulator.methods.advice.verdicts import Mistake, Outlook
 from gin_sim.simulator.notation import card_name
-from gin_sim.simulator.store.folder import PLAYED_GAME, reading
+from gin_sim.simulator.store.folder import SAVED_MATCH, reading
 from gin_sim.simulator.store.ledger import write_each
 
 YOUR_NAME = "You"
@@ -87,7 +87,7 @@ class Match(Game):
 
     def _replay_saved_moves(self) -> None:
         for place, move in enumerate(self.saved.moves):
-            with reading(self.folder / PLAYED_GAME):
+            with reading(self.folder / SAVED_MATCH):
                 if move not in self.legal_moves():
                     raise BadInput(f"Move {place} is not legal.")
             if self._opponents and self.seat != self.you:

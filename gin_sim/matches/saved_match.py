@@ -16,7 +16,7 @@ from gin_sim.simulator.job.rulebook import RuleBook, coherent, read_rules
 from gin_sim.simulator.job.sources import places
 from gin_sim.simulator.methods.advice.verdicts import Mistake, Outlook
 from gin_sim.simulator.notation import read_path
-from gin_sim.simulator.store.folder import PLAYED_GAME, reading
+from gin_sim.simulator.store.folder import SAVED_MATCH, reading
 from gin_sim.simulator.store.migrations import TooNew
 
 FORMAT = 3
@@ -49,7 +49,7 @@ def is_in(folder: object) -> bool:
     """Tell whether this is the path of a folder with a game.json."""
     if not isinstance(folder, str | os.PathLike):
         return False
-    return os.path.isfile(read_path(folder) / PLAYED_GAME)  # noqa: PTH113 (never raises)
+    return os.path.isfile(read_path(folder) / SAVED_MATCH)  # noqa: PTH113 (never raises)
 
 
 def is_ours(folder: Path) -> bool:
@@ -57,20 +57,20 @@ def is_ours(folder: Path) -> bool:
     if not is_in(folder):
         return False
     try:
-        fields = json.loads((folder / PLAYED_GAME).read_bytes())
+        fields = json.loads((folder / SAVED_MATCH).read_bytes())
     except (OSError, ValueError, RecursionError):
         return False
     return isinstance(fields, dict) and fields.keys() >= {"format", "engine", "opponents"}
 
 
 def save(folder: Path, saved: SavedMatch) -> None:
-    write_file(folder / PLAYED_GAME, msgspec.json.encode(saved) + b"\n")
+    write_file(folder / SAVED_MATCH, msgspec.json.encode(saved) + b"\n")
 
 
 def load(folder: Path) -> SavedMatch:
     """Read a match of this format or an earlier one, and refuse one that cannot be replayed."""
-    with reading(folder / PLAYED_GAME):
-        fields = json.loads((folder / PLAYED_GAME).read_bytes())
+    with reading(folder / SAVED_MATCH):
+        fields = json.loads((folder / SAVED_MATCH).read_bytes())
         if fields["format"] > FORMAT:
             raise TooNew(fields["format"])
         saved = msgspec.convert(fields, SavedMatch, str_keys=True)

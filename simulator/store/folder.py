@@ -26,7 +26,7 @@ from gin_sim.simulator.job.validation import check_job
 from gin_sim.simulator.store import checkpoint, migrations
 
 MANIFEST, CHECKPOINT, GAMES = "manifest.json", "tallies.npz", "games.csv"
-PLAYED_GAME = "game.json"  # of `gin-sim play`
+SAVED_MATCH = "game.json"  # of `gin-sim play`
 REPORT_FILES = ("report.html", "tables", "charts")
 _DAMAGE = (
     *(OSError, ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RuntimeError),
@@ -59,7 +59,7 @@ def _unwritable(folder: Path, error: OSError) -> BadInput:
 
 
 def _refuse_a_played_game(folder: Path) -> None:
-    if os.path.isfile(folder / PLAYED_GAME):  # noqa: PTH113
+    if os.path.isfile(folder / SAVED_MATCH):  # noqa: PTH113
         raise BadInput(f"{folder} holds a game that you played. Open it with `gin-sim play`.")
 
 
