@@ -30,7 +30,7 @@ from gin_sim.simulator.methods.advice.lines import Line
 from gin_sim.simulator.methods.advice.play_outs import STAKE, Figure
 from gin_sim.simulator.methods.advice.position import Position, copy_of, position_of
 from gin_sim.simulator.methods.advice.prices import price_line
-from gin_sim.simulator.methods.advice.race import BATCHES, Race
+from gin_sim.simulator.methods.advice.race import SURVEYS, Race
 from gin_sim.simulator.runner.seated_table import SeatedTable
 
 DRAW = 'advise "As 2s 5s 9h 9d 9c Jc Qc 4d 7h" --top 8h --turn 4 --seed 1'
@@ -128,7 +128,7 @@ def agreement(how_many: int, seed: int) -> None:
 def _play_in_full(judge: Judge, position: Position, lines: list[Line], horizon: int) -> Race:
     """Play just these lines, in all of the judge's samples, for `horizon` of the player's turns."""
     judge.guess(position)
-    deals = judge.samples // BATCHES
+    deals = judge.samples // SURVEYS
     notes = [survey.play(position, lines, survey.deal(deals), horizon) for survey in judge.surveys]
     race = Race(position, lines, for_wins=True)
     race.add(np.array(notes))
@@ -150,7 +150,7 @@ def network(how_many: int, seed: int) -> None:
         to_the_end = _play_in_full(deep, position, best_two, MOST_TURNS)
         best_errors, next_errors = by_network.values - to_the_end.values  # by batch
         gap_errors = next_errors - best_errors
-        noise = gap_errors.var(ddof=1) / BATCHES  # which the square of their mean includes
+        noise = gap_errors.var(ddof=1) / SURVEYS  # which the square of their mean includes
         squared_errors.append(gap_errors.mean() ** 2 - noise)
         play_outs = len(best_two) * deep.samples
         stake = by_network.sums[:, :, STAKE, Figure.GAMES].sum() / play_outs

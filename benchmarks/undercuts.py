@@ -25,7 +25,7 @@ from gin_sim.simulator.methods.advice.judge import Judge
 from gin_sim.simulator.methods.advice.lines import Line
 from gin_sim.simulator.methods.advice.play_outs import RESULT, Figure
 from gin_sim.simulator.methods.advice.position import Position, position_of
-from gin_sim.simulator.methods.advice.race import BATCHES
+from gin_sim.simulator.methods.advice.race import SURVEYS
 
 CASES = [
     ("master", "cutthroat"),
@@ -76,7 +76,7 @@ def _risk(judge: Judge, position: Position, number: int) -> float:
     """Return the risk of an undercut, as the batch whose turn it is foresees it."""
     position.view.who[:] = 0  # or the judge would measure each seating anew
     question = number // KNOCKS_A_QUESTION
-    survey = judge.surveys_for(position)[question % BATCHES]
+    survey = judge.surveys_for(position)[question % SURVEYS]
     survey.guess(position, judge.guesses, look=number)
     (notes,) = survey.play(position, [KNOCK], survey.deal(DEALS), horizon=0)
     return notes[:, RESULT, Figure.UNDERCUTS].mean()

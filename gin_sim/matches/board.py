@@ -2,8 +2,8 @@
 
 A *record* is a game that was written down, and its *script* is the statements still to be played.
 Before each move, the engine is given the cards that are known. A player who has hidden cards gets
-one *stand-in* for them all: a card that melds with nothing. So the engine never declares a gin for
-that player. No view depends on the stand-in.
+one *placeholder* for them all: a card that melds with nothing. So the engine never declares a gin
+for that player. No view depends on the placeholder.
 
 Players are given by their places in the record's `players` line, and not by their seats.
 """
@@ -201,13 +201,13 @@ class Board:
         return sequel[0].cards & ~self.cards.held[draw.player]
 
     def _top_of_stock(self) -> Card:
-        """Return the next card that the record draws, or else a stand-in for it."""
+        """Return the next card that the record draws, or else a placeholder for it."""
         if drawn := self.next_drawn():
             return highest_card(drawn)
         first, _ = self.playing
-        return self._stand_in(self.mover if self.hand.phase == Phase.DRAW else first)
+        return self._placeholder(self.mover if self.hand.phase == Phase.DRAW else first)
 
-    def _stand_in(self, player: int) -> Card:
+    def _placeholder(self, player: int) -> Card:
         """Choose an unplaced card, if possible one that melds with none that the player may get."""
         drawn = self.next_drawn()
         free = self.cards.unplaced() & ~drawn
@@ -218,7 +218,7 @@ class Board:
     def _cards_for_engine(self, player: int) -> Cards:
         held = self.cards.held[player]
         if self.cards.has_hidden(player):
-            return held | bit(self._stand_in(player))
+            return held | bit(self._placeholder(player))
         return held
 
     def _tell_cards(self) -> None:

@@ -17,7 +17,7 @@ from gin_sim.simulator.plugins.code import Code
 from gin_sim.simulator.plugins.diagnosis import at_function, defined_at, wrong_answer
 from gin_sim.simulator.plugins.helpers import CHECKED
 from gin_sim.simulator.plugins.owners import Owner
-from gin_sim.simulator.plugins.rewriting import stand_ins
+from gin_sim.simulator.plugins.rewriting import equivalents
 from gin_sim.simulator.plugins.rewriting.frozen import frozen
 from gin_sim.simulator.plugins.rewriting.plain import plain, tree_of
 from gin_sim.simulator.plugins.state import is_a_cache
@@ -35,7 +35,7 @@ class _Authors(Jitted):
         super().__init__(code)
 
     def is_copied(self, function: FunctionType) -> bool:
-        return super().is_copied(function) or function.__code__.co_filename == stand_ins.__file__
+        return super().is_copied(function) or function.__code__.co_filename == equivalents.__file__
 
     def enters(self, module: ModuleType) -> bool:
         owner = self.owners.of(module)

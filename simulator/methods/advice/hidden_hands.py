@@ -2,7 +2,7 @@
 
 This is the compiled half of opponent_model.py. A set of cards is a word with a bit for each card.
 A hand's *loose* cards are those outside its melds, and the *outs* of some cards are the others that
-would make or lengthen a meld among them. A *stand-in* is an unseen card that a view holds in the
+would make or lengthen a meld among them. A *placeholder* is an unseen card that a view holds in the
 place of one that the player has forgotten.
 """
 
@@ -221,24 +221,24 @@ def _replaced(cards: Cards, replacements: Ints) -> Cards:
 
 @compiled
 def fill_in(view: View, unseen: Cards, theirs: Cards, burial_rates: Floats) -> None:
-    """Replace the view's stand-ins with cards that suit `theirs`, a guess at the opponent's hand.
+    """Replace the view's placeholders with cards that suit `theirs`, a guess at the other hand.
 
-    `unseen` are the cards that the player really cannot place, and include the stand-ins. One that
-    the opponent is said to hold becomes any card of `theirs`. One in the pile becomes a card
+    `unseen` are the cards that the player really cannot place, and include the placeholders. One
+    that the opponent is said to hold becomes any card of `theirs`. One in the pile becomes a card
     outside `theirs`, which is picked in proportion to its burial rate, by rejection sampling.
     """
     replacements = np.arange(64 + 1)  # by card. Most cards stay as they are
     replacements[NO_CARD] = NO_CARD  # which is -1, so it has the spare place at the end
     highest_rate = burial_rates.max()
-    stand_ins = unseen & ~view.unseen
-    for stand_in in each(stand_ins):
-        is_held = view.opponent_holds >> stand_in & 1
+    placeholders = unseen & ~view.unseen
+    for placeholder in each(placeholders):
+        is_held = view.opponent_holds >> placeholder & 1
         choices = unseen & theirs if is_held else unseen & ~theirs
         rate = -1.0  # so that a first card is always picked
         while rate < highest_rate * random_float(view):
             card = random_card(view, choices)
             rate = highest_rate if is_held else burial_rates[_burial_kind(card, view.hand, theirs)]
-        replacements[stand_in] = card
+        replacements[placeholder] = card
         unseen ^= 1 << card
 
     for move in view.moves:

@@ -2,8 +2,8 @@
 
 The *asker* is the player whose decision is judged, and a *line* is one way to play the rest of the
 asker's turn. Every line is played out in the same imagined deals, in a *race* from which those that
-fall behind drop out. The work is done in batches that share nothing, so that their spread holds
-all of the noise. Each batch has a `Survey`, which keeps its own measurements of the table.
+fall behind drop out. The work is done in surveys that share nothing, so that their spread holds
+all of the noise. Each `Survey` keeps its own measurements of the table.
 """
 
 import math
@@ -24,7 +24,7 @@ from gin_sim.simulator.methods.advice.mistake_kinds import MistakeKind, kind_of_
 from gin_sim.simulator.methods.advice.opponent_model import Guess, card_flags
 from gin_sim.simulator.methods.advice.position import Position
 from gin_sim.simulator.methods.advice.prices import Ranked, price_line, rank_lines
-from gin_sim.simulator.methods.advice.race import BATCHES, Race, figure_for
+from gin_sim.simulator.methods.advice.race import SURVEYS, Race, figure_for
 from gin_sim.simulator.methods.advice.reasons import reasons
 from gin_sim.simulator.methods.advice.survey import Survey
 from gin_sim.simulator.methods.advice.verdicts import Mistake, Outlook
@@ -80,7 +80,7 @@ class Judge:
     def __init__(self, seated: SeatedTable, for_wins: bool, samples: int, workers: int) -> None:
         self.seated = seated
         self.for_wins = for_wins  # and not for net points
-        self.samples = BATCHES * math.ceil(samples / BATCHES)
+        self.samples = SURVEYS * math.ceil(samples / SURVEYS)
         self.guesses = LEAST_GUESSES + samples // SAMPLES_A_GUESS
         self.surveys: list[Survey] = []
         self._surveyed_at = b""  # the scores and stakes that the surveys were measured at
@@ -166,14 +166,14 @@ class Judge:
         conditions = np.concatenate([stakes, setup.scores, setup.boxes, setup.who]).tobytes()
         if conditions != self._surveyed_at:
             self._surveyed_at = b""  # in case the measuring is interrupted
-            self.surveys = [Survey(self.seated, number) for number in range(BATCHES)]
+            self.surveys = [Survey(self.seated, number) for number in range(SURVEYS)]
             self._in_each_survey(lambda survey: survey.measure(view, self._hands))
             self._surveyed_at = conditions
         return self.surveys
 
     def seconds_needed(self) -> float:
         """Estimate the processor time that these players need for a first answer at some scores."""
-        measured_and_watched = 2 * BATCHES * self._hands
+        measured_and_watched = 2 * SURVEYS * self._hands
         hands = measured_and_watched + HANDS_A_SAMPLE * self.samples
         return hands * self.seated.guarded(self._time_one_hand)
 
@@ -213,7 +213,7 @@ class Judge:
         """Play the lines out round by round, and drop those that are beaten after each round."""
         race = Race(position, lines, self.for_wins)
         for share in rounds:
-            deals_due = math.ceil(share * self.samples / BATCHES)  # in each batch
+            deals_due = math.ceil(share * self.samples / SURVEYS)  # in each survey
             new_deals = deals_due - race.deals.max()
             if new_deals:
                 race.add(self._play_round(race, new_deals, horizon))
@@ -225,7 +225,7 @@ class Judge:
         return race
 
     def _play_round(self, race: Race, deals: int, horizon: int) -> Floats:
-        """Return the notes of so many new deals, by batch, line that is still racing, and deal."""
+        """Return the notes of so many new deals, by survey, line that is still racing, and deal."""
         lines = [race.lines[number] for number in race.racing]
 
         def play(survey: Survey) -> Floats:
@@ -260,8 +260,8 @@ class Judge:
 
         in_python = any(source.in_python for source in self.seated.job.strategies)
         threads = 1 if in_python else self._workers
-        size = math.ceil(BATCHES / threads)
-        shares = [self.surveys[start : start + size] for start in range(0, BATCHES, size)]
+        size = math.ceil(SURVEYS / threads)
+        shares = [self.surveys[start : start + size] for start in range(0, SURVEYS, size)]
         futures = [on_a_thread(work_through, share) for share in shares]
         wait(futures)
         return [result for future in futures for result in future.result()]

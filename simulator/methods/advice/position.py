@@ -13,11 +13,11 @@ class Position(NamedTuple):
     """A player's view, and which parts of it the player really knows.
 
     A view must account for every turn. Where the player has forgotten a card, the view holds a
-    *stand-in*: an unseen card that was chosen to fill the place.
+    *placeholder*: an unseen card that was chosen to fill the place.
     """
 
     view: View
-    unseen: Cards  # the cards that the player cannot place, so the stand-ins are among them
+    unseen: Cards  # the cards that the player cannot place, so the placeholders are among them
     boxes: Sequence[int] = ()  # the hands that each seat has won
     is_remembered: bool = False  # it was told from memory, so the order of the discards is unknown
     threw: Cards = DECK  # those of the opponent's discards that the player can name

@@ -2,7 +2,7 @@
 
 A *line* is one way to play the rest of a turn, and is known by its number in the race. Lines are
 numbered so that, at each choice, the move that `master` would make comes first. The race holds an
-estimate of each `Figure` for each line, from each of several independent batches of deals.
+estimate of each `Figure` for each line, from each of several independent surveys of deals.
 """
 
 from typing import NamedTuple, TypedDict, cast
@@ -14,7 +14,7 @@ from gin_sim.simulator.engine.melds import deadwood
 from gin_sim.simulator.jit.records import Ints
 from gin_sim.simulator.methods.advice.lines import Line
 from gin_sim.simulator.methods.advice.play_outs import RESULT, Figure
-from gin_sim.simulator.methods.advice.race import BATCHES, Race, errors_behind
+from gin_sim.simulator.methods.advice.race import SURVEYS, Race, errors_behind
 from gin_sim.simulator.notation import card_name, card_names
 from gin_sim.simulator.plugins.words.outs import outs_of
 from gin_sim.simulator.stats import intervals
@@ -148,8 +148,8 @@ def price_line(race: Race, number: int, against: int) -> Ranked:
     return Ranked(line, cast(AdvisedMove, figures), is_sure)
 
 
-def _deals_by_batch(race: Race, number: int) -> Ints:
-    return np.full(BATCHES, race.deals[number])
+def _deals_by_survey(race: Race, number: int) -> Ints:
+    return np.full(SURVEYS, race.deals[number])
 
 
 def _gap(race: Race, number: int, against: int) -> Estimate:
@@ -157,9 +157,9 @@ def _gap(race: Race, number: int, against: int) -> Estimate:
 
     The margin joins the noise of the deals with the doubt about the network, as independent errors.
     """
-    deals = _deals_by_batch(race, number)
+    deals = _deals_by_survey(race, number)
     gaps = race.values[against] - race.values[number]
-    sums = (gaps * deals)[np.newaxis]  # one figure, by batch
+    sums = (gaps * deals)[np.newaxis]  # one figure, by survey
     estimate = intervals.difference if race.for_wins else intervals.mean
     gap = estimate(sums, deals)
     are_both_sure = _settles_game(race, against) and race.is_sure(number)
@@ -170,8 +170,8 @@ def _gap(race: Race, number: int, against: int) -> Estimate:
 
 def _own_figures(race: Race, number: int) -> Row:
     """Return a line's chances and points, each with the ends of its interval."""
-    deals = _deals_by_batch(race, number)
-    sums = race.means[number].T * deals  # by figure and batch
+    deals = _deals_by_survey(race, number)
+    sums = race.means[number].T * deals  # by figure and survey
     # Every figure is estimated both as a rate and as an amount, and the fitting one is picked.
     rates = intervals.rate(sums.clip(0, deals), deals)
     amounts = intervals.mean(sums, deals)
@@ -194,4 +194,4 @@ def _taken_chance(race: Race, number: int) -> float | None:
     if race.lines[number].thrown == NO_CARD:
         return None
     times_taken = race.sums[number, :, RESULT, Figure.TAKEN].sum()
-    return float(times_taken / (BATCHES * race.deals[number]))
+    return float(times_taken / (SURVEYS * race.deals[number]))

@@ -3,7 +3,7 @@
 A *line* is one way to play the rest of a turn. Each of its play-outs leaves a table of *notes*.
 Its rows are the RESULT, the network's ERROR in that result and the STAKE in the hand, with a column
 for each `Figure`; and then two rows that measure the LUCK of the draws, whose true mean is 0.
-The play-outs come in BATCHES that share nothing, and standard errors come from how these differ.
+The play-outs come in SURVEYS that share nothing, and standard errors come from how these differ.
 """
 
 import numpy as np
@@ -24,13 +24,13 @@ from gin_sim.simulator.methods.advice.sure_wins import is_sure_win
 
 Bools = NDArray[np.bool_]
 
-BATCHES = 10
+SURVEYS = 10
 BEATEN = 3.0  # a line that is this many standard errors behind the leader drops out
 TINY = 1e-12  # is added to a standard error, which is 0 between lines that always agree
 
 NOTE_ROWS, NOTE_COLUMNS = NOTES_SHAPE
 NOTE_SIZE = NOTE_ROWS * NOTE_COLUMNS
-DEALS_REGRESSED = 48  # what luck is worth is fitted on at most so many of a batch's deals a round
+DEALS_REGRESSED = 48  # what luck is worth is fitted on at most so many of a survey's deals a round
 RIDGE = 10.0  # keeps that fit in bounds while the deals are few
 
 # The 95% margin of the network's error in a gap, as a share of the stake in the hand.
@@ -45,13 +45,13 @@ def figure_for(for_wins: bool) -> Figure:
 def errors_behind(values: Floats) -> Floats:
     """Return how many standard errors each line is behind the one with the highest mean.
 
-    `values` has a row for each line, and a column for each batch. The lines of a batch met the same
-    deals, so the error is that of their paired gaps.
+    `values` has a row for each line, and a column for each survey. The lines of a survey met the
+    same deals, so the error is that of their paired gaps.
     """
     leader = values.mean(axis=1).argmax()
     gaps = values[leader] - values
-    batches = gaps.shape[1]
-    standard_errors = gaps.std(axis=1, ddof=1) / batches**0.5
+    surveys = gaps.shape[1]
+    standard_errors = gaps.std(axis=1, ddof=1) / surveys**0.5
     return gaps.mean(axis=1) / (standard_errors + TINY)
 
 
@@ -64,9 +64,9 @@ class Race:
         self.for_wins = for_wins
         self.goal = figure_for(for_wins)
         self.racing = np.arange(len(lines))  # the lines that have not dropped out
-        self.deals = np.zeros(len(lines), int)  # that each line has had, in each batch
-        self.sums = np.zeros((len(lines), BATCHES, *NOTES_SHAPE))  # of the notes
-        self.means = np.zeros((len(lines), BATCHES, NOTE_COLUMNS))  # each figure, as estimated
+        self.deals = np.zeros(len(lines), int)  # that each line has had, in each survey
+        self.sums = np.zeros((len(lines), SURVEYS, *NOTES_SHAPE))  # of the notes
+        self.means = np.zeros((len(lines), SURVEYS, NOTE_COLUMNS))  # each figure, as estimated
         self.doubt = 0.0  # the 95% margin of the network's error in a gap between two lines
         # For the regression: the sum of the products of each two of the numbers in the notes.
         self._products = RIDGE * np.eye(NOTE_SIZE)
@@ -74,7 +74,7 @@ class Race:
 
     @property
     def values(self) -> Floats:
-        """The estimates of the goal, by line and batch. To write to them is to write to `means`."""
+        """The estimates of the goal, by line and survey. Writing to them writes to `means`."""
         return self.means[..., self.goal]
 
     @property
@@ -85,7 +85,7 @@ class Race:
     def add(self, notes: Floats) -> None:
         """Count a round, and estimate every figure again.
 
-        `notes` has the shape (batches, lines that are still racing, deals, *NOTES_SHAPE).
+        `notes` has the shape (surveys, lines that are still racing, deals, *NOTES_SHAPE).
         """
         self.sums[self.racing] += notes.sum(axis=2).swapaxes(0, 1)
         self.deals[self.racing] += notes.shape[2]
@@ -104,17 +104,17 @@ class Race:
         self.doubt = DOUBT * abs(mean_notes[:, :, STAKE, self.goal].mean())
 
     def _add_products(self, notes: Floats) -> None:
-        """Add a round's first deals to the regression, each less the mean of its line and batch."""
+        """Add a round's first deals to the regression, each less its line's mean in its survey."""
         centred = notes - notes.mean(axis=2, keepdims=True)
-        play_outs = centred[:, :, :DEALS_REGRESSED].reshape(BATCHES, -1, NOTE_SIZE)
-        products_by_batch = play_outs.swapaxes(1, 2) @ play_outs
-        self._products += products_by_batch.sum(axis=0)
+        play_outs = centred[:, :, :DEALS_REGRESSED].reshape(SURVEYS, -1, NOTE_SIZE)
+        products_by_survey = play_outs.swapaxes(1, 2) @ play_outs
+        self._products += products_by_survey.sum(axis=0)
 
     def _worth_of_luck(self, mean_notes: Floats) -> Floats:
         """Return the part of each line's mean notes that the luck of its draws accounts for.
 
         The measures of luck are control variates. A ridge regression finds what each of them adds
-        to each number in the rows above LUCK. `mean_notes` has the shape (lines, batches,
+        to each number in the rows above LUCK. `mean_notes` has the shape (lines, surveys,
         *NOTES_SHAPE), and the result is the same without the rows of luck.
         """
         split = LUCK * NOTE_COLUMNS  # in flattened notes, the luck is all that follows this

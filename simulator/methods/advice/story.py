@@ -97,7 +97,7 @@ def _last_places(story: Story) -> dict[Card, int]:
 
 
 def harmless_discards(named: Named, how_many: int) -> Cards:
-    """Choose unseen cards to stand in for forgotten discards: high ones that nobody wants."""
+    """Choose unseen cards as placeholders for forgotten discards: high ones that nobody wants."""
     known = named.hand | named.took
     unmelded = known & ~melded(known)
     near_unmelded = same_ranks(unmelded) | unmelded << 1 | unmelded >> 1
@@ -117,7 +117,7 @@ def harmless_discards(named: Named, how_many: int) -> Cards:
 def invent_story(named: Named, clock: Clock, forgotten: Cards) -> Story | None:
     """Return one way in which the hand could have gone, or None if there is none.
 
-    `forgotten` are the cards that stand in for the part of the pile that the player did not name.
+    `forgotten` are the placeholders for the part of the pile that the player did not name.
     """
     pile = named.pile | forgotten
     story = _first_and_last(named, clock, pile)

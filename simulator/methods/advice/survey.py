@@ -1,4 +1,4 @@
-"""One batch of the judge's work: measure the table, guess the hidden hand, and play lines out.
+"""A survey is one part of the judge's work: measure the table, guess a hand, and play lines out.
 
 The *asker* is the player whose decision is judged, and is player 0 at the table. A *line* is one
 way to play the rest of the asker's turn. Each survey has its own seed, measurements and game, so
@@ -36,13 +36,13 @@ BORROWING = 4
 
 
 class Survey:
-    """One batch's own measurements of the table, at one score.
+    """One of the judge's independent parts, with its own measurements of the table at one score.
 
     Call `measure` once, `guess` for each position, and then `deal` and `play` as often as needed.
     """
 
     def __init__(self, seated: SeatedTable, number: int) -> None:
-        self._seed = derived_seed(seated.seed, f"batch {number}")
+        self._seed = derived_seed(seated.seed, f"batch {number}")  # this text fixes a seed's deals
         self._game = blank(GameState)
         self.seated = copy.copy(seated)
         self.seated.game = self._game

@@ -11,24 +11,24 @@ from typing import Any
 
 import numpy as np
 
-from gin_sim.simulator.plugins.rewriting import stand_ins
+from gin_sim.simulator.plugins.rewriting import equivalents
 from gin_sim.simulator.plugins.rewriting.frozen import OnlyRead
 from gin_sim.simulator.plugins.rewriting.loops import merged
 from gin_sim.simulator.plugins.rewriting.outer_names import UNKNOWN, OuterNames
 from gin_sim.simulator.plugins.rewriting.scopes import bound_in, read_in
 
 LARGEST_DICT = 1_000  # a look-up goes through its keys one by one
-# Each function that consumes its first argument at once: its stand-in, and the keywords it takes.
+# Each function that consumes its first argument at once: its equivalent, and the keywords it takes.
 CONSUMERS: dict[Any, tuple[Any, set[str]]] = {
-    list: (stand_ins.listed, set()),
-    any: (stand_ins.any_is_true, set()),
-    all: (stand_ins.all_are_true, set()),
-    sum: (stand_ins.total, set()),
-    min: (stand_ins.least, {"key"}),
-    max: (stand_ins.greatest, {"key"}),
-    sorted: (stand_ins.in_order, {"key", "reverse"}),
+    list: (equivalents.listed, set()),
+    any: (equivalents.any_is_true, set()),
+    all: (equivalents.all_are_true, set()),
+    sum: (equivalents.total, set()),
+    min: (equivalents.least, {"key"}),
+    max: (equivalents.greatest, {"key"}),
+    sorted: (equivalents.in_order, {"key", "reverse"}),
 }
-_COMBINATIONS = {2: stand_ins.pairs, 3: stand_ins.triples}
+_COMBINATIONS = {2: equivalents.pairs, 3: equivalents.triples}
 
 
 class Idioms(ast.NodeTransformer):
@@ -37,7 +37,7 @@ class Idioms(ast.NodeTransformer):
     def __init__(self, function: ast.FunctionDef, names: OuterNames) -> None:
         self._function = function
         self._names = names
-        self.made: dict[ast.FunctionDef, Any] = {}  # each with the stand-in that it is a copy of
+        self.made: dict[ast.FunctionDef, Any] = {}  # each with the equivalent that it is a copy of
 
     def visit(self, node: ast.AST) -> Any:
         """Rewrite the node, and put whatever replaces it down to the same place in the source."""
@@ -72,7 +72,7 @@ class Idioms(ast.NodeTransformer):
     def _looked_up(self, table: dict[Any, Any], key: ast.expr) -> ast.expr:
         if isinstance(key, ast.Constant) and key.value in table:
             return self._names.name_for(table[key.value])
-        return self._call(stand_ins.look_up, *self._keys_and_values(table), key)
+        return self._call(equivalents.look_up, *self._keys_and_values(table), key)
 
     def _dict(self, node: ast.expr) -> dict[Any, Any]:
         """Return the dict that the node names, or an empty one if it names none that is small."""
@@ -93,7 +93,7 @@ class Idioms(ast.NodeTransformer):
         """Make a real list of one from the top of the file, whose compiled form is a tuple."""
         if type(self._names.value_of(node)) is not list:
             return node
-        return self._call(stand_ins.listed, self._only_read(node))
+        return self._call(equivalents.listed, self._only_read(node))
 
     def _gone_through(self, node: ast.expr) -> ast.expr:
         """Rewrite what a loop or a consumer goes through, at once and only once."""
@@ -141,7 +141,7 @@ class Idioms(ast.NodeTransformer):
         self.generic_visit(node)
         if not self._can_be_moved(node):
             return node
-        return self._merged_call(stand_ins.listed, node, {}, node)
+        return self._merged_call(equivalents.listed, node, {}, node)
 
     def visit_SetComp(self, node: ast.SetComp) -> ast.AST:
         listing = self.visit_ListComp(node)
@@ -155,9 +155,9 @@ class Idioms(ast.NodeTransformer):
         return not any(getattr(part, "id", getattr(part, "arg", "")) in bound for part in others)
 
     def _merged_call(
-        self, stand_in: Any, items: ast.expr, options: dict[str, ast.expr], place: ast.AST
+        self, equivalent: Any, items: ast.expr, options: dict[str, ast.expr], place: ast.AST
     ) -> ast.Call:
-        """Call a copy of the stand-in, into which any comprehension and any key are merged."""
+        """Call a copy of the equivalent, into which any comprehension and any key are merged."""
         key = options.pop("key", None)
 
         def key_of(item: ast.expr) -> ast.expr:
@@ -166,8 +166,10 @@ class Idioms(ast.NodeTransformer):
             return self.visit(ast.copy_location(ast.Call(key, [item], []), key))
 
         is_comprehension = isinstance(items, ast.ListComp | ast.SetComp | ast.GeneratorExp)
-        function = merged(stand_in, items if is_comprehension else None, key_of, self._names, place)
-        self.made[function] = stand_in
+        function = merged(
+            equivalent, items if is_comprehension else None, key_of, self._names, place
+        )
+        self.made[function] = equivalent
         first_items = items.generators[0].iter if is_comprehension else items  # type: ignore[attr-defined]
         return ast.Call(ast.Name(function.name, ast.Load()), [first_items, *options.values()], [])
 
@@ -193,7 +195,7 @@ class Idioms(ast.NodeTransformer):
             case ast.Call(_, [items], []) if called is set:
                 node.args = [self._gone_through(items)]
             case ast.Call(_, [items], []) if called == random.choice:
-                return self._call(stand_ins.choice, self._only_read(items))
+                return self._call(equivalents.choice, self._only_read(items))
         return node
 
     def _call_at(self, place: ast.AST, function: Any, *arguments: ast.expr) -> ast.Call:
@@ -201,7 +203,7 @@ class Idioms(ast.NodeTransformer):
 
     def _consumed(self, node: ast.Call, consumer: Any) -> ast.expr:
         """Rewrite a call of `sum`, `min` or the like, if it has something that numba lacks."""
-        stand_in, allowed = CONSUMERS[consumer]
+        equivalent, allowed = CONSUMERS[consumer]
         items, *rest = node.args
         keywords = {str(keyword.arg): keyword.value for keyword in node.keywords}
         if len(rest) > (consumer is sum) or not keywords.keys() <= allowed:
@@ -216,12 +218,12 @@ class Idioms(ast.NodeTransformer):
             return node
         if not (is_generator or "key" in keywords):
             lacks_it = consumer in (any, all)
-            return self._call(stand_in, items) if lacks_it else node
+            return self._call(equivalent, items) if lacks_it else node
         if consumer is sum:
             keywords["start"] = rest[0] if rest else ast.Constant(0)
         if consumer is sorted:
             keywords.setdefault("reverse", ast.Constant(False))
-        return ast.copy_location(self._merged_call(stand_in, items, keywords, node), node)
+        return ast.copy_location(self._merged_call(equivalent, items, keywords, node), node)
 
     def _is_only_a_name(self, key: ast.expr) -> bool:
         """Tell whether working out the key does nothing, so that it may be done for each item."""
@@ -239,18 +241,18 @@ class Idioms(ast.NodeTransformer):
             return self._dict_call(node, table, method.attr)
         match method, node.args:
             case ast.Attribute(number, "bit_count"), []:
-                return self._call(stand_ins.bit_count, number)
+                return self._call(equivalents.bit_count, number)
             case ast.Attribute(ast.Call(called, [number], []), "count"), [ast.Constant("1")] if (
                 self._names.value_of(called) is bin and not isinstance(number, ast.Starred)
             ):
-                return self._call(stand_ins.bit_count, number)
+                return self._call(equivalents.bit_count, number)
         return node
 
     def _dict_call(self, node: ast.Call, table: dict[Any, Any], method: str) -> ast.expr:
         if method in ("keys", "values", "items") and not node.args:
             return self._names.name_for(OnlyRead(getattr(table, method)()))
         if method == "get" and len(node.args) in (1, 2):
-            return self._call(stand_ins.get, *self._keys_and_values(table), *node.args)
+            return self._call(equivalents.get, *self._keys_and_values(table), *node.args)
         return node
 
     def visit_keyword(self, node: ast.keyword) -> ast.AST:

@@ -1,4 +1,4 @@
-"""Merge a comprehension into the loop of the stand-in that consumes it.
+"""Merge a comprehension into the loop of the equivalent that consumes it.
 
 `any(has(hand, card) for card in wanted)` becomes a function with one loop, which stops where
 Python's generator would. So every side effect, such as a random draw, comes in Python's order.
@@ -10,7 +10,7 @@ from collections.abc import Callable
 from types import FunctionType
 from typing import Any
 
-from gin_sim.simulator.plugins.rewriting import stand_ins
+from gin_sim.simulator.plugins.rewriting import equivalents
 from gin_sim.simulator.plugins.rewriting.outer_names import UNKNOWN, OuterNames
 from gin_sim.simulator.plugins.rewriting.scopes import LeftAlone, bound_in, without_annotations
 from gin_sim.simulator.plugins.syntax import definition
@@ -19,14 +19,14 @@ Key = Callable[[ast.expr], ast.expr]  # from an item's expression to that of its
 
 
 def merged(
-    stand_in: Any, loops: ast.expr | None, key: Key, names: OuterNames, place: ast.AST
+    equivalent: Any, loops: ast.expr | None, key: Key, names: OuterNames, place: ast.AST
 ) -> ast.FunctionDef:
-    """Return a copy of the stand-in, with the key written into it, and so without that parameter.
+    """Return a copy of the equivalent, with the key written into it, and so without that parameter.
 
     If `loops` is a comprehension, then `items` is only what its first loop goes over, and the rest
-    of it is written in too. All of the stand-in's own lines are put down to `place`.
+    of it is written in too. All of the equivalent's own lines are put down to `place`.
     """
-    function = _own_copy(stand_in, names)
+    function = _own_copy(equivalent, names)
     for node in ast.walk(function):
         ast.copy_location(node, place)
     items = function.args.args[0].arg
@@ -37,9 +37,9 @@ def merged(
     return ast.fix_missing_locations(function)
 
 
-def _own_copy(stand_in: FunctionType, names: OuterNames) -> ast.FunctionDef:
-    """Copy the stand-in under new names, so that none of them can clash with the author's."""
-    function = copy.deepcopy(definition(stand_in.__code__))
+def _own_copy(equivalent: FunctionType, names: OuterNames) -> ast.FunctionDef:
+    """Copy the equivalent under new names, so that none of them can clash with the author's."""
+    function = copy.deepcopy(definition(equivalent.__code__))
     if not isinstance(function, ast.FunctionDef):
         raise LeftAlone
     without_annotations(function)
@@ -54,8 +54,8 @@ def _own_copy(stand_in: FunctionType, names: OuterNames) -> ast.FunctionDef:
         elif isinstance(node, ast.Name) and node.id in variables:
             node.id = variables[node.id]
         elif isinstance(node, ast.Name) and node.id != "key":
-            builtin = stand_in.__builtins__.get(node.id, UNKNOWN)
-            node.id = names.name_for(vars(stand_ins).get(node.id, builtin)).id
+            builtin = equivalent.__builtins__.get(node.id, UNKNOWN)
+            node.id = names.name_for(vars(equivalents).get(node.id, builtin)).id
     return function
 
 
@@ -79,7 +79,7 @@ def _loops_over(items: str, function: ast.FunctionDef) -> Any:
 def _nested_loops(
     comprehension: ast.GeneratorExp | ast.ListComp | ast.SetComp, loop: ast.For
 ) -> ast.stmt:
-    """Write the comprehension's loops and conditions round the body of the stand-in's loop."""
+    """Write the comprehension's loops and conditions round the body of the equivalent's loop."""
     item = ast.copy_location(ast.Assign([loop.target], comprehension.elt), comprehension.elt)
     body: list[ast.stmt] = [item, *loop.body]
     for generator in reversed(comprehension.generators):

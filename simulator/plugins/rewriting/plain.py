@@ -5,7 +5,7 @@ import copy
 from types import CodeType, FunctionType
 from typing import Any
 
-from gin_sim.simulator.plugins.rewriting import stand_ins
+from gin_sim.simulator.plugins.rewriting import equivalents
 from gin_sim.simulator.plugins.rewriting.idioms import Idioms
 from gin_sim.simulator.plugins.rewriting.lifting import as_def, lifted
 from gin_sim.simulator.plugins.rewriting.outer_names import OuterNames
@@ -17,7 +17,7 @@ from gin_sim.simulator.plugins.rewriting.scopes import (
 )
 from gin_sim.simulator.plugins.syntax import definition
 
-_TREE, _STAND_IN = "plain_tree", "stand_in"  # attributes of a plain function
+_TREE, _EQUIVALENT = "plain_tree", "equivalent"  # attributes of a plain function
 
 
 def plain(function: FunctionType) -> FunctionType:
@@ -38,9 +38,9 @@ def tree_of(function: FunctionType) -> ast.FunctionDef | None:
     return vars(function).get(_TREE)
 
 
-def stand_in_behind(function: FunctionType) -> Any:
-    """Return the stand-in that a plain function is a copy of, if it is one."""
-    return vars(function).get(_STAND_IN)
+def equivalent_behind(function: FunctionType) -> Any:
+    """Return the equivalent that a plain function is a copy of, if it is one."""
+    return vars(function).get(_EQUIVALENT)
 
 
 def _rewritten(function: FunctionType) -> FunctionType:
@@ -53,7 +53,7 @@ def _rewritten(function: FunctionType) -> FunctionType:
     for inner in lifted(tree, list(idioms.made), names):
         made = _function_of(inner, function, names)
         made.__defaults__ = tuple(map(ast.literal_eval, inner.args.defaults))
-        vars(made)[_STAND_IN] = idioms.made.get(inner)
+        vars(made)[_EQUIVALENT] = idioms.made.get(inner)
         names.values[inner.name] = made
     return _made_from(tree, function, names)
 
@@ -73,8 +73,8 @@ def _made_from(tree: ast.FunctionDef, original: FunctionType, names: OuterNames)
     made = _function_of(tree, original, names)
     made.__defaults__ = original.__defaults__
     made.__kwdefaults__ = original.__kwdefaults__
-    if original.__globals__ is vars(stand_ins):
-        vars(made)[_STAND_IN] = original
+    if original.__globals__ is vars(equivalents):
+        vars(made)[_EQUIVALENT] = original
     return made
 
 

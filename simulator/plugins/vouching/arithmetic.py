@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from gin_sim.simulator.plugins.rewriting import stand_ins
+from gin_sim.simulator.plugins.rewriting import equivalents
 from gin_sim.simulator.plugins.vouching.constants import constant
 from gin_sim.simulator.plugins.vouching.kinds import (
     INT,
@@ -117,7 +117,7 @@ def _whole(writer: Writer, operation: Operation, left: Value, right: Value, kind
         code = f"{_CHECKED[operation]}({first}, {second})"
     elif operation is operator.pow:
         writer.guard(f"({second} < 0) | ({second} > 64)")
-        code = writer.call(stand_ins.whole_power, Value(first, INT), Value(second, INT)).code
+        code = writer.call(equivalents.whole_power, Value(first, INT), Value(second, INT)).code
     elif operation is operator.lshift:
         code = f"checked_shift({first}, {second})"
     elif operation is operator.rshift:

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from gin_sim.simulator.plugins.rewriting import stand_ins
+from gin_sim.simulator.plugins.rewriting import equivalents
 from gin_sim.simulator.plugins.vouching import arithmetic, sequences
 from gin_sim.simulator.plugins.vouching.arithmetic import (
     BITWISE,
@@ -130,7 +130,7 @@ def array(writer: Writer, items: Value, dtype: Value | None = None) -> Value:
         items.kind, "has_places", True
     ):
         raise Unlisted
-    listed = items if isinstance(items.kind, List) else writer.call(stand_ins.listed, items)
+    listed = items if isinstance(items.kind, List) else writer.call(equivalents.listed, items)
     item = sequences.item_kind(listed.kind)
     if not isinstance(item, Number):
         raise Unlisted(f"makes an array of {item}")

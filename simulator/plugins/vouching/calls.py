@@ -18,7 +18,7 @@ from gin_sim.simulator.plugins.built_ins import linked
 from gin_sim.simulator.plugins.fingerprint import Fingerprint
 from gin_sim.simulator.plugins.owners import Owner, Owners
 from gin_sim.simulator.plugins.play_out import play_out
-from gin_sim.simulator.plugins.rewriting import stand_ins
+from gin_sim.simulator.plugins.rewriting import equivalents
 from gin_sim.simulator.plugins.state import is_a_cache
 from gin_sim.simulator.plugins.vouching import arrays, functions, sequences
 from gin_sim.simulator.plugins.vouching.constants import constant, is_a_plain_tuple
@@ -87,8 +87,8 @@ class Calls:
             return False
         owner = self._functions.owners.of(function)
         is_a_helper = owner is Owner.BUILT_IN and function.__name__ not in DECISIONS
-        is_a_stand_in = function.__code__.co_filename == stand_ins.__file__
-        return owner is Owner.AUTHOR or is_a_helper or is_a_stand_in
+        is_an_equivalent = function.__code__.co_filename == equivalents.__file__
+        return owner is Owner.AUTHOR or is_a_helper or is_an_equivalent
 
     def _way_to_call(self, function: Any) -> Callable[[Any, list[Value], dict[str, Value]], Value]:
         owners = self._functions.owners
@@ -120,7 +120,7 @@ class Calls:
 
     def of_entry(self, entry: Any, arguments: list[Value], keywords: dict[str, Value]) -> Value:
         """Translate a call by its entry on the list."""
-        if getattr(entry, "__module__", "") == stand_ins.__name__:
+        if getattr(entry, "__module__", "") == equivalents.__name__:
             return self._python_call(entry, arguments, keywords)
         try:
             inspect.signature(entry).bind(self._writer, *arguments, **keywords)

@@ -13,7 +13,7 @@ from dataclasses import replace
 from types import FunctionType
 from typing import Any, Protocol
 
-from gin_sim.simulator.plugins.rewriting import stand_ins
+from gin_sim.simulator.plugins.rewriting import equivalents
 from gin_sim.simulator.plugins.vouching import arithmetic, array_functions, arrays, sequences, views
 from gin_sim.simulator.plugins.vouching.arithmetic import OPERATORS, Operation
 from gin_sim.simulator.plugins.vouching.constants import constant
@@ -90,7 +90,7 @@ class Expressions:
         file = self.function.__code__.co_filename
         outer_place, outer_operands = self.writer.place, self._operands
         self._operands = []
-        if file != stand_ins.__file__:  # whose lines are put down to the call of it
+        if file != equivalents.__file__:  # whose lines are put down to the call of it
             self.writer.place = file, node.lineno  # type: ignore[attr-defined]
         try:
             yield

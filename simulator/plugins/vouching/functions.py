@@ -1,7 +1,7 @@
 """The functions on the list: Python's own, `math`, the random numbers and gin-sim's helpers.
 
-Each entry is a stand-in, or a function that takes the writer and then the call's arguments. A call
-that does not fit the entry's own parameters, such as one with another keyword, is not on the list.
+Each entry is an equivalent, or a function that takes the writer and then the call's arguments. A
+call that does not fit the entry's own parameters, such as one with another keyword, is not on the list.
 """
 
 import math
@@ -18,7 +18,7 @@ from gin_sim.simulator.engine.view import View
 from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.notation import CardSet
 from gin_sim.simulator.plugins import helpers
-from gin_sim.simulator.plugins.rewriting import stand_ins
+from gin_sim.simulator.plugins.rewriting import equivalents
 from gin_sim.simulator.plugins.vouching import arithmetic, array_functions, arrays, sequences
 from gin_sim.simulator.plugins.vouching.arithmetic import as_float, as_whole, whole_number
 from gin_sim.simulator.plugins.vouching.constants import constant
@@ -106,11 +106,11 @@ def _pow(writer: Writer, base: Value, exponent: Value, /) -> Value:
 
 
 def _extreme(
-    is_better: Entry, stand_in: Any, writer: Writer, first: Value, /, *others: Value
+    is_better: Entry, equivalent: Any, writer: Writer, first: Value, /, *others: Value
 ) -> Value:
     """Translate `min` or `max`, of which the first of equals wins."""
     if not others:
-        return writer.call(stand_in, sequences.as_a_list(first))
+        return writer.call(equivalent, sequences.as_a_list(first))
     best = first
     for other in others:
         wins = sequences.compared(writer, is_better, other, best)
@@ -121,18 +121,18 @@ def _extreme(
 
 
 def _sum(writer: Writer, items: Value, /, start: Value | None = None) -> Value:
-    return writer.call(stand_ins.total, sequences.as_a_list(items), *filter(None, [start]))
+    return writer.call(equivalents.total, sequences.as_a_list(items), *filter(None, [start]))
 
 
 def _sorted(writer: Writer, items: Value, /, *, reverse: Value | None = None) -> Value:
-    key = constant(writer.shared, stand_ins.itself)
+    key = constant(writer.shared, equivalents.itself)
     return writer.call(
-        stand_ins.in_order, sequences.as_a_list(items), key, *filter(None, [reverse])
+        equivalents.in_order, sequences.as_a_list(items), key, *filter(None, [reverse])
     )
 
 
 def _list(writer: Writer, items: Value | None = None, /) -> Value:
-    return writer.call(stand_ins.listed, items) if items else sequences.new_list(writer, [])
+    return writer.call(equivalents.listed, items) if items else sequences.new_list(writer, [])
 
 
 def _range(
@@ -167,8 +167,8 @@ _PYTHONS: dict[Any, Entry] = {
     round: _round,
     divmod: _divmod,
     pow: _pow,
-    min: partial(_extreme, operator.lt, stand_ins.least),
-    max: partial(_extreme, operator.gt, stand_ins.greatest),
+    min: partial(_extreme, operator.lt, equivalents.least),
+    max: partial(_extreme, operator.gt, equivalents.greatest),
     sum: _sum,
     sorted: _sorted,
     len: sequences.length,

@@ -14,8 +14,8 @@ from gin_sim.simulator.notation import CardSet
 from gin_sim.simulator.plugins.diagnosis import defined_at, wrong_answer
 from gin_sim.simulator.plugins.owners import Owners
 from gin_sim.simulator.plugins.parameters import Parameter
-from gin_sim.simulator.plugins.rewriting import stand_ins
-from gin_sim.simulator.plugins.rewriting.plain import plain, stand_in_behind, tree_of
+from gin_sim.simulator.plugins.rewriting import equivalents
+from gin_sim.simulator.plugins.rewriting.plain import equivalent_behind, plain, tree_of
 from gin_sim.simulator.plugins.vouching.calls import Calls
 from gin_sim.simulator.plugins.vouching.expressions import Expressions, NoValue
 from gin_sim.simulator.plugins.vouching.functions import VIEW
@@ -90,7 +90,7 @@ class Program:
             self._translations[key] = Translation(f"f{len(self._translations)}")
         return self._translations[key]
 
-    # The author's functions, and the stand-ins.
+    # The author's functions, and the equivalents.
 
     def translation(
         self, function: FunctionType, arguments: list[Value], keywords: dict[str, Value]
@@ -108,7 +108,7 @@ class Program:
             self._under_way.append(translation)
             self._translate(translation, function, kinds)
             self._done.add(self._under_way.pop())
-        if translation.obstacles and function.__code__.co_filename == stand_ins.__file__:
+        if translation.obstacles and function.__code__.co_filename == equivalents.__file__:
             raise Unlisted  # so that it is put down to the author's call
         return translation, list(given.values())
 
@@ -120,7 +120,7 @@ class Program:
             why = f"has over {MOST_BRANCHES} branches" if tree else "has no source that can be read"
             translation.obstacles = [Obstacle(defined_at(function), f"`{function.__name__}` {why}")]
             return
-        translation.makes_a_list = stand_in_behind(function) in stand_ins.MAKE_A_LIST
+        translation.makes_a_list = equivalent_behind(function) in equivalents.MAKE_A_LIST
         variables = Variables(tree)
         arguments = {name: Value(f"p{at}", kind) for at, (name, kind) in enumerate(kinds.items())}
         kinds_before = None

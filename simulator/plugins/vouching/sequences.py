@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from gin_sim.simulator.engine.view import Move
-from gin_sim.simulator.plugins.rewriting import stand_ins
+from gin_sim.simulator.plugins.rewriting import equivalents
 from gin_sim.simulator.plugins.vouching import arithmetic
 from gin_sim.simulator.plugins.vouching.arithmetic import Operation, is_constant, whole_number
 from gin_sim.simulator.plugins.vouching.kinds import (
@@ -75,7 +75,7 @@ def new_set(writer: Writer, items: Value | None = None) -> Value:
     """Translate `set(items)`."""
     if items is None:
         return Value("[]", Set(NEVER), is_fresh=True)
-    unique = writer.call(stand_ins.distinct, as_a_list(items))
+    unique = writer.call(equivalents.distinct, as_a_list(items))
     if not isinstance(unique.kind, List):
         return unique
     _refuse_unless_a_member(unique.kind.item)
@@ -230,7 +230,7 @@ def contains(writer: Writer, items: Value, wanted: Value) -> Value:
         case List(item) | Set(item) | Table(item) if item == NEVER:
             return Value("False", BOOL)
         case List() | Set() | Table() | Stream() | Range() | Array(dimensions=1):
-            return writer.call(stand_ins.holds, as_a_list(items), wanted)
+            return writer.call(equivalents.holds, as_a_list(items), wanted)
     raise Unlisted
 
 
@@ -338,7 +338,7 @@ def append(writer: Writer, items: Value, new: Value) -> Value:
 
 
 def extend(writer: Writer, items: Value, more: Value) -> Value:
-    listed = writer.call(stand_ins.listed, more)  # first, as they may be the very same list
+    listed = writer.call(equivalents.listed, more)  # first, as they may be the very same list
     if isinstance(listed.kind, List) and listed.kind.item != NEVER:
         name = writer.new_name()
         with writer.block(f"for {name} in {listed.code}"):
@@ -380,8 +380,11 @@ LIST_METHODS: dict[str, Operation] = {
     "pop": pop,
     "copy": copy,
     "reverse": reverse,
-    "remove": stand_ins.remove,
-    "sort": stand_ins.sort,
+    "remove": equivalents.remove,
+    "sort": equivalents.sort,
 }
-SEQUENCE_METHODS: dict[str, Operation] = {"index": stand_ins.index, "count": stand_ins.times_among}
+SEQUENCE_METHODS: dict[str, Operation] = {
+    "index": equivalents.index,
+    "count": equivalents.times_among,
+}
 SET_METHODS: dict[str, Operation] = {"add": add, "copy": copy}

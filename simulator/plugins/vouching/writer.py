@@ -83,7 +83,7 @@ class Shared:
 
 class Caller(Protocol):
     def __call__(self, function: Any, *arguments: Value) -> Value:
-        """Translate a call of a function that is written in Python, such as a stand-in."""
+        """Translate a call of a function that is written in Python, such as an equivalent."""
 
 
 class Writer:
