@@ -16,18 +16,26 @@ from gin_sim.cli import advise, flags, games, jobs, play, review, strategies
 from gin_sim.simulator.errors import BadInput, JobFailed, system_error
 from gin_sim.simulator.notes import note
 
-FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+# The exit statuses.
+FAILED = 1
+BAD_INPUT = 2
+INTERRUPTED = 130
 
 
 class _Commands(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """List the commands under the titles of their sections."""
         for title in flags.SECTIONS:
-            listed = [each for each in self.commands.values() if vars(each)["section"] == title]
+            rows = [
+                (f"{command.name:10}", command.get_short_help_str(66))
+                for command in self.commands.values()
+                if vars(command)["section"] == title
+            ]
             with formatter.section(title):
-                formatter.write_dl([(f"{it.name:10}", it.get_short_help_str(66)) for it in listed])
+                formatter.write_dl(rows)
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
-        """Every failure ends as a message and an exit status, never a traceback."""
+        """Run a command. Every failure ends as a message and an exit status, never a traceback."""
         kwargs["standalone_mode"] = False
         try:
             return super().main(*args, **kwargs)
@@ -70,7 +78,7 @@ for _module in (play, review, advise, strategies, jobs, games):
 
 
 def start() -> None:
-    """The program: `main`, in a process that ends promptly whatever its threads are doing."""
+    """Run `main` as a program, which ends promptly whatever its threads are doing."""
     for number in (signal.SIGINT, signal.SIGTERM):
         # Not KeyboardInterrupt, which the compiler's callbacks can swallow.
         signal.signal(number, lambda *_: os._exit(INTERRUPTED))

@@ -52,8 +52,13 @@ def play_job(command: str, *arguments: Any, style: str, no_report: bool, **optio
     from gin_sim.simulator.runner.stages import UNDER_WAY, Interrupted
     from gin_sim.simulator.runner.threads import on_a_thread
 
-    if not no_report and options.get("out", True):  # `resume` has a folder of its own
-        on_a_thread(lambda: UNDER_WAY.wait() and import_libraries())  # type: ignore[func-returns-value]
+    def prepare_for_the_report() -> None:
+        UNDER_WAY.wait()
+        import_libraries()
+
+    is_saved = options.get("out", True)  # `resume` has no `out`, but a folder of its own
+    if is_saved and not no_report:
+        on_a_thread(prepare_for_the_report)
     try:
         with working():
             results = getattr(gin_sim, command)(*arguments, **options, report=False, progress=True)

@@ -22,22 +22,22 @@ def say_json(data: Any, indent: int | None = 2) -> None:
 
 
 def say_table(rows: Iterable[Sequence[str]], words: int = 1) -> None:
-    """Aligned columns: the first `words` of them to the left, and the figures to the right."""
+    """Print aligned columns: the first `words` of them to the left, and figures to the right."""
     from rich.cells import cell_len
 
     cells = [list(map(printable, row)) for row in rows]
     widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
     for row in cells:
-        aligned = (
-            (str.ljust if at < words else str.rjust)(cell, width + len(cell) - cell_len(cell))
-            for at, (cell, width) in enumerate(zip(row, widths, strict=True))
-        )
+        aligned = []
+        for column, cell in enumerate(row):
+            padding = " " * (widths[column] - cell_len(cell))  # some characters are double width
+            aligned.append(cell + padding if column < words else padding + cell)
         say("  ".join(aligned).rstrip())
 
 
 @contextmanager
 def working() -> Iterator[None]:
-    """Around the engine's work: what a strategy prints is a note, and never part of the results."""
+    """Send what a strategy prints to stderr, so that it is never part of the results."""
     _announce_compiling()
     with redirect_stdout(sys.stderr):
         yield

@@ -26,45 +26,75 @@ def strategies(names: tuple[str, ...], style: str) -> None:
 
     Give names or files to read how those play, and what each parameter does.
     """
+    loaded = _load(names)
+    if style == "json":
+        say_json([_as_data(name, strategy) for name, strategy in loaded.items()])
+        return
+    for name, strategy in loaded.items():
+        say(name)
+        if names:
+            _say_in_full(strategy)
+        else:
+            _say_in_brief(strategy)
+        say()
+
+
+def _load(names: tuple[str, ...]) -> dict[str, Any]:
+    """Load the named strategies. With no names, load all, and only note any that fails."""
     from gin_sim.simulator.plugins import catalogue
 
-    found = {}
+    loaded = {}
     for name in names or catalogue.names():
         try:
             with working():
-                found[name] = catalogue.find(name)
+                loaded[name] = catalogue.find(name)
         except BadInput as error:
             if names:
                 raise
             note(f"The installed strategy {name} does not load: {error}")
-    if style == "json":
-        say_json([_as_data(name, strategy) for name, strategy in found.items()])
-        return
-    for name, strategy in found.items():
-        say(name)
-        for paragraph in strategy.about.split("\n\n") if names else [strategy.summary]:
-            _say_indented(paragraph + "\n" * bool(names), 2)
-        settings = [f"{each.name}={written(each.default)}" for each in strategy.parameters.values()]
-        if not names:
-            _say_indented(", ".join(settings), 4)
-        for setting, each in zip(
-            settings, strategy.parameters.values() if names else (), strict=False
-        ):
-            bounds = " ({:g} to {:g})".format(*each.bounds) if each.bounds else ""
-            _say_indented(f"{setting}{bounds}{': ' * bool(each.help)}{each.help}", 4)
-        say()
+    return loaded
+
+
+def _say_in_brief(strategy: Any) -> None:
+    _say_indented(strategy.summary, 2)
+    _say_indented(", ".join(map(_default_setting, strategy.parameters.values())), 4)
+
+
+def _say_in_full(strategy: Any) -> None:
+    """Print all that a strategy says of itself, and a line for each parameter."""
+    for paragraph in strategy.about.split("\n\n"):
+        if paragraph.strip():
+            _say_indented(paragraph, 2)
+            say()
+    for parameter in strategy.parameters.values():
+        line = _default_setting(parameter)
+        if parameter.bounds:
+            low, high = parameter.bounds
+            line += f" ({low:g} to {high:g})"
+        if parameter.help:
+            line += f": {parameter.help}"
+        _say_indented(line, 4)
+
+
+def _default_setting(parameter: Any) -> str:
+    return f"{parameter.name}={written(parameter.default)}"
 
 
 def _say_indented(text: str, spaces: int) -> None:
     filled = textwrap.fill(text, 80, initial_indent=" " * spaces, subsequent_indent=" " * spaces)
     if filled:
-        say(filled + "\n" * text.endswith("\n"))
+        say(filled)
 
 
 def _as_data(name: str, strategy: Any) -> dict[str, Any]:
     parameters = [
-        {"name": each.name, "default": each.default, "range": each.bounds, "help": each.help}
-        for each in strategy.parameters.values()
+        {
+            "name": parameter.name,
+            "default": parameter.default,
+            "range": parameter.bounds,
+            "help": parameter.help,
+        }
+        for parameter in strategy.parameters.values()
     ]
     return {"name": name, "summary": strategy.summary, "parameters": parameters}
 
@@ -95,11 +125,20 @@ def check(spec: str, seed: str | None, python: bool, time_limit: str | None, sty
     import gin_sim
 
     with working():
-        found = gin_sim.check(spec, seed, python=python, time_limit=time_limit)
+        summary = gin_sim.check(spec, seed, python=python, time_limit=time_limit)
     if style == "json":
-        say_json(found)
+        say_json(summary)
         return
-    _say_verdict(found)
+    _say_verdict(summary)
+    say()
+    _say_presets(summary)
+    speed = summary["games_per_second"]
+    decimals = 1 if speed < 100 else 0
+    say(f"\n{speed:,.{decimals}f} games a second on one thread. Seed {summary['seed']}.")
+
+
+def _say_presets(summary: Any) -> None:
+    """Print a table of how the strategy did under each preset."""
     rows = [
         [
             row["preset"],
@@ -109,34 +148,34 @@ def check(spec: str, seed: str | None, python: bool, time_limit: str | None, sty
             f"{row['par']:.1%}",
             _net_points(row),
         ]
-        for row in found["presets"]
+        for row in summary["presets"]
     ]
-    wins = f"wins against {found['against']}"
-    say()
+    wins = f"wins against {summary['against']}"
     say_table([["rules", "games", wins, "95% interval", "par", "net points"], *rows])
-    speed = found["games_per_second"]
-    say(f"\n{speed:,.{int(speed < 100)}f} games a second on one thread. Seed {found['seed']}.")
 
 
 def _net_points(row: Any) -> str:
-    mean, high = row["net_points"], row["net_points_high"]
-    return f"{mean:+.1f}" + (f" ± {high - mean:.1f}" if high is not None else "")
+    mean = row["net_points"]
+    high = row["net_points_high"]
+    if high is None:
+        return f"{mean:+.1f}"
+    return f"{mean:+.1f} ± {high - mean:.1f}"
 
 
-def _say_verdict(found: Any) -> None:
-    legal = f"{found['name']} made only legal moves under every preset"
-    if found["depends_on"]:
-        say(
-            f"{legal}. It uses {found['depends_on']}, so a seed may not always give the same games."
-        )
+def _say_verdict(summary: Any) -> None:
+    """Say whether the checked strategy is repeatable, and whether it compiles or why not."""
+    legal = f"{summary['name']} made only legal moves under every preset"
+    if summary["depends_on"]:
+        influence = summary["depends_on"]
+        say(f"{legal}. It uses {influence}, so a seed may not always give the same games.")
     else:
         say(f"{legal}, and is repeatable.")
-    if found["obstacles"]:
+    if summary["obstacles"]:
         say("It plays as Python, because of this:")
-        for obstacle in found["obstacles"]:
+        for obstacle in summary["obstacles"]:
             say(f"  {obstacle['reason']}")
-    elif found["in_python"]:
-        say(f"It plays as Python. {found['in_python'][0]['reason']}")
-    elif found["positions_compared"]:
-        positions = found["positions_compared"]
+    elif summary["in_python"]:
+        say(f"It plays as Python. {summary['in_python'][0]['reason']}")
+    elif summary["positions_compared"]:
+        positions = summary["positions_compared"]
         say(f"Compiled and in Python, it gave the same answers in {positions:,} positions.")

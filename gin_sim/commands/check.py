@@ -1,6 +1,11 @@
-"""`check`: does a strategy compile, keep the rules under every preset, and repeat itself?"""
+"""`check`: does a strategy compile, keep the rules under every preset, and repeat itself?
+
+A *preset* is a named set of rules, and an *obstacle* is a construct that keeps a file from
+compiling. A strategy that *looks ahead* plays imagined hands at each move, and so is slow.
+"""
 
 import ast
+import math
 from typing import Any, TypedDict, cast
 
 from gin_sim.commands.run import RunSummary, run
@@ -18,7 +23,10 @@ from gin_sim.simulator.plugins.state import is_self_contained
 from gin_sim.simulator.plugins.strategy import Strategy
 
 # The games under each preset. They go by the kind of player, since no answer may go by the clock.
-GAMES, PYTHON_GAMES, LOOK_AHEAD_GAMES = 6_000, 120, 12
+GAMES = 6_000
+PYTHON_GAMES = 120
+LOOK_AHEAD_GAMES = 12
+LOOK_AHEAD_POSITIONS = 12  # that are compared, in place of whole games
 GAMES_COMPARED = 3  # under each preset, in which each decision is made compiled and in Python
 _FIGURES = ("win_rate", "low", "high", "net_points", "net_points_low", "net_points_high")
 # A file may use these as it loads. They only read other files, whose changes are noticed.
@@ -95,21 +103,22 @@ def check(
         return run([spec, *opponents], **options | {"rules": rules, "workers": workers}).summary
 
     runs = {name: play(name) for name in PRESETS}
-    first, again = runs[DEFAULT_PRESET], play(DEFAULT_PRESET, workers=2)
+    first = runs[DEFAULT_PRESET]
+    again = play(DEFAULT_PRESET, workers=2)
     if (first["players"], first["hands"]) != (again["players"], again["hands"]):
         raise JobFailed(
             f"{player.name} is not repeatable: seed {fixed_seed} gave two different results. "
             "Take random numbers from random_below(view, n), and keep what changes in view.memory."
         )
-    is_compared = strategy.authored and not is_in_python and not _has_numbas_reading(strategy)
+    positions_compared = 0
+    if strategy.authored and not is_in_python and not _has_numbas_reading(strategy):
+        positions_compared = _compare_with_python(spec, strategy, fixed_seed)
     return {
         "name": player.name,
         "seed": fixed_seed,
         "against": FALLBACK,
         "games_per_second": first["games"] / first["seconds"],
-        "positions_compared": _compare_with_python(spec, strategy, fixed_seed)
-        if is_compared
-        else 0,
+        "positions_compared": positions_compared,
         "in_python": again["in_python"],
         "obstacles": [] if python else _obstacles(strategy),
         "depends_on": _outside_influence(strategy),
@@ -124,6 +133,7 @@ def _games_for(strategy: Strategy, is_in_python: bool) -> int:
 
 
 def _has_numbas_reading(strategy: Strategy) -> bool:
+    """Tell whether a file has `COMPILE = True`, and so takes numba's meaning over Python's."""
     return any(code.compile for code in strategy.authored)
 
 
@@ -135,30 +145,37 @@ def _row(rules: str, summary: Any) -> PresetRow:
 
 def _obstacles(strategy: Strategy) -> list[ObstacleRow]:
     obstacles = [obstacle for code in strategy.authored for obstacle in admit(code).obstacles]
-    return [{"file": each.line[0], "line": each.line[1], "reason": str(each)} for each in obstacles]
+    return [
+        {"file": obstacle.line[0], "line": obstacle.line[1], "reason": str(obstacle)}
+        for obstacle in obstacles
+    ]
 
 
 def _compare_with_python(spec: Spec, strategy: Strategy, seed: int) -> int:
     """Make each decision of some games both compiled and in Python, and count the decisions."""
-    compiled, uncompiled = LoadedPlayer(spec), LoadedPlayer(spec, python=True)
-    is_slow = strategy.looks_ahead
-    positions = 0
-    for rules in [DEFAULT_PRESET] if is_slow else PRESETS:
-        for number in range(1 if is_slow else GAMES_COMPARED):
-            game = Game(rules, seed=seed, number=number)
-            while not game.over and not (is_slow and positions >= LOOK_AHEAD_GAMES):
-                view = game.view()
-                pythons = uncompiled.move(python_view(view))
-                move = compiled.move(view)
-                if move != pythons:
-                    raise JobFailed(
-                        f"{compiled.name} moves otherwise compiled than in Python, under {rules} "
-                        f"with seed {seed}. It may turn on a tie in np.argsort, or on the last "
-                        "bits of a float. Break the tie, or put COMPILE = False in the file."
-                    )
-                game.play(move)
-                positions += 1
-    return positions
+    compiled = LoadedPlayer(spec)
+    uncompiled = LoadedPlayer(spec, python=True)
+
+    def compare_game(rules: str, number: int, most_positions: float = math.inf) -> int:
+        game = Game(rules, seed=seed, number=number)
+        positions = 0
+        while not game.over and positions < most_positions:
+            view = game.view()
+            pythons_move = uncompiled.move(python_view(view))
+            move = compiled.move(view)
+            if move != pythons_move:
+                raise JobFailed(
+                    f"{compiled.name} moves otherwise compiled than in Python, under {rules} "
+                    f"with seed {seed}. It may turn on a tie in np.argsort, or on the last "
+                    "bits of a float. Break the tie, or put COMPILE = False in the file."
+                )
+            game.play(move)
+            positions += 1
+        return positions
+
+    if strategy.looks_ahead:
+        return compare_game(DEFAULT_PRESET, 0, LOOK_AHEAD_POSITIONS)
+    return sum(compare_game(rules, number) for rules in PRESETS for number in range(GAMES_COMPARED))
 
 
 def _outside_influence(strategy: Strategy) -> str | None:

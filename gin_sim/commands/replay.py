@@ -1,4 +1,8 @@
-"""`replay`: find the table of a job, or seat one, and play its games again from their seed."""
+"""`replay`: find the table of a job, or seat one, and play its games again from their seed.
+
+A *transcript* is all that happened in one game. A job plays its tables in *stages*, each of which
+has a *tally* of its sums. A *live* player is the user's own Python object, which has no file.
+"""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -26,8 +30,9 @@ from gin_sim.simulator.history.rows import (
 )
 from gin_sim.simulator.history.transcripts import Transcript, game_transcript
 from gin_sim.simulator.jit.records import Ints, blanks, layout
-from gin_sim.simulator.job.manifest import MOST_GAMES
+from gin_sim.simulator.job.manifest import MOST_GAMES, Table
 from gin_sim.simulator.job.rulebook import RuleBook
+from gin_sim.simulator.job.tally import JobState, Tally
 from gin_sim.simulator.notation import read_value
 from gin_sim.simulator.runner.replayer import Replayer, replayer_of_table
 from gin_sim.simulator.runner.saved_strategies import SavedStrategies, played_tables
@@ -47,7 +52,8 @@ class Replay(Sequence[Transcript]):
     """
 
     def __init__(self, replayer: Replayer, games: range) -> None:
-        self._replayer, self._games = replayer, games
+        self._replayer = replayer
+        self._games = games
         self._names = [player.name for player in replayer.table.players]
 
     def __len__(self) -> int:
@@ -66,7 +72,8 @@ class Replay(Sequence[Transcript]):
         return self._transcripts(self._games)
 
     def __repr__(self) -> str:
-        return f"<Replay of {len(self):,} game{'s' * (len(self) != 1)}: {', '.join(self._names)}>"
+        noun = "game" if len(self) == 1 else "games"
+        return f"<Replay of {len(self):,} {noun}: {', '.join(self._names)}>"
 
     @property
     def rules(self) -> RuleBook:
@@ -99,13 +106,16 @@ class Replay(Sequence[Transcript]):
             yield "\n".join([*lines, ""])
 
     def _frame(self, rows: str) -> "DataFrame":
+        """Return the "hands" or "turns" as a DataFrame. Refuse as soon as too many are foreseen."""
         from gin_sim.simulator.history.export import as_frame
 
-        batches, count = [], 0
-        for batch, games in self._rows(rows):
+        batches = []
+        count = 0
+        for batch, games_played in self._rows(rows):
             batches.append(batch)
             count += len(batch)
-            if count * len(self) / games > MOST_ROWS_A_FRAME:
+            expected_rows = count * len(self) / games_played
+            if expected_rows > MOST_ROWS_A_FRAME:
                 raise BadInput(
                     f"{len(self):,} games have over {MOST_ROWS_A_FRAME:,} {rows}, the limit for a "
                     f"DataFrame. Give fewer games, or stream them with .csv('{rows}')."
@@ -124,23 +134,29 @@ class Replay(Sequence[Transcript]):
         return (self._replayer.play(play, number) for number in games)
 
     def _rows(self, rows: str) -> Iterator[tuple[Ints, int]]:
-        """Batches of rows, each with the count of games played so far."""
+        """Yield the "hands" or "turns" in batches, each with the count of games played so far."""
+        wants_turns = rows == "turns"
         # Memory that is never written to costs nothing.
         hands: Any = np.empty(MOST_HAND_ROWS, layout(HandRow))
-        turns: Any = np.empty(MOST_TURN_ROWS * (rows == "turns"), layout(TurnRow))
-        games, done = self._games, 0
-        are_in_a_row = games.step == 1 and not self._replayer.plays_one_at_a_time
+        turns: Any = np.empty(MOST_TURN_ROWS if wants_turns else 0, layout(TurnRow))
+        games = self._games
+        can_play_many = games.step == 1 and not self._replayer.plays_one_at_a_time
 
         def play(seated: SeatedTable, start: int) -> tuple[int, bytes]:
-            stop = games.stop if are_in_a_row else start + 1
-            stop, *counts = play_rows(seated.setup, start, stop, seated.game, hands, turns)
-            wanted = turns[: counts[1]] if len(turns) else hands[: counts[0]]
-            return stop - start, wanted.tobytes()
+            """Play from game `start` while there is room, and return how many, with their rows."""
+            stop = games.stop if can_play_many else start + 1
+            reached, hand_count, turn_count = play_rows(
+                seated.setup, start, stop, seated.game, hands, turns
+            )
+            wanted = turns[:turn_count] if wants_turns else hands[:hand_count]
+            return reached - start, wanted.tobytes()
 
+        columns = len(ROWS[rows].__annotations__)
+        done = 0
         while done < len(games):
             played, data = self._replayer.play(play, games[done])
             done += played
-            yield np.frombuffer(data, np.int64).reshape(-1, len(ROWS[rows].__annotations__)), done
+            yield np.frombuffer(data, np.int64).reshape(-1, columns), done
 
 
 def replay(
@@ -191,7 +207,8 @@ def replay(
     """
     position = scores, dealer, resting, boxes
     if isinstance(source, Results | str | PathLike):
-        if seating != "all" or rule or any(each is not None for each in (seed, rules, *position)):
+        has_settings = any(setting is not None for setting in (seed, rules, *position))
+        if has_settings or rule or seating != "all":
             raise BadInput("A saved job has its own seed, rules and seating. Leave those out.")
         return _of_a_job(source, games, table, python, read_time_limit(time_limit))
     if seed is None:
@@ -213,28 +230,43 @@ def _of_a_job(
     python: bool,
     time_limit: float | None,
 ) -> Replay:
-    state = source._state if isinstance(source, Results) else open_job(source)
-    tables = played_tables(state)
-    place = int(read_value(str(table), int, "--table"))
-    tally, chosen = tables[_numbers(place, "--table", len(tables))[0]]
-    count = tally.blocks * state.job.games_per_block(chosen)
+    """Return the replay of some games at one table of a job, from its results or its folder."""
+    if isinstance(source, Results):
+        state = source._state
+        unsaved = source._unsaved
+    else:
+        state = open_job(source)
+        unsaved = {}
+    tally, chosen_table = _table_numbered(state, table)
+    count = tally.blocks * state.job.games_per_block(chosen_table)
     numbers = range(count) if games is None else _numbers(games, "--game", count)
-    saved = SavedStrategies(state, source._unsaved if isinstance(source, Results) else {})
+    saved = SavedStrategies(state, unsaved)
     job = replace(
         state.job, python=python or state.job.python, time_limit=time_limit or state.job.time_limit
     )
-    if tally is not state.tallies[0] and any(it.is_live and it.state for it in job.strategies):
+    has_a_live_state = any(strategy.is_live and strategy.state for strategy in job.strategies)
+    if has_a_live_state and tally is not state.tallies[0]:
         raise BadInput(
             "A live player has since moved on from that stage. Replay the first, or use a file."
         )
-    return Replay(saved.replayer(job, tally, chosen), numbers)
+    return Replay(saved.replayer(job, tally, chosen_table), numbers)
+
+
+def _table_numbered(state: JobState, table: int | str) -> tuple[Tally, Table]:
+    """Return the table that `--table` counts to, with the tally of its stage."""
+    tables = played_tables(state)
+    place = int(read_value(str(table), int, "--table"))
+    _numbers(place, "--table", len(tables))  # which refuses a place that is out of range
+    return tables[place]
 
 
 def _numbers(given: range | int | str, flag: str, count: int) -> range:
+    """Read a range, a number or text such as `0..9`. Refuse any number outside `range(count)`."""
     if isinstance(given, range):
         if not given:
             return given
-        numbers, text = given, f"{given[0]}..{given[-1]}"
+        numbers = given
+        text = f"{given[0]}..{given[-1]}"
     else:
         text = str(given)
         ends = [int(read_value(end, int, flag)) for end in text.split("..", 1)]
@@ -242,6 +274,6 @@ def _numbers(given: range | int | str, flag: str, count: int) -> range:
             raise BadInput(f"{flag} {text} runs backwards. Put the lower end first.")
         numbers = range(ends[0], ends[-1] + 1)
     if not (0 <= numbers[0] < count and 0 <= numbers[-1] < count):
-        there = f"They count from 0 to {count - 1}" if count else "None has been played"
-        raise BadInput(f"There is no {flag.lstrip('-')} {text}. {there}.")
+        choices = f"They count from 0 to {count - 1}" if count else "None has been played"
+        raise BadInput(f"There is no {flag.lstrip('-')} {text}. {choices}.")
     return numbers

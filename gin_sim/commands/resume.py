@@ -1,4 +1,8 @@
-"""Open a saved job, or go on with it."""
+"""Open a saved job, or go on with it.
+
+A job plays its games in *blocks*, each one set of decks in every seating. A *lap* plays the same
+next blocks at every table, and one that has begun must be finished.
+"""
 
 import pkgutil
 from contextlib import closing
@@ -33,12 +37,13 @@ from gin_sim.simulator.store.folder import (
 
 
 def kind_of(job: Job) -> JobKind:
-    """Each kind of job is the `KIND` of the command of its name."""
-    names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
-    module = job.kind in names and import_module(f"{commands.__name__}.{job.kind}")
-    if not (kind := getattr(module, "KIND", None)):
-        raise BadInput(f"There is no kind of job called '{job.kind}'.")
-    return kind
+    """Return the job's kind, which is the `KIND` of the command of its name."""
+    command_names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
+    if job.kind in command_names:
+        command = import_module(f"{commands.__name__}.{job.kind}")
+        if hasattr(command, "KIND"):
+            return command.KIND
+    raise BadInput(f"There is no kind of job called '{job.kind}'.")
 
 
 def open_job(folder: str | PathLike[str]) -> JobState:
@@ -109,7 +114,7 @@ def resume(
 
 
 def _strategies_of(state: JobState, pool: WorkerPool) -> list[Strategy]:
-    """A tournament's are never loaded in this process."""
+    """Load the job's strategies again. A tournament's are only checked, in another process."""
     if not state.job.keeps_going:
         return strategies_to_go_on(state)
     with pool.processes.one() as process:
@@ -119,20 +124,22 @@ def _strategies_of(state: JobState, pool: WorkerPool) -> list[Strategy]:
 
 
 def _extend(state: JobState, wanted: int) -> None:
+    """Set the job to go on to `wanted` games a table, or refuse if it cannot."""
     job = state.job
-    if not kind_of(job).margin:
+    kind = kind_of(job)
+    if not kind.margin:  # only a job that has a margin of error gains from more games
         raise BadInput(
             f"A job of `{job.kind}` cannot be extended. Leave out --games, or start a new one."
         )
     for tally in state.tallies:
-        per_block = max(map(job.games_per_block, tally.stage.tables))
-        if wanted <= (tally.lap_end - 1) * per_block:
-            begun = tally.lap_end * per_block
-            raise BadInput(f"This job is already past {wanted:,} games. Give {begun:,} or more.")
-    reached = (
-        job.precision
-        and state.finished
-        and Results(state, kind_of(job)).summary["precision"]["reached"]
-    )
-    state.job = replace(job, games=wanted, precision=None if reached else job.precision)
+        games_per_block = max(map(job.games_per_block, tally.stage.tables))
+        games_begun = tally.lap_end * games_per_block
+        if wanted <= games_begun - games_per_block:  # `wanted` is rounded up to whole blocks
+            raise BadInput(
+                f"This job is already past {wanted:,} games. Give {games_begun:,} or more."
+            )
+    precision = job.precision
+    if precision and state.finished and Results(state, kind).summary["precision"]["reached"]:
+        precision = None  # or the job would stop again at once
+    state.job = replace(job, games=wanted, precision=precision)
     state.finished = False

@@ -25,10 +25,13 @@ _WORDS: dict[str, Any] = {
 
 
 def engine_rules(rules: RuleBook) -> Rules:
-    settings = tuple(
-        _WORDS[name][value.upper()] if isinstance(value := rules[name], str) else value
-        for name in layout(Rules).names or ()
-    )
-    record: Any = blanks(Rules, 1)  # whose padding is zeros
-    record[0] = settings
-    return record[0]
+    """Return the rules as the engine's structure, in which each word is a number."""
+    settings = []
+    for name in layout(Rules).names or ():
+        setting = rules[name]
+        if isinstance(setting, str):
+            setting = _WORDS[name][setting.upper()]
+        settings.append(setting)
+    structures: Any = blanks(Rules, 1)  # whose padding is zeros
+    structures[0] = tuple(settings)
+    return structures[0]

@@ -1,4 +1,9 @@
-"""What a job is, as plain data. This is what is saved, and it holds no code."""
+"""What a job is, as plain data. This is what is saved, and it holds no code.
+
+A *SPEC* is a strategy and its parameters as they are typed, such as `simple:limit=5`. The
+*entrants* are the players under test, and `against` is their opposition. A *block* is one set of
+decks, played once in each distinct seating. *Twins* have the same code and parameters.
+"""
 
 import hashlib
 import math
@@ -162,20 +167,22 @@ class Job(Saved, frozen=True, kw_only=True):
         return replace(self, strategies=sources)
 
     def who(self, table: Table) -> list[int]:
-        """Each player's number, which is the same at every table of the job."""
+        """Return each player's number, which is the same at every table of the job."""
         if self.against or table.players == self.entrants:
             return list(range(len(table.players)))
         return list(map(self.entrants.index, table.players))
 
     def par(self, objective: ObjectiveName) -> float | None:
-        """What equal players make. From a position in mid-game there is no such figure."""
-        return None if self.start else 1 / self.seats if objective == "wins" else 0.0
+        """Return what equal players make. From a position in mid-game there is no such figure."""
+        if self.start:
+            return None
+        return 1 / self.seats if objective == "wins" else 0.0
 
     def parameters(self, player: Player) -> dict[str, Value]:
         return self.strategies[player.strategy].defaults | player.given
 
     def identity(self, player: Player) -> tuple[str, tuple[Value, ...]]:
-        """Equal for twins, however they were typed."""
+        """Return a key that is equal for twins, however they were typed."""
         return self.strategies[player.strategy].twin_key, tuple(self.parameters(player).values())
 
     def twins(self, table: Table) -> tuple[int, ...]:
@@ -211,14 +218,14 @@ class Job(Saved, frozen=True, kw_only=True):
         return math.factorial(len(alike)) // swaps
 
     def varied(self, player: Player, values: dict[str, Value]) -> Player:
-        """The player with other values, and a SPEC that gives them."""
+        """Return the player with other values, and a SPEC that gives them."""
         given = player.given | values
         typed = spec(self.strategies[player.strategy].typed, given)
         name = player.name if player.is_named else typed
         return Player(name, typed, player.strategy, given)
 
     def facing(self, player: Player, against: list[Player] | None = None) -> list[Player]:
-        """The player and the opposition. One opponent fills every other seat."""
+        """Return the player and the opposition. One opponent fills every other seat."""
         return [player, *fill_seats(against or self.against, self.rules)]
 
 
@@ -239,31 +246,40 @@ def spec(source: str, given: Mapping[str, Value | str]) -> str:
 
 
 def derived_seed(seed: int, purpose: str) -> int:
-    """A seed that is unrelated to `seed`, and to those derived for other purposes."""
+    """Return a seed that is unrelated to `seed`, and to those derived for other purposes."""
     return int.from_bytes(hashlib.sha256(f"{seed} {purpose}".encode()).digest()[:8]) >> 1
 
 
 def on_fresh_deals(job: Job, tables: list[Table]) -> Stage:
-    """The best of many looks better than it is, so it is measured again."""
+    """Return a stage that measures again, since the best of many looks better than it is."""
     return Stage("fresh", derived_seed(job.seed, "fresh"), tables)
 
 
 def table_at(job: Job, values: Sequence[Value]) -> Table:
-    """The player under test and the opposition, with a value for each of the job's ranges."""
-    players = job.entrants + job.against
-    changes: dict[int | None, dict[str, Any]] = defaultdict(dict)
+    """Seat the player under test and the opposition, with a value for each of the job's ranges."""
+    rule_changes: dict[str, Any] = {}
+    changes_by_player: dict[int, dict[str, Value]] = defaultdict(dict)
     for axis, value in zip(job.axes, values, strict=True):
-        changes[axis.player][axis.key] = value
-    for at, player in enumerate(players):
-        if changes[at]:
-            players[at] = job.varied(player, changes[at])
-            if at and player.is_named:  # or nothing would say which opposition a row is for
-                players[at] = replace(players[at], name=spec(player.name, changes[at]))
-    return Table(job.facing(players[0], players[1:]), changes[None])
+        if axis.player is None:
+            rule_changes[axis.key] = value
+        else:
+            changes_by_player[axis.player][axis.key] = value
+
+    players = job.entrants + job.against
+    for place, player in enumerate(players):
+        changes = changes_by_player[place]
+        if not changes:
+            continue
+        varied = job.varied(player, changes)
+        is_an_opponent = place > 0
+        if is_an_opponent and player.is_named:  # or nothing would say which one a row is for
+            varied = replace(varied, name=spec(player.name, changes))
+        players[place] = varied
+    return Table(job.facing(players[0], players[1:]), rule_changes)
 
 
 def fill_seats(opponents: Sequence[AnyPlayer], rules: RuleBook) -> list[AnyPlayer]:
-    """One for each seat but the first. One alone fills them all."""
+    """Return an opponent for each seat but the first. One alone fills them all."""
     others = int(rules["players"]) - 1
     if not 1 <= len(opponents) <= others:
         raise BadInput(

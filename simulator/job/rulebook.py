@@ -4,6 +4,7 @@ import json
 import os
 import tomllib
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -30,25 +31,27 @@ class Option:
 
     @property
     def kind(self) -> type:
-        return int if self.numbers else str if self.words else bool
+        if self.numbers:
+            return int
+        return str if self.words else bool
 
     @property
     def allowed(self) -> str:
         numbers = [f"{self.numbers[0]} to {self.numbers[-1]}"] if self.numbers else []
         return " or ".join([*numbers, *self.words] or ["true", "false"])
 
-    def check(self, value: object) -> Setting:
-        """The setting that a value, or the text of one, stands for."""
-        text = written(value).strip().lower()  # type: ignore[arg-type]
-        if text.replace("-", "_") in self.words:
-            return text.replace("-", "_")
-        try:
-            setting = None if self.kind is str else read_value(text, self.kind, self.name)
-        except BadInput:
-            setting = None
-        if setting is None or (self.numbers and setting not in self.numbers):
-            raise BadInput(f"The rule {self.name} must be {self.allowed}, not '{text:.80}'.")
-        return self.kind(setting)
+    def check(self, value: Any) -> Setting:
+        """Return the setting that a value, or the text of one, stands for. Refuse any other."""
+        text = written(value).strip().lower()
+        word = text.replace("-", "_")
+        if word in self.words:
+            return word
+        if self.kind is not str:
+            with suppress(BadInput):  # the message below says more
+                setting = read_value(text, self.kind, self.name)
+                if self.kind is bool or setting in self.numbers:
+                    return self.kind(setting)
+        raise BadInput(f"The rule {self.name} must be {self.allowed}, not '{text:.80}'.")
 
 
 _BONUS = range(MOST_BONUS + 1)
@@ -139,22 +142,36 @@ def amended(rules: RuleBook, changes: Mapping[str, object]) -> RuleBook:
 
 
 def read_rules(source: str | Path | Mapping[str, Any]) -> RuleBook:
-    """From a preset's name, a TOML file, or settings like a file's."""
+    """Read the rules from a preset's name, a TOML file, or settings like a file's."""
     if isinstance(source, Mapping):
-        settings = by_name(
-            source.items(),
-            lambda key: "preset" if key.lower() == "preset" else option_named(key).name,
-        )
-        return amended(preset(str(settings.pop("preset", DEFAULT_PRESET))), settings)
+        return _rules_from_settings(source)
     path = read_path(source)
-    is_file = path.suffix or path.parts[1:] or os.path.isfile(path)  # noqa: PTH113 (never raises)
+    looks_like_a_path = bool(path.suffix) or len(path.parts) > 1
+    is_file = looks_like_a_path or os.path.isfile(path)  # noqa: PTH113 (never raises)
     if str(source).lower() in PRESETS or not is_file:
         return preset(str(source))
+    return _rules_from_file(path)
+
+
+def _rules_from_settings(settings: Mapping[str, Any]) -> RuleBook:
+    """Return the preset that the settings name, or the default one, with their changes."""
+
+    def proper_name(key: str) -> str:
+        return "preset" if key.lower() == "preset" else option_named(key).name
+
+    changes = by_name(settings.items(), proper_name)
+    preset_name = str(changes.pop("preset", DEFAULT_PRESET))
+    return amended(preset(preset_name), changes)
+
+
+def _rules_from_file(path: Path) -> RuleBook:
+    """Read a TOML file of settings, and name the file in any refusal."""
     text = read_file(path, MOST_FILE_BYTES)
     try:
-        if not (settings := tomllib.loads(text)):
+        settings = tomllib.loads(text)
+        if not settings:
             raise BadInput(f"It sets no rule. {_EXAMPLE}")
-        return read_rules(settings)
+        return _rules_from_settings(settings)
     except tomllib.TOMLDecodeError as error:
         raise BadInput(f"{path} is not TOML: {error}. {_EXAMPLE}") from None
     except RecursionError:
@@ -164,7 +181,7 @@ def read_rules(source: str | Path | Mapping[str, Any]) -> RuleBook:
 
 
 def coherent(rules: RuleBook) -> RuleBook:
-    """The rules, unless they contradict each other."""
+    """Return the rules, or refuse them if they contradict each other."""
     if rules["opening"] != "offer":
         for key, value in (("knock_limit", "upcard"), ("spades_double", True)):
             if rules[key] == value:
@@ -177,7 +194,7 @@ def coherent(rules: RuleBook) -> RuleBook:
 
 
 def nearest_preset(rules: RuleBook) -> tuple[str, RuleBook]:
-    """The preset that needs the fewest changes to give these rules, and the changes."""
+    """Return the preset that needs the fewest changes to give these rules, and the changes."""
     changes = {
         name: {key: value for key, value in rules.items() if value != preset(name)[key]}
         for name in PRESETS

@@ -1,4 +1,9 @@
-"""What a job knows of its strategies, and how it finds them again."""
+"""What a job knows of its strategies, and how it finds them again.
+
+A `Source` is what a job saves of a strategy: where it is, and digests of its files, code and data.
+A *live* player is the user's own Python object, which has no file. The *gate* decides whether a
+strategy is compiled or left in Python. A *state* is what a player keeps from game to game.
+"""
 
 import os
 import sys
@@ -42,9 +47,12 @@ def describe(strategy: Strategy, typed: str) -> Source:
 
 
 def places(saved: Source, folder: Path | None) -> list[str]:
-    """Where the strategy may be: first where it would have moved to with the job's folder."""
-    moved = [str((folder / saved.relative).resolve())] if folder and saved.relative else []
-    return list(dict.fromkeys(filter(os.path.isfile, [*moved, saved.source]))) or [saved.source]
+    """List where the strategy may be: first where it would have moved to with the job's folder."""
+    paths = [saved.source]
+    if folder and saved.relative:
+        paths.insert(0, str((folder / saved.relative).resolve()))
+    existing = list(dict.fromkeys(filter(os.path.isfile, paths)))
+    return existing or [saved.source]
 
 
 def are_comparable(old: Source, new: Source) -> bool:
@@ -52,13 +60,15 @@ def are_comparable(old: Source, new: Source) -> bool:
 
 
 def find_again(saved: Source, folder: Path | None, what: str = "job") -> Strategy:
+    """Load a saved strategy, or refuse if it has changed. `what` names what it played in."""
     if not saved.source:
         raise BadInput(
             f"The strategy {saved.typed} was given as plain functions, which are not saved. "
             "Put it in a file, and start a new job."
         )
-    is_file = bool({"/", "\\"} & set(saved.source))  # it may have been saved on another system
-    for place in places(saved, folder) if is_file else [saved.source]:
+    is_file = "/" in saved.source or "\\" in saved.source  # it may be another system's path
+    candidates = places(saved, folder) if is_file else [saved.source]
+    for place in candidates:
         strategy = catalogue.find(place)
         changed = _change(saved, describe(strategy, saved.typed))
         if not changed:
@@ -80,7 +90,8 @@ def _change(old: Source, new: Source) -> str:
             return "data"
     elif old.files:
         return "file"
-    return "" if old.defaults.items() <= new.defaults.items() else "default of a parameter"
+    keeps_its_defaults = old.defaults.items() <= new.defaults.items()
+    return "" if keeps_its_defaults else "default of a parameter"
 
 
 def has_same_files(old: Source, new: Source) -> bool:
@@ -91,7 +102,10 @@ def has_same_files(old: Source, new: Source) -> bool:
         return False
     # The digest of a meaning may differ under another Python, where that of the bytes cannot.
     pairs = zip(old.files, new.files, strict=True)
-    return all(then[0] == now[0] or then[1] == now[1] for then, now in pairs)
+    return all(
+        old_bytes == new_bytes or old_meaning == new_meaning
+        for (old_bytes, old_meaning), (new_bytes, new_meaning) in pairs
+    )
 
 
 def admitted(job: Job, strategies: Sequence[Strategy]) -> Job:
@@ -128,10 +142,12 @@ def _can_be_copied(strategy: Strategy) -> bool:
 
 
 def detached(job: Job, strategies: Sequence[Strategy]) -> list[Strategy]:
-    """With a copy in place of each live player, for hands that it must not learn from."""
+    """Return the strategies with each live player copied, for hands that it must not learn from."""
     try:
         pairs = zip(job.strategies, strategies, strict=True)
-        return [each.copied(Detached) if source.is_live else each for source, each in pairs]
+        return [
+            strategy.copied(Detached) if source.is_live else strategy for source, strategy in pairs
+        ]
     except Exception as error:  # an object copies itself by its own code, and may raise anything
         raise BadInput(
             f"This needs a copy of each player, and one cannot be copied ({error}). "
@@ -140,14 +156,15 @@ def detached(job: Job, strategies: Sequence[Strategy]) -> list[Strategy]:
 
 
 def seen_from(folder: Path, source: Source) -> Source:
-    """With its path from the folder too, so that the two can be moved together."""
-    path, folder = Path(source.source), folder.resolve()
+    """Return the source with its path from the folder too, so that the two can move together."""
+    path = Path(source.source)
+    folder = folder.resolve()
     if not path.is_absolute() or path.anchor != folder.anchor:
         return source
     return replace(source, relative=Path(os.path.relpath(path, folder)).as_posix())
 
 
 def written_file(state: JobState) -> str | None:
-    """The path of the strategy that the job has written for its fresh deals, once it has."""
+    """Return the path of the strategy that the job wrote for its fresh deals, once it has."""
     is_written = state.tallies[-1].stage.purpose == "fresh"
     return places(state.job.strategies[-1], state.folder)[0] if is_written else None

@@ -1,6 +1,12 @@
-"""Which positions in mid-game can occur."""
+"""Which positions in mid-game can occur.
 
-from gin_sim.simulator.engine.rules import Outcome
+A position is each player's score and *boxes*, with who deals and who moves first. A box is a hand
+that was won, and some rules give extra ones for a gin or an undercut.
+"""
+
+import math
+
+from gin_sim.simulator.engine.rules import MOST_DEADWOOD_TO_KNOCK, Outcome
 from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.job.manifest import Start
 from gin_sim.simulator.job.rulebook import RuleBook
@@ -34,24 +40,30 @@ def check_scores(scores: list[int], rules: RuleBook) -> list[int]:
 def points_a_hand(
     rules: RuleBook, deadwood: int = MOST_DEADWOOD, outcome: Outcome | None = None
 ) -> tuple[int, int]:
-    """The least and the most that a hand is won for, where the loser has this deadwood."""
-    gins = [int(rules["gin_bonus"]), int(rules["big_gin_bonus"] or rules["gin_bonus"])]
-    spans = {Outcome.GIN: (min(gins), max(gins) + deadwood)}
+    """Return the least and the most that a hand is won for, where the loser has this deadwood."""
+    gin_bonuses = [int(rules["gin_bonus"]), int(rules["big_gin_bonus"] or rules["gin_bonus"])]
+    spans = {Outcome.GIN: (min(gin_bonuses), max(gin_bonuses) + deadwood)}
     if rules["knock_limit"] != 0:
-        spans[Outcome.KNOCK] = 0 if rules["tie"] == "knocker" else 1, deadwood
-        spans[Outcome.UNDERCUT] = (bonus := int(rules["undercut_bonus"])), bonus + 10
-    lows, highs = zip(*([spans[outcome]] if outcome in spans else spans.values()), strict=True)
-    return min(lows), max(highs) * (2 if rules["spades_double"] else 1)
+        least_for_a_knock = 0 if rules["tie"] == "knocker" else 1
+        spans[Outcome.KNOCK] = (least_for_a_knock, deadwood)
+        bonus = int(rules["undercut_bonus"])
+        spans[Outcome.UNDERCUT] = (bonus, bonus + MOST_DEADWOOD_TO_KNOCK)
+    possible = [spans[outcome]] if outcome in spans else list(spans.values())
+    least = min(low for low, _ in possible)
+    most = max(high for _, high in possible)
+    return least, (2 * most if rules["spades_double"] else most)
 
 
 def check_boxes(boxes: list[int], scores: list[int], rules: RuleBook) -> list[int]:
+    """Return the boxes, or refuse them if so many hands could not have given these scores."""
     _one_each(boxes, "--boxes", rules)
     least, most = points_a_hand(rules)
-    most_a_hand = 1 + max(int(rules["gin_boxes"]), int(rules["undercut_boxes"]))
+    most_boxes_a_hand = 1 + max(int(rules["gin_boxes"]), int(rules["undercut_boxes"]))
     for won, score in zip(boxes, scores, strict=True):
         if not 0 <= won <= MOST_BOXES:
             raise BadInput(f"--boxes counts hands won, from 0 to {MOST_BOXES:,}; not {won}.")
-        if not least * -(-won // most_a_hand) <= score <= most * won:
+        fewest_hands = math.ceil(won / most_boxes_a_hand)
+        if not least * fewest_hands <= score <= most * won:
             raise BadInput(
                 f"Under these rules nobody scores {score} by winning {won} of the hands. "
                 "Give --boxes in the order of --scores."
@@ -60,6 +72,7 @@ def check_boxes(boxes: list[int], scores: list[int], rules: RuleBook) -> list[in
 
 
 def check_start(start: Start, rules: RuleBook) -> Start:
+    """Return the position, or refuse it if no game under these rules could reach it."""
     check_scores(start.scores, rules)
     for place in (start.first, start.dealer):
         check_place(place, "--dealer", int(rules["players"]))
@@ -67,12 +80,23 @@ def check_start(start: Start, rules: RuleBook) -> Start:
         raise BadInput(f"Player {start.dealer} cannot both deal and move first.")
     if start.boxes:
         check_boxes(start.boxes, start.scores, rules)
-    seat_of_winner = {"winner": (start.dealer, "deals"), "loser_seat": (start.first, "moves first")}
-    if any(start.boxes) and rules["next_dealer"] in seat_of_winner:
-        winner, does = seat_of_winner[str(rules["next_dealer"])]
-        if not start.boxes[winner]:
-            raise BadInput(
-                f"Under these rules the last hand's winner {does}, but player {winner} has won no "
-                "hand. Check --dealer, --resting and --boxes."
-            )
+    if any(start.boxes):
+        _check_last_winner(start, rules)
     return start
+
+
+def _check_last_winner(start: Start, rules: RuleBook) -> None:
+    """Refuse a position in which the player who must have won the last hand has no box."""
+    if rules["next_dealer"] == "winner":
+        winner = start.dealer
+        role = "deals"
+    elif rules["next_dealer"] == "loser_seat":
+        winner = start.first
+        role = "moves first"
+    else:
+        return
+    if not start.boxes[winner]:
+        raise BadInput(
+            f"Under these rules the last hand's winner {role}, but player {winner} has won no "
+            "hand. Check --dealer, --resting and --boxes."
+        )

@@ -1,4 +1,9 @@
-"""What a stage has counted so far, and the job that it belongs to."""
+"""What a stage has counted so far, and the job that it belongs to.
+
+A *stage* is some tables that all play the same *blocks*, and a block is one set of decks. A *lap*
+plays the next few blocks at every table. Blocks are summed in *groups*, whose differences give the
+error bars. A *look* is a count of blocks at which the results may be examined.
+"""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -24,6 +29,7 @@ def new_details(wanted: bool = True) -> Structures:
 
 
 def add_to(total: Structures, more: Structures) -> None:
+    """Add `more` to `total` in place. Every field is an int64, so they add as plain arrays."""
     words = total.view(np.int64)
     words += more.view(np.int64)
 
@@ -33,7 +39,7 @@ def is_look(blocks: int) -> bool:
 
 
 def next_look(blocks: int) -> int:
-    """Results are looked at only at these block counts, a fifth apart and the same for all jobs."""
+    """Return the first look after so many blocks. Looks are a fifth apart, in every job."""
     look = 1
     while look <= blocks:
         look += max(1, look // 5)
@@ -46,7 +52,7 @@ class Tally:
 
     stage: Stage
     totals: Structures  # by table and group
-    details: Structures  # one record for a job of one table, else none
+    details: Structures  # one structure for a job of one table, else none
     blocks: int = 0
     seconds: float = 0.0
     history: list[list[int]] = field(default_factory=list)  # at each look: blocks, wins, net points
@@ -73,25 +79,32 @@ class Tally:
         return rounds * stretch + np.clip(rest - stretch * np.arange(GROUPS), 0, stretch)
 
     def add(self, lap_end: int, totals: Structures, details: Structures) -> bool:
-        """Count the lap's next tables. True if that ends the lap."""
+        """Count the lap's next tables, and tell whether that ends the lap."""
         self.lap_end = lap_end
         self.waiting.append(totals)
         add_to(self.details, details)
         if self.tables_waiting < len(self.totals):
             return False
-        table = 0
-        for part in self.waiting:
-            add_to(self.totals[table : table + len(part)], part)
-            table += len(part)
-        self.blocks, self.waiting = lap_end, []
-        if len(self.details) and is_look(self.blocks):
-            self.history.append(self.so_far())
+        self._end_lap()
         return True
 
+    def _end_lap(self) -> None:
+        """Move the waiting sums, which are in the order of the tables, into the totals."""
+        start = 0
+        for part in self.waiting:
+            stop = start + len(part)
+            add_to(self.totals[start:stop], part)
+            start = stop
+        self.waiting = []
+        self.blocks = self.lap_end
+        if len(self.details) and is_look(self.blocks):
+            self.history.append(self.so_far())
+
     def so_far(self) -> list[int]:
-        """A row of `history`, for the present."""
-        wins, net = (self.totals[name][0].sum(axis=0).tolist() for name in ("wins", "net_points"))
-        return [self.blocks, *wins, *net]
+        """Return a row of `history` for the present, from the first table."""
+        wins = self.totals["wins"][0].sum(axis=0).tolist()
+        net_points = self.totals["net_points"][0].sum(axis=0).tolist()
+        return [self.blocks, *wins, *net_points]
 
 
 @dataclass
@@ -112,6 +125,6 @@ class JobState:
         return [tally for tally in self.tallies if tally.blocks]
 
     def games(self, tally: Tally) -> list[int]:
-        """The games that each of a stage's tables has played."""
+        """Return the games that each of a stage's tables has played."""
         blocks = 0 if tally.stage.hands_per_block else tally.blocks
         return [blocks * self.job.games_per_block(table) for table in tally.stage.tables]

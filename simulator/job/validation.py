@@ -1,4 +1,7 @@
-"""Whether a job can be played. A command line and a saved manifest pass the same checks."""
+"""Whether a job can be played. A command line and a saved manifest pass the same checks.
+
+An *axis* is a range of values that a job tries, for a rule or for one player's parameter.
+"""
 
 import itertools
 import math
@@ -21,7 +24,22 @@ MOST_PRECISION = {"wins": (50, "percentage points"), "points": (1_000, "net poin
 
 
 def check_job(job: Job) -> None:
+    """Refuse a job that cannot be played, with a line that says why."""
     _check_rules(job.rules)
+    _check_numbers(job)
+    if job.against:
+        fill_seats(job.against, job.rules)  # which refuses too many opponents
+    players = job.players
+    for player in players:
+        check_player(job, player)
+    _check_names(job, players)
+    for axis in job.axes:
+        _check_axis(job, axis, players)
+    _check_ends_of_ranges(job)
+
+
+def _check_numbers(job: Job) -> None:
+    """Refuse a seed, a count of games, a precision or a time limit that is out of range."""
     if not 0 <= job.seed <= MOST_SEED:
         raise BadInput(f"The seed must be a whole number from 0 to 2**63 - 1, not {job.seed}.")
     if not 1 <= job.games <= MOST_GAMES:
@@ -35,17 +53,16 @@ def check_job(job: Job) -> None:
         raise BadInput("--precision and --until-clear each say when to stop. Give one of them.")
     if job.time_limit is not None and not job.time_limit > 0:
         raise BadInput(f"--time-limit is in seconds, and must be above 0; not {job.time_limit:g}.")
-    if job.against:
-        fill_seats(job.against, job.rules)
 
-    players = job.players
-    for player in players:
-        check_player(job, player)
-    _check_names(job, players)
-    for axis in job.axes:
-        _check_axis(job, axis, players)
+
+def _check_ends_of_ranges(job: Job) -> None:
+    """Check the rules, and any starting position, at each mix of the ends of the rules' ranges.
+
+    If no rule has a range, the one mix is the job's own rules.
+    """
     swept = [axis for axis in job.axes if axis.player is None]
-    for ends in itertools.product(*({axis.values[0], axis.values[-1]} for axis in swept)):
+    ends_by_axis = [{axis.values[0], axis.values[-1]} for axis in swept]
+    for ends in itertools.product(*ends_by_axis):
         changes = {axis.key: end for axis, end in zip(swept, ends, strict=True)}
         rules = coherent(amended(job.rules, changes))
         if job.start:
@@ -53,11 +70,13 @@ def check_job(job: Job) -> None:
 
 
 def _check_rules(rules: RuleBook) -> None:
-    """The engine trusts its rules: a bonus that is too large would index past a tally."""
-    for key in OPTIONS.keys() - rules.keys():
-        raise BadInput(f"The rule {key} is missing.")
-    for key, read in amended(rules, rules).items():
-        if key not in OPTIONS or repr(read) != repr(rules[key]):
+    """Refuse rules that the engine could not trust: too large a bonus would index past a tally."""
+    missing = OPTIONS.keys() - rules.keys()
+    if missing:
+        raise BadInput(f"The rule {min(missing)} is missing.")
+    read_again = amended(rules, rules)
+    for key, setting in read_again.items():
+        if key not in OPTIONS or repr(setting) != repr(rules[key]):  # `==` takes True for 1
             raise BadInput(f"The rule {key} is not written as gin-sim writes it.")
     coherent(rules)
 
@@ -76,6 +95,7 @@ def _check_parameter(job: Job, player: Player, key: str, value: Value) -> None:
 
 
 def _check_names(job: Job, players: list[Player]) -> None:
+    """Refuse one given name for two players who differ, or whom a range will make differ."""
     ranged = {axis.player for axis in job.axes}
     for (i, first), (j, second) in itertools.combinations(enumerate(players), 2):
         share_a_name = first.name == second.name and (first.is_named or second.is_named)

@@ -1,4 +1,9 @@
-"""A job's sums as the named arrays of a checkpoint, and back."""
+"""A job's sums as the named arrays of a checkpoint, and back.
+
+A job is played in *stages*, and each has a `Tally` of its sums. The arrays of stage 0 are
+`totals_0`, `details_0`, `waiting_0` (the totals of a round of tables that is half played) and
+`extra_0_NAME` (what its kind of job counts for itself). All else is JSON, in the array `index`.
+"""
 
 import json
 from typing import Any
@@ -6,7 +11,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from gin_sim.simulator.job.manifest import FORMAT, Stage
+from gin_sim.simulator.job.manifest import FORMAT, Job, Stage
 from gin_sim.simulator.job.rulebook import amended, coherent
 from gin_sim.simulator.job.tally import JobState, Structures, Tally, new_totals
 from gin_sim.simulator.job.validation import check_player
@@ -34,43 +39,72 @@ class _Index(msgspec.Struct):
 
 
 def as_arrays(state: JobState) -> dict[str, Any]:
+    """Return all that a job has counted, as the arrays to save."""
     arrays: dict[str, Any] = {}
     for number, tally in enumerate(state.tallies):
-        arrays[f"totals_{number}"], arrays[f"details_{number}"] = tally.totals, tally.details
-        arrays[f"waiting_{number}"] = np.concatenate([tally.totals[:0], *tally.waiting])
-        arrays |= {f"extra_{number}_{name}": array for name, array in tally.extra.items()}
+        arrays[f"totals_{number}"] = tally.totals
+        arrays[f"details_{number}"] = tally.details
+        no_tables = tally.totals[:0]  # which gives the shape if nothing is waiting
+        arrays[f"waiting_{number}"] = np.concatenate([no_tables, *tally.waiting])
+        for name, array in tally.extra.items():
+            arrays[f"extra_{number}_{name}"] = array
     stages = [msgspec.convert(tally, _SavedStage, from_attributes=True) for tally in state.tallies]
-    games_file = state.games_file_bytes, state.games_file_checksum
-    index = _Index(FORMAT, state.manifests, state.finished, *games_file, stages)
-    return arrays | {"index": np.frombuffer(msgspec.json.encode(index), np.uint8)}
+    index = _Index(
+        format=FORMAT,
+        manifests=state.manifests,
+        finished=state.finished,
+        games_file_bytes=state.games_file_bytes,
+        games_file_checksum=state.games_file_checksum,
+        stages=stages,
+    )
+    arrays["index"] = np.frombuffer(msgspec.json.encode(index), np.uint8)
+    return arrays
 
 
 def restore(state: JobState, arrays: dict[str, Any]) -> list[str]:
     """Fill in the state, and give the digests of the manifests that the checkpoint is for."""
-    job, saved_index = state.job, json.loads(arrays["index"].tobytes())
-    index = msgspec.convert(migrations.checkpoint(saved_index, arrays, job), _Index)
-    state.finished, state.games_file_bytes = index.finished, index.games_file_bytes
+    saved_index = json.loads(arrays["index"].tobytes())
+    index = msgspec.convert(migrations.checkpoint(saved_index, arrays, state.job), _Index)
+    state.finished = index.finished
+    state.games_file_bytes = index.games_file_bytes
     state.games_file_checksum = index.games_file_checksum
     for number, saved in enumerate(index.stages):
-        for table in saved.stage.tables:
-            coherent(amended(job.rules, table.rules))
-            for player in table.cast:
-                check_player(job, player)
-        tally, prefix = Tally.empty(saved.stage), f"extra_{number}_"
-        every_table = list(range(len(saved.stage.tables)))
-        lacking = _copy(tally.totals, arrays[f"totals_{number}"])
-        lacking += _copy(tally.details, arrays[f"details_{number}"])
-        tally.unrecorded = saved.unrecorded | dict.fromkeys(lacking, every_table)
-        if len(waiting := arrays[f"waiting_{number}"]):
-            tally.waiting = [new_totals(len(waiting))]
-            _copy(tally.waiting[0], waiting)
-        tally.extra = {
-            name.removeprefix(prefix): arrays[name] for name in arrays if name.startswith(prefix)
-        }
-        tally.blocks, tally.lap_end = saved.blocks, saved.lap_end
-        tally.seconds, tally.history = saved.seconds, saved.history
-        state.tallies.append(tally)
+        _check_tables(state.job, saved.stage)
+        state.tallies.append(_restored_tally(saved, number, arrays))
     return index.manifests
+
+
+def _check_tables(job: Job, stage: Stage) -> None:
+    """Refuse a saved stage whose rules or players the job could not have had."""
+    for table in stage.tables:
+        coherent(amended(job.rules, table.rules))
+        for player in table.cast:
+            check_player(job, player)
+
+
+def _restored_tally(saved: _SavedStage, number: int, arrays: dict[str, Any]) -> Tally:
+    """Return the tally of the stage with this number, with a note of any sums that it lacks."""
+    tally = Tally.empty(saved.stage)
+    tally.blocks = saved.blocks
+    tally.lap_end = saved.lap_end
+    tally.seconds = saved.seconds
+    tally.history = saved.history
+
+    lacking = _copy(tally.totals, arrays[f"totals_{number}"])
+    lacking += _copy(tally.details, arrays[f"details_{number}"])
+    every_table = list(range(len(saved.stage.tables)))
+    tally.unrecorded = saved.unrecorded | dict.fromkeys(lacking, every_table)
+
+    waiting = arrays[f"waiting_{number}"]
+    if len(waiting):
+        tally.waiting = [new_totals(len(waiting))]
+        _copy(tally.waiting[0], waiting)
+
+    prefix = f"extra_{number}_"
+    for name, array in arrays.items():
+        if name.startswith(prefix):
+            tally.extra[name.removeprefix(prefix)] = array
+    return tally
 
 
 def _copy(target: Structures, saved: Structures) -> list[str]:
@@ -81,7 +115,7 @@ def _copy(target: Structures, saved: Structures) -> list[str]:
     for name in target.dtype.names or ():
         if name not in (saved.dtype.names or ()):
             lacking.append(name)
-        elif target.dtype[name].base.names:
+        elif target.dtype[name].base.names:  # the field has fields of its own
             lacking += _copy(target[name], saved[name])
         else:
             target[name] = saved[name]

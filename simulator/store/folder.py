@@ -1,4 +1,8 @@
-"""A job's folder: its manifest, its latest checkpoint and, if asked for, a row for each game."""
+"""A job's folder: its manifest, its latest checkpoint and, if asked for, a row for each game.
+
+The *manifest* says what was asked for, and the *checkpoint* holds the sums so far. A checkpoint
+names the digests of the manifests that it is for, so that an edited manifest is noticed.
+"""
 
 import hashlib
 import io
@@ -12,7 +16,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import msgspec
 import numpy as np
@@ -25,9 +29,14 @@ from gin_sim.simulator.job.tally import JobState, Structures
 from gin_sim.simulator.job.validation import check_job
 from gin_sim.simulator.store import checkpoint, migrations
 
-MANIFEST, CHECKPOINT, GAMES = "manifest.json", "tallies.npz", "games.csv"
+MANIFEST = "manifest.json"
+CHECKPOINT = "tallies.npz"
+GAMES = "games.csv"
 SAVED_MATCH = "game.json"  # of `gin-sim play`
 REPORT_FILES = ("report.html", "tables", "charts")
+_CHUNK_BYTES = 1 << 20  # games.csv is read in pieces, as it may not fit in memory
+# What a kill can leave in games.csv after the last checkpoint: perhaps the header, and then rows.
+_UNCOUNTED_ROWS = re.compile(rb"(game,.*\n)?[-\d,\n]*")
 _DAMAGE = (
     *(OSError, ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RuntimeError),
     *(EOFError, zipfile.BadZipFile, zlib.error),
@@ -35,43 +44,49 @@ _DAMAGE = (
 
 
 def new_folder(out: Path | None, kind: str) -> Path:
-    """`out`, or a new folder under runs/."""
+    """Make the folder `out`, or else a new one under runs/, and return it."""
     try:
-        if out:
-            out.mkdir(parents=True, exist_ok=True)
-            return out
-        stem = time.strftime(f"%Y-%m-%d-%H%M%S-{kind}")
-        for copy in itertools.count(1):
-            folder = Path("runs", stem if copy == 1 else f"{stem}-{copy}")
-            folder.parent.mkdir(exist_ok=True)
-            try:
-                folder.mkdir()
-                break
-            except FileExistsError:
-                continue
+        if not out:
+            return _dated_folder(kind)
+        out.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise _unwritable(out or Path("runs"), error) from None
-    return folder
+    return out
+
+
+def _dated_folder(kind: str) -> Path:
+    """Make a folder that is named for the time, with a number if that name is taken."""
+    stem = time.strftime(f"%Y-%m-%d-%H%M%S-{kind}")
+    folder = Path("runs", stem)
+    folder.parent.mkdir(exist_ok=True)
+    copies = itertools.count(2)
+    while True:
+        try:
+            folder.mkdir()
+            return folder
+        except FileExistsError:
+            folder = Path("runs", f"{stem}-{next(copies)}")
 
 
 def _unwritable(folder: Path, error: OSError) -> BadInput:
     return BadInput(f"Cannot write to {folder}: {error.strerror}. Choose another --out.")
 
 
-def _refuse_a_played_game(folder: Path) -> None:
+def _refuse_a_saved_match(folder: Path) -> None:
     if os.path.isfile(folder / SAVED_MATCH):  # noqa: PTH113
         raise BadInput(f"{folder} holds a game that you played. Open it with `gin-sim play`.")
 
 
 def refuse_overwriting(folder: Path) -> None:
-    _refuse_a_played_game(folder)
+    _refuse_a_saved_match(folder)
     if any(os.path.exists(folder / name) for name in (MANIFEST, CHECKPOINT, GAMES, *REPORT_FILES)):  # noqa: PTH110
-        or_resume = ", or use `gin-sim resume`" * os.path.exists(folder / MANIFEST)  # noqa: PTH110
+        has_a_job = os.path.exists(folder / MANIFEST)  # noqa: PTH110
+        or_resume = ", or use `gin-sim resume`" if has_a_job else ""
         raise BadInput(f"{folder} already holds results. Choose another --out{or_resume}.")
 
 
 def refuse_unsaveable(job: msgspec.Struct) -> None:
-    """A file's name is any bytes, as from an old zip file, and a manifest is Unicode."""
+    """Refuse a job with a file name that is not Unicode, as one from an old zip file can be."""
     try:
         msgspec.json.encode(job)
     except UnicodeEncodeError as error:
@@ -80,6 +95,7 @@ def refuse_unsaveable(job: msgspec.Struct) -> None:
 
 @contextmanager
 def sole_use(folder: Path) -> Iterator[None]:
+    """Lock the folder against any other gin-sim, or refuse if one has it."""
     # `play` takes it on one thread, and lets it go on another.
     lock = FileLock(folder.absolute() / ".lock", blocking=False, thread_local=False)
     try:
@@ -104,8 +120,8 @@ def save_job(folder: Path, state: JobState) -> None:
 
 
 def _digest(manifest: dict[str, Any]) -> str:
-    """Of all but where the strategies' files are, which a user may well have to mend."""
-    strategies = [each | {"source": "", "relative": ""} for each in manifest["strategies"]]
+    """Return a digest of all but the strategies' paths, which a user may well have to mend."""
+    strategies = [source | {"source": "", "relative": ""} for source in manifest["strategies"]]
     text = json.dumps(manifest | {"strategies": strategies}, sort_keys=True)
     return hashlib.sha256(text.encode()).hexdigest()
 
@@ -114,70 +130,92 @@ def save_checkpoint(folder: Path, state: JobState) -> None:
     if state.games_file_bytes:  # the rows must be on disk before a checkpoint counts them
         with patiently(lambda: (folder / GAMES).open("ab")) as games:
             os.fsync(games.fileno())
-    np.savez_compressed(packed := io.BytesIO(), **checkpoint.as_arrays(state))
+    packed = io.BytesIO()
+    np.savez_compressed(packed, **checkpoint.as_arrays(state))
     write_file(folder / CHECKPOINT, packed.getvalue())
 
 
 def save_games(folder: Path, state: JobState, sheets: Structures) -> None:
-    """Append rows, in place of any that were written after the last checkpoint."""
-    seats = range(state.job.seats)
-    by_seat = {"player": "players", "score": "scores", "final_score": "final_scores"}
-    columns = {"game": sheets["number"]}
-    for name, field in by_seat.items():
-        columns |= {f"seat_{seat}_{name}": sheets[field][:, seat] for seat in seats}
-    columns |= {"winner": sheets["winner"], "hands": sheets["hands"]}
-
-    row = ",".join(["%d"] * len(columns)) + "\n"
-    text = row * len(sheets) % tuple(np.column_stack(list(columns.values())).ravel().tolist())
+    """Append a row for each score sheet, in place of any rows after the last checkpoint."""
+    columns = _game_columns(sheets, state.job.seats)
     header = "" if state.games_file_bytes else ",".join(columns) + "\n"
+    row_format = ",".join(["%d"] * len(columns)) + "\n"
+    numbers = np.column_stack(list(columns.values())).ravel().tolist()
+    rows = (row_format * len(sheets)) % tuple(numbers)  # all the rows in one call, for speed
+    data = (header + rows).encode()
     with patiently(lambda: (folder / GAMES).open("ab")) as file:
         file.truncate(state.games_file_bytes)
-        state.games_file_bytes += file.write(rows := (header + text).encode())
+        state.games_file_bytes += file.write(data)
     if state.games_file_checksum is not None:
-        state.games_file_checksum = zlib.crc32(rows, state.games_file_checksum)
+        state.games_file_checksum = zlib.crc32(data, state.games_file_checksum)
+
+
+def _game_columns(sheets: Structures, seats: int) -> dict[str, Any]:
+    """Return the columns of games.csv by name, each with a number for each game."""
+    columns = {"game": sheets["number"]}
+    by_seat = {"player": "players", "score": "scores", "final_score": "final_scores"}
+    for name, field in by_seat.items():
+        for seat in range(seats):
+            columns[f"seat_{seat}_{name}"] = sheets[field][:, seat]
+    columns["winner"] = sheets["winner"]
+    columns["hands"] = sheets["hands"]
+    return columns
 
 
 def check_games_file(path: Path, state: JobState) -> None:
-    """Before it is added to. Only rows that came after the last checkpoint may be cut off."""
-    size, checksum = path.stat().st_size if path.exists() else 0, 0
+    """Refuse to add to a games.csv that is not as the job left it.
+
+    Adding to it cuts off whatever follows the last checkpoint, so that may only be rows of ours.
+    """
+    size = path.stat().st_size if path.exists() else 0
     if size < state.games_file_bytes:
         raise BadInput(f"{path} has lost rows, so it cannot be added to. Restore it from a copy.")
     if not size:
         return
     with path.open("rb") as file:
-        while chunk := file.read(min(1 << 20, state.games_file_bytes - file.tell())):
-            checksum = zlib.crc32(chunk, checksum)
-        is_ours = re.fullmatch(rb"" if state.finished else rb"(game,.*\n)?[-\d,\n]*", file.read())
-    if not is_ours or state.games_file_checksum not in (checksum, None):
+        checksum = _checksum_of_start(file, state.games_file_bytes)
+        rest = file.read()
+    is_start_ours = state.games_file_checksum is None or state.games_file_checksum == checksum
+    is_rest_ours = not rest if state.finished else _UNCOUNTED_ROWS.fullmatch(rest)
+    if not (is_start_ours and is_rest_ours):
         raise BadInput(f"{path} has been edited, so it cannot be added to. Restore it from a copy.")
 
 
+def _checksum_of_start(file: BinaryIO, size: int) -> int:
+    """Read the file's first `size` bytes, and return their CRC-32."""
+    checksum = 0
+    while chunk := file.read(min(_CHUNK_BYTES, size - file.tell())):
+        checksum = zlib.crc32(chunk, checksum)
+    return checksum
+
+
 def load_job(folder: Path) -> JobState:
-    """Saved results are JSON and plain arrays: opening them runs no strategy's code."""
+    """Open a saved job. It is only JSON and plain arrays, so no strategy's code is run."""
     if not os.path.isfile(folder / MANIFEST):  # noqa: PTH113
-        _refuse_a_played_game(folder)
+        _refuse_a_saved_match(folder)
         raise BadInput(f"{folder} is not a folder of saved results: it has no {MANIFEST}.")
     with reading(folder / MANIFEST):
         manifest = json.loads((folder / MANIFEST).read_bytes())
-        saved_as, digest = manifest["format"], _digest(manifest)
+        saved_format = manifest["format"]
+        digest = _digest(manifest)
         job = msgspec.convert(migrations.manifest(manifest, folder), Job)
         check_job(job)
     state = JobState(job, folder=folder, manifests=[digest])
     if not (folder / CHECKPOINT).exists():
         return state
     with reading(folder / CHECKPOINT), (folder / CHECKPOINT).open("rb") as file:
-        bound_to = checkpoint.restore(state, dict(np.load(file)))
+        expected_digests = checkpoint.restore(state, dict(np.load(file)))
     with reading(folder / MANIFEST):
-        if digest not in bound_to and (bound_to or saved_as != 1):
-            raise BadInput("It has been edited since its games were played.")
-        if not bound_to:
+        if saved_format == 1 and not expected_digests:  # that format kept none
             migrations.check_unbound(state)
+        elif digest not in expected_digests:
+            raise BadInput("It has been edited since its games were played.")
     return state
 
 
 @contextmanager
 def reading(path: Path) -> Iterator[None]:
-    """Whatever is wrong with a saved file becomes one line that names it."""
+    """Turn whatever is wrong with a saved file into one line that names it."""
     way_out = "Restore it from a copy, or play the job again."
     try:
         yield
@@ -193,7 +231,7 @@ def reading(path: Path) -> Iterator[None]:
 
 @contextmanager
 def claimed(out: Path | None, kind: str) -> Iterator[Path]:
-    """A `new_folder` that holds no results, for the caller's sole use."""
+    """Give a `new_folder` that holds no results, for the caller's sole use."""
     folder = new_folder(out, kind)
     with sole_use(folder):
         refuse_overwriting(folder)  # somebody may have come first

@@ -38,16 +38,19 @@ def _read(folder: Path) -> _Ledger:
 
 
 def _may_write(folder: Path, ledger: _Ledger, name: str, data: bytes) -> bool:
-    if not os.path.lexists(path := folder / name):
+    """Tell whether the name is free, or its file holds what we wrote or are about to write."""
+    path = folder / name
+    if not os.path.lexists(path):
         return True
     ours = [*ledger.files.get(name, ()), _digest(data)]
     return path.is_file() and not path.is_symlink() and _digest(path.read_bytes()) in ours
 
 
 def _write(folder: Path, ledger: _Ledger, files: Mapping[str, bytes]) -> None:
-    """The ledger goes first, so that a kill at any point leaves no file that it does not know."""
+    """Write the ledger and then the files, so that a kill leaves no file that it does not know."""
     for name, data in files.items():
-        ledger.files[name] = [*ledger.files.get(name, ())[-1:], _digest(data)]
+        previous = ledger.files.get(name, [])[-1:]
+        ledger.files[name] = [*previous, _digest(data)]
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
     write_file(folder / LEDGER, msgspec.json.encode(ledger))
     for name, data in files.items():
@@ -55,18 +58,24 @@ def _write(folder: Path, ledger: _Ledger, files: Mapping[str, bytes]) -> None:
 
 
 def _stems(stem: str) -> Iterator[str]:
+    """Yield `stem`, `stem-2`, `stem-3` and so on."""
     return itertools.chain([stem], (f"{stem}-{copy}" for copy in itertools.count(2)))
 
 
 def write_together(folder: Path, stem: str, files: Callable[[str], dict[str, bytes]]) -> Path:
-    """Files that name each other, under the first stem that is free. It gives the first's path."""
+    """Write files that name each other, under the first free stem, and return the first's path.
+
+    `files` gives their names and contents for a stem.
+    """
     ledger = _read(folder)
-    free = next(
-        each
-        for each in _stems(stem)
-        if all(_may_write(folder, ledger, *file) for file in files(each).items())
-    )
-    _write(folder, ledger, written := files(free))
+
+    def is_free(candidate: str) -> bool:
+        contents = files(candidate)
+        return all(_may_write(folder, ledger, name, data) for name, data in contents.items())
+
+    free = next(filter(is_free, _stems(stem)))
+    written = files(free)
+    _write(folder, ledger, written)
     if free != stem:
         note(f"{folder / stem}.* is your own, and is left as it is. The new one is {free}.py.")
     return folder / next(iter(written))
@@ -75,32 +84,48 @@ def write_together(folder: Path, stem: str, files: Callable[[str], dict[str, byt
 def write_each(
     folder: Path, files: Mapping[str, bytes], predates_ledger: bool = False, quietly: bool = False
 ) -> list[Path]:
-    """Each under its own name if that is free, and otherwise under the next. It gives the paths.
+    """Write each file under its own name, or else under the next free one, and return the paths.
 
     An earlier release kept no ledger, so its report is moved aside, edited or not.
     """
-    ledger, chosen, kept, moved = _read(folder), {}, [], False
+    ledger = _read(folder)
+    by_free_name = {}
+    left_alone = []
+    has_moved_any = False
     for name, data in files.items():
-        if (
-            predates_ledger
-            and name not in ledger.files
-            and not _may_write(folder, ledger, name, data)
-            and not (aside := folder / SET_ASIDE / name).exists()
-        ):
-            aside.parent.mkdir(parents=True, exist_ok=True)
-            patiently(partial((folder / name).rename, aside))
-            moved = True
-        stem, suffix = name.rsplit(".", 1)
-        names = (f"{each}.{suffix}" for each in _stems(stem))
-        free = next(each for each in names if _may_write(folder, ledger, each, data))
-        chosen[free] = data
+        if predates_ledger:
+            has_moved_any |= _move_aside(folder, ledger, name, data)
+        free = _free_name(folder, ledger, name, data)
+        by_free_name[free] = data
         if free != name:
-            kept.append(f"{name} (see {Path(free).name})")
-    _write(folder, ledger, chosen)
-    if moved:
+            left_alone.append(f"{name} (see {Path(free).name})")
+    _write(folder, ledger, by_free_name)
+    if has_moved_any:
         note(f"The report that an earlier release made has been moved to {folder / SET_ASIDE}.")
-    if kept and not quietly:
-        more = f", and {len(kept) - MOST_NAMED} more" if kept[MOST_NAMED:] else ""
-        named = ", ".join(kept[:MOST_NAMED]) + more
-        note(f"In {folder}, these are your own or edited, and are left as they are: {named}.")
-    return [folder / name for name in chosen]
+    if left_alone and not quietly:
+        _note_left_alone(folder, left_alone)
+    return [folder / name for name in by_free_name]
+
+
+def _move_aside(folder: Path, ledger: _Ledger, name: str, data: bytes) -> bool:
+    """Move a file that the ledger does not know out of the way, and tell whether one was moved."""
+    aside = folder / SET_ASIDE / name
+    if name in ledger.files or _may_write(folder, ledger, name, data) or aside.exists():
+        return False
+    aside.parent.mkdir(parents=True, exist_ok=True)
+    patiently(partial((folder / name).rename, aside))
+    return True
+
+
+def _free_name(folder: Path, ledger: _Ledger, name: str, data: bytes) -> str:
+    """Return the first of `report.html`, `report-2.html` and so on that may be written."""
+    stem, suffix = name.rsplit(".", 1)
+    candidates = (f"{numbered}.{suffix}" for numbered in _stems(stem))
+    return next(free for free in candidates if _may_write(folder, ledger, free, data))
+
+
+def _note_left_alone(folder: Path, files: list[str]) -> None:
+    named = ", ".join(files[:MOST_NAMED])
+    if len(files) > MOST_NAMED:
+        named += f", and {len(files) - MOST_NAMED} more"
+    note(f"In {folder}, these are your own or edited, and are left as they are: {named}.")

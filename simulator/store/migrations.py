@@ -2,6 +2,10 @@
 
 A step works on plain JSON and arrays, so it stays true whatever becomes of today's classes. A sum
 that is simply new needs no step: a checkpoint that lacks it has it marked as not recorded.
+
+The *manifest* says what a job was asked for. The *checkpoint* has its sums as arrays, and an
+*index* in JSON that describes each stage. A *lap* plays the same deals at every table of a stage,
+and *twins* are players with the same code and parameters.
 """
 
 import os
@@ -37,34 +41,53 @@ def checkpoint(index: Data, arrays: Data, job: Job) -> Data:
 
 
 def _steps_done(saved_as: int) -> int:
+    """Return how many steps a file of this format needs no more. A ValueError means no format."""
     if saved_as > FORMAT:
         raise TooNew(saved_as)
     return range(1, FORMAT + 1).index(saved_as)
 
 
 def _manifest_from_1(data: Data, folder: Path) -> None:
-    new_rules = {"shutout_doubles": False, "tie": "defender", "ace_upcard": "gin_only"}
-    data["rules"] |= new_rules | {"last_discard": False}
+    """Give a manifest the rules and fields that format 2 added, with the values that it implied."""
+    data["rules"] |= {
+        "shutout_doubles": False,
+        "tie": "defender",
+        "ace_upcard": "gin_only",
+        "last_discard": False,
+    }
     for source in data["strategies"]:
         # The old digests were of source text. They still say who was seated as twins.
         source["twin_key"] = source["code_digest"] + source["data_digest"]
-        source["digested_by"], source["relative"] = "", _find_moved(source["source"], folder)
+        source["digested_by"] = ""
+        source["relative"] = _find_moved(source["source"], folder)
     for player in data["entrants"] + data["against"]:
         player["spec"] = player["name"]
+
+    tuning = data.pop("tuning")
+    if tuning:
+        data["settings"] = tuning | {"centred": False}
+    if data["kind"] == "compare":
+        data["settings"] = {"order": _order_of_entrants(data)}
+
+
+def _order_of_entrants(data: Data) -> list[int]:
+    """Return the entrants' places as format 1 ordered them: by digests, and then by parameters."""
 
     def fingerprint(entrant: int) -> tuple[Any, ...]:
         player = data["entrants"][entrant]
         source = data["strategies"][player["strategy"]]
-        return source["twin_key"], *(source["defaults"] | player["given"]).values()
+        parameters = source["defaults"] | player["given"]
+        return source["twin_key"], *parameters.values()
 
-    if tuning := data.pop("tuning"):
-        data["settings"] = tuning | {"centred": False}
-    if data["kind"] == "compare":
-        data["settings"] = {"order": sorted(range(len(data["entrants"])), key=fingerprint)}
+    return sorted(range(len(data["entrants"])), key=fingerprint)
 
 
 def _find_moved(source: str, folder: Path) -> str:
-    """Format 1 kept only a file's absolute path. If that is gone, look for its end nearby."""
+    """Return a path from the folder to a strategy's file that has moved, or else "" for none.
+
+    Format 1 kept only the absolute path. If that is gone, ever shorter ends of it are looked for in
+    the folder and those above it.
+    """
     path = PurePath(source)
     if not path.root or os.path.exists(path):  # noqa: PTH110 (never raises)
         return ""
@@ -77,6 +100,7 @@ def _find_moved(source: str, folder: Path) -> str:
 
 
 def _checkpoint_from_1(index: Data, arrays: Data, job: Job) -> None:
+    """Give a checkpoint the fields that format 2 added, and work out its net points."""
     index["manifests"] = []
     for number, saved in enumerate(index["stages"]):
         saved["stage"]["detailed"] = len(arrays[f"details_{number}"]) > 0
@@ -85,17 +109,23 @@ def _checkpoint_from_1(index: Data, arrays: Data, job: Job) -> None:
                 player["spec"] = player["name"]
 
         # Half a lap is played again, which is simpler than converting it.
-        saved["lap_end"], arrays[f"waiting_{number}"] = saved["blocks"], np.empty(0)
+        saved["lap_end"] = saved["blocks"]
+        arrays[f"waiting_{number}"] = np.empty(0)
 
         old = arrays[f"totals_{number}"]
-        scores = old["final_scores"][..., : job.seats]
-        totals = np.zeros(old.shape, [*old.dtype.descr, ("net_points", np.int64, 3)])
-        totals[list(old.dtype.names)] = old
-        totals["net_points"][..., : job.seats] = job.seats * scores - scores.sum(-1, keepdims=True)
-        arrays[f"totals_{number}"] = totals
+        arrays[f"totals_{number}"] = _with_net_points(old, job.seats)
         # An unfinished game settles nothing, but its scores are in those sums.
-        inexact = np.flatnonzero(old["unfinished"].any(axis=1)).tolist()
-        saved["unrecorded"] = {"net_points": inexact} if inexact else {}
+        inexact_tables = np.flatnonzero(old["unfinished"].any(axis=1)).tolist()
+        saved["unrecorded"] = {"net_points": inexact_tables} if inexact_tables else {}
+
+
+def _with_net_points(old: Any, seats: int) -> Any:
+    """Return the totals, by table and group, with each player's lead over the others added up."""
+    totals = np.zeros(old.shape, [*old.dtype.descr, ("net_points", np.int64, 3)])
+    totals[list(old.dtype.names)] = old
+    scores = old["final_scores"][..., :seats]
+    totals["net_points"][..., :seats] = seats * scores - scores.sum(-1, keepdims=True)
+    return totals
 
 
 def _manifest_from_2(data: Data, folder: Path) -> None:
@@ -124,23 +154,32 @@ _CHECKPOINT_STEPS: list[Callable[[Data, Data, Job], None]] = [
 
 
 def check_unbound(state: JobState) -> None:
-    """Format 1 kept no digest of its manifest, but its tables repeat much of it.
+    """Refuse a manifest of format 1 that does not fit the first stage of its checkpoint.
 
-    The rest, such as the rules, shows when some of the games are played again.
+    That format kept no digest of its manifest, but its tables repeat much of it. The rest, such as
+    the rules, shows when some of the games are played again.
     """
-    job, players = state.job, state.job.players
+    if not state.tallies:
+        return
+    job = state.job
+    stage = state.tallies[0].stage
+    seated = [player for table in stage.tables for player in table.players]
+    places = range(len(job.players))
+    # There is a row for each player who was seated, and a column for each in the manifest.
+    matches = np.array([[_could_be(job, place, player) for place in places] for player in seated])
+    has_the_seed = stage.seed in (job.seed, derived_seed(job.seed, "generation 0"))
+    has_the_seats = {len(table.players) for table in stage.tables} == {job.seats}
+    has_the_players = matches.any(axis=0).all() and matches.any(axis=-1).all()
+    if not (has_the_seed and has_the_seats and has_the_players):
+        raise BadInput("It has been edited since its games were played.")
 
-    def is_as(seated: Player, at: int) -> bool:
-        ranges = {axis.key: axis.values for axis in job.axes if axis.player == at}
-        ranged = {key: value for key, value in seated.given.items() if key in ranges}
-        tuned = job.kind == "tune" or all(value in ranges[key] for key, value in ranged.items())
-        same = seated.strategy == players[at].strategy
-        return same and tuned and seated.given == players[at].given | ranged
 
-    for tally in state.tallies[:1]:
-        seated = [player for table in tally.stage.tables for player in table.players]
-        matches = np.array([[is_as(each, at) for at in range(len(players))] for each in seated])
-        same_seed = tally.stage.seed in (job.seed, derived_seed(job.seed, "generation 0"))
-        sizes = {len(table.players) for table in tally.stage.tables}
-        if not (same_seed and sizes == {job.seats} and all(matches.any(n).all() for n in (0, 1))):
-            raise BadInput("It has been edited since its games were played.")
+def _could_be(job: Job, place: int, seated: Player) -> bool:
+    """Tell whether the manifest's player at `place`, with values from its ranges, is `seated`."""
+    player = job.players[place]
+    ranges = {axis.key: axis.values for axis in job.axes if axis.player == place}
+    varied = {key: value for key, value in seated.given.items() if key in ranges}
+    # A range of `tune` lists only its two ends.
+    is_in_range = job.kind == "tune" or all(value in ranges[key] for key, value in varied.items())
+    has_the_values = seated.given == player.given | varied
+    return seated.strategy == player.strategy and is_in_range and has_the_values
