@@ -45,7 +45,8 @@ class Capture:
 
     def finish(self, copy: FunctionType, original: Any) -> Any:
         """Return what stands for a function. Its globals are still to be filled."""
-        if options := numba_options(original):
+        options = numba_options(original)
+        if options:
             copy.numba_options = options  # type: ignore[attr-defined]
         return copy
 
@@ -73,28 +74,35 @@ class Capture:
         return copy
 
     def _copy_function(self, function: FunctionType, original: Any) -> Any:
+        """Copy a function, and then all that it uses. `original` is it, or its `@njit` form."""
         function = self.prepared(function)
         self._prepared.append(function)
+        copy = self._bare_copy(function)
+        # It is entered before what it uses is copied, since that may lead back to it.
+        self.copies[id(original)] = self.finish(copy, original)
+
+        names = tuple(name for code in nested(function.__code__) for name in code.co_names)
+        self._fill(copy.__globals__, function.__globals__, names)
+        cells = zip(copy.__closure__ or (), function.__closure__ or (), strict=True)
+        for new_cell, old_cell in cells:
+            with suppress(ValueError):  # it holds nothing yet
+                new_cell.cell_contents = self.copy_of(old_cell.cell_contents, names)
+        return self.copies[id(original)]
+
+    def _bare_copy(self, function: FunctionType) -> FunctionType:
+        """Copy a function with its defaults, and leave its globals and closure to be filled."""
         first_names = {"__name__": f"{COPIED}.{module_name(function)}"}
+        # The functions of one module share their globals, and so do their copies.
         own_globals = self.copies.setdefault(id(function.__globals__), first_names)
-        old_cells = function.__closure__ or ()
-        new_cells = tuple(CellType() for _ in old_cells)
+        empty_cells = tuple(CellType() for _ in function.__closure__ or ())
         defaults = self.copy_of(function.__defaults__)
-        copy = FunctionType(function.__code__, own_globals, None, defaults, new_cells)
+        copy = FunctionType(function.__code__, own_globals, None, defaults, empty_cells)
         if function.__kwdefaults__:
             keywords = function.__kwdefaults__.items()
             copy.__kwdefaults__ = {keyword: self.copy_of(default) for keyword, default in keywords}
         vars(copy).update(vars(function))
         vars(copy).pop("__wrapped__", None)
-        # It is entered before what it uses is copied, since that may lead back to it.
-        self.copies[id(original)] = self.finish(copy, original)
-
-        names = tuple(name for code in nested(function.__code__) for name in code.co_names)
-        self._fill(own_globals, function.__globals__, names)
-        for new_cell, old_cell in zip(new_cells, old_cells, strict=True):
-            with suppress(ValueError):  # it holds nothing yet
-                new_cell.cell_contents = self.copy_of(old_cell.cell_contents, names)
-        return self.copies[id(original)]
+        return copy
 
     def _fill(self, target: dict[str, Any], source: dict[str, Any], names: tuple[str, ...]) -> None:
         """Copy those of the names that the source has, each only once."""
@@ -127,6 +135,7 @@ class Detached(Capture):
     """A copy that shares no state with the original, be that in an object, a class or a module."""
 
     def replace(self, value: Any) -> Any:
+        """Return a deep copy of the value, with any of the author's code in it copied too."""
         if isinstance(value, MethodType):
             return MethodType(self.copy_of(value.__func__), self.replace(value.__self__))
         if isinstance(value, staticmethod | classmethod):
@@ -147,6 +156,7 @@ class Detached(Capture):
         return self.copies.setdefault(id(cached), lru_cache(**cached.cache_parameters())(function))
 
     def _copy_class(self, original: type) -> type:
+        """Copy an author's class with its members. Any other, an enum or a tuple is shared."""
         if self.owners.of(original) is not Owner.AUTHOR or issubclass(original, Enum | tuple):
             return original
         members = vars(original)
@@ -167,11 +177,8 @@ def _code_in(value: Any) -> Iterator[Any]:
     met = {id(value)}
     while waiting:
         held = waiting.pop()
-        if (
-            isinstance(held, type | FunctionType | ModuleType)
-            or is_jitted(held)
-            or is_a_cache(held)
-        ):
+        is_wrapped_code = is_jitted(held) or is_a_cache(held)
+        if is_wrapped_code or isinstance(held, type | FunctionType | ModuleType):
             yield held
             continue
         for part in gc.get_referents(held):

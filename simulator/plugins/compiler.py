@@ -1,13 +1,18 @@
-"""Compile an author's code, if we can vouch for all of it, into functions that the engine calls."""
+"""Compile an author's code, if we can vouch for all of it, into functions that the engine calls.
+
+The code is first *translated*, into lines whose compiled meaning is Python's. *The list* is what
+has a translation, and anything else is an *obstacle*. An *adapter* calls one decision as the engine
+wants. `SecondAnswers` has Python make any decision in which the compiled code fails.
+"""
 
 import re
 import warnings
 from dataclasses import dataclass, field
-from types import FunctionType
 from typing import Any
 
 from gin_sim.simulator.engine.state import Seat
 from gin_sim.simulator.engine.view import View
+from gin_sim.simulator.faults import SourceLine
 from gin_sim.simulator.jit.dispatchers import (
     TRANSLATION,
     address_of,
@@ -17,7 +22,7 @@ from gin_sim.simulator.jit.dispatchers import (
 from gin_sim.simulator.plugins.adapters import adapter
 from gin_sim.simulator.plugins.code import Code
 from gin_sim.simulator.plugins.diagnosis import defined_at
-from gin_sim.simulator.plugins.numbas_reading import read_by_numba
+from gin_sim.simulator.plugins.numbas_reading import has_only_functions, read_by_numba
 from gin_sim.simulator.plugins.second_answers import SecondAnswers
 from gin_sim.simulator.plugins.vouching.obstacles import Obstacle, quoted
 from gin_sim.simulator.plugins.vouching.program import Program
@@ -63,11 +68,25 @@ def compile_code(code: Code) -> Compiled:
     return compiled
 
 
+def _first_line(code: Code) -> SourceLine:
+    return defined_at(next(iter(code.functions.values())))
+
+
+def _line_named_in(
+    error: Exception, lines: list[tuple[str, SourceLine | None]]
+) -> SourceLine | None:
+    """Return the author's line behind the first translated one that numba's error names."""
+    for number in re.findall(rf'{TRANSLATION}(?:", line | \()(\d+)', str(error)):
+        _, authors_line = lines[int(number) - 1]
+        if authors_line:
+            return authors_line
+    return None
+
+
 def _translated(code: Code) -> Program:
-    first_line = defined_at(next(iter(code.functions.values())))
-    if code.player_class or not all(
-        isinstance(each, FunctionType) for each in code.functions.values()
-    ):
+    """Return the code's translation, or raise `Uncompilable` with all its obstacles."""
+    first_line = _first_line(code)
+    if not has_only_functions(code):
         raise Uncompilable([Obstacle(first_line, "only plain functions are compiled")])
     try:
         program = Program(code.functions, code.parameters)
@@ -86,13 +105,12 @@ def _compile_translation(code: Code, program: Program) -> tuple[dict[str, Any], 
     try:
         log = compile_translation(lines, names, program.has_recursion)
         for decision, entry in program.entries.items():
-            keywords = {f"p{at}": each.kind for at, each in enumerate(code.parameters[decision])}
+            parameters = enumerate(code.parameters[decision])
+            keywords = {f"p{at}": parameter.kind for at, parameter in parameters}
             name = f"{decision}_{code.label}"
             adapters[decision] = adapter(name, names[entry.name], decision, keywords, code.draws)
             machine_code(adapters[decision], Seat)
     except Exception as error:
-        named = re.findall(rf'{TRANSLATION}(?:", line | \()(\d+)', str(error))
-        places = [lines[int(number) - 1][1] for number in named]
-        line = next(filter(None, places), defined_at(next(iter(code.functions.values()))))
+        line = _line_named_in(error, lines) or _first_line(code)
         raise Uncompilable([Obstacle(line, f"`{quoted(line)}` could not be compiled")]) from error
     return adapters, Compiled(SecondAnswers(code, program.shared.written_fields, log))

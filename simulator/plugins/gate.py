@@ -1,4 +1,8 @@
-"""The one gate for strategies' code. Whatever seats a player, its code is admitted here."""
+"""The one gate for strategies' code. Whatever seats a player, its code is admitted here.
+
+To *admit* code is to compile it, or else to leave it in Python. *The list* is what we compile, and
+an *obstacle* is a construct that is not on it. One that has a `fix` would fail in Python too.
+"""
 
 import threading
 from dataclasses import dataclass, field
@@ -44,6 +48,7 @@ def leave_in_python(code: Code, reason: str) -> None:
 
 
 def _admission(code: Code) -> Admission:
+    """Compile the code, or note why it stays in Python. Code with a sure fault is refused."""
     if code.compile is False:
         return Admission(in_python="It is an object, or has COMPILE = False.")
     try:
@@ -54,7 +59,7 @@ def _admission(code: Code) -> Admission:
         _refuse_sure_faults(code, [])
         raise
     _refuse_sure_faults(code, obstacles)
-    others = f" `gin-sim check` lists all {len(obstacles)} obstacles." if obstacles[1:] else ""
+    others = f" `gin-sim check` lists all {len(obstacles)} obstacles." if len(obstacles) > 1 else ""
     note(f"Note: {obstacles[0]} So it plays as Python, which is 5 to 200 times as slow.{others}")
     return Admission(in_python=str(obstacles[0]), obstacles=obstacles)
 

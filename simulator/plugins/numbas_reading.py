@@ -1,4 +1,9 @@
-"""Compile a file that has `COMPILE = True`: all that numba takes, as numba reads it."""
+"""Compile a file that has `COMPILE = True`: all that numba takes, as numba reads it.
+
+Such a file is not held to *the list* of what we vouch for, so an *obstacle*, which is a construct
+that is off the list, only helps to word a refusal. An *adapter* calls one decision as the engine
+wants. An *equivalent* is a built-in function of Python's, written again as a loop.
+"""
 
 import ast
 import re
@@ -48,9 +53,11 @@ class _Authors(Jitted):
         return rewritten
 
     def replace(self, value: Any) -> Any:
+        """Return what numba is given in place of a cache, another owner's function, or data."""
         if is_a_cache(value):
-            self.cached.append((self.copy_of(value.__wrapped__), value.__wrapped__))
-            return self.cached[-1][0]
+            dispatcher = self.copy_of(value.__wrapped__)
+            self.cached.append((dispatcher, value.__wrapped__))
+            return dispatcher
         if isinstance(value, FunctionType) and self.owners.of(value) is Owner.BUILT_IN:
             return linked(value)
         if isinstance(value, FunctionType):
@@ -60,26 +67,29 @@ class _Authors(Jitted):
         return frozen(value)
 
 
+def has_only_functions(code: Code) -> bool:
+    """Tell whether every decision is a plain function, and not a method or another callable."""
+    decisions = code.functions.values()
+    return not code.player_class and all(isinstance(decide, FunctionType) for decide in decisions)
+
+
 def read_by_numba(code: Code, obstacles: list[Obstacle]) -> dict[str, Any]:
     """Return each decision's adapter, compiled. The list's `obstacles` help to word a refusal."""
-    if code.player_class or not all(
-        isinstance(each, FunctionType) for each in code.functions.values()
-    ):
+    if not has_only_functions(code):
         first = next(iter(code.functions.values()))
         raise at_function(first, "only plain functions are compiled.", _WAY_OUT)
     copy = _Authors(code)
     adapters = {}
     for decision, decide in copy.functions.items():
         keywords = {parameter.name: parameter.kind for parameter in code.parameters[decision]}
-        adapters[decision] = adapter(
-            f"{decision}_{code.label}", decide, decision, keywords, code.draws
-        )
+        name = f"{decision}_{code.label}"
+        adapters[decision] = adapter(name, decide, decision, keywords, code.draws)
         try:
             copy.fix_signatures()
             machine_code(adapters[decision], Seat)
         except Exception as error:
             raise _refusal(_failing_line(error, code, decision), obstacles) from None
-        finally:
+        finally:  # a wrong answer is the better reason, if it also failed to compile
             _refuse_wrong_answers(code.functions[decision], decide, decision)
     for dispatcher, function in copy.cached:
         if code.draws or not takes_and_gives_only_numbers(dispatcher):
@@ -97,7 +107,7 @@ def _refuse_wrong_answers(function: FunctionType, dispatcher: Any, decision: str
 
 def _failing_line(error: Exception, code: Code, decision: str) -> SourceLine:
     """Return the innermost of the author's lines that numba names, which it lists first."""
-    text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
+    text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))  # without its colours
     files = {function.__code__.co_filename for function in code.reach().functions}
     by_path = {Path(file).resolve(): file for file in files}
     places = re.findall(r'File "(.+?)", line (\d+)', text) + re.findall(r"(\S+) \((\d+)\)", text)
@@ -109,7 +119,7 @@ def _failing_line(error: Exception, code: Code, decision: str) -> SourceLine:
 
 def _refusal(line: SourceLine, obstacles: list[Obstacle]) -> LoadError:
     """Word it by an obstacle at that line, or else by one that Python would fail on too."""
-    likeliest = [each for each in obstacles if each.line == line]
-    likeliest += [each for each in obstacles if each.fix]
+    likeliest = [obstacle for obstacle in obstacles if obstacle.line == line]
+    likeliest += [obstacle for obstacle in obstacles if obstacle.fix]
     obstacle = next(iter(likeliest), Obstacle(line, f"`{quoted(line)}` is not compiled"))
     return LoadError(obstacle.problem.rstrip(".") + ".", obstacle.fix or _WAY_OUT, obstacle.line)

@@ -20,6 +20,8 @@ BUILT_INS = "gin_sim.strategies"
 RELEASED = ("champion", "eaai", "expert", "greedy", "marjj", "master", "random", "search", "simple")
 
 _OURS = [folder.resolve() for folder in FOLDERS.values()]
+_STRATEGIES = FOLDERS[BUILT_INS].resolve()
+_BUILT_IN_FOLDERS = (_STRATEGIES, _STRATEGIES / "_expert")
 _LIBRARY_FOLDERS = ("site-packages", "dist-packages")
 _STANDARD_LIBRARY = Path(sysconfig.get_path("stdlib")).resolve()
 
@@ -33,7 +35,7 @@ class Owner(Enum):
 
 @cache
 def is_authors(file: str | None, home: Path | None) -> bool:
-    """Whether a file is the author's, not a library's. An installed strategy's is under `home`."""
+    """Tell whether a file is the author's. An installed one is so only if it is under `home`."""
     if not file or file.startswith("<frozen"):
         return False
     # Cached code names the copy of gin-sim that compiled it.
@@ -49,16 +51,13 @@ def is_authors(file: str | None, home: Path | None) -> bool:
 
 @cache
 def is_strategys(file: str, home: Path | None) -> bool:
-    """Whether a file is the author's or a built-in's."""
-    return is_authors(file, home) or Path(file).resolve().parent in (
-        _OURS[-1],
-        _OURS[-1] / "_expert",
-    )
+    """Tell whether a file is the author's or a built-in's."""
+    return is_authors(file, home) or Path(file).resolve().parent in _BUILT_IN_FOLDERS
 
 
 @cache
 def home_of(file: str) -> Path | None:
-    """The installed package or module that a file belongs to, if any."""
+    """Return the installed package or module that a file belongs to, if any."""
     path = Path(file).resolve()
     for part in (path, *path.parents):
         if part.parent.name in _LIBRARY_FOLDERS or part.parent == _STANDARD_LIBRARY:
@@ -72,12 +71,12 @@ def module_file(module: ModuleType) -> str | None:
 
 
 def module_name(function: FunctionType) -> str:
-    """Not `__module__`, which a decorator takes over from the function that it wraps."""
+    """Return its module's name. A decorator's `__module__` is that of the function it wraps."""
     return str(function.__globals__.get("__name__"))
 
 
 def is_released(function: FunctionType) -> bool:
-    """Whether a built-in's function keeps its play for ever, unlike one that is being written."""
+    """Tell whether a built-in's function keeps its play for ever, as a new one need not."""
     name = module_name(function).removeprefix(f"{BUILT_INS}.")
     return name.startswith("_") or name in RELEASED
 
@@ -100,6 +99,7 @@ class Owners:
         return Owner.AUTHOR if module is None else self.of(module)
 
     def _of(self, module: str, file: str | None) -> Owner:
+        """Return the owner of the module that has this name and this file."""
         top = module.partition(".")[0]
         if top == "gin_sim":
             return Owner.BUILT_IN if module.startswith(BUILT_INS) else Owner.GIN_SIM
@@ -112,9 +112,9 @@ class Owners:
 
 
 def is_library(module: str) -> bool:
-    """Whether Python or an installed package has a module of this name."""
+    """Tell whether Python or an installed package has a module of this name."""
     top = module.partition(".")[0]
+    if top in sys.stdlib_module_names or top == "gin_sim":
+        return True
     installed = [folder for folder in sys.path if Path(folder).name in _LIBRARY_FOLDERS]
-    return top in {*sys.stdlib_module_names, "gin_sim"} or bool(
-        PathFinder.find_spec(top, installed)
-    )
+    return PathFinder.find_spec(top, installed) is not None

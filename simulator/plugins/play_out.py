@@ -42,7 +42,8 @@ def play_out(
         >>> gin_sim.play_out(view, deal, move, draw, discard, knock).won in (-1, 0, 1)
         True
     """
-    address, decisions = call_back_address(imagined=True), (draw, discard, knock)
+    address = call_back_address(imagined=True)
+    decisions = draw, discard, knock
     if not (isinstance(deal, tuple | list) and len(deal) == 2 and all(map(callable, decisions))):
         raise BadInput(
             "play_out takes a view, a deal from sample_deal, a move and three functions."
@@ -52,24 +53,27 @@ def play_out(
         number = decision_number(imagined.phase)
         return as_move(decisions[number](imagined), DECISIONS[number])
 
-    made = as_move(move, "discard") if view.phase == Phase.DISCARD else int(move)
+    first_move = as_move(move, "discard") if view.phase == Phase.DISCARD else int(move)
     callback = answering(answer)
-    return play_on(view, (int(deal[0]), int(deal[1])), made, (*[address] * 3, callback.handle))  # type: ignore[arg-type]
+    policy = address, address, address, callback.handle  # each decision calls back to `answer`
+    return play_on(view, (int(deal[0]), int(deal[1])), first_move, policy)
 
 
 def _address(decide: Any, decision: str) -> Callable[[], int]:
+    """Compile a decision for the engine, and return a function that gives its address."""
     name = "".join(filter(str.isalnum, decide.dispatcher.py_func.__qualname__))
-    return linked_address(
-        machine_code(adapter(f"imagined_{name}", decide.dispatcher, decision), Seat)
-    )
+    adapted = adapter(f"imagined_{name}", decide.dispatcher, decision)
+    return linked_address(machine_code(adapted, Seat))
 
 
 # Inlined, the functions vanish as values. Left as arguments, they would stop the caller's caching.
 @overload(play_out, strict=False, jit_options={"forceinline": True})
 def _play_out(view: Any, deal: Any, move: Any, draw: Any, discard: Any, knock: Any) -> Any:
+    """Return `play_out` as compiled code calls it, with three compiled decisions."""
     if not all(isinstance(decide, types.Dispatcher) for decide in (draw, discard, knock)):
         return None
-    draws, discards = _address(draw, "draw"), _address(discard, "discard")
+    draws = _address(draw, "draw")
+    discards = _address(discard, "discard")
     knocks = _address(knock, "knock")
 
     def compiled(view: Any, deal: Any, move: Any, draw: Any, discard: Any, knock: Any) -> Ending:

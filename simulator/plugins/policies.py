@@ -75,7 +75,7 @@ def _set_call(policy: Policy, name: str, address: int, parameters: Sequence[int]
 def policy_answer(policy: NDArray[np.void], views: NDArray[np.void]) -> tuple[int, bool]:
     """Return the policy's move, and whether that is a card. A failure leaves the view alone.
 
-    Each argument is an array of one, which numba takes far sooner than a bare record.
+    Each argument is an array of one, which numba takes far sooner than a bare structure.
     """
     view = views[0]
     seat = _scratch_seat()

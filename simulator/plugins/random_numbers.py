@@ -23,14 +23,17 @@ from gin_sim.simulator.jit.twisters import (
     verify_numbas_state,
 )
 
+Decide = Callable[[Any], Any]
 numpy_random: Any = np.random  # which has no types for its bit generator
 
-_RANDOM, _NUMPY = 0, 1
+_RANDOM = 0
+_NUMPY = 1
 _ONE_DECISION_AT_A_TIME = threading.RLock()  # Python's generators are shared by all threads
 
 
 @compiled
 def _fill(state: Any, view: View, generator: int) -> None:
+    """Fill a generator's words from a key that is made of the position in the view."""
     # The view's own stream stays where it is, so that `random_below` keeps its numbers.
     key = substream(substream(~view.random_state, view.hand_number), view.hand)
     key = substream(key, 16 * view.move_count + 2 * view.phase + generator)
@@ -61,36 +64,52 @@ def _start(views: Any, generator: int, words: NDArray[np.uint32]) -> None:
 
 
 def generators_of(draws: Collection[str]) -> list[str]:
-    """Which of the two are to be started."""
+    """Return which of "random" and "numpy" are to be started, for code that makes these draws."""
     if draws:
         verify_numbas_state()
     return sorted({draw.partition(".")[0] for draw in draws})
 
 
-def seeded(decide: Callable[[Any], Any], draws: Collection[str]) -> Callable[[Any], Any]:
-    """`decide`, with Python's generators started from the view, and then put back as they were."""
+def seeded(decide: Decide, draws: Collection[str]) -> Decide:
+    """Return `decide`, with Python's generators started from the view, and then put back."""
+    generators = generators_of(draws)
+    if "random" in generators:
+        decide = _with_random(decide)
+    if "numpy" in generators:
+        decide = _with_numpy(decide)
+    return decide
 
-    def with_random(view: Any, decide: Any = decide) -> Any:
+
+def _with_random(decide: Decide) -> Decide:
+    """Wrap a decision, so that `random` starts from its view."""
+
+    def with_random(view: Any) -> Any:
         words = np.empty(WORDS + 1, np.uint32)
         _start(view.as_array(), _RANDOM, words)
         with _ONE_DECISION_AT_A_TIME:
             before = random.getstate()
-            random.setstate((before[0], tuple(words.tolist()), None))
+            version = before[0]
+            random.setstate((version, tuple(words.tolist()), None))
             try:
                 return decide(view)
             finally:
                 random.setstate(before)
 
-    inner = with_random if "random" in generators_of(draws) else decide
+    return with_random
+
+
+def _with_numpy(decide: Decide) -> Decide:
+    """Wrap a decision, so that `np.random` starts from its view."""
 
     def with_numpy(view: Any) -> Any:
         with _ONE_DECISION_AT_A_TIME:
-            (twister, words), before = numpys_twister(), numpy_random.get_bit_generator()
+            twister, words = numpys_twister()  # the words are its very state
+            before = numpy_random.get_bit_generator()
             _start(view.as_array(), _NUMPY, words)
             numpy_random.set_bit_generator(twister)
             try:
-                return inner(view)
+                return decide(view)
             finally:
                 numpy_random.set_bit_generator(before)
 
-    return with_numpy if "numpy" in generators_of(draws) else inner
+    return with_numpy

@@ -64,6 +64,7 @@ class SecondAnswers:
         return from_source(_WRAPPER.format(name=adapter.__name__), names)
 
     def _ask_python(self, decision: str, seat_address: int, before_address: int) -> int:
+        """Make the decision in Python, once the view's written fields are as they were before."""
         seats = structure_at(seat_address, layout(Seat))
         (before,) = structure_at(before_address, layout(View))
         view = python_view(seats[0]["player_view"])
@@ -73,7 +74,7 @@ class SecondAnswers:
         answer = python_answer(self._code, decision, arguments)
         with _ONE_AT_A_TIME, inside(None), np.errstate(all="ignore"), allowance():
             move = answer(view)
-            if not self._log:
+            if not self._log:  # Python was asked only for its error, and has none
                 raise RuntimeError("it fails when it is compiled, though not in Python")
             self._note_once(self._log)
         seats["player_view"] = view.as_array()

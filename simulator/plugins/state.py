@@ -84,7 +84,8 @@ SELF_CONTAINED = frozenset(
 )
 REACH_ANYWHERE = {"eval", "exec", "globals", "input", "open", "vars", "__import__"}
 # A table with more items, or an array with more bytes, is compared only as each batch ends.
-LARGE_TABLE, LARGE_ARRAY = 10_000, 1_000_000
+LARGE_TABLE = 10_000
+LARGE_ARRAY = 1_000_000
 _CONSTANTS = (int, float, complex, str, bytes, range, type(None), np.number, np.bool_, Enum)
 _CACHE = type(cache(print))
 
@@ -115,6 +116,7 @@ def holds_only_constants(cached: Any, newest: int | None = None) -> bool:
 
 
 def _are_constants(values: Iterable[Any]) -> bool:
+    """Tell whether none of the values can change, nor anything that they hold."""
     for value in values:
         is_part_of_a_key = type(value) is object or isinstance(value, type)
         if isinstance(value, _CONSTANTS) or is_part_of_a_key:
@@ -183,44 +185,28 @@ class _Snapshot(pickle.Pickler):
         return NotImplemented
 
     def _parts_of_code(self, code: FunctionType | type | ModuleType) -> list[Any]:
+        """Return what a module, class or function holds if it is the author's, or else its id."""
         owner = self._owners.of(code)
         if isinstance(code, ModuleType):
             if owner is not Owner.AUTHOR:  # and it is passed about whole
                 raise Outside(f"the module {code.__name__}")
-            return self._named(item for item in vars(code).items() if not item[0].startswith("__"))
+            names = vars(code).items()
+            return self._named((name, value) for name, value in names if not name.startswith("__"))
+        if isinstance(code, type):
+            if owner is Owner.AUTHOR:
+                return self._parts_of_class(code)
+            _refuse_unless_self_contained(code.__module__)
+            return [id(code)]
         if owner is Owner.AUTHOR:
-            return (
-                self._parts_of_class(code)
-                if isinstance(code, type)
-                else self._parts_of_function(code)
-            )
-        _refuse_unless_self_contained(
-            code.__module__ if isinstance(code, type) else code.__globals__["__name__"]
-        )
-        is_a_wrapper = (
-            isinstance(code, FunctionType)
-            and owner is Owner.LIBRARY
-            and "<locals>" in code.__code__.co_qualname
-        )
-        return [id(code), closure_of(code)] if is_a_wrapper else [id(code)]  # type: ignore[arg-type]
+            return self._parts_of_function(code)
+        _refuse_unless_self_contained(code.__globals__["__name__"])
+        is_a_wrapper = owner is Owner.LIBRARY and "<locals>" in code.__code__.co_qualname
+        return [id(code), closure_of(code)] if is_a_wrapper else [id(code)]
 
     def _parts_of_function(self, function: FunctionType) -> list[Any]:
+        """Return what an author's function holds, imports, and reads from outside itself."""
         self.functions.append(function)
-        neighbours = function.__globals__.get(LATE_IMPORTS, {})
-        reached: list[tuple[str, Any]] = []
-        for name in imports(function.__code__):
-            if name in neighbours:
-                reached.append((name, neighbours[name]))
-            else:
-                _refuse_unless_self_contained(name)
-        closure = closure_of(function)
-        for name, *attributes in chains(function.__code__):
-            scopes = [scope for scope in (closure, function.__globals__) if name in scope]
-            if not scopes and name in REACH_ANYWHERE:
-                raise Outside(f"`{name}`")
-            if {"cache_info", "cache_clear"} & set(attributes):
-                raise Unseen
-            reached += [(name, followed(scope[name], attributes)) for scope in scopes]
+        reached = _imported_by(function) + _read_by(function)
         held = [function.__defaults__, function.__kwdefaults__, vars(function)]
         return [id(function.__code__), held, self._named(reached)]
 
@@ -243,19 +229,47 @@ class _Snapshot(pickle.Pickler):
         parts = [type(value), self._named((attributes or {}).items()), slots]
         if isinstance(value, dict):
             return [*parts, dict(value)]
-        if isinstance(value, Iterable) and any(
+        extends_a_collection = any(
             issubclass(base, Iterable) and base.__module__ != "collections.abc" for base in foreign
-        ):
+        )
+        if extends_a_collection and isinstance(value, Iterable):
             return [*parts, list(value)]
         return parts
 
     def _named(self, items: Iterable[tuple[str, Any]]) -> list[tuple[str, Any]]:
+        """Return the variables that are compared. A quick snapshot only measures a large table."""
         kept = []
         for name, value in items:
             if name not in self._but:
                 is_passed_over = self._is_quick and _is_large(value)
                 kept.append((name, (id(value), len(value)) if is_passed_over else value))
         return kept
+
+
+def _imported_by(function: FunctionType) -> list[tuple[str, Any]]:
+    """Return the author's modules that a function imports. A library must be self-contained."""
+    neighbours = function.__globals__.get(LATE_IMPORTS, {})
+    modules = []
+    for name in imports(function.__code__):
+        if name in neighbours:
+            modules.append((name, neighbours[name]))
+        else:
+            _refuse_unless_self_contained(name)
+    return modules
+
+
+def _read_by(function: FunctionType) -> list[tuple[str, Any]]:
+    """Return each name that a function takes from its closure or its module, with the value."""
+    closure = closure_of(function)
+    values = []
+    for name, *attributes in chains(function.__code__):  # such as ("np", "random", "rand")
+        scopes = [scope for scope in (closure, function.__globals__) if name in scope]
+        if not scopes and name in REACH_ANYWHERE:
+            raise Outside(f"`{name}`")
+        if "cache_info" in attributes or "cache_clear" in attributes:
+            raise Unseen
+        values += [(name, followed(scope[name], attributes)) for scope in scopes]
+    return values
 
 
 def _keeps_nothing(value: Any) -> bool:
@@ -295,6 +309,7 @@ class StateWatch:
             self._begin()
 
     def _begin(self) -> None:
+        """Take the first snapshots: whole and quick, and with and without the counters."""
         whole = self._snapshot(but=(), is_quick=False)
         self._counters = tuple(counters([function.__code__ for function in whole.functions]))
         self._misses = {cached: cached.cache_info().misses for cached in whole.caches}
@@ -337,17 +352,21 @@ class StateWatch:
         inside = _Snapshot(self._owners, but=(), is_quick=True)
         inside.dump(cached.__wrapped__)
         read = {chain[0] for function in inside.functions for chain in chains(function.__code__)}
-        written = {name for each in functions for name in named_by(each.__code__, "STORE_GLOBAL")}
+        written = {
+            name for function in functions for name in named_by(function.__code__, "STORE_GLOBAL")
+        }
         if inside.draws or read & written:
             raise Unseen
 
     @contextmanager
     def _unless_unseen(self) -> Iterator[None]:
+        """Take the player to keep anything at all, if looking at it fails."""
         try:
             yield
         except Exception as error:  # an object is pickled by its own code, and may raise anything
             self.state = "anything"
-            self.outside = str(error) if isinstance(error, Outside) else self.outside
+            if isinstance(error, Outside):
+                self.outside = str(error)
 
 
 def _refuse_unless_constant(cached: Any, newest: int | None) -> None:

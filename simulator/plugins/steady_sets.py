@@ -2,7 +2,7 @@
 
 Python hashes text afresh in each process, so a set of card names has another order each time, and
 a loop over it gives other games. A strategy file's `set`, `frozenset` and `hash` are therefore the
-ones here. A *steady* set is gone through in sorted order if any of its items has such a hash. A set
+ones here. A *steady* set is gone through in sorted order if any item's hash varies so. A set
 of numbers keeps Python's own order, which never changes.
 """
 
@@ -19,6 +19,7 @@ _DEEPEST = 6  # objects are spelled no deeper, since they may refer to each othe
 
 
 def _has_steady_hash(item: Any) -> bool:
+    """Tell whether Python gives the item the same hash in every run."""
     if isinstance(item, Number):
         return True
     if isinstance(item, tuple | frozenset):
@@ -57,7 +58,8 @@ def _spelled(item: Any, depth: int = 0) -> str:
     elif isinstance(item, tuple | list):
         parts = item
     else:
-        parts = type(item).__name__, item.__getstate__() or repr(item).partition(" at 0x")[0]
+        contents = item.__getstate__() or repr(item).partition(" at 0x")[0]  # without its address
+        parts = type(item).__name__, contents
     return f"({','.join(_spelled(part, depth + 1) for part in parts)})"
 
 
@@ -78,9 +80,9 @@ def steady(value: Any) -> Any:
         return value
     if kind is SteadyFrozenSet:
         return frozenset.__new__(SteadyFrozenSet, value)
-    made = set.__new__(SteadySet)
-    set.update(made, value)
-    return made
+    steady_set = set.__new__(SteadySet)
+    set.update(steady_set, value)
+    return steady_set
 
 
 class _InPlaceOfPythons(type):
@@ -111,8 +113,12 @@ def _in_steady_order(items: Any) -> Iterator[Any]:
 
 
 def _shown(items: Any) -> str:
-    listing = f"{{{', '.join(map(repr, items))}}}" if items else ""
-    return listing if listing and isinstance(items, set) else f"{items.pythons.__name__}({listing})"
+    """Return the `repr` that Python's own set would have, in the steady order."""
+    name = items.pythons.__name__
+    if not items:
+        return f"{name}()"
+    listing = "{" + ", ".join(map(repr, items)) + "}"
+    return listing if isinstance(items, set) else f"{name}({listing})"
 
 
 class SteadySet(set[Any], metaclass=_InPlaceOfPythons):
@@ -187,8 +193,8 @@ class _Steadier(ast.NodeTransformer):
         """Leave the set of `card in {...}` alone, as its order is of no account."""
         last = node.comparators[-1]
         self.generic_visit(node)
-        if isinstance(node.ops[-1], ast.In | ast.NotIn):
-            node.comparators[-1] = last if isinstance(last, ast.Set) else node.comparators[-1]
+        if isinstance(node.ops[-1], ast.In | ast.NotIn) and isinstance(last, ast.Set):
+            node.comparators[-1] = last
         return node
 
 

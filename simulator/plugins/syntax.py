@@ -2,6 +2,7 @@
 
 import ast
 import dis
+import inspect
 import linecache
 import os
 import re
@@ -22,7 +23,7 @@ _LAYOUT = {"kind", "type_comment", "returns", "annotation"}
 
 
 def nested(code: CodeType) -> Iterator[CodeType]:
-    """The code, and that of every function, class and comprehension inside it."""
+    """Yield the code, and that of every function, class and comprehension inside it."""
     yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
@@ -36,18 +37,19 @@ def steps(code: CodeType) -> list[dis.Instruction]:
 
 @lru_cache(maxsize=4096)
 def chains(code: CodeType) -> list[Chain]:
-    """Every name that the code takes from outside itself, with the attributes that follow it."""
-    found: list[list[str]] = []
+    """List every name that the code takes from outside, with the attributes that follow it."""
+    all_chains: list[list[str]] = []
     for part in nested(code):
         chain: list[str] = []
         for step in steps(part):
             if step.opname in ("LOAD_ATTR", "LOAD_METHOD"):
                 chain.append(step.argval)
             elif step.opname in _LOOK_UPS:
-                found.append(chain := [step.argval])
+                chain = [step.argval]
+                all_chains.append(chain)  # and any attributes are added to it there
             else:
-                chain = []
-    return sorted(set(map(tuple, found)))
+                chain = []  # an attribute of anything else goes nowhere
+    return sorted(set(map(tuple, all_chains)))
 
 
 def followed(value: Any, attributes: Sequence[str]) -> Any:
@@ -77,8 +79,9 @@ def words_in(code: CodeType) -> set[str]:
 
 
 def named_by(code: CodeType, *operations: str) -> list[str]:
-    """The names that these operations take, anywhere in the code."""
-    return [it.argval for part in nested(code) for it in steps(part) if it.opname in operations]
+    """List the names that these bytecode operations take, anywhere in the code."""
+    every_step = (step for part in nested(code) for step in steps(part))
+    return [step.argval for step in every_step if step.opname in operations]
 
 
 @lru_cache(maxsize=4096)
@@ -87,8 +90,8 @@ def imports(code: CodeType) -> list[str]:
 
 
 def counters(codes: Sequence[CodeType]) -> set[str]:
-    """The module variables that are changed only by lines such as `asked += 1`."""
-    trees = [tree for code in codes if (tree := definition(code))]
+    """Return the module variables that are changed only by lines such as `asked += 1`."""
+    trees = filter(None, map(definition, codes))
     counted = Counter(
         node.target.id
         for tree in trees
@@ -102,7 +105,7 @@ def counters(codes: Sequence[CodeType]) -> set[str]:
 
 
 def definition(code: CodeType) -> Definition | None:
-    """Its syntax tree, provided that the source still compiles to this very code."""
+    """Return its syntax tree, provided that the source still compiles to this very code."""
     linecache.checkcache(code.co_filename)
     source = "".join(linecache.getlines(code.co_filename))
     is_a_cell = not os.path.isfile(code.co_filename)  # noqa: PTH113 (which never raises)
@@ -113,7 +116,7 @@ def definition(code: CodeType) -> Definition | None:
 
 
 def meaning(code: CodeType) -> str:
-    """Text that is the same only for code that does the same.
+    """Return text that is the same only for code that does the same.
 
     Bytecode changes with a docstring or a line break, so it is only the second choice.
     """
@@ -147,13 +150,12 @@ def _compilations(source: str, tree: ast.Module, is_a_cell: bool) -> Iterator[Co
 
 @lru_cache(maxsize=256)
 def _definitions(source: str, is_a_cell: bool) -> dict[CodeType, list[Definition]]:
-    """For each code object that the source gives, the definitions of its name on its line."""
+    """Map each code object that the source gives to the definitions of its name on its line."""
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(source)
-            codes = [
-                code for module in _compilations(source, tree, is_a_cell) for code in nested(module)
-            ]
+            modules = _compilations(source, tree, is_a_cell)
+            codes = [code for module in modules for code in nested(module)]
     except (SyntaxError, ValueError):
         return {}
     nodes: dict[tuple[str, int], list[Definition]] = defaultdict(list)
@@ -161,14 +163,18 @@ def _definitions(source: str, is_a_cell: bool) -> dict[CodeType, list[Definition
         if isinstance(node, ast.Lambda):
             nodes["<lambda>", node.lineno].append(node)
         elif isinstance(node, ast.FunctionDef):
-            first_line = min([node.lineno, *(each.lineno for each in node.decorator_list)])
+            first_line = min(
+                [node.lineno, *(decorator.lineno for decorator in node.decorator_list)]
+            )
             nodes[node.name, first_line].append(node)
     return {code: nodes[code.co_name, code.co_firstlineno] for code in codes}
 
 
 def _holds(node: Definition, code: CodeType) -> bool:
+    """Tell whether all of the code's instructions come from within this definition's body."""
     body: Any = node.body if isinstance(node, ast.Lambda) else node
-    start, end = (body.lineno, body.col_offset), (body.end_lineno, body.end_col_offset)
+    start = body.lineno, body.col_offset
+    end = body.end_lineno, body.end_col_offset
     places: list[Any] = [step.positions for step in steps(code) if step.opname != "RETURN_VALUE"]
     spans = [at for at in places if at and at.end_col_offset]
     return bool(spans) and all(
@@ -178,7 +184,7 @@ def _holds(node: Definition, code: CodeType) -> bool:
 
 
 def _arguments(code: CodeType) -> str:
-    stars = code.co_flags & 0b1100
+    stars = code.co_flags & (inspect.CO_VARARGS | inspect.CO_VARKEYWORDS)
     count = code.co_argcount + code.co_kwonlyargcount + stars.bit_count()
     return repr((code.co_varnames[:count], code.co_posonlyargcount, code.co_argcount, stars))
 

@@ -27,17 +27,22 @@ def frozen(value: Any) -> Any:
     """
     if isinstance(value, CardSet):
         return int(value)
-    if stored := stored_fields(value):
-        return _named_tuple(type(value).__name__, tuple(stored))(*map(frozen, stored.values()))
-    is_set = isinstance(value, set | frozenset)
-    if not (is_set or type(value) in (list, OnlyRead)) or not value:
-        return value
+    stored = stored_fields(value)
+    if stored:
+        tuple_class = _named_tuple(type(value).__name__, tuple(stored))
+        return tuple_class(*map(frozen, stored.values()))
+    is_a_collection = isinstance(value, set | frozenset) or type(value) in (list, OnlyRead)
+    return _frozen_collection(value) if is_a_collection and value else value
+
+
+def _frozen_collection(value: Any) -> Any:
+    """Return a short list or set as a tuple, and a long one as an array where that is safe."""
     items = [frozen(item) for item in value]
     if set(map(type, items)) == {int, float}:
         items = [float(item) for item in items]
     if len(items) <= LONGEST_TUPLE:
         return tuple(items)
-    if is_set or type(value) is OnlyRead:  # `+` and `*` would mean something else on an array
+    if type(value) is not list:  # a list's `+` and `*` would mean something else on an array
         with suppress(ValueError):  # its rows differ in length
             return np.array(items)
     return value

@@ -2,6 +2,10 @@
 
 A comprehension, or a call with `key=`, becomes a call of an inner function. The caller then lifts
 those functions out. A dict from the top of the file becomes a list of keys and one of values.
+
+A *consumer* is a built-in function that goes through its argument at once, such as `sum`, and its
+*equivalent* is that function written as a loop. `names.value_of` gives what an expression stands
+for, if that is known before the code runs, and `names.name_for` gives a new name for a value.
 """
 
 import ast
@@ -31,13 +35,20 @@ CONSUMERS: dict[Any, tuple[Any, set[str]]] = {
 _COMBINATIONS = {2: equivalents.pairs, 3: equivalents.triples}
 
 
+def _name_in(node: ast.AST) -> str | None:
+    """Return the name of a variable, a parameter or a keyword, if the node is one of those."""
+    if isinstance(node, ast.Name):
+        return node.id
+    return node.arg if isinstance(node, ast.arg | ast.keyword) else None
+
+
 class Idioms(ast.NodeTransformer):
-    """Rewrites one function. `made` gathers the inner functions that this takes."""
+    """Rewrites one function. `inner_functions` gathers those that the rewritten code calls."""
 
     def __init__(self, function: ast.FunctionDef, names: OuterNames) -> None:
         self._function = function
         self._names = names
-        self.made: dict[ast.FunctionDef, Any] = {}  # each with the equivalent that it is a copy of
+        self.inner_functions: dict[ast.FunctionDef, Any] = {}  # each with its equivalent
 
     def visit(self, node: ast.AST) -> Any:
         """Rewrite the node, and put whatever replaces it down to the same place in the source."""
@@ -58,6 +69,7 @@ class Idioms(ast.NodeTransformer):
         return self.generic_visit(node)
 
     def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
+        """Rewrite the reading of a slice or an item of a list or dict from the top of the file."""
         self.generic_visit(node)
         if not isinstance(node.ctx, ast.Load):
             return node
@@ -116,6 +128,7 @@ class Idioms(ast.NodeTransformer):
         return node
 
     def visit_Compare(self, node: ast.Compare) -> ast.AST:
+        """Rewrite the operands of a comparison. What follows a last `in` is only gone through."""
         self.generic_visit(node)
         node.left = self._copied(node.left)
         last = node.comparators[-1]
@@ -152,7 +165,7 @@ class Idioms(ast.NodeTransformer):
         inside = set(map(id, ast.walk(node)))
         bound = set(bound_in(node))
         others = (part for part in ast.walk(self._function) if id(part) not in inside)
-        return not any(getattr(part, "id", getattr(part, "arg", "")) in bound for part in others)
+        return not any(_name_in(part) in bound for part in others)
 
     def _merged_call(
         self, equivalent: Any, items: ast.expr, options: dict[str, ast.expr], place: ast.AST
@@ -165,20 +178,22 @@ class Idioms(ast.NodeTransformer):
                 return item
             return self.visit(ast.copy_location(ast.Call(key, [item], []), key))
 
-        is_comprehension = isinstance(items, ast.ListComp | ast.SetComp | ast.GeneratorExp)
-        function = merged(
-            equivalent, items if is_comprehension else None, key_of, self._names, place
-        )
-        self.made[function] = equivalent
-        first_items = items.generators[0].iter if is_comprehension else items  # type: ignore[attr-defined]
-        return ast.Call(ast.Name(function.name, ast.Load()), [first_items, *options.values()], [])
+        comprehension = None
+        if isinstance(items, ast.ListComp | ast.SetComp | ast.GeneratorExp):
+            comprehension = items
+            items = items.generators[0].iter  # the copy has all the rest of the comprehension
+        function = merged(equivalent, comprehension, key_of, self._names, place)
+        self.inner_functions[function] = equivalent
+        return ast.Call(ast.Name(function.name, ast.Load()), [items, *options.values()], [])
 
     # Calls.
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
+        """Rewrite a call of a method, a consumer, `set`, `len` or `random.choice`."""
         self.generic_visit(node)
-        has_stars = any(isinstance(argument, ast.Starred) for argument in node.args)
-        if has_stars or any(keyword.arg is None for keyword in node.keywords):
+        has_a_star = any(isinstance(argument, ast.Starred) for argument in node.args)
+        has_a_double_star = any(keyword.arg is None for keyword in node.keywords)
+        if has_a_star or has_a_double_star:
             return node
         if isinstance(node.func, ast.Attribute):
             return self._method_call(node, node.func)
@@ -187,15 +202,21 @@ class Idioms(ast.NodeTransformer):
             return node
         if any(called is consumer for consumer in CONSUMERS):
             return self._consumed(node, called)
-        match node:
-            case ast.Call(_, [ast.GeneratorExp() as items], []) if called is set:
-                node.args = [self._consumed(self._call_at(node, list, items), list)]
-            case ast.Call(_, [items], []) if called is len:
-                node.args = [items if isinstance(items, ast.Call) else self._gone_through(items)]
-            case ast.Call(_, [items], []) if called is set:
-                node.args = [self._gone_through(items)]
-            case ast.Call(_, [items], []) if called == random.choice:
-                return self._call(equivalents.choice, self._only_read(items))
+        if len(node.args) == 1 and not node.keywords:
+            return self._call_of_one(node, called)
+        return node
+
+    def _call_of_one(self, node: ast.Call, called: Any) -> ast.expr:
+        """Rewrite `set(items)`, `len(items)` or `random.choice(items)`."""
+        (items,) = node.args
+        if called is set and isinstance(items, ast.GeneratorExp):
+            node.args = [self._consumed(self._call_at(node, list, items), list)]
+        elif called is set:
+            node.args = [self._gone_through(items)]
+        elif called is len:  # a call of `combinations` has no length, so it must not become a list
+            node.args = [items if isinstance(items, ast.Call) else self._gone_through(items)]
+        elif called == random.choice:
+            return self._call(equivalents.choice, self._only_read(items))
         return node
 
     def _call_at(self, place: ast.AST, function: Any, *arguments: ast.expr) -> ast.Call:
@@ -203,38 +224,45 @@ class Idioms(ast.NodeTransformer):
 
     def _consumed(self, node: ast.Call, consumer: Any) -> ast.expr:
         """Rewrite a call of `sum`, `min` or the like, if it has something that numba lacks."""
-        equivalent, allowed = CONSUMERS[consumer]
-        items, *rest = node.args
+        equivalent, _ = CONSUMERS[consumer]
         keywords = {str(keyword.arg): keyword.value for keyword in node.keywords}
-        if len(rest) > (consumer is sum) or not keywords.keys() <= allowed:
+        if not self._has_known_form(node, consumer, keywords):
             return node
-        if "key" in keywords and not self._is_only_a_name(keywords["key"]):
+        items = self._gone_through(node.args[0])
+        node.args[0] = items
+        if isinstance(items, ast.ListComp | ast.SetComp):  # its own visit has left it alone
             return node
-        items = node.args[0] = self._gone_through(items)
-        if isinstance(items, ast.ListComp | ast.SetComp):  # it has been left alone
-            return node
-        is_generator = isinstance(items, ast.GeneratorExp)
         if isinstance(items, ast.GeneratorExp) and not self._can_be_moved(items):
             return node
-        if not (is_generator or "key" in keywords):
-            lacks_it = consumer in (any, all)
-            return self._call(equivalent, items) if lacks_it else node
+        if not isinstance(items, ast.GeneratorExp) and "key" not in keywords:  # nothing to merge
+            numba_lacks_it = consumer in (any, all)
+            return self._call(equivalent, items) if numba_lacks_it else node
+        # The merged copy has no defaults, so each of its options is given.
         if consumer is sum:
-            keywords["start"] = rest[0] if rest else ast.Constant(0)
+            keywords["start"] = node.args[1] if len(node.args) > 1 else ast.Constant(0)
         if consumer is sorted:
             keywords.setdefault("reverse", ast.Constant(False))
         return ast.copy_location(self._merged_call(equivalent, items, keywords, node), node)
+
+    def _has_known_form(self, node: ast.Call, consumer: Any, keywords: dict[str, ast.expr]) -> bool:
+        """Tell whether a consumer is called with only the arguments that its equivalent takes."""
+        _, allowed_keywords = CONSUMERS[consumer]
+        most_arguments = 2 if consumer is sum else 1
+        if len(node.args) > most_arguments or not keywords.keys() <= allowed_keywords:
+            return False
+        return "key" not in keywords or self._is_only_a_name(keywords["key"])
 
     def _is_only_a_name(self, key: ast.expr) -> bool:
         """Tell whether working out the key does nothing, so that it may be done for each item."""
         match key:
             case ast.Name() | ast.Lambda():
-                return self._names.value_of(key) is not None
+                return self._names.value_of(key) is not None  # `key=None` means no key
             case ast.Attribute(holder, "get"):
                 return bool(self._dict(holder))
         return False
 
     def _method_call(self, node: ast.Call, method: ast.Attribute) -> ast.expr:
+        """Rewrite a method of a dict, `number.bit_count()` or `bin(number).count("1")`."""
         if node.keywords:
             return node
         if table := self._dict(method.value):

@@ -2,6 +2,8 @@
 
 The variables that an inner function reads from the outer one become its first parameters, and each
 call passes them as they then stand. That is all that a closure does, as long as it is only called.
+
+Those are the variables that it *borrows*. `LeftAlone` is raised for a form that is not handled.
 """
 
 import ast
@@ -16,19 +18,23 @@ class Closure:
 
 
 def lifted(
-    outer: ast.FunctionDef, made: list[ast.FunctionDef], names: OuterNames
+    outer: ast.FunctionDef, merged_loops: list[ast.FunctionDef], names: OuterNames
 ) -> list[ast.FunctionDef]:
-    """Return the inner functions as ones that stand alone. `made` are those of the idioms."""
-    taker = _Taker([outer, *made], names)
-    for function in [outer, *made]:
+    """Return the inner functions as ones that stand alone, and rewrite each call of them.
+
+    `merged_loops` are the functions that were made of the outer one's comprehensions and keys.
+    """
+    taker = _Taker([outer, *merged_loops], names)
+    for function in [outer, *merged_loops]:
         taker.generic_visit(function)
-    inner = {function.name: function for function in [*made, *taker.taken]}
+    inner = {function.name: function for function in [*merged_loops, *taker.taken]}
     names.variables -= inner.keys()
     borrowed = _borrowed_variables(inner, names.variables)
     for function in [outer, *inner.values()]:
         _CallWriter(inner, borrowed, names).generic_visit(function)
     for name, function in inner.items():
-        function.args.args[:0] = [ast.arg(variable) for variable in borrowed[name]]
+        new_parameters = [ast.arg(variable) for variable in borrowed[name]]
+        function.args.args = new_parameters + function.args.args
     return list(inner.values())
 
 
@@ -106,12 +112,14 @@ class _CallWriter(ast.NodeTransformer):
         return node
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
+        """Put the borrowed variables first in a call of a lifted function."""
         if not (isinstance(node.func, ast.Name) and node.func.id in self._inner):
             return self.generic_visit(node)
         borrowed = self._borrowed[node.func.id]
         if set(bound_in(node)) & set(borrowed):  # a `:=` would change one after it was passed
             raise LeftAlone
         parameters = self._inner[node.func.id].args.args
+        # Its parameters have been renamed, and each keeps its old name as its `type_comment`.
         renamed = {parameter.type_comment: parameter.arg for parameter in parameters}
         for keyword in node.keywords:
             keyword.arg = renamed.get(keyword.arg, keyword.arg)

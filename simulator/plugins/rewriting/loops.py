@@ -2,9 +2,13 @@
 
 `any(has(hand, card) for card in wanted)` becomes a function with one loop, which stops where
 Python's generator would. So every side effect, such as a random draw, comes in Python's order.
+
+An *equivalent* is a built-in function, such as `any`, written again as a loop over `items`. One
+that takes a key calls it as `key(item)`.
 """
 
 import ast
+import builtins
 import copy
 from collections.abc import Callable
 from types import FunctionType
@@ -32,7 +36,7 @@ def merged(
     items = function.args.args[0].arg
     _KeyWriter(key).visit(function)
     if isinstance(loops, ast.GeneratorExp | ast.ListComp | ast.SetComp):
-        at, loop = next(_loops_over(items, function))
+        at, loop = _loop_over(items, function)
         function.body[at] = _nested_loops(loops, loop)
     return ast.fix_missing_locations(function)
 
@@ -53,9 +57,10 @@ def _own_copy(equivalent: FunctionType, names: OuterNames) -> ast.FunctionDef:
             node.arg = variables[node.arg]
         elif isinstance(node, ast.Name) and node.id in variables:
             node.id = variables[node.id]
-        elif isinstance(node, ast.Name) and node.id != "key":
-            builtin = equivalent.__builtins__.get(node.id, UNKNOWN)
-            node.id = names.name_for(vars(equivalents).get(node.id, builtin)).id
+        elif isinstance(node, ast.Name) and node.id != "key":  # a global name, or a built-in one
+            builtin = vars(builtins).get(node.id, UNKNOWN)
+            value = vars(equivalents).get(node.id, builtin)
+            node.id = names.name_for(value).id
     return function
 
 
@@ -69,11 +74,13 @@ class _KeyWriter(ast.NodeTransformer):
         return self.generic_visit(node)
 
 
-def _loops_over(items: str, function: ast.FunctionDef) -> Any:
-    """Yield the function's loop over `items`, with its place among the statements."""
-    for at, statement in enumerate(function.body):
-        if isinstance(statement, ast.For) and ast.unparse(statement.iter) == items:
-            yield at, statement
+def _loop_over(items: str, function: ast.FunctionDef) -> tuple[int, ast.For]:
+    """Return the place of the function's loop over `items` among its statements, and that loop."""
+    return next(
+        (at, statement)
+        for at, statement in enumerate(function.body)
+        if isinstance(statement, ast.For) and ast.unparse(statement.iter) == items
+    )
 
 
 def _nested_loops(

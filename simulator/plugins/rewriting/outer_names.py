@@ -20,6 +20,7 @@ class OuterNames:
 
     def __init__(self, original: FunctionType) -> None:
         self.values = dict(original.__globals__)
+        # The loader replaces `set` and the like. Without those names, they mean Python's own.
         for name, ours in PYTHONS_OWN.items():
             if self.values.get(name) is ours:
                 del self.values[name]

@@ -1,4 +1,9 @@
-"""Make a plain function of an author's: one with no idiom, no inner function and no closure."""
+"""Make a plain function of an author's: one with no idiom, no inner function and no closure.
+
+An *idiom* is a form that numba lacks, such as a comprehension or `key=`. Each becomes an inner
+function, which is a copy of an *equivalent*: a built-in function written again as a loop. Inner
+functions are then *lifted* out, to stand alone.
+"""
 
 import ast
 import copy
@@ -17,7 +22,9 @@ from gin_sim.simulator.plugins.rewriting.scopes import (
 )
 from gin_sim.simulator.plugins.syntax import definition
 
-_TREE, _EQUIVALENT = "plain_tree", "equivalent"  # attributes of a plain function
+# These are attributes of a plain function.
+_TREE = "plain_tree"
+_EQUIVALENT = "equivalent"
 
 
 def plain(function: FunctionType) -> FunctionType:
@@ -44,17 +51,18 @@ def equivalent_behind(function: FunctionType) -> Any:
 
 
 def _rewritten(function: FunctionType) -> FunctionType:
+    """Rewrite a function's idioms, and make each inner function one of its globals."""
     tree = _own_tree(function)
     names = OuterNames(function)
     give_unique_names(tree)
     names.variables.update(bound_in(tree))
     idioms = Idioms(tree, names)
     idioms.generic_visit(tree)
-    for inner in lifted(tree, list(idioms.made), names):
-        made = _function_of(inner, function, names)
-        made.__defaults__ = tuple(map(ast.literal_eval, inner.args.defaults))
-        vars(made)[_EQUIVALENT] = idioms.made.get(inner)
-        names.values[inner.name] = made
+    for inner in lifted(tree, list(idioms.inner_functions), names):
+        standalone = _function_of(inner, function, names)
+        standalone.__defaults__ = tuple(map(ast.literal_eval, inner.args.defaults))
+        vars(standalone)[_EQUIVALENT] = idioms.inner_functions.get(inner)
+        names.values[inner.name] = standalone
     return _made_from(tree, function, names)
 
 
@@ -70,18 +78,20 @@ def _own_tree(function: FunctionType) -> ast.FunctionDef:
 
 
 def _made_from(tree: ast.FunctionDef, original: FunctionType, names: OuterNames) -> FunctionType:
-    made = _function_of(tree, original, names)
-    made.__defaults__ = original.__defaults__
-    made.__kwdefaults__ = original.__kwdefaults__
+    """Return the function that the tree defines, with the original's defaults."""
+    function = _function_of(tree, original, names)
+    function.__defaults__ = original.__defaults__
+    function.__kwdefaults__ = original.__kwdefaults__
     if original.__globals__ is vars(equivalents):
-        vars(made)[_EQUIVALENT] = original
-    return made
+        vars(function)[_EQUIVALENT] = original
+    return function
 
 
 def _function_of(tree: ast.FunctionDef, original: FunctionType, names: OuterNames) -> FunctionType:
+    """Compile the tree as if it were in the original's file, and keep it with the function."""
     module = ast.fix_missing_locations(ast.Module([tree], []))
     whole = compile(module, original.__code__.co_filename, "exec", dont_inherit=True)
     code = next(constant for constant in whole.co_consts if isinstance(constant, CodeType))
-    made = FunctionType(code, names.values)
-    vars(made)[_TREE] = tree
-    return made
+    function = FunctionType(code, names.values)
+    vars(function)[_TREE] = tree
+    return function

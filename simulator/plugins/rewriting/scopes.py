@@ -48,7 +48,8 @@ def _variables_of(function: Function) -> set[str]:
     names = {parameter.arg for parameter in parameters(function)}
     waiting: list[ast.AST] = list(_body_of(function))
     while waiting:
-        match node := waiting.pop():
+        node = waiting.pop()
+        match node:
             case ast.FunctionDef(name=name) | ast.Name(id=name, ctx=ast.Store()):
                 names.add(name)
             case ast.comprehension():
@@ -111,6 +112,7 @@ class _Renamer(ast.NodeVisitor):
         self.visit_Lambda(node)
 
     def visit_Lambda(self, node: Function) -> None:
+        """Rename an inner function's variables. Its defaults belong to the outer scope."""
         for default in filter(None, [*node.args.defaults, *node.args.kw_defaults]):
             self.visit(default)
         outer_names = self._new_names
@@ -127,6 +129,7 @@ class _Renamer(ast.NodeVisitor):
         parameter.arg = self._new_names[parameter.arg]
 
     def _visit_comprehension(self, node: Comprehension) -> None:
+        """Rename the variables of a comprehension's loops, wherever it uses them."""
         first, *others = node.generators
         self.visit(first.iter)  # which Python works out in the outer scope
         targets = {name for loop in node.generators for name in bound_in(loop.target)}

@@ -2,6 +2,11 @@
 
 The type of each result is found by trying the operation in Python. Whole numbers are held in 64
 bits, so a guard fails where Python's would grow larger, or where numpy's narrow ones would wrap.
+
+A `Value` is a piece of translated code with its *kind*, which is the Python types that it may have.
+A number's *storage* is how compiled code holds it. That of a number which is a float32 on some
+paths only is EITHER: a pair of a double and whether it is one. A *guard* leaves the decision to
+Python if its condition is true, and `Unlisted` leaves the whole file there.
 """
 
 import ast
@@ -21,6 +26,8 @@ from gin_sim.simulator.plugins.vouching.kinds import (
     Number,
     Storage,
     Unlisted,
+    is_only,
+    number_types,
     result_kind,
 )
 from gin_sim.simulator.plugins.vouching.writer import EXACT, VARIES, Value, Writer
@@ -70,6 +77,13 @@ SIGNS: dict[Operation, str] = {
 BITWISE = (operator.and_, operator.or_, operator.xor)
 COMPARISONS = (operator.eq, operator.ne, operator.lt, operator.le, operator.gt, operator.ge)
 LOWEST_WORD = -(2**63)
+LARGEST_FOLDED = 1_000  # of an exponent or a shift that is worked out as the file is translated
+_UNARY_FORMS: dict[Operation, str] = {
+    operator.neg: "-{}",
+    operator.pos: "{}",
+    operator.invert: "~{}",
+    abs: "abs({})",
+}
 _CHECKED = {operator.add: "checked_add", operator.sub: "checked_sub", operator.mul: "checked_mul"}
 
 
@@ -84,7 +98,8 @@ def binary(writer: Writer, operation: Operation, left: Value, right: Value) -> V
     kind = _number_kind(operation, left, right)
     if operation in COMPARISONS:
         return _comparison(writer, operation, left, right, kind)
-    if folded := _folded(writer, operation, left, right):
+    folded = _folded(writer, operation, left, right)
+    if folded:
         return folded
     if np.bool_ in kind.types and operation not in BITWISE:
         raise Unlisted("is not arithmetic for numpy's True and False, so put one in int()")
@@ -102,7 +117,7 @@ def _folded(writer: Writer, operation: Operation, *operands: Value) -> Value | N
     values = [operand.constant for operand in operands]
     if any(type(value) not in PYTHONS_TYPES for value in values):
         return None
-    if operation in (operator.pow, operator.lshift) and abs(values[-1]) > 1_000:
+    if operation in (operator.pow, operator.lshift) and abs(values[-1]) > LARGEST_FOLDED:
         return None
     try:
         return constant(writer.shared, operation(*values))
@@ -111,6 +126,7 @@ def _folded(writer: Writer, operation: Operation, *operands: Value) -> Value | N
 
 
 def _whole(writer: Writer, operation: Operation, left: Value, right: Value, kind: Number) -> Value:
+    """Translate an operator whose result is a whole number, with guards against overflow."""
     first = writer.held_as(left, Storage.WHOLE)
     second = writer.held_as(right, Storage.WHOLE)
     if operation in _CHECKED:
@@ -128,8 +144,8 @@ def _whole(writer: Writer, operation: Operation, left: Value, right: Value, kind
             writer.guard(f"{first} == {LOWEST_WORD}")  # which has no opposite
         code = f"{first} {SIGNS[operation]} {second}"
     result = writer.value(code, kind)
-    for each in (first, second, result.code):
-        guard_range(writer, each, kind.types)
+    for number in (first, second, result.code):
+        guard_range(writer, number, kind.types)
     return result
 
 
@@ -146,8 +162,7 @@ def _precision(kind: Number, *operands: Value) -> Storage:
         return Storage.DOUBLE
     if kind.storage is Storage.SINGLE:
         return Storage.SINGLE
-    types = {each for operand in operands for each in operand.kind.types}  # type: ignore[attr-defined]
-    if types - {np.float32} <= PYTHONS_TYPES:
+    if all(number_types(operand.kind) - {np.float32} <= PYTHONS_TYPES for operand in operands):
         return Storage.EITHER
     raise Unlisted("mixes float32 with wider numbers on some paths only")
 
@@ -162,27 +177,27 @@ def _in_precision(
 
     if precision is not Storage.EITHER:
         return operation(precision), str(precision is Storage.SINGLE)
-    flags = [f"{writer.held_as(side, Storage.EITHER)}[1]" for side in (left, right)]
-    is_single = writer.named(" | ".join(flags))
-    return (
-        f"({operation(Storage.SINGLE)}) if {is_single} else ({operation(Storage.DOUBLE)})",
-        is_single,
-    )
+    left_pair = writer.held_as(left, Storage.EITHER)
+    right_pair = writer.held_as(right, Storage.EITHER)
+    is_single = writer.named(f"{left_pair}[1] | {right_pair}[1]")
+    code = f"({operation(Storage.SINGLE)}) if {is_single} else ({operation(Storage.DOUBLE)})"
+    return code, is_single
 
 
 def _fractional(
     writer: Writer, operation: Operation, left: Value, right: Value, kind: Number
 ) -> Value:
+    """Translate an operator whose result may be a float, in the precision that Python uses."""
     precision = _precision(kind, left, right)
     code, is_single = _in_precision(writer, SIGNS[operation], left, right, precision)
-    size = writer.named(f"np.float64({code})")
+    result = writer.named(f"np.float64({code})")
     if operation is operator.pow:  # where Python raises an error, or gives a complex number
-        writer.guard(f"not np.isfinite({size})")
+        writer.guard(f"not np.isfinite({result})")
     if kind.types & WHOLE_TYPES:
-        _guard_exactness(writer, size, left, right)
+        _guard_exactness(writer, result, left, right)
     if precision is Storage.EITHER:
-        return writer.value(f"({size}, {is_single})", kind)
-    return writer.loaded(size, kind)
+        return writer.value(f"({result}, {is_single})", kind)
+    return writer.loaded(result, kind)
 
 
 def _guard_exactness(writer: Writer, result: str, left: Value, right: Value) -> None:
@@ -206,20 +221,20 @@ def _comparison(
 def unary(writer: Writer, operation: Operation, operand: Value) -> Value:
     """Translate `-`, `+`, `~` or `abs` of a number."""
     kind = _number_kind(operation, operand)
-    if folded := _folded(writer, operation, operand):
+    folded = _folded(writer, operation, operand)
+    if folded:
         return folded
-    if operation is operator.invert and kind.storage is Storage.TRUTH:
+    if operation is operator.invert and kind.storage is Storage.TRUTH:  # as of numpy's True
         return writer.value(f"not {operand.code}", kind)
     if np.bool_ in kind.types:
         raise Unlisted
-    form = {operator.neg: "-{}", operator.pos: "{}", operator.invert: "~{}", abs: "abs({})"}[
-        operation
-    ]
+    form = _UNARY_FORMS[operation]
     held = writer.held_as(operand, kind.storage)
     if kind.storage is Storage.EITHER:
-        return writer.value(f"({form.format(f'{held}[0]')}, {held}[1])", kind)
+        double = form.format(f"{held}[0]")
+        return writer.value(f"({double}, {held}[1])", kind)
     if kind.is_whole:
-        writer.guard(f"{held} == {LOWEST_WORD}")
+        writer.guard(f"{held} == {LOWEST_WORD}")  # which has no opposite
     elif kind.types & NARROW_TYPES:
         raise Unlisted
     result = writer.loaded(form.format(held), kind)
@@ -250,11 +265,7 @@ def as_whole(writer: Writer, value: Value, rounding: str = "np.trunc") -> Value:
 def whole_number(writer: Writer, value: Value) -> str:
     """Return code for a value that must be a whole number, such as a place or a count."""
     value = writer.present(value)
-    if (
-        not isinstance(value.kind, Number)
-        or not value.kind.is_whole
-        or np.bool_ in value.kind.types
-    ):
+    if not is_only(value.kind, WHOLE_TYPES - {np.bool_}):
         raise Unlisted
     return writer.held_as(value, Storage.WHOLE)
 

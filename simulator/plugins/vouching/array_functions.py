@@ -1,4 +1,9 @@
-"""The functions and methods of numpy that are on the list: those that a small model needs."""
+"""The functions and methods of numpy that are on the list: those that a small model needs.
+
+*The list* is what we compile. Each function here writes one call's lines, and returns a `Value`:
+its code, and its *kind*, which is what is known of its type. A *guard* leaves the decision to
+Python if its condition is true, and `Unlisted` leaves the whole file there.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -30,6 +35,7 @@ from gin_sim.simulator.plugins.vouching.kinds import (
     Number,
     Tuple,
     Unlisted,
+    array_kind,
     number,
     result_kind,
 )
@@ -68,8 +74,10 @@ def _arange(writer: Writer, first: Value, second: Value | None = None, /) -> Val
 
 
 def astype(writer: Writer, items: Value, dtype: Value) -> Value:
-    made = array(writer, items, dtype)
-    return replace(made, kind=replace(made.kind, python_class=items.kind.python_class))  # type: ignore[type-var, attr-defined]
+    """Translate `items.astype`, which is `np.array` but for keeping the array's class."""
+    converted = array(writer, items, dtype)
+    python_class = array_kind(items.kind).python_class
+    return replace(converted, kind=replace(array_kind(converted.kind), python_class=python_class))
 
 
 def _scalar(dtype: type, writer: Writer, value: Value, /) -> Value:
@@ -87,58 +95,64 @@ def _where(writer: Writer, condition: Value, yes: Value, no: Value, /) -> Value:
     choices = [numeric(writer, yes), numeric(writer, no)]
     kind = result_kind(np.where, condition.kind, *(choice.kind for choice in choices))
     codes = [as_dtype(writer, choice, dtype_of(kind)) for choice in choices]
-    return numpy_result(
-        writer, f"np.where({as_dtype(writer, condition, np.bool_)}, {', '.join(codes)})", kind
-    )
+    mask = as_dtype(writer, condition, np.bool_)
+    return numpy_result(writer, f"np.where({mask}, {', '.join(codes)})", kind)
 
 
 # Whole arrays.
 
 
 def _reduced(function: Operation, writer: Writer, items: Value, /) -> Value:
-    items, own = an_array(writer, items)
-    if function not in (np.sum, np.any, np.all, np.count_nonzero):
+    """Translate a function that makes one number of a whole array, such as `np.max`."""
+    items, items_kind = an_array(writer, items)
+    takes_an_empty_array = function in (np.sum, np.any, np.all, np.count_nonzero)
+    if not takes_an_empty_array:
         writer.guard(f"{items.code}.size == 0")
-    if own.dtype in FLOATS and function in (np.argmin, np.argmax, np.min, np.max):
+    compares_items = function in (np.argmin, np.argmax, np.min, np.max)
+    if compares_items and items_kind.dtype in FLOATS:
         writer.guard(f"np.isnan({items.code}).any()")
-    kind = result_kind(function, own)
-    widened = np.int64 if own.dtype in WHOLE_TYPES else own.dtype
-    if function in (np.mean, np.std) and widened is np.int64:
-        widened = np.float64
-    return numpy_result(writer, f"np.{function.__name__}({as_dtype(writer, items, widened)})", kind)
+    kind = result_kind(function, items_kind)
+    dtype = items_kind.dtype
+    if dtype in WHOLE_TYPES:
+        dtype = np.float64 if function in (np.mean, np.std) else np.int64
+    widened = as_dtype(writer, items, dtype)
+    return numpy_result(writer, f"np.{function.__name__}({widened})", kind)
 
 
 def _sum(writer: Writer, items: Value, /, axis: Value | None = None) -> Value:
     if axis is None:
         return _reduced(np.sum, writer, items)
-    items, own = an_array(writer, items)
-    if type(axis.constant) is not int or own.dimensions < 2:
+    items, items_kind = an_array(writer, items)
+    if type(axis.constant) is not int or items_kind.dimensions < 2:
         raise Unlisted
-    kind = result_kind(partial(np.sum, axis=axis.constant), own)
-    code = f"{as_dtype(writer, items, dtype_of(kind))}.sum(axis={axis.constant % own.dimensions})"
+    kind = result_kind(partial(np.sum, axis=axis.constant), items_kind)
+    widened = as_dtype(writer, items, dtype_of(kind))
+    code = f"{widened}.sum(axis={axis.constant % items_kind.dimensions})"
     return numpy_result(writer, code, kind)
 
 
 def _of_a_vector(function: Operation, form: str, writer: Writer, items: Value, /) -> Value:
-    items, own = an_array(writer, items)
-    if own.dimensions > 1 or own.dtype in (np.bool_, *NARROW_TYPES):
+    """Translate a function of a vector. `form` is its code, with a gap for the vector."""
+    items, items_kind = an_array(writer, items)
+    if items_kind.dimensions > 1 or items_kind.dtype in (np.bool_, *NARROW_TYPES):
         raise Unlisted
-    if own.dtype in FLOATS:
+    if items_kind.dtype in FLOATS:
         writer.guard(f"np.isnan({items.code}).any()")
-    return numpy_result(writer, form.format(items.code), result_kind(function, own))
+    return numpy_result(writer, form.format(items.code), result_kind(function, items_kind))
 
 
 def _concatenate(writer: Writer, parts: Value, /) -> Value:
     if parts.items is None and not isinstance(parts.kind, Tuple):
         raise Unlisted
     arrays = [an_array(writer, part)[0] for part in parts.items or writer.items_of(parts)]
-    kind = result_kind(lambda *given: np.concatenate(given), *(each.kind for each in arrays))
-    codes = (f"{as_dtype(writer, each, dtype_of(kind))}.copy()" for each in arrays)
+    kind = result_kind(lambda *given: np.concatenate(given), *(part.kind for part in arrays))
+    codes = (f"{as_dtype(writer, part, dtype_of(kind))}.copy()" for part in arrays)
     return numpy_result(writer, f"np.concatenate({tuple_of(codes)})", kind)
 
 
 def _copy(writer: Writer, items: Value) -> Value:
-    return numpy_result(writer, f"{items.code}.copy()", replace(items.kind, is_writable=True))  # type: ignore[type-var]
+    kind = replace(array_kind(items.kind), is_writable=True)
+    return numpy_result(writer, f"{items.code}.copy()", kind)
 
 
 def _ravel(writer: Writer, items: Value) -> Value:
@@ -183,7 +197,7 @@ METHODS: dict[str, Callable[..., Value]] = {
     "ravel": _ravel,
     "flatten": _flatten,
     **{
-        each.__name__: FUNCTIONS[each]
-        for each in (*_REDUCTIONS, np.sum, np.dot, np.cumsum, np.argsort, np.clip)
+        function.__name__: FUNCTIONS[function]
+        for function in (*_REDUCTIONS, np.sum, np.dot, np.cumsum, np.argsort, np.clip)
     },
 }

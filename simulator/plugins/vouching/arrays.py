@@ -2,6 +2,12 @@
 
 numpy is asked for the type of each result, and the operands are converted to it first, so numba's
 own rules for mixing types never come into it. A list given to numpy becomes an array, as it would.
+
+A `Value` is a piece of translated code with its *kind*, which is what is known of its type. A
+`Table` is a list or a set from the top of the author's file. A *guard* leaves the decision to
+Python if its condition is true, and `Unlisted` leaves the whole file there. `writer.call`
+translates a call of one of the *equivalents*, which are Python's built-in functions written again
+as loops.
 """
 
 import operator
@@ -31,6 +37,9 @@ from gin_sim.simulator.plugins.vouching.kinds import (
     Table,
     Tuple,
     Unlisted,
+    array_kind,
+    may_be,
+    number_types,
     numeric_kind,
     result_kind,
     samples,
@@ -62,7 +71,7 @@ def named_dtype(dtype: Value) -> type:
     if not isinstance(named, type | np.dtype | str):
         raise Unlisted
     try:
-        return numeric_kind(np.zeros(1, named)).dtype  # type: ignore[union-attr]
+        return array_kind(numeric_kind(np.zeros(1, named))).dtype
     except TypeError:
         raise Unlisted from None
 
@@ -70,33 +79,39 @@ def named_dtype(dtype: Value) -> type:
 def as_dtype(writer: Writer, value: Value, dtype: type) -> str:
     """Return code for an array or a number in this type."""
     cast = writer.shared.name_for(dtype)
-    is_whole = dtype in WHOLE_TYPES and dtype is not np.bool_
     if isinstance(value.kind, Array):
-        if is_whole and value.kind.dtype in FLOATS:  # what is out of range has no one result
-            limits = np.iinfo(dtype)
-            fits = f"({value.code} >= {limits.min // 2}) & ({value.code} <= {limits.max // 2})"
-            writer.guard(f"not np.all({fits})")
-        return (
-            value.code
-            if value.kind.dtype is dtype
-            else writer.named(f"{value.code}.astype({cast})")
-        )
+        if value.kind.dtype is dtype:
+            return value.code
+        if value.kind.dtype in FLOATS and _is_an_integer(dtype):
+            _guard_floats_fit(writer, value.code, dtype)
+        return writer.named(f"{value.code}.astype({cast})")
     if not isinstance(value.kind, Number):
         raise Unlisted
     if dtype is np.bool_:
         return sequences.truth(writer, value)
-    if not is_whole:
+    if not _is_an_integer(dtype):
         return f"{cast}({writer.held_as(value, Storage.DOUBLE)})"
     whole = arithmetic.as_whole(writer, value).code
     arithmetic.guard_range(writer, whole, frozenset({dtype}))
     return f"{cast}({whole})"
 
 
+def _is_an_integer(dtype: type) -> bool:
+    return dtype in WHOLE_TYPES and dtype is not np.bool_
+
+
+def _guard_floats_fit(writer: Writer, floats: str, dtype: type) -> None:
+    """Guard that floats are well inside a whole type's range. Outside, a cast has no one result."""
+    limits = np.iinfo(dtype)
+    fits = f"({floats} >= {limits.min // 2}) & ({floats} <= {limits.max // 2})"
+    writer.guard(f"not np.all({fits})")
+
+
 def numpy_result(writer: Writer, code: str, kind: Kind) -> Value:
     """Work out a result of numpy's. If numba gives an array another type, it will not compile."""
     if isinstance(kind, Array):
         code = f"array_of({code}, {writer.shared.name_for(kind.dtype)}, {kind.dimensions})"
-    elif getattr(kind, "storage", None) is Storage.EITHER:
+    elif isinstance(kind, Number) and kind.storage is Storage.EITHER:
         raise Unlisted
     return writer.loaded(code, kind)
 
@@ -108,6 +123,7 @@ def numeric(writer: Writer, value: Value) -> Value:
 
 
 def an_array(writer: Writer, value: Value) -> tuple[Value, Array]:
+    """Return the value as an array, and that array's kind. A single number is refused."""
     value = numeric(writer, value)
     if not isinstance(value.kind, Array):
         raise Unlisted
@@ -119,41 +135,40 @@ def an_array(writer: Writer, value: Value) -> tuple[Value, Array]:
 
 def array(writer: Writer, items: Value, dtype: Value | None = None) -> Value:
     """Translate `np.array`, of another array or of a flat sequence of numbers."""
-    if isinstance(items.kind, Array):
-        wanted = named_dtype(dtype) if dtype else items.kind.dtype
-        return numpy_result(
-            writer,
-            f"{as_dtype(writer, items, wanted)}.copy()",
-            Array(wanted, items.kind.dimensions),
-        )
-    if not isinstance(items.kind, List | Tuple | Table) or not getattr(
-        items.kind, "has_places", True
-    ):
-        raise Unlisted
+    match items.kind:
+        case Array(own_dtype, dimensions):
+            wanted = named_dtype(dtype) if dtype else own_dtype
+            code = f"{as_dtype(writer, items, wanted)}.copy()"
+            return numpy_result(writer, code, Array(wanted, dimensions))
+        case List() | Tuple() | Table(has_places=True):
+            return _array_of_sequence(writer, items, dtype)
+    raise Unlisted
+
+
+def _array_of_sequence(writer: Writer, items: Value, dtype: Value | None) -> Value:
+    """Write a loop that fills a new array, converting one number at a time."""
     listed = items if isinstance(items.kind, List) else writer.call(equivalents.listed, items)
-    item = sequences.item_kind(listed.kind)
-    if not isinstance(item, Number):
-        raise Unlisted(f"makes an array of {item}")
-    wanted = named_dtype(dtype) if dtype else _inferred_dtype(writer, items, listed, item)
-    made = writer.named(f"np.zeros(len({listed.code}), {writer.shared.name_for(wanted)})")
+    item_kind = sequences.item_kind(listed.kind)
+    if not isinstance(item_kind, Number):
+        raise Unlisted(f"makes an array of {item_kind}")
+    wanted = named_dtype(dtype) if dtype else _inferred_dtype(writer, items, listed, item_kind)
+    result = writer.named(f"np.zeros(len({listed.code}), {writer.shared.name_for(wanted)})")
     place = writer.new_name()
     with writer.block(f"for {place} in range(len({listed.code}))"):
-        each = writer.value(f"{listed.code}[{place}]", item)
-        writer.write(f"{made}[{place}] = {as_dtype(writer, each, wanted)}")
-    return Value(made, Array(wanted, 1))
+        item = writer.value(f"{listed.code}[{place}]", item_kind)
+        writer.write(f"{result}[{place}] = {as_dtype(writer, item, wanted)}")
+    return Value(result, Array(wanted, 1))
 
 
 def _inferred_dtype(writer: Writer, items: Value, listed: Value, item: Number) -> type:
-    """Return the type that numpy gives an array of these numbers, which may depend on them."""
+    """Return the type that numpy gives an array of these numbers, which is the widest among them.
+
+    `item` says which types they may have. Unless the widest is sure to be there, a guard checks
+    that it is. `listed` is `items` as a list.
+    """
     dtypes = {np.asarray(sample).dtype.type for sample in samples(item)}
-    written = (
-        items.kind.items
-        if isinstance(items.kind, Tuple)
-        else [each.kind for each in items.items or ()]
-    )
-    surely = {np.dtype(next(iter(kind.types))).type for kind in written if len(kind.types) == 1}  # type: ignore[attr-defined]
     widest = np.result_type(*dtypes).type
-    if widest in surely or dtypes == {np.float64}:
+    if widest in _sure_dtypes(items) or dtypes == {np.float64}:
         return widest
     if len(dtypes) == 1:
         writer.guard(f"len({listed.code}) == 0")  # an empty one is of floats
@@ -165,7 +180,22 @@ def _inferred_dtype(writer: Writer, items: Value, listed: Value, item: Number) -
     return widest
 
 
+def _sure_dtypes(items: Value) -> set[type]:
+    """Return the types that are sure to be in a tuple, or in a list that is written out."""
+    if isinstance(items.kind, Tuple):
+        kinds = list(items.kind.items)
+    else:
+        kinds = [item.kind for item in items.items or ()]
+    dtypes = set()
+    for kind in kinds:
+        python_type, *other_types = number_types(kind)
+        if not other_types:
+            dtypes.add(np.dtype(python_type).type)
+    return dtypes
+
+
 def shape_of(writer: Writer, shape: Value) -> tuple[str, int]:
+    """Return code for a shape, given as one size or a tuple of them, and its dimensions."""
     sizes = writer.items_of(shape) if isinstance(shape.kind, Tuple) else [shape]
     if not sizes:
         raise Unlisted
@@ -177,20 +207,23 @@ def shape_of(writer: Writer, shape: Value) -> tuple[str, int]:
 
 def elementwise(function: Operation, writer: Writer, *operands: Value) -> Value:
     """Translate an operator with an array in it, or one of numpy's functions of each item."""
-    if len(operands) != getattr(function, "nin", len(operands)):  # the next would be `out`
+    if isinstance(function, np.ufunc) and len(operands) != function.nin:  # one more is `out`
         raise Unlisted
     values = [numeric(writer, operand) for operand in operands]
     kinds = [value.kind for value in values]
     kind = result_kind(function, *kinds)
-    if function in COMPARISONS:
-        dtype = dtype_of(result_kind(operator.add, *kinds))
-        dtype = np.int64 if dtype in WHOLE_TYPES else dtype
+    if function in COMPARISONS:  # which are made in the type of the operands' sum
+        common = dtype_of(result_kind(operator.add, *kinds))
+        dtype = np.int64 if common in WHOLE_TYPES else common
     else:
         dtype = dtype_of(kind)
         _refuse_unless_listed(function, dtype)
-    form = _FORMS.get(function) or f"np.{function.__name__}({', '.join(['{}'] * len(values))})"
     codes = [as_dtype(writer, value, dtype) for value in values]
-    return numpy_result(writer, form.format(*codes), kind)
+    if function in _FORMS:
+        code = _FORMS[function].format(*codes)
+    else:
+        code = f"np.{function.__name__}({', '.join(codes)})"
+    return numpy_result(writer, code, kind)
 
 
 def _refuse_unless_listed(function: Operation, dtype: type) -> None:
@@ -206,21 +239,22 @@ def _refuse_unless_listed(function: Operation, dtype: type) -> None:
 
 def product(function: Operation, writer: Writer, left: Value, right: Value, /) -> Value:
     """Translate `@` or `np.dot`, of vectors and matrices."""
-    (left, first), (right, second) = an_array(writer, left), an_array(writer, right)
-    kind = result_kind(function, first, second)
-    dtype = dtype_of(result_kind(operator.mul, first, second))
-    rows, columns = (as_dtype(writer, side, dtype) for side in (left, right))
-    writer.guard(
-        f"({rows}.shape[-1] != len({columns})) | ({rows}.size == 0) | ({columns}.size == 0)"
-    )
-    if dtype in FLOATS and max(first.dimensions, second.dimensions) <= 2:
-        return numpy_result(
-            writer, f"np.dot(np.ascontiguousarray({rows}), np.ascontiguousarray({columns}))", kind
-        )
-    if dtype is np.int64 and second.dimensions == 1:
-        axis = "" if first.dimensions == 1 else f"axis={first.dimensions - 1}"
-        return numpy_result(writer, f"({rows} * {columns}).sum({axis})", kind)
-    raise Unlisted
+    left, left_kind = an_array(writer, left)
+    right, right_kind = an_array(writer, right)
+    kind = result_kind(function, left_kind, right_kind)
+    dtype = dtype_of(result_kind(operator.mul, left_kind, right_kind))
+    rows = as_dtype(writer, left, dtype)
+    columns = as_dtype(writer, right, dtype)
+    do_not_fit = f"({rows}.shape[-1] != len({columns}))"
+    writer.guard(f"{do_not_fit} | ({rows}.size == 0) | ({columns}.size == 0)")
+    if dtype in FLOATS and max(left_kind.dimensions, right_kind.dimensions) <= 2:
+        code = f"np.dot(np.ascontiguousarray({rows}), np.ascontiguousarray({columns}))"
+    elif dtype is np.int64 and right_kind.dimensions == 1:  # numba's `dot` takes only floats
+        axis = "" if left_kind.dimensions == 1 else f"axis={left_kind.dimensions - 1}"
+        code = f"({rows} * {columns}).sum({axis})"
+    else:
+        raise Unlisted
+    return numpy_result(writer, code, kind)
 
 
 def reshaped(writer: Writer, items: Value, *sizes: Value) -> Value:
@@ -248,7 +282,8 @@ def attribute(writer: Writer, items: Value, name: str) -> Value:
 def flat(writer: Writer, items: Value) -> Value:
     """Translate the `items.flat` of `items.flat[place]`, whose items are always numpy's own."""
     flattened = reshaped(writer, items)
-    return replace(flattened, kind=replace(flattened.kind, python_class=np.ndarray))  # type: ignore[type-var]
+    kind = replace(array_kind(flattened.kind), python_class=np.ndarray)
+    return replace(flattened, kind=kind)
 
 
 # Indexing.
@@ -256,42 +291,56 @@ def flat(writer: Writer, items: Value) -> Value:
 
 def _indexed(writer: Writer, items: Value, index: Index) -> tuple[str, Kind]:
     """Return code for `items[index]`, and its kind."""
-    own = items.kind
-    assert isinstance(own, Array)
-    if len(index) == 1 and isinstance(index[0], Value) and isinstance(index[0].kind, Array | List):
-        return _picked(writer, items, own, index[0])
-    if not 0 < len(index) <= own.dimensions:
+    items_kind = array_kind(items.kind)
+    picks = _picks_in(index)
+    if picks:
+        return _picked(writer, items, items_kind, picks)
+    if not 0 < len(index) <= items_kind.dimensions:
         raise Unlisted
     codes = []
-    dimensions = own.dimensions
+    dimensions_left = items_kind.dimensions
     for axis, part in enumerate(index):
         if isinstance(part, Slice):
             codes.append(part.code(writer))
-            continue
-        if bool in getattr(writer.present(part).kind, "types", ()):  # numpy takes it for a mask
-            raise Unlisted
-        codes.append(whole_number(writer, part))
-        sequences.guard_place(writer, codes[-1], f"{items.code}.shape[{axis}]")
-        dimensions -= 1
-    one_item = sequences.item_kind(replace(own, dimensions=1))
-    return f"{items.code}[{', '.join(codes)}]", replace(
-        own, dimensions=dimensions
-    ) if dimensions else one_item
+        else:
+            codes.append(_place(writer, part, f"{items.code}.shape[{axis}]"))
+            dimensions_left -= 1
+    code = f"{items.code}[{', '.join(codes)}]"
+    if dimensions_left:
+        return code, replace(items_kind, dimensions=dimensions_left)
+    return code, sequences.item_kind(replace(items_kind, dimensions=1))
 
 
-def _picked(writer: Writer, items: Value, own: Array, picks: Value) -> tuple[str, Kind]:
-    """Return code for the items that a mask or an array of places picks, and their kind."""
-    picks, kind = an_array(writer, picks)
-    count = f"len({items.code})"
-    if kind.dimensions > 1 or kind.dtype not in WHOLE_TYPES:
+def _picks_in(index: Index) -> Value | None:
+    """Return the mask or the list of places that is the whole of an index, if one is."""
+    match index:
+        case [Value(kind=Array() | List()) as picks]:
+            return picks
+    return None
+
+
+def _place(writer: Writer, place: Value, size: str) -> str:
+    """Return code for one place along an axis of this size, which is guarded to be inside it."""
+    if may_be(writer.present(place).kind, bool):  # numpy takes it for a mask
         raise Unlisted
-    if kind.dtype is np.bool_:
+    code = whole_number(writer, place)
+    sequences.guard_place(writer, code, size)
+    return code
+
+
+def _picked(writer: Writer, items: Value, items_kind: Array, picks: Value) -> tuple[str, Kind]:
+    """Return code for the items that a mask or an array of places picks, and their kind."""
+    picks, picks_kind = an_array(writer, picks)
+    count = f"len({items.code})"
+    if picks_kind.dimensions > 1 or picks_kind.dtype not in WHOLE_TYPES:
+        raise Unlisted
+    if picks_kind.dtype is np.bool_:
         writer.guard(f"len({picks.code}) != {count}")
         places = picks.code
     else:
         places = as_dtype(writer, picks, np.int64)
         writer.guard(f"np.any(({places} >= {count}) | ({places} < -{count}))")
-    return f"{items.code}[{places}]", replace(own, is_writable=True)
+    return f"{items.code}[{places}]", replace(items_kind, is_writable=True)
 
 
 def item_at(writer: Writer, items: Value, index: Index) -> Value:
@@ -308,8 +357,8 @@ def put(writer: Writer, items: Value, index: Index, new: Value) -> None:
     new = writer.present(new)
     code = as_dtype(writer, new, items.kind.dtype)
     if isinstance(new.kind, Array):
-        is_picked = any(isinstance(getattr(part, "kind", None), Array | List) for part in index)
-        if is_picked or not isinstance(kind, Array) or kind.dimensions != new.kind.dimensions:
+        has_its_dimensions = isinstance(kind, Array) and kind.dimensions == new.kind.dimensions
+        if _picks_in(index) or not has_its_dimensions:
             raise Unlisted
         writer.guard(f"{target}.shape != {code}.shape")
         code = writer.named(f"{code}.copy()")  # the two may overlap

@@ -1,4 +1,11 @@
-"""Translate a call: of an entry of the list, of a helper, or of more of the author's code."""
+"""Translate a call: of an entry of the list, of a helper, or of more of the author's code.
+
+*The list* is what we compile, and its *entry* for a function writes that function's lines. A
+*helper* is one of gin-sim's, such as `deadwood`, and an *equivalent* is a built-in function of
+Python's, written again as a loop. A `Value` is translated code with its *kind*, which is what is
+known of its type. One of kind NEVER has no value, and one that is `Known` is a particular object.
+`Unlisted` leaves the file in Python.
+"""
 
 import inspect
 from collections.abc import Callable, Hashable
@@ -29,14 +36,15 @@ from gin_sim.simulator.plugins.vouching.kinds import (
     NEVER,
     PYTHONS_TYPES,
     SYMBOL,
+    WHOLE_TYPES,
     Array,
     Kind,
     Known,
     List,
-    Number,
     Tuple,
     Unlisted,
     can_change,
+    is_only,
     number,
     parts_of,
     samples,
@@ -78,11 +86,11 @@ class Calls:
         if self._is_translated(function):
             return self._python_call(function, arguments, keywords)
         translate = self._way_to_call(function)
-        if any(value.kind == NEVER for value in [*arguments, *keywords.values()]):
-            raise NoValue
+        _need_values(arguments, keywords)
         return translate(function, arguments, keywords)
 
     def _is_translated(self, function: Any) -> bool:
+        """Tell whether it is Python code whose own body we translate."""
         if not isinstance(function, FunctionType):
             return False
         owner = self._functions.owners.of(function)
@@ -91,6 +99,7 @@ class Calls:
         return owner is Owner.AUTHOR or is_a_helper or is_an_equivalent
 
     def _way_to_call(self, function: Any) -> Callable[[Any, list[Value], dict[str, Value]], Value]:
+        """Return the method that translates a call of this function, or else refuse it."""
         owners = self._functions.owners
         if isinstance(function, Hashable) and function in functions.LISTED:
             return self._listed_call
@@ -126,8 +135,7 @@ class Calls:
             inspect.signature(entry).bind(self._writer, *arguments, **keywords)
         except TypeError:
             raise Unlisted("is not compiled with these arguments") from None
-        if any(value.kind == NEVER for value in [*arguments, *keywords.values()]):
-            raise NoValue
+        _need_values(arguments, keywords)
         return entry(self._writer, *arguments, **keywords)
 
     def _listed_call(
@@ -165,19 +173,19 @@ class Calls:
         return sequences.new_tuple(self._writer, list(values.values()), kind._fields)
 
     def _play_out(self, function: Any, arguments: list[Value], keywords: dict[str, Value]) -> Value:
+        """Call `play_out`, with a translation of each function that decides the imagined hand."""
         writer = self._writer
         view, deal, move, *deciders = bound(writer.shared, function, arguments, keywords).values()
-        is_whole = isinstance(move.kind, Number) and move.kind.is_whole
-        if view.kind != VIEW or not is_whole or not _is_a_deal(deal.kind):
+        if view.kind != VIEW or not is_only(move.kind, WHOLE_TYPES) or not _is_a_deal(deal.kind):
             raise Unlisted
-        names = []
+        codes = [view.code, deal.code, f"np.int64({move.code})"]
         for decider, decision in zip(deciders, DECISIONS, strict=True):
             if not isinstance(decider.kind, Known):
                 raise Unlisted
-            self._caller.callees.append(self._functions.imagined(decider.kind.value, decision))
-            names.append(self._caller.callees[-1].name)
-        given = [view.code, deal.code, f"np.int64({move.code})", *names]
-        ending = writer.named(f"{writer.shared.name_for(function)}({', '.join(given)})")
+            translation = self._functions.imagined(decider.kind.value, decision)
+            self._caller.callees.append(translation)
+            codes.append(translation.name)
+        ending = writer.named(f"{writer.shared.name_for(function)}({', '.join(codes)})")
         return writer.value(f"({ending}[0], {ending}[1], {ending}[2])", ENDING)
 
     def _built_in_call(
@@ -186,9 +194,8 @@ class Calls:
         """Call a built-in's decision as it is compiled for the built-in itself."""
         writer = self._writer
         view, *settings = bound(writer.shared, decision, arguments, keywords).values()
-        if view.kind != VIEW or not all(
-            getattr(each.kind, "types", {None}) <= PYTHONS_TYPES for each in settings
-        ):
+        are_plain_numbers = all(is_only(setting.kind, PYTHONS_TYPES) for setting in settings)
+        if view.kind != VIEW or not are_plain_numbers:
             raise Unlisted
         writer.shared.written_fields |= {*MEMORIES, "random_state"}
         codes = ", ".join(value.code for value in [view, *settings])
@@ -202,16 +209,16 @@ class Calls:
             raise Unlisted("is an @njit function that may draw random numbers")
         values = list(bound(writer.shared, python_of(helper), arguments, keywords).values())
         passed = [self._as_python_passes(value) for value in values]
+        codes = [code for code, _ in passed]
+        examples = [example for _, example in passed]
         try:
-            example = example_result(helper, [example for _, example in passed])
+            example = example_result(helper, examples)
         except Exception:  # Python will meet the same, if it gets there
             raise Unlisted from None
         kind = constant(writer.shared, example).kind
         if isinstance(kind, Known):
             raise Unlisted
-        result = writer.named(
-            f"{writer.shared.name_for(helper)}({', '.join(code for code, _ in passed)})"
-        )
+        result = writer.named(f"{writer.shared.name_for(helper)}({', '.join(codes)})")
         return sequences.loaded_item(writer, result, kind)
 
     def _as_python_passes(self, value: Value) -> tuple[str, Any]:
@@ -225,6 +232,12 @@ class Calls:
         return arrays.as_dtype(self._writer, value, dtype), dtype(1)
 
 
+def _need_values(arguments: list[Value], keywords: dict[str, Value]) -> None:
+    """Pass over a call that has an argument with no value."""
+    if any(value.kind == NEVER for value in [*arguments, *keywords.values()]):
+        raise NoValue
+
+
 def _is_an_exact_key(kind: Kind) -> bool:
     """Tell whether two such keys that are equal are the very same, as 1 and 1.0 are not."""
     if isinstance(kind, Tuple):
@@ -233,7 +246,7 @@ def _is_an_exact_key(kind: Kind) -> bool:
 
 
 def _is_a_deal(kind: Kind) -> bool:
-    parts = parts_of(kind) if isinstance(kind, Tuple) else ()
-    return len(parts) == len(DEAL.items) and all(
-        isinstance(part, Number) and part.is_whole for part in parts
-    )
+    """Tell whether it is a pair of whole numbers, as `sample_deal` gives."""
+    if not isinstance(kind, Tuple) or len(kind.items) != len(DEAL.items):
+        return False
+    return all(is_only(item, WHOLE_TYPES) for item in kind.items)

@@ -1,6 +1,10 @@
 """Literals, and data from the top of the file, as values of translated code.
 
 Data is copied as the file is compiled. That is sound because nothing on the list can change it.
+
+A value's *kind* is what is known of its type, and decides how compiled code *holds* it. Text is a
+`Symbol`, held as a number. A list or a set is a `Table`, held as an array or else as a tuple. A
+`Maybe` is a value or None, held as a pair. `Unlisted` means that there is no way to hold it.
 """
 
 import math
@@ -51,7 +55,8 @@ def constant(shared: Shared, value: Any) -> Value:
             kind = _kind_of(value, depth=0)
             code = _code_for(shared, _held(shared, value, kind))
         except Unlisted:
-            kind, code = Known(id(value), value), "None"
+            kind = Known(id(value), value)
+            code = "None"
         shared.constants[id(value)] = Value(code, kind, value)
     return shared.constants[id(value)]
 
@@ -105,15 +110,17 @@ def _kind_of_member(member: Enum) -> Kind:
 
 
 def _kind_of_table(items: Any, depth: int) -> Table:
+    """Return the kind of a list, a set or a long tuple. With no length, it is held as an array."""
     is_long = len(items) > LONGEST_TUPLE
-    item = joined(*{_kind_of(each, depth + 1, is_a_row=is_long) for each in items})
+    item_kinds = {_kind_of(item, depth + 1, is_a_row=is_long) for item in items}
+    item_kind = joined(*item_kinds)
     has_places = type(items) not in _SETS
-    is_a_grid = _is_an_array(item) and isinstance(item, Table) and len(set(map(len, items))) == 1
-    if _has_a_dtype(item) or (is_a_grid and is_long):
-        return Table(item, None, has_places)
+    is_a_grid = _is_an_array(item_kind) and len({len(row) for row in items}) == 1
+    if _has_a_dtype(item_kind) or (is_a_grid and is_long):
+        return Table(item_kind, None, has_places)
     if len(items) > LONGEST_TABLE:
         raise Unlisted
-    return Table(item, len(items), has_places)
+    return Table(item_kind, len(items), has_places)
 
 
 def _has_a_dtype(kind: Kind) -> bool:
@@ -134,16 +141,19 @@ def _held(shared: Shared, value: Any, kind: Kind) -> Any:
         case Number():
             return _held_number(value, kind.storage)
         case Maybe(Number() | Symbol() as item):
-            return value is not None, _held(shared, 0 if value is None else value, item)
+            value_or_filler = 0 if value is None else value
+            return value is not None, _held(shared, value_or_filler, item)
         case Tuple(items, is_a_dataclass=is_a_dataclass):
             parts = stored_fields(value).values() if is_a_dataclass else value
-            return tuple(_held(shared, *pair) for pair in zip(parts, items, strict=True))
+            pairs = zip(parts, items, strict=True)
+            return tuple(_held(shared, part, part_kind) for part, part_kind in pairs)
         case Table(item, length):
-            held = [_held(shared, each, item) for each in value]
+            held = [_held(shared, part, item) for part in value]
             return _as_array(held) if length is None else tuple(held)
         case Maybe():
             raise Unlisted
-    return value.copy("K")  # numba only points to a large array, which may change later
+    # It is an array. numba would only point to a large one, which may change later.
+    return value.copy("K")
 
 
 def _as_array(held: list[Any]) -> Any:
@@ -154,6 +164,7 @@ def _as_array(held: list[Any]) -> Any:
 
 
 def _held_number(value: Any, storage: Storage) -> Any:
+    """Return a number in this storage. A whole one that a float would round is refused."""
     if storage is Storage.TRUTH:
         return bool(value)
     if storage is Storage.WHOLE:

@@ -2,6 +2,11 @@
 
 An expression that is not on the list is noted as an obstacle, and comes to no value. Whatever is
 made of no value is passed over, so that one obstacle does not show up as many.
+
+*The list* is what we compile. A `Value` is translated code with its *kind*, which is what is known
+of its type. The kind NEVER means no value, and a `Known` is a particular object, such as a
+function. A `Table` is a list from the top of the file, and a `Stream` is an iterator. A *guard*
+leaves one decision to Python. `writer.present` guards that a value is not None.
 """
 
 import ast
@@ -11,7 +16,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from types import FunctionType
-from typing import Any, Protocol
+from typing import Any, NoReturn, Protocol
 
 from gin_sim.simulator.plugins.rewriting import equivalents
 from gin_sim.simulator.plugins.vouching import arithmetic, array_functions, arrays, sequences, views
@@ -41,7 +46,7 @@ from gin_sim.simulator.plugins.vouching.kinds import (
 from gin_sim.simulator.plugins.vouching.obstacles import Faulty, Obstacle, obstacle_at
 from gin_sim.simulator.plugins.vouching.sequences import Slice
 from gin_sim.simulator.plugins.vouching.variables import Variables
-from gin_sim.simulator.plugins.vouching.writer import NO_VALUE, VARIES, Value, Writer
+from gin_sim.simulator.plugins.vouching.writer import NO_VALUE, Value, Writer
 
 _A_GENERATOR: Any = (item for item in range(0))
 _UNARY: dict[type, Operation] = {
@@ -85,37 +90,42 @@ class Expressions:
         self._operands: list[Value] = []  # of the operation in hand, to say what it was given
 
     @contextmanager
-    def at(self, node: ast.AST) -> Iterator[None]:
+    def at(self, node: ast.expr | ast.stmt) -> Iterator[None]:
         """Put what is written down to the node's line, and note it if it is not on the list."""
         file = self.function.__code__.co_filename
-        outer_place, outer_operands = self.writer.place, self._operands
+        outer_place = self.writer.place
+        outer_operands = self._operands
         self._operands = []
         if file != equivalents.__file__:  # whose lines are put down to the call of it
-            self.writer.place = file, node.lineno  # type: ignore[attr-defined]
+            self.writer.place = file, node.lineno
         try:
             yield
         except Unlisted as unlisted:
             kinds = " and ".join(dict.fromkeys(str(operand.kind) for operand in self._operands))
-            self.obstacles.append(obstacle_at(file, node, unlisted, kinds and f" for {kinds}"))
+            given = f" for {kinds}" if kinds else ""
+            self.obstacles.append(obstacle_at(file, node, unlisted, given))
         except NoValue:
             self.writer.dead_end()
         finally:
-            self.writer.place, self._operands = outer_place, outer_operands
+            self.writer.place = outer_place
+            self._operands = outer_operands
 
     def value(self, node: ast.expr) -> Value:
         """Translate any expression."""
         with self.at(node):
             return self._translated(node)
-        return NO_VALUE
+        return NO_VALUE  # `at` has noted an obstacle
 
     def operands(self, *nodes: ast.expr) -> list[Value]:
         """Translate the operands of one operation, all of which must have a value."""
-        self._operands = values = [self.value(node) for node in nodes]
+        values = [self.value(node) for node in nodes]
+        self._operands = values
         if any(value.kind == NEVER for value in values):
             raise NoValue
         return values
 
     def _translated(self, node: ast.expr) -> Value:
+        """Translate an expression by its form, or raise `Unlisted`."""
         writer = self.writer
         match node:
             case ast.Constant(value):
@@ -148,7 +158,7 @@ class Expressions:
                 return self.item_at(*self.subscript(node))
             case ast.Call():
                 return self._call(node)
-            case ast.GeneratorExp():  # which nothing takes, so whatever is given it is the obstacle
+            case ast.GeneratorExp():  # nothing on the list takes one, so its taker is the obstacle
                 return constant(writer.shared, _A_GENERATOR)
         self._look_inside(node)
         raise Unlisted
@@ -163,20 +173,27 @@ class Expressions:
     # Variables.
 
     def _name(self, node: ast.Name) -> Value:
+        """Translate the reading of a name."""
         if node.id not in self.variables.local_names:
-            value = self.function.__globals__.get(node.id, vars(builtins).get(node.id, VARIES))
-            if value is VARIES:
-                raise Unlisted("is not defined")
-            return constant(self.writer.shared, value)
+            return self._outer_name(node.id)
         name = self.variables.name_of(node)
         kind = self.kinds.get(name, NEVER)
         if isinstance(kind, Stream) and not self.variables.is_read_once(node):
             raise Unlisted("is an iterator, which Python goes through only once. Put it in list()")
         if self.variables.may_be_unset(node):
             self.writer.guard(f"not {name}_is_set")
-        if self.variables.has_named_expression or kind == NEVER:
-            return self.writer.value(name, kind)  # a copy, as it may change before it is used
+        if kind == NEVER:
+            return self.writer.dead_end()
+        if self.variables.has_named_expression:
+            return self.writer.value(name, kind)  # a copy, as a `:=` may change it before its use
         return Value(name, kind)
+
+    def _outer_name(self, name: str) -> Value:
+        """Translate a name from the top of the file, or a built-in one, as a constant."""
+        for names in (self.function.__globals__, vars(builtins)):
+            if name in names:
+                return constant(self.writer.shared, names[name])
+        raise Unlisted("is not defined")
 
     def widen(self, key: Any, kind: Kind) -> Kind:
         """Let a variable cover this kind too, and return all that it now covers."""
@@ -196,17 +213,19 @@ class Expressions:
             self.writer.write(f"{name}_is_set = True")
 
     def _store_in(self, name: str, key: Any, value: Value) -> None:
+        """Write `name = value`, once the kind under `key` is wide enough to cover the value."""
         if value.kind != NEVER:
-            self.writer.write(
-                f"{name} = {self.writer.converted(value, self.widen(key, value.kind))}"
-            )
+            kind = self.widen(key, value.kind)
+            self.writer.write(f"{name} = {self.writer.converted(value, kind)}")
 
     def make_room(self, holder: ast.expr, items: Value, item: Kind) -> Value:
         """Widen a variable's list or set, before an item of this kind is put in it."""
-        is_a_variable = isinstance(holder, ast.Name) and holder.id in self.variables.local_names
-        if not is_a_variable or not isinstance(items.kind, List | Set):
+        if not isinstance(holder, ast.Name) or holder.id not in self.variables.local_names:
             return items
-        kind = self.widen(self.variables.name_of(holder), type(items.kind)(item))  # type: ignore[arg-type]
+        if not isinstance(items.kind, List | Set):
+            return items
+        needed = List(item) if isinstance(items.kind, List) else Set(item)
+        kind = self.widen(self.variables.name_of(holder), needed)
         return replace(items, kind=kind) if isinstance(kind, List | Set) else items
 
     def _named_expression(self, target: ast.Name, node: ast.expr) -> Value:
@@ -235,11 +254,13 @@ class Expressions:
             if type(value.constant) in PYTHONS_TYPES:
                 return str(bool(value.constant))
             return self.writer.value(sequences.truth(self.writer, value), BOOL).code
-        return self.writer.named("False")
+        return self.writer.named("False")  # `at` has noted an obstacle
 
     def _all_or_any(self, needs_all: bool, first: ast.expr, rest: list[ast.expr]) -> str:
+        """Return code for whether an `and` or an `or` is true, which stops where Python does."""
         opening = self.test(first)
-        if opening == str(not needs_all):  # as in `if DEBUG and ...`
+        settling_constant = "False" if needs_all else "True"
+        if opening == settling_constant:  # as in `if DEBUG and ...`
             return opening
         result = self.writer.named(opening)
         for node in rest:
@@ -251,6 +272,7 @@ class Expressions:
         """Translate `and` or `or`, whose value is that of the operand which settles it."""
         result = self.writer.new_name()
         goes_on = self.writer.named("True")
+        goes_on_if = isinstance(node.op, ast.And)  # the truth of an operand that settles nothing
         for operand in node.values:
             with self.writer.block(f"if {goes_on}"):
                 value = self.value(operand)
@@ -259,7 +281,7 @@ class Expressions:
                 self._store_in(result, node, value)
                 if operand is not node.values[-1]:
                     is_true = sequences.truth(self.writer, value)
-                    self.writer.write(f"{goes_on} = {is_true} == {isinstance(node.op, ast.And)}")
+                    self.writer.write(f"{goes_on} = {is_true} == {goes_on_if}")
         return self.writer.value(result, self.kinds.get(node, NEVER))
 
     def _conditional(self, node: ast.IfExp) -> Value:
@@ -267,9 +289,10 @@ class Expressions:
         if test in ("True", "False"):
             return self.value(node.body if test == "True" else node.orelse)
         result = self.writer.new_name()
-        for header, branch in (f"if {test}", node.body), ("else", node.orelse):
-            with self.writer.block(header):
-                self._store_in(result, node, self.value(branch))
+        with self.writer.block(f"if {test}"):
+            self._store_in(result, node, self.value(node.body))
+        with self.writer.block("else"):
+            self._store_in(result, node, self.value(node.orelse))
         return self.writer.value(result, self.kinds.get(node, NEVER))
 
     def _comparisons(self, node: ast.Compare) -> Value:
@@ -281,22 +304,26 @@ class Expressions:
         result = self.writer.new_name()
         self._store_in(result, node, link)
         for sign, comparator in zip(node.ops[1:], node.comparators[1:], strict=True):
-            with self.writer.block(f"if {sequences.truth(self.writer, Value(result, link.kind))}"):
-                left, (right,) = right, self.operands(comparator)
+            holds_so_far = sequences.truth(self.writer, Value(result, link.kind))
+            with self.writer.block(f"if {holds_so_far}"):
+                left = right
+                (right,) = self.operands(comparator)
                 self._store_in(result, node, self._comparison(sign, left, right))
         return self.writer.value(result, self.kinds[node])
 
     def _comparison(self, sign: ast.cmpop, left: Value, right: Value) -> Value:
+        """Translate one link of a comparison: `in`, `is`, or an operator such as `<`."""
         writer = self.writer
         if isinstance(sign, ast.In | ast.NotIn):
             is_in = sequences.contains(writer, right, left)
-            return (
-                is_in if isinstance(sign, ast.In) else writer.value(f"not {is_in.code}", is_in.kind)
-            )
+            if isinstance(sign, ast.In):
+                return is_in
+            return writer.value(f"not {is_in.code}", is_in.kind)
         if isinstance(sign, ast.Is | ast.IsNot):
             if right.kind != NOTHING or isinstance(left.kind, Known):
                 raise Unlisted("is compiled only with None, so write ==")
-            return writer.value(f"{sequences.is_none(left)} == {isinstance(sign, ast.Is)}", BOOL)
+            wants_none = isinstance(sign, ast.Is)
+            return writer.value(f"{sequences.is_none(left)} == {wants_none}", BOOL)
         if isinstance(left.kind, Array) or isinstance(right.kind, Array):
             return arrays.elementwise(OPERATORS[type(sign)], writer, left, right)
         return sequences.compared(writer, OPERATORS[type(sign)], left, right)
@@ -305,7 +332,8 @@ class Expressions:
 
     def operation(self, operation: Operation, left: Value, right: Value) -> Value:
         """Translate an arithmetic operator between any two values."""
-        left, right = self.writer.present(left), self.writer.present(right)
+        left = self.writer.present(left)
+        right = self.writer.present(right)
         has_an_array = isinstance(left.kind, Array) or isinstance(right.kind, Array)
         if has_an_array and operation is operator.matmul:
             return arrays.product(operation, self.writer, left, right)
@@ -338,26 +366,22 @@ class Expressions:
 
     def subscript(self, node: ast.Subscript) -> tuple[Value, arrays.Index]:
         """Translate what is subscripted, and the parts of its index."""
-        match node.value:
-            case ast.Attribute(whole, "flat"):
-                holder_node = whole
-            case _:
-                holder_node = node.value
-        parts = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
-        nodes = [holder_node, *(end for part in parts for end in _ends_of(part) if end)]
-        values = dict(zip(nodes, self.operands(*nodes), strict=True))
-
-        index: arrays.Index = []
-        for part in parts:
-            if isinstance(part, ast.Slice):
-                index.append(Slice(tuple(values[end] if end else None for end in _ends_of(part))))
-            else:
-                index.append(values[part])
-        holder = self.writer.present(values[holder_node])
+        holder_node = _without_flat(node.value)
         is_flat = holder_node is not node.value
-        if not isinstance(holder.kind, Array) and (is_flat or isinstance(node.slice, ast.Tuple)):
+        parts = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
+        operand_nodes = [holder_node]
+        for part in parts:
+            operand_nodes += [end for end in _ends_of(part) if end]
+        values = dict(zip(operand_nodes, self.operands(*operand_nodes), strict=True))
+
+        index = [_index_part(part, values) for part in parts]
+        holder = self.writer.present(values[holder_node])
+        needs_an_array = is_flat or isinstance(node.slice, ast.Tuple)
+        if needs_an_array and not isinstance(holder.kind, Array):
             raise Unlisted
-        return (arrays.flat(self.writer, holder) if is_flat else holder), index
+        if is_flat:
+            holder = arrays.flat(self.writer, holder)
+        return holder, index
 
     def item_at(self, holder: Value, index: arrays.Index) -> Value:
         if isinstance(holder.kind, Array):
@@ -367,23 +391,26 @@ class Expressions:
     # Calls.
 
     def _call(self, node: ast.Call) -> Value:
-        is_a_method = isinstance(node.func, ast.Attribute)
-        first = self.value(node.func.value if is_a_method else node.func)  # type: ignore[attr-defined]
+        """Translate a call of a function or a method."""
+        # Python first works out the function, or the object whose method is called.
+        target = self.value(node.func.value if isinstance(node.func, ast.Attribute) else node.func)
         arguments = [self.value(argument) for argument in node.args]
         keywords = {str(keyword.arg): self.value(keyword.value) for keyword in node.keywords}
         self._operands = [*arguments, *keywords.values()]
-        if any(keyword.arg is None for keyword in node.keywords):
+        has_double_star = any(keyword.arg is None for keyword in node.keywords)
+        if has_double_star:
             raise Unlisted
-        if first.kind == NEVER:
+        if target.kind == NEVER:
             raise NoValue
         if isinstance(node.func, ast.Attribute):
-            return self._method_call(node.func, self.writer.present(first), arguments, keywords)
-        if not isinstance(first.kind, Known):
+            return self._method_call(node.func, self.writer.present(target), arguments, keywords)
+        if not isinstance(target.kind, Known):
             raise Unlisted
+        function = target.kind.value
         try:
-            return self._calls.translate(first.kind.value, arguments, keywords)
+            return self._calls.translate(function, arguments, keywords)
         except Unlisted:
-            self._refuse_cards_for_a_list(first.kind.value, node.args)
+            self._refuse_cards_for_a_list(function, node.args)  # which may have a better reason
             raise
 
     def _method_call(
@@ -393,28 +420,32 @@ class Expressions:
         arguments: list[Value],
         keywords: dict[str, Value],
     ) -> Value:
+        """Translate a call of a method. A list or a set is first widened for what it is given."""
         entry = _methods_of(holder.kind).get(method.attr)
         if entry is None:
-            if isinstance(holder.kind, Number) and not hasattr(int, method.attr):
-                self._refuse_cards_for_a_list(len, [method.value])
-            self._operands = [holder]
-            is_a_change = isinstance(holder.kind, Table) and method.attr in sequences.LIST_METHODS
-            raise Unlisted("changes what is at the top of the file") if is_a_change else Unlisted
-        if method.attr in _NEW_ITEM and len(arguments) > _NEW_ITEM[method.attr]:
-            holder = self.make_room(method.value, holder, arguments[_NEW_ITEM[method.attr]].kind)
-        elif method.attr == "extend" and arguments and arguments[0].kind != NEVER:
-            holder = self.make_room(
-                method.value, holder, sequences.kind_of_items(arguments[0].kind)
-            )
+            self._refuse_method(method, holder)
+        new_item = _kind_put_in(method.attr, arguments)
+        if new_item is not None:
+            holder = self.make_room(method.value, holder, new_item)
         return self._calls.of_entry(entry, [holder, *arguments], keywords)
+
+    def _refuse_method(self, method: ast.Attribute, holder: Value) -> NoReturn:
+        """Refuse a method that is not on the list, with the most helpful reason."""
+        if isinstance(holder.kind, Number) and not hasattr(int, method.attr):
+            self.refuse_looping_over_cards(method.value)  # as in `view.hand.append(card)`
+        self._operands = [holder]
+        if isinstance(holder.kind, Table) and method.attr in sequences.LIST_METHODS:
+            raise Unlisted("changes what is at the top of the file")
+        raise Unlisted
 
     def _refuse_cards_for_a_list(self, function: Any, arguments: list[ast.expr]) -> None:
         """Know the commonest slip, as in `len(view.hand)`, where it is beyond doubt."""
-        takes_a_list = any(function is each for each in (len, list, set, sorted, sum, min, max))
+        takes_a_list = any(function is taker for taker in (len, list, set, sorted, sum, min, max))
         if takes_a_list and len(arguments) == 1:
             self.refuse_looping_over_cards(arguments[0])
 
     def refuse_looping_over_cards(self, node: ast.expr) -> None:
+        """Refuse a view's set of cards, such as `view.hand`, where a list is wanted."""
         match node:
             case ast.Attribute(ast.Name(name) as holder, field) if (
                 name in self.variables.local_names
@@ -425,9 +456,30 @@ class Expressions:
                     raise Faulty("a set of cards is one whole number, not a list.", fix)
 
 
+def _without_flat(node: ast.expr) -> ast.expr:
+    """Return the `items` of `items.flat`, and any other expression as it is."""
+    return node.value if isinstance(node, ast.Attribute) and node.attr == "flat" else node
+
+
+def _index_part(part: ast.expr, values: dict[ast.expr, Value]) -> Value | Slice:
+    """Put one part of an index together, from the values of its expressions."""
+    if isinstance(part, ast.Slice):
+        return Slice(tuple(values[end] if end else None for end in _ends_of(part)))
+    return values[part]
+
+
 def _ends_of(part: ast.expr) -> list[ast.expr | None]:
     """Return a slice's start, stop and step, or else the one expression."""
     return [part.lower, part.upper, part.step] if isinstance(part, ast.Slice) else [part]
+
+
+def _kind_put_in(method: str, arguments: list[Value]) -> Kind | None:
+    """Return the kind of the items that this call adds to a list or a set, if it adds any."""
+    if method in _NEW_ITEM and len(arguments) > _NEW_ITEM[method]:
+        return arguments[_NEW_ITEM[method]].kind
+    if method == "extend" and arguments and arguments[0].kind != NEVER:
+        return sequences.kind_of_items(arguments[0].kind)
+    return None
 
 
 def _methods_of(kind: Kind) -> dict[str, Callable[..., Any]]:

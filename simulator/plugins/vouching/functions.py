@@ -1,7 +1,11 @@
 """The functions on the list: Python's own, `math`, the random numbers and gin-sim's helpers.
 
 Each entry is an equivalent, or a function that takes the writer and then the call's arguments. A
-call that does not fit the entry's own parameters, such as one with another keyword, is not on the list.
+call that does not fit the entry's own parameters, such as one with another keyword, is refused.
+
+*The list* is what we compile, and an *equivalent* is a built-in function written again as a loop. A
+`Value` is translated code with its *kind*, which is what is known of its type. A *guard* leaves the
+decision to Python if its condition is true, and `Unlisted` leaves the whole file there.
 """
 
 import math
@@ -36,7 +40,9 @@ from gin_sim.simulator.plugins.vouching.kinds import (
     Stream,
     Tuple,
     Unlisted,
+    is_only,
     joined,
+    may_be,
     result_kind,
 )
 from gin_sim.simulator.plugins.vouching.writer import Value, Writer
@@ -44,10 +50,12 @@ from gin_sim.simulator.plugins.vouching.writer import Value, Writer
 Entry = Callable[..., Any]
 VIEW = Fields(View)
 DEAL = Tuple((INT, INT))
+MOST_DIGITS = 6  # that `round` is compiled for
 LARGEST_BOUND = 2**31  # of a range or a random number, far beyond any that a game needs
 
 
 def _bounded(writer: Writer, value: Value) -> str:
+    """Return code for a whole number, which is guarded to be within `LARGEST_BOUND` of zero."""
     code = whole_number(writer, value)
     writer.guard(f"({code} >= {LARGEST_BOUND}) | ({code} <= {-LARGEST_BOUND})")
     return code
@@ -77,26 +85,28 @@ def _abs(writer: Writer, value: Value, /) -> Value:
 
 
 def _round(writer: Writer, value: Value, digits: Value | None = None, /) -> Value:
+    """Translate `round`: to a whole number, or of a float to a constant number of digits."""
     if digits is None:
-        result_kind(round, value.kind)
+        result_kind(round, value.kind)  # which refuses a type that Python cannot round
         return as_whole(writer, value, "np.rint")
-    if value.kind != FLOAT or type(digits.constant) is not int or not 0 <= digits.constant <= 6:
+    are_digits_listed = type(digits.constant) is int and 0 <= digits.constant <= MOST_DIGITS
+    if value.kind != FLOAT or not are_digits_listed:
         raise Unlisted
     scale = 10.0**digits.constant
     scaled = writer.named(f"{value.code} * {scale}")
     nearest = writer.named(f"np.rint({scaled})")
     # Python rounds the exact decimal value, and the product may be on the other side of a half.
-    writer.guard(f"not (abs({scaled}) < 1e9) & (abs({scaled} - {nearest}) < 0.499999)")
+    is_clear_of_a_half = f"(abs({scaled}) < 1e9) & (abs({scaled} - {nearest}) < 0.499999)"
+    writer.guard(f"not {is_clear_of_a_half}")
     return writer.value(f"{nearest} / {scale}", FLOAT)
 
 
 def _divmod(writer: Writer, left: Value, right: Value, /) -> Value:
     if not isinstance(left.kind, Number) or not isinstance(right.kind, Number):
         raise Unlisted
-    operations = operator.floordiv, operator.mod
-    return sequences.new_tuple(
-        writer, [arithmetic.binary(writer, each, left, right) for each in operations]
-    )
+    quotient = arithmetic.binary(writer, operator.floordiv, left, right)
+    remainder = arithmetic.binary(writer, operator.mod, left, right)
+    return sequences.new_tuple(writer, [quotient, remainder])
 
 
 def _pow(writer: Writer, base: Value, exponent: Value, /) -> Value:
@@ -115,7 +125,8 @@ def _extreme(
     for other in others:
         wins = sequences.compared(writer, is_better, other, best)
         kind = joined(best.kind, other.kind)
-        new, old = writer.converted(other, kind), writer.converted(best, kind)
+        new = writer.converted(other, kind)
+        old = writer.converted(best, kind)
         best = writer.value(f"{new} if {wins.code} else {old}", kind)
     return best
 
@@ -147,7 +158,9 @@ def _zip(writer: Writer, first: Value, /, *others: Value) -> Value:
     items = tuple(sequences.item_kind(column.kind) for column in columns)
     if NEVER in items:
         return Value("None", Stream(NEVER))
-    return writer.value(f"zip({', '.join(each.code for each in columns)})", Stream(Tuple(items)))
+    return writer.value(
+        f"zip({', '.join(column.code for column in columns)})", Stream(Tuple(items))
+    )
 
 
 def _enumerate(writer: Writer, items: Value, /, start: Value | None = None) -> Value:
@@ -207,11 +220,10 @@ def _test(name: str, writer: Writer, value: Value, /) -> Value:
 
 
 def _rounded(function: Entry, writer: Writer, value: Value, /) -> Value:
-    result_kind(function, value.kind)
-    if isinstance(value.kind, Number) and value.kind.types - {
-        int,
-        bool,
-    }:  # numpy's go through a float
+    """Translate `math.floor`, `math.ceil` or `math.trunc`."""
+    result_kind(function, value.kind)  # which refuses a type that Python's function does
+    is_pythons_whole = is_only(value.kind, frozenset({int, bool}))
+    if isinstance(value.kind, Number) and not is_pythons_whole:  # numpy's go through a float
         value = Value(writer.named(as_float(writer, value)), FLOAT)
     return as_whole(writer, value, f"np.{function.__name__}")
 
@@ -241,9 +253,9 @@ _MATH: dict[Any, Entry] = {
 
 
 def _drawn_float(name: str, counts: tuple[int, ...], writer: Writer, *values: Value) -> Value:
-    if len(values) not in counts or any(
-        value.kind not in (INT, FLOAT, joined(INT, FLOAT)) for value in values
-    ):
+    """Translate the draw of a random float. `counts` are how many arguments it may have."""
+    are_plain_numbers = all(is_only(value.kind, frozenset({int, float})) for value in values)
+    if len(values) not in counts or not are_plain_numbers:
         raise Unlisted
     floats = [writer.named(as_float(writer, value)) for value in values]
     for code in floats:
@@ -255,13 +267,15 @@ def _drawn_float(name: str, counts: tuple[int, ...], writer: Writer, *values: Va
 
 
 def _drawn_whole(name: str, counts: tuple[int, ...], writer: Writer, *values: Value) -> Value:
+    """Translate the draw of a whole number. `counts` are how many arguments it may have."""
     if len(values) not in counts or any(value.kind != INT for value in values):
         raise Unlisted
     bounds = [_bounded(writer, value) for value in values]
     if name == "random.getrandbits":
         writer.guard(f"({bounds[0]} < 1) | ({bounds[0]} > 32)")
     if name == "np.random.randint":
-        writer.guard(f"{bounds[-1]} - {bounds[0] if bounds[1:] else 0} >= {LARGEST_BOUND}")
+        low = bounds[0] if len(bounds) == 2 else "0"
+        writer.guard(f"{bounds[-1]} - {low} >= {LARGEST_BOUND}")
     return writer.loaded(f"{name}({', '.join(bounds)})", INT)
 
 
@@ -283,7 +297,9 @@ RANDOM: dict[Any, Entry] = {
 
 # gin-sim's helpers. Python calls the very same compiled code.
 
-CARD, WHOLE = "card", "whole number"
+CARD = "card"
+WHOLE = "whole number"
+# For each helper: what it takes, and the kind that it gives.
 _HELPERS: dict[Any, tuple[tuple[object, ...], Kind]] = {
     cards.make_card: ((WHOLE, WHOLE), INT),
     cards.count: ((WHOLE,), INT),
@@ -315,18 +331,25 @@ def is_a_helper(function: Any) -> bool:
 def helper_call(helper: Any, writer: Writer, *arguments: Value) -> Value:
     """Translate a call of a helper, with all of its arguments in their order."""
     takes, gives = _HELPERS[helper]
-    codes = []
-    for wanted, argument in zip(takes, map(writer.present, arguments), strict=True):
-        types = getattr(argument.kind, "types", ())
-        if wanted == VIEW and argument.kind == VIEW:
-            writer.shared.written_fields.add("random_state")
-            codes.append(argument.code)
-        elif wanted == VIEW or bool in types or (wanted == CARD and CardSet in types):
-            raise Unlisted
-        else:
-            codes.append(whole_number(writer, argument))
+    codes = [
+        _helper_argument(writer, wanted, writer.present(argument))
+        for wanted, argument in zip(takes, arguments, strict=True)
+    ]
     compiled = writer.shared.name_for(helpers.CHECKED.get(helper, helper))
     return writer.value(f"{compiled}({', '.join(codes)})", gives, is_fresh=isinstance(gives, List))
+
+
+def _helper_argument(writer: Writer, wanted: object, argument: Value) -> str:
+    """Return code for an argument, or refuse one that is not the view, card or number wanted."""
+    if wanted == VIEW:
+        if argument.kind != VIEW:
+            raise Unlisted
+        writer.shared.written_fields.add("random_state")  # each helper that takes a view draws
+        return argument.code
+    is_a_set_for_a_card = wanted == CARD and may_be(argument.kind, CardSet)
+    if is_a_set_for_a_card or may_be(argument.kind, bool):
+        raise Unlisted
+    return whole_number(writer, argument)
 
 
 def _read_cards(read: Entry, writer: Writer, text: Value) -> Value:

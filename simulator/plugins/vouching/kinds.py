@@ -2,6 +2,9 @@
 
 A kind keeps Python's own types apart where numba would not. `True + True` is 2, for instance, but
 the sum of two of numpy's truth values is True.
+
+A `Kind` stands for all the values that a variable may have. To *join* kinds is to find one that
+covers them all. `Unlisted` is raised for whatever is not on *the list* of what we compile.
 """
 
 import itertools
@@ -53,6 +56,8 @@ class Never(Kind):
 
 @dataclass(frozen=True)
 class Nothing(Kind):
+    """The kind of None."""
+
     def __str__(self) -> str:
         return "None"
 
@@ -71,7 +76,8 @@ class Number(Kind):
             return Storage.WHOLE
         if self.types == {np.float32}:
             return Storage.SINGLE
-        if np.float32 in self.types and self.types - {np.float32} <= PYTHONS_TYPES:
+        other_types = self.types - {np.float32}
+        if np.float32 in self.types and other_types <= PYTHONS_TYPES:
             return Storage.EITHER
         return Storage.DOUBLE
 
@@ -204,8 +210,34 @@ def number(*types: type) -> Number:
     return Number(frozenset(types))
 
 
-NEVER, NOTHING, SYMBOL = Never(), Nothing(), Symbol()
-BOOL, INT, FLOAT = number(bool), number(int), number(float)
+NEVER = Never()
+NOTHING = Nothing()
+SYMBOL = Symbol()
+BOOL = number(bool)
+INT = number(int)
+FLOAT = number(float)
+
+
+def may_be(kind: Kind, python_type: type) -> bool:
+    """Tell whether the kind is that of a number which may have this type in Python."""
+    return isinstance(kind, Number) and python_type in kind.types
+
+
+def is_only(kind: Kind, types: frozenset[type]) -> bool:
+    """Tell whether the kind is that of a number which always has one of these types."""
+    return isinstance(kind, Number) and kind.types <= types
+
+
+def number_types(kind: Kind) -> frozenset[type]:
+    """Return the Python types of a kind that is known to be a number's."""
+    assert isinstance(kind, Number)
+    return kind.types
+
+
+def array_kind(kind: Kind) -> Array:
+    """Return a kind that is known to be an array's, as such."""
+    assert isinstance(kind, Array)
+    return kind
 
 
 def joined(*kinds: Kind) -> Kind:
@@ -217,6 +249,7 @@ def joined(*kinds: Kind) -> Kind:
 
 
 def _joined(first: Kind, second: Kind) -> Kind:
+    """Return the kind that covers both, or refuse if compiled code cannot hold them alike."""
     match first, second:
         case _ if first == second or second == NEVER:
             return first

@@ -36,12 +36,12 @@ def obstacle_at(file: str, node: Any, unlisted: Unlisted, given: str = "") -> Ob
     return Obstacle(line, f"`{quoted(line, node)}` {why}")
 
 
-def quoted(line: SourceLine, node: ast.AST | None = None) -> str:
+def quoted(line: SourceLine, node: ast.expr | ast.stmt | None = None) -> str:
     """Return the start of the node as the author wrote it, or else that of its whole line."""
-    text = linecache.getline(*line).encode()
-    start = getattr(node, "col_offset", 0)
-    end = (
-        getattr(node, "end_col_offset", None) if getattr(node, "end_lineno", 0) == line[1] else None
-    )
-    words = text[start:end].decode(errors="replace").strip().rstrip(":")
+    text = linecache.getline(*line).encode()  # a node's columns count bytes
+    if node is not None:
+        _, line_number = line
+        end = node.end_col_offset if node.end_lineno == line_number else None
+        text = text[node.col_offset : end]
+    words = text.decode(errors="replace").strip().rstrip(":")
     return words if len(words) <= LONGEST_QUOTE else f"{words[:LONGEST_QUOTE]}..."

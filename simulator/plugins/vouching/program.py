@@ -2,6 +2,10 @@
 
 A function is translated once for each set of kinds that it is given. Its variables' kinds are
 found by translating it again and again, until none of them widens any more.
+
+A value's *kind* is what is known of its type, and NEVER is the kind of no value. An *obstacle* is a
+construct that we do not compile, for which `Unlisted` is raised. A *plain* function has had its
+comprehensions and closures rewritten. An *equivalent* is a built-in function written as a loop.
 """
 
 import ast
@@ -26,6 +30,8 @@ from gin_sim.simulator.plugins.vouching.kinds import (
     Kind,
     Known,
     Unlisted,
+    is_only,
+    may_be,
     number,
 )
 from gin_sim.simulator.plugins.vouching.obstacles import Obstacle
@@ -59,25 +65,36 @@ class Program:
         self._translations: dict[tuple[Any, ...], Translation] = {}
         self._under_way: list[Translation] = []
         self._done: set[Translation] = set()
-        results = None
-        while results != self._results():  # a recursive call's result is known a round later
-            results = self._results()
+        self.entries = self._settled_entries(decisions, parameters)
+        self.translations = self._all_reached()
+        self.obstacles = self._obstacles(next(iter(decisions.values())))
+
+    def _settled_entries(
+        self, decisions: Mapping[str, Any], parameters: Mapping[str, list[Parameter]]
+    ) -> dict[str, Translation]:
+        """Translate each decision, and again while any recursive function's result widens."""
+        while True:
+            results_before = self._results()
             self._done.clear()
-            self.entries = {
+            entries = {
                 name: self._entry(function, name, parameters[name])
                 for name, function in decisions.items()
             }
-            if not self.has_recursion:
-                break
-        reached = (entry.reached() for entry in self.entries.values())
-        self.translations = list(dict.fromkeys(each for some in reached for each in some))
-        self.obstacles = self._obstacles(next(iter(decisions.values())))
+            if not self.has_recursion or self._results() == results_before:
+                return entries
+
+    def _all_reached(self) -> list[Translation]:
+        """List the entries and all that they call, each once."""
+        reached = [callee for entry in self.entries.values() for callee in entry.reached()]
+        return list(dict.fromkeys(reached))
 
     def _results(self) -> list[Kind]:
         return [translation.result for translation in self._translations.values()]
 
     def _obstacles(self, first_decision: Any) -> list[Obstacle]:
-        obstacles = {obstacle for each in self.translations for obstacle in each.obstacles}
+        obstacles = {
+            obstacle for translation in self.translations for obstacle in translation.obstacles
+        }
         if sum(len(translation.lines) for translation in self.translations) > MOST_LINES:
             obstacles.add(Obstacle(defined_at(first_decision), "there is too much code to compile"))
         return sorted(obstacles)
@@ -115,10 +132,13 @@ class Program:
     def _translate(
         self, translation: Translation, function: FunctionType, kinds: dict[str, Kind]
     ) -> None:
+        """Write a function's lines for arguments of these kinds, until its variables settle."""
         tree = tree_of(function)
-        if tree is None or branches_in(tree) > MOST_BRANCHES:
-            why = f"has over {MOST_BRANCHES} branches" if tree else "has no source that can be read"
-            translation.obstacles = [Obstacle(defined_at(function), f"`{function.__name__}` {why}")]
+        if tree is None:
+            _refuse_whole(translation, function, "has no source that can be read")
+            return
+        if branches_in(tree) > MOST_BRANCHES:
+            _refuse_whole(translation, function, f"has over {MOST_BRANCHES} branches")
             return
         translation.makes_a_list = equivalent_behind(function) in equivalents.MAKE_A_LIST
         variables = Variables(tree)
@@ -148,10 +168,12 @@ class Program:
         return self._entry(function, decision, [])
 
     def _entry(self, function: Any, decision: str, parameters: list[Parameter]) -> Translation:
+        """Write the function that the engine calls, which gives a decision as a whole number."""
         entry = self._known((decision, Known(id(function), function), len(parameters)))
         view = Value("view", VIEW)
         keywords = {
-            each.name: Value(f"p{at}", number(each.kind)) for at, each in enumerate(parameters)
+            parameter.name: Value(f"p{at}", number(parameter.kind))
+            for at, parameter in enumerate(parameters)
         }
         writer, calls = self._begin(entry, [view, *keywords.values()])
         writer.place = defined_at(function)
@@ -160,15 +182,20 @@ class Program:
         except (Unlisted, NoValue):
             entry.obstacles.append(Obstacle(writer.place, f"`{decision}` is not a plain function"))
             return entry
-        if decision not in DECISIONS:
+        if decision not in DECISIONS:  # such as `after_hand`, whose answer is not used
             writer.write("return 0")
             return entry
         answer = writer.present(answer)
         writer.write(f"return np.int64({answer.code})")
-        is_whole_story = not any(translation.obstacles for translation in entry.reached())
-        if answer.kind != NEVER and is_whole_story:
+        # An obstacle hides whatever is returned through it.
+        is_kind_complete = not any(translation.obstacles for translation in entry.reached())
+        if answer.kind != NEVER and is_kind_complete:
             entry.obstacles = _wrong_answers(function, decision, answer.kind)
         return entry
+
+
+def _refuse_whole(translation: Translation, function: FunctionType, why: str) -> None:
+    translation.obstacles = [Obstacle(defined_at(function), f"`{function.__name__}` {why}")]
 
 
 def branches_in(tree: ast.AST) -> int:
@@ -178,9 +205,8 @@ def branches_in(tree: ast.AST) -> int:
 def _wrong_answers(function: Any, decision: str, kind: Kind) -> list[Obstacle]:
     """Describe an answer that may be of the wrong type. It is a sure fault if it always is."""
     right_types = _CARD_TYPES if decision == "discard" else TRUTH_TYPES
-    types: frozenset[type] = getattr(kind, "types", frozenset({object}))
-    if types <= right_types:
+    if is_only(kind, right_types):
         return []
-    if types & right_types:
+    if any(may_be(kind, right_type) for right_type in right_types):
         return [Obstacle(defined_at(function), f"`{decision}` can return {kind}")]
     return [Obstacle(defined_at(function), *wrong_answer(decision, str(kind)))]

@@ -1,8 +1,14 @@
-"""Tuples, lists, sets and tables: what is on the list for them, and their order and truth."""
+"""Tuples, lists, sets and tables: what is on the list for them, and their order and truth.
+
+*The list* is what we compile. A `Value` is translated code with its *kind*, which is what is known
+of its type. A `Table` is a list or a set from the top of the file, a `Stream` is an iterator, and a
+`Maybe` is a value or None. A *fresh* list has no other name, so it may be copied. A *guard* leaves
+the decision to Python if its condition is true, a *dead end* always does, and `Unlisted` leaves the
+whole file there. An *equivalent* is a built-in function written again as a loop.
+"""
 
 import operator
 from dataclasses import dataclass
-from typing import Any
 
 from gin_sim.simulator.engine.view import Move
 from gin_sim.simulator.plugins.rewriting import equivalents
@@ -31,6 +37,7 @@ from gin_sim.simulator.plugins.vouching.kinds import (
     Tuple,
     Unlisted,
     joined,
+    may_be,
     parts_of,
     result_kind,
 )
@@ -66,9 +73,11 @@ def new_list(writer: Writer, items: list[Value]) -> Value:
     _refuse_streams(items)
     if not items:
         return Value("[]", List(NEVER), is_fresh=True)
-    item = joined(*(each.kind for each in items))
-    codes = [writer.converted(each, item) for each in items]
-    return Value(writer.named(f"[{', '.join(codes)}]"), List(item), is_fresh=True, items=(*items,))
+    item_kind = joined(*(item.kind for item in items))
+    codes = [writer.converted(item, item_kind) for item in items]
+    return Value(
+        writer.named(f"[{', '.join(codes)}]"), List(item_kind), is_fresh=True, items=(*items,)
+    )
 
 
 def new_set(writer: Writer, items: Value | None = None) -> Value:
@@ -186,8 +195,10 @@ def compared(writer: Writer, operation: Operation, left: Value, right: Value) ->
     if is_equality and NOTHING in (left.kind, right.kind):
         other = right if left.kind == NOTHING else left
         if isinstance(other.kind, Number | Maybe | Nothing | Symbol):
-            return writer.value(f"{is_none(other)} == {operation is operator.eq}", BOOL)
-    left, right = writer.present(left), writer.present(right)
+            wants_none = operation is operator.eq
+            return writer.value(f"{is_none(other)} == {wants_none}", BOOL)
+    left = writer.present(left)
+    right = writer.present(right)
     match left.kind, right.kind:
         case Number(), Number():
             return arithmetic.binary(writer, operation, left, right)
@@ -200,16 +211,19 @@ def compared(writer: Writer, operation: Operation, left: Value, right: Value) ->
 
 def _compared_tuples(writer: Writer, operation: Operation, left: Value, right: Value) -> Value:
     """Compare from the last pair of items back, so that the first pair to differ decides."""
-    firsts, seconds = writer.items_of(left), writer.items_of(right)
-    result = Value(str(operation(len(firsts), len(seconds))), BOOL)
-    for first, second in reversed(list(zip(firsts, seconds, strict=False))):
+    firsts = writer.items_of(left)
+    seconds = writer.items_of(right)
+    by_lengths = operation(len(firsts), len(seconds))  # the answer if no pair differs
+    result = Value(str(by_lengths), BOOL)
+    pairs = list(zip(firsts, seconds, strict=False))
+    for first, second in reversed(pairs):
         are_equal = _are_equal_items(writer, first, second)
         if operation in (operator.eq, operator.ne):
-            decided = Value(str(operation is operator.ne), BOOL)
+            if_unequal = Value(str(operation is operator.ne), BOOL)
         else:
-            decided = compared(writer, _STRICT.get(operation, operation), first, second)
-        code = f"({are_equal} & {result.code}) | ((not {are_equal}) & {decided.code})"
-        result = writer.value(code, joined(result.kind, decided.kind))
+            if_unequal = compared(writer, _STRICT.get(operation, operation), first, second)
+        code = f"({are_equal} & {result.code}) | ((not {are_equal}) & {if_unequal.code})"
+        result = writer.value(code, joined(result.kind, if_unequal.kind))
     return result
 
 
@@ -262,21 +276,30 @@ def item_at(writer: Writer, items: Value, place: Value | Slice) -> Value:
     if isinstance(place, Slice):
         return _sliced(writer, items, place)
     if isinstance(items.kind, Tuple) and not items.kind.is_a_dataclass and is_constant(place):
-        whole_number(writer, place)
+        whole_number(writer, place)  # which refuses any other constant
         parts = writer.items_of(items)
-        is_inside = -len(parts) <= place.constant < len(parts)
-        return parts[place.constant] if is_inside else writer.dead_end()
+        return writer.dead_end() if _is_outside(place, len(parts)) else parts[place.constant]
     items = uniform(writer, items)
-    if isinstance(items.kind, Moves) and bool in getattr(place.kind, "types", ()):
-        raise Unlisted
-    if isinstance(items.kind, List | Moves) or getattr(items.kind, "has_places", False):
-        at = whole_number(writer, place)
-        count = getattr(items.kind, "length", None)
-        if count is not None and is_constant(place) and not -count <= place.constant < count:
-            return writer.dead_end()
-        guard_place(writer, at, length(writer, items).code)
-        return writer.value(f"{items.code}[{at}]", item_kind(items.kind))
+    _refuse_unless_indexed(items.kind, place.kind)
+    at = whole_number(writer, place)
+    if isinstance(items.kind, Table) and _is_outside(place, items.kind.length):
+        return writer.dead_end()
+    guard_place(writer, at, length(writer, items).code)
+    return writer.value(f"{items.code}[{at}]", item_kind(items.kind))
+
+
+def _refuse_unless_indexed(items: Kind, place: Kind) -> None:
+    match items:
+        case List() | Table(has_places=True):
+            return
+        case Moves() if not may_be(place, bool):  # numpy would take True for a mask
+            return
     raise Unlisted
+
+
+def _is_outside(place: Value, count: int | None) -> bool:
+    """Tell whether the place is known, before the code runs, to be outside so many items."""
+    return count is not None and is_constant(place) and not -count <= place.constant < count
 
 
 def guard_place(writer: Writer, place: str, count: str) -> None:
@@ -284,15 +307,15 @@ def guard_place(writer: Writer, place: str, count: str) -> None:
 
 
 def _sliced(writer: Writer, items: Value, place: Slice) -> Value:
+    """Translate a slice of a list or of the moves, or a constant one of a tuple."""
+    is_fixed = all(is_constant(part) for part in place.parts if part)
     match items.kind:
-        case Tuple(is_a_dataclass=False) if all(
-            not part or is_constant(part) for part in place.parts
-        ):
-            place.code(writer)
-            ends: list[Any] = [part.constant if part else None for part in place.parts]
-            if ends[-1] == 0:
+        case Tuple(is_a_dataclass=False) if is_fixed:
+            place.code(writer)  # which refuses any part that is not a whole number
+            start, stop, step = (part.constant if part else None for part in place.parts)
+            if step == 0:
                 return writer.dead_end()
-            return new_tuple(writer, list(writer.items_of(items)[slice(*ends)]))
+            return new_tuple(writer, list(writer.items_of(items)[start:stop:step]))
         case List(item) if item == NEVER:
             return new_list(writer, [])
         case List() | Moves():
@@ -309,7 +332,7 @@ def put(writer: Writer, items: Value, place: Value | Slice, new: Value) -> None:
         at = whole_number(writer, place)
         guard_place(writer, at, f"len({items.code})")
         writer.write(f"{items.code}[{at}] = {_fitting(writer, items, new)}")
-    elif not any(place.parts) and isinstance(new.kind, List):
+    elif not any(place.parts) and isinstance(new.kind, List):  # `items[:] = new`
         source = writer.value(f"{new.code}.copy()", new.kind)
         writer.write(f"{items.code}.clear()")
         extend(writer, items, source)
@@ -318,9 +341,9 @@ def put(writer: Writer, items: Value, place: Value | Slice, new: Value) -> None:
 
 
 def _why_unchangeable(kind: Kind) -> str:
-    return (
-        "changes what is at the top of the file" if isinstance(kind, Table) else f"changes {kind}"
-    )
+    if isinstance(kind, Table):
+        return "changes what is at the top of the file"
+    return f"changes {kind}"
 
 
 def _fitting(writer: Writer, items: Value, new: Value) -> str:

@@ -1,4 +1,10 @@
-"""The statements on the list, and the translation of one function's body."""
+"""The statements on the list, and the translation of one function's body.
+
+*The list* is what we compile. `Unlisted` is raised for anything else, and `expressions.at` notes it
+as an *obstacle* and goes on. A `Value` is translated code with its *kind*, which is what is known
+of its type. NEVER is the kind of no value, and a `Table` is a list from the top of the file. A
+*guard* leaves the decision to Python if its condition is true, and a *dead end* always does.
+"""
 
 import ast
 import operator
@@ -33,7 +39,7 @@ class Statements:
     def function(self, tree: ast.FunctionDef, arguments: dict[str, Value]) -> None:
         """Translate the whole body, for these values of its parameters."""
         expressions = self._expressions
-        for name in sorted(expressions.variables.in_doubt):
+        for name in sorted(expressions.variables.in_doubt):  # it may be read before it is set
             self._writer.write(f"{name}_is_set = False")
             self._writer.write(f"{name} = {self._first_value(expressions.kinds.get(name, NEVER))}")
         with expressions.at(tree):
@@ -60,7 +66,9 @@ class Statements:
                 break
 
     def _statement(self, node: ast.stmt) -> None:
-        expressions, writer = self._expressions, self._writer
+        """Translate a statement by its form, or raise `Unlisted`."""
+        expressions = self._expressions
+        writer = self._writer
         match node:
             case ast.Pass() | ast.Expr(ast.Constant()) | ast.Global():
                 pass
@@ -125,7 +133,9 @@ class Statements:
         writer = self._writer
         items, item = self._gone_through(node.iter)
         name = writer.new_name()
-        with writer.block("if False" if item == NEVER else f"for {name} in {items.code}"):
+        # With no items the body never runs, but it is still searched for obstacles.
+        header = "if False" if item == NEVER else f"for {name} in {items.code}"
+        with writer.block(header):
             with self._expressions.at(node.target):
                 self._assign(node.target, sequences.loaded_item(writer, name, item))
             self._block(node.body)
@@ -145,12 +155,13 @@ class Statements:
 
     def _assignment(self, targets: list[ast.expr], node: ast.expr) -> None:
         value = self._expressions.value(node)
-        if targets[1:] and value.kind != NEVER:
+        if len(targets) > 1 and value.kind != NEVER:
             value = self._expressions.shared_value(value)
         for target in targets:
             self._assign(target, value)
 
     def _assign(self, target: ast.expr, value: Value) -> None:
+        """Translate an assignment to one target: a name, several names, an item or a field."""
         expressions = self._expressions
         match target:
             case ast.Name():
@@ -167,6 +178,7 @@ class Statements:
                 raise Unlisted("is not compiled")
 
     def _unpacked(self, value: Value, count: int) -> list[Value]:
+        """Return the items of a value that is assigned to so many targets."""
         writer = self._writer
         value = writer.present(value)
         match value.kind:
@@ -203,9 +215,8 @@ class Statements:
                 (fields,) = expressions.operands(holder)
                 views.refuse_unless_a_view(fields)
                 old = expressions.attribute(fields, name)
-                views.set_field(
-                    self._writer, fields, name, self._changed(target, old, operation, node)
-                )
+                new = self._changed(target, old, operation, node)
+                views.set_field(self._writer, fields, name, new)
 
     def _changed(self, target: ast.expr, old: Value, operation: Operation, node: ast.expr) -> Value:
         """Return the target's new value. A list or an array is changed in place."""
@@ -214,11 +225,8 @@ class Statements:
         if isinstance(old.kind, Array) and operation is not operator.matmul:
             arrays.changed_in_place(self._writer, operation, old, other)
             return old
-        if (
-            isinstance(old.kind, List)
-            and operation is operator.add
-            and not isinstance(other.kind, Array)
-        ):
+        extends = operation is operator.add and not isinstance(other.kind, Array)
+        if isinstance(old.kind, List) and extends:
             old = self._expressions.make_room(target, old, sequences.kind_of_items(other.kind))
             sequences.extend(self._writer, old, other)
             return replace(old, is_fresh=False)
@@ -238,8 +246,8 @@ def _may_go_on(statements: list[ast.stmt]) -> bool:
     for statement in statements:
         if isinstance(statement, ast.Return | ast.Raise | ast.Break | ast.Continue):
             return False
-        if isinstance(statement, ast.If) and not (
-            _may_go_on(statement.body) or _may_go_on(statement.orelse)
-        ):
-            return False
+        if isinstance(statement, ast.If):
+            branches = statement.body, statement.orelse
+            if not any(map(_may_go_on, branches)):
+                return False
     return True

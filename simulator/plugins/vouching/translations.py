@@ -1,4 +1,8 @@
-"""One translated function, and how arguments meet its parameters."""
+"""One translated function, and how arguments meet its parameters.
+
+A `Value` is translated code with its *kind*, which is what is known of its type. An *obstacle* is a
+construct that we do not compile, for which `Unlisted` is raised.
+"""
 
 import inspect
 from dataclasses import dataclass, field
@@ -32,7 +36,7 @@ class Translation:
     def reached(self) -> list["Translation"]:
         """Return this one, and all that it calls at any depth."""
         reached = [self]
-        for translation in reached:
+        for translation in reached:  # which grows as it is gone through
             for callee in translation.callees:
                 if callee not in reached:
                     reached.append(callee)

@@ -13,6 +13,8 @@ from functools import cached_property
 
 Assignment = ast.Name | ast.arg | None  # None stands for not having been set
 Reaching = dict[str, frozenset[Assignment]]
+_DEFINITIONS = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+_BINDS_ITS_NAME = _DEFINITIONS | ast.ExceptHandler | ast.MatchAs | ast.MatchStar
 
 
 @dataclass
@@ -33,9 +35,12 @@ class Variables:
         self.has_named_expression = any(
             isinstance(node, ast.NamedExpr) for node in ast.walk(function)
         )
-        self._sources: dict[ast.Name, set[Assignment]] = defaultdict(set)  # by reading
-        self._loops_round: dict[ast.AST, tuple[ast.AST, ...]] = dict.fromkeys(parameters, ())
+        # For each reading of a name: the assignments that its value may come from.
+        self._sources: dict[ast.Name, set[Assignment]] = defaultdict(set)
+        # For each reading and each assignment: the loops that it is inside.
+        self._enclosing_loops: dict[ast.AST, tuple[ast.AST, ...]] = dict.fromkeys(parameters, ())
         self._loops: list[_Loop] = []
+        # For each name: the assignments that may be its latest, where the walk has got to.
         self._reaching: Reaching = {name: frozenset({None}) for name in self.local_names}
         self._reaching |= {parameter.arg: frozenset({parameter}) for parameter in parameters}
         self._walk(function.body)
@@ -58,20 +63,24 @@ class Variables:
         name = self._names[reading]
         if sum(self._names[other] == name for other in self._sources) > 1:
             return False
-        loops = self._loops_round[reading]
+        loops = self._enclosing_loops[reading]
         if not loops:
             return True
         # Within a loop, the one assignment that it reads must be made again on each round.
         source, *others = self._sources[reading] or [None]
-        return source is not None and not others and self._loops_round[source] == loops
+        return source is not None and not others and self._enclosing_loops[source] == loops
 
     def _named_webs(self) -> dict[ast.AST, str]:
-        webs = {node: {node} for node in self._loops_round}
+        """Join each reading to the assignments that reach it, and give each such web a name."""
+        web_of = {node: {node} for node in self._enclosing_loops}
         for reading, sources in self._sources.items():
-            web = webs[reading].union(*(webs[source] for source in sources if source))
-            webs.update(dict.fromkeys(web, web))
+            web = set(web_of[reading])
+            for source in filter(None, sources):
+                web |= web_of[source]
+            for node in web:
+                web_of[node] = web
         names: dict[ast.AST, str] = {}
-        for node, web in webs.items():
+        for node, web in web_of.items():
             if node not in names:
                 names.update(dict.fromkeys(web, f"v{len(names)}"))
         return names
@@ -118,16 +127,18 @@ class Variables:
 
     def _read(self, node: ast.Name) -> None:
         self._sources[node] |= self._reaching.get(node.id, frozenset())
-        self._loops_round[node] = tuple(loop.node for loop in self._loops)
+        self._enclosing_loops[node] = tuple(loop.node for loop in self._loops)
 
     def _set(self, node: ast.Name) -> None:
         self._reaching = self._reaching | {node.id: frozenset({node})}
-        self._loops_round[node] = tuple(loop.node for loop in self._loops)
+        self._enclosing_loops[node] = tuple(loop.node for loop in self._loops)
 
     def _either(self, one: Sequence[ast.AST], other: Sequence[ast.AST]) -> None:
+        """Follow two branches from the same start, after which either may have run."""
         before = self._reaching
         self._walk(one)
-        after_one, self._reaching = self._reaching, before
+        after_one = self._reaching
+        self._reaching = before
         self._walk(other)
         self._reaching = _merged(after_one, self._reaching)
 
@@ -140,22 +151,30 @@ class Variables:
         self._reaching = _merged(*stops)
 
     def _loop(self, node: ast.For | ast.While) -> None:
+        """Follow a loop round until nothing new reaches its top, and then follow each way out."""
         if isinstance(node, ast.For):
             self._visit(node.iter)
         loop = _Loop(node)
         self._loops.append(loop)
         at_the_top = None
         while at_the_top != self._reaching:
-            at_the_top = finished = self._reaching
-            self._visit(node.target if isinstance(node, ast.For) else node.test)
-            if isinstance(node, ast.While):
-                finished = self._reaching
+            at_the_top = self._reaching
+            at_the_exit = self._begin_round(node)
             self._walk(node.body)
             self._reaching = _merged(at_the_top, self._reaching, *loop.continues)
         self._loops.pop()
-        self._reaching = finished
+        self._reaching = at_the_exit
         self._walk(node.orelse)
         self._reaching = _merged(self._reaching, *loop.breaks)
+
+    def _begin_round(self, node: ast.For | ast.While) -> Reaching:
+        """Follow a loop's first line, and return what reaches its exit if it ends there."""
+        if isinstance(node, ast.While):
+            self._visit(node.test)
+            return self._reaching
+        before_the_target = self._reaching
+        self._visit(node.target)
+        return before_the_target
 
     def _leave(self, node: ast.Break | ast.Continue | ast.Return | ast.Raise) -> None:
         self._walk(list(ast.iter_child_nodes(node)))
@@ -184,7 +203,7 @@ def _bound_names(function: ast.FunctionDef) -> set[str]:
             names.add((node.asname or node.name).partition(".")[0])
         elif isinstance(node, ast.arg):
             names.add(node.arg)
-        elif node is not function and isinstance(getattr(node, "name", None), str):
-            names.add(node.name)  # type: ignore[attr-defined]
-    declared = (node.names for node in ast.walk(function) if isinstance(node, ast.Global))
-    return names.difference(*declared)
+        elif isinstance(node, _BINDS_ITS_NAME) and node is not function and node.name:
+            names.add(node.name)
+    global_names = (node.names for node in ast.walk(function) if isinstance(node, ast.Global))
+    return names.difference(*global_names)

@@ -1,4 +1,9 @@
-"""Reading and writing a view, its rules and its moves."""
+"""Reading and writing a view, its rules and its moves.
+
+A *view* is what a player may know at a decision. A `Value` is translated code with its *kind*,
+which is what is known of its type. `Unlisted` leaves the file in Python, and `Faulty` means that
+Python would fail there too.
+"""
 
 from difflib import get_close_matches
 
@@ -20,9 +25,12 @@ SETS_OF_CARDS = [name for name, kind in View.__annotations__.items() if kind is 
 
 
 def _kind_of_field(structure: type, name: str) -> Kind:
+    """Return the kind of a field of a view, its rules or a move. Refuse one that it lacks."""
     if name not in (layout(structure).names or ()):
         is_a_slip = get_close_matches(name, FIELDS, 1) and not hasattr(PythonView, name)
-        raise Faulty(*no_such_field(name)) if is_a_slip else Unlisted
+        if is_a_slip:
+            raise Faulty(*no_such_field(name))
+        raise Unlisted
     if structure is View and name in ("moves", "rules"):
         return Moves() if name == "moves" else Fields(Rules)
     field = layout(structure)[name]
@@ -41,8 +49,10 @@ def field(writer: Writer, holder: Value, name: str) -> Value:
         raise Unlisted
     if name in MEMORIES:
         writer.shared.written_fields.add(name)
-    is_a_byte = holder.kind == Fields(Move)
-    return (writer.loaded if is_a_byte else writer.value)(f"{holder.code}.{name}", kind)
+    code = f"{holder.code}.{name}"
+    if holder.kind == Fields(Move):  # whose fields are bytes, and must be widened
+        return writer.loaded(code, kind)
+    return writer.value(code, kind)
 
 
 def refuse_unless_a_view(holder: Value) -> None:

@@ -2,6 +2,10 @@
 
 In translated code, the author's variables are v0, v1 and so on, and the parameters p0, p1. Each
 step of an expression gets a name of its own: t0, t1.
+
+A value's *kind* is what is known of it before the code runs, and a number's *storage* is how
+compiled code holds it. A *guard* is a test that leaves one decision to Python. `Unlisted` is raised
+for what cannot be translated. An *equivalent* is a built-in function written again as a loop.
 """
 
 import itertools
@@ -58,6 +62,11 @@ class Value:
 
 NO_VALUE = Value("None", NEVER)
 NONE = Value("None", NOTHING, None)
+
+
+def _may_be_rounded(whole: Value) -> bool:
+    """Tell whether a whole number may be too large for a float to hold exactly."""
+    return whole.constant is VARIES or abs(whole.constant) >= EXACT
 
 
 def tuple_of(codes: Iterable[str]) -> str:
@@ -124,12 +133,14 @@ class Writer:
         """Work the code out here. Its result must be held as the kind's values are."""
         if kind == NEVER:
             return self.dead_end()
-        is_worked_out = re.fullmatch(r"t\d+", code)
-        return Value(code if is_worked_out else self.named(code), kind, is_fresh=is_fresh)
+        is_a_step = re.fullmatch(r"t\d+", code)  # and so is worked out already
+        name = code if is_a_step else self.named(code)
+        return Value(name, kind, is_fresh=is_fresh)
 
     def kept(self, value: Value) -> Value:
         """Copy the value if it is a variable's, so that `a, b = b, a` finds it as it was."""
-        return self.value(value.code, value.kind) if re.fullmatch(r"v\d+", value.code) else value
+        is_a_variable = re.fullmatch(r"v\d+", value.code)
+        return self.value(value.code, value.kind) if is_a_variable else value
 
     def loaded(self, code: str, kind: Kind) -> Value:
         """Do as `value` does, for a number that numba may hold in a narrower type than we do."""
@@ -161,7 +172,7 @@ class Writer:
             return value.code
         if storage is Storage.EITHER:
             return f"({self.held_as(value, Storage.DOUBLE)}, {own is Storage.SINGLE})"
-        if own is Storage.WHOLE and (value.constant is VARIES or abs(value.constant) >= EXACT):
+        if own is Storage.WHOLE and _may_be_rounded(value):
             self.guard(f"({value.code} >= {EXACT}) | ({value.code} <= {-EXACT})")
         code = f"{value.code}[0]" if own is Storage.EITHER else value.code
         return f"{_CASTS[storage]}({code})"
@@ -176,7 +187,7 @@ class Writer:
             case Tuple(), Tuple(kinds):
                 items = map(self.converted, self.items_of(value), kinds)
                 return tuple_of(items)
-            case Nothing(), Maybe(item):
+            case Nothing(), Maybe(item):  # which is held as (whether there is a value, the value)
                 return f"(False, {self.filler(item)})"
             case Maybe(own), Maybe(item):
                 inner = self.converted(Value(f"{value.code}[1]", own), item)
@@ -198,6 +209,7 @@ class Writer:
         return tuple(self.value(f"{value.code}[{place}]", kind) for place, kind in places)
 
     def _copy_as(self, value: Value, own: Kind, item: Kind) -> str:
+        """Copy a list whose items are of kind `own` into one of kind `item`, and name the copy."""
         copy = self.named(self._empty_list(item))
         if own != NEVER:
             name = self.new_name()
