@@ -148,7 +148,7 @@ def network(how_many: int, seed: int) -> None:
         best_two = [move.line for move in quick.rank(position).moves[:2]]
         by_network = _play_in_full(deep, position, best_two, HORIZON)
         to_the_end = _play_in_full(deep, position, best_two, MOST_TURNS)
-        best_errors, next_errors = by_network.values - to_the_end.values  # by batch
+        best_errors, next_errors = by_network.values - to_the_end.values  # by survey
         gap_errors = next_errors - best_errors
         noise = gap_errors.var(ddof=1) / SURVEYS  # which the square of their mean includes
         squared_errors.append(gap_errors.mean() ** 2 - noise)

@@ -1,7 +1,7 @@
 """Does `advise --against` foresee how often knocks are undercut? For docs/advice.md.
 
 A player who always knocks meets each opponent. All its knocks give the real rate, and one in ten is
-put to the judge. Questions share the judge's watched hands, and each goes to one of its batches,
+put to the judge. Questions share the judge's watched hands, and each goes to one of its surveys,
 whose mean is what `advise` prints.
 """
 
@@ -73,7 +73,7 @@ def _tellings(view: View, book: RuleBook) -> list[Position]:
 
 
 def _risk(judge: Judge, position: Position, number: int) -> float:
-    """Return the risk of an undercut, as the batch whose turn it is foresees it."""
+    """Return the risk of an undercut, as the survey whose turn it is foresees it."""
     position.view.who[:] = 0  # or the judge would measure each seating anew
     question = number // KNOCKS_A_QUESTION
     survey = judge.surveys_for(position)[question % SURVEYS]

@@ -21,14 +21,15 @@ class WorkersLost(JobFailed):
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:
-    """A sentence that offers the nearest choice, or else all of them."""
+    """Return a sentence that offers the nearest choice, or else all of them."""
     choices = list(choices)
-    if nearest := get_close_matches(word.lower(), choices, 1):
+    nearest = get_close_matches(word.lower(), choices, 1)
+    if nearest:
         return f"Did you mean '{nearest[0]}'?"
     return f"Choose from {', '.join(choices)}." if choices else "There are none."
 
 
 def system_error(error: OSError) -> str:
-    """One line for a failure of the operating system that nothing closer to it has explained."""
+    """Word, in one line, a failure of the operating system that nothing else has explained."""
     where = f" ({str(error.filename)[:80]})" if error.filename else ""
     return f"The system refused: {error.strerror or error}{where}. Mend that, and try again."

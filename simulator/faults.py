@@ -1,4 +1,4 @@
-"""The one record of what went wrong with a strategy, and the one place where it is worded."""
+"""The one description of what went wrong with a strategy, and the one place where it is worded."""
 
 import linecache
 from collections.abc import Sequence
@@ -34,7 +34,7 @@ class Fault:
     replay: str = ""  # a command that shows it again
 
     def message(self) -> str:
-        """All that its author needs."""
+        """Return all that the strategy's author needs, on as many lines as it takes."""
         who = f"The strategy {self.player}"
         deciding = f"{who}, in {self.decision},"
         headline = {
@@ -49,12 +49,12 @@ class Fault:
             self.reason() if self.cause is Cause.LOAD_LIMIT else self.problem,
             self.position,
             self.fix,
-            self.replay and f"{again}\n  {self.replay}",
+            f"{again}\n  {self.replay}" if self.replay else "",
         ]
         return "\n".join(filter(None, parts))
 
     def reason(self) -> str:
-        """In one line, for a list of entrants that were dropped."""
+        """Return the fault in one line, for a list of entrants that were dropped."""
         where = f" at line {self.lines[-1][1]}" if self.lines else ""
         return {
             Cause.LOAD_ERROR: f"It did not load{where}: {self.problem}",
@@ -89,5 +89,5 @@ class StrategyFailed(JobFailed):
 
 
 def fault_of(error: Exception) -> Fault:
-    """Any other refusal is a mistake with no line."""
+    """Return the error's fault. Any other refusal is taken for a load error with no line."""
     return getattr(error, "fault", None) or Fault(Cause.LOAD_ERROR, str(error))

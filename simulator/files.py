@@ -45,6 +45,7 @@ def write_file(path: Path, data: bytes, durable: bool = True) -> None:
 
 
 def read_file(path: Path, most_bytes: int) -> str:
+    """Return a UTF-8 file's text, or refuse in one line if it is unreadable or too long."""
     try:
         with path.open("rb") as file:
             data = file.read(most_bytes + 1)

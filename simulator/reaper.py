@@ -39,14 +39,17 @@ def start_reaper() -> "subprocess.Popen[bytes]":
 @cache
 def _start_reaper_when_needed() -> None:
     def hook(event: str, arguments: tuple[object, ...]) -> None:
-        if event in _STARTING and os.environ.get(MARK) == OURS and OURS not in str(arguments[1:2]):
-            start_reaper()
+        if event in _STARTING and os.environ.get(MARK) == OURS:
+            is_the_reaper = OURS in str(arguments[1:2])  # whose command line has the mark
+            if not is_the_reaper:
+                start_reaper()
 
     sys.addaudithook(hook)
 
 
 @contextmanager
 def marking_children() -> Iterator[None]:
+    """Mark every process that is started meanwhile, so that the reaper will end it."""
     if MARK in os.environ:  # in a worker, whose every child is marked
         yield
         return
@@ -65,8 +68,8 @@ def end_all(mark: str) -> None:
     for process in psutil.process_iter():
         with suppress(psutil.Error):
             if process.environ().get(MARK, "").startswith(mark):
-                for each in [*process.children(recursive=True), process]:
-                    each.kill()
+                for relative in [*process.children(recursive=True), process]:
+                    relative.kill()
 
 
 if __name__ == "__main__":

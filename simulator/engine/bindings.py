@@ -1,6 +1,6 @@
-"""The engine's step, for calls from Python, where a game is an array of one record.
+"""The engine's step, for calls from Python, where a game is an array of one structure.
 
-numba takes an array in a third of a microsecond, and a bare record as large as a game in fifteen.
+numba takes an array in a third of a microsecond, and a bare structure of a game's size in fifteen.
 """
 
 import numpy as np

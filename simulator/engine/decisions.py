@@ -33,6 +33,7 @@ def show_last_hand(view: View, hand: Hand) -> None:
 
 @compiled
 def show_new_hand(game: GameState, me: Seat, rival: Seat) -> None:
+    """Write to a player's view all that stays the same throughout a hand."""
     view, hand = me.player_view, game.hand
     view.seat = me.number
     view.opponent = rival.number
@@ -53,6 +54,7 @@ def show_turn(view: View, number: int, seat: int, taken: Card, discard: Card) ->
 
 @inlined
 def show_decision(phase: Phase, hand: Hand, me: Seat, rival: Seat) -> None:
+    """Write to the mover's view all that changes from one decision to the next."""
     view = me.player_view
     view.turn = me.turn
     view.opponent_holds = rival.cards & hand.seen
@@ -116,7 +118,7 @@ def _plain_move(phase: Phase, cards: Cards, top: Card, best_discard: Card, stock
 
 @inlined
 def ask_policy(phase: Phase, me: Seat) -> int:
-    """The seat's answer to its view as that stands."""
+    """Return the seat's answer to its view as that stands."""
     view, address = me.player_view, _address(phase, me.policy)
     if phase == Phase.OVER:
         return call_address(me.policy.after_hand, me) if me.policy.after_hand else 0

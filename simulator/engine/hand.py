@@ -1,4 +1,9 @@
-"""One hand: the deal, and what each draw, discard and knock does to it."""
+"""One hand: the deal, and what each draw, discard and knock does to it.
+
+A set of cards is a word with a bit for each card. `me` is the seat whose decision it is, and
+`rival` is the other one that holds cards. Each `show_` function writes what a player may see to its
+view.
+"""
 
 import numpy as np
 
@@ -64,7 +69,7 @@ def deal(game: GameState, shuffle: int) -> None:
 
 @inlined
 def begin_hand(game: GameState, first_cards: Cards, dealer_cards: Cards, upcard: Card) -> None:
-    """The stock is ready, and these cards have left it."""
+    """Start a hand whose stock is ready, and from which these cards have been dealt."""
     hand, first, dealer = game.hand, game.seats[game.first], game.seats[game.dealer]
     show_last_hand(first.player_view, hand)
     show_last_hand(dealer.player_view, hand)
@@ -101,6 +106,7 @@ def _open_from_stock(game: GameState, first: Seat, dealer: Seat) -> None:
 
 @compiled
 def answer_offer(game: GameState, me: Seat, rival: Seat, takes: bool) -> None:
+    """Take or pass the first upcard. If both pass, the first player draws from the stock."""
     rarely_called()
     hand = game.hand
     if takes:
@@ -115,12 +121,13 @@ def answer_offer(game: GameState, me: Seat, rival: Seat, takes: bool) -> None:
 
 @inlined
 def draw(game: GameState, me: Seat, rival: Seat, takes: bool) -> None:
+    """Draw the top discard if `takes`, or else from the stock, and find the best discard."""
     hand = game.hand
     top, taken = bit(hand.top_discard), NO_CARD
     if takes:
         card = taken = hand.top_discard
         me.took |= top
-    elif hand.stock.left <= STOCK_FLOOR:  # the last discard is left
+    elif hand.stock.left <= STOCK_FLOOR:  # the last discard is refused, so the hand is void
         hand.phase = Phase.OVER
         return
     else:
@@ -150,6 +157,7 @@ def legal_discards(hand: Hand, me: Seat) -> Cards:
 
 @inlined
 def discard(game: GameState, me: Seat, rival: Seat, card: Card) -> None:
+    """Throw the card. Then the turn ends, or gin goes out, or the player is asked to knock."""
     hand = game.hand
     if opaque(card) == hand.best_discard:  # which is legal, and whose deadwood is known
         card = hand.best_discard  # so the processor can run on without waiting for the strategy

@@ -65,7 +65,10 @@ def _imagine_seat(seat: Seat, view: View, number: int, opponent: int, shuffle: i
 
 @compiled
 def imagine(game: GameState, view: View, deal: Deal) -> None:
-    """Set `game` to the position that shows `view` and hides `deal`."""
+    """Set `game` to the position that shows `view` and hides `deal`.
+
+    A strategy may have written to its view, so whatever is used as an index is checked first.
+    """
     cards, shuffle = deal
     if count(cards) != HAND_SIZE or cards & ~view.unseen != view.opponent_holds:
         raise BadInput("the opponent's hand must be ten cards that fit the view")
@@ -84,6 +87,7 @@ def imagine(game: GameState, view: View, deal: Deal) -> None:
 
     _imagine_seat(rival, view, view.opponent, view.seat, shuffle)
     rival.cards, rival.deadwood = cards, deadwood(cards)
+    # The rival's next turn follows all the finished turns that were not the viewer's.
     rival.turn = view.move_count - view.turn + (1 if view.phase != Phase.KNOCK else 0) + 1
     rival.took, rival.refused = view.opponent_took, view.opponent_refused
     rival.threw = view.opponent_threw

@@ -2,6 +2,9 @@
 
 Once the sets are chosen the suits are independent, and a table gives each one's deadwood. Only a
 *contested* card, which fits both a set and a run, leaves a choice, and most hands have none.
+
+A set of cards is a word with bit 16 * suit + rank for each card, so `cards ^ sets` is the cards
+without those sets.
 """
 
 import numpy as np
@@ -29,14 +32,14 @@ MOST_CONTESTED = 16  # the search doubles with each; a real hand has at most 11
 
 @inlined
 def in_runs(cards: Cards) -> Cards:
-    """The cards that are part of some run."""
+    """Return the cards that are part of some run."""
     middles = cards & cards << 1 & cards >> 1
     return middles | middles << 1 | middles >> 1
 
 
 @inlined
 def in_sets(cards: Cards) -> Cards:
-    """The cards that are part of some set."""
+    """Return the cards that are part of some set."""
     second, third, fourth = turn_suits(cards, 1), turn_suits(cards, 2), turn_suits(cards, 3)
     return cards & (second & third | fourth & (second | third))
 
@@ -67,7 +70,7 @@ def _choice(card: Card, left: int) -> int:
 
 
 def _suit_tables() -> tuple[Ints, Ints]:
-    """For each holding in clubs: its deadwood, and what its best discard adds to a choice."""
+    """Return, by holding in clubs, its deadwood and what its best discard adds to a choice."""
     ranks = np.arange(13)
     holdings = np.arange(ONE_SUIT + 1)[:, None]
     loose = holdings & ~in_runs.py_func(holdings)  # type: ignore[attr-defined]
@@ -97,6 +100,7 @@ def next_subset(subset: Cards, whole: Cards) -> Cards:
 
 @compiled
 def _settle_contest(cards: Cards, sets: Cards, contested: Cards) -> Cards:
+    """Return the sets that leave least deadwood, by trying each way to give cards up to runs."""
     rarely_called()
     if count(contested) > MOST_CONTESTED:
         raise BadInput("that is far too many cards to be a hand")
@@ -113,7 +117,7 @@ def _settle_contest(cards: Cards, sets: Cards, contested: Cards) -> Cards:
 
 @inlined
 def best_sets(cards: Cards) -> Cards:
-    """The cards to meld in sets for the least deadwood, the rest going to runs."""
+    """Return the cards to meld in sets for the least deadwood, the rest going to runs."""
     sets = in_sets(cards)
     contested = sets & in_runs(cards)
     return _settle_contest(cards, sets, contested) if contested else sets
@@ -205,7 +209,7 @@ def _choice_after_runs(cards: Cards) -> int:
 
 @inlined
 def _choice_from_tables(cards: Cards, sets: Cards, runs: Cards) -> int:
-    """The tables know of no barred card, and never throw from a set."""
+    """Return the best choice of discard that throws from no set. No card is barred here."""
     choice = _choice_after_runs(cards ^ sets)
     to_runs = contested = sets & runs
     while to_runs:
@@ -216,6 +220,7 @@ def _choice_from_tables(cards: Cards, sets: Cards, runs: Cards) -> int:
 
 @compiled
 def _awkward_choice(cards: Cards, barred: Card) -> int:
+    """Return the best choice where the tables' one is barred, or where every card melds."""
     rarely_called()
     others, sets, runs = cards & ~bit(barred), in_sets(cards), in_runs(cards)
     if cards & bit(barred) & ~(sets | runs) and others != sets | runs:  # it just stays as deadwood
@@ -238,7 +243,7 @@ def discard_and_deadwood(cards: Cards, barred: Card) -> tuple[Card, int]:
 
 @inlined
 def best_discard(cards: Cards, barred: Card = NO_CARD) -> tuple[Card, int]:
-    """The card, other than `barred`, that leaves least deadwood, and that deadwood.
+    """Return the card, other than `barred`, that leaves least deadwood, and that deadwood.
 
     Ties go to the higher rank, then to spades, hearts, diamonds, clubs.
     """

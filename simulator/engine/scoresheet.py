@@ -21,7 +21,7 @@ scratch_stock = scratch(Stock)
 
 @compiled
 def cut(players: int, shuffle: int) -> tuple[int, int]:
-    """The players who draw the highest card and the next: the first to move, and the dealer."""
+    """Return who draws the highest card and who the next: the first to move, and the dealer."""
     deck = scratch_stock()
     open_deck(deck, shuffle)
     first = dealer = NOBODY
@@ -38,7 +38,7 @@ def cut(players: int, shuffle: int) -> tuple[int, int]:
 
 @inlined
 def next_shuffle(game: GameState) -> int:
-    """A deck belongs to two seats and the count of their meetings, not to the hand's number.
+    """Return the next deck's key, which goes by the two seats and the count of their meetings.
 
     So the luck stays with the same seats when a block's games take different courses.
     """
@@ -81,6 +81,7 @@ def is_shut_out(sheet: Sheet, seat: int) -> bool:
 
 @compiled
 def add_closing_bonuses(sheet: Sheet, rules: Rules) -> None:
+    """Work out the final scores. A game that nobody won has no bonuses."""
     decided = sheet.winner != NOBODY
     shutouts = 0
     for seat in range(rules.players):
@@ -96,7 +97,7 @@ def add_closing_bonuses(sheet: Sheet, rules: Rules) -> None:
 
 @inlined
 def _total_against(sheet: Sheet, rules: Rules, seat: int, other: int) -> int:
-    """The seat's total as `other` settles with it, which may leave out a third player's shutout."""
+    """Return the seat's total as `other` settles with it, perhaps without a third's shutout."""
     if seat != sheet.winner or rules.shutout_paid_by == ShutoutPaidBy.ALL:
         return sheet.final_scores[seat]
     total = sheet.scores[seat] + rules.box_bonus * sheet.boxes[seat] + rules.game_bonus
@@ -107,7 +108,7 @@ def _total_against(sheet: Sheet, rules: Rules, seat: int, other: int) -> int:
 
 @inlined
 def owed(sheet: Sheet, rules: Rules, seat: int, other: int) -> int:
-    """What `other` pays the seat when a game is settled: the difference of their totals."""
+    """Return what `other` pays the seat at settlement: the difference of their totals."""
     return _total_against(sheet, rules, seat, other) - _total_against(sheet, rules, other, seat)
 
 

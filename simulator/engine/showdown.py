@@ -1,4 +1,8 @@
-"""What happens when a player goes out: melds, layoffs and points."""
+"""What happens when a player goes out: melds, layoffs and points.
+
+A set of cards is a word with bit 16 * suit + rank for each card, so `cards ^ sets` is the cards
+without those sets.
+"""
 
 from gin_sim.simulator.engine.cards import (
     DECK,
@@ -64,7 +68,7 @@ def extra_boxes(rules: Rules, outcome: int) -> int:
 
 @inlined
 def extend(runs: Cards, cards: Cards) -> Cards:
-    """The runs, with every one of `cards` that chains on to an end."""
+    """Return the runs, with every one of `cards` that chains on to an end."""
     shorter = 0
     while runs != shorter:
         shorter, runs = runs, runs | (runs << 1 | runs >> 1) & cards
@@ -73,7 +77,7 @@ def extend(runs: Cards, cards: Cards) -> Cards:
 
 @inlined
 def fitting(cards: Cards, sets: Cards, runs: Cards) -> Cards:
-    """Those of `cards` that can be laid off on these melds."""
+    """Return those of `cards` that can be laid off on these melds."""
     return cards & (same_ranks(sets) | extend(runs, cards))
 
 
@@ -87,6 +91,7 @@ def _cost_of_tabling(cards: Cards, sets: Cards) -> int:
 
 @inlined
 def knockers_sets(cards: Cards) -> Cards:
+    """Return the sets that the knocker tables, by trying each way to give cards up to runs."""
     best = sets = in_sets(cards)
     to_runs = contested = sets & in_runs(cards)
     while to_runs:
@@ -99,7 +104,7 @@ def knockers_sets(cards: Cards) -> Cards:
 
 @compiled
 def _best_layoffs(cards: Cards, sets: Cards, runs: Cards) -> Cards:
-    """What the defender lays off for the least deadwood. Among equals, higher cards go down."""
+    """Return the layoffs that leave least deadwood. Among equals, higher cards go down."""
     best = trial = candidates = fitting(cards, sets, runs)
     if not candidates & meldable(cards):
         return candidates
@@ -161,7 +166,7 @@ def show_down(
     if gin:
         bonus = rules.big_gin_bonus if count(knocker) > HAND_SIZE else rules.gin_bonus
         result.outcome, result.points = Outcome.GIN, bonus + theirs.deadwood
-    elif mine.deadwood < theirs.deadwood + (rules.tie == Tie.KNOCKER):
+    elif mine.deadwood < theirs.deadwood + (rules.tie == Tie.KNOCKER):  # `<=` if ties are mine
         result.outcome, result.points = Outcome.KNOCK, theirs.deadwood - mine.deadwood
     else:
         result.outcome = Outcome.UNDERCUT

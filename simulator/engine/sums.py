@@ -75,6 +75,7 @@ class Details(Structure):
 
 @inlined
 def tally_hand(game: GameState, details: Details, counts: GroupCounts) -> None:
+    """Count a finished hand: its turns, who won it from whom and how, and the knock."""
     hand, players = game.hand, game.sheet.players
     first, dealer = players[hand.first], players[hand.dealer]
     counts.turns += hand.turn_count
@@ -86,6 +87,7 @@ def tally_hand(game: GameState, details: Details, counts: GroupCounts) -> None:
         return
 
     winner, outcome, points = players[hand.winner], hand.showdown.outcome, hand.showdown.points
+    # The loser is `first + dealer - winner`.
     counts.hands[winner, first + dealer - winner, outcome] += 1
     counts.points[winner, first + dealer - winner, outcome] += points
     details.hand_points[winner, outcome, points] += 1
@@ -100,6 +102,7 @@ def tally_hand(game: GameState, details: Details, counts: GroupCounts) -> None:
 
 @inlined
 def tally_game(game: GameState, totals: Totals, details: Details, counts: GroupCounts) -> None:
+    """Count a finished game: each seat's scores, and then the winner's figures if it has one."""
     sheet = game.sheet
     totals.checksums += sheet.checksum
     details.game_hands[min(sheet.hands, HAND_BINS - 1)] += 1

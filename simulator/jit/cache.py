@@ -26,19 +26,19 @@ from gin_sim.simulator.jit.sources import digest_of
 FOLDERS_KEPT = 100  # and any others that were used in the last day
 CACHE = Path(os.environ.get("GIN_SIM_CACHE") or user_cache_path("gin-sim"))
 
-
 _DAY = 24 * 60 * 60
-
-
+_CHECKSUM_BYTES = 32
 _FOLDER_NAME = re.compile(r"[0-9a-f]{16}-\d+\.\d+\.\d\w*")
 
 
 @cache
 def _delete_old_folders(root: Path) -> None:
-    ours = [each for each in root.iterdir() if _FOLDER_NAME.fullmatch(each.name)]
-    for used, old in sorted((each.stat().st_mtime, each) for each in ours)[:-FOLDERS_KEPT]:
-        if used < time.time() - _DAY:
-            shutil.rmtree(old, ignore_errors=True)
+    """Delete the folders that were used longest ago, once in each process."""
+    ours = [folder for folder in root.iterdir() if _FOLDER_NAME.fullmatch(folder.name)]
+    oldest_first = sorted((folder.stat().st_mtime, folder) for folder in ours)
+    for last_used, folder in oldest_first[:-FOLDERS_KEPT]:
+        if last_used < time.time() - _DAY:
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 class _Entries:
@@ -49,7 +49,8 @@ class _Entries:
     """
 
     def __init__(self, folder: Path, name: str) -> None:
-        self._folder, self._name = folder, name
+        self._folder = folder
+        self._name = name
 
     def _path(self, key: Any) -> Path:
         digest = hashlib.sha256(repr(key).encode()).hexdigest()
@@ -59,19 +60,22 @@ class _Entries:
         return hashlib.sha256(f"{self._folder.name}/{path.name}".encode() + body).digest()
 
     def load(self, key: Any) -> Any:
+        """Return the machine code for this key, or None if it is missing or damaged."""
         path = self._path(key)
         with suppress(OSError):
             os.utime(self._folder)  # which marks it as in use
         with suppress(OSError):
             stored = path.read_bytes()
-            checksum, body = stored[:32], stored[32:]
+            checksum = stored[:_CHECKSUM_BYTES]
+            body = stored[_CHECKSUM_BYTES:]
             if checksum == self._checksum(path, body):
                 stored_key, code = pickle.loads(body)
                 return code if stored_key == key else None  # two types can print alike
         return None
 
     def save(self, key: Any, code: Any) -> None:
-        path, body = self._path(key), serialize.dumps((key, code))
+        path = self._path(key)
+        body = serialize.dumps((key, code))
         self._folder.mkdir(parents=True, exist_ok=True)
         write_file(path, self._checksum(path, body) + body, durable=False)
         _delete_old_folders(self._folder.parent)
@@ -107,14 +111,14 @@ class _Cache(caching.FunctionCache):
 
 
 def keep_on_disk(dispatcher: Any, *links: str, suffix: str = "") -> Any:
-    """`links` are any modules whose code it calls, and which its own does not import."""
+    """Cache a function's machine code. `links` are modules that it calls but does not import."""
     dispatcher.is_for_keeps = True
     dispatcher._cache = _Cache(dispatcher.py_func, links, suffix)
     return dispatcher
 
 
 def on_compiling(tell: Callable[[], None]) -> None:
-    """From now on, call `tell` whenever code of ours is not in the cache."""
+    """Call `tell`, from now on, whenever code of ours is not in the cache."""
 
     class Listener(event.Listener):
         def on_start(self, compiling: Any) -> None:

@@ -25,11 +25,11 @@ class _Function(CPUDispatcher):
     callee: Callee
 
     def _compile_for_args(self, *arguments: Any, **keywords: Any) -> Any:
-        """A call from Python with arguments of new kinds, which may be of the wrong ones."""
+        """Compile for a call from Python with new types of argument, or refuse wrong ones."""
         try:
             return super()._compile_for_args(*arguments, **keywords)
         except (NumbaError, ValueError) as error:
-            given = ", ".join(f"{each!r:.30}" for each in arguments)
+            given = ", ".join(f"{argument!r:.30}" for argument in arguments)
             problem = f"{self.py_func.__name__} cannot take {given}."
             raise BadInput(f"{problem} {CARDS_ARE_NUMBERS}") from error
 
@@ -42,6 +42,7 @@ class _Function(CPUDispatcher):
 
 
 def compiled(function: Function, inline: bool = False) -> Function:
+    """Compile a function on first use, in one form for Python and one for compiled callers."""
     options = {"nopython": True, "nogil": True, "no_cfunc_wrapper": True, "forceinline": inline}
     outer = keep_on_disk(_Function(function, targetoptions=options))
     outer.callee = keep_on_disk(Callee(function, {}, options), suffix=".callee")
@@ -49,5 +50,5 @@ def compiled(function: Function, inline: bool = False) -> Function:
 
 
 def inlined(function: Function) -> Function:
-    """`compiled`, and merged into its callers: for the steps of a turn."""
+    """Do as `compiled` does, and merge the function into its callers, as for a turn's steps."""
     return compiled(function, inline=True)

@@ -1,4 +1,9 @@
-"""numba's dispatchers, for strategies: how one is made and compiled, and what it says of itself."""
+"""numba's dispatchers, for strategies: how one is made and compiled, and what it says of itself.
+
+A *dispatcher* is what `@njit` makes of a function. A *structure* is an annotated class that is laid
+out as numpy's structured types are. A *translation* is an author's code as we have written it
+again.
+"""
 
 import itertools
 from collections.abc import Iterator, Sequence
@@ -39,22 +44,24 @@ def is_vectorized(value: Any) -> bool:
 
 
 def python_of(value: Any) -> Any:
-    """The function behind `@njit`, or else the value itself."""
+    """Return the function behind `@njit`, or else the value itself."""
     return value.py_func if is_jitted(value) else value
 
 
 def numba_options(helper: Any) -> dict[str, Any]:
-    """What an author asked of `@njit` that bears on its results."""
+    """Return what an author asked of `@njit` that bears on its results."""
     if not isinstance(helper, Dispatcher):
         return getattr(helper, "numba_options", {})
     asked = helper.targetoptions | {"locals": helper.locals}
     options = {key: asked[key] for key in ("error_model", "fastmath", "locals") if asked.get(key)}
-    is_open = helper._can_compile  # type: ignore[attr-defined]
-    return options if is_open else options | {"signatures": helper.nopython_signatures}
+    has_fixed_signatures = not helper._can_compile  # type: ignore[attr-defined]
+    if has_fixed_signatures:
+        options["signatures"] = helper.nopython_signatures
+    return options
 
 
 def is_overloaded(function: FunctionType) -> bool:
-    """Whether numba has been given other code for it, by `@overload`."""
+    """Tell whether numba has been given other code for it, by `@overload`."""
     return any(known is function for known, _ in builtin_registry.globals)
 
 
@@ -74,22 +81,22 @@ def new_dispatcher(function: Any, original: Any, built_in: bool) -> Any:
 
 
 def from_source(source: str, names: dict[str, Any]) -> Any:
-    """The dispatcher of the one function that the source defines."""
+    """Return the dispatcher of the one function that the source defines."""
     exec(compile(source, __file__, "exec"), names)
-    *_, function = names.values()
+    *_, function = names.values()  # the newest name
     options = {"nogil": True, "no_cfunc_wrapper": True, "forceinline": False}
     return numba.njit(function, **options, no_cpython_wrapper=True, pipeline_class=Guarded)
 
 
-def machine_code(dispatcher: Any, record: type) -> Any:
-    """As an `int64(record)` function."""
-    kind = numba.from_dtype(layout(record))
+def machine_code(dispatcher: Any, structure: type) -> Any:
+    """Compile it as an `int64(structure)` function, and return the result."""
+    kind = numba.from_dtype(layout(structure))
     dispatcher.compile(types.int64(kind))
     return dispatcher.overloads[kind,]
 
 
-def address_of(dispatcher: Any, record: type) -> int:
-    code = machine_code(dispatcher, record)
+def address_of(dispatcher: Any, structure: type) -> int:
+    code = machine_code(dispatcher, structure)
     return code.library.get_pointer_to_function(code.fndesc.llvm_func_name)
 
 
@@ -109,10 +116,11 @@ def takes_and_gives_only_numbers(dispatcher: Any) -> bool:
 
 
 def answers_of(dispatcher: Any) -> Iterator[str]:
-    """What it has been found to return, in words, as far as that is sure."""
+    """Yield what it has been found to return, in words, as far as that is sure."""
     for signature in dispatcher.nopython_signatures:
-        given = getattr(signature.return_type, "type", signature.return_type)
-        if isinstance(signature.return_type, types.Optional) and isinstance(given, types.Boolean):
+        may_be_none = isinstance(signature.return_type, types.Optional)
+        given = signature.return_type.type if may_be_none else signature.return_type
+        if may_be_none and isinstance(given, types.Boolean):
             yield "nothing on some path"
         yield from (words for kind, words in _KINDS.items() if isinstance(given, kind))
 
@@ -138,16 +146,27 @@ def _example_of(kind: Any) -> Any:
 def compile_translation(
     lines: Sequence[tuple[str, SourceLine | None]], names: dict[str, Any], has_recursion: bool
 ) -> FailureLog:
-    """Define the translated functions among `names`, each as a dispatcher."""
+    """Define the translated functions among `names`, each as a dispatcher.
+
+    Each line comes with the author's line that it is for. The log will say where a call failed.
+    """
     log = FailureLog([place for _, place in lines])
     names["__name__"] = __name__
-    known = set(names)
-    exec(compile("\n".join(text for text, _ in lines), TRANSLATION, "exec"), names)
-    options = {"nopython": True, "boundscheck": True, "no_cfunc_wrapper": True}
-    options |= {"no_cpython_wrapper": True, "forceinline": not has_recursion}
-    kind = CPUDispatcher if has_recursion else Callee  # which has no symbol to be called again by
-    for name in names.keys() - known - {"__builtins__"}:
-        names[name].failure_log = log
-        names[name].__qualname__ = f"{name}_{next(_NUMBERS)}"  # numba links code by its name
-        names[name] = kind(names[name], {}, dict(options), pipeline_class=Tidy)
+    names_before = {*names, "__builtins__"}
+    source = "\n".join(text for text, _ in lines)
+    exec(compile(source, TRANSLATION, "exec"), names)
+    options = {
+        "nopython": True,
+        "boundscheck": True,
+        "no_cfunc_wrapper": True,
+        "no_cpython_wrapper": True,
+        "forceinline": not has_recursion,
+    }
+    # A `Callee` has no symbol by which it could call itself.
+    dispatcher_class = CPUDispatcher if has_recursion else Callee
+    for name in names.keys() - names_before:
+        function = names[name]
+        function.failure_log = log
+        function.__qualname__ = f"{name}_{next(_NUMBERS)}"  # numba links code by its name
+        names[name] = dispatcher_class(function, {}, dict(options), pipeline_class=Tidy)
     return log

@@ -1,4 +1,8 @@
-"""Checks that Python makes and numba does not, added to an author's code as it is compiled."""
+"""Checks that Python makes and numba does not, added to an author's code as it is compiled.
+
+To *lower* is numba's word for writing a function as LLVM's instructions. Such a function fails by
+returning a status that is not zero. *Translated* code is an author's, as we have written it again.
+"""
 
 import ctypes
 import sys
@@ -33,23 +37,30 @@ class _Lower(lowering.Lower):
         return super().lower_setitem(target, index, value, signature)
 
     def _as_word(self, variable: Any) -> Any:
-        value, kind = self.loadvar(variable.name), self.typeof(variable.name)
+        value = self.loadvar(variable.name)
+        kind = self.typeof(variable.name)
         return self.context.cast(self.builder, value, kind, types.int64)
 
     def _guard_flat(self, holder: Any, index: Any) -> None:
-        """numba checks no index of `array.flat`, and does not count one from the end."""
-        if isinstance(kind := self.typeof(holder.name), types.NumpyFlatType):
-            array = self.builder.extract_value(self.loadvar(holder.name), 0)
-            size = self.context.make_array(kind.array_type)(
-                self.context, self.builder, array
-            ).nitems
-            is_outside = self.builder.icmp_unsigned(">=", self._as_word(index), size)
-            with cgutils.if_unlikely(self.builder, is_outside):
-                self.return_exception(IndexError, ("index is out of bounds",))
+        """Check an index of `array.flat`, which numba neither checks nor counts from the end."""
+        kind = self.typeof(holder.name)
+        if not isinstance(kind, types.NumpyFlatType):
+            return
+        array = self.builder.extract_value(self.loadvar(holder.name), 0)
+        array_class = self.context.make_array(kind.array_type)
+        size = array_class(self.context, self.builder, array).nitems
+        is_outside = self.builder.icmp_unsigned(">=", self._as_word(index), size)
+        with cgutils.if_unlikely(self.builder, is_outside):
+            self.return_exception(IndexError, ("index is out of bounds",))
 
     def _lower_call_RecursiveCall(self, fnty: Any, expr: Any, signature: Any) -> Any:
-        """Every circle of calls has one of these, however many functions it passes through."""
-        builder, pointer = self.builder, cgutils.voidptr_t
+        """Fail before a recursive call if the stack has grown too deep since the first one.
+
+        Every circle of calls has one of these, however many functions it passes through. The
+        stack grows downwards, so its top is the highest address that this thread has recursed at.
+        """
+        builder = self.builder
+        pointer = cgutils.voidptr_t
 
         def call(name: str, result: Any, *arguments: Any) -> Any:
             kind = llvm.FunctionType(result, [pointer] * len(arguments))
@@ -60,7 +71,8 @@ class _Lower(lowering.Lower):
         here = cgutils.alloca_once(builder, pointer.pointee)
         top = builder.ptrtoint(call("PyThread_tss_get", pointer, key), cgutils.intp_t)
         used = builder.sub(top, builder.ptrtoint(here, cgutils.intp_t))
-        with cgutils.if_unlikely(builder, builder.icmp_signed("<", used, used.type(0))):
+        is_a_new_top = builder.icmp_signed("<", used, used.type(0))
+        with cgutils.if_unlikely(builder, is_a_new_top):
             call("PyThread_tss_set", cgutils.int32_t, key, here)
         is_deep = builder.icmp_signed(">", used, used.type(MOST_STACK_BYTES))
         with cgutils.if_unlikely(builder, is_deep):
@@ -86,12 +98,15 @@ class _TidyLower(_Lower):
         self._failures: list[tuple[Any, int]] = []  # each block that fails, with its line
 
     def lower_inst(self, inst: Any) -> None:
-        first_block, known = self.builder.block, len(self.function.blocks)
+        """Lower one instruction, and note each block in which it returns a failure."""
+        first_block = self.builder.block
+        blocks_before = len(self.function.blocks)
         super().lower_inst(inst)
-        if not isinstance(inst, ir.Return):
-            blocks = [first_block, *self.function.blocks[known:]]
-            failing = (block for block in blocks if isinstance(block.terminator, llvm.Ret))
-            self._failures += [(block, inst.loc.line) for block in failing]
+        if isinstance(inst, ir.Return):
+            return
+        for block in [first_block, *self.function.blocks[blocks_before:]]:
+            if isinstance(block.terminator, llvm.Ret):
+                self._failures.append((block, inst.loc.line))
 
     def post_lower(self) -> None:
         if self._failures:
@@ -99,23 +114,31 @@ class _TidyLower(_Lower):
         super().post_lower()
 
     def _write_way_out(self) -> None:
+        """Send every failing block to a new one, which frees the variables and notes the line."""
         builder = self.builder
         way_out = builder.append_basic_block("failed")
         builder.position_at_end(way_out)
-        status, line = builder.phi(cgutils.int32_t), builder.phi(cgutils.intp_t)
+        # A phi takes its value from whichever block has jumped here.
+        status = builder.phi(cgutils.int32_t)
+        line = builder.phi(cgutils.intp_t)
         log = self.func_ir.func_id.func.failure_log
         for block, number in self._failures:
             status.add_incoming(block.terminator.return_value, block)
             line.add_incoming(cgutils.intp_t(log.noted_as(number)), block)
-            block.instructions.pop()
-            block.terminator = None
-            llvm.IRBuilder(block).branch(way_out)
+            _jump_in_place_of_return(block, way_out)
         for name, slot in self.varmap.items():
             self.decref(self.typeof(name), builder.load(slot))
         noted = builder.inttoptr(cgutils.intp_t(log.address), cgutils.intp_t.as_pointer())
         earlier = builder.load(noted)
-        builder.store(builder.select(cgutils.is_null(builder, earlier), line, earlier), noted)
+        is_the_first = cgutils.is_null(builder, earlier)
+        builder.store(builder.select(is_the_first, line, earlier), noted)
         builder.ret(status)
+
+
+def _jump_in_place_of_return(block: Any, target: Any) -> None:
+    block.instructions.pop()
+    block.terminator = None
+    llvm.IRBuilder(block).branch(target)
 
 
 class FailureLog:
@@ -132,7 +155,8 @@ class FailureLog:
 
     def take(self) -> SourceLine | None:
         """Return the author's line, and make room for the next failure's."""
-        line, self._line.value = self._line.value, 0
+        line = self._line.value
+        self._line.value = 0
         return self._places[line - 1] if line else None
 
 
@@ -164,4 +188,5 @@ Tidy = _compiler_with(_TidyLower, "tidy")
 def guard(helper: Any) -> None:
     """Add the checks to an author's own `@njit` function, which Python calls as it is."""
     if helper._compiler.pipeline_class is compiler.Compiler:
-        helper._compiler.pipeline_class, helper.targetoptions["boundscheck"] = Guarded, True
+        helper._compiler.pipeline_class = Guarded
+        helper.targetoptions["boundscheck"] = True

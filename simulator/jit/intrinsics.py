@@ -1,5 +1,11 @@
-"""The few machine operations that numba has no words for. No rule of the game is here."""
+"""The few machine operations that numba has no words for. No rule of the game is here.
 
+An *intrinsic* is called with its arguments' types. It returns its signature, and an `emit` function
+that writes its LLVM instructions. A *structure* is an annotated class that is laid out as numpy's
+structured types are, and is passed as a bare pointer.
+"""
+
+import math
 from collections.abc import Callable, Iterable
 from typing import Any, cast
 
@@ -57,7 +63,7 @@ def fetch_add(typer: Any, counter: Any, amount: Any) -> Any:
 
 @intrinsic
 def opaque(typer: Any, word: Any) -> Any:
-    """The word itself. The compiler cannot see that, so it learns nothing from a test of it."""
+    """Return the word itself. The compiler cannot see that, so a test of it teaches it nothing."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return builder.asm(ir.FunctionType(args[0].type, [args[0].type]), "", "=r,0", args, False)
@@ -67,7 +73,7 @@ def opaque(typer: Any, word: Any) -> Any:
 
 @intrinsic
 def copy_structure(typer: Any, target: Any, source: Any) -> Any:
-    """numba's own record assignment spells out every byte, and is slow to compile."""
+    """Copy a structure. numba's own assignment spells out every byte, and is slow to compile."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         cgutils.raw_memcpy(builder, *args, cgutils.intp_t(target.size), 1)
@@ -77,7 +83,7 @@ def copy_structure(typer: Any, target: Any, source: Any) -> Any:
 
 @intrinsic
 def copy_start(typer: Any, target: Any, source: Any, size: Any) -> Any:
-    """`copy_structure`, for the first `size` bytes alone."""
+    """Do as `copy_structure` does, for the first `size` bytes alone."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         cgutils.raw_memcpy(builder, *args, 1)
@@ -85,40 +91,43 @@ def copy_start(typer: Any, target: Any, source: Any, size: Any) -> Any:
     return (types.void(target, source, types.intp), emit) if target == source else None
 
 
-def field_copier(record: type, fields: Iterable[str]) -> Callable[[Any, Any], None]:
-    """`copy_structure`, for these fields alone."""
-    spans = [layout(record).fields[field] for field in fields]  # type: ignore[index]
+def field_copier(structure: type, fields: Iterable[str]) -> Callable[[Any, Any], None]:
+    """Return a function like `copy_structure`, for these fields alone."""
+    spans = [layout(structure).fields[field] for field in fields]  # type: ignore[index]
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         for kind, start, *_ in spans:
-            places = (cgutils.pointer_add(builder, each, start) for each in args)
+            places = (cgutils.pointer_add(builder, pointer, start) for pointer in args)
             cgutils.raw_memcpy(builder, *places, cgutils.intp_t(kind.itemsize), 1)
 
     return intrinsic(lambda typer, target, source: (types.void(target, source), emit))
 
 
 @intrinsic
-def clear_structure(typer: Any, record: Any) -> Any:
+def clear_structure(typer: Any, structure: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        cgutils.memset(builder, args[0], cgutils.intp_t(record.size), 0)
+        cgutils.memset(builder, args[0], cgutils.intp_t(structure.size), 0)
 
-    return types.void(record), emit
+    return types.void(structure), emit
 
 
-def scratch(record: type[R]) -> Callable[[], R]:
-    """A function that gives an uninitialised record, good until its caller returns."""
-    kind = numba.from_dtype(layout(cast(type, record)))
+def scratch(structure: type[R]) -> Callable[[], R]:
+    """Return a function that gives an uninitialised structure, good until its caller returns."""
+    kind = numba.from_dtype(layout(cast(type, structure)))
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        words = cgutils.alloca_once(builder, ir.IntType(64), size=-(-kind.size // 8))
+        words = cgutils.alloca_once(builder, ir.IntType(64), size=math.ceil(kind.size / 8))
         return builder.bitcast(words, context.get_value_type(kind))
 
     return intrinsic(lambda typer: (kind(), emit))
 
 
-def cut_short(record: type, field: str, length: str) -> None:
-    """Make `record.field` end after `record.length` items. `record["field"]` stays whole."""
-    kind = numba.from_dtype(layout(record))
+def cut_short(structure: type, field: str, length: str) -> None:
+    """Make `structure.field` end after `structure.length` items, or none if that is too many.
+
+    `structure["field"]` stays whole.
+    """
+    kind = numba.from_dtype(layout(structure))
 
     @lower_getattr(kind, field)
     def shortened(context: Any, builder: Any, _: Any, value: Any) -> Any:
@@ -136,25 +145,25 @@ def cut_short(record: type, field: str, length: str) -> None:
 
 
 @intrinsic
-def call_address(typer: Any, address: Any, record: Any) -> Any:
-    """Call the compiled `int64(record)` function at `address`. Its exceptions propagate."""
+def call_address(typer: Any, address: Any, structure: Any) -> Any:
+    """Call the compiled `int64(structure)` function at `address`. Its exceptions propagate."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         convention = context.call_conv
-        pointer = convention.get_function_type(types.int64, [record]).as_pointer()
+        pointer = convention.get_function_type(types.int64, [structure]).as_pointer()
         function = builder.inttoptr(args[0], pointer)
         status, answer = convention.call_function(
-            builder, function, types.int64, [record], args[1:]
+            builder, function, types.int64, [structure], args[1:]
         )
         with cgutils.if_unlikely(builder, status.is_error):
             convention.return_status_propagate(builder, status)
         return answer
 
-    return types.int64(types.int64, record), emit
+    return types.int64(types.int64, structure), emit
 
 
 def linked_address(code: Any) -> Callable[[], int]:
-    """A function that gives the address of compiled `code`, as a symbol that survives caching."""
+    """Return a function that gives compiled `code`'s address, as a symbol that can be cached."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         context.add_linking_libs([code.library])
@@ -184,7 +193,7 @@ class _WordModel(models.PrimitiveModel):
 
 @intrinsic
 def set_bits(typer: Any, bits: Any) -> Any:
-    """The positions of a word's set bits, for a loop that allocates nothing."""
+    """Give the positions of a word's set bits, for a loop that allocates nothing."""
     return _SetBits()(types.int64), lambda context, builder, signature, args: args[0]
 
 
@@ -240,9 +249,9 @@ def python_caller(symbol: str, functions: dict[int, Any]) -> Callable[[int, Any,
 
 
 @intrinsic
-def tried(typer: Any, function: Any, record: Any) -> Any:
-    """`function(record)`, and whether it failed. A `try` is far slower to compile."""
-    called = typer.resolve_function_type(function, (record,), {})
+def tried(typer: Any, function: Any, structure: Any) -> Any:
+    """Return `function(structure)`, and whether it failed. A `try` is far slower to compile."""
+    called = typer.resolve_function_type(function, (structure,), {})
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         code = function.dispatcher.overloads[called.args]
@@ -250,4 +259,4 @@ def tried(typer: Any, function: Any, record: Any) -> Any:
         status, answer = context.call_internal_no_propagate(builder, code.fndesc, called, args[1:])
         return context.make_tuple(builder, signature.return_type, [answer, status.is_error])
 
-    return types.Tuple([types.int64, types.boolean])(function, record), emit
+    return types.Tuple([types.int64, types.boolean])(function, structure), emit

@@ -16,7 +16,7 @@ class _ForLinking(JITCodeLibrary):
     is_inlined = False
 
     def _optimize_final_module(self) -> None:
-        """In one pass, where numba takes two, or in none if its callers will do it all again."""
+        """Optimise in one pass, where numba takes two, or in none if its callers will do it."""
         if not self.is_inlined:
             passes, builder = self._codegen._module_pass_manager()
             passes.run(self._final_module, builder)

@@ -1,4 +1,4 @@
-"""Annotated classes as numpy records, so that one definition serves numba, mypy and editors.
+"""Annotated classes as numpy's structured types, so one definition serves numba, mypy and editors.
 
 Structures pass between compiled functions as bare pointers, with no reference counting.
 """
@@ -26,36 +26,44 @@ R = TypeVar("R", bound=Structure)
 
 
 @cache
-def layout(record: type) -> np.dtype[np.void]:
-    fields = get_type_hints(record, include_extras=True)
+def layout(structure: type) -> np.dtype[np.void]:
+    fields = get_type_hints(structure, include_extras=True)
     return np.dtype([(name, _field(hint)) for name, hint in fields.items()], align=True)
 
 
 def _field(hint: Any) -> Any:
+    """Return the numpy type for a field's annotation, with its shape if it is an array."""
     if hint == Byte:
         return np.int8
     if get_origin(hint) is Annotated:
         container, *shape = get_args(hint)
         if container is int:  # a card, or a set of them
             return np.int64
-        number = {Ints: np.int64, Shorts: np.int16, Floats: np.float64}.get(container)
-        return number or _field(get_args(container)[0]), tuple(shape)
+        return _item_type(container), tuple(shape)
     if issubclass(hint, Structure):
         return layout(hint)
     return {bool: np.bool_, float: np.float64}.get(hint, np.int64)
 
 
-def blanks(record: type, length: int) -> Any:
-    """An array of zeroed records, whose fields are attributes in Python too."""
-    return np.zeros(length, layout(record)).view(np.recarray)
+def _item_type(container: Any) -> Any:
+    """Return the numpy type of the items of `Ints`, `Shorts`, `Floats` or a `list[...]`."""
+    numbers = {Ints: np.int64, Shorts: np.int16, Floats: np.float64}
+    if container in numbers:
+        return numbers[container]
+    return _field(get_args(container)[0])
 
 
-def blank(record: type[R]) -> R:
-    return blanks(record, 1)[0]
+def blanks(structure: type, length: int) -> Any:
+    """Return an array of zeroed structures, whose fields are attributes in Python too."""
+    return np.zeros(length, layout(structure)).view(np.recarray)
+
+
+def blank(structure: type[R]) -> R:
+    return blanks(structure, 1)[0]
 
 
 def structure_at(address: int, kind: np.dtype[np.void]) -> Any:
-    """An array of the one record that compiled code holds there."""
+    """Return an array of the one structure that compiled code holds there."""
     return np.frombuffer(memoryview((ctypes.c_char * kind.itemsize).from_address(address)), kind)
 
 

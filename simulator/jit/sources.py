@@ -19,7 +19,7 @@ _IMPORT = re.compile(r"(?m)^\s*from (gin_sim[\w.]*|\.[\w.]*) import (\([^)]*\)|.
 
 @cache
 def _sources() -> dict[str, str]:
-    """By module. The names are the same in a clone, with its links, as in an install."""
+    """Return each module's source. The names are the same in a clone as in an install."""
     return {
         ".".join((top, *file.relative_to(root).with_suffix("").parts)): file.read_text("utf-8")
         for top, root in FOLDERS.items()
@@ -29,7 +29,7 @@ def _sources() -> dict[str, str]:
 
 
 def _named_in(source: str, module: str) -> Iterator[tuple[str, str]]:
-    """Each name that the source imports from gin-sim, with the module that it is taken from."""
+    """Yield each name that the source imports from gin-sim, with the module that it is from."""
     for origin, names in _IMPORT.findall(source):
         origin = resolve_name(origin, module.rpartition(".")[0])
         yield from ((name, origin) for name in re.findall(r"\w+", names))
@@ -42,18 +42,20 @@ def _public() -> dict[str, str]:
 
 @cache
 def _imports(module: str) -> set[str]:
-    found = set()
+    """Return the modules of ours that this one imports."""
+    candidates = set()
     for name, origin in _named_in(_sources()[module], module):
-        found |= {_public().get(name, "") if origin == "gin_sim" else origin}
-        found |= {f"{origin}.{name}", f"{origin}.__init__"}
-    return found & _sources().keys()
+        defining_module = _public().get(name, "") if origin == "gin_sim" else origin
+        # The name may be a module itself, and its origin may be a package.
+        candidates |= {defining_module, f"{origin}.{name}", f"{origin}.__init__"}
+    return candidates & _sources().keys()
 
 
 @cache
 def digest_of(*modules: str) -> str:
-    """Of these modules and of all that they import, at any depth; or with none, of every one."""
+    """Return a digest of these modules and all that they import; or with none, of every one."""
     reached: set[str] = set()
-    waiting = _sources().keys() & modules or set(_sources())
+    waiting = (_sources().keys() & modules) or set(_sources())
     while waiting:
         reached |= waiting
         waiting = set().union(*map(_imports, waiting)) - reached

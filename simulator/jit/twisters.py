@@ -32,7 +32,8 @@ def _state_getter(name: str) -> Any:
     return intrinsic(lambda typer: (kind(), emit))
 
 
-numbas_random, numbas_numpy = _state_getter("py"), _state_getter("np")
+numbas_random = _state_getter("py")
+numbas_numpy = _state_getter("np")
 
 
 def _refuse(library: Any) -> NoReturn:
@@ -44,6 +45,7 @@ def _refuse(library: Any) -> NoReturn:
 
 @cache
 def verify_numbas_state() -> None:
+    """Refuse a numba whose generators are not laid out as `_STATE` is."""
     declared = [str(part) for part in rnd_state_t.elements[:3]]
     if declared != ["i32", f"[{WORDS} x i32]", "i32"]:
         _refuse(numba)
@@ -55,10 +57,10 @@ def verify_numbas_state() -> None:
 
 @cache
 def numpys_twister() -> tuple[Any, NDArray[np.uint32]]:
-    """A generator, and its very state: the words, and then the index."""
+    """Return a generator, and its very state: the words, and then the index."""
     twister: Any = np.random.MT19937(0)
     state = (ctypes.c_uint32 * (WORDS + 1)).from_address(twister.ctypes.state_address)
-    told = twister.state["state"]
-    if list(state) != [*told["key"], told["pos"]]:
+    reported = twister.state["state"]
+    if list(state) != [*reported["key"], reported["pos"]]:
         _refuse(np)
     return twister, np.ctypeslib.as_array(state)

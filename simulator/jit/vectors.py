@@ -1,6 +1,9 @@
 """Whole rows of a network as single values, of int16 or float32, in any processor's registers.
 
 Every operation has one exact result: integers saturate, and floats are added in a fixed order.
+
+Each operation is an *intrinsic*: numba calls it with its arguments' types, and it returns its
+signature and a function that writes its LLVM instructions.
 """
 
 from typing import Any
@@ -10,17 +13,25 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-WIDTH, UNITS = 128, 16  # the numbers in a row, and the rows that `dots` takes
+WIDTH = 128  # the numbers in a row
+UNITS = 16  # the rows that `dots` takes
 CACHE_LINE = 64  # bytes. Rows that straddle two make play a fifth slower
+
+# How `dots` adds across two vectors of eight, three times over. x86 has instructions for these.
+_NEIGHBOURS = (0, 2, 8, 10, 4, 6, 12, 14), (1, 3, 9, 11, 5, 7, 13, 15)
+_FOURS = (0, 1, 2, 3, 8, 9, 10, 11), (4, 5, 6, 7, 12, 13, 14, 15)
+_FOLDS = _NEIGHBOURS, _NEIGHBOURS, _FOURS
 
 
 class _Vector(types.Type):
     def __init__(self, item: Any, width: int = WIDTH) -> None:
-        self.item, self.width = item, width
+        self.item = item
+        self.width = width
         super().__init__(f"vector of {width} {item}")
 
 
-_SHORTS, _FLOATS = _Vector(types.int16), _Vector(types.float32)
+_SHORTS = _Vector(types.int16)
+_FLOATS = _Vector(types.float32)
 _LEVELS = _Vector(types.int32, UNITS)
 
 
@@ -33,41 +44,52 @@ class _VectorModel(models.PrimitiveModel):
 
 
 def _row(context: Any, builder: Any, table: Any, args: Any, width: int = WIDTH) -> Any:
+    """Return a pointer to one row, where `args` are a table and the row's number."""
     rows = context.make_array(table)(context, builder, args[0]).data
     pointer = context.get_value_type(_Vector(table.dtype, width)).as_pointer()
     return builder.gep(builder.bitcast(rows, pointer), [args[1]])
 
 
 def _pick(builder: Any, vector: Any, places: Any, then: Any = None) -> Any:
+    """Return a vector of the numbers at these places, counting on from `vector` into `then`."""
     mask = ir.Constant(ir.VectorType(ir.IntType(32), len(places)), list(places))
     return builder.shuffle_vector(vector, then or vector, mask)
 
 
 def _spread(builder: Any, like: Any, number: Any) -> Any:
-    return _pick(
-        builder, builder.insert_element(like, number, ir.IntType(32)(0)), [0] * like.type.count
-    )
+    """Return a vector of the same type as `like`, with the number in every place."""
+    with_it_first = builder.insert_element(like, number, ir.IntType(32)(0))
+    return _pick(builder, with_it_first, [0] * like.type.count)
 
 
 def _wide_products(builder: Any, *shorts: Any) -> Any:
-    return builder.mul(
-        *(builder.sext(each, ir.VectorType(ir.IntType(32), WIDTH)) for each in shorts)
-    )
+    """Multiply two vectors of int16, number by number, as int32."""
+    ints = ir.VectorType(ir.IntType(32), WIDTH)
+    left, right = (builder.sext(vector, ints) for vector in shorts)
+    return builder.mul(left, right)
 
 
 def _paired_products(builder: Any, *shorts: Any) -> Any:
+    """Multiply two vectors of int16, and add each pair of neighbouring products."""
     whole = _wide_products(builder, *shorts)
-    return builder.add(*(_pick(builder, whole, range(odd, WIDTH, 2)) for odd in (0, 1)))
+    evens = _pick(builder, whole, range(0, WIDTH, 2))
+    odds = _pick(builder, whole, range(1, WIDTH, 2))
+    return builder.add(evens, odds)
+
+
+def _halves(builder: Any, vector: Any) -> tuple[Any, Any]:
+    half = vector.type.count // 2
+    return _pick(builder, vector, range(half)), _pick(builder, vector, range(half, 2 * half))
 
 
 def _call(builder: Any, name: str, result: Any, *args: Any) -> Any:
-    kind = ir.FunctionType(result, [each.type for each in args])
+    kind = ir.FunctionType(result, [argument.type for argument in args])
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), args)
 
 
 @intrinsic
 def load(typer: Any, table: Any, row: Any) -> Any:
-    """A row of a contiguous table that is WIDTH wide."""
+    """Return a row of a contiguous table that is WIDTH wide."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return builder.load(_row(context, builder, table, args), align=1)
@@ -103,7 +125,7 @@ def times(typer: Any, vector: Any, factor: Any) -> Any:
 
 @intrinsic
 def products(typer: Any, left: Any, right: Any) -> Any:
-    """Number by number. For integers, the upper half of each: the product divided by 2**16."""
+    """Multiply number by number. Integers give the upper half: the product divided by 2**16."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         if left == _FLOATS:
@@ -116,11 +138,12 @@ def products(typer: Any, left: Any, right: Any) -> Any:
 
 @intrinsic
 def clipped(typer: Any, vector: Any, most: Any) -> Any:
-    """Each number, brought within 0 to `most`."""
+    """Bring each number within 0 to `most`."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         compare = builder.fcmp_ordered if vector == _FLOATS else builder.icmp_signed
-        zeros, tops = args[0].type(None), _spread(builder, *args)
+        zeros = args[0].type(None)
+        tops = _spread(builder, *args)
         raised = builder.select(compare(">", args[0], zeros), args[0], zeros)
         return builder.select(compare("<", raised, tops), raised, tops)
 
@@ -129,7 +152,7 @@ def clipped(typer: Any, vector: Any, most: Any) -> Any:
 
 @intrinsic
 def where_equal(typer: Any, left: Any, right: Any, vector: Any) -> Any:
-    """The numbers of `vector` where `left` and `right` agree, and elsewhere 0."""
+    """Return the numbers of `vector` where `left` and `right` agree, and elsewhere 0."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return builder.select(builder.fcmp_ordered("==", *args[:2]), args[2], args[2].type(None))
@@ -139,14 +162,16 @@ def where_equal(typer: Any, left: Any, right: Any, vector: Any) -> Any:
 
 @intrinsic
 def picked(typer: Any, vector: Any, low: Any, high: Any) -> Any:
-    """The integers whose bits are set in these two words, and elsewhere 0."""
+    """Return the integers whose bits are set in these two words, and elsewhere 0."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         words = ir.VectorType(ir.IntType(64), 2)(None)
         for place in (0, 1):
             words = builder.insert_element(words, args[1 + place], ir.IntType(32)(place))
         # Not a cast to a vector of bits, which without AVX-512 is done one bit at a time.
-        lanes, shorts = args[0].type, builder.bitcast(words, ir.VectorType(ir.IntType(16), 8))
+        lanes = args[0].type
+        shorts = builder.bitcast(words, ir.VectorType(ir.IntType(16), 8))
+        # Each place gets the 16 bits that include its own, and then keeps that one alone.
         spread = _pick(builder, shorts, [at // 16 for at in range(WIDTH)])
         bits = builder.and_(spread, lanes([1 << at % 16 for at in range(WIDTH)]))
         return builder.select(builder.icmp_signed("!=", bits, lanes(None)), args[0], lanes(None))
@@ -156,7 +181,7 @@ def picked(typer: Any, vector: Any, low: Any, high: Any) -> Any:
 
 @intrinsic
 def dot(typer: Any, left: Any, right: Any) -> Any:
-    """The sum of the products. For integers, the caller sees to it that this fits an int32."""
+    """Sum the products. For integers, the caller sees to it that this fits an int32."""
 
     def of_shorts(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         pairs = _paired_products(builder, *args)
@@ -165,8 +190,8 @@ def dot(typer: Any, left: Any, right: Any) -> Any:
 
     def of_floats(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         sums = builder.fmul(*args)
-        while half := sums.type.count // 2:
-            sums = builder.fadd(*(_pick(builder, sums, range(at, at + half)) for at in (0, half)))
+        while sums.type.count > 1:
+            sums = builder.fadd(*_halves(builder, sums))
         return builder.extract_element(sums, ir.IntType(32)(0))
 
     if left == _FLOATS:
@@ -176,41 +201,49 @@ def dot(typer: Any, left: Any, right: Any) -> Any:
 
 @intrinsic
 def dots(typer: Any, vector: Any, table: Any, first: Any) -> Any:
-    """`dot` with each of UNITS rows of integers. Adding across them together saves most steps."""
+    """Return the `dot` of a vector with each of UNITS rows of integers, from row `first` on.
+
+    Each row's products are brought down to eight partial sums. The rows are then added across
+    together, which saves most steps.
+    """
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        def in_lanes(at: int) -> Any:
-            row = _row(context, builder, table, (args[1], builder.add(args[2], args[2].type(at))))
-            sums = _paired_products(builder, args[0], builder.load(row, align=1))
-            while (half := sums.type.count // 2) >= 8:
-                sums = builder.add(
-                    *(_pick(builder, sums, range(it, it + half)) for it in (0, half))
-                )
-            return sums
-
-        def folded(pair: Any, *halves: Any) -> Any:
-            return builder.add(*(_pick(builder, pair[0], half, pair[1]) for half in halves))
-
-        # Each step halves the vectors, in an order that x86 has instructions for.
-        vectors, evens = list(map(in_lanes, range(UNITS))), (0, 2, 8, 10, 4, 6, 12, 14)
-        neighbours = evens, [place + 1 for place in evens]
-        for halves in (
-            neighbours,
-            neighbours,
-            ((0, 1, 2, 3, 8, 9, 10, 11), (4, 5, 6, 7, 12, 13, 14, 15)),
-        ):
-            vectors = [folded(vectors[at : at + 2], *halves) for at in range(0, len(vectors), 2)]
-        return _pick(builder, vectors[0], range(UNITS), vectors[1])
+        inputs, rows, first_row = args
+        sums = []
+        for unit in range(UNITS):
+            number = builder.add(first_row, first_row.type(unit))
+            row = builder.load(_row(context, builder, table, (rows, number)), align=1)
+            sums.append(_eight_sums(builder, inputs, row))
+        for places in _FOLDS:
+            pairs = zip(sums[::2], sums[1::2], strict=True)
+            sums = [_folded(builder, left, right, places) for left, right in pairs]
+        first_eight, last_eight = sums
+        return _pick(builder, first_eight, range(UNITS), last_eight)
 
     return _LEVELS(_SHORTS, table, types.int64), emit
 
 
+def _eight_sums(builder: Any, left: Any, right: Any) -> Any:
+    """Return eight numbers that add up to the `dot` of two vectors of integers."""
+    sums = _paired_products(builder, left, right)
+    while sums.type.count > 8:
+        sums = builder.add(*_halves(builder, sums))
+    return sums
+
+
+def _folded(builder: Any, left: Any, right: Any, places: Any) -> Any:
+    """Make one vector of two, by adding the numbers at one list of places to those at another."""
+    some, others = places
+    return builder.add(_pick(builder, left, some, right), _pick(builder, left, others, right))
+
+
 @intrinsic
 def rectified_sum(typer: Any, levels: Any, shift: Any, biases: Any, weights: Any, row: Any) -> Any:
-    """The sum of `max((level >> shift) + bias, 0) * weight`, by one row of UNITS of each."""
+    """Sum `max((level >> shift) + bias, 0) * weight`, by one row of UNITS of each."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        ints, words = args[0].type, ir.VectorType(ir.IntType(64), UNITS)
+        ints = args[0].type
+        words = ir.VectorType(ir.IntType(64), UNITS)
         bias, weight = (
             builder.load(_row(context, builder, biases, (table, args[4]), UNITS), align=1)
             for table in args[2:4]
@@ -225,7 +258,7 @@ def rectified_sum(typer: Any, levels: Any, shift: Any, biases: Any, weights: Any
 
 
 def lined_up(weights: Any) -> Any:
-    """`weights[0]`. Where the array is compiled in as a constant, it starts on a cache line."""
+    """Return `weights[0]`. An array that is compiled in as a constant starts on a cache line."""
     return weights[0]
 
 

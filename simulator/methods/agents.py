@@ -39,7 +39,7 @@ BEGIN = -1  # begin the slot's next game, and observe it
 LOOK = -2  # observe the game as it stands
 SKIP = -3  # leave the game alone, and its rows of the results too
 
-# Rows as records, since threads would otherwise queue to count their references to the arrays.
+# Rows as structures, since threads would otherwise queue to count their references to the arrays.
 OBSERVATION = np.dtype([("row", np.float32, SIZE)])
 MASK = np.dtype([("row", np.int8, ACTIONS)])
 TERMINATED, TRUNCATED, ILLEGAL = range(3)  # the rows of a step's `endings`

@@ -53,32 +53,39 @@ class _Pickler(cloudpickle.Pickler):
         return super().reducer_override(value)
 
 
+def _packed(job: Job, strategies: Sequence[Strategy]) -> bytes:
+    """Return the job and a copy of each strategy, pickled, or refuse one that cannot be."""
+    payload = BytesIO()
+    try:
+        _Pickler(payload).dump((job, [strategy.copied() for strategy in strategies]))
+    except (TypeError, pickle.PicklingError) as error:
+        raise BadInput(f"A strategy cannot travel: {error}. Leave out --cluster.") from None
+    return payload.getvalue()
+
+
 class Cluster:
     """Plays batches on a Dask cluster, to which the job and its strategies are sent once."""
 
     batch_seconds = 0.4
 
     def __init__(self, job: Job, strategies: Sequence[Strategy], cluster: Any) -> None:
-        payload = BytesIO()
-        try:
-            _Pickler(payload).dump((job, [strategy.copied() for strategy in strategies]))
-        except (TypeError, pickle.PicklingError) as error:
-            raise BadInput(f"A strategy cannot travel: {error}. Leave out --cluster.") from None
+        """Connect to the cluster, and send it the job."""
+        payload = _packed(job, strategies)
         self._threads = 0
         self._counted = -float("inf")  # when its threads were last counted
         with ExitStack() as stack:
             self._client = stack.enter_context(client_for(cluster))
             with _connected():
                 # A task, where scattered data would be lost with the worker that held it.
-                self._payload = self._client.submit(bytes, payload.getvalue(), pure=False)
+                self._payload = self._client.submit(bytes, payload, pure=False)
             stack.callback(self._payload.release)
-            self._closing = stack.pop_all()
-        self.threads()
+            self._closing = stack.pop_all()  # all has gone well, so it stays open until `close`
+        self.threads()  # which counts them
         if not self._threads:
             logging.getLogger(__name__).warning("The cluster has no workers yet. Waiting for one.")
 
     def threads(self) -> int:
-        """How many to queue work for: those that there are, and more that might be started."""
+        """Count the threads to queue work for: those that there are, and more that may start."""
         if time.monotonic() > self._counted + RECOUNT_SECONDS:
             with suppress(Exception):  # a lost scheduler shows in the batches
                 self._threads = sum(self._client.nthreads(callback_timeout=1).values())

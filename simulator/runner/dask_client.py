@@ -20,25 +20,29 @@ CONNECT_SECONDS = 5
 
 @contextmanager
 def client_for(cluster: Any) -> Iterator[Any]:
-    """The user's own client, which stays open, or a new one for an address, a file or a cluster."""
+    """Give the user's own client, which stays open, or a new one for an address or a cluster."""
     if getattr(cluster, "asynchronous", False):
         raise BadInput(
             "A job cannot use an asynchronous client or cluster. Give its scheduler's address, and "
             "call the job from another thread, as with asyncio.to_thread."
         )
-    if "clos" in str(getattr(cluster, "status", "")):
+    if "clos" in str(getattr(cluster, "status", "")):  # closing, or closed
         raise BadInput("That Dask client or cluster has been closed. Start another.")
-    with ExitStack() as stack:
-        if not isinstance(cluster, Client):
-            if not hasattr(cluster, "scheduler_address"):
-                cluster = _address(cluster)
-                stack.enter_context(_quiet_logs())
-            cluster = _connect(cluster)
-            stack.callback(_close, cluster)
+    if isinstance(cluster, Client):
         yield cluster
+        return
+    with ExitStack() as stack:
+        where = cluster
+        if not hasattr(cluster, "scheduler_address"):
+            where = _address(cluster)
+            stack.enter_context(_quiet_logs())
+        client = _connect(where)
+        stack.callback(_close, client)
+        yield client
 
 
 def _address(given: object) -> str:
+    """Return the scheduler's address, which is given as it is or in a scheduler file."""
     if not isinstance(given, str | PathLike):
         raise BadInput(
             f"A cluster is an address, a scheduler file, a Client or a cluster, not {given!r:.40}."
@@ -87,7 +91,7 @@ def _close(client: Any) -> None:
 
 @contextmanager
 def _quiet_logs() -> Iterator[None]:
-    """A client tells of a lost connection in tracebacks, and we tell of it in a line."""
+    """Silence Dask's tracebacks of a lost connection, which we tell of in a line."""
 
     def is_critical(record: logging.LogRecord) -> bool:
         return record.levelno >= logging.CRITICAL

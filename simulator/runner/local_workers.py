@@ -51,7 +51,7 @@ class ThreadWorkers:
             wait([future for future in self._futures if future.running()], LAST_BATCH_SECONDS)
 
     def _prepare(self, number: int) -> None:
-        """A thread is ready at once."""
+        """Do nothing, since a thread is ready at once."""
 
     def _play(self, batch: Batch) -> Played:
         return play_batch(self._job, self._strategies, batch, self._loaded)
@@ -88,9 +88,11 @@ class ProcessWorkers(ThreadWorkers):
     def _play(self, batch: Batch) -> Played:
         if threading.get_ident() == self._playing_here:
             return super()._play(batch)
-        job, tables = self._job, batch.stage.tables
+        job = self._job
+        tables = batch.stage.tables
         with self._processes.one() as process:
-            for player in (player for table in tables for player in table.cast):
-                process.load(job, player)
+            for table in tables:
+                for player in table.cast:
+                    process.load(job, player)
             arguments = job, batch, self._seating
             return process.call(worker_process.play, *arguments, job=job, tables=tables)

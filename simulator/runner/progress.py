@@ -11,12 +11,13 @@ from rich.progress import BarColumn, Progress, SpinnerColumn, TimeRemainingColum
 
 @cache
 def _stop_for_the_debugger() -> "WeakSet[Bar]":
-    """Bars that would write over a breakpoint's prompt. They share one lasting hook."""
+    """Return the set of bars that are stopped when a breakpoint's prompt opens."""
     bars: WeakSet[Bar] = WeakSet()
 
     def hook(event: str, _: object) -> None:
-        for bar in list(bars) if event == "pdb.Pdb" else ():
-            bar.__exit__()
+        if event == "pdb.Pdb":
+            for bar in list(bars):
+                bar.__exit__()
 
     sys.addaudithook(hook)
     return bars
@@ -58,5 +59,8 @@ class Bar:
             self._progress.reset(self._task, completed=games, description=unit, rate="")
             self._unit = unit
         speed = self._progress.tasks[0].speed
-        rate = f"{speed:,.{1 if speed < 100 else 0}f} a second" if speed else ""
+        rate = ""
+        if speed:
+            decimals = 1 if speed < 100 else 0
+            rate = f"{speed:,.{decimals}f} a second"
         self._progress.update(self._task, completed=games, total=max(total, games + 1), rate=rate)

@@ -2,6 +2,11 @@
 
 A job saves sums by group, and no single game. So a saved game is shown only once its whole group
 has been played again to the same sums, and only if it then repeats its checksum.
+
+A *stage* is some tables that all play the same *blocks*, and a block is one set of decks in every
+seating. A stage's `Tally` has its sums. Blocks are dealt out to the groups in turn, `stretch` at a
+time. A *state* is what a player keeps from game to game, and a *live* player is the user's own
+object.
 """
 
 import io
@@ -98,15 +103,19 @@ class Recount:
     ) -> None:
         self._replayer = Replayer(job, strategies, tally, table, is_saved=True)
         self._tally = tally
-        self._place = next(at for at, each in enumerate(tally.stage.tables) if each is table)
+        self._place = next(at for at, other in enumerate(tally.stage.tables) if other is table)
         self._per_block = job.games_per_block(table)
 
     def group_of(self, game: int) -> int:
         return game // (self._per_block * self._tally.stage.stretch) % GROUPS
 
     def agrees(self, group: int, checksums: dict[int, int] | None = None) -> bool:
-        """Tell whether the group comes to its saved sums. `checksums` gets its games'."""
-        totals, details = new_totals(1)[0], new_details()
+        """Play a group again, and tell whether it comes to its saved sums.
+
+        If `checksums` is given, each game's is entered in it, by the game's number.
+        """
+        totals = new_totals(1)[0]
+        details = new_details()
 
         def play(games: range, seated: SeatedTable, _: int) -> None:
             seated.setup.stretch = self._tally.stage.stretch
@@ -118,14 +127,16 @@ class Recount:
         with _unobserved():
             for games in self._games_of(group):
                 self._replayer.play(partial(play, games), games.start)
-        pairs = [(totals[group], self._tally.totals[self._place, group])]
-        if self._tally.stage.detailed:
-            pairs.append((details["groups"][0, group], self._tally.details["groups"][0, group]))
-        return all(self._are_equal(again, saved) for again, saved in pairs)
+        if not self._are_equal(totals[group], self._tally.totals[self._place, group]):
+            return False
+        if not self._tally.stage.detailed:
+            return True
+        return self._are_equal(details["groups"][0, group], self._tally.details["groups"][0, group])
 
     def _games_of(self, group: int) -> Iterator[range]:
         """Yield the group's games, in ranges that can each be played at once."""
-        stretch, blocks = self._tally.stage.stretch, self._tally.blocks
+        stretch = self._tally.stage.stretch
+        blocks = self._tally.blocks
         size = 1 if self._replayer.plays_one_at_a_time else self._per_block
         for first in range(group * stretch, blocks, GROUPS * stretch):
             last = min(first + stretch, blocks)
@@ -171,6 +182,7 @@ class ProvingReplayer(Replayer):
         return True
 
     def play(self, play: Callable[[SeatedTable, int], Result], number: int) -> Result:
+        """Play the game once its group has been recounted, and check it against its checksum."""
         if number not in self._checksums:
             checksums: dict[int, int] = {}
             if not self._recount.agrees(self._recount.group_of(number), checksums):

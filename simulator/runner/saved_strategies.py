@@ -2,9 +2,15 @@
 
 An edit shows in the digests of their files. What the digests cannot vouch for, such as a Python
 player that might read the clock, shows when saved games are played again.
+
+A job saves its sums by *group* of deals, in a `Tally` for each stage, and a `Recount` plays a group
+again. A tally with an `extra` has counted something else too, such as imagined hands. *Twins* are
+players whom the job took for the same. A *state* is what a player keeps from game to game. A
+strategy's `authored` code is that which is not a built-in's.
 """
 
 import itertools
+import math
 from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
@@ -40,7 +46,7 @@ class SavedStrategies:
     def __init__(self, state: JobState, at_hand: Mapping[int, Strategy] = {}) -> None:
         _refuse_another_engine(state.job)
         self._state = state
-        self._then = state.job.strategies
+        self._then = state.job.strategies  # as the job described them. `_now` is as they are
         self.strategies = [
             at_hand.get(number) or find_again(saved, state.folder)
             for number, saved in enumerate(self._then)
@@ -66,7 +72,8 @@ class SavedStrategies:
 
     def _is_recognised(self, number: int) -> bool:
         """Tell whether the strategy's code and data are known to be just what they were."""
-        then, now = self._then[number], self._now[number]
+        then = self._then[number]
+        now = self._now[number]
         return are_comparable(then, now) and then.data_digest == now.data_digest
 
     def _is_sure(self, number: int) -> bool:
@@ -107,7 +114,8 @@ class SavedStrategies:
 
     def prepare_to_go_on(self) -> None:
         """Refuse strategies that would mix other play into the saved sums, and admit the rest."""
-        state, numbers = self._state, range(len(self._then))
+        state = self._state
+        numbers = range(len(self._then))
         earlier = set(filter(self._is_of_an_earlier_release, numbers))
         self._refuse_false_twins()
         self._compare_a_sample({number for number in numbers if not self._is_sure(number)})
@@ -130,30 +138,29 @@ class SavedStrategies:
     def _refuse_false_twins(self) -> None:
         """Refuse an old job that took copies for equals, though they read `view.who`."""
         job = self._state.job
-        aware = job.with_sources(
-            {
-                at: replace(job.strategies[at], reads_who=now.reads_who)
-                for at, now in enumerate(self._now)
-            }
-        )
+        corrected = {
+            number: replace(job.strategies[number], reads_who=now.reads_who)
+            for number, now in enumerate(self._now)
+        }
+        corrected_job = job.with_sources(corrected)
         for _, table in played_tables(self._state):
-            if job.seated_alike(table) != aware.seated_alike(table):
-                names = {
-                    player.name for player in table.players if self._now[player.strategy].reads_who
-                }
-                raise BadInput(
-                    f"gin-sim {job.version} took the copies of {min(names)} for equals, but they "
-                    "read view.who, and so can differ. Start a new job."
-                )
+            if job.seated_alike(table) == corrected_job.seated_alike(table):
+                continue
+            names = [
+                player.name for player in table.players if self._now[player.strategy].reads_who
+            ]
+            raise BadInput(
+                f"gin-sim {job.version} took the copies of {min(names)} for equals, but they "
+                "read view.who, and so can differ. Start a new job."
+            )
 
     def _compare_all(self, earlier: set[int]) -> None:
         """Play all the saved games of these strategies again, since a difference may be rare."""
         state = self._state
         release = f"gin-sim {state.job.version}"
         searches = [tally for tally in state.counted if tally.extra]
-        if any(
-            self._seated_at(table) & earlier for each in searches for table in each.stage.tables
-        ):
+        searched_tables = [table for tally in searches for table in tally.stage.tables]
+        if any(self._seated_at(table) & earlier for table in searched_tables):
             note(f"{release} may have played a file otherwise, so the job starts again.")
             state.tallies = []
             return
@@ -174,6 +181,7 @@ class SavedStrategies:
         for tally, table, group in self._groups_in_turn(unsure):
             seated = self._seated_at(table) & unsure
             if seconds > SECONDS_OF_PLAY and not seated & untried:
+                # Only a first group, at a table that is still to come, can try a new strategy.
                 if group > 0 or not untried:
                     return
                 continue
@@ -184,7 +192,8 @@ class SavedStrategies:
             untried -= seated
             share = tally.group_blocks[group] / tally.blocks
             # A player with state meets the other tables on its way.
-            seconds += tally.seconds * share / (1 if job.has_state else len(tally.stage.tables))
+            tables_sharing = 1 if job.has_state else len(tally.stage.tables)
+            seconds += tally.seconds * share / tables_sharing
 
     def _groups_in_turn(self, unsure: set[int]) -> Iterator[tuple[Tally, Table, int]]:
         """Yield the first group of each table that has an unsure strategy, then the second."""
@@ -195,7 +204,7 @@ class SavedStrategies:
             # Imagined hands may have changed a state, and they are not played again.
             if self._seated_at(table) & unsure and not (has_state and tally.extra)
         ]
-        spread = [each for first in range(STRIDE) for each in tables[first::STRIDE]]
+        spread = [pair for first in range(STRIDE) for pair in tables[first::STRIDE]]
         for group in range(GROUPS):
             for tally, table in spread:
                 if group in _groups_of(tally):
@@ -213,7 +222,9 @@ class SavedStrategies:
         )
 
     def _causes(self, number: int) -> list[str]:
-        then, version = self._then[number], self._state.job.version
+        """List what could have made this strategy play otherwise than it did."""
+        then = self._then[number]
+        version = self._state.job.version
         causes = []
         if then.source and not has_same_files(then, self._now[number]):
             causes.append(f"the strategy {then.typed} has changed")
@@ -256,7 +267,7 @@ def played_tables(state: JobState) -> list[tuple[Tally, Table]]:
 
 def _groups_of(tally: Tally) -> range:
     """Return the groups that have any games."""
-    return range(min(GROUPS, -(-tally.blocks // tally.stage.stretch)))
+    return range(min(GROUPS, math.ceil(tally.blocks / tally.stage.stretch)))
 
 
 def _refuse_another_engine(job: Job) -> None:

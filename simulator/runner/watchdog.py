@@ -1,6 +1,6 @@
 """The one watchdog, which notices a decision that does not return.
 
-Its thread looks at the game's own record, so watching costs the engine nothing.
+Its thread looks at the game's own state, so watching costs the engine nothing.
 """
 
 import math

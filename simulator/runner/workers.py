@@ -1,4 +1,9 @@
-"""Who plays a job's batches: threads, processes or a cluster."""
+"""Who plays a job's batches: threads, processes or a cluster.
+
+A player that is `in_python` is not compiled. A *live* one is the user's own object, which no other
+process can load. A job that `keeps_going` is a tournament, whose entrants are kept out of this
+process.
+"""
 
 from collections.abc import Sequence
 from concurrent.futures import Future
@@ -54,17 +59,20 @@ class WorkerPool:
         return self.workers
 
     def _choose(self, job: Job, strategies: Sequence[Strategy]) -> Workers:
+        """Return threads for compiled players, and processes for Python ones where that can be."""
         if self._cluster is not None and not job.keeps_going:
             return self._on_the_cluster(job, strategies)
         in_python = any(source.in_python for source in job.strategies)
         can_be_loaded = all(source.source for source in job.strategies) and not job.python
-        count = 1 if job.has_state else self.processes_for(job)
-        # Only its process's end stops a decision that is stuck in C.
-        if job.keeps_going or (in_python and can_be_loaded and job.time_limit):
-            return ProcessWorkers(job, [], count, self.processes)
-        if in_python and can_be_loaded:  # Python runs one thread at a time
-            return ProcessWorkers(job, strategies, count, self.processes)
-        return ThreadWorkers(job, strategies, 1 if in_python else self._count or usable_cores())
+        wants_processes = in_python and can_be_loaded  # Python runs one thread at a time
+        processes = 1 if job.has_state else self.processes_for(job)
+        # Only its process's end stops a decision that is stuck in C, so this process plays none.
+        if job.keeps_going or (wants_processes and job.time_limit):
+            return ProcessWorkers(job, [], processes, self.processes)
+        if wants_processes:
+            return ProcessWorkers(job, strategies, processes, self.processes)
+        threads = 1 if in_python else (self._count or usable_cores())
+        return ThreadWorkers(job, strategies, threads)
 
     def _on_the_cluster(self, job: Job, strategies: Sequence[Strategy]) -> Workers:
         if job.has_state or (any(source.is_live for source in job.strategies) and not job.python):

@@ -8,8 +8,8 @@ guesser is corrected by the watched turns that are most like the question, in tw
 - Its hands are then weighed by their features. The weights are those that best pick the real hand
   out of a *line-up* of guesses, which is noise-contrastive estimation.
 
-Whatever the player did not tell is hidden from the watched turns too. `views` is always a record
-array of views, so a line that reads or writes one of its fields does so for all of them. A set of
+Whatever the player did not tell is hidden from the watched turns too. `views` is always a numpy
+`recarray`, so a line that reads or writes one of its fields does so for all of them. A set of
 cards is a word with a bit for each card, and card number 16 * suit + rank has that bit.
 """
 
