@@ -138,6 +138,8 @@ def array(writer: Writer, items: Value, dtype: Value | None = None) -> Value:
     match items.kind:
         case Array(own_dtype, dimensions):
             wanted = named_dtype(dtype) if dtype else own_dtype
+            if dimensions > 1:  # numpy's copy would keep the order of a transposed one
+                _guard_contiguous(writer, items)
             code = f"{as_dtype(writer, items, wanted)}.copy()"
             return numpy_result(writer, code, Array(wanted, dimensions))
         case List() | Tuple() | Table(has_places=True):
@@ -264,7 +266,14 @@ def reshaped(writer: Writer, items: Value, *sizes: Value) -> Value:
     code, dimensions = shape_of(writer, shape) if sizes else ("(-1,)", 1)
     kind = replace(items.kind, dimensions=dimensions, is_writable=False)
     writer.guard(f"{items.code}.size == 0")
+    if sizes:  # numpy's `reshape` may share items that are not in a row, where ours would copy
+        _guard_contiguous(writer, items)
     return numpy_result(writer, f"np.ascontiguousarray({items.code}).reshape({code})", kind)
+
+
+def _guard_contiguous(writer: Writer, items: Value) -> None:
+    """Guard that an array's items lie in a row, which decides what later shares them."""
+    writer.guard(f"not {items.code}.flags.c_contiguous")
 
 
 def attribute(writer: Writer, items: Value, name: str) -> Value:

@@ -60,6 +60,18 @@ def test_a_wrong_entry_would_be_found(monkeypatch):
     assert len(list(programs.differences(program, random.Random(1), Counter()))) == 1
 
 
+def test_a_reshaped_array_shares_its_items_just_as_numpys_does():
+    sharing = [
+        "a = np.zeros(6)\nb = a[::2].reshape(3, 1)\na[0] = 1\nr = [b[0, 0]]",
+        "a = np.array(np.zeros((2, 3)).T)\nb = a.ravel()\na[0, 0] = 1\nr = [b[0]]",
+        "b = view.memory.reshape(-1, 1)\nview.memory[5] = 7\nr = [b[5, 0]]",
+    ]
+    counts = Counter()
+    exact = [(program, False) for program in sharing]
+    assert list(programs.differences(exact, random.Random(1), counts)) == []
+    assert counts["compared"] > 0
+
+
 # Each has another meaning in numba than in Python, or none.
 OFF_THE_LIST = [
     "r = [(F64[k] > 0) + (F64[0] > 0)]",
