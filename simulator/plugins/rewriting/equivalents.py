@@ -111,7 +111,7 @@ def _places_in_order(keys: Any, reverse: Any) -> Any:
     return places
 
 
-def sort(items: Any, reverse: Any = False) -> None:
+def sort(items: Any, *, reverse: Any = False) -> None:
     """Do as a list's `sort` does."""
     items[:] = in_order(items, itself, reverse)
 

@@ -40,6 +40,7 @@ from gin_sim.simulator.plugins.vouching.kinds import (
     may_be,
     parts_of,
     result_kind,
+    without_none,
 )
 from gin_sim.simulator.plugins.vouching.writer import NONE, Value, Writer, tuple_of
 
@@ -194,7 +195,8 @@ def compared(writer: Writer, operation: Operation, left: Value, right: Value) ->
     is_equality = operation in (operator.eq, operator.ne)
     if is_equality and NOTHING in (left.kind, right.kind):
         other = right if left.kind == NOTHING else left
-        if isinstance(other.kind, Number | Maybe | Nothing | Symbol):
+        may_be_an_array = isinstance(without_none(other.kind), Array)  # which compares each item
+        if isinstance(other.kind, Number | Maybe | Nothing | Symbol) and not may_be_an_array:
             wants_none = operation is operator.eq
             return writer.value(f"{is_none(other)} == {wants_none}", BOOL)
     left = writer.present(left)

@@ -93,6 +93,8 @@ OFF_THE_LIST = [
     "t = [lambda: v for v in LIST]\nr = [t[0]()]",
     "r = list(np.sqrt(U8))",
     "r = [F64[s > 0]]",
+    "t = np.zeros(2) if s > 0 else None\nr = [1 if t == None else 2]",
+    "r = [2, 1]\nr.sort(True)",
 ]
 
 
