@@ -18,7 +18,7 @@ from gin_sim.simulator.history.transcripts import (
     Transcript,
     spread_of,
 )
-from gin_sim.simulator.history.walk import events, scores_before
+from gin_sim.simulator.history.walk import events, first_hand_number, reaches_the_win, scores_before
 from gin_sim.simulator.job.rulebook import RuleBook, nearest_preset
 from gin_sim.simulator.notation import RANKS, one_line, written
 
@@ -162,13 +162,18 @@ def game(transcript: Transcript) -> Iterator[str]:
     yield f"Game {transcript['game']}"
     for name, player in zip(names, transcript["players"], strict=True):
         yield f"  {name} is {player}"
+    is_one_hand = "hand" in transcript
+    if is_one_hand:
+        yield f"  Scores so far: {_with_commas(scores_before(transcript, 0))}"
 
     for index, hand in enumerate(transcript["hands"]):
-        yield f"\nHand {index + 1}: {_deal(hand, names)}"
+        yield f"\nHand {first_hand_number(transcript) + index}: {_deal(hand, names)}"
         for line in (*_play(hand, names), *_result(transcript, index, names)):
             yield f"  {line}"
 
     winner = transcript["winner"]
+    if is_one_hand and not reaches_the_win(transcript):
+        return
     if winner is None:
         yield "\nThe game is unfinished: nobody wins.\n"
     else:
@@ -203,6 +208,9 @@ def record(
     move, in a game that is not over.
     """
     names = record_names(transcript["players"], transcript["seating"])
+    if "boxes_before" in transcript:  # it begins at a later hand than the game did
+        by_place = sorted(zip(transcript["seating"], transcript["boxes_before"], strict=True))
+        boxes = [won for _, won in by_place]
     yield from _heading(rules, names, transcript["seating"], scores_before(transcript, 0), boxes)
     for hand in transcript["hands"]:
         yield f"\n{_deal(hand, names)}"

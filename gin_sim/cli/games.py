@@ -82,6 +82,7 @@ def score(
 @flags.command(
     flags.GO_BACK,
     "replay runs/long --game 17",
+    "replay runs/long --game 17 --hand 3",
     "replay runs/long --game 17 --watch",
     "replay mine.py simple simple --seed 1 --game 0..9",
     "replay runs/long --game 17 --format record > 17.gin",
@@ -93,6 +94,7 @@ def score(
     metavar="N[..M]",
     help="Which games, counting from 0.  [default: 0, or all of a job's for CSV]",
 )
+@click.option("--hand", metavar="N", help="Only this hand of one game, counting from 1.")
 @click.option("--table", metavar="K", default="0", help="Which of a job's tables, from 0.")
 @click.option(
     "--rows",

@@ -296,7 +296,9 @@ def _with_its_game(job: Job, table: Table, saved: Row) -> Row:
         example.setdefault(key, None)
     example["replay"] = replay_command(job, job.seed, table, example["game"])
     example["record"] = None
-    if past:
+    if past:  # an earlier release's example keeps the command that it was given
+        if example["replay"]:
+            example["replay"] += f" --hand {example['hand']}"
         players = [player.name for player in table.players]
         lines = narration.record_to_decision(job.rules, players, **past)
         example["record"] = "".join(f"{line}\n" for line in lines)

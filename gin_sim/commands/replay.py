@@ -21,6 +21,7 @@ from gin_sim.results import Results
 from gin_sim.simulator.engine.rules import MOST_HANDS
 from gin_sim.simulator.engine.state import Hand
 from gin_sim.simulator.errors import BadInput
+from gin_sim.simulator.history.one_hand import only_hand
 from gin_sim.simulator.history.rows import (
     MOST_HAND_ROWS,
     MOST_TURN_ROWS,
@@ -51,9 +52,12 @@ class Replay(Sequence[Transcript]):
     It keeps no game, but plays each again when it is wanted.
     """
 
-    def __init__(self, replayer: Replayer, games: range) -> None:
+    def __init__(
+        self, replayer: Replayer, games: range, one_hand: Transcript | None = None
+    ) -> None:
         self._replayer = replayer
         self._games = games
+        self._one_hand = one_hand  # the only game, cut down, if just one hand is wanted
         self._names = [player.name for player in replayer.table.players]
 
     def __len__(self) -> int:
@@ -65,7 +69,7 @@ class Replay(Sequence[Transcript]):
     def __getitem__(self, at: slice) -> "Replay": ...
     def __getitem__(self, at: int | slice) -> "Transcript | Replay":
         if isinstance(at, slice):
-            return Replay(self._replayer, self._games[at])
+            return Replay(self._replayer, self._games[at], self._one_hand)
         return next(self._transcripts([self._games[at]]))
 
     def __iter__(self) -> Iterator[Transcript]:
@@ -100,10 +104,24 @@ class Replay(Sequence[Transcript]):
 
     def records(self) -> Iterator[str]:
         """Each game as a record, with every card."""
-        start = self._replayer.job.start
         for transcript in self:
-            lines = narration.record(transcript, self.rules, start.boxes if start else ())
+            lines = narration.record(transcript, self.rules, self._boxes_at_start)
             yield "\n".join([*lines, ""])
+
+    @property
+    def _boxes_at_start(self) -> Sequence[int]:
+        start = self._replayer.job.start
+        return start.boxes if start else ()
+
+    def _of_one_hand(self, hand: int | str | None) -> "Replay":
+        """Return the replay of just this hand, if one is given. Refuse a hand that is not there."""
+        if hand is None:
+            return self
+        number = int(read_value(str(hand), int, "--hand"))
+        if len(self) != 1:
+            raise BadInput("--hand is a hand of one game. Give one --game, and not a range.")
+        one_hand = only_hand(self[0], number, self.rules, self._boxes_at_start)
+        return Replay(self._replayer, self._games, one_hand)
 
     def _frame(self, rows: str) -> "DataFrame":
         """Return the "hands" or "turns" as a DataFrame. Refuse as soon as too many are foreseen."""
@@ -131,7 +149,8 @@ class Replay(Sequence[Transcript]):
             names = [self._names[player] for player in sheet.players[: len(self._names)]]
             return game_transcript(sheet, names, hands[: sheet.hands])
 
-        return (self._replayer.play(play, number) for number in games)
+        for number in games:
+            yield self._one_hand or self._replayer.play(play, number)
 
     def _rows(self, rows: str) -> Iterator[tuple[Ints, int]]:
         """Yield the "hands" or "turns" in batches, each with the count of games played so far."""
@@ -151,18 +170,22 @@ class Replay(Sequence[Transcript]):
             wanted = turns[:turn_count] if wants_turns else hands[:hand_count]
             return reached - start, wanted.tobytes()
 
-        columns = len(ROWS[rows].__annotations__)
+        columns = list(ROWS[rows].__annotations__)
         done = 0
         while done < len(games):
             played, data = self._replayer.play(play, games[done])
             done += played
-            yield np.frombuffer(data, np.int64).reshape(-1, columns), done
+            batch = np.frombuffer(data, np.int64).reshape(-1, len(columns))
+            if self._one_hand:
+                batch = batch[batch[:, columns.index("hand_number")] == self._one_hand["hand"]]
+            yield batch, done
 
 
 def replay(
     source: Results | str | PathLike[str] | Sequence[Spec],
     games: range | int | str | None = None,
     *,
+    hand: int | str | None = None,
     table: int | str = 0,
     python: bool = False,
     time_limit: float | str | None = None,
@@ -182,6 +205,7 @@ def replay(
             needs `seed` and may have the arguments after it.
         games: Which games, counting from 0: a number, a range, or text such as `"0..9"`. The
             default is all of a job's games, or game 0 of a list of strategies.
+        hand: Only this hand, counting from 1, of one game. The default game is then 0.
         table: Which of a job's tables, counting from 0 through its stages.
         python: Whether to run the strategies uncompiled, for `print` and breakpoints.
         time_limit: The most seconds that one decision may take.
@@ -210,17 +234,19 @@ def replay(
         has_settings = any(setting is not None for setting in (seed, rules, *position))
         if has_settings or rule or seating != "all":
             raise BadInput("A saved job has its own seed, rules and seating. Leave those out.")
-        return _of_a_job(source, games, table, python, read_time_limit(time_limit))
+        if hand is not None and games is None:
+            games = 0
+        whole_games = _of_a_job(source, games, table, python, read_time_limit(time_limit))
+        return whole_games._of_one_hand(hand)
     if seed is None:
         raise BadInput("Give the --seed of the games to replay, or else a saved folder.")
     options = Options(
         seed=seed, rules=rules, rule=rule, seating=seating, python=python, time_limit=time_limit
     )
     job, strategies = table_request(source, options, *position)
-    return Replay(
-        replayer_of_table(job, strategies),
-        _numbers(games if games is not None else 0, "--game", MOST_GAMES),
-    )
+    replayer = replayer_of_table(job, strategies)
+    numbers = _numbers(games if games is not None else 0, "--game", MOST_GAMES)
+    return Replay(replayer, numbers)._of_one_hand(hand)
 
 
 def _of_a_job(

@@ -64,10 +64,9 @@ class ReplayScreen(TableScreen):
             self._go_to(edge)
 
     def prompt(self) -> str:
-        return (
-            f"Game {self._game['game']}, hand {self._hand + 1} of {len(self._game['hands'])}, "
-            f"step {self._step + 1} of {len(self._scenes)}."
-        )
+        hand = self._game.get("hand") or f"{self._hand + 1} of {len(self._game['hands'])}"
+        step = f"{self._step + 1} of {len(self._scenes)}"
+        return f"Game {self._game['game']}, hand {hand}, step {step}."
 
     def keys(self) -> list[Key]:
         keys = [

@@ -13,7 +13,14 @@ from gin_sim.simulator.engine.melds import deadwood, melds
 from gin_sim.simulator.engine.rules import STOCK_FLOOR
 from gin_sim.simulator.engine.showdown import knock_limit, multiplier
 from gin_sim.simulator.history.transcripts import FACE_DOWN, HandTranscript, Transcript, spread_of
-from gin_sim.simulator.history.walk import Event, at_the_deal, events, scores_before
+from gin_sim.simulator.history.walk import (
+    Event,
+    at_the_deal,
+    events,
+    first_hand_number,
+    reaches_the_win,
+    scores_before,
+)
 from gin_sim.simulator.job.engine_rules import engine_rules
 from gin_sim.simulator.job.rulebook import RuleBook
 from gin_sim.simulator.notation import card_names, cards, one_card
@@ -139,7 +146,7 @@ def scenes_of(
             yield scene
 
     if hand["outcome"] != "unfinished":
-        yield _the_ending(scene, game)
+        yield _the_ending(scene, game, hand)
 
 
 def _the_deal(game: Transcript, at: int, rules: RuleBook, holdings: dict[int, Holding]) -> Scene:
@@ -148,7 +155,7 @@ def _the_deal(game: Transcript, at: int, rules: RuleBook, holdings: dict[int, Ho
     upcard = one_card(pile[0], "The upcard") if pile else NO_CARD
     rules_of_engine = engine_rules(rules)
     return Scene(
-        hand=at,
+        hand=first_hand_number(game) - 1 + at,
         first=hand["first"],
         dealer=hand["dealer"],
         scores=scores_before(game, at),
@@ -170,9 +177,8 @@ def _turns_with(
     return (*turns, ShownTurn(event.seat, event.kind, FACE_DOWN if is_hidden else event.card))
 
 
-def _the_ending(scene: Scene, game: Transcript) -> Scene:
+def _the_ending(scene: Scene, game: Transcript, hand: HandTranscript) -> Scene:
     """Return a hand's last scene with its result, and with the cards shown if somebody went out."""
-    hand = game["hands"][scene.hand]
     winner = hand["winner"]
     if winner is None:
         void = HandResult("void", knocker=None, winner=None, points=0, final_scores=None)
@@ -186,7 +192,7 @@ def _the_ending(scene: Scene, game: Transcript) -> Scene:
     }
     scores = list(scene.scores)
     scores[winner] += hand["points"]
-    wins_game = game["winner"] is not None and hand is game["hands"][-1]
+    wins_game = reaches_the_win(game) and hand is game["hands"][-1]
     ending = HandResult(
         outcome=hand["outcome"],
         knocker=knocker,

@@ -68,12 +68,33 @@ def events(hand: HandTranscript, mover: int | None = None) -> Iterator[Event]:
         yield Event(opponent, "pass", pile[-1], stock, pile)
 
 
+def first_hand_number(game: Transcript) -> int:
+    """Return the number of a transcript's first hand, which is 1 unless it has been cut down."""
+    return game.get("hand", 1)
+
+
+def scores_after(game: Transcript) -> list[int]:
+    """Return the scores by seat after a transcript's last hand, which may not be the game's."""
+    if "scores_before" not in game:
+        return list(game["scores"])
+    scores = list(game["scores_before"])
+    (hand,) = game["hands"]
+    if hand["winner"] is not None:
+        scores[hand["winner"]] += hand["points"]
+    return scores
+
+
+def reaches_the_win(game: Transcript) -> bool:
+    """Tell whether a transcript's last hand won the game."""
+    return game["winner"] is not None and scores_after(game) == game["scores"]
+
+
 def scores_before(game: Transcript, hand: int) -> list[int]:
     """Return the scores by seat as a hand began.
 
     They are worked back from the end, as a game that starts from a position does not begin at 0.
     """
-    scores = list(game["scores"])
+    scores = scores_after(game)
     for later_hand in game["hands"][hand:]:
         winner = later_hand["winner"]
         if winner is not None:

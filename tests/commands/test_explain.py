@@ -150,8 +150,8 @@ def test_examples_are_real_mistakes_whatever_the_workers_or_stops(cli, monkeypat
     assert whole["examples"] and found(cli.json(f"{line} --workers 3")) == found(whole)
     for example in whole["examples"]:
         (game,) = cli.games(example["replay"].removeprefix("gin-sim replay "))
-        assert [game] == cli.games(f"whole --game {example['game']}")
-        hand, seat = game["hands"][example["hand"] - 1], game["seating"].index(0)
+        assert [game] == cli.games(f"whole --game {example['game']} --hand {example['hand']}")
+        (hand,), seat = game["hands"], game["seating"].index(0)
         turn = [each for each in hand["turns"] if each["seat"] == seat][example["turn"] - 1]
         assert example["decision"] != "discard" or example["move"] == f"discard {turn['discard']}"
         assert example["low"] > 0 and example["reasons"]

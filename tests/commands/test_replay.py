@@ -1,12 +1,14 @@
 """`gin_sim.replay`, and its rows: against the job's sums, transcripts and players' own views."""
 
 import io
+from pathlib import Path
 
 import pandas as pd
 import pytest
 
 import gin_sim
 from gin_sim import BadInput, Phase, card_name, card_names
+from gin_sim.matches.records import reenact
 from gin_sim.simulator.job.rulebook import PRESETS
 
 TABLE = ["simple:limit=5", "eaai", "simple"]
@@ -134,3 +136,53 @@ def test_results_replay_their_functions_and_objects_as_they_were(step):
     table = [Counting(step), {"knock": lambda view: view.deadwood < 6}, "simple"]
     results = gin_sim.run(table, games=30, seed=1)
     assert len(gin_sim.replay(results).turns) == results.summary["hands"]["turns"]
+
+
+def test_one_hand_is_that_hand_of_the_whole_game_in_every_format(cli):
+    table = "simple:limit=5 eaai simple --seed 1 --rules club --rule gin_boxes=2 --game 3"
+    table += " --scores 20,0,45 --boxes 1,0,2 --dealer 1 --resting 2"
+    (whole,) = cli.games(table)
+    told = cli.text(f"replay {table}")
+    turns = pd.read_csv(io.StringIO(cli.text(f"replay {table} --rows turns")))
+    (reenacted,) = reenact(cli.text(f"replay {table} --format record"), Path("whole")).games
+    assert len(whole["hands"]) > 3 and "gin" in [hand["outcome"] for hand in whole["hands"][:-1]]
+
+    for number, hand in enumerate(whole["hands"], 1):
+        line = f"{table} --hand {number}"
+        is_last = number == len(whole["hands"])
+        (game,) = cli.games(line)
+        assert (game["hand"], game["hands"], game["winner"]) == (number, [hand], whole["winner"])
+
+        _, from_its_number = cli.text(f"replay {line}").split(f"\nHand {number}:")
+        assert f"Hand {number}:{from_its_number}" in told
+        assert ("With bonuses" in from_its_number) == is_last
+
+        rows = pd.read_csv(io.StringIO(cli.text(f"replay {line} --rows turns")))
+        expected = turns[turns["hand_number"] == number]
+        assert rows["discard"].tolist() == expected["discard"].tolist()
+        assert cli.text(f"replay {line} --format csv").count("\n") == 2
+
+        (alone,) = reenact(cli.text(f"replay {line} --format record"), Path("hand")).games
+        assert (alone.log().winner is not None) == is_last
+    # The last hand alone gives the final scores, so it began with the right scores and boxes.
+    assert alone.log().scores == reenacted.log().scores
+
+
+def test_one_hand_of_a_job_is_of_its_first_game_unless_another_is_given():
+    results = gin_sim.run(TABLE, games=12, seed=1)
+    one_hand = gin_sim.replay(results, hand=2)
+    assert [game["hands"] for game in one_hand[:]] == [[gin_sim.replay(results)[0]["hands"][1]]]
+    assert one_hand.hands[["game", "hand_number"]].to_numpy().tolist() == [[0, 2]]
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [
+        ("--hand 0", "There is no hand 0 in game 0. Its hands count from 1 to"),
+        ("--hand 999 --format csv", "There is no hand 999 in game 0"),
+        ("--hand last", "--hand"),
+        ("--hand 1 --game 0..3", "one game"),
+    ],
+)
+def test_a_hand_that_is_not_there_gets_one_line(cli, flags, words):
+    assert words in cli.refusal(f"replay simple simple simple --seed 1 {flags}")

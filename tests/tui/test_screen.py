@@ -278,6 +278,18 @@ async def test_a_saved_game_opens_with_its_review(no_coach):
 
 
 @drives
+async def test_watching_one_hand_shows_its_number_and_its_scores():
+    specs, options = ["simple", "eaai", "eaai"], {"seed": 1, "rules": "club"}
+    app = GinApp(screen := replay_screen.screen_for(specs, "3", hand="2", **options))
+    game = gin_sim.replay(specs, 3, **options)[0]
+    async with app.run_test(size=(80, 24)) as pilot:
+        assert "Game 3, hand 2, step 1" in text(pilot) and "Hand 1" not in text(pilot)
+        await pilot.press("down")
+        assert sum(screen.scene.scores) == sum(hand["points"] for hand in game["hands"][:2])
+        assert screen.scene.ending.final_scores is None
+
+
+@drives
 async def test_watching_goes_forwards_and_back_with_every_card_shown():
     specs, options = ["Dad=simple", "eaai", "eaai"], {"seed": 1, "rules": "club"}
     app = GinApp(screen := replay_screen.screen_for(specs, "3..4", **options))
