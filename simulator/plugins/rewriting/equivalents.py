@@ -51,10 +51,13 @@ def least(items: Any, key: Any = itself) -> Any:
     is_empty = True
     for item in items:
         measure = key(item)
-        if is_empty or measure < lowest:
+        if is_empty:  # numba refuses a variable that is read above the line that first sets it
             best = item
             lowest = measure
             is_empty = False
+        elif measure < lowest:
+            best = item
+            lowest = measure
     if is_empty:
         raise ValueError
     return best
@@ -67,10 +70,13 @@ def greatest(items: Any, key: Any = itself) -> Any:
     is_empty = True
     for item in items:
         measure = key(item)
-        if is_empty or measure > highest:
+        if is_empty:
             best = item
             highest = measure
             is_empty = False
+        elif measure > highest:
+            best = item
+            highest = measure
     if is_empty:
         raise ValueError
     return best

@@ -260,3 +260,15 @@ def test_the_time_limit_names_the_line_of_a_python_loop(cli, write, command):
     write("mine.py", f"COMPILE = False\n{stuck}\n    return False")  # not in its first call
     message = cli.failure(f"{command} --time-limit 0.2", 1)
     assert "passed the time limit" in message and "line 4" in message
+
+
+def test_numbas_own_reading_takes_min_and_max_with_a_key_or_a_generator(write):
+    source = (
+        "from gin_sim import bit, each, rank_of\n"
+        "def discard(view):\n"
+        "    return max(each(view.hand & ~bit(view.taken)), key=rank_of)\n"
+        "def draw(view):\n"
+        "    return rank_of(view.top_discard) < min(rank_of(card) for card in each(view.hand))\n"
+    )
+    write("mine.py", "COMPILE = True\n" + source)
+    assert numbers("mine.py", 6) == numbers("mine.py", 6, python=True)
