@@ -149,6 +149,9 @@ TEMPLATES = {
         <W>; <W>; <W>; (-<N>); abs(<N>); float(<N>); round(x, 1); round(float(<N>), 2); float('inf')
         (<N> if <B> else <N>); (<N> and <N>); (<N> or <N> or <N>); min(<N>, <N>); max(<N>, <N>, <N>)
         min(<I>); max(<I>); sum(<I>); sum(<I>, <N>); min(<I>, key=abs); max(<L>, key=lambda v: -v // 2)
+        min(<I>, default=<N>); max(<L>, key=abs, default=<N>); max((v for v in <I> if v > <N>), default=<N>)
+        min((v for v in <I> if v > <N>), default=random_below(view, 9), key=lambda v: v * random_float(view))
+        (min(range(<S>), default=None) or 7); max([v for v in <I> if v < <N>], default=<N>)
         max(v + s for v in <I>); sum(v * 2 for v in <I> if v > <N>); min(DICT, key=DICT.get)
         <L>[<S>]; <T>[<S>]; <T>[-1]; <A>[<S>]; GRID[<S>, <S>]; LONG_ROWS[<S>][<S>]; DICT[<N>]
         DICT.get(<N>, <N>); sum(DICT.values()); sum(a * b for a, b in DICT.items()); sum(DICT.keys())

@@ -82,6 +82,40 @@ def greatest(items: Any, key: Any = itself) -> Any:
     return best
 
 
+def least_or(items: Any, default: Any, key: Any = itself) -> Any:
+    """Do as `min` does when it is given a default."""
+    lowest: Any
+    best = default
+    is_empty = True
+    for item in items:
+        measure = key(item)
+        if is_empty:
+            best = item
+            lowest = measure
+            is_empty = False
+        elif measure < lowest:
+            best = item
+            lowest = measure
+    return best
+
+
+def greatest_or(items: Any, default: Any, key: Any = itself) -> Any:
+    """Do as `max` does when it is given a default."""
+    highest: Any
+    best = default
+    is_empty = True
+    for item in items:
+        measure = key(item)
+        if is_empty:
+            best = item
+            highest = measure
+            is_empty = False
+        elif measure > highest:
+            best = item
+            highest = measure
+    return best
+
+
 def in_order(items: Any, key: Any = itself, reverse: Any = False) -> Any:
     """Do as `sorted` does, which leaves equals in the order in which they came."""
     unsorted = []

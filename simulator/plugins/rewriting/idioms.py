@@ -28,10 +28,11 @@ CONSUMERS: dict[Any, tuple[Any, set[str]]] = {
     any: (equivalents.any_is_true, set()),
     all: (equivalents.all_are_true, set()),
     sum: (equivalents.total, set()),
-    min: (equivalents.least, {"key"}),
-    max: (equivalents.greatest, {"key"}),
+    min: (equivalents.least, {"key", "default"}),
+    max: (equivalents.greatest, {"key", "default"}),
     sorted: (equivalents.in_order, {"key", "reverse"}),
 }
+_WITH_A_DEFAULT = {min: equivalents.least_or, max: equivalents.greatest_or}
 _COMBINATIONS = {2: equivalents.pairs, 3: equivalents.triples}
 
 
@@ -234,7 +235,9 @@ class Idioms(ast.NodeTransformer):
             return node
         if isinstance(items, ast.GeneratorExp) and not self._can_be_moved(items):
             return node
-        if not isinstance(items, ast.GeneratorExp) and "key" not in keywords:  # nothing to merge
+        if "default" in keywords:
+            equivalent = _WITH_A_DEFAULT[consumer]
+        elif not isinstance(items, ast.GeneratorExp) and "key" not in keywords:  # nothing to merge
             numba_lacks_it = consumer in (any, all)
             return self._call(equivalent, items) if numba_lacks_it else node
         # The merged copy has no defaults, so each of its options is given.
