@@ -37,7 +37,7 @@ import numba
 import numpy as np
 from gin_sim import (Outcome, best_discard, bit, card, cards, count, deadwood, each, has, layoffs,
     make_card, meldable, melded, melds, play_out, random_below, random_card, random_float, rank_of,
-    same_ranks, sample_deal, suit_of, total_value, value_of)
+    same_ranks, sample_deal, suit_of, total_value, value_of, danger, options, outs_of)
 from gin_sim.strategies import simple
 
 I64 = np.array([0, -3, 7, 2**62, -(2**63)])
@@ -162,6 +162,7 @@ TEMPLATES = {
         np.random.uniform(s, y); np.random.normal(x, y); np.random.exponential(y); random_float(view)
         random.choice(<L>); np.float32(<N>); np.float64(<N>); np.min(<A>); <A>.max(); np.max(<L>)
         np.abs(<N>); np.maximum(<N>, <N>); np.sqrt(<N>); np.floor(<N>); np.clip(<N>, -1, <N>)
+        danger(view, <D>); danger(view, <W>); len(options(view))
         sum(a * b for a, b in zip(<I>, <I>)); sum(n * v for n, v in enumerate(<I>, <S>))
         """.replace("\n", ";").split(";"),
     ],
@@ -180,7 +181,7 @@ TEMPLATES = {
     ],
     "C": """
         (<C> | bit(<D>)); (<C> & ~<C>); melded(<C>); meldable(<C>); same_ranks(<C>); cards('As 2s 3s')
-        layoffs(view.hand, <C>); bit(random_card(view, <C>)); sample_deal(view)[0]
+        outs_of(<C>, view.unseen); layoffs(view.hand, <C>); bit(random_card(view, <C>)); sample_deal(view)[0]
         """.replace("\n", ";").split(";"),
     "D": ["make_card(<K>, <K> % 4)", "min(each(<C>), key=value_of)"],
     "L": """
@@ -258,6 +259,8 @@ STATEMENTS = [
     "a = <A>.copy()\nb = a[1:]\nb += a[:-1]\na *= <N>\nr = list(a)",
     "a = <A>.copy()\na[1:] = a[:-1]\na[a > 1] = <N>\nr = list(a)",
     "a = np.zeros((2, 3))\na[<S>] = <N>\na[:, <S>] += 1\nr = [v for row in a for v in row]",
+    "view.phase = <K>\nr = [v for o in options(view)[<S>:] for v in (o.card, o.promise, o[8])]",
+    "view.phase = 1\no = min(options(view), key=lambda o: o.danger)\nr = [o.kept, o.breaks_meld + True, o.outs]",
     "view.memory[7] = <N>\nview.float_memory[7] += <N>\nview.deadwood = s\nr = [view.memory[7], view.deadwood]",
 ]
 

@@ -46,10 +46,14 @@ from gin_sim.simulator.plugins.vouching.kinds import (
     result_kind,
 )
 from gin_sim.simulator.plugins.vouching.writer import Value, Writer
+from gin_sim.simulator.plugins.words.danger import compiled_danger, danger
+from gin_sim.simulator.plugins.words.options import Option, option_rows, options
+from gin_sim.simulator.plugins.words.outs import outs_of
 
 Entry = Callable[..., Any]
 VIEW = Fields(View)
 DEAL = Tuple((INT, INT))
+OPTION = Tuple((INT, INT, INT, BOOL, INT, INT, INT, FLOAT, FLOAT), Option._fields)
 MOST_DIGITS = 6  # that `round` is compiled for
 LARGEST_BOUND = 2**31  # of a range or a random number, far beyond any that a game needs
 
@@ -321,7 +325,12 @@ _HELPERS: dict[Any, tuple[tuple[object, ...], Kind]] = {
     view.random_float: ((VIEW,), FLOAT),
     view.random_card: ((VIEW, WHOLE), INT),
     lookahead.sample_deal: ((VIEW,), DEAL),
+    outs_of: ((WHOLE, WHOLE), INT),
+    danger: ((VIEW, CARD), FLOAT),
+    options: ((VIEW,), List(OPTION)),
 }
+# What translated code calls in place of a helper that is written in Python.
+_COMPILED_FORMS = helpers.CHECKED | {danger: compiled_danger, options: option_rows}
 
 
 def is_a_helper(function: Any) -> bool:
@@ -335,7 +344,7 @@ def helper_call(helper: Any, writer: Writer, *arguments: Value) -> Value:
         _helper_argument(writer, wanted, writer.present(argument))
         for wanted, argument in zip(takes, arguments, strict=True)
     ]
-    compiled = writer.shared.name_for(helpers.CHECKED.get(helper, helper))
+    compiled = writer.shared.name_for(_COMPILED_FORMS.get(helper, helper))
     return writer.value(f"{compiled}({', '.join(codes)})", gives, is_fresh=isinstance(gives, List))
 
 
@@ -344,7 +353,7 @@ def _helper_argument(writer: Writer, wanted: object, argument: Value) -> str:
     if wanted == VIEW:
         if argument.kind != VIEW:
             raise Unlisted
-        writer.shared.written_fields.add("random_state")  # each helper that takes a view draws
+        writer.shared.written_fields.add("random_state")  # a helper that takes a view may draw
         return argument.code
     is_a_set_for_a_card = wanted == CARD and may_be(argument.kind, CardSet)
     if is_a_set_for_a_card or may_be(argument.kind, bool):

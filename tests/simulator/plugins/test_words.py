@@ -6,6 +6,7 @@ import struct
 
 import numpy as np
 import pytest
+from support.playing import numbers
 
 import gin_sim
 from benchmarks.danger import bands
@@ -172,3 +173,39 @@ def test_the_fit_finds_a_trait_that_was_planted():
     offers[:, WAS_TAKEN] = is_an_ace
     by_rank = np.log(fitted(offers)["rank"]).reshape(13, -1).mean(axis=1)
     assert by_rank[0] > 0 > by_rank[1:].max()
+
+
+# Every field bears on the moves, down to the last bits of the floats.
+EVERY_WORD = """
+from gin_sim import count, danger, options, outs_of
+
+def draw(view):
+    return min(option.deadwood for option in options(view)) < view.deadwood - 4
+
+def discard(view):
+    def cost(option):
+        card, kept, deadwood, breaks_meld, outs, knock_outs, gin_outs, promise, _ = option
+        assert option.danger == danger(view, card)
+        assert outs == count(outs_of(kept, view.unseen))
+        last_bits = int(option.danger * 2.0**60) % 3 + int(promise * 2.0**52) % 2
+        return deadwood + 9 * breaks_meld - outs - knock_outs - gin_outs + last_bits
+
+    return min(options(view), key=cost).card
+
+def knock(view):
+    return len(options(view)) == 0
+"""
+
+
+@pytest.mark.parametrize("heading", ["", "COMPILE = True"])
+def test_compiled_play_is_pythons(write, heading):
+    write("mine.py", heading + EVERY_WORD)
+    assert numbers("mine.py", 60) == numbers("mine.py", 60, python=True)
+
+
+@pytest.mark.parametrize("heading", ["", "COMPILE = True"])
+def test_compiled_danger_refuses_a_set_of_cards(cli, write, heading):
+    source = "from gin_sim import danger\ndef draw(view):\n    return danger(view, view.hand) > 0"
+    write("mine.py", f"{heading}\n{source}")
+    failure = cli.failure("run mine.py simple simple --games 3 --no-save", 1)
+    assert "A set of cards was given where a card belongs" in failure
