@@ -1,4 +1,4 @@
-"""Keep pairs in hope of a third, and knock as soon as possible.
+"""Keep the cards that have outs, throw safe ones, and knock as soon as possible.
 
 This is a gin-sim strategy. Delete a decision, and it is played as `simple` plays it, or as
 the strategy that you name in a line such as PLAYS_LIKE = "expert".
@@ -6,31 +6,31 @@ the strategy that you name in a line such as PLAYS_LIKE = "expert".
 
 from typing import Annotated
 
-from gin_sim import View, bit, count, deadwood, each, has, meldable, rank_of, same_ranks
+from gin_sim import Option, View, bit, options, outs_of
 
 
 def draw(view: View) -> bool:
     """True takes the top discard; False draws from the stock."""
-    # A set of cards is one whole number: | adds cards, and & ~ takes them away.
-    return has(meldable(view.hand | bit(view.top_discard)), view.top_discard)
+    # A set of cards is one whole number: bit(card) holds one card, and 0 holds none.
+    return outs_of(view.hand, bit(view.top_discard)) != 0
 
 
 def discard(
     view: View,
     # A keyword with a default is a parameter, which you can set, sweep and tune.
-    pair_worth: Annotated[float, (0, 20), "Deadwood that it will carry to keep a pair"] = 1.5,
+    out_worth: Annotated[float, (0, 10), "Deadwood that it will carry for one more out"] = 2.0,
+    fear: Annotated[float, (0, 40), "What a discard that is taken costs, in deadwood"] = 10.0,
 ) -> int:
     """The card to throw, which may not be the one just taken from the pile."""
     if view.deadwood <= view.knock_limit:
         return view.best_discard  # the one that leaves least deadwood
-    best, least = view.best_discard, 1000.0
-    for card in each(view.hand & ~bit(view.taken)):
-        cost = deadwood(view.hand & ~bit(card)) - rank_of(card) / 100  # ties go to high cards
-        if count(view.hand & same_ranks(bit(card))) == 2:
-            cost += pair_worth
-        if cost < least:
-            best, least = card, cost
-    return best
+
+    # An option also has kept, knock_outs, gin_outs and promise.
+    def cost(option: Option) -> float:
+        points = option.deadwood - out_worth * option.outs + fear * option.danger
+        return points + 99 * option.breaks_meld
+
+    return min(options(view), key=cost).card
 
 
 def knock(view: View, limit: Annotated[int, (0, 10), "Knock with at most this"] = 10) -> bool:
