@@ -69,7 +69,7 @@ def structure_at(address: int, kind: np.dtype[np.void]) -> Any:
 
 def let_pass_for(structure: type, c_structure: type[ctypes.Structure]) -> None:
     """Let compiled functions take an object of a ctypes class, which has the same layout."""
-    fields = layout(structure).fields or {}
+    fields: Any = layout(structure).fields
     offsets = [getattr(c_structure, field[0]).offset for field in c_structure._fields_]
     assert offsets == [field[1] for field in fields.values()]
     assert ctypes.sizeof(c_structure) == layout(structure).itemsize

@@ -98,7 +98,7 @@ def answering(answer: Callable[[Any], int], may_load: bool = False) -> Callback:
         # The author gets a copy, which is safe to keep. Its memory and stream are copied back.
         original = _view_bytes_at(address)
         view = PythonView()
-        copy = memoryview(view).cast("B")  # type: ignore[arg-type]
+        copy = memoryview(view).cast("B")
         copy[:] = original
         move = answer(view)
         original[:] = copy

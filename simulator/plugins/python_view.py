@@ -57,7 +57,7 @@ class _Moves(np.ndarray):
             return _new_move(part.item())
         return part.view(Numbers) if isinstance(index, str) else part
 
-    def __iter__(self) -> Iterator[Move]:
+    def __iter__(self) -> Iterator[Any]:
         return map(_new_move, self.tolist())
 
     def __getattr__(self, name: str) -> Any:

@@ -99,7 +99,7 @@ def grown(items, item):
 # The sorts: N any number, W a whole number, K a place from 0 to 4, S a small whole number,
 # B a condition, C a set of cards, D a card, L a list, T a tuple, I anything to loop over, A a vector.
 ATOMS = {
-    "W": "i|j|s|2|-1|0|True|I64[k]|I32[k]|I8[k]|U8[k]|view.turn|(s > 0)|view.moves[0].discard",
+    "W": "i|j|s|2|-1|0|True|I64[k]|I32[k]|I8[k]|U8[k]|view.turn|Outcome.GIN|(s > 0)|view.moves[0].discard",
     "N": "i|s|x|y|3|0.1|-2.5|F64[k]|F32[k]|I64[k]|U8[k]|(s if y > 0 else x)|(F32[k] if s else y)"
     "|(F32[k] if s else 0)|(F64[k] > 1)|(x > 0)|MIXED[k]",
     "K": "k|(4 - k)",

@@ -138,8 +138,6 @@ def array(writer: Writer, items: Value, dtype: Value | None = None) -> Value:
     match items.kind:
         case Array(own_dtype, dimensions):
             wanted = named_dtype(dtype) if dtype else own_dtype
-            if dimensions > 1:  # numpy's copy would keep the order of a transposed one
-                _guard_contiguous(writer, items)
             code = f"{as_dtype(writer, items, wanted)}.copy()"
             return numpy_result(writer, code, Array(wanted, dimensions))
         case List() | Tuple() | Table(has_places=True):
@@ -225,7 +223,11 @@ def elementwise(function: Operation, writer: Writer, *operands: Value) -> Value:
         code = _FORMS[function].format(*codes)
     else:
         code = f"np.{function.__name__}({', '.join(codes)})"
-    return numpy_result(writer, code, kind)
+    result = numpy_result(writer, code, kind)
+    if function in (operator.truediv, operator.pow):
+        # The sign of such an infinity is that of a zero, which has none if Python has it whole.
+        writer.guard(f"np.isinf({result.code}).any()")
+    return result
 
 
 def _refuse_unless_listed(function: Operation, dtype: type) -> None:
@@ -266,14 +268,11 @@ def reshaped(writer: Writer, items: Value, *sizes: Value) -> Value:
     code, dimensions = shape_of(writer, shape) if sizes else ("(-1,)", 1)
     kind = replace(items.kind, dimensions=dimensions, is_writable=False)
     writer.guard(f"{items.code}.size == 0")
+    if items.kind.is_writable and items.kind.dimensions > 1:
+        writer.shared.reshaped_at = writer.place
     if sizes:  # numpy's `reshape` may share items that are not in a row, where ours would copy
-        _guard_contiguous(writer, items)
+        writer.guard(f"not {items.code}.flags.c_contiguous")
     return numpy_result(writer, f"np.ascontiguousarray({items.code}).reshape({code})", kind)
-
-
-def _guard_contiguous(writer: Writer, items: Value) -> None:
-    """Guard that an array's items lie in a row, which decides what later shares them."""
-    writer.guard(f"not {items.code}.flags.c_contiguous")
 
 
 def attribute(writer: Writer, items: Value, name: str) -> Value:
@@ -284,6 +283,7 @@ def attribute(writer: Writer, items: Value, name: str) -> Value:
     if name == "size":
         return writer.value(f"{items.code}.size", INT)
     if name == "T":
+        writer.shared.has_columns_first = True
         return writer.value(f"{items.code}.T", items.kind)
     raise Unlisted
 

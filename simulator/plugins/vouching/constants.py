@@ -23,11 +23,11 @@ from gin_sim.simulator.plugins.rewriting.frozen import (
 from gin_sim.simulator.plugins.steady_sets import SteadyFrozenSet, SteadySet
 from gin_sim.simulator.plugins.vouching.kinds import (
     DEEPEST,
-    INT,
     NOTHING,
     NUMBER_TYPES,
     SYMBOL,
     Array,
+    IntMember,
     Kind,
     Known,
     Maybe,
@@ -39,6 +39,7 @@ from gin_sim.simulator.plugins.vouching.kinds import (
     Tuple,
     Unlisted,
     joined,
+    number,
     numeric_kind,
 )
 from gin_sim.simulator.plugins.vouching.writer import EXACT, Shared, Value
@@ -103,7 +104,7 @@ def is_a_plain_tuple(python_type: type) -> bool:
 
 def _kind_of_member(member: Enum) -> Kind:
     if isinstance(member, IntEnum):
-        return INT
+        return number(IntMember)
     if type(member).__bases__ == (Enum,):
         return SYMBOL
     raise Unlisted
@@ -153,6 +154,7 @@ def _held(shared: Shared, value: Any, kind: Kind) -> Any:
         case Maybe():
             raise Unlisted
     # It is an array. numba would only point to a large one, which may change later.
+    shared.has_columns_first |= value.ndim > 1 and not value.flags.c_contiguous
     return value.copy("K")
 
 

@@ -19,9 +19,14 @@ import numpy as np
 
 from gin_sim.simulator.notation import CardSet
 
+
+class IntMember(int):
+    """Stands for a member of any `IntEnum`, which numpy does not take for a plain `int`."""
+
+
 TRUTH_TYPES = frozenset({bool, np.bool_})
 NARROW_TYPES = frozenset({np.int8, np.int16, np.int32, np.uint8, np.uint16, np.uint32})
-WHOLE_TYPES = TRUTH_TYPES | NARROW_TYPES | {int, CardSet, np.int64}
+WHOLE_TYPES = TRUTH_TYPES | NARROW_TYPES | {int, IntMember, CardSet, np.int64}
 NUMBER_TYPES = WHOLE_TYPES | {float, np.float64, np.float32}
 # Beside a float32, one of these takes on its precision.
 PYTHONS_TYPES = frozenset({bool, int, float})
@@ -87,7 +92,7 @@ class Number(Kind):
 
     def __str__(self) -> str:
         words = {bool: "True or False", int: "a whole number", float: "a float"}
-        words[CardSet] = "a set of cards"
+        words |= {CardSet: "a set of cards", IntMember: words[int]}
         names = {words.get(kind, f"numpy's {kind.__name__}") for kind in self.types}
         return " or ".join(sorted(names))
 

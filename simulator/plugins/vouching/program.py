@@ -97,6 +97,9 @@ class Program:
         }
         if sum(len(translation.lines) for translation in self.translations) > MOST_LINES:
             obstacles.add(Obstacle(defined_at(first_decision), "there is too much code to compile"))
+        if self.shared.reshaped_at and self.shared.has_columns_first:
+            problem = "an array is reshaped, and another is transposed, which may be the same"
+            obstacles.add(Obstacle(self.shared.reshaped_at, problem))
         return sorted(obstacles)
 
     def _known(self, key: tuple[Any, ...]) -> Translation:

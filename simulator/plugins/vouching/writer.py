@@ -82,6 +82,10 @@ class Shared:
     symbols: dict[Any, int] = field(default_factory=dict)
     constants: dict[int, Value] = field(default_factory=dict)  # by the id of the Python value
     written_fields: set[str] = field(default_factory=set)  # of the view, as far as it may be
+    # numpy and numba lay out what is made of a transposed array otherwise. That decides whether a
+    # reshaped array shares its items, so a strategy may have the one or the other.
+    has_columns_first: bool = False
+    reshaped_at: SourceLine | None = None  # where an array that may yet change is reshaped
 
     def name_for(self, value: Any) -> str:
         """Return the name by which translated code reaches an object."""

@@ -63,7 +63,6 @@ def test_a_wrong_entry_would_be_found(monkeypatch):
 def test_a_reshaped_array_shares_its_items_just_as_numpys_does():
     sharing = [
         "a = np.zeros(6)\nb = a[::2].reshape(3, 1)\na[0] = 1\nr = [b[0, 0]]",
-        "a = np.array(np.zeros((2, 3)).T)\nb = a.ravel()\na[0, 0] = 1\nr = [b[0]]",
         "b = view.memory.reshape(-1, 1)\nview.memory[5] = 7\nr = [b[5, 0]]",
     ]
     counts = Counter()
@@ -93,6 +92,8 @@ OFF_THE_LIST = [
     "t = [lambda: v for v in LIST]\nr = [t[0]()]",
     "r = list(np.sqrt(U8))",
     "r = [F64[s > 0]]",
+    "a = np.array(np.zeros((2, 3)).T)\nb = a.ravel()\na[0, 0] = 1\nr = [b[0]]",
+    "a = np.zeros_like(GRID.T)\nb = a.ravel()\na[0, 0] = 1\nr = [b[0]]",
     "t = np.zeros(2) if s > 0 else None\nr = [1 if t == None else 2]",
     "r = [2, 1]\nr.sort(True)",
 ]
@@ -100,3 +101,10 @@ OFF_THE_LIST = [
 
 def test_what_differs_is_not_on_it():
     assert programs.listed([*OFF_THE_LIST, "r = [s]"]) == ["r = [s]"]
+
+
+def test_what_depends_on_pythons_own_type_of_a_number():
+    typed = ["r = [F32[1] * Outcome.GIN]", "z = 0 if s else 0.5\nr = list(np.ones(2) / -z)"]
+    counts = Counter()
+    found = programs.differences([(each, False) for each in typed], random.Random(1), counts)
+    assert list(found) == [] and counts["compared"] > 24
