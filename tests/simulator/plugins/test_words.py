@@ -169,10 +169,10 @@ def test_danger_foresees_what_master_takes(rules):
 @pytest.mark.slow
 def test_the_fit_finds_a_trait_that_was_planted():
     offers = offers_to_master("simple", "standard", how_many=20_000, seed=11)
-    is_an_ace = offers[:, CARD] % 16 == 0
-    offers[:, WAS_TAKEN] = is_an_ace
+    is_a_king = offers[:, CARD] % 16 == 12
+    offers[:, WAS_TAKEN] = is_a_king
     by_rank = np.log(fitted(offers)["rank"]).reshape(13, -1).mean(axis=1)
-    assert by_rank[0] > 0 > by_rank[1:].max()
+    assert by_rank[12] > 1 > by_rank[:12].max()
 
 
 # Every field bears on the moves, down to the last bits of the floats.
