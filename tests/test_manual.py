@@ -21,8 +21,10 @@ BLOCK = re.compile(r"(?ms)^```(python|toml|gin|sh|console)\n(.*?)^```")
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if BLOCK.search(page.read_text("utf-8"))], ids=lambda p: p.name
 )
-def test_examples(cli, page):
+def test_examples(cli, page, request):
     """A block that starts by naming a file is saved there. In output, `...` stands for anything."""
+    if page.name == "strategies.md":  # it shows a class, which is never compiled
+        request.applymarker(pytest.mark.falls_back)
     for language, block in BLOCK.findall(page.read_text("utf-8")):
         if file := re.match(r"# (\w+\.\w+)(, continued)?\n", block):
             with Path(file[1]).open("a" if file[2] else "w", encoding="utf-8") as saved:
