@@ -1,6 +1,5 @@
 """`explain`, against `compare` and against faults that are planted."""
 
-import shutil
 import threading
 from collections import Counter
 from pathlib import Path
@@ -15,7 +14,7 @@ from gin_sim.reports.explain.meanings import MEANINGS
 from gin_sim.simulator.engine import chance
 from gin_sim.simulator.jit.records import blank
 from gin_sim.simulator.methods.advice.mistake_kinds import MistakeKind
-from gin_sim.simulator.methods.leaks import disagreements, shares
+from gin_sim.simulator.methods.leaks import disagreements, examples, shares
 from gin_sim.simulator.runner import stages
 
 slow = pytest.mark.slow
@@ -235,11 +234,21 @@ def test_every_kind_of_leak_has_its_meaning():
     assert list(MEANINGS) == [kind.words for kind in MistakeKind]
 
 
-@pytest.mark.parametrize("folder", ["explain-built-in-whole", "explain-built-in-killed"])
-@slow
-def test_what_an_old_job_did_not_record_is_null(folder):
-    shutil.copytree(Path(__file__).parents[1] / "saved/format-3" / folder, "old")
-    results = gin_sim.resume("old", report=False)
+def test_the_stages_that_an_old_job_did_not_record_are_null():
+    results = gin_sim.load(Path(__file__).parents[1] / "saved/format-3/explain-built-in-whole")
     assert {leak["stages"] for leak in results.summary["leaks"]} == {None}
-    assert {example["record"] for example in results.summary["examples"]} == {None}
     assert list(results.charts) == ["leaks"] and "stage of the hand" not in repr(results)
+
+
+@slow
+def test_an_example_that_an_old_job_saved_has_null_for_what_it_lacks():
+    results = gin_sim.explain("simple:limit=0", "simple", "simple", games=60, seed=1, examples=1)
+    saved = results._state.tallies[-1].extra
+    (example,) = examples.examples_in(saved)
+    newer = [*command.Seen.__annotations__, "past"]
+    saved |= examples._as_state([{key: example[key] for key in example if key not in newer}])
+
+    old = gin_sim.Results(results._state, command.KIND)
+    (shown,) = old.summary["examples"]
+    assert (shown["record"], shown["stock"], shown["dead"]) == (None, None, None)
+    assert "--hand" not in shown["replay"] and " ".join(example["cards"]) in repr(old)

@@ -105,6 +105,15 @@ JOBS = {
     "grid": lambda _: gin_sim.sweep(
         f"{MARKUP}:limit=0..10", f"{LONG}:limit=0..10", games=30, **SEEDED
     ),
+    "explain": lambda _: gin_sim.explain(
+        f"{'Long ' * 20}=random",
+        "greedy",
+        MARKUP,
+        objective="points",
+        games=90,
+        examples=0,
+        **SEEDED,
+    ),
     "tune": lambda _: gin_sim.tune(f"{LONG}:limit=0..9", MARKUP, generations=2, games=6, **SEEDED),
     "solve": lambda _: gin_sim.solve(f"{'Long ' * 20}=simple", MARKUP, games=600, **SEEDED),
     "train": lambda _: gin_sim.train(f"{'Long ' * 20}=master", MARKUP, 2500, games=6, **SEEDED),
