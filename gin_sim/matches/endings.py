@@ -8,7 +8,7 @@ the written score stands, if some hidden cards could have given it.
 from gin_sim.matches.board import Board
 from gin_sim.matches.script import Script
 from gin_sim.request.statements import GOING_OUT, Statement, Verb
-from gin_sim.simulator.engine.cards import NO_CARD
+from gin_sim.simulator.engine.cards import NO_CARD, Cards
 from gin_sim.simulator.engine.melds import deadwood
 from gin_sim.simulator.engine.rules import Outcome
 from gin_sim.simulator.engine.view import Phase
@@ -98,7 +98,7 @@ class Ending:
         is_gin = self._claims_gin(going_out)
         limit = 0 if is_gin else self._board.hand.knock_limit
         if self._cards.has_hidden(going_out.player):
-            least = min(deadwoods(held, self._cards.unplaced(), 0))
+            least = self._least_deadwood(held)
             most = limit
             amount = "too much"
         else:
@@ -115,6 +115,15 @@ class Ending:
                 "Check the number, or leave it out."
             )
         return None
+
+    def _least_deadwood(self, held: Cards) -> int:
+        """Return the least deadwood of a hand with these known cards and any hidden ones."""
+        least = MOST_DEADWOOD
+        for possible in deadwoods(held, self._cards.unplaced(), 0):
+            least = min(least, possible)
+            if least == 0:  # a hand that is all hidden has very many more ways to meld
+                break
+        return least
 
     def _fault_in_big_gin(self, going_out: Statement) -> str | None:
         """Say why a gin that is called big, as it melds all eleven cards, cannot have been."""
