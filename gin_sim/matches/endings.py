@@ -34,6 +34,7 @@ class Ending:
         if not self._has_turns:  # so the cards that were dealt say nothing of the ending
             for player in board.playing:
                 self._cards.forget(player)
+            self._cards.pile = 0  # the upcard may have been taken
             board.clear_result()
 
         if going_out := self._script.take(*GOING_OUT):

@@ -322,3 +322,16 @@ def test_a_rules_file_is_found_beside_its_record(write):
 def test_a_file_that_is_too_large_is_refused(cli, write):
     write("a.gin", HAND + "#" * MOST_RECORD_BYTES)
     assert "the limit" in cli.refusal("review a.gin")
+
+
+def test_a_hand_without_turns_may_show_the_upcard():
+    record = """rules club
+        players Me, Dad, Ann
+        Dad deals to Me
+        As is turned up
+        Me knocks
+        Me shows As 2s 3s 9h 9d 9c Jc Qc Kc 8d
+        Dad shows 5d 6d 7d 3h 4h 5h Ts Js Qs Kd
+        """
+    (game,) = reenact(record, Path("tonight.gin")).games
+    assert game.log().scores == [10 - 8, 0, 0]
