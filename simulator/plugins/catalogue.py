@@ -30,6 +30,7 @@ BUILT_INS = FOLDERS["gin_sim.strategies"]
 ENTRY_POINTS = "gin_sim.strategies"
 FALLBACK = "simple"
 MOST_BASES = 20
+_WRITTEN = ("learned", "solved", "tuned")  # the strategies that jobs write in their folders
 
 
 @dataclass
@@ -96,7 +97,7 @@ def find(source: str) -> Strategy:
 def _hint_for(source: str) -> str:
     """Offer the file that may have been meant, such as one that a job wrote; or else a name."""
     folder = source.rstrip("/")
-    files = [f"{source.removesuffix('.weights')}.py", f"{folder}/learned.py", f"{folder}/solved.py"]
+    files = [f"{source.removesuffix('.weights')}.py", *(f"{folder}/{stem}.py" for stem in _WRITTEN)]
     file = next(filter(os.path.isfile, files), None)
     return f"For the file, write {file}." if file else suggest(source, names())
 

@@ -127,6 +127,9 @@ class Recount:
         with _unobserved():
             for games in self._games_of(group):
                 self._replayer.play(partial(play, games), games.start)
+        if self._tally.extra:  # such a stage keeps no sums of its games, but for their checksums
+            saved = self._tally.extra.get("checksums")
+            return saved is None or saved[group] == totals[group]["checksums"]
         if not self._are_equal(totals[group], self._tally.totals[self._place, group]):
             return False
         if not self._tally.stage.detailed:

@@ -102,9 +102,24 @@ class SavedStrategies:
         unsure = {number for number in self._seated_at(table) if not self._is_sure(number)}
         if not any(self.strategies[number].authored for number in unsure):
             return Replayer(shown, self.strategies, tally, table, is_saved=True)
+        if not _can_be_compared(tally):
+            self._refuse_unless_played_alike(unsure)
         counted = replace(self._state.job, time_limit=shown.time_limit)
         recount = Recount(counted, self.strategies, tally, table)
         return ProvingReplayer(shown, self.strategies, tally, table, recount, self._refusal(unsure))
+
+    def _refuse_unless_played_alike(self, unsure: set[int]) -> None:
+        """Refuse a file that is edited or no longer compiled, where no saved sums could show it."""
+        for number in filter(self._is_of_an_earlier_release, unsure):
+            then = self._then[number]
+            codes = self.strategies[number].authored
+            is_read_alike = then.in_python or all(map(is_vouched_for, codes))
+            if not (is_read_alike and has_same_files(then, self._now[number])):
+                version = self._state.job.version
+                raise BadInput(
+                    f"{then.typed} may not play as it did under gin-sim {version}, and this job "
+                    "has saved nothing to compare it with. Start a new job."
+                )
 
     def _has_no_digests(self, number: int) -> bool:
         then = self._then[number]
@@ -197,12 +212,10 @@ class SavedStrategies:
 
     def _groups_in_turn(self, unsure: set[int]) -> Iterator[tuple[Tally, Table, int]]:
         """Yield the first group of each table that has an unsure strategy, then the second."""
-        has_state = self._state.job.has_state
         tables = [
             (tally, table)
             for tally, table in played_tables(self._state)
-            # Imagined hands may have changed a state, and they are not played again.
-            if self._seated_at(table) & unsure and not (has_state and tally.extra)
+            if self._seated_at(table) & unsure and _can_be_compared(tally)
         ]
         spread = [pair for first in range(STRIDE) for pair in tables[first::STRIDE]]
         for group in range(GROUPS):
@@ -263,6 +276,11 @@ def played_tables(state: JobState) -> list[tuple[Tally, Table]]:
         tally for tally in state.tallies if not tally.extra or tally.stage.purpose == "main"
     ]
     return [(tally, table) for tally in ordinary for table in tally.stage.tables]
+
+
+def _can_be_compared(tally: Tally) -> bool:
+    """Tell whether a stage has saved anything of its games, as an old `explain` has not."""
+    return not tally.extra or "checksums" in tally.extra
 
 
 def _groups_of(tally: Tally) -> range:

@@ -230,6 +230,7 @@ def _play_and_fork(
     section_sums: Ints,
     suspects: Any,
     briefs: list[BriefRow],
+    checksums: Ints,
 ) -> int:
     """Play games `start` to `stop`, and fork them. Return how many of `briefs` it has filled.
 
@@ -277,6 +278,7 @@ def _play_and_fork(
             if stand_in.after_hand:
                 _tell_stand_in(game, seat, bench)
             next_hand(game)
+        checksums[group] += game.sheet.checksum
     return brief_count
 
 
@@ -289,6 +291,7 @@ def _new_arrays(method: Method, suspects: int) -> Arrays:
         "section_sums": np.zeros((*LEAKS, HALVES, sections), np.int64),
         "stage_sums": np.zeros((*LEAKS, stages, len(_KINDS_OF_SUM), GROUPS), np.int64),
         "stage_section_sums": np.zeros((*LEAKS, stages, HALVES, sections), np.int64),
+        "checksums": np.zeros(GROUPS, np.int64),  # by which `replay` knows these games again
         "briefs": np.zeros(0, layout(BriefRow)),  # of the games that have suspects
         "suspects": np.zeros((*LEAKS, suspects), layout(Suspect)),
     }
@@ -325,6 +328,7 @@ class Disagreements:
             arrays["stage_section_sums"],
             arrays["suspects"],
             briefs,
+            arrays["checksums"],
         )
         arrays["sums"] = arrays["stage_sums"].sum(axis=len(LEAKS))
         arrays["section_sums"] = arrays["stage_section_sums"].sum(axis=len(LEAKS))
@@ -333,7 +337,7 @@ class Disagreements:
 
     def add(self, state: Arrays, played: Arrays, blocks: range) -> None:
         """Add a batch's arrays. A job that an earlier release began goes on without the newer."""
-        for name in "sums", "section_sums", "stage_sums", "stage_section_sums":
+        for name in "sums", "section_sums", "stage_sums", "stage_section_sums", "checksums":
             if name in state:
                 state[name] += played[name]
         if not played["suspects"].size:

@@ -293,3 +293,14 @@ def test_replay_notices_a_game_that_only_its_moves_tell_apart(cli, write, monkey
     assert any(counted[at] != now[at] for at in alike)
     for at in alike:
         assert cli(f"replay a --game {at}").exit_code == (0 if counted[at] == now[at] else 2)
+
+
+@pytest.mark.slow
+def test_the_games_of_explain_are_known_again_too(cli, write, monkeypatch):
+    write("mine.py", "COMPILE = False\n" + OF_THE_MOMENT["as it loads"])
+    monkeypatch.setenv("LIMIT", "9")
+    options = "--against simple --versus greedy --games 30 --play-outs 1 --examples 0 --seed 1"
+    cli.text(f"explain mine.py {options} --out a --no-report")
+    assert len(cli.games("a --game 0..29")) == 30
+    monkeypatch.setenv("LIMIT", "2")
+    assert "besides its files and the seed" in cli.refusal("replay a --game 5")
