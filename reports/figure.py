@@ -26,7 +26,11 @@ TITLE, TEXT, CAPTION, SMALL = 13, 10, 9, 8.5  # points
 GAP, WIDER_GAP = 0.04, 0.06  # inches, between one part of the frame and the next
 LINE = 1.3 / 72  # inches, for each point of type
 SLACK = 1.01  # in the width of a line, for kerning
-BREAKS = ("(?<= )", "(?<=[_,:/-])", "")  # between words if possible, then within a name
+# Patterns for where a line may be broken. Each matches no characters, so a split loses none.
+AFTER_A_SPACE = "(?<= )"
+AFTER_PUNCTUATION = "(?<=[_,:/-])"
+BETWEEN_ANY_LETTERS = ""
+BREAKS = (AFTER_A_SPACE, AFTER_PUNCTUATION, BETWEEN_ANY_LETTERS)  # the best kind of break first
 INK, GREY, PALE = "#1a1a1a", "#595959", "#e3e3e3"
 # Okabe and Ito's palette for colour-blind readers, with grey for its black.
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", "#f0e442", "#999999")
@@ -110,7 +114,7 @@ def fitted(text: str, inches: float, size: float = TEXT, weight: str = "normal")
         return _inches(line.rstrip(), size, weight) <= inches
 
     def pieces_of(words: str, breaks: Sequence[str]) -> list[str]:
-        """Split what is too wide at the first kind of break, and its parts at the next kinds."""
+        """Split the words into pieces that fit, using a later kind of break only where needed."""
         if fits(words) or not breaks:
             return [words]
         pieces = []
@@ -118,8 +122,9 @@ def fitted(text: str, inches: float, size: float = TEXT, weight: str = "normal")
             pieces += pieces_of(part, breaks[1:])
         return pieces
 
+    drawable_text = fonts.drawable(text)  # any letter that no font has is spelled in Latin letters
     lines = [""]
-    for piece in pieces_of(fonts.drawable(text), BREAKS):
+    for piece in pieces_of(drawable_text, BREAKS):
         if not fits(lines[-1] + piece):
             lines.append("")
         lines[-1] += piece
@@ -166,7 +171,8 @@ def new_chart(
 ) -> Chart:
     """Return a chart with `height` inches left for its axes, however long its words are.
 
-    From the top, it has a heading, the caption, any legend, the axes, and what was played.
+    From the top, it has a heading, the caption, any legend, the axes, and a footer that says what
+    was played. The legend maps each label to its sample of a line or a colour.
     """
     room = WIDTH - 2 * EDGE
     heading = fitted(title, room, TITLE, "bold")
@@ -175,7 +181,7 @@ def new_chart(
     labels = [fitted(label, room - HANDLE) for label in legend or ()]
     columns, legend_height = _legend_shape(labels, room)
 
-    # In inches.
+    # These are distances in inches from the top edge, but `below_axes` is from the bottom edge.
     below_heading = EDGE + height_of(heading, TITLE) + GAP
     below_notes = below_heading + height_of(notes, CAPTION) + WIDER_GAP
     above_axes = below_notes + legend_height
@@ -186,6 +192,7 @@ def new_chart(
     chart = Chart(figsize=(WIDTH, total))
     chart.description = f"{title}. {caption}"
     left = EDGE / WIDTH
+    # The box is given as its left, bottom, width and height.
     box_of_axes = (left / 2, below_axes / total, 1 - left, height / total)
     chart.set_layout_engine("constrained", rect=box_of_axes)
     chart.text(left, 1 - EDGE / total, heading, size=TITLE, weight="bold", va="top")

@@ -25,7 +25,10 @@ def _font(family: str, weight: str = "normal") -> FT2Font:
 
 @cache
 def _installed() -> list[str]:
-    """The plainest first. matplotlib's own list misses any that came after it was made."""
+    """Return the paths of the system's fonts, with the plainest first.
+
+    matplotlib's own list of fonts is not used, since it misses fonts that were installed later.
+    """
 
     def oddness(path: str) -> tuple[bool, bool, str]:
         return bool(re.search("(?i)bold|ital|light|thin", path)), "sans" not in path.lower(), path
@@ -40,13 +43,16 @@ def family_for(letter: str) -> str | None:
         if _has(_font(family), letter):
             return family
     for path in _installed():
-        with suppress(OSError, RuntimeError, NotImplementedError):  # a font that it cannot read
+        with suppress(OSError, RuntimeError, NotImplementedError):  # skip an unreadable font
             font = FT2Font(path)
-            only_stands_in = re.search("(?i)last ?resort|emoji", font.family_name)
-            if only_stands_in or not font.scalable or not _has(font, letter):
+            # Such fonts draw a placeholder or a picture, and not the letter itself.
+            has_no_real_letters = re.search("(?i)last ?resort|emoji", font.family_name)
+            if has_no_real_letters or not font.scalable or not _has(font, letter):
                 continue
             font_manager.fontManager.addfont(path)
-            if _has(_font(font.family_name), letter):  # the name may lead to another of its files
+            # matplotlib finds a font by its family's name, and so may choose a different file.
+            chosen_font = _font(font.family_name)
+            if _has(chosen_font, letter):
                 FAMILIES.append(font.family_name)
                 return font.family_name
     return None

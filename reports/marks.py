@@ -23,6 +23,7 @@ BAR_HEIGHT = 0.32
 AXIS_HEIGHT = 0.65  # for its ticks and its label
 BOX_HEIGHT = 0.075  # of the axes
 BAR_THICKNESS = 0.62  # of the distance from one bar to the next
+JUST_RIGHT_OF_AXES = 1.02  # as a fraction of the axes' width
 MOST_POINTS_MARKED = 40  # on a curve
 FEWEST_BINS, MOST_BINS = 10, 70  # that a histogram aims at
 LAST_QUANTILE = 0.999
@@ -69,6 +70,7 @@ def both_objectives(
 
 
 def whole_numbers(axis: Axis, most: int = 8) -> None:
+    """Put the axis's ticks at round whole numbers, with at most `most` gaps between them."""
     axis.set_major_locator(MaxNLocator(most, integer=True, min_n_ticks=1, steps=[1, 2, 5, 10]))
     axis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
 
@@ -97,7 +99,10 @@ def bars(
     label: str,
     read: Callable[[Row, str], Reading] = percent,
 ) -> None:
-    """Draw a bar for each row, with its interval, and its figure at the side."""
+    """Draw a bar for each row's value in `column`, with its interval, and the number beside it.
+
+    `read` gives a row's value, the two ends of its interval, and the value as text (its `figure`).
+    """
     readings = [read(row, column) for row in rows_of(table)]
     places = range(len(readings))
     values = [reading.value for reading in readings]
@@ -105,9 +110,9 @@ def bars(
     highs = [reading.high for reading in readings]
     axes.barh(places, values, BAR_THICKNESS, color=colours)
     axes.hlines(places, lows, highs, color=INK, linewidth=1.4)
-    beside_axes = axes.get_yaxis_transform()  # in which x is a fraction of their width
+    beside_axes = axes.get_yaxis_transform()  # x is then a fraction of the axes' width
     for place, reading in enumerate(readings):
-        axes.text(1.02, place, reading.figure, transform=beside_axes, va="center")
+        axes.text(JUST_RIGHT_OF_AXES, place, reading.figure, transform=beside_axes, va="center")
 
     if any(low < 0 for low in lows):
         axes.use_sticky_edges = False  # so that there is a margin on both sides of zero
@@ -192,11 +197,12 @@ def histograms(axes: Axes, drawn: Sequence[Histogram], unit: str) -> None:
         corners_x = np.repeat(edges, 2)
         corners_y = [0, *np.repeat(heights, 2), 0]
         axes.plot(corners_x, corners_y, color=histogram.hue, linewidth=THICKNESSES[number])
-        level = 0.95 - BOX_HEIGHT * number
+        level = 0.95 - BOX_HEIGHT * number  # boxes go down from the top, which is at level 1
         _box_of_quantiles(axes, histogram.quantiles, histogram.hue, level)
 
+    # The scale is stretched so that the tallest bin stays below the boxes.
     share_below_boxes = 0.94 - BOX_HEIGHT * len(drawn)
     axes.set_ylim(0, tallest / share_below_boxes)
     axes.set_ylabel(unit if width == 1 else f"{unit}\n(bins of {width})")
     whole_numbers(axes.xaxis)
-    whole_numbers(axes.yaxis, 4)
+    whole_numbers(axes.yaxis, most=4)

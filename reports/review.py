@@ -132,11 +132,15 @@ def games(review: Row) -> Listing:
 
 
 def print_review(review: Row, console: Console) -> None:
-    """Print the finding, the tables and the worst mistakes, as `Text` so that none is markup."""
+    """Print the finding, the tables and the worst mistakes.
+
+    Each line is wrapped in `Text`, so that rich does not read brackets in a name as markup.
+    """
     console.print(Text(finding(review), "bold"))
     console.print(Text(f"The grades are {listed(GRADES)}. {trend(review)}"))
     if review["games"] == 1:
-        console.print(Text(standing(review["by_game"][0])))
+        only_game = review["by_game"][0]
+        console.print(Text(standing(only_game)))
     for warning in review["warnings"]:
         console.print(Text(one_line(warning), "yellow"))
     for listing in (leaks(review), games(review)):

@@ -103,6 +103,7 @@ class Study:
     def _dimension(self, axis: Axis) -> Dimension:
         """Name a range, which is of a rule, of the player under test or of an opponent."""
         column = label = axis.key
+        # `axis.player` is None for a rule, 0 for the player under test, and from 1 for opponents.
         if axis.player is None:
             owner = "a rule"
         elif axis.player == 0:
@@ -128,15 +129,18 @@ class Study:
 
     @cached_property
     def setting(self) -> str:
-        """What was played, in one line."""
+        """What was played, in one line: the games, the rules and the seed."""
         first_stage = self.tally.stage
         played = several(self.summary["games"], "game")
-        if first_stage.purpose == "main" and not first_stage.detailed:  # a comparison or a sweep
+        # Of the jobs that have a "main" stage, those at a single table keep detailed counts.
+        is_comparison_or_sweep = first_stage.purpose == "main" and not first_stage.detailed
+        if is_comparison_or_sweep:
             played += f" at {several(len(first_stage.tables), 'table')}"
+        # Some jobs begin with a stage of single hands. For whole games, `hands_per_block` is 0.
         single_hands = self.tally.blocks * first_stage.hands_per_block
         if single_hands:
             played = f"{several(single_hands, 'hand')}, then {played}"
-        if self.job.start:
+        if self.job.start:  # the games start from a position in mid-game
             scores = [str(score) for score in self.job.start.scores]
             played += f" from scores of {listed(scores)}"
         if self.summary["partial"]:

@@ -28,7 +28,7 @@ def patiently(change: Callable[[], Result]) -> Result:
 
 
 def write_file(path: Path, data: bytes, durable: bool = True) -> None:
-    """Replace the file whole, or leave it as it was. A `durable` one outlasts a power cut."""
+    """Replace the file whole, or leave it as it was. A `durable` file outlasts a power cut."""
     draft = path.with_name(f".{uuid.uuid4().hex}.draft")
     try:
         with draft.open("xb") as file:
@@ -36,11 +36,12 @@ def write_file(path: Path, data: bytes, durable: bool = True) -> None:
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
-        patiently(partial(draft.replace, path))
-    except OSError as error:
+        rename_into_place = partial(draft.replace, path)
+        patiently(rename_into_place)
+    except OSError as error:  # it is raised again to name the real file, and not the draft
         raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
-        with suppress(OSError):
+        with suppress(OSError):  # after a successful rename, there is no draft to remove
             draft.unlink()
 
 

@@ -223,9 +223,14 @@ def _is_whole_word(number: Decimal) -> bool:
 
 
 def read_range(text: str, kind: type, what: str, most: int) -> list[Value]:
-    """Read `0..9` or `0..1..0.25` as its values, of which there may be `most`. Both ends count."""
+    """Read a range such as `0..9`, or `0..1..0.25` with a step, and list its values.
+
+    Both ends are included. The values have the type `kind`, and there may be at most `most` of
+    them. `what` names the range in a refusal.
+    """
     parts = text.split("..")
-    if len(parts) > 3 or "..." in text or not all(part.strip() for part in parts):
+    has_blank_part = not all(part.strip() for part in parts)
+    if len(parts) > 3 or "..." in text or has_blank_part:
         raise BadInput(f"'{text}' is not a range for {what}. Write 0..9, or 0..1..0.25 for a step.")
     numbers = [_as_decimal(read_value(part, kind, what)) for part in parts]
     first, last = numbers[:2]
@@ -235,29 +240,31 @@ def read_range(text: str, kind: type, what: str, most: int) -> list[Value]:
     if last < first:
         raise BadInput(f"The range {what}={text} runs backwards. Put the lower end first.")
     steps = int((last - first) / step)
-    if steps >= most:
+    value_count = steps + 1
+    if value_count > most:
         raise BadInput(f"{what}={text} has over {most:,} values, the limit. Take a larger step.")
-    return [kind(first + step * index) for index in range(steps + 1)]
+    return [kind(first + step * index) for index in range(value_count)]
 
 
 def _as_decimal(value: Value) -> Decimal:
     """Return the value as it is written, so that three steps of 0.1 make exactly 0.3."""
-    number = value + 0  # which makes a number of a bool
+    number = value + 0  # adding 0 turns True and False into 1 and 0
     return Decimal(str(number))
 
 
 def read_count(text: str, what: str, most: int) -> int:
     """Read a count from 1 to `most`, such as `1000000`, `1_000_000`, `1,000,000`, `1e6` or `1M`."""
+    # This matches a comma or a space that has a digit before it and exactly three digits after it.
     between_thousands = r"(?<=\d)[, ](?=\d{3}(?!\d))"
     plain = re.sub(between_thousands, "", text.strip().lower())
     for suffix, power in _COUNT_SUFFIXES.items():
-        plain = re.sub(rf"\s*{suffix}$", power, plain)
+        plain = re.sub(rf"\s*{suffix}$", power, plain)  # "5k" becomes "5e3"
     if re.fullmatch(r"\d{1,3}\.\d{3}", plain):  # 1.000 is a thousand in some countries
         raise BadInput(f"{what} '{text}' is ambiguous. Write it without the full stop.")
     try:
         count = float(plain)
     except ValueError:
-        count = math.nan
+        count = math.nan  # NaN fails the test below, so the text gets the same refusal
     if not (1 <= count <= most and count.is_integer()):
         raise BadInput(f"{what} must be a whole number from 1 to {most:,}, not '{text}'.")
     return int(count)
@@ -282,14 +289,18 @@ def by_name(settings: Iterable[tuple[Any, Any]], name_of: Callable[[str], str]) 
     A key may come twice, and be spelt in two ways, but it may not be given two values.
     """
     values: dict[str, Any] = {}
-    first_keys: dict[str, Any] = {}
+    first_keys: dict[str, Any] = {}  # how each name was first spelt, for the refusal
     for key, value in settings:
         name = name_of(str(key))
         if name not in values:
             values[name] = value
             first_keys[name] = key
-        elif written(values[name]).lower() != written(value).lower():
-            both = f"{first_keys[name]}={written(values[name])} and {key}={written(value)}"
+            continue
+        # The values are compared as text, so that True and "true" count as the same.
+        first_text = written(values[name])
+        text = written(value)
+        if first_text.lower() != text.lower():
+            both = f"{first_keys[name]}={first_text} and {key}={text}"
             raise BadInput(f"{name} is given two values: {both}. Keep one.")
     return values
 

@@ -36,7 +36,7 @@ class _Commands(click.Group):
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
         """Run a command. Every failure ends as a message and an exit status, never a traceback."""
-        kwargs["standalone_mode"] = False
+        kwargs["standalone_mode"] = False  # click then raises its errors, and does not print them
         try:
             return super().main(*args, **kwargs)
         except click.exceptions.NoArgsIsHelpError as error:
@@ -44,7 +44,8 @@ class _Commands(click.Group):
             sys.exit(0)
         except click.UsageError as error:
             command = error.ctx.command_path if error.ctx else "gin-sim"
-            note(f"Error: {' '.join(error.format_message().split())} See `{command} --help`.")
+            in_one_line = " ".join(error.format_message().split())
+            note(f"Error: {in_one_line} See `{command} --help`.")
             sys.exit(BAD_INPUT)
         except (BadInput, JobFailed) as error:
             note(f"Error: {error}")
@@ -80,16 +81,17 @@ for _module in (play, review, advise, strategies, jobs, games):
 def start() -> None:
     """Run `main` as a program, which ends promptly whatever its threads are doing."""
     for number in (signal.SIGINT, signal.SIGTERM):
-        # Not KeyboardInterrupt, which the compiler's callbacks can swallow.
+        # The handler exits directly, as the compiler's callbacks can swallow a KeyboardInterrupt.
         signal.signal(number, lambda *_: os._exit(INTERRUPTED))
-    gc.set_threshold(50_000)  # numba's imports make many objects, and free few
-    piped = {} if sys.stdout.isatty() else {"encoding": "utf-8", "newline": "\n"}
-    sys.stdout.reconfigure(errors="backslashreplace", **piped)  # type: ignore[union-attr]
+    # Garbage is collected seldom, since numba's imports make many objects and free few.
+    gc.set_threshold(50_000)
+    pipe_settings = {} if sys.stdout.isatty() else {"encoding": "utf-8", "newline": "\n"}
+    sys.stdout.reconfigure(errors="backslashreplace", **pipe_settings)  # type: ignore[union-attr]
     try:
         main(prog_name="gin-sim")
     except SystemExit as stop:
         if stop.code in (0, FAILED, INTERRUPTED):
-            with suppress(OSError):  # which has been reported
+            with suppress(OSError):  # `main` has already reported any failure to write
                 sys.stdout.flush()
-            os._exit(stop.code)
+            os._exit(stop.code)  # unlike sys.exit, this does not wait for other threads
         raise

@@ -27,15 +27,15 @@ class _Unquoting(click.Command):
         words: list[str] = []
         last_flag = ""
         awaits_value = False
-        has_hand = False
+        has_hand = False  # whether any of the user's own cards have been read yet
         for word in args:
             if word.startswith("-"):
-                last_flag, equals, _ = word.partition("=")
-                awaits_value = not equals
+                last_flag, equals_sign, _ = word.partition("=")
+                awaits_value = not equals_sign  # `--top=Kc` brings its value with it
             elif awaits_value:
                 awaits_value = False
             elif has_hand and last_flag in CARD_LISTS:
-                words.append(last_flag)
+                words.append(last_flag)  # a further card of a list gets the flag again
             else:  # the word is part of the hand
                 last_flag = ""
                 has_hand = True
@@ -109,11 +109,16 @@ def _say_advice(advice: Mapping[str, Any]) -> None:
     _say_footnotes(advice)
 
 
-def _say_verdict(lead: str, moves: Sequence[Move]) -> None:
-    """Name the best move, any that are too close to call, and why it beats the best of the rest."""
+def _say_verdict(opening: str, moves: Sequence[Move]) -> None:
+    """Print the best move, the moves that are too close to call, and the reasons for the best.
+
+    The moves come best first. A *contender* is the best move, or a move that is not clearly worse.
+    The reasons compare the best move with the first move that is no contender.
+    """
     best, *others = moves
-    verdict = f"{lead}{best['move']}."
-    if close := [move["move"] for move in others if move["contender"]]:
+    verdict = f"{opening}{best['move']}."
+    close = [move["move"] for move in others if move["contender"]]
+    if close:
         verdict += f" Too close to call: {'; '.join(close)}."
     say(textwrap.fill(verdict, WIDTH))
     if best["reasons"]:

@@ -46,25 +46,30 @@ def _write(results: Any, no_report: bool, svg: bool) -> None:
 
 
 def play_job(command: str, *arguments: Any, style: str, no_report: bool, **options: Any) -> None:
-    """Call the API function of this name, print its results, and only then draw them."""
+    """Call the function `gin_sim.<command>`, print its results, and then write their report."""
     from gin_sim.commands.resume import kind_of
     from gin_sim.reports.preload import import_libraries
     from gin_sim.simulator.runner.stages import UNDER_WAY, Interrupted
     from gin_sim.simulator.runner.threads import on_a_thread
 
     def prepare_for_the_report() -> None:
-        UNDER_WAY.wait()
+        """Import the report's libraries while the games are being played."""
+        UNDER_WAY.wait()  # until the compiler is done and play has begun
         import_libraries()
 
-    is_saved = options.get("out", True)  # `resume` has no `out`, but a folder of its own
+    # Only `resume` has no `out` option, and it always saves in the folder of the job.
+    is_saved = options.get("out", True)
     if is_saved and not no_report:
         on_a_thread(prepare_for_the_report)
+    job_function = getattr(gin_sim, command)
     try:
         with working():
-            results = getattr(gin_sim, command)(*arguments, **options, report=False, progress=True)
+            results = job_function(*arguments, **options, report=False, progress=True)
     except Interrupted as stop:
-        if stop.state.counted:
-            _show(gin_sim.Results(stop.state, kind_of(stop.state.job)), style)
+        stages_with_results = stop.state.counted
+        if stages_with_results:
+            kind = kind_of(stop.state.job)
+            _show(gin_sim.Results(stop.state, kind), style)
         note(f"Interrupted, so these results are partial. {stop}")
         raise click.Abort from None
     show_and_write(results, style, no_report)

@@ -58,10 +58,10 @@ def _say_scores(result: Any) -> None:
 
 
 def _say_review(result: Any) -> None:
-    """Print how many mistakes were found, the grade, and the costliest of them."""
+    """Print the number of mistakes and the grade, and then list the costliest mistakes."""
     from gin_sim.tui.phrases import counted
 
-    mistakes = result["mistakes"]
+    mistakes = result["mistakes"]  # the costliest come first
     sentence = f"The review found {counted(len(mistakes), 'mistake')}"
     if result["unreviewed"]:
         sentence += f", with {counted(result['unreviewed'], 'move')} still to review"

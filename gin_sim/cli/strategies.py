@@ -56,15 +56,15 @@ def _load(names: tuple[str, ...]) -> dict[str, Any]:
 
 
 def _say_in_brief(strategy: Any) -> None:
-    _say_indented(strategy.summary, 2)
-    _say_indented(", ".join(map(_default_setting, strategy.parameters.values())), 4)
+    _say_indented(strategy.summary, spaces=2)
+    _say_indented(", ".join(map(_default_setting, strategy.parameters.values())), spaces=4)
 
 
 def _say_in_full(strategy: Any) -> None:
-    """Print all that a strategy says of itself, and a line for each parameter."""
+    """Print a strategy's whole description, and a line for each parameter."""
     for paragraph in strategy.about.split("\n\n"):
         if paragraph.strip():
-            _say_indented(paragraph, 2)
+            _say_indented(paragraph, spaces=2)
             say()
     for parameter in strategy.parameters.values():
         line = _default_setting(parameter)
@@ -73,7 +73,7 @@ def _say_in_full(strategy: Any) -> None:
             line += f" ({low:g} to {high:g})"
         if parameter.help:
             line += f": {parameter.help}"
-        _say_indented(line, 4)
+        _say_indented(line, spaces=4)
 
 
 def _default_setting(parameter: Any) -> str:
@@ -103,11 +103,13 @@ def _as_data(name: str, strategy: Any) -> dict[str, Any]:
 @click.argument("name")
 def new(name: str) -> None:
     """Write NAME.py: a short, working strategy to start from."""
-    if not Path(name).name.removesuffix(".py").strip(". "):
+    stem = Path(name).name.removesuffix(".py")
+    if not stem.strip(". "):
         raise BadInput(f"'{name}' is no name for a file. Try `gin-sim new mine`.")
-    path = read_path(name if name.lower().endswith(".py") else f"{name}.py")
+    file_name = name if name.lower().endswith(".py") else f"{name}.py"
+    path = read_path(file_name)
     try:
-        if os.path.lexists(path):
+        if os.path.lexists(path):  # `write_file` would replace the file that is there
             raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST))
         write_file(path, TEMPLATE.read_bytes())
     except OSError as error:
@@ -165,17 +167,18 @@ def _net_points(row: Any) -> str:
 def _say_verdict(summary: Any) -> None:
     """Say whether the checked strategy is repeatable, and whether it compiles or why not."""
     legal = f"{summary['name']} made only legal moves under every preset"
-    if summary["depends_on"]:
-        influence = summary["depends_on"]
+    influence = summary["depends_on"]  # anything but its files and the seed that may sway its play
+    if influence:
         say(f"{legal}. It uses {influence}, so a seed may not always give the same games.")
     else:
         say(f"{legal}, and is repeatable.")
-    if summary["obstacles"]:
+    if summary["obstacles"]:  # the constructs in its code that cannot be compiled
         say("It plays as Python, because of this:")
         for obstacle in summary["obstacles"]:
             say(f"  {obstacle['reason']}")
     elif summary["in_python"]:
-        say(f"It plays as Python. {summary['in_python'][0]['reason']}")
+        checked_player = summary["in_python"][0]  # uncompiled players are listed in table order
+        say(f"It plays as Python. {checked_player['reason']}")
     elif summary["positions_compared"]:
         positions = summary["positions_compared"]
         say(f"Compiled and in Python, it gave the same answers in {positions:,} positions.")

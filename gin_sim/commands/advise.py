@@ -1,4 +1,8 @@
-"""`advise`: rank the moves of a position, by playing each out in many imagined deals."""
+"""`advise`: rank the moves of a position, by playing each out in many imagined deals.
+
+The *judge* does the ranking. It first watches the opponent's strategy play, to learn which hands
+that strategy holds in positions like the user's. A *rule book* has the value of every rule.
+"""
 
 from collections.abc import Iterator, Sequence
 from os import PathLike
@@ -89,10 +93,12 @@ def advise(
     deals = read_samples(samples)
     fixed_seed = read_seed(seed)
     position, book = read_position(cards, remembered, record, rules, rule)
-    rivals = () if against is None else listed(against)
+    rivals = () if against is None else listed(against)  # with none, the judge takes the default
     judge = new_judge(book, rivals, objective=goal, samples=deals, seed=fixed_seed)
-    names = [player.name for player in judge.seated.table.players[1:]]  # the first plays for you
-    opponents = " and ".join(dict.fromkeys(names))
+    _users_stand_in, *other_players = judge.seated.table.players
+    names = [player.name for player in other_players]  # the opponent's, then any resting player's
+    distinct_names = dict.fromkeys(names)
+    opponents = " and ".join(distinct_names)
     _warn_of_long_wait(judge, opponents)
 
     ranking = judge.rank(position)

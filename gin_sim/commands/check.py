@@ -1,7 +1,9 @@
 """`check`: does a strategy compile, keep the rules under every preset, and repeat itself?
 
 A *preset* is a named set of rules, and an *obstacle* is a construct that keeps a file from
-compiling. A strategy that *looks ahead* plays imagined hands at each move, and so is slow.
+compiling. A strategy that *looks ahead* plays imagined hands at each move, and so is slow. A
+strategy's *authored* code is the part that is not built in. The checked strategy plays against the
+built-in that `FALLBACK` names.
 """
 
 import ast
@@ -100,18 +102,20 @@ def check(
 
     def play(rules: str, workers: int = 1) -> RunSummary:
         opponents = [FALLBACK] * (int(preset(rules)["players"]) - 1)
-        return run([spec, *opponents], **options | {"rules": rules, "workers": workers}).summary
+        run_options: Options = options | {"rules": rules, "workers": workers}
+        return run([spec, *opponents], **run_options).summary
 
     runs = {name: play(name) for name in PRESETS}
     first = runs[DEFAULT_PRESET]
-    again = play(DEFAULT_PRESET, workers=2)
+    again = play(DEFAULT_PRESET, workers=2)  # the number of threads must not change the results
     if (first["players"], first["hands"]) != (again["players"], again["hands"]):
         raise JobFailed(
             f"{player.name} is not repeatable: seed {fixed_seed} gave two different results. "
             "Take random numbers from random_below(view, n), and keep what changes in view.memory."
         )
     positions_compared = 0
-    if strategy.authored and not is_in_python and not _has_numbas_reading(strategy):
+    has_compiled_authored_code = bool(strategy.authored) and not is_in_python
+    if has_compiled_authored_code and not _insists_on_compiling(strategy):
         positions_compared = _compare_with_python(spec, strategy, fixed_seed)
     return {
         "name": player.name,
@@ -132,8 +136,8 @@ def _games_for(strategy: Strategy, is_in_python: bool) -> int:
     return PYTHON_GAMES if is_in_python else GAMES
 
 
-def _has_numbas_reading(strategy: Strategy) -> bool:
-    """Tell whether a file has `COMPILE = True`, and so takes numba's meaning over Python's."""
+def _insists_on_compiling(strategy: Strategy) -> bool:
+    """Tell whether a file has `COMPILE = True`, which lets its play differ from Python's."""
     return any(code.compile for code in strategy.authored)
 
 
@@ -157,11 +161,13 @@ def _compare_with_python(spec: Spec, strategy: Strategy, seed: int) -> int:
     uncompiled = LoadedPlayer(spec, python=True)
 
     def compare_game(rules: str, number: int, most_positions: float = math.inf) -> int:
+        """Compare the moves in the seed's game of this number, and return how many there were."""
         game = Game(rules, seed=seed, number=number)
         positions = 0
         while not game.over and positions < most_positions:
             view = game.view()
-            pythons_move = uncompiled.move(python_view(view))
+            view_for_python = python_view(view)  # the form of the view that uncompiled code reads
+            pythons_move = uncompiled.move(view_for_python)
             move = compiled.move(view)
             if move != pythons_move:
                 raise JobFailed(
@@ -174,7 +180,7 @@ def _compare_with_python(spec: Spec, strategy: Strategy, seed: int) -> int:
         return positions
 
     if strategy.looks_ahead:
-        return compare_game(DEFAULT_PRESET, 0, LOOK_AHEAD_POSITIONS)
+        return compare_game(DEFAULT_PRESET, number=0, most_positions=LOOK_AHEAD_POSITIONS)
     return sum(compare_game(rules, number) for rules in PRESETS for number in range(GAMES_COMPARED))
 
 

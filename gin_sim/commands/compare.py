@@ -2,7 +2,8 @@
 
 The *entrants* either meet each other at every table that can be made of them, or each plays the
 same fixed *field*. With `keep_going` the job is a *tournament*: the entrants are loaded in other
-processes, and one that fails is dropped.
+processes, and an entrant that fails is dropped. `KIND`, at the foot of this file, tells `launch`
+how to check, play and sum up a comparison.
 """
 
 import itertools
@@ -21,7 +22,7 @@ from gin_sim.commands.launch import launch, new_pool
 from gin_sim.job_kind import JobKind
 from gin_sim.reports.compare import LAYOUT
 from gin_sim.request.defaults import CLEAR_CAP, DEFAULT_GAMES, TOURNAMENT_SECONDS
-from gin_sim.request.job_request import new_request
+from gin_sim.request.job_request import Request, new_request
 from gin_sim.request.options import (
     Numbers,
     Options,
@@ -126,11 +127,11 @@ def compare(
     seats = int(fixed_rules(options.get("rules"), options.get("rule"))["players"])
     _check_size(len(entrants), seats, has_field=bool(field))  # before any of them is loaded
 
-    came_from_folder = entrants != list(listed(specs))
+    came_from_folder = entrants != list(listed(specs))  # only opening a folder changes the list
     if (keep_going or came_from_folder) and options.get("time_limit") is None:
         options["time_limit"] = TOURNAMENT_SECONDS
 
-    # A tournament's players are loaded in other processes, and join the job there.
+    # A tournament's job begins with no players. `_launch_tournament` loads and adds them.
     job, strategies = new_request(
         "compare",
         entrants=[] if keep_going else entrants,
@@ -150,11 +151,15 @@ def compare(
 def _launch_tournament(
     job: Job, entrants: Sequence[Spec], field: Sequence[Spec], options: Options
 ) -> Results[CompareSummary]:
-    """Load the players in worker processes, add those that load to the job, and play it there."""
+    """Load the players in worker processes, add them to the job, and play the job there.
+
+    An entrant that fails to load is dropped.
+    """
     check_job(job)
     if options.get("cluster") is not None:
         raise BadInput("--keep-going plays on this machine. Leave out --cluster.")
-    free_folder(options.get("out"))  # before the entrants take their time to load
+    # This call refuses a folder that already holds results, before the slow loading of entrants.
+    free_folder(options.get("out"))
 
     names_and_specs = []
     for text in map(_text, entrants):
@@ -164,7 +169,8 @@ def _launch_tournament(
         field_specs = [_text(opponent) for opponent in field]
         announce = bool(options.get("progress"))
         job = with_entrants(job, names_and_specs, field_specs, read_entry, pool, announce)
-        return launch(KIND, (job, []), options, pool)
+        request: Request = (job, [])  # no strategy is loaded in this process
+        return launch(KIND, request, options, pool)
 
 
 def _text(spec: Spec) -> str:
@@ -190,18 +196,20 @@ def _check_size(entrants: int, seats: int, has_field: bool) -> None:
 
 def _check(job: Job) -> None:
     """Refuse a comparison that makes no sense, whether it is new or comes from a saved folder."""
-    _check_size(len(job.entrants), job.seats, bool(job.against))
-    refuse_ranges(job.axes)
+    _check_size(len(job.entrants), job.seats, has_field=bool(job.against))
+    refuse_ranges(job.axes)  # an axis is a range of values, such as limit=0..9
     settings = msgspec.convert(job.settings, CompareSettings)
     if sorted(settings.order) != list(range(len(job.entrants))):
         raise BadInput("The order of the entrants must name each of them once.")
-    if job.start and not job.against:
+    starts_in_mid_game = job.start is not None
+    if starts_in_mid_game and not job.against:
         raise BadInput(
             "From a position the seats are unequal, so say whom you play: --against SPEC."
         )
     for first, second in itertools.combinations(job.entrants, 2):
+        have_same_code_and_parameters = job.identity(first) == job.identity(second)
         # In a tournament, two people may well hand in the same strategy.
-        if job.identity(first) == job.identity(second) and not settings.keep_going:
+        if have_same_code_and_parameters and not settings.keep_going:
             raise BadInput(f"{first.name} and {second.name} are the same entrant. Leave one out.")
         if first.name == second.name:
             raise BadInput(f"Two entrants are named {first.name}. Give each its own name.")

@@ -1,7 +1,8 @@
 """Start a new job, or see a saved one through.
 
 A `JobKind` says how one command's job is planned and summed up, and a `JobState` is the job with
-all that it has counted. A *live* player is the user's own Python object, which has no file.
+all that it has counted. A *live* player is the user's own Python object, which has no file. A
+*tournament* is a comparison whose strategies are loaded only in worker processes.
 """
 
 from collections.abc import Sequence
@@ -26,23 +27,29 @@ from gin_sim.simulator.store.folder import claimed, refuse_unsaveable
 def launch(
     kind: JobKind, request: Request, options: Options, pool: WorkerPool | None = None
 ) -> Results[Any]:
-    """Check a new job, play it to its end, and return its results. It is saved if `out` asks."""
+    """Check a new job, play it to its end, and return its results.
+
+    The job is saved if the option `out` names a folder, or is True for a new folder under runs/.
+    """
     job, strategies = request
     check_job(job)
     kind.refuse_nonsense(job)
     out = options.get("out")
     named_folder = free_folder(out)
-    # A tournament has no strategies here, since only its workers load them.
-    state = JobState(admitted(job, strategies) if strategies else job)
+    # `admitted` records in the job which strategies compile. A tournament has none loaded here.
+    admitted_job = admitted(job, strategies) if strategies else job
+    state = JobState(admitted_job)
     for_replays = _unsaved_as_they_begin(state.job, strategies)
     with closing(pool or new_pool(options)) as pool, ExitStack() as saving:
-        pool.seat(state.job, strategies)  # first, so that a refusal leaves no folder
+        # Preparing the workers may refuse a player, so it is done before any folder is made.
+        pool.seat(state.job, strategies)
         if out:
             refuse_unsaveable(job)
-            state.folder = saving.enter_context(claimed(named_folder, job.kind))
+            locked_folder = claimed(named_folder, job.kind)
+            state.folder = saving.enter_context(locked_folder)
         finish(kind, state, strategies, pool, options)
     results = results_of(kind, state, options)
-    results._unsaved = for_replays
+    results._unsaved = for_replays  # a replay cannot load these strategies from any file
     return results
 
 

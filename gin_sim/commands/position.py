@@ -66,8 +66,10 @@ def read_position(
         return remember(cards, remembered, book), book
     if cards is not None or any(option is not None for option in remembered.values()):
         raise BadInput("A record has the whole position. Leave out the cards and their options.")
-    if isinstance(record, str) and "\n" in record:  # which every record's text has
-        games = reenact(record, Path("The record"), rules, rule).games
+    # A record is games written down. Its text always has several lines, unlike a file's name.
+    if isinstance(record, str) and "\n" in record:
+        name_in_messages = Path("The record")
+        games = reenact(record, name_in_messages, rules, rule).games
     else:
         games = read_record_file(read_path(record), rules, rule).games
     last_game = games[-1]

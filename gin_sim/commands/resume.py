@@ -1,7 +1,8 @@
 """Open a saved job, or go on with it.
 
 A job plays its games in *blocks*, each one set of decks in every seating. A *lap* plays the same
-next blocks at every table, and one that has begun must be finished.
+next blocks at every table, and a lap that has begun must be finished. A *tally* holds the sums of
+one stage of the job. A job with a *precision* stops once its margin of error is that small.
 """
 
 import pkgutil
@@ -96,20 +97,24 @@ def resume(
         90
     """
     path = read_path(folder)
-    open_job(path)  # before the lock, which would leave a file in just any folder
+    # Locking leaves a file behind, so a folder that holds no job is refused first.
+    open_job(path)
     with sole_use(path):
-        state = open_job(path)
+        state = open_job(path)  # read again, now that no other process can change the job
         kind = kind_of(state.job)
         options = Options(workers=workers, cluster=cluster, report=report, progress=progress)
-        if games is not None or not state.finished:
+        may_play_more = games is not None or not state.finished
+        if may_play_more:
             check_games_file(path / GAMES, state)
         if games is not None:
-            _extend(state, read_count(str(games), "--games", MOST_GAMES))
+            wanted = read_count(str(games), "--games", MOST_GAMES)
+            _extend(state, wanted)
         if time_limit is not None:
             state.job = replace(state.job, time_limit=read_time_limit(time_limit))
         if not state.finished:
             with closing(new_pool(options)) as pool:
-                finish(kind, state, _strategies_of(state, pool), pool, options)
+                strategies = _strategies_of(state, pool)
+                finish(kind, state, strategies, pool, options)
     return results_of(kind, state, options)
 
 
@@ -133,13 +138,18 @@ def _extend(state: JobState, wanted: int) -> None:
         )
     for tally in state.tallies:
         games_per_block = max(map(job.games_per_block, tally.stage.tables))
-        games_begun = tally.lap_end * games_per_block
-        if wanted <= games_begun - games_per_block:  # `wanted` is rounded up to whole blocks
+        blocks_begun = tally.lap_end  # the blocks played, once the present lap is finished
+        games_begun = blocks_begun * games_per_block
+        # `wanted` will be rounded up to whole blocks, so it need only reach into the last block.
+        games_before_last_block = games_begun - games_per_block
+        if wanted <= games_before_last_block:
             raise BadInput(
                 f"This job is already past {wanted:,} games. Give {games_begun:,} or more."
             )
     precision = job.precision
-    if precision and state.finished and Results(state, kind).summary["precision"]["reached"]:
-        precision = None  # or the job would stop again at once
+    if precision and state.finished:
+        results: Results[Any] = Results(state, kind)
+        if results.summary["precision"]["reached"]:
+            precision = None  # a precision that has been reached would stop the job again at once
     state.job = replace(job, games=wanted, precision=precision)
     state.finished = False

@@ -1,4 +1,8 @@
-"""`review`: the mistakes in games that were written down, or saved by `play`."""
+"""`review`: the mistakes in games that were written down, or saved by `play`.
+
+A *reading* is one game that has been read. It has a *log* of each player's decisions, and also the
+saved *match* if the game came from `play`. Players are numbered in the order of the log's names.
+"""
 
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
@@ -100,26 +104,27 @@ def review(
     fixed_seed = read_seed(seed)
     threads = read_workers(workers)
     named_folder = free_folder(out)
-    readings, warnings = read_games(list(map(read_path, as_list(sources))), rules, rule)
+    paths = [read_path(source) for source in as_list(sources)]
+    readings, warnings = read_games(paths, rules, rule)
     goal = read_objective(objective or _objective_played_for(readings))
     judging = _Judging(listed(against), goal, samples=deals, seed=fixed_seed, workers=threads)
-    cases, left_out = _cases(readings, player)
+    cases, gap_warnings = _cases(readings, player)
     _check_rivals(judging.rivals, cases)
 
     with ExitStack() as stack:
-        # A folder that was named is claimed before the wait, and a new one is made only after it.
+        # A named folder is locked before the slow judging. An unnamed one is made only afterwards.
         folder = stack.enter_context(claimed(named_folder, "review")) if named_folder else None
         bar = stack.enter_context(Bar(progress, is_debuggable=False))
-        judged, stand_ins = _judge_all(cases, judging, bar)
+        judged, stand_in_warnings = _judge_all(cases, judging, bar)
         findings = summarise(judged, goal) | {
             "objective": goal,
             "samples": deals,
             "seed": fixed_seed,
-            "warnings": [*warnings, *left_out, *stand_ins],
+            "warnings": [*warnings, *gap_warnings, *stand_in_warnings],
             "report": None,
         }
         if out:
-            folder = folder or stack.enter_context(claimed(None, "review"))
+            folder = folder or stack.enter_context(claimed(out=None, kind="review"))
             report = folder / "report.html"
             write_file(report, page(findings).encode())
             findings["report"] = str(report)
@@ -134,7 +139,10 @@ def _objective_played_for(readings: list[Reading]) -> ObjectiveName:
 
 
 def _cases(readings: list[Reading], name: str | None) -> tuple[list[_Case], list[str]]:
-    """Return the games in which this player has decisions to judge, and warnings of the gaps."""
+    """Return the games in which this player has decisions to judge, and warnings of any left out.
+
+    With no name, the player is the first one that each game names.
+    """
     if name is None:
         _check_one_author(readings)
     cases = []
@@ -145,11 +153,13 @@ def _cases(readings: list[Reading], name: str | None) -> tuple[list[_Case], list
         except BadInput as error:
             warnings.append(f"In {log.source}, {error}")
             continue
-        if gap := _gap_in(log, player):
+        gap = _gap_in(log, player)
+        if gap:
             warnings.append(gap)
         if log.decisions[player]:
-            cases.append(_Case(log, player, match if player == YOUR_PLACE else None))
-    if not cases:
+            is_the_person = player == YOUR_PLACE  # in a game of `play`, the others are programs
+            cases.append(_Case(log, player, match if is_the_person else None))
+    if not cases:  # every game has then left a warning that says why
         raise BadInput(one_line(warnings[0]))
     return cases, warnings
 
@@ -190,7 +200,7 @@ def _check_rivals(rivals: Sequence[Spec], cases: list[_Case]) -> None:
 def _judge_all(
     cases: list[_Case], judging: _Judging, bar: Bar
 ) -> tuple[list[GameVerdicts], list[str]]:
-    """Judge each game, and warn of those whose opponents had to be replaced."""
+    """Judge each game, and warn of each game in which the default opponent had to stand in."""
     total = sum(len(case.log.decisions[case.player]) for case in cases)
     done = count(1)
 
@@ -201,7 +211,8 @@ def _judge_all(
     warnings = []
     for case in cases:
         reviewer = _reviewer(case, judging)
-        judged.append(_judge(case, reviewer, _saved_verdicts(case, judging), count_one))
+        saved_verdicts = _saved_verdicts(case, judging)
+        judged.append(_judge(case, reviewer, saved_verdicts, count_one))
         if reviewer.has_stand_in:
             warnings.append(
                 f"The opponents in {case.log.source} are too slow to imagine, or failed to play. "

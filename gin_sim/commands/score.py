@@ -105,11 +105,12 @@ def _melded(cards: Cards) -> Score:
 
 
 def _showdown(knocker: Cards, defender: Cards, book: RuleBook, upcard: Card) -> Score:
-    """Score two hands, if the knocker's may go out."""
-    rules = engine_rules(book)
+    """Score a showdown, or refuse it if the knocker's hand is not allowed to go out."""
+    rules = engine_rules(book)  # the same rules, in the form that compiled code reads
     knockers_deadwood = deadwood(knocker)
-    is_big_gin = rules.big_gin_bonus and knockers_deadwood == 0
-    if knocker.bit_count() > HAND_SIZE and not is_big_gin:
+    has_eleven_cards = knocker.bit_count() > HAND_SIZE
+    is_big_gin = rules.big_gin_bonus != 0 and knockers_deadwood == 0  # all eleven cards meld
+    if has_eleven_cards and not is_big_gin:
         raise BadInput(
             "The knocker has 11 cards. Leave out the discard, unless all 11 meld and the rule "
             "big_gin_bonus is set."
@@ -120,6 +121,6 @@ def _showdown(knocker: Cards, defender: Cards, book: RuleBook, upcard: Card) -> 
             f"The knocker has {knockers_deadwood} deadwood, and these rules allow a knock with at "
             f"most {limit}. Give the knocker's cards first, or change knock_limit."
         )
-    showdown = blank(Showdown)
+    showdown = blank(Showdown)  # an empty structure, which `show_down` fills in
     show_down(showdown, knocker, defender, rules, upcard)
     return cast(Score, showdown_transcript(showdown, knocker, defender))

@@ -3,7 +3,10 @@
 A *knock card* says when to knock, by outs for gin, deadwood and turn. The job first measures how
 single hands end, to value the score sheet. In each *round* it then plays by the present card, tries
 both answers at every chance to knock, and fits the next card to what they gained. Last, it writes a
-strategy file that plays the card, and measures that on fresh deals.
+strategy file that plays the card, and measures that file on fresh deals.
+
+Each of those steps is a *stage* of the job, and a stage's *tally* holds its sums. A *valuation*
+says what the end of a hand is worth to the game. `Forks` tries both answers, and adds up the gains.
 """
 
 import math
@@ -182,47 +185,54 @@ def _opponents(job: Job) -> list[str]:
 
 
 def _plan(job: Job, stages: Stages) -> None:
-    """Value the score sheet, search for the cards, write their file, and check it."""
+    """Value the score sheet, search for knock cards, write their strategy, and measure it."""
     (player,) = job.entrants
-    as_given = Table(job.facing(player))
+    as_given = Table(job.facing(player))  # the unchanged player, with the job's opposition
     hands = min(position_values.HANDS, job.games)
-    valuation = measure_valuation(job, stages, as_given, hands, SHEET_GAMES)
+    valuation = measure_valuation(job, stages, as_given, hands=hands, times=SHEET_GAMES)
 
     to_play_on = _to_play_on(stages.strategies[player.strategy])
-    patient_player = job.varied(player, dict(to_play_on))
-    cards = _search(job, stages, Table(job.facing(patient_player)), valuation)
+    patient_player = job.varied(player, dict(to_play_on))  # it discards as if it will not knock
+    search_table = Table(job.facing(patient_player))
+    cards = _search(job, stages, search_table, valuation)
 
     text = _file_text(job, stages.folder, cards, to_play_on)
+    # `enlist` writes the file under a free name, and adds its strategy to the job as a player.
     solved = stages.enlist("solved", lambda stem: {f"{stem}.py": text.encode()})
 
     tables = [as_given, Table(job.facing(solved))]
-    if job.settings.get("at_once"):  # a job of format 2 has no such table
-        tables.append(Table(job.facing(_knocking_at_once(solved))))
-    stages.play(on_fresh_deals(job, tables), math.ceil(job.games / 2))
+    if job.settings.get("at_once"):  # only a job saved in an older format lacks this setting
+        eager_player = _knocking_at_once(solved)
+        tables.append(Table(job.facing(eager_player)))
+    stages.play(on_fresh_deals(job, tables), games=math.ceil(job.games / 2))
 
 
 def _search(job: Job, stages: Stages, table: Table, valuation: Valuation) -> list[KnockCard]:
     """Play the rounds, starting from cards that always knock, and return the last cards."""
     limit = job.rules["knock_limit"]
-    if not isinstance(limit, int):  # the upcard sets it
+    if not isinstance(limit, int):  # each hand's upcard sets the limit, so allow for the highest
         limit = MOST_DEADWOOD_TO_KNOCK
     card_numbers = range(len(_opponents(job)))
     cards = [always(limit) for _ in card_numbers]
-    pooled_sums = np.zeros(())  # by card, from the first round on
-    games_later = 2 * job.games  # roughly, for the progress bar
+    pooled_sums = np.zeros(())  # a plain zero, until the first round makes it an array by card
+    games_later = 2 * job.games  # about how many games are still to come, for the progress bar
 
     for round_number, share in enumerate(ROUNDS):
         games = math.ceil(job.games * share / sum(ROUNDS))
         games_later -= games
-        stage = Stage(IMAGINED, derived_seed(job.seed, f"round {round_number}"), [table])
-        tally = stages.play(stage, games, games_later, extra=Forks(choices_of(cards), valuation))
+        seed = derived_seed(job.seed, f"round {round_number}")
+        stage = Stage(purpose=IMAGINED, seed=seed, tables=[table])
+        forks = Forks(choices_of(cards), valuation)
+        tally = stages.play(stage, games, games_later, extra=forks)
 
-        saved = tally.extra  # what a checkpoint keeps of this round
+        saved = tally.extra  # this round's arrays by name, which are saved with the job
         sums = np.array([saved[saved_as("sums", number)] for number in card_numbers])
         pooled_sums = KEPT * pooled_sums + sums
-        if "card" not in saved:  # one that was saved stays, however a later release would fit it
+        # A resumed job keeps the cards that it saved, even if this release would fit other ones.
+        if "card" not in saved:
             for number in card_numbers:
-                saved |= fit(pooled_sums[number], limit).as_arrays(number)
+                fitted_card = fit(pooled_sums[number], limit)
+                saved.update(fitted_card.as_arrays(number))
         cards = [KnockCard.of_arrays(saved, number) for number in card_numbers]
     return cards
 
@@ -283,12 +293,14 @@ def _summarise(state: JobState) -> Row:
         for number, name in enumerate(_opponents(job)):
             card = _card_in(finished_rounds[-1], number)
             summary["cards"].append({"against": name, **card})
-            if number == 0:  # the first card also stands at the top
+            if number == 0:  # the first card's keys are repeated in the summary itself
                 summary |= card
 
-    last = state.counted[-1]
-    if len(last.stage.tables) > AT_ONCE:
-        summary["at_once"] = sweeps.points(job, last)[AT_ONCE]
+    last = state.counted[-1]  # the tally of the latest stage that has results
+    has_at_once_table = len(last.stage.tables) > AT_ONCE
+    if has_at_once_table:
+        results_by_table = sweeps.points(job, last)
+        summary["at_once"] = results_by_table[AT_ONCE]
         summary["gain_over_at_once"] = gain(Measure(job, last), over=AT_ONCE)
     return summary | before_and_after(state, old=job.entrants[0].spec, new=summary["strategy"])
 

@@ -2,6 +2,9 @@
 
 The job has two stages. The first plays hands and learns from them. The second measures the old
 player and the new one on fresh deals.
+
+A *roster* collects strategies as their SPECs are read. A player names its strategy by an index
+into the roster's list, or the job's. An *axis* is a range of values, such as `limit=0..9`.
 """
 
 import math
@@ -132,7 +135,12 @@ def train(
     if options.get("cluster") is not None:
         raise BadInput("train learns on one machine. Leave out --cluster.")
     job, strategies = new_request(
-        "train", [spec], against or [spec], options, DEFAULT_GAMES["train"], objective
+        "train",
+        entrants=[spec],
+        against=against or [spec],
+        options=options,
+        default_games=DEFAULT_GAMES["train"],
+        objective=objective,
     )
     also_roster = Roster()
     also_tables = [_read_also(pair, also_roster) for pair in as_list(also)]
@@ -144,7 +152,8 @@ def train(
         also=also_tables,
     )
 
-    # The opponents of `also` come first, since a job adds what it writes after its own players.
+    # The strategies of `also` go at the front of the job's list, because the job expects the
+    # strategy that it writes to come straight after those of its own players.
     added = len(also_roster.sources)
     job = replace(
         job,
@@ -154,7 +163,8 @@ def train(
         settings=msgspec.to_builtins(settings),
     )
     strategies = also_roster.strategies + strategies
-    _first_weights(job, strategies)  # it may refuse, and a refusal now leaves no folder
+    # This call is only a check. It refuses a player with no weights before any folder is made.
+    _first_weights(job, strategies)
     return launch(KIND, (job, strategies), options)
 
 
@@ -168,19 +178,20 @@ def _read_also(pair: tuple[RulesSource, Spec], roster: Roster) -> Also:
     if not isinstance(pair, tuple | list) or len(pair) != 2:
         raise BadInput('Give `also` as pairs of rules and an opponent: [("club", "self")].')
     source, opponent = pair
+    # Rules that were given as a dict have no name, so a command line shows a placeholder for them.
     typed = str(source) if isinstance(source, str | PathLike) else "RULES.toml"
-    rules = fixed_rules(source, None)
+    rules = fixed_rules(source, None)  # with no changes to single rules
     if isinstance(opponent, str) and opponent.strip().lower() == SELF:
-        return Also(typed, rules, [])
+        return Also(typed, rules, against=[])
     player = roster.add(opponent)
     strategy = roster.strategies[player.strategy]
-    # Only the job's own table is checked beforehand, and watched for a player's faults.
+    # A user's own code is refused here, since only the job's own table is checked for faults.
     if not strategy.is_built_in and _weights_in(strategy) is None:
         raise BadInput(
             f"--also takes self, a built-in or a file that `train` wrote. For the best reply to "
             f"{player.name}, write --against {player.spec}."
         )
-    return Also(typed, rules, [player])
+    return Also(typed, rules, against=[player])
 
 
 def _weights_in(strategy: Strategy) -> Weights | None:

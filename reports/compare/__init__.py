@@ -1,4 +1,9 @@
-"""What `compare` shows."""
+"""What `compare` shows.
+
+The *objective* is what the entrants are ranked by, wins or net points, and it has the methods that
+put a result into words. *Par* is what equal players make. A *pair* is the lead of an entrant `a`
+over an entrant `b`, with a verdict that is "unclear" if chance could explain that lead.
+"""
 
 from collections import defaultdict
 
@@ -23,22 +28,23 @@ def who_is_best(study: Study) -> str:
 
 
 def _who_is_best(study: Study) -> str:
-    """Name the best entrant, or else the leader and all that cannot be told from it."""
+    """Name the best entrant, or else the leader and the entrants that are not clearly worse."""
     objective = study.objective
     leader, *others = study.summary["players"]
     name = one_line(leader["name"])
     where = f" against {study.opposition}" if study.job.against else ""
-    if study.job.start:
+    if study.job.start:  # the games start from a position in mid-game
         where += " from this position"
 
-    leads = ranked_pairs(study)[: len(others)]  # the leader's own pairs come first
+    # The first pairs are the leader's, as `a`, with each of the others in order of rank.
+    leads = ranked_pairs(study)[: len(others)]
     unclear = [pair for pair in leads if pair["verdict"] == "unclear"]
     if unclear:
         close = listed([one_line(pair["b"]) for pair in unclear], "or")
-        possible = still_possible(study, unclear, more_games(study))
+        doubt_sentence = still_possible(study, unclear, more_games(study))
         return (
             f"There is no clear winner{where}: {name} leads with {objective.of(leader).in_full} "
-            f"{objective.of_what}, but cannot be told from {close}. {possible}"
+            f"{objective.of_what}, but cannot be told from {close}. {doubt_sentence}"
         )
 
     par = study.par_in_words(objective)

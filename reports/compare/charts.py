@@ -1,4 +1,8 @@
-"""Charts of a comparison. Where there are very many entrants, they show the leading ones."""
+"""Charts of a comparison. Where there are very many entrants, they show the leading ones.
+
+The entrants come best first. A *contender* is the leader, or an entrant that is not clearly worse.
+A *pair* has the `difference` of entrant `a` less entrant `b`. *Par* is what equal players make.
+"""
 
 import numpy as np
 from matplotlib import colormaps
@@ -18,6 +22,7 @@ MOST_RANKED = 30
 MOST_PAIRED = 10
 MOST_IN_FULL_TYPE = 8  # with more entrants, the figures of the pairs are a point smaller
 PALETTE = colormaps["RdBu"]  # from red at 0, through white, to blue at 1
+WHITE, BLUE_IN_LEGEND, RED_IN_LEGEND = 0.5, 0.72, 0.28  # places in the palette
 # How far from white a clear difference is shaded: never so faint as to pass for unclear, nor so
 # dark as to hide its figure.
 FAINTEST, DARKEST = 0.12, 0.27
@@ -52,7 +57,7 @@ def ranking(study: Study, players: DataFrame, dropped: DataFrame) -> Chart:
             for label, is_contender in zip(labels, players["contender"], strict=True)
         ]
     height = marks.bars_height(labels)
-    chart = new_chart(study, "The ranking", caption, height, marks.par_key(study))
+    chart = new_chart(study, "The ranking", caption, height, legend=marks.par_key(study))
     hues = [colour(study, one_line(name)) for name in names]
     marks.both_objectives(study, chart, players, hues, labels)
     return chart
@@ -67,14 +72,16 @@ def pairs(study: Study, table: DataFrame) -> Chart:
         f"{who_played} Verdicts allow for the number of pairs."
     )
     legend = {
-        "row is better": Patch(color=PALETTE(0.72)),
-        "row is worse": Patch(color=PALETTE(0.28)),
+        "row is better": Patch(color=PALETTE(BLUE_IN_LEGEND)),
+        "row is worse": Patch(color=PALETTE(RED_IN_LEGEND)),
         "? unclear": Patch(color=PALE),
     }
-    chart = new_chart(study, "Every pair", caption, marks.bars_height(labels) + 0.3, legend)
+    height = marks.bars_height(labels) + 0.3  # inches
+    chart = new_chart(study, "Every pair", caption, height, legend)
     axes = chart.subplots()
     both_are_shown = table["a"].isin(names) & table["b"].isin(names)
-    _fill_cells(study, axes, names, marks.rows_of(table[both_are_shown]))
+    shown_pairs = marks.rows_of(table[both_are_shown])
+    _fill_cells(study, axes, names, shown_pairs)
 
     places = range(len(names))
     axes.set_xticks(places, [str(place + 1) for place in places])
@@ -93,19 +100,22 @@ def _fill_cells(study: Study, axes: Axes, names: list[str], shown_pairs: list[Ro
         a = names.index(pair["a"])
         b = names.index(pair["b"])
         lead_of_a = study.objective.lead(pair)
+        # The shade's distance from white has the difference's sign, and jumps across white at 0.
         depth = np.interp(
             pair["difference"], [-widest, 0, 0, widest], [-DARKEST, -FAINTEST, FAINTEST, DARKEST]
         )
         for row, column, sign in ((a, b, 1), (b, a, -1)):
-            text = lead_of_a.rounded(sign * lead_of_a.value).replace("-", "−")
+            lead_of_row = sign * lead_of_a.value
+            text = lead_of_a.rounded(lead_of_row)  # its decimals depend on the pair's margin
+            text = text.replace("-", "\N{MINUS SIGN}")
             if pair["verdict"] == "unclear":
                 shades[row, column] = to_rgba(PALE)
                 text += "?"
             else:
-                shades[row, column] = PALETTE(0.5 + sign * depth)
+                shades[row, column] = PALETTE(WHITE + sign * depth)
             axes.text(column, row, text, ha="center", va="center", size=size)
 
     for place in range(len(names)):
         axes.text(place, place, NOTHING, ha="center", va="center")
-    edges = np.arange(len(names) + 1) - 0.5
+    edges = np.arange(len(names) + 1) - 0.5  # each cell is centred on a whole number
     axes.pcolormesh(edges, edges, shades, edgecolors="white", linewidth=1)

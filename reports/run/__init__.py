@@ -1,4 +1,9 @@
-"""What `run` shows."""
+"""What `run` shows.
+
+A player's *place* is its index in the order in which the players were given. *Twins* are players
+with the same strategy and parameters. A *lead* is the best strategy's lead over one other, and its
+verdict is "unclear" if chance could explain it.
+"""
 
 from gin_sim.reports.findings import by_other_objective, more_games, still_possible
 from gin_sim.reports.layout import ChartEntry, Layout
@@ -27,10 +32,12 @@ def _win_rates(study: Study, places: list[int]) -> str:
 
 
 def _who_leads(study: Study, standings: Standings) -> str:
-    """Say who wins most often. Twins, who have the same strategy, lead together or not at all."""
+    """Say who wins most often. Twins lead together or not at all."""
     order = standings.order  # the players' places, with the best first
     games = several(study.summary["games"], "game")
-    first_twin = study.job.twins(study.tally.stage.tables[0])  # by player
+    only_table = study.tally.stage.tables[0]
+    # For each player, the first place that has the same strategy: (0, 1, 1) for A, B, B.
+    first_twin = study.job.twins(only_table)
     if len(set(first_twin)) == 1:
         return (
             "The players all use the same strategy, so only chance parts them: "
@@ -38,15 +45,18 @@ def _who_leads(study: Study, standings: Standings) -> str:
         )
     unclear = [lead for lead in standings.leads if lead["verdict"] == "unclear"]
     if unclear:
-        possible = still_possible(study, unclear, more_games(study))
-        return f"There is no clear leader after {games}: {_win_rates(study, order)}. {possible}"
+        doubt_sentence = still_possible(study, unclear, more_games(study))
+        all_rates = _win_rates(study, order)
+        return f"There is no clear leader after {games}: {all_rates}. {doubt_sentence}"
 
-    leaders = [place for place in order if first_twin[place] == first_twin[order[0]]]
+    best = order[0]
+    leaders = [place for place in order if first_twin[place] == first_twin[best]]
     names = listed([study.labels[place] for place in leaders])
     rates = [percent(study.summary["players"][place]) for place in leaders]
     the_rest = _win_rates(study, order[len(leaders) :])
     if len(leaders) == 1:
         return f"{names} wins most often: {rates[0].in_full} of {games}, against {the_rest}."
+    # At most three play and not all are twins, so there are exactly two leaders here.
     return (
         f"The twins {names} win most often: {rates[0].in_full} and {rates[1]} of {games}, "
         f"against {the_rest}."

@@ -34,19 +34,27 @@ def hands_played(study: Study, table: DataFrame) -> Chart:
 
 
 def lengths(study: Study, quantiles: DataFrame, turns: DataFrame, hands: DataFrame) -> Chart:
-    """Draw a histogram of the turns in a hand, above one of the hands in a game."""
-    chart = new_chart(study, "How long hands and games last", marks.BOXES, 3.8)
+    """Draw two histograms: the turns in a hand above, and the hands in a game below.
+
+    `turns` counts the hands of each length, and `hands` counts the games of each length.
+    """
+    caption = marks.BOXES  # it explains the box plot that is drawn over each histogram
+    chart = new_chart(study, "How long hands and games last", caption, height=3.8)
     upper, lower = chart.subplots(2)
     quantiles_of_turns, quantiles_of_hands = marks.rows_of(quantiles)
 
-    turns_a_hand = Histogram(turns["turns"], turns["hands"], quantiles_of_turns, GREY)
-    marks.histograms(upper, [turns_a_hand], "Hands")
+    turns_a_hand = Histogram(
+        values=turns["turns"], counts=turns["hands"], quantiles=quantiles_of_turns, hue=GREY
+    )
+    marks.histograms(upper, [turns_a_hand], unit="Hands")
     upper.set_xlabel("Turns a hand, counting both players'")
 
-    hands_a_game = Histogram(hands["hands"], hands["games"], quantiles_of_hands, GREY)
-    marks.histograms(lower, [hands_a_game], "Games")
+    hands_a_game = Histogram(
+        values=hands["hands"], counts=hands["games"], quantiles=quantiles_of_hands, hue=GREY
+    )
+    marks.histograms(lower, [hands_a_game], unit="Games")
     label = "Hands a game"
-    last_bin = HAND_BINS - 1
+    last_bin = HAND_BINS - 1  # the engine counts any longer game as having this many hands
     if max(hands["hands"]) == last_bin:
         label += f" ({last_bin:,} stands for that or more)"
     lower.set_xlabel(label)

@@ -62,10 +62,13 @@ def _thin_key(study: Study) -> str:
 
 
 def _profile(study: Study, knocks: DataFrame, by: str, title: str, what: str) -> Chart:
-    """Draw three panels along the column `by`: the share of knocks, their risk and their points."""
+    """Draw three panels along the column `by`: the share of knocks, their risk and their points.
+
+    `what` is the first sentence of the caption.
+    """
     caption = _caption(study, knocks, f"{what} Upright lines are 95% intervals.")
     legend = players_key(study, markers=True) | {_thin_key(study): key(**HOLLOW)}
-    chart = new_chart(study, title, caption, 5, legend)
+    chart = new_chart(study, title, caption, height=5, legend=legend)
     panels = chart.subplots(3, sharex=True)
     for axes, quantity in zip(panels, (SHARE, RISK, POINTS), strict=True):
         axes.set_ylabel(quantity.label)
@@ -75,7 +78,7 @@ def _profile(study: Study, knocks: DataFrame, by: str, title: str, what: str) ->
             continue
         for player in range(study.job.seats):
             _players_line(study, axes, knocks, player, by, quantity)
-        axes.update_datalim([(0, 0), (0, 1)], updatex=False)  # so that the scale takes in 0 and 1
+        axes.update_datalim([(0, 0), (0, 1)], updatex=False)  # the y axis must include 0 and 1
         axes.locator_params(axis="y", nbins=4)
     chart.align_ylabels()
     return chart
@@ -84,11 +87,12 @@ def _profile(study: Study, knocks: DataFrame, by: str, title: str, what: str) ->
 def _players_line(
     study: Study, axes: Axes, knocks: DataFrame, player: int, by: str, quantity: Quantity
 ) -> None:
-    """Draw one player's line with its intervals. A thin row is only a hollow marker."""
+    """Draw one player's line with its intervals. A thin row gets only a hollow marker."""
     label = study.labels[player]
     own_rows = knocks[knocks["player"] == label]
-    from_middle = player - (study.job.seats - 1) / 2
-    places = own_rows[by].to_numpy() + 0.1 * from_middle  # so that the players do not overlap
+    # Each player's points are shifted a little sideways, so that the intervals do not overlap.
+    from_middle = player - (study.job.seats - 1) / 2  # -1, 0 or 1 when three play
+    places = own_rows[by].to_numpy() + 0.1 * from_middle
     value, low, high = marks.with_interval(own_rows, quantity.column, quantity.scale)
     is_thin = own_rows["thin"].to_numpy(bool)
     is_solid = ~is_thin
@@ -97,7 +101,8 @@ def _players_line(
     style: dict[str, Any] = {"color": hue, "markersize": 4.5}
     marker = MARKERS[player]
     axes.vlines(places[is_solid], low[is_solid], high[is_solid], color=hue, linewidth=1)
-    axes.plot(places, np.where(is_solid, value, np.nan), f"-{marker}", **style)
+    solid_values = np.where(is_solid, value, np.nan)  # NaN leaves a gap in the line
+    axes.plot(places, solid_values, f"-{marker}", **style)
     axes.plot(places[is_thin], value[is_thin], marker, markerfacecolor="white", **style)
 
 
@@ -123,24 +128,26 @@ def by_deadwood(study: Study, knocks: DataFrame) -> Chart:
 
 
 def by_turn(study: Study, knocks: DataFrame) -> Chart:
-    """Draw the knocks by the knocker's own turn, without the very latest."""
+    """Draw the knocks by the knocker's own turn, leaving out the few on very late turns."""
     what = "Gin is left out."
     if not knocks.empty:
-        last_turn = max(_nearly_all(own, "turn") for _, own in knocks.groupby("player"))
+        knocks_by_player = [own_rows for _, own_rows in knocks.groupby("player")]
+        last_turn = max(_nearly_all(own_rows, "turn") for own_rows in knocks_by_player)
         if last_turn < knocks["turn"].max():
             what = f"Gin is left out, and so are the few knocks after turn {last_turn}."
             knocks = knocks[knocks["turn"] <= last_turn]
-    chart = _profile(study, knocks, "turn", "Knocks by turn", what)
+    chart = _profile(study, knocks, by="turn", title="Knocks by turn", what=what)
     bottom = chart.axes[-1]
     if not knocks.empty:
-        marks.whole_numbers(bottom.xaxis, 12)
+        marks.whole_numbers(bottom.xaxis, most=12)
     bottom.set_xlabel(TURN)
     return chart
 
 
 def by_deadwood_and_turn(study: Study, knocks: DataFrame) -> Chart:
     """Draw two heat maps for each player: the risk of an undercut above, and the points below."""
-    names = [fitted(label, 4.6 / study.job.seats, SMALL, "bold") for label in study.labels]
+    panel_width = 4.6 / study.job.seats  # inches
+    names = [fitted(label, panel_width, size=SMALL, weight="bold") for label in study.labels]
     chart = new_chart(
         study,
         title="Undercut risk and points, by deadwood and turn",
@@ -149,13 +156,13 @@ def by_deadwood_and_turn(study: Study, knocks: DataFrame) -> Chart:
         legend={_thin_key(study): key(**THIN_CELL)},
     )
     upper_row, lower_row = chart.subplots(2, study.job.seats, sharex=True, sharey=True)
-    _deadwood_axis(study, lower_row[0], step=3)  # which all the panels share
-    _heat_maps(study, chart, upper_row, knocks, RISK, "magma_r")
-    _heat_maps(study, chart, lower_row, knocks, POINTS, "viridis")
+    _deadwood_axis(study, lower_row[0], step=3)  # all the panels share this x axis
+    _heat_maps(study, chart, upper_row, knocks, RISK, palette="magma_r")
+    _heat_maps(study, chart, lower_row, knocks, POINTS, palette="viridis")
     for upper, lower, name in zip(upper_row, lower_row, names, strict=True):
         upper.set_title(name, size=SMALL)
         lower.set_xlabel("Deadwood (points)")
-    marks.whole_numbers(upper_row[0].yaxis, 5)
+    marks.whole_numbers(upper_row[0].yaxis, most=5)
     return chart
 
 
@@ -178,8 +185,9 @@ def _heat_maps(
 ) -> None:
     """Draw a quantity by turn and deadwood, in a panel for each player and all on one scale."""
     least, most = _range_of_colours(knocks, quantity)
-    turns = max(knocks["turn"], default=1)  # which count from 1
-    deadwoods = _most_deadwood(study) + 1  # which count from 0, for gin
+    turns = max(knocks["turn"], default=1)  # turn 1 is row 0 of the cells
+    deadwoods = _most_deadwood(study) + 1  # gin, with no deadwood, is column 0
+    # The edges lie halfway between whole numbers, so that each cell is centred on its tick.
     turn_edges = np.arange(turns + 1) + 0.5
     deadwood_edges = np.arange(deadwoods + 1) - 0.5
 
@@ -197,4 +205,5 @@ def _heat_maps(
         )
     panels[0].set_ylabel(TURN)
     in_one_line = quantity.label.replace("\n", " ")
-    chart.colorbar(mesh, ax=panels, label=in_one_line, pad=0.02, extend="max")  # any mesh will do
+    # The panels have one scale, so the last panel's mesh gives the colour bar for all of them.
+    chart.colorbar(mesh, ax=panels, label=in_one_line, pad=0.02, extend="max")

@@ -27,17 +27,19 @@ def _by_player(
 
 
 def hand_points(study: Study, quantiles: DataFrame, counts: DataFrame) -> Chart:
-    """Draw what hands scored, with a panel for each way to win one."""
+    """Draw histograms of the points that won a hand, with a panel for each way to win."""
     caption = f"What the winner of a hand scored, by how it was won. {marks.BOXES}"
-    chart = new_chart(study, "Points a hand", caption, 5.4, players_key(study))
-    for axes, outcome in zip(chart.subplots(3), WAYS_TO_WIN, strict=True):
-        summary = quantiles[quantiles["outcome"] == outcome]
+    chart = new_chart(study, "Points a hand", caption, height=5.4, legend=players_key(study))
+    panels = chart.subplots(3)
+    for axes, outcome in zip(panels, WAYS_TO_WIN, strict=True):
+        outcome_quantiles = quantiles[quantiles["outcome"] == outcome]
         axes.set_title(f"Won by {outcome}")
-        if summary["count"].any():
-            _by_player(study, axes, counts[counts["outcome"] == outcome], summary, "hands")
+        if outcome_quantiles["count"].any():
+            outcome_counts = counts[counts["outcome"] == outcome]
+            _by_player(study, axes, outcome_counts, outcome_quantiles, unit="hands")
         else:
             marks.say_why_empty(axes, f"No hand was won by {outcome}.")
-    axes.set_xlabel("Points")
+    panels[-1].set_xlabel("Points")
     chart.align_ylabels()
     return chart
 
@@ -70,20 +72,23 @@ def point_flow(study: Study, flow: DataFrame) -> Chart:
     caption = "Points conceded are to the left of the line, and points won to its right."
     if not flow["won"].any():
         caption = "Nobody scored a point."
-    # For each column that the points are split by, the colour of each of its values.
-    splits = {"outcome": dict(zip(WAYS_TO_WIN, OUTCOME_GREYS, strict=True))}
-    legend = {f"by {way}": Patch(color=grey) for way, grey in splits["outcome"].items()}
+    # Each panel splits the points by one column of `flow`, with a colour for each value in it.
+    outcome_hues = dict(zip(WAYS_TO_WIN, OUTCOME_GREYS, strict=True))
+    splits = {"outcome": outcome_hues}
+    legend = {f"by {way}": Patch(color=grey) for way, grey in outcome_hues.items()}
     if study.job.seats == 3:
         splits["opponent"] = {label: colour(study, label) for label in study.labels}
         legend |= {f"against {who}": Patch(color=hue) for who, hue in splits["opponent"].items()}
     height = len(splits) * marks.bars_height(study.labels) + 0.2
     chart = new_chart(study, "Where points come from and go to", caption, height, legend)
 
-    panels = chart.subplots(len(splits), sharex=True, squeeze=False)[:, 0]
+    grid = chart.subplots(len(splits), sharex=True, squeeze=False)  # a grid, even for one panel
+    panels = grid[:, 0]
     for axes, (split_by, hues) in zip(panels, splits.items(), strict=True):
         _stacked_flow(study, axes, flow, split_by, hues)
     bottom = panels[-1]
-    bottom.xaxis.set_major_formatter(FuncFormatter(lambda points, _: f"{abs(points):g}"))
+    without_sign = FuncFormatter(lambda points, _: f"{abs(points):g}")
+    bottom.xaxis.set_major_formatter(without_sign)
     bottom.set_xlabel("Points a game: ← conceded, won →")
     return chart
 
@@ -92,12 +97,12 @@ def _stacked_flow(
     study: Study, axes: Axes, flow: DataFrame, split_by: str, hues: dict[str, str]
 ) -> None:
     """Draw a bar each way from zero for each player, with a part for each value of `split_by`."""
-    axes.use_sticky_edges = False
+    axes.use_sticky_edges = False  # this leaves a margin beyond the ends of the bars
     places = np.arange(len(study.labels))
     for column, direction in (("conceded", -1), ("won", 1)):
-        # A row for each player, and a column for each value.
-        sums = flow.groupby(["player", split_by])[column].sum().unstack(fill_value=0)
-        ends = np.zeros(len(places))
+        totals = flow.groupby(["player", split_by])[column].sum()
+        sums = totals.unstack(fill_value=0)  # a row for each player, a column for each value
+        ends = np.zeros(len(places))  # where each player's bar has got to
         for value, hue in hues.items():
             lengths = direction * sums.loc[study.labels, value].to_numpy()
             axes.barh(places, lengths, marks.BAR_THICKNESS, left=ends, color=hue)

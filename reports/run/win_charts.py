@@ -1,4 +1,9 @@
-"""Charts of who wins at one table."""
+"""Charts of who wins at one table.
+
+The *cut* of the cards before a game gives each player a *seat* for the first hand. *Par* is what
+equal players make. A *block* is one set of deals, played in every seating. A *key* is a legend's
+entry, or several of them. Heights are in inches.
+"""
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -12,17 +17,20 @@ from gin_sim.reports.run.tables import SEATS
 from gin_sim.reports.study import Study
 from gin_sim.simulator.stats.summaries import EVERYBODY
 
+DIAMOND = "D"  # matplotlib's name for that marker
+
 
 def win_rates(study: Study, players: DataFrame) -> Chart:
     """Draw each player's win rate and net points as bars."""
-    start = study.job.start
+    start = study.job.start  # the position in mid-game from which the games start, if any
     title = "Chance of winning from this position" if start else "Who wins how often"
     caption = "Black lines are 95% intervals."
     labels = study.labels
     if start:
         caption += f" {labels[start.dealer]} deals to {labels[start.first]}."
         labels = [f"{label}, on {score}" for label, score in zip(labels, start.scores, strict=True)]
-    chart = new_chart(study, title, caption, marks.bars_height(labels) + 0.3, marks.par_key(study))
+    height = marks.bars_height(labels) + 0.3
+    chart = new_chart(study, title, caption, height, legend=marks.par_key(study))
     hues = [colour(study, label) for label in study.labels]
     marks.both_objectives(study, chart, players, hues, labels)
     return chart
@@ -34,18 +42,22 @@ def by_seat(study: Study, seats: DataFrame) -> Chart:
         "Win rate by seat in the first hand, with 95% intervals. The cut is random, so "
         "this shows cause."
     )
-    legend = players_key(study, markers=True) | {"everybody": key(marker="D")}
-    chart = new_chart(study, "What the cut is worth", caption, 3, legend | marks.par_key(study))
+    legend = players_key(study, markers=True) | {"everybody": key(marker=DIAMOND)}
+    legend |= marks.par_key(study)
+    chart = new_chart(study, "What the cut is worth", caption, height=3, legend=legend)
     axes = chart.subplots()
     marks.par_line(axes.axhline, study, WINS)
 
-    series = [(label, colour(study, label), MARKERS[at]) for at, label in enumerate(study.labels)]
-    series.append((EVERYBODY, INK, "D"))
-    shifts = np.linspace(-0.15, 0.15, len(series))  # sideways, so that they do not overlap
+    series = []
+    for player, label in enumerate(study.labels):
+        series.append((label, colour(study, label), MARKERS[player]))
+    series.append((EVERYBODY, INK, DIAMOND))
+    # Each series is shifted a little sideways, so that the intervals do not overlap.
+    shifts = np.linspace(-0.15, 0.15, len(series))
     for (label, hue, marker), shift in zip(series, shifts, strict=True):
         own_rows = seats[seats["player"] == label]
         places = own_rows["seat"] + shift
-        value, low, high = marks.with_interval(own_rows, "win_rate", 100)
+        value, low, high = marks.with_interval(own_rows, "win_rate", scale=100)
         axes.vlines(places, low, high, color=hue)
         axes.plot(places, value, marker, color=hue)
 
@@ -65,17 +77,20 @@ def settling(study: Study, so_far: DataFrame, players: DataFrame) -> Chart:
     if study.tally.blocks == 1:
         caption += " These games were one block of deals, so there is no earlier estimate."
     legend = players_key(study, markers=True)
-    chart = new_chart(study, "How the estimates settled", caption, 3, legend)
+    chart = new_chart(study, "How the estimates settled", caption, height=3, legend=legend)
     axes = chart.subplots()
-    beside_axes = axes.get_yaxis_transform()  # in which x is a fraction of their width
-    values, lows, highs = marks.with_interval(players, "win_rate", 100)
+    beside_axes = axes.get_yaxis_transform()  # x is then a fraction of the axes' width
+    values, lows, highs = marks.with_interval(players, "win_rate", scale=100)
     for player, label in enumerate(study.labels):
         hue = colour(study, label)
         own_rows = so_far[so_far["player"] == label]
         rates = 100 * own_rows["win_rate"]
-        axes.plot(own_rows["games"], rates, color=hue, marker=MARKERS[player], markevery=[-1])
+        last_point = [-1]
+        marker = MARKERS[player]
+        axes.plot(own_rows["games"], rates, color=hue, marker=marker, markevery=last_point)
 
-        x = 1.02 + 0.02 * player
+        # The final interval is an upright line, with a tick at each end and at the value.
+        x = marks.JUST_RIGHT_OF_AXES + 0.02 * player
         interval = [lows[player], values[player], highs[player]]
         axes.plot([x, x, x], interval, "-_", color=hue, transform=beside_axes, clip_on=False)
     axes.set_ylabel(WINS.axis)

@@ -1,8 +1,11 @@
 """What `solve` shows.
 
 It has found a *knock card*, or one for each opponent. On fresh deals it then measures three
-players: the one that it was given (`before`), that one knocking by the card (`after`), and the same
-knocking as soon as it may (`at_once`).
+players: the given player unchanged (`before`), the same player knocking by the card (`after`), and
+the same player knocking as soon as it may (`at_once`). `study.swept` is the given player's name.
+
+A card is made of *lines*, each with a *call* for every turn, which is "thin" if too few games bore
+on it. The *objective* is wins or net points, and has the methods that put a result into words.
 """
 
 from functools import partial
@@ -23,21 +26,22 @@ _TERMS = {
 
 
 def what_the_card_does(study: Study) -> str:
-    """Return the finding, which sets the card beside knocking at once."""
+    """Return the finding, which compares knocking by the card with knocking at once."""
     summary = study.summary
     objective = study.objective
-    if not summary["gain"]:
+    if not summary["gain"]:  # the job was stopped before it played the fresh deals
         so_far = "This is the card so far. It has not been checked on fresh deals yet."
         return so_far if summary["card"] else "There is no card yet."
-    if not _knocks_by_its_own_rule(study):
+    if not _knocks_by_its_own_rule(study):  # there is then only `before` to compare with
         cards = "these cards" if len(summary["cards"]) > 1 else "this card"
         return improvement(study, f"Knocking by {cards}")
     lead = summary["gain_over_at_once"]
-    verdict = {
+    openings = {
         "better": "The knock card below beats knocking at once",
         "worse": "Knock as soon as you can, as the knock card below does worse",
         "unclear": "Knock as soon as you can, as the card below was not shown to do better",
-    }[lead["verdict"]]
+    }
+    verdict = openings[lead["verdict"]]
     return (
         f"{verdict}: on fresh deals against {study.opposition}, {study.swept} "
         f"{objective.makes(summary['after'])} by that card, and {objective.of(summary['at_once'])} "
@@ -55,7 +59,7 @@ def _knocks_by_its_own_rule(study: Study) -> bool:
 
 
 def cautions(study: Study) -> list[str]:
-    """Return remarks on lines that were hardly met, and on the player's own way of knocking."""
+    """Return remarks on lines that seldom came up, and on the player's own way of knocking."""
     remarks = []
     lines = [line for card in study.summary["cards"] for line in card["lines"]]
     if any(set(line["calls"]) == {"thin"} for line in lines):

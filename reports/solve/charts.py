@@ -1,4 +1,9 @@
-"""A knock card as a picture: a grid of turn and deadwood, for each number of outs."""
+"""A knock card as a picture: a grid of turn and deadwood, for each number of outs.
+
+A *knock card* says when to knock. *Outs* are the unseen cards that would give gin. A *cell* is one
+turn, deadwood and number of outs, and its *call* is "clear", "close", or "thin" for too few games.
+A job has one card, or a card for each opponent. `study.swept` is the name of the player under test.
+"""
 
 from typing import Any
 
@@ -37,18 +42,22 @@ def _legend() -> dict[str, Any]:
 def card(study: Study, cells: DataFrame, lines: DataFrame, number: int = 0) -> Chart:
     """Draw the card of this number. `cells` has all the cards' cells, one card after the other."""
     cards = study.summary["cards"]
-    own_card = cards[number] if cards else {"keep_low": None}  # a stopped job may have none
-    cells_a_card = len(study.summary["card"])
-    cells = cells.iloc[number * cells_a_card : (number + 1) * cells_a_card]
+    # A job that was stopped early has no cards. The blank has the one key that the caption reads.
+    blank_card = {"keep_low": None}
+    own_card = cards[number] if cards else blank_card
+    cells_a_card = len(study.summary["card"])  # the first card's cells; all cards have as many
+    first_cell = number * cells_a_card
+    cells = cells.iloc[first_cell : first_cell + cells_a_card]
     caption = (
         f"For the card play of {study.swept}, against {study.opposition}, playing for "
         f"{study.objective.name}. Outs are the unseen cards that would give gin. Each cell is "
         "judged alone here, so fewer are clear than in the table, whose lines pool them."
     )
     caption += how_to_wait(study, own_card)
-    chart = new_chart(study, f"When to knock{against(study, own_card)}", caption, 4.6, _legend())
+    title = f"When to knock{against(study, own_card)}"
+    chart = new_chart(study, title, caption, height=4.6, legend=_legend())
 
-    panels = chart.subplots(2, 3, sharex=True, sharey=True)
+    panels = chart.subplots(2, 3, sharex=True, sharey=True)  # a panel for each number of outs
     for axes in panels[-1]:
         axes.set_xlabel("Your own turn")
     for axes in panels[:, 0]:
@@ -60,7 +69,9 @@ def card(study: Study, cells: DataFrame, lines: DataFrame, number: int = 0) -> C
     most_outs = cells["gin_outs"].max()
     for axes, (outs, its_cells) in zip(panels.flat, cells.groupby("gin_outs"), strict=True):
         _draw_grid(axes, its_cells)
-        axes.set_title(f"{span(outs, outs, most_outs)} {'out' if outs == 1 else 'outs'}")
+        outs_text = span(outs, outs, top=most_outs)  # the highest number is written with a +
+        noun = "out" if outs == 1 else "outs"
+        axes.set_title(f"{outs_text} {noun}")
     return chart
 
 
@@ -68,10 +79,11 @@ def _draw_grid(axes: Axes, cells: DataFrame) -> None:
     """Colour the cells of one number of outs, which are in order of deadwood and then of turn."""
     last_turn = cells["turn"].max()
     most_deadwood = cells["deadwood"].max()
-    # A row of red, green and blue for each cell.
+    # The double brackets keep a column, so each result has a row of red, green and blue a cell.
     full_colours = np.where(cells[["knock"]], KNOCK, PLAY_ON)
     colours = np.where(cells[["call"]] == "clear", full_colours, _faded(full_colours))
 
+    # Turns and deadwood both count from 1, and each cell is centred on its own numbers.
     turn_edges = np.arange(last_turn + 1) + 0.5
     deadwood_edges = np.arange(most_deadwood + 1) + 0.5
     grid = colours.reshape(most_deadwood, last_turn, 3)
@@ -80,6 +92,8 @@ def _draw_grid(axes: Axes, cells: DataFrame) -> None:
     axes.plot(thin["turn"], thin["deadwood"], **THIN)
 
     named_turns = [1, *range(3, last_turn + 1, 3)]
-    axes.set_xticks(named_turns, [span(turn, turn, last_turn) for turn in named_turns])
+    # The last turn stands for all later turns too, so it is written with a +.
+    turn_labels = [span(turn, turn, top=last_turn) for turn in named_turns]
+    axes.set_xticks(named_turns, turn_labels)
     axes.set_yticks(range(1, most_deadwood + 1))
     axes.spines[:].set_visible(False)

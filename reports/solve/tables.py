@@ -102,9 +102,11 @@ def lines_of(study: Study, cards: list[Row]) -> Listing:
         return Listing(rows, "The knock cards", [opponents, *shown], key + waiting)
 
     (only_card,) = cards
-    is_last = only_card is study.summary["cards"][-1]  # whose key serves for both
+    # Where two cards are listed one after the other, the key is printed only under the second.
+    is_last = only_card is study.summary["cards"][-1]
     note = key + waiting if is_last else waiting.strip()
-    return Listing(rows, f"The knock card{against(study, only_card)}", shown, note)
+    title = f"The knock card{against(study, only_card)}"
+    return Listing(rows, title, columns=shown, note=note)
 
 
 def gain(study: Study) -> Listing:

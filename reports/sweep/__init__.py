@@ -3,7 +3,11 @@
 A *point* is one value of each of the sweep's ranges, which are its *dimensions*. A dimension is the
 player's *own* if it is that player's to choose, unlike a rule or an opponent's parameter. A
 *contest* is the points with the same opposition and rules. One of them is the *highest*, and a
-*contender* is that one or any that cannot be told from it.
+*contender* is the highest point or any point that is not clearly worse.
+
+`choices` gives the player's own dimensions, and `rivals` a contest's contenders but for the
+highest. `place` and `places` write where points lie, such as `limit=3`. `study.swept` is the name
+of the player under test. The *objective* is wins or net points, and puts a result into words.
 """
 
 from gin_sim.reports.findings import by_other_objective, more_games, still_possible
@@ -33,10 +37,12 @@ def which_is_best(study: Study) -> str:
     else:
         text = _best_replies(study, all_contests)
 
+    # There is an entry for each contest in which the other objective prefers another point.
     overturned = study.figure("by_other_objective")
     if overturned:
-        table, lead = overturned[0]
-        where = place(placed_points(study)[table], study.dimensions)
+        point_number, lead = overturned[0]
+        preferred_point = placed_points(study)[point_number]
+        where = place(preferred_point, study.dimensions)
         text += by_other_objective(study, where, lead)
     if len(overturned) > 1:
         text += f" The two objectives differ in {len(overturned):,} of {len(all_contests):,} cases."
@@ -96,10 +102,11 @@ def _best_point(study: Study, contest: list[Row]) -> str:
     result = _result_of_best(study, best)
     close = rivals(contest)
     if close:
-        possible = still_possible(study, study.figure("open_gaps"), more_games(study))
+        leads_over_close = study.figure("open_gaps")
+        doubt_sentence = still_possible(study, leads_over_close, more_games(study))
         return (
             f"{who} {objective.past} most at {where}: {result}, but that cannot be told from "
-            f"{places(close, study.dimensions)}. {possible}"
+            f"{places(close, study.dimensions)}. {doubt_sentence}"
         )
     if len(contest) == 1:
         return f"{who} at {where} {objective.verb} {result}."
@@ -111,8 +118,10 @@ def _best_point(study: Study, contest: list[Row]) -> str:
 
 def _best_replies(study: Study, all_contests: list[list[Row]]) -> str:
     """Say which of the player's own values do well at every value of the other range."""
-    own, other = own_first(study)
-    by_own_value = zip(*all_contests, strict=True)  # every contest has those in the same order
+    own, other = own_first(study)  # a sweep has at most two dimensions
+    # Every contest lists the player's own values in the same order, so this groups them by value.
+    by_own_value = zip(*all_contests, strict=True)
+    # Only a point's own value is written below, so the first point stands for its whole group.
     always_good = [
         points[0] for points in by_own_value if all(point["contender"] for point in points)
     ]
@@ -139,12 +148,17 @@ def _best_replies(study: Study, all_contests: list[list[Row]]) -> str:
 
 
 def _own_best_replies(study: Study, contest: list[Row]) -> str:
-    """Name any values that are the best reply to themselves. Any one contest has them all."""
+    """Name each value that is the best reply to opponents who use that same value.
+
+    `contest` may be any contest, since each has a point for every one of the player's own values.
+    """
 
     def named(clear: bool) -> str:
+        """Write the values that are clearly their own best reply, or else those that may be."""
         replies = study.summary["own_best_replies"]
         values = [reply["values"] for reply in replies if reply["clear"] == clear]
-        return places([point for point in contest if point["values"] in values], choices(study))
+        points = [point for point in contest if point["values"] in values]
+        return places(points, choices(study))
 
     surely = named(clear=True)
     perhaps = named(clear=False)

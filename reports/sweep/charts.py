@@ -3,7 +3,9 @@
 A *point* is one value of each of the sweep's ranges, which are its *dimensions*. A dimension is the
 player's *own* if it is that player's to choose, unlike a rule or an opponent's parameter. A
 *contest* is the points with the same opposition and rules. One of them is the *highest*, and a
-*contender* is that one or any that cannot be told from it.
+*contender* is the highest point or any point that is not clearly worse. The highest point is
+measured again on *fresh* deals. The *objective* is wins or net points, and *par* is what equal
+players make. `choices` gives the player's own dimensions.
 """
 
 import math
@@ -64,7 +66,7 @@ def _best_key(study: Study, points: DataFrame, name_of_best: str) -> dict[str, A
 
 
 def curve(study: Study, points: DataFrame, best: DataFrame) -> Chart:
-    """Draw a sweep of one range: the job's objective above, and the other one below."""
+    """Draw a sweep of one range: the job's objective above, and the other objective below."""
     (dimension,) = study.dimensions
     objective = study.objective
     shows_fresh_result = dimension.own and not best.empty
@@ -75,21 +77,22 @@ def curve(study: Study, points: DataFrame, best: DataFrame) -> Chart:
     legend = _best_key(study, points, "highest") | marks.par_key(study)
     if shows_fresh_result:
         legend["on fresh deals"] = key(**FRESH)
-    chart = new_chart(study, title, caption, 4.6, legend)
+    chart = new_chart(study, title, caption, height=4.6, legend=legend)
 
     upper, lower = chart.subplots(2, sharex=True, height_ratios=(5, 3))
     places = np.arange(len(points))
     for axes, shown in ((upper, objective), (lower, objective.other)):
         marks.par_line(axes.axhline, study, shown)
-        marks.band(axes, places, points, shown.key, COLOURS[0], shown.scale)
+        marks.band(axes, places, points, column=shown.key, hue=COLOURS[0], scale=shown.scale)
         axes.set_ylabel(shown.axis)
     if dimension.own:
         heights = objective.scale * points[objective.key]
         is_crowded = len(points) > marks.MOST_POINTS_MARKED
         _mark_best(upper, points, places, heights, scale=0.7 if is_crowded else 1)
     if shows_fresh_result:
-        place_of_best = dimension.values.index(best[dimension.column][0])
-        just_beside = place_of_best + 0.025 * len(points)
+        best_value = best[dimension.column][0]  # there is one contest, so `best` has one row
+        place_of_best = dimension.values.index(best_value)
+        just_beside = place_of_best + 0.025 * len(points)  # a fortieth of the axis to the right
         value, low, high = marks.with_interval(best, objective.key, objective.scale)
         upper.vlines(just_beside, low, high, color=FRESH["color"])
         upper.plot(just_beside, value, **FRESH)
@@ -104,14 +107,16 @@ def grid(study: Study, points: DataFrame) -> Chart:
     up, across = own_first(study)
     objective = study.objective
     title = f"{objective.noun.capitalize()} by {up.label} and {across.label}"
-    legend = _best_key(study, points, "highest" if across.own else "highest in its column")
-    chart = new_chart(study, title, _caption_of_grid(study, points), 4.8, legend)
+    name_of_best = "highest" if across.own else "highest in its column"
+    legend = _best_key(study, points, name_of_best)
+    caption = _caption_of_grid(study, points)
+    chart = new_chart(study, title, caption, height=4.8, legend=legend)
     axes = chart.subplots()
 
     results = points.pivot(index=up.column, columns=across.column, values=objective.key)
     _colour_cells(study, chart, axes, objective.scale * results)
 
-    # Each point's cell, counted from 0.
+    # A point's column and row are the ranks of its two values, counted from 0.
     columns = points[across.column].rank(method="dense") - 1
     rows = points[up.column].rank(method="dense") - 1
     longer_side = max(results.shape)
@@ -119,10 +124,12 @@ def grid(study: Study, points: DataFrame) -> Chart:
     if has_figures:
         for column, row, point in zip(columns, rows, marks.rows_of(points), strict=True):
             text = objective.of(point).figure.rstrip("%")
-            axes.text(column, row - 0.12, text, ha="center", va="center", size=SMALL)
+            below_middle = row - 0.12  # this leaves room in the cell for a mark above the figure
+            axes.text(column, below_middle, text, ha="center", va="center", size=SMALL)
     if choices(study):
         above_figure = 0.25 if has_figures else 0
-        _mark_best(axes, points, columns, rows + above_figure, scale=min(0.65, 20 / longer_side))
+        mark_scale = min(0.65, 20 / longer_side)  # the marks shrink with the cells of a large grid
+        _mark_best(axes, points, columns, rows + above_figure, scale=mark_scale)
     _name_axis(axes.xaxis, across, inches=4.6)
     _name_axis(axes.yaxis, up, inches=4)
     return chart

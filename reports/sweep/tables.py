@@ -3,7 +3,7 @@
 A *point* is one value of each of the sweep's ranges, which are its *dimensions*. A dimension is the
 player's *own* if it is that player's to choose, unlike a rule or an opponent's parameter. A
 *contest* is the points with the same opposition and rules. One of them is the *highest*, and a
-*contender* is that one or any that cannot be told from it.
+*contender* is the highest point or any point that is not clearly worse.
 """
 
 import itertools
@@ -63,7 +63,8 @@ def places(points: list[Row], dimensions: list[Dimension]) -> str:
     (dimension,) = dimensions
     chosen = {point[dimension.column] for point in points}
     spans = []
-    for is_chosen, neighbours in itertools.groupby(dimension.values, lambda value: value in chosen):
+    stretches = itertools.groupby(dimension.values, key=lambda value: value in chosen)
+    for is_chosen, neighbours in stretches:
         if not is_chosen:
             continue
         run = [written(value) for value in neighbours]
@@ -114,10 +115,14 @@ def best(study: Study) -> Listing:
     for fresh in study.summary["best"]:
         contest = by_conditions[_conditions(fresh)]
         same_point = next(point for point in contest if point["values"] == fresh["values"])
-        rows.append({column: same_point[column] for column in columns} | fresh)
-        close_points.append(places(rivals(contest), choices(study)) or "none")
+        # A fresh result has no column for each range, so those come from the original point.
+        range_columns = {column: same_point[column] for column in columns}
+        rows.append(range_columns | fresh)
+        close_places = places(rivals(contest), choices(study))
+        close_points.append(close_places or "none")
 
     shown = _place_columns(study, rows) + both_objectives(rows)
+    # The keys name the table's columns, even if a job that was stopped early gives it no rows.
     any_point = all_contests[0][0]
     keys = [key for key in any_point if key not in ("highest", "contender")]
     if not choices(study):

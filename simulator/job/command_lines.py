@@ -60,7 +60,11 @@ def count_flags(job: Job, *settings: str) -> list[str]:
 
 
 def job_command(job: Job, own_flags: list[str]) -> str:
-    """Return the command that repeats a job. `own_flags` are its kind's, such as `--games 1000`."""
+    """Return the command line that repeats a job.
+
+    `job.kind` is the command's name, and `own_flags` are the flags that depend on which command it
+    is, such as `--games 1000`.
+    """
     words = [job.kind, *(player.as_typed for player in job.entrants)]
     if job.versus:
         words += ["--versus", job.versus.as_typed]

@@ -256,7 +256,10 @@ def on_fresh_deals(job: Job, tables: list[Table]) -> Stage:
 
 
 def table_at(job: Job, values: Sequence[Value]) -> Table:
-    """Seat the player under test and the opposition, with a value for each of the job's ranges."""
+    """Seat the player under test and the opposition, with a value for each of the job's ranges.
+
+    A job that has ranges has one entrant, so that player is at place 0 and the opponents follow.
+    """
     rule_changes: dict[str, Any] = {}
     changes_by_player: dict[int, dict[str, Value]] = defaultdict(dict)
     for axis, value in zip(job.axes, values, strict=True):
@@ -272,10 +275,12 @@ def table_at(job: Job, values: Sequence[Value]) -> Table:
             continue
         varied = job.varied(player, changes)
         is_an_opponent = place > 0
-        if is_an_opponent and player.is_named:  # or nothing would say which one a row is for
+        if is_an_opponent and player.is_named:
+            # A given name hides the values, so they are added to tell the rows of results apart.
             varied = replace(varied, name=spec(player.name, changes))
         players[place] = varied
-    return Table(job.facing(players[0], players[1:]), rule_changes)
+    under_test, *opponents = players
+    return Table(job.facing(under_test, opponents), rule_changes)
 
 
 def fill_seats(opponents: Sequence[AnyPlayer], rules: RuleBook) -> list[AnyPlayer]:

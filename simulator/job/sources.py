@@ -56,6 +56,7 @@ def places(saved: Source, folder: Path | None) -> list[str]:
 
 
 def are_comparable(old: Source, new: Source) -> bool:
+    """Tell whether the digests of code and data were made by the same release and Python."""
     return bool(old.digested_by) and old.digested_by == new.digested_by
 
 
@@ -80,16 +81,18 @@ def find_again(saved: Source, folder: Path | None, what: str = "job") -> Strateg
 
 
 def _change(old: Source, new: Source) -> str:
-    """Name the part of a strategy that has been edited, if the digests show that one has."""
-    if has_same_files(old, new):  # its data may be of the moment, such as the time
+    """Name the part of a strategy that has been edited, or return "" if no edit can be seen."""
+    # The same files count as no edit, even if the data that they compute (the time, say) differs.
+    if has_same_files(old, new):
         return ""
     if are_comparable(old, new):
         if old.code_digest != new.code_digest:
             return "code"
         if old.data_digest != new.data_digest:
             return "data"
-    elif old.files:
+    elif old.files:  # the files are known to differ, but the digests cannot say in which part
         return "file"
+    # Every old default must still be there with its value. New parameters are allowed.
     keeps_its_defaults = old.defaults.items() <= new.defaults.items()
     return "" if keeps_its_defaults else "default of a parameter"
 

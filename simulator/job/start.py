@@ -40,18 +40,27 @@ def check_scores(scores: list[int], rules: RuleBook) -> list[int]:
 def points_a_hand(
     rules: RuleBook, deadwood: int = MOST_DEADWOOD, outcome: Outcome | None = None
 ) -> tuple[int, int]:
-    """Return the least and the most that a hand is won for, where the loser has this deadwood."""
-    gin_bonuses = [int(rules["gin_bonus"]), int(rules["big_gin_bonus"] or rules["gin_bonus"])]
+    """Return the least and the most that a hand is won for, where the loser has this deadwood.
+
+    The range is for `outcome` if that is given and the rules allow it, and else for any outcome.
+    """
+    gin_bonus = int(rules["gin_bonus"])
+    big_gin_bonus = int(rules["big_gin_bonus"] or gin_bonus)  # the rules may have no big gin
+    gin_bonuses = [gin_bonus, big_gin_bonus]
+    # A span is the least and the most points for one outcome.
     spans = {Outcome.GIN: (min(gin_bonuses), max(gin_bonuses) + deadwood)}
-    if rules["knock_limit"] != 0:
-        least_for_a_knock = 0 if rules["tie"] == "knocker" else 1
+    if rules["knock_limit"] != 0:  # a limit of 0 allows only gin
+        knocker_wins_ties = rules["tie"] == "knocker"
+        least_for_a_knock = 0 if knocker_wins_ties else 1
         spans[Outcome.KNOCK] = (least_for_a_knock, deadwood)
         bonus = int(rules["undercut_bonus"])
         spans[Outcome.UNDERCUT] = (bonus, bonus + MOST_DEADWOOD_TO_KNOCK)
     possible = [spans[outcome]] if outcome in spans else list(spans.values())
     least = min(low for low, _ in possible)
     most = max(high for _, high in possible)
-    return least, (2 * most if rules["spades_double"] else most)
+    if rules["spades_double"]:  # a spade as the upcard doubles the hand's points
+        most *= 2
+    return least, most
 
 
 def check_boxes(boxes: list[int], scores: list[int], rules: RuleBook) -> list[int]:

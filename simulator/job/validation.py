@@ -28,7 +28,7 @@ def check_job(job: Job) -> None:
     _check_rules(job.rules)
     _check_numbers(job)
     if job.against:
-        fill_seats(job.against, job.rules)  # which refuses too many opponents
+        fill_seats(job.against, job.rules)  # called only to refuse too many opponents
     players = job.players
     for player in players:
         check_player(job, player)
@@ -51,7 +51,7 @@ def _check_numbers(job: Job) -> None:
         )
     if job.precision and job.until_clear:
         raise BadInput("--precision and --until-clear each say when to stop. Give one of them.")
-    if job.time_limit is not None and not job.time_limit > 0:
+    if job.time_limit is not None and not job.time_limit > 0:  # unlike `<= 0`, this refuses NaN
         raise BadInput(f"--time-limit is in seconds, and must be above 0; not {job.time_limit:g}.")
 
 

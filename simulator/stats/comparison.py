@@ -3,6 +3,8 @@
 Either the entrants meet each other at every table that can be made of them, or each has a table of
 its own, where it is player 0 and `job.against` are the others. Sums are kept for each *group* of
 deals, which is the last axis of an array, and an error comes from how the groups differ.
+
+A *tally* holds those sums, and a `Measure` reads a tally under one objective: wins or net points.
 """
 
 import itertools
@@ -35,7 +37,7 @@ def summarise(job: Job, tally: Tally) -> Row:
     pairs = _pairs(measure)
 
     summary: Row = {}
-    if job.until_clear:
+    if job.until_clear:  # the job was asked to stop as soon as the best entrant is known
         summary["clear"] = is_clear(job, tally)
     summary["against"] = [player.name for player in job.against]
     summary["players"] = _ranked_players(job, tally, ranking, pairs)
@@ -176,20 +178,21 @@ def _meetings(job: Job, tally: Tally, ranking: list[int]) -> list[_Meeting]:
 
 
 def _reversals(measure: Measure, ranking: list[int]) -> list[Row]:
-    """Return the cases in which the lower-ranked of two is surely ahead at some table."""
+    """Return the cases in which an entrant surely beats a higher-ranked entrant at one table."""
     meetings = _meetings(measure.job, measure.tally, ranking)
     if not meetings:
         return []
-    sums = measure.by_seat
+    sums = measure.by_seat  # by table, place and group
     leads_of_lower = [sums[table, lower] - sums[table, higher] for table, higher, lower in meetings]
     tests = measure.verdicts(np.array(leads_of_lower))
 
     reversals = []
     for meeting, test in zip(meetings, tests, strict=True):
-        if test["verdict"] != "a":
+        lower_is_surely_ahead = test["verdict"] == "a"  # "a" means a clearly positive lead
+        if not lower_is_surely_ahead:
             continue
         players = measure.tally.stage.tables[meeting.table].players
-        third = SEAT_SUM - meeting.higher - meeting.lower
+        third = SEAT_SUM - meeting.higher - meeting.lower  # the places 0, 1 and 2 have this sum
         reversals.append(
             {
                 "ahead": players[meeting.lower].name,

@@ -65,14 +65,15 @@ def _spread(sums: ArrayLike, blocks: Ints) -> _Spread:
     freedom = _degrees_of_freedom(blocks)
 
     group_means = np.asarray(sums, float)[..., is_used] / sizes
-    value = group_means @ sizes / total_blocks
+    value = group_means @ sizes / total_blocks  # `@ sizes` is a weighted sum over the groups
     squared_deviations = (group_means - value[..., None]) ** 2
     variance_of_block = squared_deviations @ sizes / freedom
     standard_error = np.sqrt(variance_of_block / total_blocks)
 
     usual_mean = np.median(group_means, axis=-1, keepdims=True)
     unusual_groups = (abs(group_means - usual_mean) > ROUNDING).sum(axis=-1)
-    # One group shows nothing. With more, this is Clopper and Pearson's bound after no cases.
+    # The formula is Clopper and Pearson's upper bound on the rate of an event that no block showed.
+    # A single group says nothing about how much blocks differ, so then any share is possible.
     unseen_share = 1.0 if len(sizes) == 1 else 1 - (ALPHA / 2) ** (1 / total_blocks)
     return _Spread(
         value=value,
@@ -92,13 +93,15 @@ def _bounded(spread: _Spread, least: float, most: float) -> Estimate:
 def rate(sums: ArrayLike, blocks: Ints) -> Estimate:
     """Estimate a figure from 0 to 1, such as a win rate.
 
-    It is Wilson's interval, for the number of independent games that would be as precise as these
-    blocks. Where too few groups differ to tell that number, it is the wider one of `_bounded`.
+    The interval is Wilson's, with n as the number of independent games that would be as precise as
+    these blocks. Where too few groups differ to tell n, the wider interval of `_bounded` is used.
     """
     spread = _spread(sums, blocks)
     value, margin, unseen_share = spread
     with np.errstate(all="ignore"):  # a rate of 0 or 1 gives NaN, which is not used
-        pull = margin**2 / (value * (1 - value))  # towards a half: z² / n in Wilson's formula
+        # `pull` is z² / n in Wilson's formula, since margin² = z² * value * (1 - value) / n.
+        # It draws the middle of the interval towards a half.
+        pull = margin**2 / (value * (1 - value))
         middle = (value + pull / 2) / (1 + pull)
         half_width = np.sqrt(margin**2 + pull**2 / 4) / (1 + pull)
     cautious = _bounded(spread, least=0, most=1)

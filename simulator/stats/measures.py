@@ -89,7 +89,7 @@ def verdicts(
     """
     if reach:
         differences = intervals.amount(sums, blocks, reach)
-        largest = np.inf
+        largest = np.inf  # the largest difference that is possible
     else:
         differences = intervals.difference(sums, blocks)
         largest = 1
@@ -103,9 +103,11 @@ def verdicts(
         p_values = intervals.p_values(differences, blocks)
 
     rows = []
-    for pair, p in enumerate(intervals.holm(p_values)):
+    corrected_p_values = intervals.holm(p_values)
+    for pair, p in enumerate(corrected_p_values):
         verdict = _verdict(differences.value[pair], p)
-        rows.append({**columns(differences, pair, "difference"), "p": float(p), "verdict": verdict})
+        difference = columns(differences, at=pair, name="difference")
+        rows.append({**difference, "p": float(p), "verdict": verdict})
     return rows
 
 

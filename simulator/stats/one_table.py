@@ -67,26 +67,35 @@ def margin(job: Job, tally: Tally) -> float:
 def standings_at(state: JobState) -> Standings:
     """Rank the players, and test the leading strategy against each of the others."""
     job = state.job
-    tally = state.counted[0]
+    tally = state.counted[0]  # the sums of the job's only stage
     measure = Measure(job, tally)
     own_sums = measure.by_player[0]
-    strategy_sums = measure.by_seat[0]  # in which twins are given their mean
-    first_twin = job.twins(tally.stage.tables[0])  # by player. It stands for the strategy
+    strategy_sums = measure.by_seat[0]  # like `own_sums`, but each twin has the twins' mean
+    # A strategy is known by the first player who uses it: (0, 1, 1) for players A, B, B.
+    first_twin = job.twins(tally.stage.tables[0])
 
     def best_first(player: int) -> tuple[float, int, float]:
-        return -strategy_sums[player].sum(), first_twin[player], -own_sums[player].sum()
+        """Sort by the strategy's result, keep twins together, and put the better twin first."""
+        strategy_total = strategy_sums[player].sum()
+        own_total = own_sums[player].sum()
+        return -strategy_total, first_twin[player], -own_total
 
     order = sorted(range(job.seats), key=best_first)
-    strategies = list(dict.fromkeys(first_twin[player] for player in order))
+    strategy_by_rank = [first_twin[player] for player in order]
+    strategies = list(dict.fromkeys(strategy_by_rank))  # each strategy once, with the best first
     if len(strategies) == 1:
         return Standings(order, leads=[], by_other_objective=None)
 
-    # Every pair is tested, since any might have led. The leader's own pairs come first.
+    # Every pair is tested, since any strategy might have led. The leader's own pairs come first.
     pairs = itertools.combinations(strategies, 2)
-    tests = measure.verdicts(np.array([strategy_sums[a] - strategy_sums[b] for a, b in pairs]))
+    differences = np.array([strategy_sums[a] - strategy_sums[b] for a, b in pairs])
+    tests = measure.verdicts(differences)
     leads = tests[: len(strategies) - 1]
 
-    choice = measure.other.clear_choice(measure.other.by_seat[0][strategies], instead_of=0)
+    # The other objective (net points for wins, or wins for net points) may prefer another strategy.
+    other_sums_by_rank = measure.other.by_seat[0][strategies]
+    leaders_rank = 0
+    choice = measure.other.clear_choice(other_sums_by_rank, instead_of=leaders_rank)
     if choice is None:
         return Standings(order, leads, by_other_objective=None)
     rank, lead = choice

@@ -97,12 +97,13 @@ def margin(job: Job, tally: Tally) -> float:
 def summarise(job: Job, tallies: list[Tally]) -> Row:
     """Return the keys that `sweep` adds to a job's JSON.
 
-    The first tally is of every point. A second is of each contest's best, on fresh deals.
+    The first tally has the sums of every point. If the job has got so far, a second tally has
+    those of each contest's best point, played again on fresh deals.
     """
     main = tallies[0]
     measure = Measure(job, main)
     rows = points(job, main)
-    clear_winners = set()
+    clear_winners = set()  # the tables that surely beat all others in their contests
     for contest in _contests(measure):
         rivals = set(_close_rivals(measure, contest))
         for table in contest.tables:

@@ -44,10 +44,12 @@ def as_arrays(state: JobState) -> dict[str, Any]:
     for number, tally in enumerate(state.tallies):
         arrays[f"totals_{number}"] = tally.totals
         arrays[f"details_{number}"] = tally.details
-        no_tables = tally.totals[:0]  # which gives the shape if nothing is waiting
+        # `concatenate` needs at least one array, and `tally.waiting` may be an empty list.
+        no_tables = tally.totals[:0]
         arrays[f"waiting_{number}"] = np.concatenate([no_tables, *tally.waiting])
         for name, array in tally.extra.items():
             arrays[f"extra_{number}_{name}"] = array
+    # Each `_SavedStage` takes its fields from the tally's attributes of the same names.
     stages = [msgspec.convert(tally, _SavedStage, from_attributes=True) for tally in state.tallies]
     index = _Index(
         format=FORMAT,
@@ -57,7 +59,8 @@ def as_arrays(state: JobState) -> dict[str, Any]:
         games_file_checksum=state.games_file_checksum,
         stages=stages,
     )
-    arrays["index"] = np.frombuffer(msgspec.json.encode(index), np.uint8)
+    index_json = msgspec.json.encode(index)
+    arrays["index"] = np.frombuffer(index_json, np.uint8)
     return arrays
 
 
@@ -90,15 +93,18 @@ def _restored_tally(saved: _SavedStage, number: int, arrays: dict[str, Any]) -> 
     tally.seconds = saved.seconds
     tally.history = saved.history
 
+    # `_copy` fills in the tally, and names the fields that the saving release did not yet have.
     lacking = _copy(tally.totals, arrays[f"totals_{number}"])
     lacking += _copy(tally.details, arrays[f"details_{number}"])
+    # `unrecorded` maps a field's name to the numbers of the tables at which it was not kept.
     every_table = list(range(len(saved.stage.tables)))
     tally.unrecorded = saved.unrecorded | dict.fromkeys(lacking, every_table)
 
     waiting = arrays[f"waiting_{number}"]
     if len(waiting):
-        tally.waiting = [new_totals(len(waiting))]
-        _copy(tally.waiting[0], waiting)
+        waiting_totals = new_totals(len(waiting))
+        _copy(waiting_totals, waiting)
+        tally.waiting = [waiting_totals]
 
     prefix = f"extra_{number}_"
     for name, array in arrays.items():

@@ -136,17 +136,25 @@ def save_checkpoint(folder: Path, state: JobState) -> None:
 
 
 def save_games(folder: Path, state: JobState, sheets: Structures) -> None:
-    """Append a row for each score sheet, in place of any rows after the last checkpoint."""
+    """Append a row to games.csv for each game's score sheet.
+
+    `state.games_file_bytes` is the length of the rows that the job has counted. Anything after that
+    was left by a job that was killed after its last checkpoint, and is cut off first.
+    """
     columns = _game_columns(sheets, state.job.seats)
     header = "" if state.games_file_bytes else ",".join(columns) + "\n"
     row_format = ",".join(["%d"] * len(columns)) + "\n"
-    numbers = np.column_stack(list(columns.values())).ravel().tolist()
-    rows = (row_format * len(sheets)) % tuple(numbers)  # all the rows in one call, for speed
+    by_game_and_column = np.column_stack(list(columns.values()))
+    numbers = by_game_and_column.ravel().tolist()
+    format_of_all_rows = row_format * len(sheets)  # one call then formats every row, for speed
+    rows = format_of_all_rows % tuple(numbers)
     data = (header + rows).encode()
+    # `patiently` tries again for a while if another program is holding the file.
     with patiently(lambda: (folder / GAMES).open("ab")) as file:
         file.truncate(state.games_file_bytes)
-        state.games_file_bytes += file.write(data)
-    if state.games_file_checksum is not None:
+        bytes_written = file.write(data)
+        state.games_file_bytes += bytes_written
+    if state.games_file_checksum is not None:  # a job in an older format has no checksum
         state.games_file_checksum = zlib.crc32(data, state.games_file_checksum)
 
 
@@ -165,7 +173,8 @@ def _game_columns(sheets: Structures, seats: int) -> dict[str, Any]:
 def check_games_file(path: Path, state: JobState) -> None:
     """Refuse to add to a games.csv that is not as the job left it.
 
-    Adding to it cuts off whatever follows the last checkpoint, so that may only be rows of ours.
+    The start of the file, which the last checkpoint counted, must match the saved checksum if there
+    is one. Adding rows cuts off the rest, so the rest may hold only rows that the job itself wrote.
     """
     size = path.stat().st_size if path.exists() else 0
     if size < state.games_file_bytes:
@@ -176,7 +185,8 @@ def check_games_file(path: Path, state: JobState) -> None:
         checksum = _checksum_of_start(file, state.games_file_bytes)
         rest = file.read()
     is_start_ours = state.games_file_checksum is None or state.games_file_checksum == checksum
-    is_rest_ours = not rest if state.finished else _UNCOUNTED_ROWS.fullmatch(rest)
+    # A finished job has counted every row that it wrote, so nothing may follow those rows.
+    is_rest_ours = rest == b"" if state.finished else _UNCOUNTED_ROWS.fullmatch(rest)
     if not (is_start_ours and is_rest_ours):
         raise BadInput(f"{path} has been edited, so it cannot be added to. Restore it from a copy.")
 
@@ -197,16 +207,19 @@ def load_job(folder: Path) -> JobState:
     with reading(folder / MANIFEST):
         manifest = json.loads((folder / MANIFEST).read_bytes())
         saved_format = manifest["format"]
-        digest = _digest(manifest)
-        job = msgspec.convert(migrations.manifest(manifest, folder), Job)
+        digest = _digest(manifest)  # taken now, since the migration changes the manifest in place
+        in_todays_format = migrations.manifest(manifest, folder)
+        job = msgspec.convert(in_todays_format, Job)
         check_job(job)
     state = JobState(job, folder=folder, manifests=[digest])
     if not (folder / CHECKPOINT).exists():
         return state
     with reading(folder / CHECKPOINT), (folder / CHECKPOINT).open("rb") as file:
-        expected_digests = checkpoint.restore(state, dict(np.load(file)))
+        arrays = dict(np.load(file))
+        expected_digests = checkpoint.restore(state, arrays)  # this also fills in the state's sums
     with reading(folder / MANIFEST):
-        if saved_format == 1 and not expected_digests:  # that format kept none
+        if saved_format == 1 and not expected_digests:
+            # Format 1 kept no digests, so the manifest is checked against the saved tables instead.
             migrations.check_unbound(state)
         elif digest not in expected_digests:
             raise BadInput("It has been edited since its games were played.")

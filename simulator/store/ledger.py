@@ -84,27 +84,30 @@ def write_together(folder: Path, stem: str, files: Callable[[str], dict[str, byt
 def write_each(
     folder: Path, files: Mapping[str, bytes], predates_ledger: bool = False, quietly: bool = False
 ) -> list[Path]:
-    """Write each file under its own name, or else under the next free one, and return the paths.
+    """Write each file under its own name, or else under the next free name, and return the paths.
 
-    An earlier release kept no ledger, so its report is moved aside, edited or not.
+    `predates_ledger` says that the folder is from a release that kept no ledger. Nothing shows
+    whether that release's report has been edited, so its files are moved aside. `quietly` leaves
+    out the note on the user's own files that were left alone.
     """
     ledger = _read(folder)
-    by_free_name = {}
+    data_by_free_name = {}
     left_alone = []
     has_moved_any = False
     for name, data in files.items():
         if predates_ledger:
-            has_moved_any |= _move_aside(folder, ledger, name, data)
-        free = _free_name(folder, ledger, name, data)
-        by_free_name[free] = data
-        if free != name:
-            left_alone.append(f"{name} (see {Path(free).name})")
-    _write(folder, ledger, by_free_name)
+            was_moved = _move_aside(folder, ledger, name, data)
+            has_moved_any = has_moved_any or was_moved
+        free_name = _free_name(folder, ledger, name, data)
+        data_by_free_name[free_name] = data
+        if free_name != name:
+            left_alone.append(f"{name} (see {Path(free_name).name})")
+    _write(folder, ledger, data_by_free_name)
     if has_moved_any:
         note(f"The report that an earlier release made has been moved to {folder / SET_ASIDE}.")
     if left_alone and not quietly:
         _note_left_alone(folder, left_alone)
-    return [folder / name for name in by_free_name]
+    return [folder / name for name in data_by_free_name]
 
 
 def _move_aside(folder: Path, ledger: _Ledger, name: str, data: bytes) -> bool:

@@ -56,14 +56,15 @@ def _manifest_from_1(data: Data, folder: Path) -> None:
         "last_discard": False,
     }
     for source in data["strategies"]:
-        # The old digests were of source text. They still say who was seated as twins.
+        # Format 1 seated players as twins if both of these digests were equal.
         source["twin_key"] = source["code_digest"] + source["data_digest"]
+        # Its digests were of source text, and this empty value stops their comparison with today's.
         source["digested_by"] = ""
         source["relative"] = _find_moved(source["source"], folder)
     for player in data["entrants"] + data["against"]:
-        player["spec"] = player["name"]
+        player["spec"] = player["name"]  # in format 1, a name was always the strategy as typed
 
-    tuning = data.pop("tuning")
+    tuning = data.pop("tuning")  # the settings of a `tune` job, and empty for any other job
     if tuning:
         data["settings"] = tuning | {"centred": False}
     if data["kind"] == "compare":
@@ -101,21 +102,23 @@ def _find_moved(source: str, folder: Path) -> str:
 
 def _checkpoint_from_1(index: Data, arrays: Data, job: Job) -> None:
     """Give a checkpoint the fields that format 2 added, and work out its net points."""
-    index["manifests"] = []
+    index["manifests"] = []  # format 1 kept no digests of its manifests
     for number, saved in enumerate(index["stages"]):
         saved["stage"]["detailed"] = len(arrays[f"details_{number}"]) > 0
         for table in saved["stage"]["tables"]:
             for player in table["players"]:
-                player["spec"] = player["name"]
+                player["spec"] = player["name"]  # a name was always the strategy as typed
 
-        # Half a lap is played again, which is simpler than converting it.
+        # The sums of an unfinished lap are dropped, as playing it again is simpler than converting.
         saved["lap_end"] = saved["blocks"]
         arrays[f"waiting_{number}"] = np.empty(0)
 
         old = arrays[f"totals_{number}"]
         arrays[f"totals_{number}"] = _with_net_points(old, job.seats)
-        # An unfinished game settles nothing, but its scores are in those sums.
-        inexact_tables = np.flatnonzero(old["unfinished"].any(axis=1)).tolist()
+        # An unfinished game pays no net points, but its scores are in the old totals. So the net
+        # points of a table that has such a game cannot be worked out.
+        has_unfinished_games = old["unfinished"].any(axis=1)  # by table
+        inexact_tables = np.flatnonzero(has_unfinished_games).tolist()
         saved["unrecorded"] = {"net_points": inexact_tables} if inexact_tables else {}
 
 
@@ -156,8 +159,8 @@ _CHECKPOINT_STEPS: list[Callable[[Data, Data, Job], None]] = [
 def check_unbound(state: JobState) -> None:
     """Refuse a manifest of format 1 that does not fit the first stage of its checkpoint.
 
-    That format kept no digest of its manifest, but its tables repeat much of it. The rest, such as
-    the rules, shows when some of the games are played again.
+    A checkpoint of format 1 has no digest to bind it to its manifest, but its tables repeat much of
+    the manifest. Any other edit, such as to the rules, shows when some games are played again.
     """
     if not state.tallies:
         return
@@ -167,9 +170,12 @@ def check_unbound(state: JobState) -> None:
     places = range(len(job.players))
     # There is a row for each player who was seated, and a column for each in the manifest.
     matches = np.array([[_could_be(job, place, player) for place in places] for player in seated])
+    # The first stage has the job's own seed, except in `tune`, which derives one a generation.
     has_the_seed = stage.seed in (job.seed, derived_seed(job.seed, "generation 0"))
     has_the_seats = {len(table.players) for table in stage.tables} == {job.seats}
-    has_the_players = matches.any(axis=0).all() and matches.any(axis=-1).all()
+    all_listed_were_seated = matches.any(axis=0).all()
+    all_seated_are_listed = matches.any(axis=-1).all()
+    has_the_players = all_listed_were_seated and all_seated_are_listed
     if not (has_the_seed and has_the_seats and has_the_players):
         raise BadInput("It has been edited since its games were played.")
 

@@ -25,43 +25,50 @@ def fewest_knocks(counts: Counts) -> int:
 
 
 def rows_by(counts: Counts, *keys: str) -> list[Row]:
-    """Return a row for each player and cell. `keys` are those of AXES that make a cell."""
+    """Return a row for each player and cell.
+
+    `keys` name the AXES that a cell has, and the knocks are summed over any other axis.
+    """
     other_axes = tuple(axis for axis, key in enumerate(AXES) if key not in keys)
     rows = []
     for player, label in enumerate(counts.labels):
         knocks = counts.details["knocks"][player].copy()
         if "deadwood" not in keys:
-            knocks[GIN] = 0  # gin is no choice, and would hide what knocking on a turn brings
+            # Gins are left out, since nobody chooses gin, and they would hide what a knock brings.
+            knocks[GIN] = 0
+        # Each field of the structured array is one count, such as hands, undercuts or points.
         sums = {field: knocks[field].sum(axis=other_axes) for field in knocks.dtype.names}
         rows += _cells(counts, label, sums, keys)
     for row in rows:
-        if row.get("deadwood") == GIN:  # which cannot be undercut
+        if row.get("deadwood") == GIN:  # gin cannot be undercut, so its rate is exactly 0
             row["undercut_rate_low"] = row["undercut_rate_high"] = 0.0
     return rows
 
 
 def _cells(counts: Counts, label: str, sums: dict[str, Any], keys: tuple[str, ...]) -> list[Row]:
     """Return a row for each cell in which a player knocked. Each sum has an axis for each key."""
-    is_met = sums["hands"] > 0
-    hands = sums["hands"][is_met]
-    undercuts = sums["undercuts"][is_met]
-    points = sums["points"][is_met]
-    squared_points = sums["squared_points"][is_met]
+    has_knocks = sums["hands"] > 0
+    hands = sums["hands"][has_knocks]
+    undercuts = sums["undercuts"][has_knocks]
+    points = sums["points"][has_knocks]
+    squared_points = sums["squared_points"][has_knocks]
 
     deals = hands / counts.games_per_block
-    shares = intervals.proportion(hands / hands.sum(), deals.sum())
-    undercut_rates = intervals.proportion(undercuts / hands, deals)
-    mean_points = intervals.average(points / hands, squared_points / hands, deals)
-    cells = np.argwhere(is_met).tolist()  # each is a value for every key
+    shares = intervals.proportion(hands / hands.sum(), trials=deals.sum())
+    undercut_rates = intervals.proportion(undercuts / hands, trials=deals)
+    mean_points = intervals.average(points / hands, squared_points / hands, trials=deals)
+    # A cell's indices are its deadwood or turn or both. The cells are in the order of `hands`.
+    cells = np.argwhere(has_knocks).tolist()
+    # `columns` gives a cell's estimate under `name`, and its interval's ends under `prefix`.
     return [
         {
             "player": label,
             **dict(zip(keys, cell, strict=True)),
             "hands": int(hands[at]),
             "undercuts": int(undercuts[at]),
-            **columns(shares, at, "share", "share_"),
-            **columns(undercut_rates, at, "undercut_rate", "undercut_rate_"),
-            **columns(mean_points, at, "mean_points", "mean_points_"),
+            **columns(shares, at, name="share", prefix="share_"),
+            **columns(undercut_rates, at, name="undercut_rate", prefix="undercut_rate_"),
+            **columns(mean_points, at, name="mean_points", prefix="mean_points_"),
             "thin": bool(hands[at] < fewest_knocks(counts)),
         }
         for at, cell in enumerate(cells)

@@ -59,14 +59,15 @@ def worth_of_the_cut(counts: Counts) -> Row:
 def settling(counts: Counts) -> list[Row]:
     """Return each player's results as they stood at points along the job, and at its end."""
     tally = counts.tally
-    # An entry of the history is the blocks so far, then three players' wins, then their net points.
-    sums_after = {entry[0]: entry[1:] for entry in [*tally.history, tally.so_far()]}
+    # An entry has the blocks of games played so far, then three players' wins, then net points.
+    entries = [*tally.history, tally.so_far()]
+    sums_after = {blocks: sums for blocks, *sums in entries}  # a repeated count is kept only once
     rows = []
     for player, label in enumerate(counts.labels):
         for blocks, sums in sums_after.items():
             games = blocks * counts.games_per_block
             wins = sums[player]
-            net_points = sums[MOST_PLAYERS:]  # which an earlier release did not keep
+            net_points = sums[MOST_PLAYERS:]  # empty in an entry from an earlier release
             has_points = bool(net_points) and "net_points" not in tally.unrecorded
             rows.append(
                 {
