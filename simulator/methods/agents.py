@@ -2,7 +2,8 @@
 
 An agent has one seat in each game, and strategies play the others. A batch is a row of *slots*,
 each of which plays one game after another. In a step, each slot is given an *order*: the agent's
-action, or one of BEGIN, LOOK and SKIP.
+action, or one of BEGIN, LOOK and SKIP. An agent's *observation* is a row of numbers, and its *mask*
+has a 1 for each legal action. In a game of three, one player *sits out* of each hand.
 """
 
 from enum import IntEnum
@@ -32,8 +33,9 @@ from gin_sim.simulator.jit.intrinsics import fetch_add
 from gin_sim.simulator.jit.records import Floats, Ints, Structure
 
 FORFEIT_IN_TARGETS = -10  # so that, in points too, an illegal action is worse than a loss
-SHARE = 16  # games that a thread takes at a time
-MOST_SPINS = 20_000  # in wait for another thread's last share, which is quicker than to sleep
+SHARE = 16  # A *share* is this many slots, which a thread takes at one time.
+# Thread 0 checks so many times whether the others have finished, which is quicker than to sleep.
+MOST_SPINS = 20_000
 
 BEGIN = -1  # begin the slot's next game, and observe it
 LOOK = -2  # observe the game as it stands
@@ -124,7 +126,8 @@ def _let_others_play(slot: Slot) -> None:
             play_hand(game)
         while hand.phase != Phase.OVER and hand.mover != slot.seat:
             make_move(game, choose_move(game))
-        if hand.phase != Phase.OVER:
+        is_agent_to_move = hand.phase != Phase.OVER
+        if is_agent_to_move:
             return
         points = hand.showdown.points
         slot.unpaid += hand_balance(hand.winner, points, hand.first, hand.dealer, slot.seat)
@@ -147,18 +150,24 @@ def _begin(slot: Slot, setup: Setup) -> None:
 
 @inlined
 def _obey(slot: Slot, setup: Setup, order: int, numbers: Inputs, mask: Mask) -> bool:
-    """Carry out the order, and observe the agent's next decision. False for an illegal action."""
+    """Carry out the order, and write the agent's next observation into `numbers` and `mask`.
+
+    Return False if the order is an illegal action, and otherwise True.
+    """
     game = slot.game
     is_legal = True
     if order == BEGIN:
         _begin(slot, setup)
-    elif order != LOOK:
+    elif order != LOOK:  # The order is an action.
         slot.steps += 1
-        is_legal = is_over(game.sheet) or _act(game, order)
+        if not is_over(game.sheet):  # In a game that is over, any action is accepted and ignored.
+            is_legal = _act(game, order)
     _let_others_play(slot)
     put_seat(numbers, mask, game, slot.seat)
     if slot.steps == 0 and is_over(game.sheet):
-        mask[LEAVE] = 1  # the agent has lost while it sat out, and must have a step to be told
+        # The others ended the game before the agent's first move. Only a step can report a reward,
+        # so the agent is offered one action, which is to leave the top discard.
+        mask[LEAVE] = 1
     return is_legal
 
 
@@ -199,33 +208,39 @@ def step_batch(
     threads: list[Thread],
     own: int,
 ) -> bool:
-    """Carry out the orders as thread number `own`, and fill in the four arrays after `reward`.
+    """Carry out the orders, and fill in `observations`, `masks`, `rewards` and `endings`.
 
-    Each thread has a part of the slots. It works through that a share at a time, and then helps
-    with the others' parts. `counters` has a row for each part, which counts the slots that have
-    been taken from it, and a last row for all that are done. `fetch_add` adds to a row's count
-    atomically, and returns what it was.
+    Several threads call this at once, and `own` is the caller's number. `reward` is a `Reward`.
 
-    Thread 0 then waits a little for the others, and says whether every slot is done.
+    The slots are cut into one *part* for each thread. A thread works through its own part a share
+    at a time, and then helps with the other parts. `counters` has a row for each part, which counts
+    the slots that threads have claimed, and a last row that counts the finished slots of all parts.
+    `fetch_add` adds to a row's count atomically, and returns the count from before.
+
+    Thread 0 then waits a little for the others, and returns whether every slot is done. The other
+    threads always return True.
     """
     thread = threads[own]
-    part_size = (len(slots) + len(threads) - 1) // len(threads)
+    part_size = (len(slots) + len(threads) - 1) // len(threads)  # rounded up
     done = 0
+    # A thread begins with its own part, because its core's cache may still hold those slots.
     for offset in range(len(threads)):
-        part = (own + offset) % len(threads)  # its own first, which its core's cache may still hold
+        part = (own + offset) % len(threads)
         part_start = part * part_size
         part_stop = min(part_start + part_size, len(slots))
         share_start = part_start + fetch_add(counters[part], SHARE)
         while share_start < part_stop:
-            for at in range(share_start, min(share_start + SHARE, part_stop)):
+            share_stop = min(share_start + SHARE, part_stop)
+            for at in range(share_start, share_stop):
                 done += 1
                 order = orders[at]
                 if order == SKIP:
                     continue
-                thread.slot = at
+                thread.slot = at  # If a strategy fails, the message names this slot.
                 slot = slots[at]
                 is_legal = _obey(slot, thread.setup, order, observations[at].row, masks[at].row)
-                if order != BEGIN and order != LOOK:
+                is_action = order != BEGIN and order != LOOK
+                if is_action:
                     rewards[at] = _collect_reward(slot, reward, is_legal)
                     _mark_ending(slot, is_legal, endings, at)
             share_start = part_start + fetch_add(counters[part], SHARE)
@@ -234,6 +249,7 @@ def step_batch(
     fetch_add(all_done, done)
     spins = 0
     if own == 0:
+        # Adding 0 reads the count atomically.
         while fetch_add(all_done, 0) < len(slots) and spins < MOST_SPINS:
             spins += 1
     return spins < MOST_SPINS

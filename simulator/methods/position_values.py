@@ -53,7 +53,9 @@ DISTANCES = abs(SITUATIONS[:, None] - SITUATIONS).sum(axis=-1)
 # player's best. A *result* is 0 for a void hand, or the points plus one, with a minus if the dealer
 # won. The order makes one random number mean the same luck in every situation.
 HandResults = NDArray[np.int16]
-EXTRA_BOX = 1024  # added to the points for each, and more than any hand scores
+# A result's points have this much added for each extra box. It is more than any hand scores, so
+# `divmod` separates the boxes from the points again.
+EXTRA_BOX = 1024
 _FIRST, _DEALER, _SITUATION, _RESULT = _LOG_COLUMNS = range(4)
 
 
@@ -85,7 +87,7 @@ def _situation(game: GameState) -> int:
 def log_hands(setup: Setup, game: GameState, log: Ints) -> None:
     """Play a hand for each row of `log`, and write its first player, dealer, situation and result.
 
-    The hands are those of one game after another.
+    When a game ends, the next begins. The comment on `HandResults` says how a result is encoded.
     """
     hand = game.hand
     games = 0
@@ -95,15 +97,17 @@ def log_hands(setup: Setup, game: GameState, log: Ints) -> None:
             games += 1
         play_hand(game)
 
-        won = hand.showdown.points + EXTRA_BOX * hand.showdown.extra_boxes
+        winnings = hand.showdown.points + EXTRA_BOX * hand.showdown.extra_boxes
+        size_of_result = winnings + 1  # The 1 tells a win of no points from a void hand.
         if hand.winner == NOBODY:
             log[row, _RESULT] = 0
         elif hand.winner == hand.first:
-            log[row, _RESULT] = won + 1
+            log[row, _RESULT] = size_of_result
         else:
-            log[row, _RESULT] = -(won + 1)
+            log[row, _RESULT] = -size_of_result
         log[row, _FIRST] = game.sheet.players[hand.first]
         log[row, _DEALER] = game.sheet.players[hand.dealer]
+        # The scores are still those from before the hand, until `next_hand` adds its points.
         log[row, _SITUATION] = _situation(game)
         next_hand(game)
 
@@ -171,20 +175,28 @@ def _play_hands(seated: SeatedTable, hands: int, seed: int, game: GameState) -> 
 
 
 def _results_of(logs: Ints, seated: SeatedTable, quantiles: int, borrowing: int = 1) -> HandResults:
-    """File the logged hands by who played them. Twins pool their hands, and share the results."""
-    firsts, dealers, situations, hand_results = logs.reshape(-1, len(_LOG_COLUMNS)).T
-    strategy_of = np.array(seated.job.twins(seated.table))  # by player: the first who is its twin
+    """Return the `HandResults` of the logged hands. Twins pool their hands, and share the results.
+
+    `borrowing` is as for `measure_hands`.
+    """
+    row_by_hand = logs.reshape(-1, len(_LOG_COLUMNS))
+    firsts, dealers, situations, hand_results = row_by_hand.T
+    # By player, this is a number that twins share: the lowest of their own numbers.
+    strategy_of = np.array(seated.job.twins(seated.table))
     meetings = {(strategy_of[first], strategy_of[dealer]) for first, dealer in _pairs(seated)}
 
     results = np.zeros((MOST_PLAYERS, MOST_PLAYERS, len(SITUATIONS), quantiles), np.int16)
-    for first, dealer in meetings:
-        is_theirs = (strategy_of[firsts] == first) & (strategy_of[dealers] == dealer)
+    for first_strategy, dealer_strategy in meetings:
+        has_this_first = strategy_of[firsts] == first_strategy  # by hand
+        has_this_dealer = strategy_of[dealers] == dealer_strategy
+        is_theirs = has_this_first & has_this_dealer
         if not is_theirs.any():
             continue
         pooled = _quantiles(situations[is_theirs], hand_results[is_theirs], quantiles, borrowing)
-        twins_of_first = np.flatnonzero(strategy_of == first)
-        twins_of_dealer = np.flatnonzero(strategy_of == dealer)
-        results[np.ix_(twins_of_first, twins_of_dealer)] = pooled
+        twins_of_first = np.flatnonzero(strategy_of == first_strategy)
+        twins_of_dealer = np.flatnonzero(strategy_of == dealer_strategy)
+        every_pairing = np.ix_(twins_of_first, twins_of_dealer)
+        results[every_pairing] = pooled
     return results
 
 
@@ -221,28 +233,35 @@ def _neighbours(hands_by_situation: Ints, enough: int) -> NDArray[np.bool_]:
 
 @inlined
 def _finish(paper: GameState, results: HandResults, key: int) -> None:
-    """Finish the game on paper. `key` gives the luck of each hand from here on."""
+    """Finish the game on paper. `key` is the seed of the luck of each hand from here on."""
     sheet = paper.sheet
     hand = paper.hand
     hands_before = sheet.hands
-    quantiles = results.shape[3]
+    quantiles = results.shape[-1]
     while not is_over(sheet):
         first = sheet.players[paper.first]
         dealer = sheet.players[paper.dealer]
         situation = _situation(paper)
-        luck = below(substream(key, sheet.hands - hands_before), quantiles)
-        if paper.first > paper.dealer:  # so that the luck stays with a seat, whoever deals
+        hands_on_paper = sheet.hands - hands_before
+        random_state = substream(key, hands_on_paper)
+        luck = below(random_state, quantiles)  # a random quantile
+        # A high quantile favours the first player. Mirror it where need be, so that a high random
+        # number always favours the lower of the two seats, whoever deals.
+        if paper.first > paper.dealer:
             luck = quantiles - 1 - luck
 
         result = results[first, dealer, situation, luck]
         winner_unless_void = paper.first if result > 0 else paper.dealer
         hand.winner = NOBODY if result == 0 else winner_unless_void
-        hand.showdown.extra_boxes, hand.showdown.points = divmod(abs(result) - 1, EXTRA_BOX)
+        winnings = abs(result) - 1  # For a void hand this means nothing, and is never scored.
+        hand.showdown.extra_boxes, hand.showdown.points = divmod(winnings, EXTRA_BOX)
 
         dealers_best = results[first, dealer, situation, 0]
         first_players_best = results[first, dealer, situation, -1]
         if dealers_best == 0 and first_players_best == 0:
-            sheet.hands = MOST_HANDS - 1  # these two void every hand, so skip to the last
+            # Every result here is void, so the scores can never change. Skip to the last hand that
+            # a game may have.
+            sheet.hands = MOST_HANDS - 1
         settle_hand(paper)
     add_closing_bonuses(sheet, paper.rules)
 
@@ -253,9 +272,11 @@ def worth_of_ending(
 ) -> Worth:
     """Return what the seat can expect, once the hand that has just ended is written on the sheet.
 
-    It finishes the game on paper `times` times, and leaves `game` as it was. Give two endings the
-    same `key`, and they get the same luck. It reads only `rules`, `sheet`, and the hand's `first`,
-    `dealer`, `winner` and `showdown`; a void hand gives the worth of the scores as they are.
+    The game is finished on paper `times` times, in a copy. `key` is the seed of those games, so two
+    endings with the same key get the same luck. A void hand gives the worth of the present scores.
+
+    Of `game`, only these are read: `rules`, `sheet`, and the hand's `first`, `dealer`, `winner` and
+    `showdown`.
     """
     paper = scratch_game()
     copy_structure(paper.rules, game.rules)
@@ -266,10 +287,12 @@ def worth_of_ending(
         paper.dealer = game.hand.dealer
         paper.hand.winner = game.hand.winner
         copy_structure(paper.hand.showdown, game.hand.showdown)
-        settle_hand(paper)
+        settle_hand(paper)  # This writes the hand that has just ended on the sheet.
 
-        _finish(paper, results, substream(key, number))
-        wins += paper.sheet.winner == seat
+        key_of_game = substream(key, number)
+        _finish(paper, results, key_of_game)
+        if paper.sheet.winner == seat:
+            wins += 1
         points += net_points(paper.sheet, paper.rules, seat)
     return Worth(wins / times, points / times)
 
@@ -277,14 +300,14 @@ def worth_of_ending(
 def worth_of_start(seated: SeatedTable, results: HandResults, times: int) -> list[Worth]:
     """Return each player's worth at a table that starts in mid-game.
 
-    It is what `odds` finds by playing every card. The position is set up as the ending of a void
-    hand, which leaves the scores and the dealer as they are.
+    This estimates on paper what the `odds` command measures in real games. `worth_of_ending` needs
+    a hand that has ended, so it is given a void hand, which changes neither scores nor dealer.
     """
     start = seated.job.start
     assert start
     game = blank(GameState)
     game.rules = seated.setup.rules
-    game.sheet.players = np.arange(MOST_PLAYERS)  # so that each seat is the player of its number
+    game.sheet.players = np.arange(MOST_PLAYERS)  # Player N sits in seat N.
     game.sheet.scores = seated.setup.scores
     game.sheet.boxes = seated.setup.boxes
     game.sheet.winner = NOBODY

@@ -3,7 +3,12 @@
 This is the compiled half of opponent_model.py. A set of cards is a word with a bit for each card.
 A hand's *loose* cards are those outside its melds, and the *outs* of some cards are the others that
 would make or lengthen a meld among them. A *placeholder* is an unseen card that a view holds in the
-place of one that the player has forgotten.
+place of a card that the player has forgotten.
+
+The *watcher* is a strategy that plays against the opponent, so that the opponent's real hands can
+be recorded. The *guesser* is `champion`'s model of the hidden hand, which makes up hands to fit a
+view. A card's *burial rate* is the chance that it lies in the pile and not in the stock, given that
+it is unseen and outside the opponent's hand.
 """
 
 import numpy as np
@@ -48,11 +53,15 @@ FIRST_COUNT = 7
 FEATURES = 19
 POINTS_A_UNIT = 5  # so that the amounts are about as large as the counts
 
-# The guesser sorts deadwood into bands. This is the square root of the least in each, in units.
+# The guesser sorts deadwood into bands. By band, this is the square root of the band's least
+# deadwood, where deadwood is counted in units of POINTS_A_UNIT.
 BAND_ROOTS = np.sqrt(np.searchsorted(PIPS_OF, range(PIPS)) / POINTS_A_UNIT)
 
 RANK_BANDS = 5  # of three ranks each, and then the king
 BURIAL_KINDS = RANK_BANDS * 2 * 2  # and whether the card would meld for each of the two players
+
+WATCHING_PLAYER = 0  # the watcher's number at the table
+EMPTY_PLACE = 0  # in an array of hands: the set of no cards
 
 _scratch_showdown = scratch(Showdown)
 _scratch_odds = scratch(Odds)
@@ -68,10 +77,10 @@ class WatchedTurn(Structure):
 
 @compiled
 def watch(setup: Setup, game: GameState, asked: View, hands: int, turns: list[WatchedTurn]) -> int:
-    """Play so many hands, write player 0's turns into `turns`, and return how many were written.
+    """Play so many hands, write the watcher's turns into `turns`, and return how many there are.
 
-    Each hand is the first of a new game. One whose upcard gives it another knock limit or
-    multiplier than the `asked` view has is skipped.
+    Each hand is the first of a new game. The upcard may set a hand's knock limit and multiplier,
+    and a hand is skipped unless both are the same as in the `asked` view.
     """
     hand = game.hand
     filled = 0
@@ -86,15 +95,19 @@ def watch(setup: Setup, game: GameState, asked: View, hands: int, turns: list[Wa
         hands -= 1
         has_waited = False
         while hand.phase != Phase.OVER and filled < len(turns):
-            move = choose_move(game)  # which also brings the mover's view up to date
+            # This comes first because it also brings the mover's view up to date, for the copy.
+            move = choose_move(game)
             mover, rival = mover_and_rival(game)
-            if hand.phase == Phase.DISCARD and game.sheet.players[mover.number] == 0:
+            is_watcher = game.sheet.players[mover.number] == WATCHING_PLAYER
+            if is_watcher and hand.phase == Phase.DISCARD:
                 turn = turns[filled]
                 copy_structure(turn.seen, mover.player_view)
                 turn.theirs = rival.cards
                 turn.has_waited = has_waited
                 filled += 1
-                has_waited |= mover.deadwood <= hand.knock_limit
+                # If the watcher could knock now and yet has another turn, it has passed up a knock.
+                could_knock = mover.deadwood <= hand.knock_limit
+                has_waited |= could_knock
             make_move(game, move)
     return filled
 
@@ -111,7 +124,8 @@ def ten_kept(view: View) -> Cards:
 def _features(view: View, mine: Cards, theirs: Cards) -> tuple[tuple[float, ...], ...]:
     """Describe a hand of the opponent's, in the ways that one opponent may differ from another.
 
-    `mine` are the ten cards of the view's player. The result is the amounts, facts and counts.
+    `mine` are the ten cards of the view's player. The result is three tuples of features: amounts
+    of points, facts that are true or false, and counts of cards.
     """
     taken = view.opponent_holds
     thrown = view.opponent_threw
@@ -122,7 +136,7 @@ def _features(view: View, mine: Cards, theirs: Cards) -> tuple[tuple[float, ...]
     their_deadwood = deadwood(theirs)
     amounts = (
         their_deadwood / POINTS_A_UNIT,
-        # With these three, the weight of deadwood can bend at 5, 10 and 20 points.
+        # These capped copies let a weighted sum of the features change its slope at each cap.
         min(their_deadwood, 5) / POINTS_A_UNIT,
         min(their_deadwood, 10) / POINTS_A_UNIT,
         min(their_deadwood, 20) / POINTS_A_UNIT,
@@ -130,33 +144,35 @@ def _features(view: View, mine: Cards, theirs: Cards) -> tuple[tuple[float, ...]
     )
 
     my_knock = _scratch_showdown()
-    my_knock.outcome = Outcome.VOID
+    my_knock.outcome = Outcome.VOID  # It stays void if my deadwood is too high for a knock.
     if deadwood(mine) <= view.knock_limit:
-        show_down(my_knock, mine, theirs, view.rules, 0)  # any upcard gives the same outcome
+        any_upcard = 0  # The upcard can change the points, but not the outcome.
+        show_down(my_knock, mine, theirs, view.rules, any_upcard)
     could_have_knocked = their_deadwood <= view.knock_limit
     would_undercut = my_knock.outcome == Outcome.UNDERCUT
     facts = could_have_knocked, would_undercut
 
-    their_last_move = view.move_count - 1 - (view.phase == Phase.KNOCK)
+    my_moves_since = 1 if view.phase == Phase.KNOCK else 0  # At a knock, my turn is already listed.
+    their_last_move = view.move_count - 1 - my_moves_since
     last_discard = view.moves[their_last_move].discard if their_last_move >= 0 else NO_CARD
-    is_last_known = thrown & bit(last_discard)
+    is_last_known = thrown & bit(last_discard)  # `thrown` lacks the discards that were forgotten.
     dearer_than_last = ~up_to_value(value_of(last_discard)) if is_last_known else 0
     counts = (
-        # The shape of its hand.
+        # The shape of the opponent's hand.
         count(loose),
         count(outs(loose) & ~pile),
         count(loose & dearer_than_last),
-        # How the cards that it took fit in.
+        # How the cards that the opponent took fit into that hand.
         count(loose & taken),
         count(hidden & same_ranks(taken)),
         count(hidden & beside(taken)),
-        # The cards that would have melded, and that it threw or left.
+        # The cards that would have melded, and that the opponent threw or left in the pile.
         count(outs(theirs) & thrown),
         count(outs(theirs) & pile & ~thrown),
-        # The loose cards that it kept while it threw their neighbours.
+        # The loose cards that the opponent kept while it threw their neighbours.
         count(loose & same_ranks(thrown)),
         count(loose & beside(thrown)),
-        # The cards that it keeps from me.
+        # The opponent's hidden cards that would meld with mine.
         count(hidden & outs(mine)),
         count(hidden & outs(melded(mine))),
     )
@@ -170,16 +186,18 @@ def guess_hands(
     """Fill the empty places in each view's row of `hands`, and write every hand's features.
 
     `hands` has the shape (views, places), and `features` (views, places, FEATURES). The guesses
-    are `champion`'s, but a hand's log-odds lose `pull` for each unit of BAND_ROOTS, so a positive
-    pull gives hands with less deadwood.
+    are the guesser's, except that `pull` times the square root of a hand's deadwood is taken off
+    the hand's log-odds. So a positive pull gives hands with less deadwood.
     """
     odds = _scratch_odds()
     for row, view in enumerate(views):
         work_out_odds(odds, guesser, view)
-        odds.of_whole[DEADWOOD_MEASURE] -= (pull * UNIT * BAND_ROOTS).astype(np.int64)
+        # The guesser keeps log-odds as integers, in which UNIT stands for 1.
+        penalty_by_band = (pull * UNIT * BAND_ROOTS).astype(np.int64)
+        odds.of_whole[DEADWOOD_MEASURE] -= penalty_by_band
         mine = view.hand if view.phase == Phase.KNOCK else ten_kept(view)
         for place in range(hands.shape[1]):
-            if hands[row, place] == 0:
+            if hands[row, place] == EMPTY_PLACE:
                 hands[row, place] = guess_hand(odds, view, random_bits(view))
             amounts, facts, counts = _features(view, mine, hands[row, place])
             of_hand = features[row, place]
@@ -223,23 +241,26 @@ def _replaced(cards: Cards, replacements: Ints) -> Cards:
 def fill_in(view: View, unseen: Cards, theirs: Cards, burial_rates: Floats) -> None:
     """Replace the view's placeholders with cards that suit `theirs`, a guess at the other hand.
 
-    `unseen` are the cards that the player really cannot place, and include the placeholders. One
-    that the opponent is said to hold becomes any card of `theirs`. One in the pile becomes a card
-    outside `theirs`, which is picked in proportion to its burial rate, by rejection sampling.
+    `unseen` are the cards that the player really cannot place, and include the placeholders. A
+    placeholder in the opponent's hand becomes any unseen card of `theirs`. A placeholder in the
+    pile becomes a card outside `theirs`, which is picked in proportion to its burial rate.
     """
-    replacements = np.arange(64 + 1)  # by card. Most cards stay as they are
-    replacements[NO_CARD] = NO_CARD  # which is -1, so it has the spare place at the end
+    # By card number, which is under 64, this is the card's replacement: at first, the card itself.
+    # NO_CARD is -1, so it indexes the one extra entry at the end.
+    replacements = np.arange(64 + 1)
+    replacements[NO_CARD] = NO_CARD
     highest_rate = burial_rates.max()
     placeholders = unseen & ~view.unseen
     for placeholder in each(placeholders):
         is_held = view.opponent_holds >> placeholder & 1
         choices = unseen & theirs if is_held else unseen & ~theirs
-        rate = -1.0  # so that a first card is always picked
+        # This is rejection sampling: a pick is accepted with a chance of `rate / highest_rate`.
+        rate = -1.0  # A negative rate makes the loop run at least once.
         while rate < highest_rate * random_float(view):
             card = random_card(view, choices)
             rate = highest_rate if is_held else burial_rates[_burial_kind(card, view.hand, theirs)]
         replacements[placeholder] = card
-        unseen ^= 1 << card
+        unseen ^= 1 << card  # No card may replace two placeholders.
 
     for move in view.moves:
         move.taken = replacements[move.taken]

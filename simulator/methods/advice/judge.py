@@ -4,6 +4,10 @@ The *asker* is the player whose decision is judged, and a *line* is one way to p
 asker's turn. Every line is played out in the same imagined deals, in a *race* from which those that
 fall behind drop out. The work is done in surveys that share nothing, so that their spread holds
 all of the noise. Each `Survey` keeps its own measurements of the table.
+
+A move's *price* is how much less it is worth than a better move. A *contender* is a move that
+cannot be told from the best. A play-out's *horizon* is the number of the asker's turns after which
+it stops, and is valued by a network.
 """
 
 import math
@@ -112,32 +116,38 @@ class Judge:
     def verdict(self, position: Position, ranking: Ranking, move: int) -> Mistake | None:
         """Return the mistake that a move makes.
 
-        There is none if the move is the best, cannot be told from it, or costs next to nothing.
+        Return None if the move is the best, is a contender, or costs next to nothing.
         """
-        best = ranking.moves[0].line.moves[0]
-        if move == best:
+        best_line = ranking.moves[0].line
+        best_move = best_line.moves[0]  # A line's first move answers the decision itself.
+        if move == best_move:
             return None
-        mistake = self.price(position, ranking, move, best)
+        mistake = self.price(position, ranking, move, best_move)
         if self.for_wins:
-            at_stake = mistake.worth * (1 - mistake.worth)  # which is small in a decided game
+            # Little is at stake in a game that is nearly won or nearly lost.
+            win_chance = mistake.worth
+            at_stake = win_chance * (1 - win_chance)
         else:
             at_stake = position.view.rules.target
-        is_clearly_worse = bool(mistake.kind)
+        is_clearly_worse = bool(mistake.kind)  # `price` gives a kind only to such a move.
         if is_clearly_worse and mistake.price >= TRIFLE * at_stake:
             return mistake
         return None
 
     def price(self, position: Position, ranking: Ranking, move: int, better: int) -> Mistake:
-        """Return what a move costs against another. Each is worth the best line that it begins.
+        """Return what `move` costs against `better`. A move is worth the best line that it begins.
 
-        The best of many looks better than it is, so the two are played in fresh deals, to the end.
-        The result has a kind and reasons only if the move is clearly the worse.
+        A line that came first among many was probably lucky in the ranking's deals. So the two
+        lines are played again in fresh deals, to the end of the hand. The result has a kind and
+        reasons only if `move` is clearly the worse.
         """
-        self.guess(position, look=1)  # the ranking had look 0
+        # The surveys keep these guesses and deal from them. The ranking's deals came from look 0.
+        self.guess(position, look=1)
         lines = [_best_line(ranking, better), _best_line(ranking, move)]
-        race = self._race(position, lines, CLOSER_LOOK, MOST_TURNS)
-        good = price_line(race, 0, against=0)
-        bad = price_line(race, 1, against=0)
+        better_number, move_number = range(len(lines))
+        race = self._race(position, lines, rounds=CLOSER_LOOK, horizon=MOST_TURNS)
+        good = price_line(race, better_number, against=better_number)
+        bad = price_line(race, move_number, against=better_number)
         mistake = Mistake(
             move=bad.line.name.partition(" and ")[0],  # "discard 7h", of "discard 7h and knock"
             better=good.line.name,
@@ -153,8 +163,11 @@ class Judge:
         return replace(mistake, kind=kind.words, reasons=why)
 
     def guess(self, position: Position, look: int = 0) -> list[Guess]:
-        """Have each survey take up the position, and return their guesses at the hidden hand."""
-        self.surveys_for(position)
+        """Return each survey's guess at the hidden hand, which the survey keeps for its deals.
+
+        Each number of `look` gives other guesses and deals for the same position.
+        """
+        self.surveys_for(position)  # This brings `self.surveys` up to date.
         return self._in_each_survey(lambda survey: survey.guess(position, self.guesses, look))
 
     def surveys_for(self, position: Position) -> list[Survey]:
@@ -163,9 +176,11 @@ class Judge:
         view = position.view
         setup = self.seated.setup
         stakes = view.knock_limit, view.multiplier
-        conditions = np.concatenate([stakes, setup.scores, setup.boxes, setup.who]).tobytes()
+        score_sheet = setup.scores, setup.boxes, setup.who  # `who` says which player is which.
+        conditions = np.concatenate([stakes, *score_sheet]).tobytes()  # Bytes compare as a whole.
         if conditions != self._surveyed_at:
-            self._surveyed_at = b""  # in case the measuring is interrupted
+            # If the measuring is interrupted, the unfinished surveys must match no conditions.
+            self._surveyed_at = b""
             self.surveys = [Survey(self.seated, number) for number in range(SURVEYS)]
             self._in_each_survey(lambda survey: survey.measure(view, self._hands))
             self._surveyed_at = conditions
@@ -181,8 +196,10 @@ class Judge:
         """Return the mean processor time of a hand at this table, in seconds."""
         setup = self.seated.setup
         game = self.seated.game
-        log = np.zeros((HANDS_TIMED, 4), np.int64)  # `log_hands` plays a hand for each row
-        log_hands(setup, game, log[:0])  # this loads its machine code, which is not to be timed
+        # `log_hands` plays a hand for each row of the log, and writes four numbers in that row.
+        log = np.zeros((HANDS_TIMED, 4), np.int64)
+        # A call for no hands loads the machine code, so that the loading is not timed.
+        log_hands(setup, game, log[:0])
         start = time.thread_time()
         seconds = 0.0
         hands = 0
@@ -214,10 +231,11 @@ class Judge:
         race = Race(position, lines, self.for_wins)
         for share in rounds:
             deals_due = math.ceil(share * self.samples / SURVEYS)  # in each survey
-            new_deals = deals_due - race.deals.max()
+            deals_played = race.deals.max()  # Every line that is still racing has had this many.
+            new_deals = deals_due - deals_played
             if new_deals:
                 race.add(self._play_round(race, new_deals, horizon))
-            is_early = share < 1  # so no line has had all of `samples` yet
+            is_early = share < 1  # The lines have had fewer than `samples` deals so far.
             is_costly = race.turns_played >= TURNS_A_SAMPLE * self.samples
             if not is_early and (race.is_decided() or is_costly):
                 break
@@ -234,7 +252,7 @@ class Judge:
         return np.array(self._in_each_survey(play))
 
     def _give_reasons(self, moves: list[Ranked], position: Position) -> None:
-        """Say why the best move beats each that it clearly beats. It gets the first one's too."""
+        """Give each clearly beaten move its reasons. The best move shares the first such list."""
         best, *others = moves
         beaten = [move for move in others if not move.figures["contender"]]
         for move in beaten:

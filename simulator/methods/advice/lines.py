@@ -82,21 +82,27 @@ class _Turn:
         seat_players(self._game, view, setup)
 
     def lines_after(self, moves: Moves, words: list[str], thrown: Card) -> Iterator[Line]:
-        """Yield every line that begins with these moves, which `words` name and `thrown` left."""
+        """Yield every line that begins with these moves.
+
+        `words` are the parts of the line's name so far, such as ["discard 7h", "knock"]. `thrown`
+        is the discard among the moves, or NO_CARD if they have none.
+        """
         self._replay(moves)
-        hand = self._game.hand
-        kept = int(self._game["seats"]["cards"][self._view.seat])
+        hand = self._game.hand  # This is the hand in play, and not a player's cards.
+        cards_by_seat = self._game["seats"]["cards"]  # The game is a numpy record.
+        kept = int(cards_by_seat[self._view.seat])
         is_turn_over = hand.phase == Phase.OVER or hand.mover != self._view.seat
         if is_turn_over:
             yield self._finished_line(moves, words, kept, thrown)
         elif hand.phase == Phase.DISCARD:
             for card in self._discards():
-                yield from self.lines_after((*moves, card), [f"discard {card_name(card)}"], card)
+                word = f"discard {card_name(card)}"
+                yield from self.lines_after((*moves, card), [*words, word], thrown=card)
         elif hand.phase == Phase.KNOCK:
             for knocks in self._answers():
                 word = "knock" if knocks else "play on"
                 yield from self.lines_after((*moves, knocks), [*words, word], thrown)
-        else:
+        else:  # The question is whether to take the top discard.
             yield from self._lines_of_draw(kept)
 
     def _lines_of_draw(self, held: Cards) -> Iterator[Line]:

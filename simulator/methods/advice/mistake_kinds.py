@@ -1,7 +1,11 @@
 """What a gin book would call a mistake. It is compiled, so that forks can ask at every decision.
 
-Nothing here decides whether a move is worse than another. Given that it is, the kind is the first
-of some plain faults that it has. A set of cards is a word with a bit for each card.
+Nothing here decides whether a move is worse than another. The caller knows that already. The worse
+move is checked for some plain faults in turn, and the first fault that it has is its kind.
+
+A set of cards is a word with a bit for each card. *Loose* cards are those outside a hand's melds,
+and *dead* cards lie buried in the pile. An *out* is a card that would meld if it were drawn. The
+*tells* are what the opponent's takes and discards suggest about its hand.
 """
 
 from enum import IntEnum
@@ -63,8 +67,9 @@ def _of_draw(view: View, takes: bool) -> MistakeKind:
         return MistakeKind.TAKING_A_NEEDLESS_MELD
     if takes:
         return MistakeKind.TAKING_A_CARD_ON_SPEC
-    _, after_discard = discard_and_deadwood(eleven, view.top_discard)
-    if after_discard == 0:
+    barred = view.top_discard  # A card that is taken may not be thrown in the same turn.
+    _, deadwood_after_take = discard_and_deadwood(eleven, barred)
+    if deadwood_after_take == 0:
         return MistakeKind.A_MISSED_GIN
     if would_meld:
         return MistakeKind.LEAVING_A_CARD_THAT_MELDS
@@ -86,11 +91,16 @@ def _of_discard(view: View, thrown: Card, better: Card) -> MistakeKind:
 
     tells = read_opponent(view)
     loose = kept & ~melded(kept)
-    only_dead_outs = with_an_out(loose, view.dead) & ~with_an_out(loose, view.unseen)
-    if only_dead_outs & bit(better) and not fit(tells, thrown):
+    with_dead_outs = with_an_out(loose, view.dead)
+    with_live_outs = with_an_out(loose, view.unseen)
+    kept_a_hopeless_card = bit(better) & with_dead_outs & ~with_live_outs
+    # `fit` grades, from 0 to 2, how likely a card is to lengthen one of the opponent's melds.
+    fit_of_thrown = fit(tells, thrown)
+    if kept_a_hopeless_card and fit_of_thrown == 0:
         return MistakeKind.WAITING_FOR_DEAD_CARDS
 
-    extra_fit = fit(tells, thrown) - fit(tells, better)
+    # Each "extra" is how much more the move has of something than the better move has.
+    extra_fit = fit_of_thrown - fit(tells, better)
     extra_melds = likely_melds(tells, thrown) - likely_melds(tells, better)
     extra_danger = DANGER_OF_A_FIT * extra_fit + extra_melds
     outs = outs_of(kept, view.unseen)
@@ -99,9 +109,10 @@ def _of_discard(view: View, thrown: Card, better: Card) -> MistakeKind:
     if lost_outs > 0 and lost_outs >= extra_danger:
         return MistakeKind.THROWING_AWAY_OUTS
 
-    # The points that were kept are to blame only if they outweigh a slight danger.
-    extra_points = value_of(better) - value_of(thrown)
-    if extra_points > max(extra_danger, 0) and extra_danger < DANGER_OF_A_FIT:
+    extra_points = value_of(better) - value_of(thrown)  # These points stay in the hand.
+    is_danger_slight = extra_danger < DANGER_OF_A_FIT
+    points_outweigh_danger = extra_points > max(extra_danger, 0)
+    if is_danger_slight and points_outweigh_danger:
         return MistakeKind.HOLDING_HIGH_CARDS_TOO_LONG
     if extra_danger > 0:
         return MistakeKind.FEEDING_THE_OPPONENT

@@ -1,5 +1,6 @@
 """Guess the opponent's hand, in a way that suits one opponent and one question.
 
+The *asker* is the player whose decision is judged, and the *question* is the asker's position.
 A *watcher* has played this opponent, and each of its *watched turns* holds the watcher's view and
 the hand that the opponent really had. A general *guesser* makes up hands to fit any view. Here the
 guesser is corrected by the watched turns that are most like the question, in two ways:
@@ -75,24 +76,34 @@ class _Recalled(NamedTuple):
 
 
 def guess(turns: Any, position: Position, turns_kept: int, hands: int, random: Generator) -> Guess:
-    """Guess about so many `hands`, and weigh them by the watched turns nearest to the position."""
+    """Guess about so many `hands`, and weigh them by the watched turns nearest to the position.
+
+    `turns` are the watched turns, of which the nearest `turns_kept` are used. Each has the
+    watcher's view as "seen", the opponent's real hand as "theirs", and "has_waited", which says
+    whether the watcher had passed up a knock.
+    """
     distances = _squared_distances(turns["seen"], position)
-    handicaps = WAITING_DISTANCE * turns["has_waited"] + TIE_BREAK * random.random(len(turns))
-    nearest = turns[np.argsort(distances + handicaps)[:turns_kept]]
+    for_waiting = np.where(turns["has_waited"], WAITING_DISTANCE, 0.0)
+    tie_breaks = TIE_BREAK * random.random(len(turns))
+    handicaps = for_waiting + tie_breaks
+    nearest_first = np.argsort(distances + handicaps)
+    nearest = turns[nearest_first[:turns_kept]]
 
     watched_views: Any = np.rec.array(nearest["seen"])
     copies = hands // GUESSES_A_VIEW
-    asked_views = np.rec.array(np.repeat(np.array([position.view]), copies))
+    one_view = np.array([position.view])
+    asked_views = np.rec.array(np.repeat(one_view, copies))
     if position.view.phase == Phase.KNOCK:
         _make_best_discards(watched_views)
-    if position.is_remembered:
+    if position.is_remembered:  # The asker told it from memory, and may have left cards out.
         _forget_as_the_asker_did(position, watched_views, asked_views, random)
 
     pull = _find_pull(watched_views, nearest["theirs"], random)
     line_ups = _line_ups(nearest["theirs"], LINE_UP)
-    weights = _fit_weights(_fill_with_guesses(watched_views, line_ups, pull, random))
+    line_up_features = _fill_with_guesses(watched_views, line_ups, pull, random)
+    weights = _fit_weights(line_up_features)
 
-    guesses = np.zeros((copies, GUESSES_A_VIEW), int)
+    guesses = np.zeros((copies, GUESSES_A_VIEW), int)  # The next call fills these empty places.
     features = _fill_with_guesses(asked_views, guesses, pull, random)
     return Guess(
         hands=guesses.ravel(),
@@ -109,10 +120,10 @@ def card_flags(sets: Ints) -> Ints:
 
 
 def _squared_distances(views: Any, position: Position) -> Floats:
-    """Return how unlike the position each watched view is. Up to 1, it counts as alike.
+    """Return each watched view's squared distance from the position. At most 1 counts as alike.
 
-    They are compared by the opponent's turns so far, by the viewer's own deadwood, and by the
-    number of cards that the opponent took and still holds, if the asker knows that.
+    Views are compared by the opponent's turns so far and by the viewer's own deadwood. If the asker
+    knows what the opponent took and still holds, the number of those cards is compared too.
     """
     asked = position.view
     if asked.phase == Phase.KNOCK:
@@ -122,13 +133,18 @@ def _squared_distances(views: Any, position: Position) -> Floats:
         own_deadwood = deadwood(hidden_hands.ten_kept(asked))
         moves_before = asked.move_count
 
-    more_turns = (views["move_count"] + 1) // 2 - (moves_before + 1) // 2
+    # The opponent made the last of the earlier moves, so its turns are half of them, rounded up.
+    watched_opponent_turns = (views["move_count"] + 1) // 2
+    asked_opponent_turns = (moves_before + 1) // 2
+    more_turns = watched_opponent_turns - asked_opponent_turns
     more_deadwood = views["deadwood"] - own_deadwood
     deadwood_apart = max(LEAST_DEADWOOD_APART, DEADWOOD_SHARE_APART * own_deadwood)
     distances = (more_turns / TURNS_APART) ** 2 + (more_deadwood / deadwood_apart) ** 2
     if position.knows_took:
+        # The view may hold unseen cards in the place of forgotten ones. Those are not counted.
         known_taken = count(asked.opponent_holds & ~position.unseen)
-        more_taken = card_flags(views["opponent_holds"]).sum(axis=1) - known_taken
+        watched_taken = card_flags(views["opponent_holds"]).sum(axis=1)
+        more_taken = watched_taken - known_taken
         distances += (more_taken / TAKEN_CARDS_APART) ** 2
     return distances
 
@@ -145,7 +161,10 @@ def _make_best_discards(views: Any) -> None:
 def _forget_as_the_asker_did(
     position: Position, watched_views: Any, asked_views: Any, random: Generator
 ) -> None:
-    """Leave in the asker's views only what was told, and in the watched ones as large a share."""
+    """Cut the asker's views down to the cards that were told.
+
+    The watched views keep the same share of their own cards, which are picked at random.
+    """
     shares = _shares_recalled(position)
     is_recalled = random.random((len(watched_views), 64, len(shares))) < shares
     card_bits = 1 << np.arange(64)
@@ -173,15 +192,22 @@ def _shares_recalled(position: Position) -> list[float]:
 
 def _forget(views: Any, recalled: _Recalled, knows_last: bool, random: Generator) -> None:
     """Keep in the views only the recalled cards, and the opponent's last discard if it is known."""
-    last_move = views.move_count - 1 - (views.phase == Phase.KNOCK)  # the opponent's
-    last_card = views.moves.discard[range(len(views)), last_move].astype(int)
-    is_last_known = knows_last & (last_move >= 0)
-    last_discard = np.where(is_last_known, 1 << last_card, 0)
+    # Find the opponent's last move. At a knock, the viewer's own turn is already listed after it.
+    own_moves_since = np.where(views.phase == Phase.KNOCK, 1, 0)
+    last_move = views.move_count - 1 - own_moves_since
+    every_view = range(len(views))
+    last_card = views.moves.discard[every_view, last_move].astype(int)
+    has_opponent_moved = last_move >= 0
+    is_last_known = knows_last & has_opponent_moved
+    last_discard = np.where(is_last_known, 1 << last_card, 0)  # a set of one card, or of none
 
-    top_discard = (1 << (views.top_discard & 63)) & DECK  # as `bit` gives it: empty for NO_CARD
+    # Make the top discard a set too. NO_CARD is -1 and becomes bit 63, which is outside the DECK.
+    top_discard = (1 << (views.top_discard & 63)) & DECK
     views.opponent_threw &= recalled.threw | last_discard
-    views.dead = (views.dead | top_discard) & (recalled.pile | views.opponent_threw)
+    whole_pile = views.dead | top_discard
+    views.dead = whole_pile & (recalled.pile | views.opponent_threw)
     views.opponent_holds &= recalled.took
+    # The rest of the pile is taken to be the viewer's discards, which the opponent left there.
     views.opponent_refused = views.dead & ~views.opponent_threw
     views.own_took = 0
     views.moves.taken = NO_CARD
@@ -260,23 +286,28 @@ def _fit_weights(features: Floats) -> Floats:
 
     `features` has the shape (line-ups, hands, FEATURES). This is Newton's method on the softmax's
     log-likelihood, with a ridge penalty. After each step the ridge is set by MacKay's rule: the
-    number of weights that the data settle, over the sum of the squared weights. So where there is
-    only noise, the weights stay near 0.
+    effective number of weights that the data determine, divided by the sum of the squared weights.
+    So where there is only noise, the weights stay near 0.
     """
     weights = np.zeros(FEATURES)
     ridge: Any = LEAST_RIDGE
     identity = np.eye(FEATURES)
     for _ in range(NEWTON_STEPS):
-        chances = _chances(features, weights)[..., None]
-        expected = (chances * features).sum(axis=1, keepdims=True)  # in each line-up
+        chances = _chances(features, weights)[..., None]  # (line-ups, hands, 1)
+        expected = (chances * features).sum(axis=1, keepdims=True)  # (line-ups, 1, FEATURES)
         deviations = features - expected
-        slope = deviations[:, 0].sum(axis=0) - ridge * weights
-        curvature = ((chances * deviations).swapaxes(1, 2) @ deviations).sum(axis=0)
+        of_real_hands = deviations[:, 0]
+        slope = of_real_hands.sum(axis=0) - ridge * weights
+        # A line-up's curvature is the covariance of its features, of shape (FEATURES, FEATURES).
+        weighted_deviations = chances * deviations
+        curvature_by_line_up = weighted_deviations.swapaxes(1, 2) @ deviations
+        curvature = curvature_by_line_up.sum(axis=0)
         covariance = np.linalg.inv(curvature + ridge * identity)  # of the weights
         weights += covariance @ slope
 
-        settled = (identity - ridge * covariance).trace()
-        ridge = np.clip(settled / (weights @ weights + TINY), LEAST_RIDGE, MOST_RIDGE)
+        effective_weights = (identity - ridge * covariance).trace()
+        sum_of_squares = weights @ weights + TINY
+        ridge = np.clip(effective_weights / sum_of_squares, LEAST_RIDGE, MOST_RIDGE)
     return weights
 
 

@@ -6,6 +6,9 @@ the end, which measures the network's error. GNU Backgammon's truncated rollouts
 
 A hand's *ending* is who won it, how, and for how many points. It is valued by finishing the game
 on the score sheet alone. A *usual* ending is a knock for USUAL_POINTS.
+
+The `deadwood` of a seat that holds eleven cards is the deadwood after its best discard. A set of
+cards is a word with a bit for each card.
 """
 
 from enum import IntEnum
@@ -38,9 +41,10 @@ from gin_sim.simulator.network.weights import read_weights
 
 NETWORK = read_weights(str(files("gin_sim.strategies") / "master.weights"))[0]
 SHEETS = 200  # the games that are finished on paper, to value one ending
-FINISH_ONE_IN = 6  # deals is played on past the horizon
+FINISH_ONE_IN = 6  # One deal in so many is played on past the horizon.
 LONGEST_LINE = 3  # moves: a take, a discard and a knock
 NO_MOVE = -1  # pads a shorter line
+ASKER, OPPONENT, RESTING_PLAYER = range(3)  # the players' numbers at the judge's table
 
 
 class Figure(IntEnum):
@@ -94,20 +98,17 @@ class Deals(NamedTuple):
 
 @compiled
 def seat_players(game: GameState, view: View, setup: Setup) -> None:
-    """Seat the players as the view has them, each with its scores.
-
-    The players of `setup` are the asker, the opponent, and whoever rests, in that order.
-    """
+    """Put each player of `setup` in the seat that the view gives it, with its score and policy."""
     sheet = game.sheet
     sheet.hands = 0
     sheet.winner = NOBODY
     for seat in range(view.rules.players):
         if seat == view.seat:
-            player = 0
+            player = ASKER
         elif seat == view.opponent:
-            player = 1
+            player = OPPONENT
         else:
-            player = 2
+            player = RESTING_PLAYER
         sheet.players[seat] = player
         sheet.scores[seat] = setup.scores[player]
         sheet.boxes[seat] = setup.boxes[player]
@@ -118,23 +119,28 @@ def seat_players(game: GameState, view: View, setup: Setup) -> None:
 def _note_luck(game: GameState, asker: int, luck: Floats) -> None:
     """Add the luck of the card that was just drawn from the stock to a row of the notes.
 
-    For each measure of a hand, the luck is what this card gave, less the mean of what every card
-    in the stock would have given. The idea is that of AIVAT (Burch and others).
+    The drawer's hand is measured in LUCK_MEASURES ways. By each measure, the luck is the value with
+    the drawn card, less the mean value over all the cards that were in the stock. The idea is that
+    of AIVAT (Burch and others). `asker` is the asker's seat.
     """
     hand = game.hand
     drawer, rival = mover_and_rival(game)
     drawn = bit(hand.drawn)
     held_before = drawer.cards ^ drawn
-    stock_before = (DECK & ~(hand.seen | drawer.cards | rival.cards)) | drawn
+    stock_now = DECK & ~(hand.seen | drawer.cards | rival.cards)  # `seen` cards have lain face up.
+    stock_before = stock_now | drawn
     first_column = 0 if drawer.number == asker else LUCK_MEASURES
     for card in each(stock_before):
         _, deadwood = discard_and_deadwood(held_before | (1 << card), NO_CARD)
         is_gin = 1.0 if deadwood == 0 else 0.0
         may_knock = 1.0 if deadwood <= hand.knock_limit else 0.0
-        lead_in_a_knock = np.sqrt(max(rival.deadwood - deadwood, 0)) * may_knock
+        lead = max(rival.deadwood - deadwood, 0)
+        lead_in_a_knock = np.sqrt(lead) * may_knock
         measures = np.sqrt(deadwood), is_gin, may_knock, lead_in_a_knock
-        # Summed over the stock, these weights give the drawn card's measure less the mean one.
-        weight = (card == hand.drawn) - 1 / count(stock_before)
+        # The drawn card's measures are added in full, and every card's share of the mean is taken
+        # off.
+        if_drawn = 1.0 if card == hand.drawn else 0.0
+        weight = if_drawn - 1 / count(stock_before)
         for column, measure in enumerate(measures):
             luck[first_column + column] += weight * measure
 
@@ -145,8 +151,9 @@ def _play(
 ) -> None:
     """Make the line's moves, and let the players go on until the asker's discard in `last_turn`.
 
-    `draws` has the stock's card for each turn of the hand. A turn that takes from the pile sends
-    its card to the bottom of the stock, so a take in one line changes no later draw.
+    `draws` says, for each turn of the hand, which card is on top of the stock. If a turn takes from
+    the pile, the stock card that was meant for that turn goes to the bottom of the stock. So each
+    later turn draws the same card in every line. The luck of the draws is added to `luck`.
     """
     hand = game.hand
     step = 0
@@ -160,19 +167,26 @@ def _play(
 
         stock_size = hand.stock.left
         hand.stock.top = draws[hand.turn_count]
-        takes_from_pile = hand.phase <= Phase.DRAW and move != 0
+        is_asked_to_take = hand.phase == Phase.OFFER or hand.phase == Phase.DRAW
+        takes_from_pile = is_asked_to_take and move != 0  # A move of 0 means no.
         if takes_from_pile:
-            draws[hand.turn_count + stock_size] = hand.stock.top
+            below_the_stock = hand.turn_count + stock_size
+            draws[below_the_stock] = hand.stock.top
         make_move(game, move)
-        if hand.stock.left < stock_size:
+        drew_from_stock = hand.stock.left < stock_size
+        if drew_from_stock:
             _note_luck(game, asker, luck)
 
 
 @compiled
 def _ending_figures(game: GameState, asker: int, valuer: Valuer) -> Floats:
-    """Return the first ENDING_FIGURES of a hand that has ended."""
+    """Return the figures that depend only on the ending, for a hand that has ended.
+
+    They are worked out when the ending is first met, and are kept in `valuer.endings`.
+    """
     showdown = game.hand.showdown
     won = int(game.hand.winner == asker)
+    # This row is not a copy, so what is written to it is kept.
     figures = valuer.endings[won, int(showdown.outcome), showdown.points]
     if not figures[IS_KNOWN]:
         worth = worth_of_ending(game, asker, valuer.results, valuer.key, SHEETS)
@@ -210,37 +224,46 @@ def _note_estimate(game: GameState, valuer: Valuer, notes: Floats) -> None:
     """Note the RESULT and the STAKE of a play-out that has stopped at the asker's discard.
 
     The network gives the best discard a value, on a scale where a usual win is 1 and a usual loss
-    is -1. Each figure is put at the same place between those of the two usual endings.
+    is -1. Each figure is interpolated by that value, between a usual loss's and a usual win's.
     """
-    show(game)
+    show(game)  # This brings the mover's view up to date.
     hand = game.hand
     view = game.seats[hand.mover].player_view
-    candidates = scratch_candidates()
+    candidates = scratch_candidates()  # This is room for the moves that the network weighs.
     list_candidates(candidates, view, view.knock_limit)
     best = weigh(candidates, valuer.network, view)
-    value = candidates.listed[best].value / ONE
+    value = candidates.listed[best].value / ONE  # The network's integer ONE stands for 1.
+    # The win has a weight of (1 + value) / 2 in the result, and the loss of (1 - value) / 2.
     for winner, sign in ((view.seat, 1), (view.opponent, -1)):
-        for figure, worth in enumerate(_usual_ending(game, view, winner, valuer)):
+        figures = _usual_ending(game, view, winner, valuer)
+        for figure, worth in enumerate(figures):
             notes[RESULT, figure] += worth * (1 + sign * value) / 2
             notes[STAKE, figure] += worth * sign / 2
-    clear_result(hand)  # of the usual endings, as the hand may yet be played on
+    # `_usual_ending` wrote an ending into the hand. Erase it, as the hand may yet be played on.
+    clear_result(hand)
 
 
 @compiled
 def play_lines(lines: Ints, asked: View, deals: Deals, valuer: Valuer, game: GameState) -> Floats:
     """Play every line in every deal, and return notes of the shape (lines, deals, *NOTES_SHAPE).
 
-    `lines` has a row of moves for each line. The players must already be seated in `game`.
+    `lines` has a row of moves for each line, and `asked` is the asker's view. The players must
+    already be seated in `game`.
     """
     hand = game.hand
     asker = asked.seat
     view = scratch_view()
     stock = scratch_stock()
-    draws = np.zeros(64 + MOST_TURNS, np.int64)  # by turn, with room for a stock after the last
+    # `draws` has the top card of the stock for each turn. `_play` writes up to a whole stock ahead
+    # of the turn in play, and a stock has fewer than 64 cards.
+    draws = np.zeros(64 + MOST_TURNS, np.int64)
     this_turn = asked.move_count
+    # At a discard, this turn has had its draw already.
     next_to_draw = this_turn + 1 if asked.phase == Phase.DISCARD else this_turn
-    # The deals that are played on measure the network's error for all of the deals.
-    error_scale = len(deals.hands) / len(deals.hands[::FINISH_ONE_IN])
+    # Only the deals that are played to the end show the network's error. Their errors are scaled
+    # up, so that the mean over all the deals is the mean error.
+    deals_finished = len(deals.hands[::FINISH_ONE_IN])
+    error_scale = len(deals.hands) / deals_finished
     all_notes = np.zeros((len(lines), len(deals.hands), *NOTES_SHAPE))
 
     for deal, theirs in enumerate(deals.hands):
@@ -248,11 +271,13 @@ def play_lines(lines: Ints, asked: View, deals: Deals, valuer: Valuer, game: Gam
         copy_structure(view, asked)
         view.random_state = deals.shuffles[deal]
         fill_in(view, deals.unseen, theirs, deals.burial_rates)
-        fill(stock, view.unseen & ~theirs, random_bits(view))
+        stock_cards = view.unseen & ~theirs
+        fill(stock, stock_cards, random_bits(view))
         for place in range(stock.left):
             draws[next_to_draw + place] = draw_card(stock)
 
         for line, notes in enumerate(all_notes[:, deal]):
+            # Set the game back to the view, with the opponent's hand and a seed for the shuffle.
             imagine(game, view, (theirs, view.random_state))
             _play(game, asker, lines[line], deals.last_turn, draws, notes[LUCK])
             if hand.phase == Phase.OVER:
@@ -260,14 +285,16 @@ def play_lines(lines: Ints, asked: View, deals: Deals, valuer: Valuer, game: Gam
             else:
                 _note_estimate(game, valuer, notes)
                 if deal % FINISH_ONE_IN == 0:
-                    no_moves = lines[line, :0]
+                    no_moves = lines[line, :0]  # The line's own moves have been made already.
                     _play(game, asker, no_moves, MOST_TURNS, draws, notes[LATER_LUCK])
                     truth = _ending_figures(game, asker, valuer)
                     estimate = notes[RESULT, :ENDING_FIGURES]
                     notes[ERROR, :ENDING_FIGURES] = error_scale * (truth - estimate)
 
             turns_played = hand.turn_count - this_turn
-            was_taken = turns_played > 1 and hand.turns[this_turn + 1].taken != NO_CARD
+            opponents_turn = this_turn + 1
+            opponent_has_replied = turns_played > 1
+            was_taken = opponent_has_replied and hand.turns[opponents_turn].taken != NO_CARD
             notes[RESULT, Figure.TURNS.value] = turns_played
             notes[RESULT, Figure.TAKEN.value] = was_taken
     return all_notes

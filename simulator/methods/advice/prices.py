@@ -2,7 +2,8 @@
 
 A *line* is one way to play the rest of a turn, and is known by its number in the race. Lines are
 numbered so that, at each choice, the move that `master` would make comes first. The race holds an
-estimate of each `Figure` for each line, from each of several independent surveys of deals.
+estimate of each `Figure` for each line, from each of several independent surveys of deals. Its
+`values` are the estimates of the figure that moves are ranked by, by line and survey.
 """
 
 from typing import NamedTuple, TypedDict, cast
@@ -65,48 +66,57 @@ class Ranked(NamedTuple):
 def rank_lines(race: Race) -> dict[str, list[Ranked]]:
     """Return the moves of each question, best first.
 
-    A draw makes two questions: whether to take the top discard, and what to discard after taking
-    it. Taking it is worth the best of those discards.
+    A decision to draw makes two questions. "draws" is whether to take the top discard, and
+    "discards" is what to throw after taking it. The take has no line of its own, so the best line
+    of "discards" stands for it. Any other decision is one question, and has no line of "draws".
     """
     draws = [number for number, line in enumerate(race.lines) if line.question == "draws"]
     others = [number for number, line in enumerate(race.lines) if line.question != "draws"]
     others = _best_first(race, others)
     best_other = others[0]
+    # `master`'s choice may lead with a slightly lower estimate. No line is shown ahead of a leader.
     _level_with(race, others, leader=best_other)
-    take_or_draw = _best_first(race, sorted([*draws, best_other]))
+    masters_choice_first = sorted([*draws, best_other])
+    take_or_draw = _best_first(race, masters_choice_first)
     _level_with(race, draws + others, leader=take_or_draw[0])
 
     questions = {}
     if draws:
         questions["draws"] = _price_in_order(race, take_or_draw)
-        take = questions["draws"][take_or_draw.index(best_other)]
+        # Under this question, the best discard's line is renamed for the take that begins it.
+        place_of_take = take_or_draw.index(best_other)
+        take = questions["draws"][place_of_take]
         take.figures["move"] = f"take {card_name(race.position.view.top_discard)}"
-    questions[race.lines[best_other].question] = _price_in_order(race, others)
+    other_question = race.lines[best_other].question  # "discards" or "knocks"
+    questions[other_question] = _price_in_order(race, others)
     return questions
 
 
 def _best_first(race: Race, numbers: list[int]) -> list[int]:
-    """Put some lines in order. They are given with `master`'s own choice first.
+    """Return the numbers of some lines, best first. `numbers` must begin with `master`'s choice.
 
     A sure win leads. Failing that, `master`'s choice leads unless another is clearly better.
     """
     values = race.values
-    points = race.means[..., Figure.POINTS].sum(axis=1)
+    points = race.means[..., Figure.POINTS].sum(axis=1)  # by line, summed over the surveys
 
     def merit(number: int) -> tuple[bool, float, float]:
+        """Rank a sure win highest, then go by value, and break a tie by the points in the hand."""
         return _settles_game(race, number), values[number].sum(), points[number]
 
     by_merit = sorted(numbers, key=merit, reverse=True)
     if _settles_game(race, by_merit[0]):
         return by_merit
 
-    masters = numbers[0]
+    masters_choice = numbers[0]
 
     def beats_master(number: int) -> bool:
-        masters_lag, _ = errors_behind(values[[masters, number]])
+        values_of_pair = values[[masters_choice, number]]
+        masters_lag, _ = errors_behind(values_of_pair)  # in standard errors
         return masters_lag > CLEAR_LEAD
 
-    leader = next(filter(beats_master, by_merit), masters)
+    clearly_better = filter(beats_master, by_merit)
+    leader = next(clearly_better, masters_choice)
     by_merit.remove(leader)
     return [leader, *by_merit]
 
@@ -117,7 +127,7 @@ def _settles_game(race: Race, number: int) -> bool:
 
 
 def _level_with(race: Race, numbers: list[int], leader: int) -> None:
-    """Lower any of these lines that is ahead of the leader, so that it is shown level with it."""
+    """Lower the race's values for any of these lines that is ahead of the leader, to make a tie."""
     values = race.values
     leads = (values[numbers] - values[leader]).mean(axis=1, keepdims=True)
     values[numbers] -= leads.clip(min=0)

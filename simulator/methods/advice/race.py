@@ -3,6 +3,7 @@
 A *line* is one way to play the rest of a turn. Each of its play-outs leaves a table of *notes*.
 Its rows are the RESULT, the network's ERROR in that result and the STAKE in the hand, with a column
 for each `Figure`; and then two rows that measure the LUCK of the draws, whose true mean is 0.
+The *network* estimates the result of a play-out that stops before the hand ends.
 The play-outs come in SURVEYS that share nothing, and standard errors come from how these differ.
 """
 
@@ -64,13 +65,15 @@ class Race:
         self.for_wins = for_wins
         self.goal = figure_for(for_wins)
         self.racing = np.arange(len(lines))  # the lines that have not dropped out
-        self.deals = np.zeros(len(lines), int)  # that each line has had, in each survey
-        self.sums = np.zeros((len(lines), SURVEYS, *NOTES_SHAPE))  # of the notes
-        self.means = np.zeros((len(lines), SURVEYS, NOTE_COLUMNS))  # each figure, as estimated
+        self.deals = np.zeros(len(lines), int)  # by line: the deals that it has had in one survey
+        # By line and survey: the sum of the notes, and the estimate of each figure.
+        self.sums = np.zeros((len(lines), SURVEYS, *NOTES_SHAPE))
+        self.means = np.zeros((len(lines), SURVEYS, NOTE_COLUMNS))
         self.doubt = 0.0  # the 95% margin of the network's error in a gap between two lines
-        # For the regression: the sum of the products of each two of the numbers in the notes.
+        # `_worth_of_luck` regresses the figures on the luck. For each pair of entries in the notes,
+        # this sums their product over the play-outs. The diagonal starts at the ridge penalty.
         self._products = RIDGE * np.eye(NOTE_SIZE)
-        self._is_sure: dict[int, bool] = {}
+        self._is_sure: dict[int, bool] = {}  # by line: the answers that `is_sure` has given
 
     @property
     def values(self) -> Floats:
@@ -87,21 +90,25 @@ class Race:
 
         `notes` has the shape (surveys, lines that are still racing, deals, *NOTES_SHAPE).
         """
-        self.sums[self.racing] += notes.sum(axis=2).swapaxes(0, 1)
-        self.deals[self.racing] += notes.shape[2]
+        deals_axis = 2
+        sums_by_survey_and_line = notes.sum(axis=deals_axis)
+        self.sums[self.racing] += sums_by_survey_and_line.swapaxes(0, 1)
+        self.deals[self.racing] += notes.shape[deals_axis]
         self._add_products(notes)
 
-        mean_notes = self.sums / self.deals[:, None, None, None]
+        mean_notes = self.sums / self.deals[:, None, None, None]  # (lines, surveys, *NOTES_SHAPE)
         luck = self._worth_of_luck(mean_notes)
         result = mean_notes[:, :, RESULT] - luck[:, :, RESULT]
         error = mean_notes[:, :, ERROR] - luck[:, :, ERROR]
-        # For the figures of the whole game, all lines share one measure of the network's error.
-        # Its noise then cancels in the gaps between them, and `doubt` allows for what is missed.
-        shared_error = np.average(error, axis=0, weights=self.deals)
+        # For the figures of the whole game, every line is corrected by the mean error of all lines.
+        # The noise in that correction then cancels in the gap between two lines. Any real
+        # difference between the lines' errors is lost, and `doubt` is the margin for that.
+        shared_error = np.average(error, axis=0, weights=self.deals)  # by survey and figure
         for figure in (Figure.GAMES, Figure.NET_POINTS):
             error[..., figure] = shared_error[:, figure]
         self.means = result + error
-        self.doubt = DOUBT * abs(mean_notes[:, :, STAKE, self.goal].mean())
+        mean_stake = mean_notes[:, :, STAKE, self.goal].mean()
+        self.doubt = DOUBT * abs(mean_stake)
 
     def _add_products(self, notes: Floats) -> None:
         """Add a round's first deals to the regression, each less its line's mean in its survey."""

@@ -1,12 +1,15 @@
 """Why one move is better than another, in a card player's words.
 
 Each *fact* that may favour the better move is a weight and a clause. The weight is roughly in
-points of deadwood, and the heaviest facts are said. One whose weight is 0 or less is never said.
+points of deadwood, and the heaviest facts are said. A fact that weighs 0 or less is never said.
 The weights choose what is said, and have no part in any price.
 
 A move's *line* is what it does in this turn, and its *figures* are what the judge measured. An
 *out* is an unseen card that would add no deadwood to the ten that are kept. A set of cards is a
-word with a bit for each card.
+word with a bit for each card, and card number 16 * suit + rank has the bit of that number.
+
+A line's `ending` is "knock", "gin", or "" if the hand goes on. Its `kept` are the cards in hand
+after it, and `thrown` is its discard, or NO_CARD. `spelled` writes out a set of cards.
 """
 
 from collections.abc import Iterator
@@ -78,10 +81,12 @@ def _facts(better: Ranked, worse: Ranked, position: Position, opponent: str) -> 
     elif worse.line.ending == "knock" and not better.line.ending:
         yield from _of_not_knocking(better, worse, position)
 
+    # A line that leaves the top discard has the question "draws", and one that takes it "discards".
     is_take_or_draw = better.line.question != worse.line.question
+    has_discard = better.line.thrown != NO_CARD
     if is_take_or_draw:
         yield from _of_the_draw(better, worse, position.view)
-    elif better.line.thrown not in (NO_CARD, worse.line.thrown):
+    elif has_discard and better.line.thrown != worse.line.thrown:
         yield from _of_the_cards_kept(better, worse)
         yield from _of_dead_cards(better, worse, position)
         yield from _of_feeding(better, worse, position, opponent)
@@ -112,15 +117,17 @@ def _of_knocking(better: Ranked, worse: Ranked, position: Position) -> Facts:
     risk = better.figures["undercut_risk"] or 0
     if risk < SMALL_RISK:
         action = _doing(better, worse)
-        knock = "a knock" if action == "knocking" else f"{action} lets you knock, which"
+        # The action is "knocking", or else the take of a card that makes the knock possible.
+        subject = "a knock" if action == "knocking" else f"{action} lets you knock, which"
         undercut = "hardly ever undercut" if risk <= TINY_RISK else f"undercut only {_often(risk)}"
-        yield SAFE_KNOCK, f"{knock} is {undercut}"
+        yield SAFE_KNOCK, f"{subject} is {undercut}"
 
     gin_outs = outs_for_gin(worse.line.kept, position.unseen)
     if count(gin_outs) < GIN_IN_REACH:
         has = "has only" if gin_outs else "has"
         how_many = _counted(count(gin_outs), "out")
-        yield FEW_GIN_OUTS, f"{_doing(worse, better)} {has} {how_many} for gin"
+        worse_action = _doing(worse, better)
+        yield FEW_GIN_OUTS, f"{worse_action} {has} {how_many} for gin"
 
 
 def _of_not_knocking(better: Ranked, worse: Ranked, position: Position) -> Facts:
@@ -144,22 +151,23 @@ def _of_the_draw(better: Ranked, worse: Ranked, view: View) -> Facts:
     top = bit(view.top_discard)
     top_name = card_name(view.top_discard)
     kept = better.line.kept
-    is_take = kept & top
-    if is_take:
+    is_better_to_take = bool(kept & top)
+    if is_better_to_take:
         for meld in melds(kept):
             if meld & top:
                 yield NEW_MELD, f"{top_name} makes {spelled(meld)}"
         action = f"taking {top_name}"
         thrown = view.hand & ~kept
-        if thrown:  # there is none in a big gin
+        if thrown:  # A big gin keeps all eleven cards, and throws nothing.
             action += f" and throwing {spelled(thrown)}"
         before = worse.figures["deadwood"]
         after = better.figures["deadwood"]
         yield before - after, f"{action} cuts your deadwood from {before} to {after}"
     else:
-        if not meldable(kept | top) & top:
+        would_meld = meldable(kept | top) & top
+        if not would_meld:
             yield NO_MELD, f"{top_name} makes no meld"
-        if may_draw(view):
+        if may_draw(view):  # Otherwise, to leave the top discard is only to pass.
             out_names = better.figures["outs"]
             yield len(out_names), f"the stock may bring one of your outs: {' '.join(out_names)}"
 
@@ -169,15 +177,17 @@ def _of_the_cards_kept(better: Ranked, worse: Ranked) -> Facts:
     better_name = spelled(bit(better.line.thrown))
     worse_card = bit(worse.line.thrown)
     worse_name = spelled(worse_card)
-    less = better.figures["deadwood"]
-    more = worse.figures["deadwood"]
+    better_deadwood = better.figures["deadwood"]
+    worse_deadwood = worse.figures["deadwood"]
+    deadwood_saved = worse_deadwood - better_deadwood
 
-    broken = [meld for meld in melds(better.line.kept) if meld & worse_card]
-    melds_fewer = count(melded(worse.line.kept)) < count(melded(better.line.kept))
-    if broken and melds_fewer and less < more:
-        yield BROKEN_MELD, f"throwing {worse_name} breaks up {spelled(broken[0])}"
-    clause = f"throwing {better_name} leaves {less} deadwood, where {worse_name} leaves {more}"
-    yield more - less, clause
+    melds_with_card = (meld for meld in melds(better.line.kept) if meld & worse_card)
+    broken_meld = next(melds_with_card, None)  # A card is in one meld at most.
+    worse_melds_fewer = count(melded(worse.line.kept)) < count(melded(better.line.kept))
+    if broken_meld and worse_melds_fewer and deadwood_saved > 0:
+        yield BROKEN_MELD, f"throwing {worse_name} breaks up {spelled(broken_meld)}"
+    of_better = f"throwing {better_name} leaves {better_deadwood} deadwood"
+    yield deadwood_saved, f"{of_better}, where {worse_name} leaves {worse_deadwood}"
 
 
 def _of_dead_cards(better: Ranked, worse: Ranked, position: Position) -> Facts:
@@ -186,12 +196,17 @@ def _of_dead_cards(better: Ranked, worse: Ranked, position: Position) -> Facts:
     kept = better.line.kept
     unseen = position.unseen
 
+    # A card's mates are the other three of its rank. A pair needs one more mate to become a set.
     mates_elsewhere = same_ranks(card) & ~(kept | card)
-    are_mates_dead = not mates_elsewhere & (unseen | _known_to_hold(position))
-    if count(mates_elsewhere) == 2 and are_mates_dead:  # so a pair cannot become a set
+    is_from_pair = count(mates_elsewhere) == 2
+    still_in_play = unseen | _known_to_hold(position)
+    are_mates_dead = not mates_elsewhere & still_in_play
+    if is_from_pair and are_mates_dead:
         rank = better.line.thrown % 16
         yield DEAD_RANK, f"both other {RANKS.split()[rank]} are dead"
 
+    # `outs` gives the cards that would meld with those kept. `with_an_out` gives the cards of a
+    # hand that one more unseen card would put in a meld.
     melds_now = card & outs(kept)
     could_meld = card & with_an_out(kept | card, unseen)
     other_could_meld = bit(worse.line.thrown) & with_an_out(kept, unseen)
@@ -200,14 +215,19 @@ def _of_dead_cards(better: Ranked, worse: Ranked, position: Position) -> Facts:
 
 
 def _of_feeding(better: Ranked, worse: Ranked, position: Position, opponent: str) -> Facts:
-    """Say that the opponent takes the worse discard more often, and which of its takes hint so."""
+    """Say that the opponent takes the worse discard more often than the better discard.
+
+    If the opponent has taken cards that could meld with the worse discard, name them as hints.
+    """
     safer = better.figures["taken_chance"] or 0
     riskier = worse.figures["taken_chance"] or 0
-    is_worth_saying = _tenths(riskier) > _tenths(safer) and riskier > safer + LEAST_TAKEN_GAP
+    differs_in_words = _tenths(riskier) > _tenths(safer)  # Chances are said as "times in ten".
+    is_worth_saying = differs_in_words and riskier > safer + LEAST_TAKEN_GAP
     if better.line.ending or not is_worth_saying:
         return
     worse_card = bit(worse.line.thrown)
-    within_two_in_suit = beside(worse_card | beside(worse_card))
+    within_one_in_suit = worse_card | beside(worse_card)
+    within_two_in_suit = beside(within_one_in_suit)
     hints = _known_to_hold(position) & (same_ranks(worse_card) | within_two_in_suit)
     takes = f"{opponent} took {spelled(hints)}, and takes" if hints else f"{opponent} takes"
     of_worse = f"{spelled(worse_card)} {_often(riskier)}"
@@ -235,14 +255,19 @@ def _of_results(better: Ranked, worse: Ranked) -> Facts:
     bad_action = _doing(worse, better)
     either_ends = better.line.ending or worse.line.ending
 
-    more = good["win_chance"]
-    fewer = bad["win_chance"]
-    if more > bad["win_chance_high"] and good["win_chance_low"] > fewer + LEAST_WIN_GAP:
-        weight = PER_WIN_CHANCE * (more - fewer) if either_ends else MORE_WINS
-        wins = f"{good_action} wins the hand {more:.0%} of the time"
-        yield weight, f"{wins}, and {bad_action} {fewer:.0%}"
+    good_chance = good["win_chance"]
+    bad_chance = bad["win_chance"]
+    is_good_clearly_above = good_chance > bad["win_chance_high"]
+    is_bad_clearly_below = bad_chance + LEAST_WIN_GAP < good["win_chance_low"]
+    if is_good_clearly_above and is_bad_clearly_below:
+        weight = PER_WIN_CHANCE * (good_chance - bad_chance) if either_ends else MORE_WINS
+        wins = f"{good_action} wins the hand {good_chance:.0%} of the time"
+        yield weight, f"{wins}, and {bad_action} {bad_chance:.0%}"
 
-    if good["points"] > bad["high"] and good["low"] > bad["points"] + LEAST_POINTS_GAP:
+    # "low" and "high" are the ends of the interval of "points".
+    is_good_clearly_above = good["points"] > bad["high"]
+    is_bad_clearly_below = bad["points"] + LEAST_POINTS_GAP < good["low"]
+    if is_good_clearly_above and is_bad_clearly_below:
         gain = good["points"] - bad["points"]
         weight = gain if either_ends else MORE_POINTS
         yield weight, f"{good_action} makes {gain:.1f} more points in the hand than {bad_action}"

@@ -94,7 +94,7 @@ class Review(TypedDict):
 
 
 def summarise(games: Sequence[GameVerdicts], objective: ObjectiveName) -> Row:
-    """Return the keys of a `Review` that do not just repeat the question."""
+    """Return the findings of a `Review`, which are its keys from "player" to "by_game"."""
     rows = []
     mistakes: list[ReviewedMistake] = []
     for number, game in enumerate(games, 1):
@@ -104,11 +104,14 @@ def summarise(games: Sequence[GameVerdicts], objective: ObjectiveName) -> Row:
     costs = np.array([row["cost"] for row in rows])
     rates = np.array([row["error_rate"] for row in rows])
     decisions = np.array([row["decisions"] for row in rows])
-    cost = intervals.mean(costs, np.ones(len(games), int))
-    has_interval = len(games) > 1  # which comes from how the games differ
+    # `intervals.mean` takes the sums and the sizes of groups. Here each game is a group of one.
+    group_sizes = np.ones(len(games), int)
+    cost = intervals.mean(costs, group_sizes)
+    has_interval = len(games) > 1  # The interval comes from how the games differ.
     rate = float(np.average(rates, weights=decisions))
+    first_game = games[0]
     return {
-        "player": games[0].names[games[0].player],
+        "player": first_game.names[first_game.player],
         "games": len(games),
         "decisions": int(decisions.sum()),
         "cost": float(cost.value),

@@ -2,8 +2,12 @@
 
 The *story* lists the cards that were laid face up. *Place* 0 is the first upcard, and place N is
 the discard of the hand's Nth turn, so the two players' places alternate. A card that stands in the
-story twice was taken and thrown again. One that stands in it once is in the pile, or is held by the
-player who did not throw it. A set of cards is a word with a bit for each card.
+story twice was taken and thrown again. A card that stands in it once is in the pile, or is held by
+the player who did not throw it. A place is *open* until it is given a card.
+
+"The player" is YOU, who describes the position. A *placeholder* is an unseen card that stands for a
+card that the player has forgotten. A set of cards is a word with a bit for each card, and card
+number 16 * suit + rank has the bit of that number.
 """
 
 from typing import NamedTuple
@@ -100,13 +104,16 @@ def harmless_discards(named: Named, how_many: int) -> Cards:
     """Choose unseen cards as placeholders for forgotten discards: high ones that nobody wants."""
     known = named.hand | named.took
     unmelded = known & ~melded(known)
-    near_unmelded = same_ranks(unmelded) | unmelded << 1 | unmelded >> 1
+    one_rank_away = (unmelded << 1) | (unmelded >> 1)
+    near_unmelded = same_ranks(unmelded) | one_rank_away
 
     def harm(card: Card) -> tuple[int, ...]:
+        """Return the card's drawbacks as a placeholder, with the most serious first."""
         suit, rank = divmod(card, 16)
-        would_meld = meldable(known | 1 << card) >> card & 1
-        is_near = near_unmelded >> card & 1
-        # Like the squares of one colour on a chessboard, these come two to a rank and never touch.
+        would_meld = bool(meldable(known | bit(card)) & bit(card))
+        is_near = bool(near_unmelded & bit(card))
+        # Colour the grid of suits and ranks like a chessboard. Cards of one colour make no set and
+        # no run with each other, so the placeholders are taken from one colour first.
         colour = (suit + rank) % 2
         return would_meld, is_near, colour, -rank
 
@@ -128,12 +135,16 @@ def invent_story(named: Named, clock: Clock, forgotten: Cards) -> Story | None:
     last = story.get(clock.moves, NO_CARD)
     known = pile | named.took | named.threw | bit(upcard) | bit(last)
     throwers = {card: _throwers(card, named, clock, upcard, last) for card in _high_first(known)}
+    # A bound card must have been laid by certain players. Either player could have laid a free one.
     bound_cards = [card for card in throwers if throwers[card]]
     free_cards = [card for card in throwers if not throwers[card]]
 
     # A card that changed hands more often has fewer ways to fit, so it is placed sooner.
-    for card in sorted(bound_cards, key=lambda card: len(throwers[card]), reverse=True):
-        is_buried = len(throwers[card]) == 1 and bool(pile & bit(card))
+    bound_cards.sort(key=lambda card: len(throwers[card]), reverse=True)
+    # Each step below adds cards to `story`, and returns False if they do not fit.
+    for card in bound_cards:
+        was_laid_once = len(throwers[card]) == 1
+        is_buried = was_laid_once and bool(pile & bit(card))
         if not _place_card(story, card, throwers[card], named, clock, is_buried):
             return None
     if not _bury(story, free_cards, clock):
@@ -144,14 +155,21 @@ def invent_story(named: Named, clock: Clock, forgotten: Cards) -> Story | None:
 
 
 def _first_and_last(named: Named, clock: Clock, pile: Cards) -> Story | None:
-    """Begin a story with the upcard, if it is known, and the last card. None means no fit."""
+    """Return a story that has only the upcard, if it is known, and the card that was laid last.
+
+    Return None if the cards that the player named contradict the clock.
+    """
     last = _last_card(named, pile)
     is_any_card_laid = clock.moves > 0 or clock.has_upcard
     if is_any_card_laid and last == NO_CARD:
         return None
-    upcard = last if clock.moves == 0 else named.upcard
-    if named.upcard not in (NO_CARD, upcard):
-        return None
+    upcard = named.upcard
+    if clock.moves == 0:
+        # Before the first turn, the card that was laid last is the upcard itself.
+        is_upcard_named = named.upcard != NO_CARD
+        if is_upcard_named and named.upcard != last:
+            return None
+        upcard = last
     story = {}
     if upcard != NO_CARD:
         story[0] = upcard
@@ -176,26 +194,35 @@ def _last_card(named: Named, pile: Cards) -> Card:
 
 
 def _throwers(card: Card, named: Named, clock: Clock, upcard: Card, last: Card) -> list[int]:
-    """List who must have laid the card, in order: nobody, for a buried card that either could."""
+    """List the players who must have laid the card, in the order in which they laid it.
+
+    The list is empty for a card in the pile that either player could have thrown. `last` is the
+    card at the story's last place.
+    """
     throwers = []
     if card == upcard:
         throwers.append(clock.thrower(0))
     if named.threw & bit(card):
-        if throwers == [OPPONENT]:  # so it came back to the opponent by way of the player
+        if throwers == [OPPONENT]:
+            # The upcard counts as the opponent's. To throw that card again, the opponent needed
+            # the player to take it and throw it back.
             throwers.append(YOU)
         throwers.append(OPPONENT)
 
-    # Where the card is now says who laid it last.
+    # The card's present position shows who was its `final` thrower.
     if card == last:
         final = clock.thrower(clock.moves)
-        if card == upcard and clock.moves > 0 and throwers == [final]:
-            throwers.append(_other(final))  # to lay it twice, `final` had to get it back
+        is_laid_twice = card == upcard and clock.moves > 0
+        if is_laid_twice and throwers == [final]:
+            # One player laid the card both first and last, so the other threw it in between.
+            throwers.append(_other(final))
     elif named.hand & bit(card):
         final = OPPONENT
     elif named.took & bit(card):
         final = YOU
     elif card == upcard and clock.dealer_took_upcard and len(throwers) == 1:
-        final = clock.leader  # who took it, and so must have thrown it again
+        # The dealer took the upcard and led. The card is in no hand now, so the dealer threw it.
+        final = clock.leader
     else:
         return throwers
     if not throwers or throwers[-1] != final:
@@ -208,11 +235,14 @@ def _place_card(
 ) -> bool:
     """Give the card a place for each of its throwers, and say whether there was room.
 
-    A card that moves on takes the earliest place, to leave it time. A buried one takes the latest.
+    A buried card, which was laid once and is still in the pile, gets the latest open place. Any
+    other card gets the earliest, which leaves the most turns in which to take it and throw it.
     """
     is_upcard = story.get(0) == card
     is_last = story.get(clock.moves) == card
-    earliest = 1 if named.threw & bit(card) else 0  # place 0 is no real discard
+    # A card that the opponent is known to have thrown needs a real discard, and not the upcard's
+    # place.
+    earliest = 1 if named.threw & bit(card) else 0
     for number, thrower in enumerate(throwers):
         if is_upcard and number == 0:
             place = 0
@@ -221,10 +251,11 @@ def _place_card(
             if place < earliest:
                 return False
         else:
-            free = [at for at in clock.places(thrower) if at >= earliest and at not in story]
-            if not free:
+            late_enough = [at for at in clock.places(thrower) if at >= earliest]
+            open_places = [at for at in late_enough if at not in story]
+            if not open_places:
                 return False
-            place = free[-1] if is_buried else free[0]
+            place = max(open_places) if is_buried else min(open_places)
         story[place] = card
         earliest = place + SOONEST_RETURN
     return True
@@ -250,31 +281,35 @@ def _bury(story: Story, high_first: list[Card], clock: Clock) -> bool:
 def _explain_takes(story: Story, named: Named, clock: Clock, forgotten: Cards) -> bool:
     """Fill the places that are still open, from the latest back, and say whether all could be.
 
-    The whole pile is placed by now. So each open place means one more card taken from it: a card
-    that the taker still holds, or one that stands at another place too.
+    Every card of the pile has a place by now, so an open place needs a card that was once taken.
+    That is either a card that the taker still holds, or a *repeat*: a card that stands at another
+    place of the story too.
     """
-    held = _cards_that_may_be_held(story, named, forgotten)
+    held_by_thrower = _cards_that_may_be_held(story, named, forgotten)
     first_place = 0 if clock.has_upcard else 1
     for place in reversed(range(first_place, clock.moves)):
         if place in story:
             continue
         thrower = clock.thrower(place)
         repeats = _cards_that_may_repeat(story, place, clock, named.pile | forgotten)
-        # The opponent is given more cards than the player saw it take only as a last resort.
+        held = held_by_thrower[thrower]  # The thrower's rival could have taken and kept these.
+        # If the player knows all that the opponent holds from the pile, a repeat is preferred,
+        # because a held card would add to those cards.
         prefers_repeat = thrower == YOU and named.knows_took
-        if repeats and (prefers_repeat or not held[thrower]):
+        if repeats and (prefers_repeat or not held):
             story[place] = repeats[0]
-        elif held[thrower]:
-            story[place] = held[thrower].pop()
+        elif held:
+            story[place] = held.pop()
         else:
             return False
     return True
 
 
 def _cards_that_may_be_held(story: Story, named: Named, forgotten: Cards) -> dict[int, list[Card]]:
-    """By thrower: list the cards outside the story that the other could have taken and kept.
+    """List, for each thrower, the cards outside the story that its rival could have taken and kept.
 
-    Each list is used from its end, which has the player's melded cards, or the lower unseen ones.
+    Each list is used from its end. The opponent's list ends with the player's melded cards, and the
+    player's list ends with the lower of its unseen cards.
     """
     mine = named.hand & ~_cards_in(story)
     my_melds = melded(named.hand)
@@ -307,7 +342,8 @@ def write_story(view: View, story: Story, named: Named, clock: Clock, forgotten:
     pile = named.pile | forgotten
     laid = _cards_in(story)
     takes = _takes(story, pile)
-    is_last_on_top = named.phase != Phase.DISCARD  # at a discard, it has been taken or left
+    # At a discard, the player has already taken or refused the last card, so none is on offer.
+    is_last_on_top = named.phase != Phase.DISCARD
     _write_moves(view, story, takes, clock)
     _write_answers(view, story, takes, clock, is_last_on_top)
 
@@ -321,10 +357,15 @@ def write_story(view: View, story: Story, named: Named, clock: Clock, forgotten:
     if named.phase in (Phase.DISCARD, Phase.KNOCK):
         # At a knock, the last place has the player's own discard, which came after the draw.
         offered_at = clock.moves - 1 if is_last_on_top else clock.moves
-        view.taken = view.drawn = takes.get(offered_at, NO_CARD)
-        if view.taken == NO_CARD:
+        view.taken = takes.get(offered_at, NO_CARD)
+        if view.taken != NO_CARD:
+            view.drawn = view.taken
+        else:
+            # The player drew from the stock. Call the highest card that could have come from there
+            # the drawn one, or the highest in the hand if every card has lain face up.
             never_laid = named.hand & ~laid
-            view.drawn = _high_first(never_laid or named.hand)[0]
+            could_be_drawn = never_laid or named.hand
+            view.drawn = _high_first(could_be_drawn)[0]
 
 
 def _takes(story: Story, pile: Cards) -> Story:
@@ -349,20 +390,25 @@ def _write_answers(
     view: View, story: Story, takes: Story, clock: Clock, is_last_on_top: bool
 ) -> None:
     """Write into the view the cards that each player took from the pile, and those refused."""
+    # Each list has a set of cards for YOU, and then a set for the OPPONENT.
     took = [0, 0]
     refused = [0, 0]
     for place, card in story.items():
         if place == clock.moves and is_last_on_top:
-            continue  # nobody has answered yet
+            continue  # This card is still on offer.
         offered_to = _other(clock.thrower(place))
         if place in takes:
             took[offered_to] |= bit(card)
         else:
             refused[offered_to] |= bit(card)
 
-    if clock.has_upcard:  # which is offered to both players, unless the first takes it
+    # The loop gave only the leader's answer to the upcard. The other player refused the upcard too
+    # if it stayed in the pile, or if it was passed on to the dealer, who took it.
+    if clock.has_upcard:
         upcard = story[0]
-        both_passed = refused[clock.leader] & bit(upcard) and _last_places(story)[upcard] == 0
+        leader_refused = refused[clock.leader] & bit(upcard)
+        was_never_thrown_again = _last_places(story)[upcard] == 0
+        both_passed = leader_refused and was_never_thrown_again
         if both_passed or clock.dealer_took_upcard:
             refused[_other(clock.leader)] |= bit(upcard)
     view.own_took, view.opponent_took = took

@@ -13,7 +13,9 @@ from gin_sim.simulator.engine.showdown import fitting, knockers_sets
 from gin_sim.simulator.methods.advice.lines import Line
 from gin_sim.simulator.methods.advice.position import Position
 
-RUN_LENGTHS = (3, 4, 5)  # a longer run is two of these
+SUITS = 4
+RANKS = 13
+RUN_LENGTHS = (3, 4, 5)  # A longer run can be split into runs of these lengths.
 
 
 def _all_melds() -> list[Cards]:
@@ -21,10 +23,11 @@ def _all_melds() -> list[Cards]:
     melds = []
     for length in RUN_LENGTHS:
         from_ace_of_clubs = (1 << length) - 1
-        for suit in range(4):
-            for lowest_rank in range(14 - length):
+        last_start = RANKS - length  # The run that starts at this rank ends with the king.
+        for suit in range(SUITS):
+            for lowest_rank in range(last_start + 1):
                 melds.append(from_ace_of_clubs << (16 * suit + lowest_rank))
-    for rank in range(13):
+    for rank in range(RANKS):
         all_four = ACES << rank
         melds += [all_four ^ (1 << left_out) for left_out in each(all_four)]
         melds.append(all_four)
@@ -37,16 +40,19 @@ _MELDS = _all_melds()
 def deadwoods(holds: Cards, unseen: Cards, laid_off: Cards) -> Iterator[int]:
     """Yield the least deadwood of a partly hidden hand, for each choice of melds that it allows.
 
-    The hand has all of `holds`, and the rest of its ten cards are among the `unseen`. Those of
-    `laid_off` count for nothing.
+    The hand has all of `holds`, and the rest of its ten cards are among the `unseen`. A card in
+    `laid_off` adds no deadwood.
     """
     possible = holds | unseen
+    # A card's cost is the deadwood that it adds if it is not melded.
     cost = {card: total_value((1 << card) & ~laid_off) for card in each(possible)}
 
     def held_then_cheapest(card: Card) -> tuple[bool, int]:
-        is_held = holds >> card & 1
-        return not is_held, cost[card]
+        is_optional = not holds >> card & 1
+        return is_optional, cost[card]
 
+    # The places outside the melds are filled in this order: first with the cards that the hand is
+    # known to hold, and then with the cheapest of the others.
     fillers = sorted(cost, key=held_then_cheapest)
 
     def with_melds(melded: Cards, untried: list[Cards]) -> Iterator[int]:

@@ -155,22 +155,35 @@ class _Fit(NamedTuple):
 def _fit_lines(gains: Floats, limit: int) -> list[CardRule]:
     """Return the best lines, given the gains from knocking by cell and group.
 
-    The outs are cut into ranges, each range's deadwood is cut in turn, and each part is a line.
+    The outs are cut into ranges. For each range of outs, the deadwood from 1 to `limit` is cut into
+    ranges too. Each pair of ranges is one line, and gets the span of turns that is worth most.
     """
-    gain_in_span = gains.sum(axis=-1) @ _IN_SPAN.T  # by outs, deadwood - 1 and span
+    gain_by_cell = gains.sum(axis=-1)
+    gain_in_span = gain_by_cell @ _IN_SPAN.T  # by outs, deadwood - 1 and span
     cost_by_span = _noise(gains) * (LINE_COST + END_COST * _ENDS)
 
     def best_line(outs: range, deadwood: range) -> _Fit:
-        line = CardRule(outs[0], outs[-1], deadwood[0], deadwood[-1], *NEVER)
-        worth_by_span = gain_in_span[line.cells].sum(axis=(0, 1)) - cost_by_span
+        # The turns are filled in below, once the line's cells have shown which span is best.
+        line = CardRule(
+            fewest_outs=outs[0],
+            most_outs=outs[-1],
+            least_deadwood=deadwood[0],
+            most_deadwood=deadwood[-1],
+            first_turn=0,
+            last_turn=0,
+        )
+        gain_by_span = gain_in_span[line.cells].sum(axis=(0, 1))
+        worth_by_span = gain_by_span - cost_by_span
         first_turn, last_turn = SPANS[worth_by_span.argmax()]
         line = line._replace(first_turn=first_turn, last_turn=last_turn)
         return _Fit(worth_by_span.max(), [line])
 
     def best_lines_for(outs: range) -> _Fit:
-        return _best_split(range(1, limit + 1), partial(best_line, outs))
+        all_deadwood = range(1, limit + 1)
+        return _best_split(all_deadwood, fit_of_part=partial(best_line, outs))
 
-    return _best_split(range(MOST_OUTS + 1), best_lines_for).lines
+    all_outs = range(MOST_OUTS + 1)
+    return _best_split(all_outs, fit_of_part=best_lines_for).lines
 
 
 def _best_split(whole: range, fit_of_part: Callable[[range], _Fit]) -> _Fit:

@@ -1,13 +1,17 @@
 """Play games by a knock card, and at every chance to knock, play the hand out each way.
 
 A *knock card* says in which cells to knock. A *cell* is the outs for gin, the deadwood and the
-player's own turn, where *outs* are the unseen cards that would give gin. The last of the outs and
-of the turns stands for all that are higher. A player who does not knock waits, in one of two ways:
-with its usual discard, or *keeping low*, with the discard that leaves the least deadwood.
+player's own turn, where *outs* are the unseen cards that would give gin. More than MOST_OUTS count
+as MOST_OUTS, and turns after LAST_TURN as LAST_TURN. A player who does not knock waits, in one of
+two ways: with its usual discard, or *keeping low*, with the *best discard*, which leaves the least
+deadwood. The `deadwood` of a seat that holds eleven cards is the deadwood after that discard.
 
-Each way of playing on is a *fork*, whose ending is valued by finishing the game on paper. Error
-bars come from sums by *group* of deals, and from the same gains as each *section* of the measured
-hands would value them, which are kept for two *halves* of the deals.
+Each way of playing on is a *fork*. Its ending is valued by finishing the game *on paper*, with
+results that are drawn from a sample of measured hands.
+
+The error bars have two sources. For the luck of the deals, the gains are summed by *group* of
+deals. For the error of the sample, each ending is valued again by each *section* of the sample
+alone, and those sums are kept apart for two *halves* of the deals.
 """
 
 from dataclasses import dataclass
@@ -50,6 +54,13 @@ SHEET_GAMES = 8  # finished on paper, to value each ending
 # gain from keeping low over the usual discard.
 CHANCES, KNOCKING, KEEPING_LOW = _KINDS_OF_SUM = range(3)
 
+# The answers to a chance to knock.
+KNOCK = True
+WAIT = False
+# The signs with which the worth of a fork goes into a sum.
+ADD = 1
+SUBTRACT = -1
+
 KnockGrid = NDArray[np.bool_]  # by cell
 Cell = tuple[int, int, int, int]  # the number of a knock card, and an index into its CELLS
 
@@ -91,11 +102,15 @@ def _cell_after_best_discard(game: GameState, choices: Choices) -> Cell:
 
 @compiled
 def _move_by_card(game: GameState, seat: int, choices: Choices) -> int:
-    """Return the mover's move. The player in `seat` follows the card, as its written file will."""
+    """Return the mover's move: by the knock card for the player in `seat`, or else by its policy.
+
+    The strategy file that `solve` writes from the card makes the same moves.
+    """
     hand = game.hand
     me = game.seats[seat]
     if hand.mover == seat and hand.phase == Phase.KNOCK:
-        return int(choices.knocks[_cell(game, me.cards, choices)])
+        cell = _cell(game, me.cards, choices)
+        return int(choices.knocks[cell])  # A move of 1 is a knock, and 0 plays on.
     if hand.mover == seat and hand.phase == Phase.DISCARD and me.deadwood == 0:
         return hand.best_discard  # for gin
     if _could_knock(game, seat):
@@ -128,39 +143,41 @@ def _fork(
 ) -> None:
     """Play a chance to knock out in each way, add to its cell's sums, and leave `game` as it was.
 
-    The forks are played in `game` itself, where a strategy's fault is looked for. `key` gives them
-    all the same luck on paper.
+    The forks are played in `game` itself and not in a copy, because the report of a strategy that
+    fails is made from `game`. `key` is the seed that gives every fork the same luck on paper.
     """
     seat = game.hand.mover
     cell = _cell_after_best_discard(game, choices)
     knock_card, _, _, turn = cell
     card_keeps_low = choices.keeps_low[knock_card, turn]
-    by_section = section_sums[cell]  # gets the knock's worth, less that of waiting as the card says
+    # By section, this sums the gain from knocking. The worth of the knock is added to it, and the
+    # worth of the way of waiting that the card chooses is subtracted.
+    by_section = section_sums[cell]
     before = scratch_game()
     copy_structure(before, game)
     best_discard = game.hand.best_discard
     usual_discard = choose_move(game)
 
     # Wait with the usual discard.
-    _play_out(game, usual_discard, False, choices)
+    _play_out(game, usual_discard, WAIT, choices)
     as_usual = worth_of_fork(game, seat, valuation, key)
     if not card_keeps_low:
-        add_worths_by_section(game, seat, valuation, key, -1, by_section)
+        add_worths_by_section(game, seat, valuation, key, SUBTRACT, by_section)
 
-    # Keep low. If that is the usual discard, it has just been played out.
+    # Keep low. If the best discard is the usual discard, `game` holds this fork's ending already.
     kept_low = as_usual
     if best_discard != usual_discard:
         copy_structure(game, before)
-        _play_out(game, best_discard, False, choices)
+        _play_out(game, best_discard, WAIT, choices)
         kept_low = worth_of_fork(game, seat, valuation, key)
     if card_keeps_low:
-        add_worths_by_section(game, seat, valuation, key, -1, by_section)
+        add_worths_by_section(game, seat, valuation, key, SUBTRACT, by_section)
 
     # Knock.
     copy_structure(game, before)
-    _play_out(game, best_discard, True, choices)
+    _play_out(game, best_discard, KNOCK, choices)
     knocked = worth_of_fork(game, seat, valuation, key)
-    add_worths_by_section(game, seat, valuation, key, 1, by_section)
+    add_worths_by_section(game, seat, valuation, key, ADD, by_section)
 
     copy_structure(game, before)
     waited = kept_low if card_keeps_low else as_usual
@@ -184,21 +201,21 @@ def _play_and_fork(
     """Play games `start` to `stop` by the cards, and fork at each chance to knock.
 
     `sums` are by card, cell, kind of sum and group. `section_sums` are the gains from knocking, by
-    card, cell, half and section.
+    card, cell, half and section. `key` is the seed of the games on paper.
     """
     for number in range(start, stop):
         block = number // setup.games_per_block  # a set of deals, which is played in each seating
-        own_sums = sums[..., block % CELL_GROUPS]
-        own_section_sums = section_sums[..., block % HALVES, :]
-        luck = substream(key, number)
+        sums_of_group = sums[..., block % CELL_GROUPS]
+        sums_of_half = section_sums[..., block % HALVES, :]
+        paper_key = substream(key, number)  # `substream` derives a new seed from a seed.
 
         begin_game(game, setup, number)
-        seat = seat_under_test(game)
+        seat = seat_under_test(game)  # The player in this seat follows the cards.
         while not is_over(game.sheet):
             while game.hand.phase != Phase.OVER:
                 if _could_knock(game, seat):
-                    luck = substream(luck, 0)  # new luck for each chance
-                    _fork(game, choices, valuation, luck, own_sums, own_section_sums)
+                    paper_key = substream(paper_key, 0)  # Each chance to knock gets a new seed.
+                    _fork(game, choices, valuation, paper_key, sums_of_group, sums_of_half)
                 make_move(game, _move_by_card(game, seat, choices))
             next_hand(game)
 

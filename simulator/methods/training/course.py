@@ -27,7 +27,9 @@ from gin_sim.simulator.runner.seated_table import SeatedTable
 
 ROUND_BLOCKS = 16
 FULL_RATE = 0.008  # of learning
-FULL_RATE_BLOCKS = 32_000  # a shorter course has less time to mend what a high rate shakes loose
+# A high rate disturbs weights that are trained already, and a short course has little time to
+# repair them. So a course of fewer blocks than this starts such weights at a lower rate.
+FULL_RATE_BLOCKS = 32_000
 CURVE_GAMES = 3  # with each block
 
 # By player: 1 if the network plays for it.
@@ -67,11 +69,12 @@ class Course:
         first_weights: Weights,
         from_scratch: bool,
     ) -> None:
-        self._tables = blanks(PracticeTable, len(fixtures))
+        self._tables = blanks(PracticeTable, len(fixtures))  # an array of empty structures
         for table, fixture in zip(self._tables, fixtures, strict=True):
             table.setup = _seat(job, strategies, fixture, purpose="practice")
             table.learners = FIRST_PLAYER_LEARNS if fixture.against else ALL_LEARN
-        self._trial = _seat(job, strategies, Fixture(job.rules, job.against), purpose="curve")
+        trial_fixture = Fixture(job.rules, job.against)
+        self._trial = _seat(job, strategies, trial_fixture, purpose="curve")
         self._for_points = job.objective == "points"
         self._blocks = blocks
         self._first_weights = first_weights

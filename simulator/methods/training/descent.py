@@ -2,7 +2,9 @@
 
 A *lesson* is a position's features, the *head* of the network that values it, and the value that it
 should have. Each feature has a row of the first layer, and each head has UNITS rows of the second.
-`load`, `plus`, `times` and the like work on a whole row at once.
+`load`, `plus`, `times` and the like work on a whole row at once: `times` multiplies a row by one
+number, and `products` multiplies two rows entry by entry. The SHEET head values a score sheet, and
+the other heads value moves. `Weights` are an array that holds one network.
 
 Only +, - and * are used, in a fixed order, so a seed gives the same weights on any processor.
 """
@@ -41,7 +43,9 @@ from gin_sim.simulator.network.layers import (
 FLOATS = weights_layout(np.float32)
 
 UPPER_RATE = 0.2  # the share of the first layer's rate at which the other two learn
-SHEET_RATE = 0.05  # a sheet's features come eight at a time, and its values must be smooth
+# A lesson about a score sheet is learned at this share of the rate, because a sheet's features
+# come eight at a time, and its values must be smooth.
+SHEET_RATE = 0.05
 MOST_ERROR = 4.0  # a larger error teaches no more than this one, as in Huber's loss
 STRIDE = 1_000_003  # a prime: it takes the lessons of a hand far apart
 
@@ -69,29 +73,33 @@ def aligned(weights: Weights) -> Weights:
 
 
 def new_weights(seed: int) -> Weights:
-    """Return small random weights, with one path through them that prefers less deadwood."""
+    """Return small random weights, in which one unit of each layer prefers less deadwood."""
     weights = np.zeros(1, FLOATS)
-    stream = np.random.PCG64(seed)  # whose raw bits are the same in every release of numpy
+    # The generator's raw bits are used, because they are the same in every release of numpy.
+    stream = np.random.PCG64(seed)
     for layer, spread in FIRST_SPREADS.items():
-        draws = stream.random_raw(weights[layer].shape) >> (64 - RANDOM_BITS)
+        words_of_64_bits = stream.random_raw(weights[layer].shape)
+        draws = words_of_64_bits >> (64 - RANDOM_BITS)  # from 0 up to 2 ** RANDOM_BITS
         from_minus_one_to_one = draws / 2 ** (RANDOM_BITS - 1) - 1
         weights[layer] = spread * from_minus_one_to_one
     weights["first_bias"] = FIRST_BIAS
     weights["second_bias"] = SECOND_BIAS
     weights["last_bias"] = LAST_BIASES
 
-    # The features of the rules and of the points to go, which come first, begin with no effect.
-    # So do the last two grids, which describe the score sheet.
-    first = weights["first"][0]
-    first[: rows.TURN.start] = 0
-    first[rows.SHEET_SCORELESS.start :] = 0
-    _add_deadwood_path(weights[0])
+    # Two ranges of features begin with no effect. The module `rows` lists the features in order.
+    rules_and_points_to_go = slice(0, rows.TURN.start)
+    last_of_score_sheet = slice(rows.SHEET_SCORELESS.start, None)
+    network = weights[0]
+    network["first"][rules_and_points_to_go] = 0
+    network["first"][last_of_score_sheet] = 0
+    _add_deadwood_path(network)
     return aligned(weights)
 
 
 def _add_deadwood_path(network: Network) -> None:
     """Make unit 0 of each layer pass on nothing but a liking for less deadwood."""
-    # Each loose card switches on one cell of SET_MATES, whose first axis is the card's value.
+    # Each unmelded card switches on one feature of the grid SET_MATES. The grid has `i_step`
+    # features in a row for each value of card.
     card_values = np.repeat(np.arange(1, rows.VALUES + 1), rows.SET_MATES.i_step)
     set_mates = slice(rows.SET_MATES.start, rows.SET_MATES.start + len(card_values))
     network["first"][:, 0] = 0
@@ -123,45 +131,52 @@ def as_integers(weights: Weights) -> Weights:
 def _learn_one(network: Network, lesson: Any, rate: float, outputs: NDArray[np.float32]) -> None:
     """Move the weights so as to shrink one lesson's squared error, by backpropagation.
 
-    `outputs` is room for those of the head's UNITS in the second layer.
+    `outputs` is working space, which gets the output of each of the head's second-layer units.
     """
-    # Forwards. A unit of the first layer is clipped, and gives half its square. One of the second
-    # gives its sum, or 0 if that is negative.
+    # Forwards. In the first layer, a unit's *level* is its sum, clipped to lie between 0 and a
+    # ceiling. The unit's output is half the square of its level.
     sums = first_sums(network, lesson)
-    levels = clipped(sums, CEILING / SCALE)
+    levels = clipped(sums, CEILING / SCALE)  # CEILING is an integer, in which SCALE stands for 1.
     first_outputs = products(levels, times(levels, 0.5))
-    first_row = lesson.head * UNITS
+
+    # In the second layer, a unit's output is its sum, or 0 if the sum is negative. The network's
+    # value is the last bias plus the weighted outputs, and `error` becomes the target less that.
+    heads_first_row = lesson.head * UNITS
     error = lesson.target - network.last_bias[lesson.head]
     for unit in range(UNITS):
-        row = first_row + unit
+        row = heads_first_row + unit
         total = dot(first_outputs, load(network.second, row)) + network.second_bias[row]
         outputs[unit] = max(total, np.float32(0))
         error -= outputs[unit] * network.last[row]
 
-    step = rate * max(-MOST_ERROR, min(error, MOST_ERROR))
+    capped_error = max(-MOST_ERROR, min(error, MOST_ERROR))
+    step = rate * capped_error
     if lesson.head == Head.SHEET:
         step *= SHEET_RATE
 
-    # Backwards through the upper layers. A *push* is the step, times the slope of the value with
-    # respect to something. A unit that gave 0 has no slope.
+    # Backwards through the upper layers. The *push* on a quantity is the step, times the slope of
+    # the network's value with respect to that quantity. A unit whose output was 0 has no slope.
     network.last_bias[lesson.head] += UPPER_RATE * step
-    output_pushes = times(first_outputs, 0.0)  # a row of zeros
+    output_pushes = times(first_outputs, 0.0)  # The pushes on `first_outputs` start as zeros.
     for unit in range(UNITS):
         if outputs[unit] > 0:
-            row = first_row + unit
-            push = step * network.last[row]
+            row = heads_first_row + unit
+            push = step * network.last[row]  # on this unit's sum
             old_weights = load(network.second, row)
             output_pushes = plus(output_pushes, times(old_weights, push))
-            store(network.second, row, plus(old_weights, times(first_outputs, UPPER_RATE * push)))
+            changes = times(first_outputs, UPPER_RATE * push)
+            store(network.second, row, plus(old_weights, changes))
             network.second_bias[row] += UPPER_RATE * push
             network.last[row] += UPPER_RATE * step * outputs[unit]
 
-    # Backwards through the first. The slope of half a square is the level itself, and a unit that
-    # was clipped has none.
-    sum_pushes = where_equal(sums, levels, products(output_pushes, levels))
-    for place in range(lesson.count):
+    # Backwards through the first layer. The slope of half a level's square is the level itself.
+    level_pushes = products(output_pushes, levels)
+    # A unit whose sum differs from its level was clipped, so the push on its sum is 0.
+    sum_pushes = where_equal(sums, levels, level_pushes)
+    for place in range(lesson.count):  # The lesson lists its `count` features in `rows`.
         feature = lesson.rows[place]
-        store(network.first, feature, plus(load(network.first, feature), sum_pushes))
+        feature_weights = load(network.first, feature)
+        store(network.first, feature, plus(feature_weights, sum_pushes))
 
 
 @compiled

@@ -7,6 +7,10 @@ A *learner* is a player for whom the network moves. A *candidate* is a whole way
 BLIND draw, or a discard and then a KNOCK or a WAIT. If there is a knock it is listed first, and a
 blind draw last. Values are integers, where a usual win of the hand is ONE, and a player's `Stakes`
 put the hand's ending on that scale. A lesson's target is a float, where a usual win is 1.
+
+To *explore* is to choose another candidate than the best, at random. The network has a *head* for
+each kind of position that it values, and the SHEET head values the score sheet between hands.
+`scratch_notes` and the like give room for a structure, whose fields are not yet set.
 """
 
 from typing import Annotated, Any
@@ -166,29 +170,34 @@ def _decide(
     network: Network, game: GameState, stakes: Stakes, lessons: Lessons, notes: Notes
 ) -> None:
     """Make a learner's draw, or its discard and any knock. Note the decision and its lessons."""
-    show(game)
+    show(game)  # This brings the learner's view up to date.
     view = game.seats[stakes.seat].player_view
     is_draw = game.hand.phase != Phase.DISCARD
     candidates = scratch_candidates()
     list_candidates(candidates, view, view.knock_limit)
-    best = weigh(candidates, network, view)
+    best = weigh(candidates, network, view)  # This values them all, and gives the best one's place.
     explores = candidates.count > 1 and _random_below(notes, EXPLORE_ONE_IN) == 0
     place = _explore(candidates, best, is_draw, notes) if explores else best
     chosen = candidates.listed[place]
 
-    # A knock's result is known whether or not it is made, so it is taught at once.
+    # The opponent's cards show what a knock would bring, even if the learner does not knock. So the
+    # lesson of a knock gets its target at once.
     first = candidates.listed[0]
-    if not is_draw and first.kind == Kind.KNOCK:
-        _teach(lessons, notes, view, first, _value_of_knock(network, game, stakes, first))
+    can_knock_now = not is_draw and first.kind == Kind.KNOCK
+    if can_knock_now:
+        knock_value = _value_of_knock(network, game, stakes, first)
+        _teach(lessons, notes, view, first, knock_value)
 
-    # A move that lets the hand go on gets a lesson too, whose target is set when the hand ends.
-    # A take gets none, because it leads to the same candidates again, as a discard.
+    # A move that lets the hand go on gets a lesson too. A take of the top discard is the exception,
+    # because the learner will weigh the same candidates again when it discards.
     is_take = is_draw and chosen.kind != Kind.BLIND
     lesson = NO_LESSON
     if not is_take and chosen.kind != Kind.KNOCK:
-        lesson = _teach(lessons, notes, view, chosen, 0)
+        value_for_now = 0  # `_set_targets` sets the real target when the hand ends.
+        lesson = _teach(lessons, notes, view, chosen, value_for_now)
 
-    # For the same reason, a take counts as a decision only if it was made to explore.
+    # A take is not noted either, as its discard will be. But `_set_targets` must know of every move
+    # that explores, so a take that explores is noted.
     if explores or not is_take:
         decision = notes.decisions[notes.decision_count]
         decision.seat = stakes.seat
@@ -204,7 +213,7 @@ def _set_targets(lessons: Lessons, notes: Notes, seat: int, ending: int) -> None
     """Give one seat's lessons their targets, going back from the value of the hand's ending.
 
     This is TD(lambda), with TRACE as lambda. What followed an exploring move says nothing of the
-    best one, so there the target starts again from the best one's value.
+    best move, so at such a decision the target starts again from the best candidate's value.
     """
     target = ending / ONE
     for number in range(notes.decision_count - 1, -1, -1):
@@ -229,11 +238,13 @@ def _practise_hand(
     """Play the hand that has been dealt, and add the lessons of its moves and its score sheet."""
     hand = game.hand
     players = game.sheet.players  # by seat
+    # The two seats in the hand are `game.first`, who is the dealer's opponent, and `game.dealer`.
     firsts_stakes = stakes_for(network, game, game.first, for_points)
     dealers_stakes = stakes_for(network, game, game.dealer, for_points)
     notes.decision_count = 0
     while hand.phase != Phase.OVER:
-        if table.learners[players[hand.mover]]:
+        is_learner_to_move = table.learners[players[hand.mover]]
+        if is_learner_to_move:
             movers_stakes = firsts_stakes if hand.mover == game.first else dealers_stakes
             _decide(network, game, movers_stakes, lessons, notes)
         else:
@@ -244,8 +255,9 @@ def _practise_hand(
         ending = ending_value(network, game, stakes, hand.winner, result)
         _set_targets(lessons, notes, stakes.seat, ending)
 
-    # The sheet is still as it was before the hand. It is taught what the game is worth after the
-    # hand, less what was already banked: that is the part that the network has to foresee.
+    # Add a lesson about the score sheet, which does not have this hand's points yet. The target is
+    # the game's worth after the hand, less the *banked* worth that the sheet's scores already give.
+    # The network has to foresee only that difference.
     features = scratch_features()
     for seat in range(game.rules.players):
         if table.learners[players[seat]]:
@@ -263,22 +275,26 @@ def practise(
 ) -> Lessons:
     """Return the lessons of a block: games, each at a random table, cut off after BLOCK_HANDS.
 
-    `held` are the weights to play by. The block's number decides its deals and its random moves.
+    `held` is an array that holds the one network to play by. The block's number decides its deals
+    and its random moves.
     """
     network = held[0]
     lessons = np.empty(ROOM_A_HAND * BLOCK_HANDS, LESSON)
     notes = scratch_notes()
     notes.lesson_count = 0
-    # The key is inverted so that this stream is none of the players' own.
-    notes.random_state = substream(~tables[0].setup.player_key, block)
-    table = tables[0]
+    # The players' random streams come from `player_key`. Flipping its bits gives a separate stream.
+    practice_key = ~tables[0].setup.player_key
+    notes.random_state = substream(practice_key, block)
+    table = tables[0]  # The first pass of the loop replaces this with a random table.
     for hands_played in range(BLOCK_HANDS):
         if hands_played == 0 or is_over(game.sheet):
             table = tables[_random_below(notes, len(tables))]
-            game_number = block * BLOCK_HANDS + hands_played  # which no other block can have
+            # A game is numbered by its first hand, so no two blocks share a game's number.
+            game_number = block * BLOCK_HANDS + hands_played
             begin_game(game, table.setup, game_number)
         if notes.lesson_count + MOST_A_HAND > len(lessons):
-            lessons = np.concatenate((lessons, lessons))  # only for the room
+            # Double the room. New lessons will overwrite the second copy.
+            lessons = np.concatenate((lessons, lessons))
         _practise_hand(network, game, table, for_points, lessons, notes)
         next_hand(game)
     return lessons[: notes.lesson_count]

@@ -13,12 +13,15 @@ from gin_sim.simulator.jit.records import Ints
 from gin_sim.simulator.network.candidates import best_move
 from gin_sim.simulator.network.layers import Weights
 
+NETWORK_PLAYER = 0  # the number, at the table, of the player for whom the network moves
+WON, NET_POINTS = range(2)  # the columns of the results
+
 
 @compiled
 def play_trial(held: Weights, setup: Setup, start: int, games: int, game: GameState) -> Ints:
-    """Play so many games, numbered from `start`, in which the `held` weights play for player 0.
+    """Play so many games, numbered from `start`. `held` is an array of the one network to try.
 
-    The result has a row for each game: 1 if player 0 won it, and then that player's net points.
+    The result has a row for each game: 1 if the network won and else 0, and then its net points.
     """
     network = held[0]
     sheet = game.sheet
@@ -29,15 +32,16 @@ def play_trial(held: Weights, setup: Setup, start: int, games: int, game: GameSt
         while not is_over(sheet):
             if hand.phase == Phase.OVER:
                 next_hand(game)
-            elif sheet.players[hand.mover] == 0:
-                show(game)
+            elif sheet.players[hand.mover] == NETWORK_PLAYER:
+                show(game)  # This brings the mover's view up to date.
                 view = game.seats[hand.mover].player_view
-                # These limits hold no knock back.
-                make_move(game, best_move(network, view, MOST_DEADWOOD_TO_KNOCK, MOST_TURNS))
+                # With the widest limits of deadwood and turn, the network may make any legal knock.
+                move = best_move(network, view, MOST_DEADWOOD_TO_KNOCK, MOST_TURNS)
+                make_move(game, move)
             else:
                 make_move(game, choose_move(game))
         for seat in range(game.rules.players):
-            if sheet.players[seat] == 0:
-                results[row, 0] = sheet.winner == seat
-                results[row, 1] = net_points(sheet, game.rules, seat)
+            if sheet.players[seat] == NETWORK_PLAYER:
+                results[row, WON] = sheet.winner == seat
+                results[row, NET_POINTS] = net_points(sheet, game.rules, seat)
     return results
