@@ -2,6 +2,12 @@
 
 They are compiled as an author's code is, with the same guards. Where one loops over `items`, a
 generator can be merged into that loop, so the loop may have no `break` and no `else`.
+
+A bare `raise` of an error, with no message, ends the compiled call. Python then makes that one
+decision with its own function, and raises its own error if there is one.
+
+The searches for a least or a greatest item have a separate branch for the first item, because
+numba refuses a variable that is read above the line that first sets it.
 """
 
 import random
@@ -51,7 +57,7 @@ def least(items: Any, key: Any = itself) -> Any:
     is_empty = True
     for item in items:
         measure = key(item)
-        if is_empty:  # numba refuses a variable that is read above the line that first sets it
+        if is_empty:  # The first item is the best so far.
             best = item
             lowest = measure
             is_empty = False
@@ -135,13 +141,15 @@ def _places_in_order(keys: Any, reverse: Any) -> Any:
     places: Any = []
     for place in range(len(keys)):
         key = keys[place]
-        if key != key:  # where a NaN ends up depends on the method of sorting
+        # Only a NaN differs from itself. Where a NaN ends up depends on the method of sorting.
+        if key != key:
             raise ValueError
         low = 0
         high = len(places)
         while low < high:
             middle = (low + high) // 2
             other = keys[places[middle]]
+            # The test is strict, so a key goes after its equals, as it does in `sorted`.
             goes_before = other < key if reverse else key < other
             if goes_before:
                 high = middle

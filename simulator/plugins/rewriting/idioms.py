@@ -52,7 +52,7 @@ class Idioms(ast.NodeTransformer):
         self.inner_functions: dict[ast.FunctionDef, Any] = {}  # each with its equivalent
 
     def visit(self, node: ast.AST) -> Any:
-        """Rewrite the node, and put whatever replaces it down to the same place in the source."""
+        """Rewrite the node, and give any replacement the node's own position in the source."""
         rewritten = super().visit(node)
         if isinstance(rewritten, ast.expr) and rewritten is not node:
             ast.fix_missing_locations(ast.copy_location(rewritten, node))
@@ -171,27 +171,35 @@ class Idioms(ast.NodeTransformer):
     def _merged_call(
         self, equivalent: Any, items: ast.expr, options: dict[str, ast.expr], place: ast.AST
     ) -> ast.Call:
-        """Call a copy of the equivalent, into which any comprehension and any key are merged."""
+        """Return a call of a copy of the equivalent, with any comprehension and key merged in.
+
+        `options` has the call's other arguments by name. Apart from the key, they are passed by
+        position after `items`. The copy's lines get the position of `place` in the source.
+        """
         key = options.pop("key", None)
 
         def key_of(item: ast.expr) -> ast.expr:
             if key is None:
                 return item
-            return self.visit(ast.copy_location(ast.Call(key, [item], []), key))
+            key_call = ast.copy_location(ast.Call(key, [item], keywords=[]), key)
+            return self.visit(key_call)  # The key may itself be an idiom, such as a dict's `get`.
 
         comprehension = None
         if isinstance(items, ast.ListComp | ast.SetComp | ast.GeneratorExp):
             comprehension = items
-            items = items.generators[0].iter  # the copy has all the rest of the comprehension
+            # Only what the outermost loop goes over is passed. The rest is written into the copy.
+            outermost_loop = items.generators[0]
+            items = outermost_loop.iter
         function = merged(equivalent, comprehension, key_of, self._names, place)
         self.inner_functions[function] = equivalent
-        return ast.Call(ast.Name(function.name, ast.Load()), [items, *options.values()], [])
+        function_name = ast.Name(function.name, ast.Load())
+        return ast.Call(function_name, args=[items, *options.values()], keywords=[])
 
     # Calls.
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
         """Rewrite a call of a method, a consumer, `set`, `len` or `random.choice`."""
-        self.generic_visit(node)
+        self.generic_visit(node)  # The call's own parts are rewritten first, in place.
         has_a_star = any(isinstance(argument, ast.Starred) for argument in node.args)
         has_a_double_star = any(keyword.arg is None for keyword in node.keywords)
         if has_a_star or has_a_double_star:
@@ -201,6 +209,7 @@ class Idioms(ast.NodeTransformer):
         called = self._names.value_of(node.func)
         if not node.args or not callable(called):
             return node
+        # `in` would hash the callable, and an author's object may have no hash.
         if any(called is consumer for consumer in CONSUMERS):
             return self._consumed(node, called)
         if len(node.args) == 1 and not node.keywords:
@@ -231,13 +240,15 @@ class Idioms(ast.NodeTransformer):
             return node
         items = self._gone_through(node.args[0])
         node.args[0] = items
-        if isinstance(items, ast.ListComp | ast.SetComp):  # its own visit has left it alone
+        # A comprehension that is still here is one that `visit_ListComp` could not move.
+        if isinstance(items, ast.ListComp | ast.SetComp):
             return node
         if isinstance(items, ast.GeneratorExp) and not self._can_be_moved(items):
             return node
+        has_something_to_merge = isinstance(items, ast.GeneratorExp) or "key" in keywords
         if "default" in keywords:
             equivalent = _WITH_A_DEFAULT[consumer]
-        elif not isinstance(items, ast.GeneratorExp) and "key" not in keywords:  # nothing to merge
+        elif not has_something_to_merge:
             numba_lacks_it = consumer in (any, all)
             return self._call(equivalent, items) if numba_lacks_it else node
         # The merged copy has no defaults, so each of its options is given.
@@ -245,7 +256,8 @@ class Idioms(ast.NodeTransformer):
             keywords["start"] = node.args[1] if len(node.args) > 1 else ast.Constant(0)
         if consumer is sorted:
             keywords.setdefault("reverse", ast.Constant(False))
-        return ast.copy_location(self._merged_call(equivalent, items, keywords, node), node)
+        call = self._merged_call(equivalent, items, options=keywords, place=node)
+        return ast.copy_location(call, node)
 
     def _has_known_form(self, node: ast.Call, consumer: Any, keywords: dict[str, ast.expr]) -> bool:
         """Tell whether a consumer is called with only the arguments that its equivalent takes."""

@@ -23,12 +23,14 @@ def lifted(
     """Return the inner functions as ones that stand alone, and rewrite each call of them.
 
     `merged_loops` are the functions that were made of the outer one's comprehensions and keys.
+    They are returned too, with the author's own lambdas and inner `def`s. All the trees are changed
+    in place. `names.variables` has the names of the outer function's local variables.
     """
     taker = _Taker([outer, *merged_loops], names)
     for function in [outer, *merged_loops]:
-        taker.generic_visit(function)
+        taker.generic_visit(function)  # This moves the functions inside it to `taker.taken`.
     inner = {function.name: function for function in [*merged_loops, *taker.taken]}
-    names.variables -= inner.keys()
+    names.variables -= inner.keys()  # The name of a lifted function is a global from now on.
     borrowed = _borrowed_variables(inner, names.variables)
     for function in [outer, *inner.values()]:
         _CallWriter(inner, borrowed, names).generic_visit(function)
@@ -116,14 +118,16 @@ class _CallWriter(ast.NodeTransformer):
         if not (isinstance(node.func, ast.Name) and node.func.id in self._inner):
             return self.generic_visit(node)
         borrowed = self._borrowed[node.func.id]
-        if set(bound_in(node)) & set(borrowed):  # a `:=` would change one after it was passed
+        # A `:=` among the arguments would change a borrowed variable after its value was passed.
+        if set(bound_in(node)) & set(borrowed):
             raise LeftAlone
         parameters = self._inner[node.func.id].args.args
-        # Its parameters have been renamed, and each keeps its old name as its `type_comment`.
+        # `give_unique_names` has renamed the parameters, and has kept each old name in the node's
+        # `type_comment`. The call's keywords still have the old names.
         renamed = {parameter.type_comment: parameter.arg for parameter in parameters}
         for keyword in node.keywords:
             keyword.arg = renamed.get(keyword.arg, keyword.arg)
-            self.visit(keyword)
+            self.visit(keyword)  # This rewrites any calls in the keyword's value, in place.
         passed = [ast.copy_location(ast.Name(variable, ast.Load()), node) for variable in borrowed]
         node.args = [*passed, *map(self.visit, node.args)]
         return node

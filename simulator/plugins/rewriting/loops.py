@@ -28,7 +28,7 @@ def merged(
     """Return a copy of the equivalent, with the key written into it, and so without that parameter.
 
     If `loops` is a comprehension, then `items` is only what its first loop goes over, and the rest
-    of it is written in too. All of the equivalent's own lines are put down to `place`.
+    of it is written in too. The equivalent's own lines get the source position of `place`.
     """
     function = _own_copy(equivalent, names)
     for node in ast.walk(function):
@@ -42,22 +42,27 @@ def merged(
 
 
 def _own_copy(equivalent: FunctionType, names: OuterNames) -> ast.FunctionDef:
-    """Copy the equivalent under new names, so that none of them can clash with the author's."""
+    """Copy the equivalent's syntax tree with new names, which cannot clash with the author's.
+
+    The copy has no defaults and no `key` parameter. Its calls of `key` keep that name, so that
+    `_KeyWriter` can find and replace them.
+    """
     function = copy.deepcopy(definition(equivalent.__code__))
-    if not isinstance(function, ast.FunctionDef):
+    if not isinstance(function, ast.FunctionDef):  # The source cannot be read, so give up.
         raise LeftAlone
-    without_annotations(function)
+    without_annotations(function)  # This changes the tree in place.
     function.name = names.new_name(function.name)
     function.args.defaults = []
     function.args.args = [parameter for parameter in function.args.args if parameter.arg != "key"]
     variables = {name: names.new_name(name) for name in bound_in(function)}
-    names.variables.update(variables.values())
+    names.variables.update(variables.values())  # The new names are local variables, not globals.
     for node in ast.walk(function):
         if isinstance(node, ast.arg):
             node.arg = variables[node.arg]
         elif isinstance(node, ast.Name) and node.id in variables:
             node.id = variables[node.id]
         elif isinstance(node, ast.Name) and node.id != "key":  # a global name, or a built-in one
+            # The copy will run among the author's globals, so the value gets a new name there.
             builtin = vars(builtins).get(node.id, UNKNOWN)
             value = vars(equivalents).get(node.id, builtin)
             node.id = names.name_for(value).id

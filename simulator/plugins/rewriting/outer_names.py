@@ -16,22 +16,27 @@ UNKNOWN = object()  # in place of a value that is known only as the code runs
 
 
 class OuterNames:
-    """The globals of a rewritten function. The original's closure is among them."""
+    """The globals of a rewritten function, which include the variables of the original's closure.
+
+    `values` is the dict of those globals. `variables` has the names of the function's own local
+    variables, each of which hides any global of the same name.
+    """
 
     def __init__(self, original: FunctionType) -> None:
         self.values = dict(original.__globals__)
-        # The loader replaces `set` and the like. Without those names, they mean Python's own.
-        for name, ours in PYTHONS_OWN.items():
-            if self.values.get(name) is ours:
+        # As a strategy's file is loaded, gin-sim puts replacements for `set` and the like among its
+        # globals. They are removed here, so that those names mean Python's built-ins again.
+        for name, replacement in PYTHONS_OWN.items():
+            if self.values.get(name) is replacement:
                 del self.values[name]
         cells = zip(original.__code__.co_freevars, original.__closure__ or (), strict=True)
         for name, cell in cells:
-            self.values.pop(name, None)
-            with suppress(ValueError):  # the cell holds nothing yet
+            self.values.pop(name, None)  # Even an empty cell hides a global of the same name.
+            with suppress(ValueError):  # Reading a cell that holds nothing yet raises this error.
                 self.values[name] = cell.cell_contents
         self.variables = {*original.__code__.co_varnames, *original.__code__.co_cellvars}
-        self._owners = Owners([original])
-        self._numbers = itertools.count(1)
+        self._owners = Owners([original])  # This tells the author's classes from any others.
+        self._numbers = itertools.count(1)  # Each new name ends with the next of these numbers.
 
     def new_name(self, stem: str) -> str:
         """Return a name that nothing has yet."""

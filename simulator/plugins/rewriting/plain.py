@@ -55,14 +55,19 @@ def _rewritten(function: FunctionType) -> FunctionType:
     tree = _own_tree(function)
     names = OuterNames(function)
     give_unique_names(tree)
+    # `names` must know the renamed local variables, so as not to look them up among the globals.
     names.variables.update(bound_in(tree))
     idioms = Idioms(tree, names)
-    idioms.generic_visit(tree)
-    for inner in lifted(tree, list(idioms.inner_functions), names):
+    idioms.generic_visit(tree)  # This rewrites everything under the `def`, in place.
+    equivalent_of = idioms.inner_functions  # This maps each new inner function to its equivalent.
+    # Lifting also takes the author's own lambdas and `def`s out of `tree`. They have no equivalent.
+    inner_functions = lifted(tree, merged_loops=list(equivalent_of), names=names)
+    new_globals = names.values
+    for inner in inner_functions:
         standalone = _function_of(inner, function, names)
         standalone.__defaults__ = tuple(map(ast.literal_eval, inner.args.defaults))
-        vars(standalone)[_EQUIVALENT] = idioms.inner_functions.get(inner)
-        names.values[inner.name] = standalone
+        vars(standalone)[_EQUIVALENT] = equivalent_of.get(inner)
+        new_globals[inner.name] = standalone
     return _made_from(tree, function, names)
 
 

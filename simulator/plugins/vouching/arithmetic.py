@@ -5,8 +5,9 @@ bits, so a guard fails where Python's would grow larger, or where numpy's narrow
 
 A `Value` is a piece of translated code with its *kind*, which is the Python types that it may have.
 A number's *storage* is how compiled code holds it. That of a number which is a float32 on some
-paths only is EITHER: a pair of a double and whether it is one. A *guard* leaves the decision to
-Python if its condition is true, and `Unlisted` leaves the whole file there.
+paths only is EITHER: a pair of a double and whether Python has a float32. A *guard* leaves the
+decision to Python if its condition is true, and `Unlisted` leaves the whole file in Python. The
+text of an `Unlisted` is shown after a quotation of the author's code, which is the text's subject.
 """
 
 import ast
@@ -103,10 +104,12 @@ def binary(writer: Writer, operation: Operation, left: Value, right: Value) -> V
         return folded
     if np.bool_ in kind.types and operation not in BITWISE:
         raise Unlisted("is not arithmetic for numpy's True and False, so put one in int()")
-    if kind.storage is Storage.TRUTH:
+    if kind.storage is Storage.TRUTH:  # The operator is `&`, `|` or `^`, between two truth values.
         return writer.value(f"{left.code} {SIGNS[operation]} {right.code}", kind)
     if kind.is_whole:
         return _whole(writer, operation, left, right, kind)
+    # The result is a float on some paths. If it is a narrow integer, such as an int8, on others,
+    # then numpy may wrap it round, and `_fractional` has no guard against that.
     if kind.types & NARROW_TYPES:
         raise Unlisted
     return _fractional(writer, operation, left, right, kind)
@@ -132,16 +135,18 @@ def _whole(writer: Writer, operation: Operation, left: Value, right: Value, kind
     if operation in _CHECKED:
         code = f"{_CHECKED[operation]}({first}, {second})"
     elif operation is operator.pow:
+        # A negative exponent gives a float, and one over 64 overflows any base but 0, 1 and -1.
         writer.guard(f"({second} < 0) | ({second} > 64)")
         code = writer.call(equivalents.whole_power, Value(first, INT), Value(second, INT)).code
     elif operation is operator.lshift:
         code = f"checked_shift({first}, {second})"
     elif operation is operator.rshift:
         writer.guard(f"{second} < 0")
+        # A shift of 63 leaves only the sign, which is Python's answer for any longer shift too.
         code = f"{first} >> min({second}, 63)"
     else:
-        if operation not in BITWISE:
-            writer.guard(f"{first} == {LOWEST_WORD}")  # which has no opposite
+        if operation not in BITWISE:  # The operator is `//` or `%`.
+            writer.guard(f"{first} == {LOWEST_WORD}")  # Dividing this number by -1 overflows.
         code = f"{first} {SIGNS[operation]} {second}"
     result = writer.value(code, kind)
     for number in (first, second, result.code):
@@ -224,7 +229,8 @@ def unary(writer: Writer, operation: Operation, operand: Value) -> Value:
     folded = _folded(writer, operation, operand)
     if folded:
         return folded
-    if operation is operator.invert and kind.storage is Storage.TRUTH:  # as of numpy's True
+    if operation is operator.invert and kind.storage is Storage.TRUTH:
+        # The operand is one of numpy's truth values, for which `~` means `not`.
         return writer.value(f"not {operand.code}", kind)
     if np.bool_ in kind.types:
         raise Unlisted
@@ -232,10 +238,11 @@ def unary(writer: Writer, operation: Operation, operand: Value) -> Value:
     held = writer.held_as(operand, kind.storage)
     if kind.storage is Storage.EITHER:
         double = form.format(f"{held}[0]")
-        return writer.value(f"({double}, {held}[1])", kind)
+        is_single = f"{held}[1]"
+        return writer.value(f"({double}, {is_single})", kind)
     if kind.is_whole:
-        writer.guard(f"{held} == {LOWEST_WORD}")  # which has no opposite
-    elif kind.types & NARROW_TYPES:
+        writer.guard(f"{held} == {LOWEST_WORD}")  # Negating this number overflows.
+    elif kind.types & NARROW_TYPES:  # The guard on the range, below, is only for whole numbers.
         raise Unlisted
     result = writer.loaded(form.format(held), kind)
     guard_range(writer, result.code, kind.types)

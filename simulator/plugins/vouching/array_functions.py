@@ -113,7 +113,7 @@ def _reduced(function: Operation, writer: Writer, items: Value, /) -> Value:
         writer.guard(f"np.isnan({items.code}).any()")
     kind = result_kind(function, items_kind)
     dtype = items_kind.dtype
-    if dtype in WHOLE_TYPES:
+    if dtype in WHOLE_TYPES:  # numpy averages whole numbers as floats, and adds them in 64 bits.
         dtype = np.float64 if function in (np.mean, np.std) else np.int64
     widened = as_dtype(writer, items, dtype)
     return numpy_result(writer, f"np.{function.__name__}({widened})", kind)

@@ -5,7 +5,7 @@ own rules for mixing types never come into it. A list given to numpy becomes an 
 
 A `Value` is a piece of translated code with its *kind*, which is what is known of its type. A
 `Table` is a list or a set from the top of the author's file. A *guard* leaves the decision to
-Python if its condition is true, and `Unlisted` leaves the whole file there. `writer.call`
+Python if its condition is true, and `Unlisted` leaves the whole file in Python. `writer.call`
 translates a call of one of the *equivalents*, which are Python's built-in functions written again
 as loops.
 """
@@ -77,7 +77,7 @@ def named_dtype(dtype: Value) -> type:
 
 
 def as_dtype(writer: Writer, value: Value, dtype: type) -> str:
-    """Return code for an array or a number in this type."""
+    """Return code that converts an array or a single number to the numpy type `dtype`."""
     cast = writer.shared.name_for(dtype)
     if isinstance(value.kind, Array):
         if value.kind.dtype is dtype:
@@ -163,20 +163,23 @@ def _array_of_sequence(writer: Writer, items: Value, dtype: Value | None) -> Val
 def _inferred_dtype(writer: Writer, items: Value, listed: Value, item: Number) -> type:
     """Return the type that numpy gives an array of these numbers, which is the widest among them.
 
-    `item` says which types they may have. Unless the widest is sure to be there, a guard checks
-    that it is. `listed` is `items` as a list.
+    `items` is the sequence of numbers, `listed` is the same sequence as a list, and `item` has the
+    Python types that any one number may have. Unless some number is sure to have the widest type,
+    a guard checks for such a number as the code runs.
     """
     dtypes = {np.asarray(sample).dtype.type for sample in samples(item)}
     widest = np.result_type(*dtypes).type
     if widest in _sure_dtypes(items) or dtypes == {np.float64}:
         return widest
     if len(dtypes) == 1:
-        writer.guard(f"len({listed.code}) == 0")  # an empty one is of floats
+        writer.guard(f"len({listed.code}) == 0")  # numpy makes floats of an empty list.
         return widest
+    # Of the mixtures of types, only whole numbers with float64s can be checked as the code runs.
     if np.float64 not in dtypes or np.float32 in dtypes:
         raise Unlisted(f"makes an array of {item}, so give it a dtype")
     floats = writer.named(f"np.array({listed.code})")
-    writer.guard(f"np.all({floats} == np.floor({floats}))")  # Python may have no float among them
+    # If no number has a fraction, then Python may hold them all as ints, and make an array of ints.
+    writer.guard(f"np.all({floats} == np.floor({floats}))")
     return widest
 
 
@@ -207,12 +210,13 @@ def shape_of(writer: Writer, shape: Value) -> tuple[str, int]:
 
 def elementwise(function: Operation, writer: Writer, *operands: Value) -> Value:
     """Translate an operator with an array in it, or one of numpy's functions of each item."""
-    if isinstance(function, np.ufunc) and len(operands) != function.nin:  # one more is `out`
+    # `nin` is the number of a ufunc's inputs. A further argument would be an array to write into.
+    if isinstance(function, np.ufunc) and len(operands) != function.nin:
         raise Unlisted
     values = [numeric(writer, operand) for operand in operands]
     kinds = [value.kind for value in values]
     kind = result_kind(function, *kinds)
-    if function in COMPARISONS:  # which are made in the type of the operands' sum
+    if function in COMPARISONS:  # Two operands are compared in the type that their sum would have.
         common = dtype_of(result_kind(operator.add, *kinds))
         dtype = np.int64 if common in WHOLE_TYPES else common
     else:
@@ -225,7 +229,8 @@ def elementwise(function: Operation, writer: Writer, *operands: Value) -> Value:
         code = f"np.{function.__name__}({', '.join(codes)})"
     result = numpy_result(writer, code, kind)
     if function in (operator.truediv, operator.pow):
-        # The sign of such an infinity is that of a zero, which has none if Python has it whole.
+        # Dividing by zero gives an infinity whose sign depends on the zero's. Compiled code may
+        # hold -0.0 where Python has the int 0, which has no sign, so the two could disagree.
         writer.guard(f"np.isinf({result.code}).any()")
     return result
 
@@ -246,15 +251,18 @@ def product(function: Operation, writer: Writer, left: Value, right: Value, /) -
     left, left_kind = an_array(writer, left)
     right, right_kind = an_array(writer, right)
     kind = result_kind(function, left_kind, right_kind)
-    dtype = dtype_of(result_kind(operator.mul, left_kind, right_kind))
+    kind_of_terms = result_kind(operator.mul, left_kind, right_kind)
+    dtype = dtype_of(kind_of_terms)
     rows = as_dtype(writer, left, dtype)
     columns = as_dtype(writer, right, dtype)
-    do_not_fit = f"({rows}.shape[-1] != len({columns}))"
-    writer.guard(f"{do_not_fit} | ({rows}.size == 0) | ({columns}.size == 0)")
+    inner_sizes_differ = f"({rows}.shape[-1] != len({columns}))"
+    writer.guard(f"{inner_sizes_differ} | ({rows}.size == 0) | ({columns}.size == 0)")
     if dtype in FLOATS and max(left_kind.dimensions, right_kind.dimensions) <= 2:
         code = f"np.dot(np.ascontiguousarray({rows}), np.ascontiguousarray({columns}))"
-    elif dtype is np.int64 and right_kind.dimensions == 1:  # numba's `dot` takes only floats
-        axis = "" if left_kind.dimensions == 1 else f"axis={left_kind.dimensions - 1}"
+    elif dtype is np.int64 and right_kind.dimensions == 1:
+        # numba's `dot` takes only floats, so multiply the items and sum along the last axis.
+        last_axis = left_kind.dimensions - 1
+        axis = "" if left_kind.dimensions == 1 else f"axis={last_axis}"
         code = f"({rows} * {columns}).sum({axis})"
     else:
         raise Unlisted
@@ -301,7 +309,7 @@ def flat(writer: Writer, items: Value) -> Value:
 def _indexed(writer: Writer, items: Value, index: Index) -> tuple[str, Kind]:
     """Return code for `items[index]`, and its kind."""
     items_kind = array_kind(items.kind)
-    picks = _picks_in(index)
+    picks = _picks_in(index)  # This is a mask or a list of places, or else None.
     if picks:
         return _picked(writer, items, items_kind, picks)
     if not 0 < len(index) <= items_kind.dimensions:
@@ -312,12 +320,15 @@ def _indexed(writer: Writer, items: Value, index: Index) -> tuple[str, Kind]:
         if isinstance(part, Slice):
             codes.append(part.code(writer))
         else:
-            codes.append(_place(writer, part, f"{items.code}.shape[{axis}]"))
+            axis_size = f"{items.code}.shape[{axis}]"
+            codes.append(_place(writer, part, axis_size))
             dimensions_left -= 1
     code = f"{items.code}[{', '.join(codes)}]"
     if dimensions_left:
         return code, replace(items_kind, dimensions=dimensions_left)
-    return code, sequences.item_kind(replace(items_kind, dimensions=1))
+    # Every axis has a place, so the result is one number, like an item of a vector.
+    vector_kind = replace(items_kind, dimensions=1)
+    return code, sequences.item_kind(vector_kind)
 
 
 def _picks_in(index: Index) -> Value | None:
@@ -362,15 +373,17 @@ def put(writer: Writer, items: Value, index: Index, new: Value) -> None:
     assert isinstance(items.kind, Array)
     if not items.kind.is_writable:
         raise Unlisted("changes an array that compiled code may only read")
-    target, kind = _indexed(writer, items, index)
+    target, target_kind = _indexed(writer, items, index)
     new = writer.present(new)
     code = as_dtype(writer, new, items.kind.dtype)
     if isinstance(new.kind, Array):
-        has_its_dimensions = isinstance(kind, Array) and kind.dimensions == new.kind.dimensions
-        if _picks_in(index) or not has_its_dimensions:
+        # An array is put only in a slice or a row of the same shape. It is never broadcast.
+        if _picks_in(index) or not isinstance(target_kind, Array):
+            raise Unlisted
+        if target_kind.dimensions != new.kind.dimensions:
             raise Unlisted
         writer.guard(f"{target}.shape != {code}.shape")
-        code = writer.named(f"{code}.copy()")  # the two may overlap
+        code = writer.named(f"{code}.copy()")  # The new array may overlap the target.
     writer.write(f"{target} = {code}")
 
 

@@ -3,8 +3,9 @@
 *The list* is what we compile, and its *entry* for a function writes that function's lines. A
 *helper* is one of gin-sim's, such as `deadwood`, and an *equivalent* is a built-in function of
 Python's, written again as a loop. A `Value` is translated code with its *kind*, which is what is
-known of its type. One of kind NEVER has no value, and one that is `Known` is a particular object.
-`Unlisted` leaves the file in Python.
+known of its type. The kind NEVER means no value, and the kind `Known` means a particular object.
+`Unlisted` leaves the file in Python. A *built-in* is a strategy that comes with gin-sim. `bound`
+matches a call's arguments to a function's parameters, and returns their values by name, in order.
 """
 
 import inspect
@@ -109,7 +110,8 @@ class Calls:
             return self._play_out
         if is_a_cache(function) and self._is_translated(function.__wrapped__):
             return self._cached_call
-        if isinstance(function, type) and function is not tuple and is_a_plain_tuple(function):
+        is_a_tuple_class = isinstance(function, type) and is_a_plain_tuple(function)
+        if is_a_tuple_class and function is not tuple:
             return self._named_tuple
         if isinstance(function, FunctionType) and owners.of(function) is Owner.BUILT_IN:
             return self._built_in_call
@@ -175,8 +177,10 @@ class Calls:
     def _play_out(self, function: Any, arguments: list[Value], keywords: dict[str, Value]) -> Value:
         """Call `play_out`, with a translation of each function that decides the imagined hand."""
         writer = self._writer
-        view, deal, move, *deciders = bound(writer.shared, function, arguments, keywords).values()
-        if view.kind != VIEW or not is_only(move.kind, WHOLE_TYPES) or not _is_a_deal(deal.kind):
+        given = bound(writer.shared, function, arguments, keywords)
+        view, deal, move, *deciders = given.values()  # There is a function for each of `DECISIONS`.
+        is_move_whole = is_only(move.kind, WHOLE_TYPES)
+        if not (view.kind == VIEW and _is_a_deal(deal.kind) and is_move_whole):
             raise Unlisted
         codes = [view.code, deal.code, f"np.int64({move.code})"]
         for decider, decision in zip(deciders, DECISIONS, strict=True):
@@ -185,7 +189,9 @@ class Calls:
             translation = self._functions.imagined(decider.kind.value, decision)
             self._caller.callees.append(translation)
             codes.append(translation.name)
-        ending = writer.named(f"{writer.shared.name_for(function)}({', '.join(codes)})")
+        play_out_name = writer.shared.name_for(function)
+        ending = writer.named(f"{play_out_name}({', '.join(codes)})")
+        # `play_out` returns a named tuple of three, and translated code holds only plain tuples.
         return writer.value(f"({ending}[0], {ending}[1], {ending}[2])", ENDING)
 
     def _built_in_call(
@@ -205,18 +211,21 @@ class Calls:
     def _njit_call(self, helper: Any, arguments: list[Value], keywords: dict[str, Value]) -> Value:
         """Call the author's own `@njit` function, which means the same when Python calls it."""
         writer = self._writer
-        if Fingerprint({"helper": helper}, by_name=True).draws:
+        # A fingerprint surveys the code that a function reaches, and notes any random draw there.
+        fingerprint = Fingerprint({"helper": helper}, by_name=True)
+        if fingerprint.draws:
             raise Unlisted("is an @njit function that may draw random numbers")
-        values = list(bound(writer.shared, python_of(helper), arguments, keywords).values())
-        passed = [self._as_python_passes(value) for value in values]
+        given = bound(writer.shared, python_of(helper), arguments, keywords)
+        passed = [self._as_python_passes(value) for value in given.values()]
         codes = [code for code, _ in passed]
         examples = [example for _, example in passed]
+        # The kind of the result is found from an example of the type that numba gives the result.
         try:
             example = example_result(helper, examples)
-        except Exception:  # Python will meet the same, if it gets there
+        except Exception:  # Python will raise the same error, if it ever makes this call.
             raise Unlisted from None
         kind = constant(writer.shared, example).kind
-        if isinstance(kind, Known):
+        if isinstance(kind, Known):  # `constant` gives this kind to what compiled code cannot hold.
             raise Unlisted
         result = writer.named(f"{writer.shared.name_for(helper)}({', '.join(codes)})")
         return sequences.loaded_item(writer, result, kind)

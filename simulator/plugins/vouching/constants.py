@@ -68,7 +68,11 @@ def _code_for(shared: Shared, held: Any) -> str:
 
 
 def _kind_of(value: Any, depth: int, is_a_row: bool = False) -> Kind:
-    """Return the value's kind. A tuple that `is_a_row` of a long table is a table itself."""
+    """Return the kind of a value that lies inside `depth` containers.
+
+    `is_a_row` says that the value is an item of a long table. A tuple there is a `Table` too, so
+    that the rows can be held together as one array.
+    """
     python_type = type(value)
     if depth > DEEPEST:
         raise Unlisted
@@ -83,14 +87,16 @@ def _kind_of(value: Any, depth: int, is_a_row: bool = False) -> Kind:
     if python_type in NUMBER_TYPES:
         return numeric_kind(value)
     if python_type is np.ndarray:
-        numeric_kind(value)  # which refuses an array of anything else
+        numeric_kind(value)  # This is called only to refuse an array that is not of numbers.
         return Array(value.dtype.type, value.ndim, is_writable=False)
-    if stored := stored_fields(value):
-        items = tuple(_kind_of(field, depth + 1) for field in stored.values())
-        return Tuple(items, tuple(stored), is_a_dataclass=True)
-    if is_a_plain_tuple(python_type) and len(value) <= LONGEST_TUPLE and not is_a_row:
+    dataclass_fields = stored_fields(value)
+    if dataclass_fields:
+        items = tuple(_kind_of(field, depth + 1) for field in dataclass_fields.values())
+        return Tuple(items, names=tuple(dataclass_fields), is_a_dataclass=True)
+    is_a_short_tuple = is_a_plain_tuple(python_type) and len(value) <= LONGEST_TUPLE
+    if is_a_short_tuple and not is_a_row:
         items = tuple(_kind_of(item, depth + 1) for item in value)
-        return Tuple(items, getattr(python_type, "_fields", ()))
+        return Tuple(items, names=getattr(python_type, "_fields", ()))
     if python_type in (tuple, *_LISTS, *_SETS):
         return _kind_of_table(value, depth)
     raise Unlisted
@@ -137,13 +143,14 @@ def _held(shared: Shared, value: Any, kind: Kind) -> Any:
     match kind:
         case Nothing():
             return None
-        case Symbol():
+        case Symbol():  # Symbols are numbered in the order in which they are first met.
             return shared.symbols.setdefault(value, len(shared.symbols))
         case Number():
             return _held_number(value, kind.storage)
         case Maybe(Number() | Symbol() as item):
-            value_or_filler = 0 if value is None else value
-            return value is not None, _held(shared, value_or_filler, item)
+            is_present = value is not None
+            value_or_filler = value if is_present else 0
+            return is_present, _held(shared, value_or_filler, item)
         case Tuple(items, is_a_dataclass=is_a_dataclass):
             parts = stored_fields(value).values() if is_a_dataclass else value
             pairs = zip(parts, items, strict=True)
@@ -151,11 +158,14 @@ def _held(shared: Shared, value: Any, kind: Kind) -> Any:
         case Table(item, length):
             held = [_held(shared, part, item) for part in value]
             return _as_array(held) if length is None else tuple(held)
-        case Maybe():
+        case Maybe():  # Only a number or a symbol has a filler here, to stand in for None.
             raise Unlisted
-    # It is an array. numba would only point to a large one, which may change later.
-    shared.has_columns_first |= value.ndim > 1 and not value.flags.c_contiguous
-    return value.copy("K")
+    # The only kind left is an array. One that is not laid out row by row counts as transposed, and
+    # a strategy that both transposes and reshapes arrays is not compiled.
+    if value.ndim > 1 and not value.flags.c_contiguous:
+        shared.has_columns_first = True
+    # numba would only point to a large array, which may change later, so it is given a copy.
+    return value.copy(order="K")  # The order "K" keeps the layout.
 
 
 def _as_array(held: list[Any]) -> Any:

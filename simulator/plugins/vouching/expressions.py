@@ -6,7 +6,9 @@ made of no value is passed over, so that one obstacle does not show up as many.
 *The list* is what we compile. A `Value` is translated code with its *kind*, which is what is known
 of its type. The kind NEVER means no value, and a `Known` is a particular object, such as a
 function. A `Table` is a list from the top of the file, and a `Stream` is an iterator. A *guard*
-leaves one decision to Python. `writer.present` guards that a value is not None.
+leaves one decision to Python if its condition is true, and a *dead end* always does.
+`writer.present` guards that a value is not None. The *equivalents* are Python's built-in functions,
+written again as loops, which are translated like the author's own code.
 """
 
 import ast
@@ -91,17 +93,24 @@ class Expressions:
 
     @contextmanager
     def at(self, node: ast.expr | ast.stmt) -> Iterator[None]:
-        """Put what is written down to the node's line, and note it if it is not on the list."""
+        """Attribute the code that the `with` block writes to the node's line in the author's file.
+
+        If the block raises `Unlisted`, the node is noted as an obstacle. If it raises `NoValue`, a
+        dead end is written. In both cases the translation goes on after the block.
+        """
         file = self.function.__code__.co_filename
         outer_place = self.writer.place
         outer_operands = self._operands
-        self._operands = []
-        if file != equivalents.__file__:  # whose lines are put down to the call of it
+        self._operands = []  # The block fills this list as it translates the node's operands.
+        # The author did not write the equivalents, so their lines are never given as a place.
+        if file != equivalents.__file__:
             self.writer.place = file, node.lineno
         try:
             yield
         except Unlisted as unlisted:
-            kinds = " and ".join(dict.fromkeys(str(operand.kind) for operand in self._operands))
+            operand_kinds = [str(operand.kind) for operand in self._operands]
+            distinct_kinds = dict.fromkeys(operand_kinds)
+            kinds = " and ".join(distinct_kinds)
             given = f" for {kinds}" if kinds else ""
             self.obstacles.append(obstacle_at(file, node, unlisted, given))
         except NoValue:
@@ -135,7 +144,8 @@ class Expressions:
             case ast.NamedExpr(target, value):
                 return self._named_expression(target, value)
             case ast.BinOp(left, sign, right):
-                return self.operation(OPERATORS[type(sign)], *self.operands(left, right))
+                operation = OPERATORS[type(sign)]
+                return self.operation(operation, *self.operands(left, right))
             case ast.UnaryOp(ast.Not()):
                 return writer.value(self.test(node), BOOL)
             case ast.UnaryOp(sign, operand):
@@ -151,20 +161,24 @@ class Expressions:
             case ast.List(items):
                 return sequences.new_list(writer, self.operands(*items))
             case ast.Set(items):
-                return sequences.new_set(writer, sequences.new_list(writer, self.operands(*items)))
-            case ast.Attribute(holder, name):
-                return self.attribute(self.operands(holder)[0], name)
+                members = sequences.new_list(writer, self.operands(*items))
+                return sequences.new_set(writer, members)
+            case ast.Attribute(holder_node, name):
+                (holder,) = self.operands(holder_node)
+                return self.attribute(holder, name)
             case ast.Subscript():
                 return self.item_at(*self.subscript(node))
             case ast.Call():
                 return self._call(node)
-            case ast.GeneratorExp():  # nothing on the list takes one, so its taker is the obstacle
+            case ast.GeneratorExp():
+                # No operation on the list takes a generator. A stand-in is returned, so that the
+                # obstacle is reported at the operation which is given the generator.
                 return constant(writer.shared, _A_GENERATOR)
         self._look_inside(node)
         raise Unlisted
 
     def _look_inside(self, node: ast.expr) -> None:
-        """Find any more obstacles in an expression that is one already."""
+        """Note any further obstacles inside an expression that is itself an obstacle."""
         if isinstance(node, ast.Dict | ast.Starred):
             for part in ast.iter_child_nodes(node):
                 if isinstance(part, ast.expr):
@@ -176,16 +190,17 @@ class Expressions:
         """Translate the reading of a name."""
         if node.id not in self.variables.local_names:
             return self._outer_name(node.id)
-        name = self.variables.name_of(node)
+        name = self.variables.name_of(node)  # This is the variable's name in translated code.
         kind = self.kinds.get(name, NEVER)
         if isinstance(kind, Stream) and not self.variables.is_read_once(node):
             raise Unlisted("is an iterator, which Python goes through only once. Put it in list()")
         if self.variables.may_be_unset(node):
-            self.writer.guard(f"not {name}_is_set")
+            self.writer.guard(f"not {name}_is_set")  # `store` sets this flag at each assignment.
         if kind == NEVER:
             return self.writer.dead_end()
         if self.variables.has_named_expression:
-            return self.writer.value(name, kind)  # a copy, as a `:=` may change it before its use
+            # A `:=` may change the variable before this value is used, so the value is copied.
+            return self.writer.value(name, kind)
         return Value(name, kind)
 
     def _outer_name(self, name: str) -> Value:
@@ -213,7 +228,10 @@ class Expressions:
             self.writer.write(f"{name}_is_set = True")
 
     def _store_in(self, name: str, key: Any, value: Value) -> None:
-        """Write `name = value`, once the kind under `key` is wide enough to cover the value."""
+        """Write `name = value`, and widen `self.kinds[key]` to cover the value.
+
+        The key is a variable's name, or the node of an expression that has several branches.
+        """
         if value.kind != NEVER:
             kind = self.widen(key, value.kind)
             self.writer.write(f"{name} = {self.writer.converted(value, kind)}")
@@ -272,7 +290,8 @@ class Expressions:
         """Translate `and` or `or`, whose value is that of the operand which settles it."""
         result = self.writer.new_name()
         goes_on = self.writer.named("True")
-        goes_on_if = isinstance(node.op, ast.And)  # the truth of an operand that settles nothing
+        # An `and` goes on to its next operand after a true one, and an `or` after a false one.
+        goes_on_if = isinstance(node.op, ast.And)
         for operand in node.values:
             with self.writer.block(f"if {goes_on}"):
                 value = self.value(operand)
@@ -303,24 +322,27 @@ class Expressions:
             return link
         result = self.writer.new_name()
         self._store_in(result, node, link)
-        for sign, comparator in zip(node.ops[1:], node.comparators[1:], strict=True):
+        later_links = zip(node.ops[1:], node.comparators[1:], strict=True)
+        for sign, comparator in later_links:
             holds_so_far = sequences.truth(self.writer, Value(result, link.kind))
             with self.writer.block(f"if {holds_so_far}"):
                 left = right
                 (right,) = self.operands(comparator)
-                self._store_in(result, node, self._comparison(sign, left, right))
+                next_link = self._comparison(sign, left, right)
+                self._store_in(result, node, next_link)
         return self.writer.value(result, self.kinds[node])
 
     def _comparison(self, sign: ast.cmpop, left: Value, right: Value) -> Value:
         """Translate one link of a comparison: `in`, `is`, or an operator such as `<`."""
         writer = self.writer
         if isinstance(sign, ast.In | ast.NotIn):
-            is_in = sequences.contains(writer, right, left)
+            is_in = sequences.contains(writer, items=right, wanted=left)
             if isinstance(sign, ast.In):
                 return is_in
             return writer.value(f"not {is_in.code}", is_in.kind)
         if isinstance(sign, ast.Is | ast.IsNot):
-            if right.kind != NOTHING or isinstance(left.kind, Known):
+            is_test_for_none = right.kind == NOTHING
+            if not is_test_for_none or isinstance(left.kind, Known):
                 raise Unlisted("is compiled only with None, so write ==")
             wants_none = isinstance(sign, ast.Is)
             return writer.value(f"{sequences.is_none(left)} == {wants_none}", BOOL)
@@ -365,14 +387,16 @@ class Expressions:
         raise Unlisted
 
     def subscript(self, node: ast.Subscript) -> tuple[Value, arrays.Index]:
-        """Translate what is subscripted, and the parts of its index."""
+        """Translate the `holder` and the `index` of `holder[index]` or `holder.flat[index]`."""
         holder_node = _without_flat(node.value)
         is_flat = holder_node is not node.value
         parts = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
+        # The operands are the holder, then each place or end of a slice, in Python's order.
         operand_nodes = [holder_node]
         for part in parts:
             operand_nodes += [end for end in _ends_of(part) if end]
-        values = dict(zip(operand_nodes, self.operands(*operand_nodes), strict=True))
+        operands = self.operands(*operand_nodes)
+        values = dict(zip(operand_nodes, operands, strict=True))
 
         index = [_index_part(part, values) for part in parts]
         holder = self.writer.present(values[holder_node])
@@ -393,24 +417,27 @@ class Expressions:
     def _call(self, node: ast.Call) -> Value:
         """Translate a call of a function or a method."""
         # Python first works out the function, or the object whose method is called.
-        target = self.value(node.func.value if isinstance(node.func, ast.Attribute) else node.func)
+        target_node = node.func.value if isinstance(node.func, ast.Attribute) else node.func
+        target = self.value(target_node)
         arguments = [self.value(argument) for argument in node.args]
         keywords = {str(keyword.arg): self.value(keyword.value) for keyword in node.keywords}
-        self._operands = [*arguments, *keywords.values()]
+        self._operands = [*arguments, *keywords.values()]  # `at` names these in any obstacle.
         has_double_star = any(keyword.arg is None for keyword in node.keywords)
         if has_double_star:
             raise Unlisted
         if target.kind == NEVER:
             raise NoValue
         if isinstance(node.func, ast.Attribute):
-            return self._method_call(node.func, self.writer.present(target), arguments, keywords)
+            holder = self.writer.present(target)
+            return self._method_call(node.func, holder, arguments, keywords)
         if not isinstance(target.kind, Known):
             raise Unlisted
         function = target.kind.value
         try:
             return self._calls.translate(function, arguments, keywords)
         except Unlisted:
-            self._refuse_cards_for_a_list(function, node.args)  # which may have a better reason
+            # For a slip such as `len(view.hand)`, this call raises a more helpful error instead.
+            self._refuse_cards_for_a_list(function, node.args)
             raise
 
     def _method_call(
@@ -439,7 +466,7 @@ class Expressions:
         raise Unlisted
 
     def _refuse_cards_for_a_list(self, function: Any, arguments: list[ast.expr]) -> None:
-        """Know the commonest slip, as in `len(view.hand)`, where it is beyond doubt."""
+        """Refuse a set of cards that is passed where a list is wanted, as in `len(view.hand)`."""
         takes_a_list = any(function is taker for taker in (len, list, set, sorted, sum, min, max))
         if takes_a_list and len(arguments) == 1:
             self.refuse_looping_over_cards(arguments[0])

@@ -91,7 +91,7 @@ def _abs(writer: Writer, value: Value, /) -> Value:
 def _round(writer: Writer, value: Value, digits: Value | None = None, /) -> Value:
     """Translate `round`: to a whole number, or of a float to a constant number of digits."""
     if digits is None:
-        result_kind(round, value.kind)  # which refuses a type that Python cannot round
+        result_kind(round, value.kind)  # This is called only to refuse what Python cannot round.
         return as_whole(writer, value, "np.rint")
     are_digits_listed = type(digits.constant) is int and 0 <= digits.constant <= MOST_DIGITS
     if value.kind != FLOAT or not are_digits_listed:
@@ -99,9 +99,11 @@ def _round(writer: Writer, value: Value, digits: Value | None = None, /) -> Valu
     scale = 10.0**digits.constant
     scaled = writer.named(f"{value.code} * {scale}")
     nearest = writer.named(f"np.rint({scaled})")
-    # Python rounds the exact decimal value, and the product may be on the other side of a half.
-    is_clear_of_a_half = f"(abs({scaled}) < 1e9) & (abs({scaled} - {nearest}) < 0.499999)"
-    writer.guard(f"not {is_clear_of_a_half}")
+    # Python rounds the exact value, but `scaled` has a rounding error that may carry it across a
+    # half. Below 1e9 that error is under a millionth, so a millionth from a half is safe.
+    has_a_small_error = f"(abs({scaled}) < 1e9)"
+    is_clear_of_a_half = f"(abs({scaled} - {nearest}) < 0.499999)"
+    writer.guard(f"not {has_a_small_error} & {is_clear_of_a_half}")
     return writer.value(f"{nearest} / {scale}", FLOAT)
 
 

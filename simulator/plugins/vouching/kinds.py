@@ -260,10 +260,11 @@ def _joined(first: Kind, second: Kind) -> Kind:
             return first
         case Never(), _:
             return second
-        case (Nothing(), other) | (other, Nothing()):
+        case (Nothing(), other) | (other, Nothing()):  # One of the two is None's kind.
             return other if isinstance(other, Maybe) else Maybe(other)
         case (Maybe(item), other) | (other, Maybe(item)):
-            return _joined(NOTHING, _joined(item, without_none(other)))
+            kind_if_present = _joined(item, without_none(other))
+            return _joined(NOTHING, kind_if_present)
         case Number(types), Number(others):
             return Number(types | others)
         case List(item), List(other):
@@ -272,9 +273,10 @@ def _joined(first: Kind, second: Kind) -> Kind:
             return Set(_joined(item, other))
         case Tuple() as one, Tuple() as two if _have_one_form(one, two):
             names = one.names if one.names == two.names else ()
-            return Tuple(tuple(map(_joined, one.items, two.items)), names, one.is_a_dataclass)
+            joined_items = tuple(map(_joined, one.items, two.items))
+            return Tuple(joined_items, names, one.is_a_dataclass)
         case Array() as one, Array() as two if _read_only(one) == _read_only(two):
-            return _read_only(one)
+            return _read_only(one)  # The arrays differ only in that one of them may be written.
     raise Unlisted(f"can be both {first} and {second}")
 
 

@@ -102,7 +102,7 @@ class Program:
             obstacles.add(Obstacle(self.shared.reshaped_at, problem))
         return sorted(obstacles)
 
-    def _known(self, key: tuple[Any, ...]) -> Translation:
+    def _translation_for(self, key: tuple[Any, ...]) -> Translation:
         """Return the translation that has this key, which is empty if it is new."""
         if key not in self._translations:
             if len(self._translations) >= MOST_FUNCTIONS:
@@ -121,15 +121,17 @@ class Program:
         function = self._plain[function]
         given = bound(self.shared, function, arguments, keywords)
         kinds = {name: value.kind for name, value in given.items()}
-        translation = self._known((function, *kinds.values()))
-        if translation in self._under_way:
+        translation = self._translation_for(key=(function, *kinds.values()))
+        if translation in self._under_way:  # The function is being called from within itself.
             self.has_recursion = True
         elif translation not in self._done:
             self._under_way.append(translation)
             self._translate(translation, function, kinds)
-            self._done.add(self._under_way.pop())
-        if translation.obstacles and function.__code__.co_filename == equivalents.__file__:
-            raise Unlisted  # so that it is put down to the author's call
+            finished = self._under_way.pop()
+            self._done.add(finished)
+        is_an_equivalent = function.__code__.co_filename == equivalents.__file__
+        if translation.obstacles and is_an_equivalent:
+            raise Unlisted  # The obstacle is then reported at the author's call of the equivalent.
         return translation, list(given.values())
 
     def _translate(
@@ -143,9 +145,12 @@ class Program:
         if branches_in(tree) > MOST_BRANCHES:
             _refuse_whole(translation, function, f"has over {MOST_BRANCHES} branches")
             return
+        # Some equivalents return a new list, which the caller may copy to widen its items.
         translation.makes_a_list = equivalent_behind(function) in equivalents.MAKE_A_LIST
         variables = Variables(tree)
-        arguments = {name: Value(f"p{at}", kind) for at, (name, kind) in enumerate(kinds.items())}
+        # In translated code, the parameters are named p0, p1 and so on.
+        arguments = {name: Value(f"p{at}", kinds[name]) for at, name in enumerate(kinds)}
+        # Each pass writes the lines afresh, and may widen the variables' `translation.kinds`.
         kinds_before = None
         while kinds_before != translation.kinds:
             kinds_before = dict(translation.kinds)
@@ -172,7 +177,8 @@ class Program:
 
     def _entry(self, function: Any, decision: str, parameters: list[Parameter]) -> Translation:
         """Write the function that the engine calls, which gives a decision as a whole number."""
-        entry = self._known((decision, Known(id(function), function), len(parameters)))
+        by_identity = Known(id(function), function)  # This can be hashed, whatever the function is.
+        entry = self._translation_for(key=(decision, by_identity, len(parameters)))
         view = Value("view", VIEW)
         keywords = {
             parameter.name: Value(f"p{at}", number(parameter.kind))
@@ -188,9 +194,9 @@ class Program:
         if decision not in DECISIONS:  # such as `after_hand`, whose answer is not used
             writer.write("return 0")
             return entry
-        answer = writer.present(answer)
+        answer = writer.present(answer)  # If the answer is None, the decision is left to Python.
         writer.write(f"return np.int64({answer.code})")
-        # An obstacle hides whatever is returned through it.
+        # Code with an obstacle gives no value, so the answer's kind may then lack some types.
         is_kind_complete = not any(translation.obstacles for translation in entry.reached())
         if answer.kind != NEVER and is_kind_complete:
             entry.obstacles = _wrong_answers(function, decision, answer.kind)

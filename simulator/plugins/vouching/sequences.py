@@ -4,7 +4,11 @@
 of its type. A `Table` is a list or a set from the top of the file, a `Stream` is an iterator, and a
 `Maybe` is a value or None. A *fresh* list has no other name, so it may be copied. A *guard* leaves
 the decision to Python if its condition is true, a *dead end* always does, and `Unlisted` leaves the
-whole file there. An *equivalent* is a built-in function written again as a loop.
+whole file in Python. An *equivalent* is a built-in function written again as a loop.
+
+NOTHING is the kind of None. NEVER is the kind of no value, so a list whose items are of kind NEVER
+is always empty. `writer.present` guards that a value is not None, and `whole_number` returns the
+code of a value that must be a whole number.
 """
 
 import operator
@@ -195,7 +199,8 @@ def compared(writer: Writer, operation: Operation, left: Value, right: Value) ->
     is_equality = operation in (operator.eq, operator.ne)
     if is_equality and NOTHING in (left.kind, right.kind):
         other = right if left.kind == NOTHING else left
-        may_be_an_array = isinstance(without_none(other.kind), Array)  # which compares each item
+        # `== None` means the same as `is None`, except that an array compares each of its items.
+        may_be_an_array = isinstance(without_none(other.kind), Array)
         if isinstance(other.kind, Number | Maybe | Nothing | Symbol) and not may_be_an_array:
             wants_none = operation is operator.eq
             return writer.value(f"{is_none(other)} == {wants_none}", BOOL)
@@ -212,7 +217,10 @@ def compared(writer: Writer, operation: Operation, left: Value, right: Value) ->
 
 
 def _compared_tuples(writer: Writer, operation: Operation, left: Value, right: Value) -> Value:
-    """Compare from the last pair of items back, so that the first pair to differ decides."""
+    """Translate a comparison of two tuples, which the first pair of items to differ decides.
+
+    The pairs are taken from last to first, and each pair that differs overrides the result so far.
+    """
     firsts = writer.items_of(left)
     seconds = writer.items_of(right)
     by_lengths = operation(len(firsts), len(seconds))  # the answer if no pair differs
@@ -223,7 +231,8 @@ def _compared_tuples(writer: Writer, operation: Operation, left: Value, right: V
         if operation in (operator.eq, operator.ne):
             if_unequal = Value(str(operation is operator.ne), BOOL)
         else:
-            if_unequal = compared(writer, _STRICT.get(operation, operation), first, second)
+            strict_operation = _STRICT.get(operation, operation)  # For unequal items, `<=` is `<`.
+            if_unequal = compared(writer, strict_operation, first, second)
         code = f"({are_equal} & {result.code}) | ((not {are_equal}) & {if_unequal.code})"
         result = writer.value(code, joined(result.kind, if_unequal.kind))
     return result
@@ -277,16 +286,18 @@ def item_at(writer: Writer, items: Value, place: Value | Slice) -> Value:
     """Translate `items[place]`."""
     if isinstance(place, Slice):
         return _sliced(writer, items, place)
-    if isinstance(items.kind, Tuple) and not items.kind.is_a_dataclass and is_constant(place):
-        whole_number(writer, place)  # which refuses any other constant
+    is_a_tuple = isinstance(items.kind, Tuple) and not items.kind.is_a_dataclass
+    if is_a_tuple and is_constant(place):
+        whole_number(writer, place)  # This is called only to refuse a place that is not whole.
         parts = writer.items_of(items)
         return writer.dead_end() if _is_outside(place, len(parts)) else parts[place.constant]
-    items = uniform(writer, items)
+    items = uniform(writer, items)  # A tuple's items must be held alike if the place can vary.
     _refuse_unless_indexed(items.kind, place.kind)
     at = whole_number(writer, place)
     if isinstance(items.kind, Table) and _is_outside(place, items.kind.length):
         return writer.dead_end()
-    guard_place(writer, at, length(writer, items).code)
+    count = length(writer, items)
+    guard_place(writer, at, count.code)
     return writer.value(f"{items.code}[{at}]", item_kind(items.kind))
 
 
@@ -313,12 +324,15 @@ def _sliced(writer: Writer, items: Value, place: Slice) -> Value:
     is_fixed = all(is_constant(part) for part in place.parts if part)
     match items.kind:
         case Tuple(is_a_dataclass=False) if is_fixed:
-            place.code(writer)  # which refuses any part that is not a whole number
+            # The tuple is sliced here and now, so the slice's code is not needed. The call is made
+            # for its checks: it refuses a part that is not whole, and guards against a huge one.
+            place.code(writer)
             start, stop, step = (part.constant if part else None for part in place.parts)
-            if step == 0:
+            if step == 0:  # Python raises an error for this step.
                 return writer.dead_end()
-            return new_tuple(writer, list(writer.items_of(items)[start:stop:step]))
-        case List(item) if item == NEVER:
+            sliced_items = writer.items_of(items)[start:stop:step]
+            return new_tuple(writer, list(sliced_items))
+        case List(item) if item == NEVER:  # The list is always empty.
             return new_list(writer, [])
         case List() | Moves():
             code = f"{items.code}[{place.code(writer)}]"
@@ -335,6 +349,7 @@ def put(writer: Writer, items: Value, place: Value | Slice, new: Value) -> None:
         guard_place(writer, at, f"len({items.code})")
         writer.write(f"{items.code}[{at}] = {_fitting(writer, items, new)}")
     elif not any(place.parts) and isinstance(new.kind, List):  # `items[:] = new`
+        # The new items are copied first, because `new` may be the very list that is cleared.
         source = writer.value(f"{new.code}.copy()", new.kind)
         writer.write(f"{items.code}.clear()")
         extend(writer, items, source)

@@ -39,15 +39,17 @@ class Statements:
     def function(self, tree: ast.FunctionDef, arguments: dict[str, Value]) -> None:
         """Translate the whole body, for these values of its parameters."""
         expressions = self._expressions
-        for name in sorted(expressions.variables.in_doubt):  # it may be read before it is set
+        # A variable that may be read before it is set gets a flag, which each reading checks.
+        for name in sorted(expressions.variables.in_doubt):
+            kind = expressions.kinds.get(name, NEVER)
             self._writer.write(f"{name}_is_set = False")
-            self._writer.write(f"{name} = {self._first_value(expressions.kinds.get(name, NEVER))}")
+            self._writer.write(f"{name} = {self._first_value(kind)}")
         with expressions.at(tree):
             for parameter in ast.walk(tree.args):
                 if isinstance(parameter, ast.arg):
                     expressions.store(parameter, arguments[parameter.arg])
         self._block(tree.body)
-        if _may_go_on(tree.body):
+        if _may_go_on(tree.body):  # A function that runs off its end returns None.
             with expressions.at(tree):
                 self._return(NONE)
 
@@ -71,8 +73,8 @@ class Statements:
         writer = self._writer
         match node:
             case ast.Pass() | ast.Expr(ast.Constant()) | ast.Global():
-                pass
-            case ast.Expr(value):
+                pass  # An assignment to a global is refused where it is made.
+            case ast.Expr(value):  # The expression's lines are written, and its value is dropped.
                 expressions.value(value)
             case ast.Assign(targets, value):
                 self._assignment(targets, value)
@@ -82,12 +84,16 @@ class Statements:
                 self._if(node)
             case ast.For():
                 self._for(node)
-            case ast.While(test, body, []):
+            case ast.While(test, body, orelse=[]):
                 self._while(test, body)
             case ast.Break() | ast.Continue():
                 writer.write(ast.unparse(node))
             case ast.Return(value):
-                self._return(expressions.operands(value)[0] if value else NONE)
+                if value:
+                    (returned,) = expressions.operands(value)
+                else:
+                    returned = NONE
+                self._return(returned)
             case ast.Assert(test):
                 writer.guard(f"not {expressions.test(test)}")
             case ast.Raise():  # Python raises the author's own error, with its message
@@ -97,7 +103,7 @@ class Statements:
                 raise Unlisted("is not compiled")
 
     def _look_inside(self, node: ast.AST) -> None:
-        """Find any more obstacles in a statement that is one already, such as a `try`."""
+        """Note any further obstacles inside a statement that is itself one, such as a `try`."""
         if isinstance(node, ast.FunctionDef | ast.ClassDef):
             return
         for part in ast.iter_child_nodes(node):
@@ -201,16 +207,18 @@ class Statements:
         sequences.put(self._writer, self._expressions.make_room(node, holder, item), index[0], new)
 
     def _augmented(self, target: ast.expr, operation: Operation, node: ast.expr) -> None:
-        """Translate `+=` or the like, which works out its target only once."""
+        """Translate `target += node` or the like, which works out its target only once."""
         expressions = self._expressions
         match target:
             case ast.Name():
                 old = expressions.value(target)
-                expressions.store(target, self._changed(target, old, operation, node))
+                new = self._changed(target, old, operation, node)
+                expressions.store(target, new)
             case ast.Subscript(holder):
                 items, index = expressions.subscript(target)
                 old = expressions.item_at(items, index)
-                self._put(holder, items, index, self._changed(target, old, operation, node))
+                new = self._changed(target, old, operation, node)
+                self._put(holder, items, index, new)
             case ast.Attribute(holder, name):
                 (fields,) = expressions.operands(holder)
                 views.refuse_unless_a_view(fields)
@@ -219,17 +227,23 @@ class Statements:
                 views.set_field(self._writer, fields, name, new)
 
     def _changed(self, target: ast.expr, old: Value, operation: Operation, node: ast.expr) -> Value:
-        """Return the target's new value. A list or an array is changed in place."""
+        """Return the target's value after `target += node` or the like, given its `old` value.
+
+        A list or an array is changed in place.
+        """
         (other,) = self._expressions.operands(node)
         old = self._writer.present(_with_a_value(old))
         if isinstance(old.kind, Array) and operation is not operator.matmul:
             arrays.changed_in_place(self._writer, operation, old, other)
             return old
+        # `+=` extends a list, unless the other operand is an array, which numpy may add instead.
         extends = operation is operator.add and not isinstance(other.kind, Array)
         if isinstance(old.kind, List) and extends:
-            old = self._expressions.make_room(target, old, sequences.kind_of_items(other.kind))
+            # The list's kind is first widened to cover the new items.
+            added_kind = sequences.kind_of_items(other.kind)
+            old = self._expressions.make_room(target, old, added_kind)
             sequences.extend(self._writer, old, other)
-            return replace(old, is_fresh=False)
+            return replace(old, is_fresh=False)  # The target has this list, so no copy will do.
         if isinstance(old.kind, Array | List | Set | Table):
             raise Unlisted(f"changes {old.kind}")
         return self._expressions.operation(operation, old, other)

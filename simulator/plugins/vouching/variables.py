@@ -72,17 +72,19 @@ class Variables:
 
     def _named_webs(self) -> dict[ast.AST, str]:
         """Join each reading to the assignments that reach it, and give each such web a name."""
-        web_of = {node: {node} for node in self._enclosing_loops}
+        readings_and_assignments = self._enclosing_loops.keys()
+        web_of = {node: {node} for node in readings_and_assignments}
         for reading, sources in self._sources.items():
             web = set(web_of[reading])
-            for source in filter(None, sources):
+            for source in filter(None, sources):  # A source of None means "not yet set".
                 web |= web_of[source]
             for node in web:
                 web_of[node] = web
         names: dict[ast.AST, str] = {}
         for node, web in web_of.items():
             if node not in names:
-                names.update(dict.fromkeys(web, f"v{len(names)}"))
+                web_name = f"v{len(names)}"  # `names` grows with each web, so this name is new.
+                names.update(dict.fromkeys(web, web_name))
         return names
 
     def _walk(self, nodes: Sequence[ast.AST]) -> None:
@@ -90,7 +92,7 @@ class Variables:
             self._visit(node)
 
     def _visit(self, node: ast.AST) -> None:
-        """Follow the node in the order in which Python runs it."""
+        """Note the readings and assignments under the node, in the order that Python runs them."""
         match node:
             case ast.Name(name, context) if name in self.local_names:
                 if isinstance(context, ast.Load):
@@ -102,7 +104,7 @@ class Variables:
             case ast.NamedExpr(target, value):
                 self._walk([value, target])
             case ast.AugAssign(ast.Name() as target, _, value) if target.id in self.local_names:
-                self._read(target)
+                self._read(target)  # `x += 1` reads `x` first, and the walk below then sets it.
                 self._walk([value, target])
             case ast.If(test, body, orelse):
                 self._visit(test)
@@ -113,14 +115,14 @@ class Variables:
             case ast.BoolOp(_, [first, *rest]):
                 self._visit(first)
                 self._each_maybe(rest)
-            case ast.Compare(left, _, [right, *rest]):
+            case ast.Compare(left, _, [right, *rest]):  # `a < b < c` may stop before `c`.
                 self._walk([left, right])
                 self._each_maybe(rest)
             case ast.For() | ast.While():
                 self._loop(node)
             case ast.Break() | ast.Continue() | ast.Return() | ast.Raise():
                 self._leave(node)
-            case ast.Assert(test):
+            case ast.Assert(test):  # The message is never translated, so its names do not count.
                 self._visit(test)
             case _:
                 self._walk(list(ast.iter_child_nodes(node)))
@@ -151,7 +153,7 @@ class Variables:
         self._reaching = _merged(*stops)
 
     def _loop(self, node: ast.For | ast.While) -> None:
-        """Follow a loop round until nothing new reaches its top, and then follow each way out."""
+        """Follow a loop's rounds until no new assignment reaches its top, then each way out."""
         if isinstance(node, ast.For):
             self._visit(node.iter)
         loop = _Loop(node)
@@ -163,6 +165,7 @@ class Variables:
             self._walk(node.body)
             self._reaching = _merged(at_the_top, self._reaching, *loop.continues)
         self._loops.pop()
+        # The `else` runs only if the loop ends at its first line, and every `break` skips it.
         self._reaching = at_the_exit
         self._walk(node.orelse)
         self._reaching = _merged(self._reaching, *loop.breaks)
@@ -199,11 +202,15 @@ def _bound_names(function: ast.FunctionDef) -> set[str]:
     for node in ast.walk(function):
         if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
             names.add(node.id)
-        elif isinstance(node, ast.alias):
-            names.add((node.asname or node.name).partition(".")[0])
+        elif isinstance(node, ast.alias):  # `import a.b` binds only `a`.
+            imported = node.asname or node.name
+            first_part, _, _ = imported.partition(".")
+            names.add(first_part)
         elif isinstance(node, ast.arg):
             names.add(node.arg)
-        elif isinstance(node, _BINDS_ITS_NAME) and node is not function and node.name:
+        elif node is function:  # The function's own name is bound outside the function.
+            continue
+        elif isinstance(node, _BINDS_ITS_NAME) and node.name:  # `except:` and `case _` have none.
             names.add(node.name)
     global_names = (node.names for node in ast.walk(function) if isinstance(node, ast.Global))
     return names.difference(*global_names)

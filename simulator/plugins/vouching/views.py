@@ -25,17 +25,20 @@ SETS_OF_CARDS = [name for name, kind in View.__annotations__.items() if kind is 
 
 
 def _kind_of_field(structure: type, name: str) -> Kind:
-    """Return the kind of a field of a view, its rules or a move. Refuse one that it lacks."""
-    if name not in (layout(structure).names or ()):
-        is_a_slip = get_close_matches(name, FIELDS, 1) and not hasattr(PythonView, name)
-        if is_a_slip:
+    """Return the kind of a field of a view, its rules or a move. Refuse any other name."""
+    field_names = layout(structure).names or ()
+    if name not in field_names:
+        resembles_a_field = get_close_matches(name, FIELDS, n=1)
+        works_in_python = hasattr(PythonView, name)
+        if resembles_a_field and not works_in_python:
             raise Faulty(*no_such_field(name))
         raise Unlisted
     if structure is View and name in ("moves", "rules"):
         return Moves() if name == "moves" else Fields(Rules)
     field = layout(structure)[name]
-    if field.shape:
-        return Array(field.base.type, 1, Numbers, is_writable=name in MEMORIES)
+    if field.shape:  # The field is an array. In Python, a view's arrays have the class `Numbers`.
+        is_writable = name in MEMORIES
+        return Array(field.base.type, dimensions=1, python_class=Numbers, is_writable=is_writable)
     return BOOL if field == np.bool_ else INT
 
 
@@ -43,14 +46,14 @@ def field(writer: Writer, holder: Value, name: str) -> Value:
     """Translate `view.hand`, `move.discard`, or `view.moves.discard` for all the moves."""
     if isinstance(holder.kind, Fields):
         kind = _kind_of_field(holder.kind.structure, name)
-    elif name in Move.__annotations__:
-        kind = Array(np.int8, 1, Numbers, is_writable=False)
+    elif name in Move.__annotations__:  # The holder is `view.moves`, so each move gives one item.
+        kind = Array(np.int8, dimensions=1, python_class=Numbers, is_writable=False)
     else:
         raise Unlisted
-    if name in MEMORIES:
+    if name in MEMORIES:  # Code that has a memory array may write to it, so it counts as written.
         writer.shared.written_fields.add(name)
     code = f"{holder.code}.{name}"
-    if holder.kind == Fields(Move):  # whose fields are bytes, and must be widened
+    if holder.kind == Fields(Move):  # A move's fields are bytes, which `loaded` widens to 64 bits.
         return writer.loaded(code, kind)
     return writer.value(code, kind)
 

@@ -182,25 +182,30 @@ class Writer:
         return f"{_CASTS[storage]}({code})"
 
     def converted(self, value: Value, kind: Kind) -> str:
-        """Return code for the value as one of `kind`, which covers its own."""
+        """Return code that converts the value to `kind`, which must cover the value's own kind.
+
+        A `Maybe` is a value or None. It is held as a pair: whether there is a value, and the value.
+        """
         match value.kind, kind:
             case _ if value.kind == kind:
                 return value.code
-            case Number(), Number(_) as wider:
+            case Number(), Number() as wider:
                 return self.held_as(value, wider.storage)
             case Tuple(), Tuple(kinds):
                 items = map(self.converted, self.items_of(value), kinds)
                 return tuple_of(items)
-            case Nothing(), Maybe(item):  # which is held as (whether there is a value, the value)
+            case Nothing(), Maybe(item):  # `Nothing` is the kind of None.
                 return f"(False, {self.filler(item)})"
             case Maybe(own), Maybe(item):
-                inner = self.converted(Value(f"{value.code}[1]", own), item)
-                return f"({value.code}[0], {inner})"
+                is_present = f"{value.code}[0]"
+                inner = Value(f"{value.code}[1]", own)
+                return f"({is_present}, {self.converted(inner, item)})"
             case _, Maybe(item):
                 return f"(True, {self.converted(value, item)})"
             case (List(own), List(item)) | (Set(own), Set(item)) if value.is_fresh:
+                # Converting a list copies it, which is safe only if nothing else refers to it.
                 return self._copy_as(value, own, item)
-            case Array(), Array():
+            case Array(), Array():  # The two kinds differ only in whether the array may be written.
                 return value.code
         raise Unlisted(f"can be both {value.kind} and {kind}")
 
