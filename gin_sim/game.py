@@ -1,8 +1,8 @@
 """The game in Python, one move at a time. It holds no rule: every move is the engine's step.
 
 The engine's state is one block of bytes. A player is handed a copy of its *view*, which is what it
-may know, and whatever it writes there is taken back before the move. A *listener* is a strategy
-with an `after_hand`, which the engine calls when a hand of its seat ends.
+may know, and whatever it writes there is copied into the state before the move. A *listener* is a
+strategy with an `after_hand`, which the engine calls when a hand of its seat ends.
 """
 
 from collections.abc import Callable
@@ -32,6 +32,7 @@ from gin_sim.simulator.runner.threads import Result
 
 PICKLE_FORMAT = 1
 _PRIVATE = ("memory", "float_memory", "random_state")  # the fields of a view that a player writes
+_NO_FUNCTION = 0  # as the address of a seat's `after_hand`, it tells the engine to call nothing
 _PHASES = list(Phase)
 _QUESTIONS = {
     Phase.OFFER: "whether to take the upcard",
@@ -105,14 +106,14 @@ class Game:
 
     def _step(self, move: int) -> None:
         """Make a move that is known to be legal."""
-        self._take_back_view()
+        self._keep_writes_to_view()
         self._shown = None
         self._moves.append(move)
         self._have_moved |= 1 << self._mover
         self._reach_decision(make_move(self._game, move))
 
-    def _take_back_view(self) -> None:
-        """Keep what the player has written in the view that it was handed."""
+    def _keep_writes_to_view(self) -> None:
+        """Copy into the engine's state what the player has written in the view it was handed."""
         if self._shown is not None:
             self._view_bytes[self._mover][:] = self._shown_bytes
 
@@ -135,7 +136,7 @@ class Game:
             return self._with_players(next_hand)
         except JobFailed:
             self._state[:] = before
-            self._game["seats"]["policy"]["after_hand"] = 0
+            self._game["seats"]["policy"]["after_hand"] = _NO_FUNCTION
             self._listeners = {}
             self._reach_decision(next_hand(self._game))
             raise
@@ -311,17 +312,20 @@ class Game:
 
     def copy(self) -> Self:
         """Return a game that plays on by itself, with the same hidden cards and decks to come."""
-        self._take_back_view()
+        self._keep_writes_to_view()  # the twin's state must include those writes
+        # The twin first shares every attribute, and then gets its own copy of those that change.
         twin = object.__new__(type(self))
         vars(twin).update(vars(self))
-        twin._hold(self._state.copy())
+        twin._hold(self._state.copy())  # this also points `_game` and its parts at the new bytes
         twin._moves = self._moves.copy()
         twin._ended = self._ended.copy()
         twin._listeners = self._listeners.copy()
         for seat, player in self._listeners.items():
-            if player.may_keep_state:  # it must not hear of hands that somebody only imagines
+            if player.may_keep_state:
+                # Both games would share this strategy, which must not learn from the twin's hands.
                 del twin._listeners[seat]
-                twin._game["seats"]["policy"]["after_hand"][0, seat] = 0
+                after_hand_addresses = twin._game["seats"]["policy"]["after_hand"][0]  # by seat
+                after_hand_addresses[seat] = _NO_FUNCTION
         return twin
 
     __copy__ = copy
@@ -331,7 +335,7 @@ class Game:
 
     def __getstate__(self) -> dict[str, Any]:
         """Pickle the moves, and not the engine's state, whose layout a later release may change."""
-        self._take_back_view()
+        self._keep_writes_to_view()
         return {
             "format": (PICKLE_FORMAT, BEHAVIOUR),
             "game": {"rules": self._rules, "seed": self._seed, "number": self.number},

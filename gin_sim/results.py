@@ -62,21 +62,25 @@ class Results(Generic[Found]):
         """Return the keys that the JSON of every job begins with."""
         state = self._state
         job = state.job
-        tallies = state.counted  # one for each stage that has results
+        # A job is played in stages, and a *tally* holds the totals of one stage that has results.
+        tallies = state.counted
         if not tallies:
             raise BadInput(
                 "The job stopped before it had any results. `gin-sim resume` goes on with it."
             )
+        games_by_stage = [sum(state.games(tally)) for tally in tallies]  # over each stage's tables
+        unfinished_by_stage = [int(tally.totals["unfinished"].sum()) for tally in tallies]
         summary = Summary(
             seed=job.seed,
             rules=job.rules,
             objective=job.objective,
-            games=sum(sum(state.games(tally)) for tally in tallies),
-            unfinished=sum(int(tally.totals["unfinished"].sum()) for tally in tallies),
+            games=sum(games_by_stage),
+            unfinished=sum(unfinished_by_stage),
             seconds=sum(tally.seconds for tally in tallies),
             partial=not state.finished,
             in_python=self._players_in_python(),
         )
+        # `margin` gives a stage's widest half-interval. A kind of job with no precision lacks it.
         if job.precision and self._kind.margin:
             widest = max(self._kind.margin(job, tally) for tally in tallies)
             reached = state.finished and widest <= job.precision
@@ -189,9 +193,11 @@ class Results(Generic[Found]):
             png = chart.png()
             files = {f"charts/{entry.name}.png": png}
             svg_name = f"charts/{entry.name}.svg"
-            if svg or (root / svg_name).exists():  # or it would show the old figures
+            # An SVG from an earlier report is always redrawn, so that it shows no stale figures.
+            if svg or (root / svg_name).exists():
                 files[svg_name] = chart.svg()
-            return page.Picture(entry, png, chart.description, chart.wording()), files
+            picture = page.Picture(entry, png, chart.description, chart.wording())
+            return picture, files
 
         pictures = []
         files: dict[str, bytes] = {}
@@ -200,8 +206,8 @@ class Results(Generic[Found]):
             files |= chart_files
         html = page.report(self._study, self._layout, self._listings, pictures)
         files["report.html"] = html.encode()
-        paths = self._write_with_tables(root, files)
-        return paths[-1]
+        *_, page_path = self._write_with_tables(root, files)  # the page was added to `files` last
+        return page_path
 
     def _write_with_tables(self, folder: Path, files: dict[str, bytes]) -> list[Path]:
         """Write every table as CSV and then these files, and return their paths in that order."""

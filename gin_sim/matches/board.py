@@ -45,22 +45,29 @@ class Board:
         self.names = names
         self.rules = heading.rules
         self._script = script
-        resting = SEAT_SUM - deal.dealt_to - deal.player
-        self._players = [deal.dealt_to, deal.player, resting]  # by seat
-        self._seats = [self._players.index(player) for player in range(len(names))]
+        first = deal.dealt_to
+        dealer = deal.player
+        resting = SEAT_SUM - first - dealer  # SEAT_SUM is 0 + 1 + 2, so this is the third player
+        self._players = [first, dealer, resting]  # by seat
+        everyone = tuple(range(len(names)))
+        self._seats = [self._players.index(player) for player in everyone]  # by player
 
-        setup = new_setup(self.rules, 0, tuple(range(len(names))))
-        setup.seatings[...] = self._players  # whoever wins the cut
+        # Any seed will do, since the record gives the cards and the seating.
+        setup = new_setup(self.rules, seed=0, twins=everyone)
+        # The engine cuts for one of `seatings`, so each of them is set to the record's seating.
+        setup.seatings[...] = self._players
         setup.scores[: len(heading.scores)] = heading.scores
-        setup.boxes[: len(heading.boxes)] = heading.boxes
+        setup.boxes[: len(heading.boxes)] = heading.boxes  # the hands that each player has won
         self._game: Any = blank(GameState)
-        begin_game(self._game, setup, 0)
+        game_number = 0
+        begin_game(self._game, setup, game_number)
         self._sheet = self._game.sheet
-        self.hand = self._game.hand  # the engine's, to be read only
+        self.hand = self._game.hand  # the engine's state of the hand; callers must not change it
 
         self.playing = self.next_pair()
         self.cards = KnownCards(names, self.playing)
         self.decisions: list[list[Decision]] = [[] for _ in names]
+        # By player, the numbers of the hands in which that player decided with hidden cards.
         self.hidden_hands: list[set[int]] = [set() for _ in names]
 
     # How the game stands.

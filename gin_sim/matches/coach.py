@@ -144,14 +144,16 @@ class Coach:
 
     def _study(self, decision: YourDecision) -> None:
         """Rank a decision's moves. If you have made one, judge it and save the verdict."""
-        outlook = self._ranking(decision).outlook
+        ranking = self._ranking(decision)  # this also stores the ranking as the decision's hint
+        outlook = ranking.outlook  # how you stood when you faced the decision
         if decision.move is None:
             return
         verdict = self._verdict(decision, decision.move)
         with self._closing:
-            if self._is_closed:  # so the folder may by now be in other hands
+            if self._is_closed:  # you have left, so another visit may be using the match's folder
                 return
-            # These are new dicts, as another thread may be reading the old ones.
+            # The dicts are replaced and not changed, as another thread may be reading them.
+            # Their key, `place`, is the index of your move among all the game's moves.
             saved = self._match.saved
             saved.verdicts = saved.verdicts | {decision.place: verdict}
             saved.outlooks = saved.outlooks | {decision.place: outlook}

@@ -31,19 +31,23 @@ class Ending:
     def play(self) -> None:
         """Read the hand's result from the script, and put it on the score sheet."""
         board = self._board
-        if not self._has_turns:  # so the cards that were dealt say nothing of the ending
+        if not self._has_turns:
+            # The cards that were dealt say nothing of an ending that came after unwritten turns.
+            # So forget those cards, and any result that the engine has drawn from them.
             for player in board.playing:
                 self._cards.forget(player)
             self._cards.pile = 0  # the upcard may have been taken
             board.clear_result()
 
-        if going_out := self._script.take(*GOING_OUT):
+        if going_out := self._script.take(*GOING_OUT):  # a knock, a gin or a big gin
             if self._has_turns:
                 self._go_out_in_turn(going_out.player)
             self._show_down(going_out)
-        elif board.hand_winner is not None:  # the engine has seen a gin that went without saying
-            self._show_down(Statement(self._script.line, Verb.GOES_GIN, board.mover))
+        elif board.hand_winner is not None:  # the engine has seen a gin that was not written down
+            unwritten_gin = Statement(self._script.line, Verb.GOES_GIN, player=board.mover)
+            self._show_down(unwritten_gin)
         elif score := self._script.take(Verb.SCORES):
+            # A bare score does not say how the hand was won, so it is entered as a knock.
             least, most = points_a_hand(self._rules)
             self._accept_score(score, Outcome.KNOCK, least, most)
         else:
@@ -62,24 +66,26 @@ class Ending:
         elif board.last_to_discard != player:
             raise BadInput(f"{name} can go out only after a turn. Add the turn that is missing.")
         elif board.hand.phase == Phase.KNOCK:
-            board.log(True)
+            board.log(True)  # True is the move that knocks
 
     def _show_down(self, going_out: Statement) -> None:
         """Settle a hand in which somebody knocks or goes gin."""
         board = self._board
         self._read_shown_cards()
-        if problem := self._fault_in_deadwood(going_out) or self._fault_in_big_gin(going_out):
-            self._script.line = going_out.line
+        problem = self._fault_in_deadwood(going_out) or self._fault_in_big_gin(going_out)
+        if problem:
+            self._script.line = going_out.line  # the error names the script's current line
             raise BadInput(problem)
 
         score = self._script.take(Verb.SCORES)
-        if not any(map(self._cards.has_hidden, board.playing)):
+        some_cards_are_hidden = any(map(self._cards.has_hidden, board.playing))
+        if not some_cards_are_hidden:
             self._score_by_cards(going_out.player, score)
         elif score:
             self._score_as_written(going_out, score)
-        elif self._script:
+        elif self._script:  # more statements follow, so the result has been left out
             raise self._no_result(going_out.player)
-        else:  # the record stops here
+        else:  # the written game stops here, and the hand stays unscored
             board.clear_result()
 
     def _read_shown_cards(self) -> None:
@@ -109,10 +115,11 @@ class Ending:
         if least > limit:
             needs = "gin needs none" if is_gin else f"a knock needs {limit} or less"
             return f"{name} has {amount} deadwood, and {needs}. Check the cards and the rules."
-        if going_out.deadwood is not None and not least <= going_out.deadwood <= most:
+        declared = going_out.deadwood  # None if no number was written
+        if declared is not None and not least <= declared <= most:
             possible = least if least == most else f"{least} to {most}"
             return (
-                f"{name} goes out with {possible} deadwood, not {going_out.deadwood}. "
+                f"{name} goes out with {possible} deadwood, not {declared}. "
                 "Check the number, or leave it out."
             )
         return None

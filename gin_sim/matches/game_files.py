@@ -2,6 +2,8 @@
 
 A *record* is a game that was written down as text. Whatever else may be a game is named in a
 warning. A file that is no game at all never stops the search.
+
+`os.path.isdir` and `os.path.isfile` are used because, unlike the methods of Path, they never raise.
 """
 
 import os
@@ -32,27 +34,31 @@ class GameFiles:
     """What a search has come upon."""
 
     paths: list[Path] = field(default_factory=list)  # records, and the folders of saved matches
-    doubtful: set[Path] = field(default_factory=set)  # those of them that may be something else
+    doubtful: set[Path] = field(default_factory=set)  # those paths that may not be games at all
     warnings: list[str] = field(default_factory=list)
 
 
 def find_games(given: Path) -> GameFiles:
     """Return the file itself, or the games under a folder in the order of their names."""
     if not os.path.isdir(given):  # noqa: PTH112 (never raises)
-        return GameFiles([given.parent if given.name == SAVED_MATCH else given])
+        # A saved match is known by its folder, and SAVED_MATCH is the name of the file inside.
+        game_path = given.parent if given.name == SAVED_MATCH else given
+        return GameFiles(paths=[game_path])
     search = _Search()
     search.look_in(given)
     games = search.games
     games.paths.sort(key=_in_order_of_numbers)
     if search.unread:
-        names = [str(path) for path in sorted(search.unread, key=_in_order_of_numbers)]
+        unread = sorted(search.unread, key=_in_order_of_numbers)
+        names = [str(path) for path in unread]
         games.warnings.append(
             f"Not read: {listed(names)}. In a folder, a record is a plain file whose name ends in "
             ".gin or .txt. Give any other game by its own path."
         )
     if not games.paths:
         nothing = f"{given} holds no .gin file, and no game that `gin-sim play` saved."
-        raise BadInput(one_line(" ".join([nothing, *games.warnings])))
+        message = " ".join([nothing, *games.warnings])
+        raise BadInput(one_line(message))
     return games
 
 
@@ -74,15 +80,16 @@ class _Search:
             self.games.paths.append(folder)
         for path in _without_our_results(folder, paths):
             if not (is_match and _belongs_to_match(path)):
-                self._sort(path)
+                self._classify(path)
 
-    def _sort(self, path: Path) -> None:
+    def _classify(self, path: Path) -> None:
+        """Note a path as a game or as unread, or search it if it is a folder, or ignore it."""
         if path.name.startswith("."):
             if _is_hidden_game(path):
                 self.unread.append(path)
-        elif os.path.isdir(path) and not path.is_symlink():  # noqa: PTH112 (a link may be a loop)
-            self.look_in(path)
-        elif path.name == SAVED_MATCH:
+        elif os.path.isdir(path) and not path.is_symlink():  # noqa: PTH112 (never raises)
+            self.look_in(path)  # a link is not followed, since it may lead round in a loop
+        elif path.name == SAVED_MATCH:  # `look_in` has left out the file of a real saved match
             self.games.warnings.append(f"{path} is not a game that `gin-sim play` saved.")
         elif os.path.isfile(path) and _has_a_records_name(path):  # noqa: PTH113 (never raises)
             self.games.paths.append(path)
@@ -136,4 +143,5 @@ def _text_of(path: Path) -> str:
 
 
 def _in_order_of_numbers(path: Path) -> str:
+    """Return a sort key that ignores case, and puts game-9 before game-10."""
     return re.sub(r"\d+", lambda number: number[0].zfill(_DIGITS), str(path).lower())

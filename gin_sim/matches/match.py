@@ -71,7 +71,7 @@ class Match(Game):
         super().__init__(saved.rules, seed=saved.seed)
         self.saved = saved
         self.folder = folder
-        self.you = self.seating.index(YOUR_PLACE)  # your seat
+        self.you = self.seating.index(YOUR_PLACE)  # your seat; `seating` has each seat's player
         player_names = [YOUR_NAME, *(opponent.name for opponent in saved.opponents)]
         self.names = [player_names[player] for player in self.seating]  # by seat
         self.your_decisions: list[YourDecision] = []

@@ -3,6 +3,11 @@
 A *record* is a game that was written down, and a *statement* is one thing that happened in it. The
 *script* holds the statements that are left, and the *board* is the engine's game with the cards
 that are known. This file plays each hand's deal and turns, and `endings.py` plays its end.
+
+`script.take` removes and returns the next statement if that has one of the given verbs, and
+`script.reach` returns it without removing it. Both make its line the one that an error names.
+`board.step` makes a move, and `board.decide` also logs the move for review. A move of False passes,
+draws from the stock or plays on, and a move of True takes the card or knocks.
 """
 
 from gin_sim.matches.board import Board
@@ -18,7 +23,7 @@ from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.methods.advice.position import Position
 from gin_sim.simulator.notation import card_name, spelled
 
-_AUTHOR = 0  # the player who is named first
+_AUTHOR = 0  # the player who is named first is taken to have written the record
 _TURN_VERBS = (Verb.PASSES, Verb.TAKES, Verb.DRAWS, Verb.DISCARDS, Verb.PLAYS_ON)
 
 
@@ -55,7 +60,7 @@ class Reenactment:
         if board.hand.phase == Phase.KNOCK:
             is_authors_rival = _AUTHOR in board.playing and board.mover != _AUTHOR
             if is_authors_rival or board.cards.has_hidden(board.mover):
-                board.step(False)  # a knock would have been written down
+                board.step(False)  # the mover played on, since a knock would have been written down
 
         name = self._names[board.mover]
         if board.hand.phase == Phase.OVER:
@@ -81,12 +86,13 @@ class Reenactment:
         has_turns = script.is_next(*_TURN_VERBS)
         while statement := script.reach(*_TURN_VERBS):
             self._play_statement(statement)
-        if script or self._board.hand.phase == Phase.OVER:  # or else the record stops in mid-hand
+        stops_in_mid_hand = not script and self._board.hand.phase != Phase.OVER
+        if not stops_in_mid_hand:
             Ending(self._board, script, has_turns).play()
 
         if not script or script.is_next(Verb.DEALS):
             return
-        stray = script.take(*Verb)
+        stray = script.take(*Verb)  # the next statement, whatever its verb
         if stray and stray.verb in (Verb.HOLDS, Verb.TURNS_UP):
             raise BadInput(
                 "The cards that were dealt come before the hand's first turn. Move this line."
@@ -99,14 +105,16 @@ class Reenactment:
         board = self._board
         script = self._script
         self._check_deal(script.take(Verb.DEALS))
-        board.gather_cards()
-        script.playing = board.playing
+        board.gather_cards()  # forgets the last hand's cards, and sets the two who play this hand
+        script.playing = board.playing  # the script refuses a statement by any other player
         while statement := script.take(Verb.HOLDS, Verb.TURNS_UP):
             if statement.verb == Verb.HOLDS:
                 board.cards.reveal_all(statement.player, statement.cards)
             else:
                 self._turn_up(statement)
-        lacks_upcard = self.rules["opening"] == "offer" and not board.cards.pile
+        needs_upcard = self.rules["opening"] == "offer"
+        lacks_upcard = needs_upcard and not board.cards.pile
+        # A hand that is written without its turns may leave out the upcard too.
         if lacks_upcard and script.reach(*_TURN_VERBS):
             raise BadInput("These rules turn up a card. Before this, write: 7h is turned up")
         board.deal()
@@ -138,7 +146,8 @@ class Reenactment:
     def _play_statement(self, statement: Statement) -> None:
         """Play the next statement, which is part of a turn, and take it from the script."""
         if statement.verb == Verb.DRAWS:
-            # It stays in the script meanwhile, where the board looks for the stock's next card.
+            # A draw is removed only after it is played, because the board reads the script to
+            # learn which card is on top of the stock.
             self._reach_turn_of(statement)
             self._draw(statement)
             self._script.take(Verb.DRAWS)
@@ -153,20 +162,21 @@ class Reenactment:
             self._pass()
         elif statement.verb == Verb.TAKES:
             self._take(statement.player)
-        elif statement.cards:
+        elif statement.cards:  # the only verb left is DISCARDS
             self._discard(statement)
         else:
             self._discard_face_down(statement.player)
 
     def _reach_turn_of(self, statement: Statement) -> None:
-        """Make the moves that go without saying, and check that this statement can come next."""
+        """Make the moves that a record may leave out, and check that this statement can be next."""
         board = self._board
         if board.hand.phase == Phase.KNOCK:
-            board.decide(False)  # plays on
-        while board.hand.phase == Phase.OFFER:
-            if statement.player == board.mover and statement.verb != Verb.DRAWS:
+            board.decide(False)  # another turn follows, so the mover did not knock
+        while board.hand.phase == Phase.OFFER:  # the first upcard is offered to each player in turn
+            answers_the_offer = statement.player == board.mover and statement.verb != Verb.DRAWS
+            if answers_the_offer:
                 break
-            board.decide(False)  # passes the upcard
+            board.decide(False)  # the mover passed the upcard, and the record left that out
         self._check_hand_goes_on()
         self._check_order(statement)
         if statement.verb in (Verb.TAKES, Verb.PASSES):

@@ -64,20 +64,23 @@ class Reviewer:
     def _ask(self, position: Position, question: Callable[[Judge], Result]) -> Result:
         """Put a question to the judge for this position's opponent, or else to the stand-in."""
         view = position.view
+        # `view.who` gives each seat's player, as an index in the order of `names`.
         player = int(view.who[view.seat])
         rival = int(view.who[view.opponent])
 
         def answer(judge: Judge) -> Result:
             if self._names:
-                judge.opponent = self._names[rival]  # for the wording of its reasons
+                judge.opponent = self._names[rival]  # the judge's reasons use this name
             return question(judge)
 
         if not self._stand_in:
-            place_in_specs = rival - 1 if rival > player else rival  # they leave out the player
-            with suppress(BadInput, JobFailed):  # a file may be gone, or fail in an imagined hand
+            # `specs` leaves out the player under review, so later players come one place sooner.
+            place_in_specs = rival - 1 if rival > player else rival
+            # The opponent's file may be gone, or its code may fail in a hand that is played out.
+            with suppress(BadInput, JobFailed):
                 if judge := self._judge_against(place_in_specs):
                     return answer(judge)
-            self._stand_in = self._new_judge()
+            self._stand_in = self._new_judge()  # with no specs, it plays the default opponent
         return answer(self._stand_in)
 
     def _judge_against(self, place: int) -> Judge | None:

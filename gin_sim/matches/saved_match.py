@@ -69,16 +69,19 @@ def save(folder: Path, saved: SavedMatch) -> None:
 
 def load(folder: Path) -> SavedMatch:
     """Read a match of this format or an earlier one, and refuse one that cannot be replayed."""
-    with reading(folder / SAVED_MATCH):
+    with reading(folder / SAVED_MATCH):  # turns an error in the block into one that names the file
         fields = json.loads((folder / SAVED_MATCH).read_bytes())
         if fields["format"] > FORMAT:
             raise TooNew(fields["format"])
+        # JSON has written the dicts' integer keys as text, and `str_keys` reads them back.
         saved = msgspec.convert(fields, SavedMatch, str_keys=True)
-        saved.format = FORMAT
-        saved.rules = coherent(read_rules(saved.rules))
-        if len(saved.opponents) != int(saved.rules["players"]) - 1:
+        saved.format = FORMAT  # an older match is in the current format when it is next saved
+        rules = read_rules(saved.rules)
+        saved.rules = coherent(rules)  # refuses rules that contradict each other
+        other_seats = int(saved.rules["players"]) - 1
+        if len(saved.opponents) != other_seats:
             raise BadInput("Its opponents do not fill the seats.")
-    if saved.engine != BEHAVIOUR:
+    if saved.engine != BEHAVIOUR:  # BEHAVIOUR is the version of how the engine deals and plays
         raise BadInput(
             f"The engine's behaviour has changed since this game was played, so its cards would "
             f"differ. Open it with gin-sim {saved.version}."

@@ -28,11 +28,11 @@ def read_games(
 ) -> tuple[list[Reading], list[str]]:
     """Return the games in these files and folders, and warnings of whatever was left out.
 
-    All are read before any is judged, so that a slip of the pen costs no wait. The two options are
-    for records that name no rules.
+    Every game is read before any is judged, so that a mistake in a record is reported at once.
+    `rules` and `rule` are the command's options, which serve for records that name no rules.
     """
-    paths: dict[Path, Path] = {}  # by where each really is, so that none is read twice
-    certain: set[Path] = set()  # those that are surely meant as games
+    paths: dict[Path, Path] = {}  # keyed by the resolved path, so that no file is read twice
+    certain: set[Path] = set()  # the resolved paths of files that are surely meant as games
     warnings: list[str] = []
     for source in sources:
         files = find_games(source)
@@ -53,11 +53,13 @@ def read_games(
         if len(readings) > MOST_REVIEWED:
             raise _wrong_number_of_games()
 
-    warnings = [one_line(warning) for warning in dict.fromkeys(warnings)]
+    distinct_warnings = dict.fromkeys(warnings)  # unlike a set, a dict keeps their order
+    warnings = [one_line(warning) for warning in distinct_warnings]
     if readings:
         return readings, warnings
     if warnings:
-        raise BadInput(f"There is no game to review. {warnings[-1]}")
+        latest_warning = warnings[-1]
+        raise BadInput(f"There is no game to review. {latest_warning}")
     raise _wrong_number_of_games()
 
 

@@ -76,20 +76,23 @@ class Visit(ExitStack):
         """Check the arguments, which are those of `gin_sim.play`. Nothing is written yet."""
         super().__init__()
         self._workers = read_workers(workers)
-        self._seated: tuple[Match, Coach] | None = None
-        self._saved_in: Path | None = None  # the folder of a match that goes on
-        self._specs: Sequence[Spec]
+        self._seated: tuple[Match, Coach] | None = None  # set by `begin`
+        self._saved_in: Path | None = None  # the folder of a saved match; None for a new match
+        self._specs: Sequence[Spec]  # each opponent's strategy and settings
 
-        given = list(listed(against))
+        given = list(listed(against))  # either the opponents, or the folder of one saved match
         if len(given) == 1 and _is_saved_match(given[0]):
-            if rule or any(option is not None for option in (objective, seed, rules, out)):
+            new_match_options = (objective, seed, rules, out)
+            has_new_match_option = any(option is not None for option in new_match_options)
+            if rule or has_new_match_option:
                 raise BadInput("A saved game has its own seed, rules and folder. Leave those out.")
             self._saved_in = read_path(given[0])
             self._saved = saved_match.load(self._saved_in)
             self._specs = saved_match.opponent_specs(self._saved, self._saved_in)
         else:
             book = fixed_rules(rules, rule)
-            self._specs = fill_seats(given or [OPPONENT], book)
+            chosen_or_default = given or [OPPONENT]
+            self._specs = fill_seats(chosen_or_default, book)
             self._out = free_folder(out)
             self._saved = SavedMatch(
                 rules=book,

@@ -1,7 +1,9 @@
 """Make a `Job`, which is plain data, of what the user asked for.
 
 A *request* is a job together with its loaded strategies. The job's *entrants* are the players under
-test, and it may have an opposition that they play *against*.
+test, and it may have an opposition that they play *against*. A *SPEC* is a strategy and its
+settings, such as `simple:limit=5`. An *axis* is the values that a range such as `0..9` gives to one
+parameter or rule.
 """
 
 from collections.abc import Sequence
@@ -47,8 +49,8 @@ def new_request(
 ) -> Request:
     """Read the SPECs and the options of a job of this kind.
 
-    `position` holds the arguments of `read_start` that follow the rules. With `ends_only`, a range
-    in a SPEC stands for everything between its two ends.
+    `position` is the scores, dealer, resting player and boxes of a start in mid-game, or is empty.
+    With `ends_only`, a range in a SPEC is an interval to tune in, and not a list of values to try.
     """
     refuse_unknown_options(options, Options)
     rules, rule_axes = rules_and_axes(options.get("rules"), options.get("rule"))
@@ -56,6 +58,7 @@ def new_request(
     precision = read_precision(options.get("precision"))
     games = options.get("games")
     if games is None:
+        # A job with a precision stops when it reaches that precision, so `games` is only a cap.
         games = DEFAULT_CAP if precision else default_games
     if options.get("save_games") and not options.get("out"):
         raise BadInput("--save-games is for a run that is saved. Give it a folder to be saved in.")
@@ -63,7 +66,7 @@ def new_request(
     roster = Roster(ends_only)
     job = Job(
         version=version("gin-sim"),
-        engine=BEHAVIOUR,
+        engine=BEHAVIOUR,  # the version of how the engine deals and plays
         kind=kind,
         seed=read_seed(options.get("seed")),
         rules=rules,
@@ -75,6 +78,7 @@ def new_request(
         python=bool(options.get("python")),
         time_limit=read_time_limit(options.get("time_limit")),
         save_games=bool(options.get("save_games")),
+        # `roster.add` also fills `roster.sources` and `roster.axes`, so those are read after it.
         entrants=[roster.add(given) for given in entrants],
         against=[roster.add(given) for given in listed(against)],
         strategies=roster.sources,

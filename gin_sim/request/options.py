@@ -99,19 +99,20 @@ def rules_and_axes(
     """Read `--rules` and `--rule`, and return the rules and an axis for each range among them.
 
     An *axis* is the values that a sweep tries for one rule, as in `target=50..150..50`. The rules
-    that are returned have the first of them.
+    that are returned have each axis's first value.
     """
     settings: dict[str, object] = {}
     axes = []
     for name, value in _changes_by_rule(changes).items():
-        text = written(value)
+        text = written(value)  # a value from Python becomes the text that a user would type
         if ".." in text:
             axis = _rule_axis(name, text)
             axes.append(axis)
             settings[name] = axis.values[0]
         else:
             settings[name] = text
-    rules = amended(read_rules(source or DEFAULT_PRESET), settings)
+    base_rules = read_rules(source or DEFAULT_PRESET)
+    rules = amended(base_rules, settings)
     _check_corners(rules, axes)
     return rules, axes
 
@@ -238,8 +239,10 @@ def read_start(
     resting = _read_resting(resting, seats)
     if dealer == resting:
         raise BadInput(f"Player {dealer} cannot both deal and rest. Change --dealer or --resting.")
-    first = SEAT_SUM - dealer - resting  # whoever neither deals nor rests
-    start = Start(points, first, dealer, read_boxes(boxes, points, rules))
+    # SEAT_SUM is 0 + 1 + 2, so this leaves the player who neither deals nor rests, and moves first.
+    first = SEAT_SUM - dealer - resting
+    hands_won = read_boxes(boxes, points, rules)
+    start = Start(scores=points, first=first, dealer=dealer, boxes=hands_won)
     return check_start(start, rules)
 
 

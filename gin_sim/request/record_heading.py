@@ -28,10 +28,11 @@ def read_heading(
 ) -> Heading:
     """Read the heading of a record whose file is in this folder.
 
-    The game keeps `last_rules`, those of the game before it, but for any that it changes.
-    `option_rules` are those that the command's options give, if they give any.
+    `last_rules` are the rules of the previous game, which hold unless this heading changes them.
+    `option_rules` are the rules that the command's options give, or None if there are none.
     """
-    rules = _with_rule_lines(record, _named_rules(record, folder) or last_rules)
+    base_rules = _named_rules(record, folder) or last_rules
+    rules = _with_rule_lines(record, base_rules)
     rules = _settled(record, rules, option_rules)
 
     scores = [0] * len(record.names)
@@ -53,11 +54,13 @@ def _named_rules(record: Record, folder: Path) -> RuleBook | None:
     with at_line(record.source, line.number):
         name = line.text.strip("'\"")
         path = folder / read_path(name)
-        if name.lower() not in PRESETS and os.path.isfile(path):  # noqa: PTH113 (never raises)
+        is_preset = name.lower() in PRESETS  # a preset wins over a file of the same name
+        if not is_preset and os.path.isfile(path):  # noqa: PTH113 (never raises)
             return read_rules(path)
-        if path.suffix or path.parent != folder:
+        looks_like_a_path = bool(path.suffix) or path.parent != folder
+        if looks_like_a_path:
             raise BadInput(f"There is no file {path}. Its path starts at the record's folder.")
-        return preset(name)
+        return preset(name)  # refuses an unknown name
 
 
 def _with_rule_lines(record: Record, rules: RuleBook) -> RuleBook:

@@ -28,7 +28,7 @@ MOST_LETTERS = 1_000  # in a line, before any comment
 _NAME_THE_PLAYERS = (
     "The players must be named first. Begin with a line such as: players Me, Dad, Ann"
 )
-# A keyword and its text. After `game` there may be only a number.
+# The two groups are a keyword and its text. After `game` there may be only a number.
 _HEADING = re.compile(r"(?i)(rules|rule|players|scores|boxes|game(?=\W*\d*\W*$))\b ?[:=]? ?(.*)")
 _BETWEEN_NAMES = re.compile(r"(?i) ?[,;] ?(?:and )?| and ")
 
@@ -80,25 +80,27 @@ def refusal(source: str, line: int, problem: str) -> BadInput:
 def records_in(text: str, source: str) -> list[Record]:
     """Return the record of each game in a file's text."""
     records = [Record(source)]
-    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
+    lines = re.split(r"\r\n?|\n", text)
+    for number, line in enumerate(lines, start=1):
         with at_line(source, number):
             words = _without_comment(line)
             is_understood = _read_line(records, number, words)
-        if not is_understood:
+        if not is_understood:  # outside `at_line`, since this refusal may name an earlier line
             _refuse_line(records, number, words)
 
-    if not records[0].statements:
+    first_record = records[0]
+    if not first_record.statements:  # another record begins only after a hand, so there is no other
         raise BadInput(f"{source} has no hand. Each begins with a line such as: Dad deals to Me")
     _refuse_late_headings(records)
-    if not records[0].names:
-        raise refusal(source, records[0].first_line, _NAME_THE_PLAYERS)
+    if not first_record.names:
+        raise refusal(source, first_record.first_line, _NAME_THE_PLAYERS)
     return records
 
 
 def _read_line(records: list[Record], number: int, words: str) -> bool:
-    """Add a line to the last record, and tell whether it was understood.
+    """Add a line to the last record, and tell whether the line was understood.
 
-    A heading that follows a hand begins another record.
+    A heading line that follows a hand begins another record, which is appended to `records`.
     """
     record = records[-1]
     statements = read_statements(number, words, record.names)
@@ -110,11 +112,14 @@ def _read_line(records: list[Record], number: int, words: str) -> bool:
     heading = _HEADING.fullmatch(words)
     if not heading:
         return False
-    keyword = heading[1].lower()
+    written_keyword, text = heading.groups()
+    keyword = written_keyword.lower()
     if record.statements:
+        # After a line such as "game 2", the same players go on without being named again.
         kept_names = record.names if keyword == "game" else []
-        records.append(Record(record.source, names=kept_names))
-    _add_to_heading(records[-1], HeadingLine(number, keyword, text=heading[2]))
+        record = Record(record.source, names=kept_names)
+        records.append(record)
+    _add_to_heading(record, HeadingLine(number, keyword, text))
     return True
 
 

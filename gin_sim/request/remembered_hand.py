@@ -3,6 +3,9 @@
 A strategy's *view* must account for every turn, and nobody remembers them all. So the cards that
 the player *named* are fitted to a *clock*, which says how far the hand has got, and to a *story*,
 which is an invented order of the discards. Unseen cards stand in for the *forgotten* ones.
+
+A set of cards is an integer with a bit for each card. `bit(card)` is the set of that one card, and
+`bit(NO_CARD)` is empty.
 """
 
 from collections.abc import Iterator
@@ -52,11 +55,11 @@ from gin_sim.simulator.notation import (
 class Remembered(TypedDict, total=False):
     """The options of `advise` that describe a position, as keywords."""
 
-    top: GivenCard | None
-    taken: GivenCard | None
-    dead: GivenCards | None
-    took: GivenCards | None
-    threw: GivenCards | None
+    top: GivenCard | None  # the card on top of the pile
+    taken: GivenCard | None  # the card that the player has just taken from the pile
+    dead: GivenCards | None  # cards that lie in the pile
+    took: GivenCards | None  # the cards that the opponent took from the pile and holds
+    threw: GivenCards | None  # the cards that the opponent discarded
     upcard: GivenCard | None
     turn: int | str | None
     stock: int | str | None
@@ -88,13 +91,15 @@ def remember(held: GivenCards | None, given: Remembered, rules: RuleBook) -> Pos
     _write_score_sheet(view, scores)
     write_story(view, past.story, named, past.clock, past.forgotten)
 
+    has_a_discard = past.clock.moves > 0  # before any move, the pile's top card is the upcard
+    knows_last_discard = named.last_thrown != NO_CARD and has_a_discard
     return Position(
         view=view,
         unseen=named.unplaced,
         boxes=read_boxes(given.get("boxes"), scores, rules),
         is_remembered=True,
         threw=named.threw | bit(named.last_thrown),
-        knows_last=named.last_thrown != NO_CARD and past.clock.moves > 0,
+        knows_last=knows_last_discard,
         knows_took=named.knows_took,
         assumed=list(_assumptions(given, named, past)),
     )
@@ -112,13 +117,17 @@ def _read_named_cards(held: GivenCards | None, given: Remembered, rules: RuleBoo
     top = _read_card(given.get("top"), "--top")
     taken = _read_card(given.get("taken"), "--taken")
     upcard = _read_card(given.get("upcard"), "--upcard")
-    if rules["opening"] != "offer":
+    if rules["opening"] != "offer":  # only that opening turns up a card
         upcard = NO_CARD
     _refuse_two_places({"your hand": hand, "--top": bit(top), "--dead": dead, "--took": took})
     _check_counts(hand, top, taken, took)
 
     # A card that has been face up is in the pile, unless one of the players holds it.
     once_face_up = dead | threw | bit(top) | bit(upcard)
+    # A player who recalls the discards would also recall a card being taken. So if any discards
+    # are named, a missing --took means that the opponent took nothing.
+    recalls_discards = bool(dead | threw)
+    knows_took = given.get("took") is not None or recalls_discards
     return Named(
         phase=_phase(hand, top),
         hand=hand,
@@ -127,8 +136,7 @@ def _read_named_cards(held: GivenCards | None, given: Remembered, rules: RuleBoo
         threw=threw,
         upcard=upcard,
         last_thrown=top if taken == NO_CARD else taken,
-        # Whoever recalls the discards would recall a card being taken.
-        knows_took=given.get("took") is not None or bool(dead | threw),
+        knows_took=knows_took,
     )
 
 
@@ -187,13 +195,17 @@ def _earliest_fit(named: Named, given: Remembered, rules: RuleBook) -> _Past:
     """Find the earliest moment of a hand that fits, with stand-ins for the rest of the pile."""
     named_in_pile = named.pile.bit_count()
     held_from_pile = named.took.bit_count()  # by the opponent
-    in_stock_or_pile = UNDEALT - (named.hand.bit_count() - HAND_SIZE)
+    just_drawn = named.hand.bit_count() - HAND_SIZE  # 1 between the draw and the discard, else 0
+    in_stock_or_pile = UNDEALT - just_drawn
     for clock in _clocks(named, given, rules):
         in_pile = in_stock_or_pile - clock.stock
-        laid_face_up = clock.has_upcard + clock.moves
-        if not named_in_pile <= in_pile <= laid_face_up - held_from_pile:
+        upcards = 1 if clock.has_upcard else 0
+        laid_face_up = upcards + clock.moves  # each move has ended with one discard
+        most_in_pile = laid_face_up - held_from_pile
+        if not named_in_pile <= in_pile <= most_in_pile:
             continue
-        forgotten = harmless_discards(named, in_pile - named_in_pile)
+        forgotten_count = in_pile - named_in_pile
+        forgotten = harmless_discards(named, forgotten_count)  # picks that many unseen cards
         story = invent_story(named, clock, forgotten)
         if story is not None:
             return _Past(clock, forgotten, story)
@@ -209,13 +221,14 @@ def _clocks(named: Named, given: Remembered, rules: RuleBook) -> Iterator[Clock]
 
     The *leader* is who had the first turn. All clocks with the likely leader come before the rest.
     """
-    turns = _given_or(given.get("turn"), "--turn", range(1, MOST_TURNS // 2 + 1))
+    most_own_turns = MOST_TURNS // 2  # MOST_TURNS counts both players' turns
+    turns = _given_or(given.get("turn"), "--turn", possible=range(1, most_own_turns + 1))
     stocks = _stock_sizes(named, given, rules)
     dealers = _dealers(given)
     has_upcard = rules["opening"] == "offer"
-    # Only by taking an upcard can the dealer lead, so without one the leader is in no doubt.
-    likelihoods = [True, False] if has_upcard else [True]
-    for is_likely, turn, dealer, stock in product(likelihoods, turns, dealers, stocks):
+    # The dealer can lead only by taking an upcard. With no upcard, the likely leader is certain.
+    leader_is_likely = [True, False] if has_upcard else [True]
+    for is_likely, turn, dealer, stock in product(leader_is_likely, turns, dealers, stocks):
         leader = _likely_leader(named, dealer)
         if not is_likely:
             leader = _other(leader)
@@ -339,9 +352,11 @@ def _assumptions(given: Remembered, named: Named, past: _Past) -> Iterator[str]:
         yield f"{dealer} dealt (--dealer)."
     if given.get("stock") is None:
         yield f"The stock has {clock.stock} cards (--stock)."
-    if forgotten := past.forgotten.bit_count():
-        yield f"The discards that you did not name ({forgotten}) were more likely high."
-    if clock.moves > 1 and given.get("took") is None:
+    forgotten_count = past.forgotten.bit_count()
+    if forgotten_count:
+        yield f"The discards that you did not name ({forgotten_count}) were more likely high."
+    both_have_moved = clock.moves > 1
+    if both_have_moved and given.get("took") is None:
         if named.knows_took:
             yield "The opponent holds nothing from the pile (--took)."
         else:

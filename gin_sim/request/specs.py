@@ -50,7 +50,7 @@ def listed(specs: Spec | Sequence[Spec]) -> Sequence[Any]:
 
 
 def split_name(text: str) -> tuple[str, str]:
-    """Return the two sides of NAME=SPEC. A SPEC that is given no name is its own."""
+    """Return the name and the SPEC in NAME=SPEC. With no NAME=, the whole text serves as both."""
     before, equals, after = text.partition("=")
     is_a_setting = ":" in before  # as in simple:limit=5
     if not equals or is_a_setting or _names_a_file(text):
@@ -84,12 +84,15 @@ class Roster:
     def add(self, given: Spec) -> Player:
         """Enter a player for this SPEC, and load its strategy unless that has been done."""
         if isinstance(given, str | PathLike):
-            name, text = split_name(fspath(given).strip())
+            typed = fspath(given).strip()
+            name, text = split_name(typed)
             strategy_name, settings_text = split_spec(text)
             index = self._find(strategy_name)
         else:
             strategy_name, strategy, settings = _unpack(given)
-            name = text = spec(strategy_name, settings)
+            text = spec(strategy_name, settings)  # written out, as in "simple:limit=5"
+            name = text
+            # With an empty strategy name, `spec` writes only the settings, as in ":limit=5".
             settings_text = spec("", settings).removeprefix(":")
             index = self._enter(strategy, strategy_name)
 
@@ -97,7 +100,7 @@ class Roster:
             values = self._read_settings(self.strategies[index], settings_text)
         except BadInput as error:
             raise BadInput(f"{name}: {error}") from None
-        player = Player(name, text, index, values)
+        player = Player(name=name, spec=text, strategy=index, given=values)
         self.players.append(player)
         return player
 
@@ -193,15 +196,22 @@ def with_folders_opened(specs: Sequence[Spec]) -> list[Spec]:
 
 
 def _entrants(given: Spec) -> Sequence[Spec]:
-    """Return the files in a folder, or else the SPEC alone. A built-in's name is not a folder's."""
+    """Return the strategy files in the folder that is given, or else a list of just the SPEC.
+
+    Text that names a built-in strategy means that strategy, even if a folder has the same name.
+    """
     if not isinstance(given, str | os.PathLike):
         return [given]
     text = os.fspath(given).strip()
     folder = read_path(text)
-    is_folder = text and os.path.isdir(folder)  # noqa: PTH112 (never raises)
+    # Empty text is ruled out because, as a path, it would be the current folder.
+    is_folder = text != "" and os.path.isdir(folder)  # noqa: PTH112 (never raises)
     if not is_folder and text.endswith(("/", os.sep)):
         raise BadInput(f"There is no folder {text}. Check the path.")
-    if not is_folder or (isinstance(given, str) and text.lower() in catalogue.names()):
+    if not is_folder:
+        return [given]
+    names_a_built_in = isinstance(given, str) and text.lower() in catalogue.names()
+    if names_a_built_in:
         return [given]
 
     names = sorted(path.name for path in folder.iterdir() if _is_entry(path))

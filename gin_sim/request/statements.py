@@ -82,7 +82,10 @@ def player_named(name: str, names: list[str]) -> int:
 
 
 def read_statements(line: int, words: str, names: list[str]) -> list[Statement] | None:
-    """Return the statements in a line's normalised words, or None if they tell of no play."""
+    """Return the statements in a line's normalised words, or None if the words are not play.
+
+    A line that is blank, or holds only its numbering, has an empty list of statements.
+    """
     unnumbered = folded(_NUMBERING.sub("", words))
     # A name may itself begin with a number, so the whole line is tried first.
     subject = _split_off_name(folded(words), names) or _split_off_name(unnumbered, names)
@@ -90,12 +93,15 @@ def read_statements(line: int, words: str, names: list[str]) -> list[Statement] 
         player, clauses = subject
         return _read_clauses(line, player, clauses, names)
 
-    if re.fullmatch(Verb.VOID.value, re.sub(r"[.:,]", "", unnumbered)):
+    unpunctuated = re.sub(r"[.:,]", "", unnumbered)
+    if re.fullmatch(Verb.VOID.value, unpunctuated):
         return [Statement(line, Verb.VOID)]
-    if turned_up := re.fullmatch(r"(\S+) (?:is|was) turned up\.?", unnumbered):
-        upcard = one_card(turned_up[1], "The upcard")
-        return [Statement(line, Verb.TURNS_UP, cards=1 << upcard)]
-    return None if unnumbered else []
+    if turned_up := re.fullmatch(r"(?P<card>\S+) (?:is|was) turned up\.?", unnumbered):
+        upcard = one_card(turned_up["card"], "The upcard")
+        upcard_as_set = 1 << upcard
+        return [Statement(line, Verb.TURNS_UP, cards=upcard_as_set)]
+    is_blank = not unnumbered
+    return [] if is_blank else None
 
 
 def why_not_understood(words: str, names: list[str]) -> str:
@@ -113,7 +119,7 @@ def why_not_understood(words: str, names: list[str]) -> str:
 def _split_off_name(text: str, names: list[str]) -> tuple[int, str] | None:
     """Return the player whose name and a verb begin the text, and the text from that verb on."""
     folded_names = list(map(folded, names))
-    for name in sorted(folded_names, key=len, reverse=True):  # as one may begin with another
+    for name in sorted(folded_names, key=len, reverse=True):  # so "Ann Lee" is tried before "Ann"
         rest = text.removeprefix(name).lstrip(": ")
         if text.startswith(name) and _VERB.match(rest):
             return folded_names.index(name), rest
@@ -139,18 +145,20 @@ def _read_clauses(line: int, player: int, text: str, names: list[str]) -> list[S
 def _read_clause(line: int, player: int, written_verb: re.Match[str], words: str) -> Statement:
     """Read one verb and the words after it. A word that the verb has no use for is refused."""
     assert written_verb.lastgroup
-    verb = Verb[written_verb.lastgroup]
-    words = " ".join(_CONNECTIVES.sub(" ", words).split())
-    if verb == Verb.DEALS:
+    verb = Verb[written_verb.lastgroup]  # each group of `_VERB` is named after its verb
+    meaningful_words = _CONNECTIVES.sub(" ", words).split()
+    words = " ".join(meaningful_words)
+    if verb == Verb.DEALS:  # `_read_clauses` has already read any deal that has a line to itself
         raise BadInput("Say who is dealt to, on a line of its own: Dad deals to Me")
     if verb == Verb.SCORES:
         return Statement(line, verb, player, points=_read_points(words))
-    declared = re.fullmatch(r"with (\d+)(?: points?)?", words)
+    declared = re.fullmatch(r"with (?P<deadwood>\d+)(?: points?)?", words)
     if declared and verb in GOING_OUT:
-        return Statement(line, verb, player, deadwood=int(declared[1]))
+        return Statement(line, verb, player, deadwood=int(declared["deadwood"]))
 
     verb, words = _without_place(verb, words)
-    return Statement(line, verb, player, cards=_read_cards(verb, written_verb[0], words))
+    named_cards = _read_cards(verb, written_verb.group(), words)
+    return Statement(line, verb, player, cards=named_cards)
 
 
 def _read_points(words: str) -> int:
@@ -165,15 +173,16 @@ def _read_points(words: str) -> int:
 
 
 def _without_place(verb: Verb, words: str) -> tuple[Verb, str]:
-    """Take the stock or the pile out of the words, and return the verb that they call for.
+    """Return the verb that is meant, and the words without any mention of the stock or the pile.
 
-    So "draws 7h from the pile" is a take. A verb that goes with neither place keeps its words.
+    The place decides between drawing and taking, so "draws 7h from the pile" is a take. If the
+    place makes no sense with the verb, it is left in the words, and `_read_cards` refuses it.
     """
     without_stock, stock_mentions = _STOCK.subn(" ", words)
     without_either, pile_mentions = _PILE.subn(" ", without_stock)
     if verb == Verb.TURNS_UP:
         return verb, without_either
-    if verb == Verb.PASSES and not stock_mentions:
+    if verb == Verb.PASSES and not stock_mentions:  # only a card on the pile can be passed
         return verb, without_either
     if verb not in (Verb.TAKES, Verb.DRAWS):
         return verb, words
@@ -187,13 +196,13 @@ def _without_place(verb: Verb, words: str) -> tuple[Verb, str]:
 
 
 def _read_cards(verb: Verb, written_verb: str, words: str) -> Cards:
-    """Read the cards after a verb, and refuse more of them than it goes with."""
+    """Read the cards after a verb, and refuse more cards than the verb allows."""
     if verb in _WITH_A_HAND:
         return cards(words)
     most_cards = 0
     if verb in _WITH_ONE_CARD:
         most_cards = 1
-        words = re.sub(r"\ba card\b", " ", words, count=1)
+        words = re.sub(r"\ba card\b", " ", words, count=1)  # "draws a card" names no card
     named = cards(words)
     if named.bit_count() > most_cards:
         wanted = "one card" if most_cards else "no card"

@@ -87,23 +87,28 @@ class Batch:
     def obey(self, orders: Ints, step: Step) -> None:
         """Carry out an order in each slot, and write what comes of it in `step`."""
         threads = len(self._threads)
+        # The threads share out the slots by these counters. Each thread's part of the slots has a
+        # row that counts the slots taken from it, and the last row counts all the slots done.
         counters = np.zeros((threads + 1, WORDS_A_COUNTER), np.int64)
+        # `work(own)` steps slots as thread number `own`. Thread 0 is the calling thread, and its
+        # call returns whether every slot is done, those of the other threads included.
         work: Callable[[int], bool] = partial(
             step_batch, self._slots, orders, self._reward, *step, counters, self._threads
         )
-        if self._may_stall:
+        if self._may_stall:  # an opponent's code might never return
             work = partial(self._guarded, work)
 
-        helping = [self._running_helpers().submit(work, own) for own in range(1, threads)]
+        helper_futures = [self._running_helpers().submit(work, own) for own in range(1, threads)]
         all_are_stepped = False
         try:
             all_are_stepped = work(0)
         finally:
+            # Even if thread 0 has raised an error, no helper may be left writing to the slots.
             if not all_are_stepped:
-                wait(helping)
+                wait(helper_futures)
         if not all_are_stepped:
-            for helper in helping:
-                helper.result()  # which raises a strategy's fault, if that thread met one
+            for future in helper_futures:
+                future.result()  # raises any error that a strategy caused on that thread
 
     def _guarded(self, work: Callable[[int], bool], own: int) -> bool:
         """Do the work of thread `own`, with its strategies' stalls noticed and faults explained."""

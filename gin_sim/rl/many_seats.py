@@ -67,8 +67,10 @@ class ManySeats(VectorEnv[Any, Any, Any]):
     ) -> None:
         if render_mode:
             raise BadInput("A batch is not drawn. Leave out render_mode, or use gymnasium.make.")
-        # What Gymnasium expects of a vector environment.
-        self.num_envs = slots = read_count(str(num_envs), "num_envs", MOST_GAMES_A_BATCH)
+        slots = read_count(str(num_envs), "num_envs", MOST_GAMES_A_BATCH)
+
+        # Gymnasium expects these attributes of a vector environment.
+        self.num_envs = slots
         self.autoreset_mode = _read_autoreset_mode(autoreset_mode)
         self.metadata = {"autoreset_mode": self.autoreset_mode}
         self.single_observation_space = episodes.observation_space()
@@ -78,9 +80,10 @@ class ManySeats(VectorEnv[Any, Any, Any]):
 
         rule_book = fixed_rules(rules, rule)
         opponents = episodes.opponents(against, rule_book)
-        threads = read_workers(workers) or min(usable_cores(), math.ceil(slots / GAMES_A_THREAD))
+        useful_threads = math.ceil(slots / GAMES_A_THREAD)
+        threads = read_workers(workers) or min(usable_cores(), useful_threads)
         if any(opponent.may_keep_state for opponent in opponents):
-            threads = 1  # so that it meets the games in one order
+            threads = 1  # an opponent that keeps state must always meet the games in the same order
         self._batch = Batch(
             slots=slots,
             rules=rule_book,
@@ -92,8 +95,8 @@ class ManySeats(VectorEnv[Any, Any, Any]):
 
         self._is_playing = False
         self._has_seed = np.zeros(slots, bool)
-        self._seeded_with: object = None  # what `np_random` was when those seeds were last set
-        self._has_ended = np.zeros(slots, bool)  # and the next game has not begun
+        self._seeded_with: object = None  # the generator that `np_random` was at the last reset
+        self._has_ended = np.zeros(slots, bool)  # marks the slots that await their next game
         self._is_legal = np.zeros((slots, ACTIONS), bool)  # our own copy of the last masks
 
     def reset(
@@ -140,16 +143,25 @@ class ManySeats(VectorEnv[Any, Any, Any]):
         return mask
 
     def _reseed(self, is_reset: Bools, seeds: dict[int, int]) -> None:
-        """Give the marked slots their `seeds`, or one from `np_random` if they have none at all."""
+        """Seed the slots that are being reset. `seeds` holds the caller's seeds, by slot.
+
+        A slot that is not in `seeds` keeps its old seed. If the slot has no old seed either, a seed
+        is drawn from `np_random`, which is Gymnasium's random generator.
+        """
         seeds = {slot: seed for slot, seed in seeds.items() if is_reset[slot]}
-        if self._seeded_with is not self.np_random:  # the caller has put in a generator of its own
+        last_generator = self._seeded_with
+        if self.np_random is not last_generator:
+            # This is the first reset, or the caller has replaced the generator. No old seed holds.
             self._has_seed[:] = False
         if seeds:
-            super().reset(seed=seeds[min(seeds)])  # which makes `np_random` anew
-            self._has_seed[list(seeds)] = True
+            seeded_slots = list(seeds)
+            first_seed = seeds[min(seeded_slots)]
+            super().reset(seed=first_seed)  # Gymnasium makes a new `np_random` from this seed
+            self._has_seed[seeded_slots] = True
         self._seeded_with = self.np_random
 
-        unseeded = np.flatnonzero(is_reset & ~self._has_seed).tolist()
+        needs_seed = is_reset & ~self._has_seed
+        unseeded = np.flatnonzero(needs_seed).tolist()
         drawn = episodes.drawn_seeds(self.np_random, len(unseeded))
         seeds.update(zip(unseeded, drawn, strict=True))
         for slot, seed in seeds.items():
@@ -161,8 +173,9 @@ class ManySeats(VectorEnv[Any, Any, Any]):
         if not self._is_playing:
             raise BadInput("No games are being played. Call reset() first.")
         if self.autoreset_mode is AutoresetMode.DISABLED and self._has_ended.any():
+            first_ended = self._has_ended.argmax()
             raise BadInput(
-                f"Game {self._has_ended.argmax()} has ended, and autoreset is disabled. First call "
+                f"Game {first_ended} has ended, and autoreset is disabled. First call "
                 'reset(options={"reset_mask": terminated | truncated}).'
             )
         orders = self._read_actions(actions)
@@ -179,10 +192,13 @@ class ManySeats(VectorEnv[Any, Any, Any]):
             }
         has_ended = terminated | truncated
         if self.autoreset_mode is not AutoresetMode.SAME_STEP:
-            self._has_ended = has_ended
+            self._has_ended = has_ended  # the next step or reset begins these slots' next games
         elif np.count_nonzero(has_ended):
+            # The next games begin now. Their first observations overwrite the ended games' last
+            # ones in `step`, so those are first copied into the infos.
             infos = _final_infos(step, has_ended, infos)
-            self._obey(np.where(has_ended, BEGIN, SKIP), step)
+            restarts = np.where(has_ended, BEGIN, SKIP)
+            self._obey(restarts, step)
         return self._observation_in(step), step.rewards, terminated, truncated, infos
 
     def _read_actions(self, actions: Any) -> Ints:
@@ -202,7 +218,7 @@ class ManySeats(VectorEnv[Any, Any, Any]):
         return orders
 
     def _obey(self, orders: Ints, step: Step) -> None:
-        self._is_playing = False  # and so it stays, if a strategy fails
+        self._is_playing = False  # this stays False if an opponent's strategy raises an error
         self._batch.obey(orders, step)
         self._is_playing = True
         np.copyto(self._is_legal, step.masks["row"].view(bool))

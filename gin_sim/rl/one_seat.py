@@ -46,15 +46,18 @@ class OneSeat(gymnasium.Env[Any, Any]):
         self._reward = episodes.read_reward(reward)
         self._is_playing = False
         self._paid = 0.0  # the sum of the rewards that this game has given
-        self._seeded_with: object = None  # what `np_random` was when the present game began
+        self._seeded_with: object = None  # the generator that `np_random` was at the last reset
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
         """Begin game 0 of the seed, or else the next game, and play up to the agent's move."""
         super().reset(seed=seed)
-        self._is_playing = False  # and so it stays, if a strategy fails
-        has_new_generator = self._seeded_with is not self.np_random  # at first, or from the caller
+        self._is_playing = False  # this stays False if an opponent's strategy raises an error
+        # `np_random` is Gymnasium's random generator. With no seed given, the generator is new only
+        # at the first reset, or if the caller has replaced it.
+        last_generator = self._seeded_with
+        has_new_generator = self.np_random is not last_generator
         if seed is None and has_new_generator:
             (seed,) = episodes.drawn_seeds(self.np_random, 1)
         self.game = self.game.next(seed, self._against)
@@ -64,10 +67,12 @@ class OneSeat(gymnasium.Env[Any, Any]):
         self.game.play_until(self.seat)
         self._is_playing = True
         self._paid = 0.0
-        seen = self.game.observe(self.seat)
-        if self.game.over:  # it has lost while it sat out. Its one step only collects the reward
-            seen["action_mask"][LEAVE] = 1
-        return seen, {}
+        observation = self.game.observe(self.seat)
+        if self.game.over:
+            # The opponents have finished the game before the agent's first move. `reset` cannot
+            # report an ending, so one action is offered, and `step` then reports the reward.
+            observation["action_mask"][LEAVE] = 1
+        return observation, {}
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         """Take the action, and let the opponents play up to the agent's next one."""
@@ -75,21 +80,26 @@ class OneSeat(gymnasium.Env[Any, Any]):
             raise BadInput("No game is being played. Call reset() first.")
         game = self.game
         action = read_action(action)
-        self._is_playing = False  # and so it stays, if a strategy fails
+        self._is_playing = False  # this stays False if an opponent's strategy raises an error
 
-        is_legal = game.over or game.act(action)  # a game that was over at its reset takes any
+        # A game that was already over at its reset accepts any action, and ignores it.
+        # In any other game, `act` plays the action if it is legal, and says whether it was.
+        is_legal = game.over or game.act(action)
         if not is_legal:
-            # Gymnasium lets an agent ignore the mask, so this cannot be an error.
+            # Gymnasium lets an agent ignore the mask, so the agent forfeits and no error is raised.
             penalty = forfeit(int(self._reward), int(game.rules["target"]))
-            return game.observe(self.seat), penalty, True, False, {"illegal_action": action}
+            terminated = True
+            truncated = False
+            info = {"illegal_action": action}
+            return game.observe(self.seat), penalty, terminated, truncated, info
         game.play_until(self.seat)
         self._is_playing = not game.over
 
-        earned = game.earned(self.seat, self._reward)
+        earned = game.earned(self.seat, self._reward)  # in the whole game so far
         reward = earned - self._paid
         self._paid = earned
         terminated = game.over and game.winner is not None
-        truncated = game.over and not terminated  # after too many hands
+        truncated = game.over and not terminated  # the engine stops a game that has too many hands
         return game.observe(self.seat), reward, terminated, truncated, {}
 
     def action_masks(self) -> NDArray[np.bool_]:

@@ -47,7 +47,9 @@ class WholeTable(AECEnv):
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Begin game 0 of the seed, or with no seed the next game."""
         if seed is None and not self._is_seeded:
-            seed = read_seed(None)  # at random, and only now, so that copies of a new one differ
+            # A random seed is drawn here, and not in `__init__`, so that copies of an environment
+            # that has never been reset play different games.
+            seed = read_seed(None)
         self.game = self.game.next(seed)
         self._is_seeded = True
         self._paid = [0.0] * len(self.possible_agents)  # by seat: the sum of its rewards so far
@@ -70,19 +72,24 @@ class WholeTable(AECEnv):
         if not self.agents:
             raise BadInput("No game is being played. Call reset() first.")
         if self.game.over:
-            self._was_dead_step(action)
+            self._was_dead_step(action)  # PettingZoo's method that removes the selected agent
             return
         agent = self.agent_selection
         was_legal = self.game.act(read_action(action))
         if not was_legal:
-            legal = self.observe(agent)["action_mask"].nonzero()[0].tolist()
+            mask = self.observe(agent)["action_mask"]
+            (legal_actions,) = mask.nonzero()
+            legal = legal_actions.tolist()
             raise BadInput(f"{agent} cannot take action {action}. Choose from {legal}.")
 
-        self._cumulative_rewards[agent] = 0.0  # it has been shown those
+        # PettingZoo reports to each agent the rewards that have come since its last action.
+        self._cumulative_rewards[agent] = 0.0
         self._select_mover()
-        if self.game.over or self._reward is Reward.HANDS:  # or else nobody has earned anything
+        pays_during_game = self._reward is Reward.HANDS  # the other rewards come only at the end
+        if self.game.over or pays_during_game:
             self._pay_rewards()
         if self.game.over:
+            # A game that ends with no winner has been stopped for having too many hands.
             endings = self.truncations if self.game.winner is None else self.terminations
             endings.update(dict.fromkeys(self.agents, True))
 

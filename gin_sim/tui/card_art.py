@@ -61,7 +61,7 @@ def move_text(move: str) -> Text:
 
 
 def picture(card: str | None, is_chosen: bool = False, link: Style = NO_LINK) -> list[Text]:
-    """Draw a card as `HEIGHT` lines. None is the empty place where one would lie."""
+    """Draw a card as `HEIGHT` lines. If `card` is None, draw the outline of an empty place."""
     if card is None:
         return [Text(line, FAINT) for line in ("┌╌╌╌┐", "╎   ╎", "╎   ╎", "└╌╌╌┘")]
     if card == FACE_DOWN:
@@ -70,8 +70,10 @@ def picture(card: str | None, is_chosen: bool = False, link: Style = NO_LINK) ->
         face = ["▒▒▒", "▒▒▒"]
     else:
         paper = CHOSEN if is_chosen else PAPER
-        inside = Style(color=INKS[card[1]], bgcolor=paper, bold=True)
-        face = [f"{rank_of(card):3}", f" {SYMBOLS[card[1]]} "]
+        suit = card[1]
+        inside = Style(color=INKS[suit], bgcolor=paper, bold=True)
+        face = [f"{rank_of(card):3}", f" {SYMBOLS[suit]} "]  # each line is three cells wide
+    # The edges are part blocks in the paper's colour, so that they look like more of the paper.
     edge = Style(color=paper) + link
     middle = [Text.assemble("▐", (line, inside), "▌", style=edge) for line in face]
     return [Text("▗▄▄▄▖", edge), *middle, Text("▝▀▀▀▘", edge)]
@@ -102,16 +104,16 @@ def _kind_of(meld: Sequence[str]) -> str:
 
 def hand_text(groups: list[Group], chosen: str | None, notes: Mapping[str | None, str]) -> Text:
     """Draw the cards in a row, with a label under each group. `notes` has a word for some cards."""
-    lines = [Text() for _ in range(HEIGHT + 1)]
+    lines = [Text() for _ in range(HEIGHT + 1)]  # the extra line holds the cards' notes
     labels = Text()
     for group in groups:
         for card in group.cards:
-            column = _column(card, card == chosen, notes.get(card, ""))
+            column = _column(card, is_chosen=card == chosen, note=notes.get(card, ""))
             for line, piece in zip(lines, column, strict=True):
                 line.append_text(piece)
         _add_label(labels, group)
         for line in (*lines, labels):
-            line.append(" ")
+            line.append(" ")  # the gap between two groups
     return Text("\n").join([*lines, labels])
 
 

@@ -17,7 +17,7 @@ from gin_sim.tui.table_screen import Panel, columns
 
 WIDTHS = (-23, 9, 12, 8, 6)  # of the table's columns. With a minus, the text stands to the left
 PANEL_WIDTH = 56
-SHOWN_ANYWAY = 2  # moves. The words get the rest of the room
+SHOWN_ANYWAY = 2  # the moves that are always shown; the remarks may fill the other lines
 LIKELY = 0.5  # the chance from which a card is named as the opponent's
 MOST_LIKELY_CARDS = 6
 
@@ -63,16 +63,24 @@ def _row(move: AdvisedMove, objective: ObjectiveName, is_best: bool) -> Text:
 
 def _remarks(advice: Ranking) -> list[str]:
     """Return the sentences that go under the table, the most useful first."""
-    _, *after_taking = advice.questions.values()  # advice on a draw also ranks the discards
-    remarks = [f"If you take it: {moves[0].figures['move']}." for moves in after_taking]
-    remarks += advice.moves[0].figures["reasons"]
+    # Each question has a list of moves, best first. The first question is the decision itself.
+    # Only a draw has a further question, which is what to discard after taking the top card.
+    _, *further_questions = advice.questions.values()
+    best_after_taking = [moves[0].figures for moves in further_questions]
+    remarks = [f"If you take it: {discard['move']}." for discard in best_after_taking]
+    best_move = advice.moves[0].figures
+    remarks += best_move["reasons"]
 
+    # Only a move that knocks has a risk of being undercut.
     best_moves = [move.figures for move in advice.moves[:SHOWN_ANYWAY]]
     risks = [move["undercut_risk"] for move in best_moves if move["undercut_risk"] is not None]
-    if risks and not any("undercut" in remark for remark in remarks):
-        remarks.append(f"That knock is undercut about {risks[0]:.0%} of the time.")
+    mentions_undercut = any("undercut" in remark for remark in remarks)
+    if risks and not mentions_undercut:
+        risk_of_best_knock = risks[0]
+        remarks.append(f"That knock is undercut about {risk_of_best_knock:.0%} of the time.")
 
     likely = [card for card, chance in advice.opponent_cards.items() if chance >= LIKELY]
     if likely:
-        remarks.append(f"The opponent is likely to hold {' '.join(likely[:MOST_LIKELY_CARDS])}.")
+        likeliest = " ".join(likely[:MOST_LIKELY_CARDS])  # `opponent_cards` has the likeliest first
+        remarks.append(f"The opponent is likely to hold {likeliest}.")
     return remarks

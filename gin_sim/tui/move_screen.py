@@ -57,17 +57,21 @@ class MoveScreen(TableScreen):
             self.draw()
 
     def moves(self) -> list[Key]:
+        """Return the keys for the decision's moves, each with its label and its action."""
         if not (self.decision and self.scene):
             return []
-        if self.chosen:
-            return self._discard_keys(self.chosen, deadwood=self.decision.leaves[self.chosen])
+        if self.chosen:  # a card is highlighted only when the decision is a discard
+            deadwood_left = self.decision.leaves[self.chosen]
+            return self._discard_keys(self.chosen, deadwood_left)
         view = self.decision.view
         yes = partial(self._play, True)
         no = partial(self._play, False)
         if view.phase == Phase.KNOCK:
             return [Key("k", f"Knock with {view.deadwood}", yes), Key("p", "Play on", no)]
         leave = Key("d", "Draw from the stock", no) if may_draw(view) else Key("p", "Pass", no)
-        take = Key("t", Text.assemble("Take ", chip(self.scene.pile[-1])), yes)
+        top_discard = self.scene.pile[-1]
+        take_label = Text.assemble("Take ", chip(top_discard))  # a chip is a card drawn small
+        take = Key("t", take_label, yes)
         return [leave, take]
 
     def _discard_keys(self, chosen: str, deadwood: int) -> list[Key]:

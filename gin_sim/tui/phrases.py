@@ -84,14 +84,18 @@ def _showdown(scene: Scene, ending: HandResult, who: Company) -> Iterator[Text]:
         return
     knocker = ending.knocker
     defender = scene.dealer if knocker == scene.first else scene.first
-    yield Text(who.does(knocker, "go gin" if ending.outcome == "gin" else "knock") + ".")
+    going_out = "go gin" if ending.outcome == "gin" else "knock"
+    yield Text(who.does(knocker, going_out) + ".")
     for seat in (defender, knocker):
         if laid_off := scene.holdings[seat].laid_off:
             yield Text.assemble(who.does(seat, "lay off "), chips(laid_off), ".")
 
-    scores = who.does(ending.winner, f"score {_sum(scene, ending)} = {ending.points}.")
-    yield Text(f"Undercut! {scores}" if ending.outcome == "undercut" else scores, LOUD)
-    if ending.final_scores:
+    arithmetic = _sum(scene, ending)
+    sentence = who.does(ending.winner, f"score {arithmetic} = {ending.points}.")
+    if ending.outcome == "undercut":
+        sentence = f"Undercut! {sentence}"
+    yield Text(sentence, LOUD)
+    if ending.final_scores:  # only the hand that ends the game has these
         yield Text(who.does(ending.winner, "win the game."), LOUD)
 
 

@@ -2,6 +2,9 @@
 
 The game moves on another thread, so that the screen never freezes. A timer *ticks* several times a
 second, and the screen is then drawn again if anything on it has changed.
+
+A *scene* is the table at one moment, and is None until the table has been set. `decision` is the
+decision that you face, if any. The *coach* judges your moves in the background.
 """
 
 import asyncio
@@ -24,7 +27,7 @@ from gin_sim.tui.review_screen import ReviewScreen, summary
 from gin_sim.tui.table_screen import Key, Panel
 
 TICK_SECONDS = 0.2
-TICKS_A_TURN = 5  # of the others, while you rest
+TICKS_A_TURN = 5  # how long each of the others' turns is shown, in a hand that you sit out
 TICKS_BEFORE_A_NOTE = 15  # which says that the wait is for compiling
 SPINNER = "◐◓◑◒"
 
@@ -80,15 +83,18 @@ class PlayScreen(MoveScreen):
             self.chosen = self._first_choice()
 
     def _tick(self) -> None:
+        """Follow the game, and draw the screen again if its contents have changed."""
         self._ticks += 1
-        if self._state:
-            is_watching = self._sits_out and self.is_current
+        if self._state:  # the table has been set
+            is_uncovered = self.is_current  # no other screen, such as the review, is on top
+            is_watching = self._sits_out and is_uncovered
             if is_watching and self._ticks >= TICKS_A_TURN:
                 self.sitting.watch_next_turn()
                 self._ticks = 0
             self._catch_up()
             self.sitting.coach.raise_any_failure()
-        contents = self.scene, self.prompt(), self.panel(1)
+        # This panel is only compared and never drawn, so it need not have the real height.
+        contents = (self.scene, self.prompt(), self.panel(height=1))
         if contents != self._last_drawn:
             self._last_drawn = contents
             self.draw()
@@ -136,6 +142,7 @@ class PlayScreen(MoveScreen):
         return f"{SPINNER[self._ticks % len(SPINNER)]} {what}"
 
     def prompt(self) -> str:
+        """Say what is being waited for, or after a hand how the review of your moves stands."""
         if not self.scene:
             return self._waiting("Setting the table")
         if self.is_busy:
@@ -143,8 +150,9 @@ class PlayScreen(MoveScreen):
         if self._sits_out:
             return "You sit this hand out."
         if self._is_end_of_game:
-            return summary(self.sitting.coach, None)
-        if self.decision or self.who.you not in self.scene.holdings:
+            return summary(self.sitting.coach, hand=None)  # of the whole game
+        you_sat_out = self.who.you not in self.scene.holdings  # only two seats hold cards
+        if self.decision or you_sat_out:
             return ""
         return summary(self.sitting.coach, self.scene.hand)
 
@@ -161,6 +169,7 @@ class PlayScreen(MoveScreen):
         return super().moves()
 
     def keys(self) -> list[Key]:
+        """Return the keys that are on offer besides the moves."""
         if not self.scene:
             return [Key("q", "Quit", self.app.exit)]
         keys = []
@@ -174,15 +183,19 @@ class PlayScreen(MoveScreen):
         return keys
 
     def panel(self, height: int) -> Panel:
+        """Return a title and the lines under it: the game's ending, the hint, or the play."""
         if not self.scene:
             return Panel("", self._note_on_compiling())
         if self._is_end_of_game:
             payments = phrases.payments(self.sitting.match.payments(), self.who)
-            lines = [*phrases.story(self.scene, self.who), *sentences([payments], height)]
-            return Panel("", lines[-height:])
+            story_lines = phrases.story(self.scene, self.who)
+            payment_lines = sentences([payments], room=height)
+            lines = [*story_lines, *payment_lines]
+            return Panel("", lines[-height:])  # the earliest lines are dropped if room is short
         if not (self._wants_hint and self.decision):
             return super().panel(height)
-        if advice := self.sitting.hint():
+        advice = self.sitting.hint()  # None until the coach has ranked the moves
+        if advice:
             return hint_panel(advice, self.sitting.coach, height)
         waiting = Text(self._waiting("Playing out your moves"))
         return Panel("Hint", [waiting, *self._note_on_compiling()])

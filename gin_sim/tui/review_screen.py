@@ -56,7 +56,8 @@ class ReviewScreen(MoveScreen):
         self._hand = sitting.hand_to_review()  # None for the whole game
         self._mistakes: list[tuple[YourDecision, Mistake]] = []
         self._selected = 0
-        # The decisions whose answers are shown, each with the verdict on any second try.
+        # The decisions whose answers are shown. Each has the verdict on your second try, or None if
+        # you asked for the answer without trying again.
         self._answered: dict[YourDecision, Future[Mistake | None] | None] = {}
         self._progress: object = None
 
@@ -94,10 +95,10 @@ class ReviewScreen(MoveScreen):
         decision, _ = self._mistakes[self._selected]
         self.scene = decision.scene
         if decision not in self._answered:
-            self.decision = decision
+            self.decision = decision  # with a decision set, the screen offers its moves again
         if decision.view.phase == Phase.DISCARD:
             assert decision.move is not None
-            self.chosen = card_name(decision.move)
+            self.chosen = card_name(decision.move)  # highlights the card that you discarded
 
     def _change_scope(self) -> None:
         self._hand = self._present_scene.hand if self._hand is None else None
@@ -132,6 +133,7 @@ class ReviewScreen(MoveScreen):
         return super().notes() | {self.chosen: "yours", better_card: "best"}
 
     def prompt(self) -> str:
+        """Invite a second try, or judge that try, or compare your move with the better move."""
         if self.decision:
             return "Try again:"
         if not self._mistakes:
@@ -140,7 +142,9 @@ class ReviewScreen(MoveScreen):
         if second_try := self._answered[decision]:
             return self._verdict_on(second_try)
         measure = "Chance in the game" if self._objective == "wins" else "Net points"
-        yours = phrases.worth(mistake.worth - mistake.price, self._objective)
+        # `mistake.worth` is the value of the better move, and `price` is what your move lost.
+        worth_of_your_move = mistake.worth - mistake.price
+        yours = phrases.worth(worth_of_your_move, self._objective)
         better = phrases.worth(mistake.worth, self._objective)
         return f"{measure}: {yours} after your move, and {better} after the better one."
 
@@ -171,21 +175,28 @@ class ReviewScreen(MoveScreen):
 
     def panel(self, height: int) -> Panel:
         """List as many mistakes as fit around the selected one, and explain that one below."""
-        title = f"Review: {summary(self._coach, self._hand).lower().rstrip('.')}"
-        if not self._mistakes and self._coach.unjudged(self._hand):
+        progress = summary(self._coach, self._hand)
+        title = f"Review: {progress.lower().rstrip('.')}"
+        if not self._mistakes and self._coach.unjudged(self._hand):  # a mistake may yet be found
             return Panel(title, [])
         if not self._mistakes:
             return Panel(title, [Text("No move of yours was clearly worse than the best.")])
 
         unit = "price, %" if self._objective == "wins" else "price"
-        heading = columns(WIDTHS, ["hand", "turn", "", "your move", "better", unit], FAINT)
+        column_names = ["hand", "turn", "", "your move", "better", unit]  # "" is over a gap
+        heading = columns(WIDTHS, column_names, FAINT)
         rows = [self._row(row) for row in range(len(self._mistakes))]
         room = height - 1  # under the heading
-        explanation = sentences(self._explanation(), room - min(len(rows), SHOWN_ANYWAY))
+        fewest_rows = min(len(rows), SHOWN_ANYWAY)  # the explanation may not crowd out these rows
+        explanation = sentences(self._explanation(), room=room - fewest_rows)
         rows_shown = room - len(explanation)
-        centred = self._selected - (rows_shown - 1) // 2
-        top = max(0, min(centred, len(rows) - rows_shown))
-        return Panel(title, [heading, *rows[top : top + rows_shown], *explanation])
+
+        # Scroll the selected row to the middle, but not past either end of the list.
+        centred_top = self._selected - (rows_shown - 1) // 2
+        last_top = len(rows) - rows_shown
+        top = max(0, min(centred_top, last_top))
+        visible_rows = rows[top : top + rows_shown]
+        return Panel(title, [heading, *visible_rows, *explanation])
 
     def _row(self, row: int) -> Text:
         decision, mistake = self._mistakes[row]
