@@ -21,10 +21,12 @@ def discard(view: View) -> int:
         view.memory[HAND_REMEMBERED] = view.hand_number
 
     legal = view.hand & ~bit(view.taken)
+    # Two cards are *paired* once one has been drawn and the other thrown in the same turn.
     not_yet_paired = legal & ~view.memory[view.drawn]
     best_cards = 0
     least = MORE_THAN_ANY_DEADWOOD
-    for card in each(not_yet_paired or legal):
+    choices = not_yet_paired or legal  # if every legal card is paired, a pair must be repeated
+    for card in each(choices):
         left = deadwood(view.hand ^ bit(card))
         if left < least:
             least = left

@@ -74,9 +74,10 @@ def discard(
         float, (0, 6), "More if the opponent took part of it"
     ] = DISCARD.feed_held_cost,
 ) -> int:
-    """Throw for the least deadwood if it will go out, and else the card that is best to lose."""
+    """Throw for the least deadwood to knock or go gin, and else choose the best hand to keep."""
     best = view.best_discard
     kept = view.hand ^ bit(best)
+    # At a discard, `view.deadwood` is what the best discard would leave, so 0 is gin.
     if view.deadwood == 0 or would_knock(view, kept, limit, until, judge, patience):
         return best
     weights = DiscardWeights(
@@ -89,8 +90,8 @@ def discard(
         feed_pip_cost,
         feed_held_cost,
     )
-    loose = loose_cards(view)
-    worths = discard_worths(view, loose, weights)
+    loose = loose_cards(view)  # the cards that are in no meld
+    worths = discard_worths(view, loose, weights)  # by card: how good it is to throw and play on
     best_worth = -math.inf
     for card in each(candidates(view, loose)):
         if worths[card] > best_worth:

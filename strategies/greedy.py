@@ -25,14 +25,19 @@ def draw(view: View) -> bool:
 
 
 def discard(view: View, out_worth: OutWorth = 2.5) -> int:
-    """Throw for a knock if there is one, and else the dear card that leaves the most outs."""
+    """Throw the card that allows a knock, or else the unmelded card that gains most by going.
+
+    A discard gains its own value, and `out_worth` for each *out* that it leaves: an unseen card
+    that would make a meld with my other unmelded cards.
+    """
     best = view.best_discard
-    if view.deadwood <= view.knock_limit:
+    if view.deadwood <= view.knock_limit:  # `view.deadwood` is what the best discard would leave
         return best
     loose = view.hand & ~melded(view.hand)
     best_gain = 0.0
     for card in each(loose & ~bit(view.taken)):
-        outs_left = count(outs(loose ^ bit(card)) & view.unseen)  # unseen cards that would meld
+        still_loose = loose ^ bit(card)
+        outs_left = count(outs(still_loose) & view.unseen)
         gain = value_of(card) + out_worth * outs_left
         if gain >= best_gain:
             best = card

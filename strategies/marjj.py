@@ -59,14 +59,15 @@ def draw(view: View) -> bool:
 
 def discard(view: View) -> int:
     """Throw the candidate that costs least, at random among equals."""
-    if view.deadwood == 0:
+    if view.deadwood == 0:  # the best discard leaves no deadwood, which is gin
         return view.best_discard
     future_weight = FUTURE_WEIGHT * FUTURE_DECAY ** float(view.turn - 1)
     best_cards = 0
     least_cost = np.inf
+    out_of_reach = view.hand | view.dead  # the opponent cannot get my cards, or the buried ones
     for card in each(candidates(view.hand, view.taken)):
         kept = view.hand ^ bit(card)
-        cost_now = deadwood(kept) + danger(card, view.hand | view.dead, view.opponent_holds)
+        cost_now = deadwood(kept) + danger(card, out_of_reach, view.opponent_holds)
         cost = cost_now + future_weight * lucky_deadwood(kept, view.unseen)
         if cost < least_cost:
             least_cost = cost
@@ -107,15 +108,18 @@ def candidates(hand: int, taken: int) -> int:
 
 def lucky_deadwood(hand: int, unseen: int) -> float:
     """Return the mean deadwood that the seven best draws would leave, each after a discard."""
-    # First come the draws that meld. NEVER fills a place for which there is no such draw.
+    # Find the seven lowest deadwoods that a draw which melds would leave, from worst to best. NEVER
+    # fills a place for which there is no such draw. `best_discard` returns a card and a deadwood.
     best_seven = (NEVER, NEVER, NEVER, NEVER, NEVER, NEVER, NEVER)
     for card in each(unseen & outs(hand)):
-        best_seven = with_one_more(best_seven, best_discard(hand | bit(card))[1])
+        deadwood_left = best_discard(hand | bit(card))[1]
+        best_seven = with_one_more(best_seven, deadwood_left)
 
-    # A draw that melds nothing is thrown again or replaces the best discard, so low ones are best.
-    # The lowest of them challenges the worst of the seven, the next the next worst, and so on.
+    # A drawn card that melds nothing is either thrown again, or kept in place of the best discard,
+    # so the lowest such cards are best. The lowest replaces the worst of the seven if it leaves
+    # less deadwood, the second lowest likewise replaces the second worst, and so on.
     if_thrown_again = deadwood(hand)
-    best_nine = best_discard(hand)[1]
+    best_nine = best_discard(hand)[1]  # the deadwood of the nine cards that I would keep
     other_draws = unseen & ~outs(hand)
     total = 0
     for after_melding in best_seven:
@@ -164,11 +168,13 @@ def danger(card: int, dead: int, held: int) -> int:
 def in_suit(card: int, marked: int, hemmed_in: int) -> int:
     """Return points for the marked cards within two ranks of this one, in its suit.
 
-    A suit has 16 bits, from the ace up. The three that are no card stand for both of its ends.
+    Return `hemmed_in` instead if there are marked cards on both sides, and one is next to the card.
+    A suit has 16 bits, from the ace up. Its three spare bits, above the king, stand both for the
+    places past the king and for those below the ace.
     """
     ace = card - rank_of(card)
-    suit = (marked >> ace) & 0xFFFF
-    padded = (suit << 2) | (suit >> 14)  # two of the spare bits go round to below the ace
+    suit = (marked >> ace) & 0xFFFF  # the 16 bits of this card's suit
+    padded = (suit << 2) | (suit >> 14)  # the top two spare bits are copied to below the ace
     around = padded >> rank_of(card)  # so bit 2 is the card itself
     two_below = around & 1
     below = (around >> 1) & 1

@@ -51,8 +51,8 @@ def draw(view: View, samples: Samples = SAMPLES) -> bool:
 
 
 def discard(view: View, limit: Limit = 10, until: Until = 50, samples: Samples = SAMPLES) -> int:
-    """Race the discards that `expert` would weigh."""
-    if view.deadwood == 0:
+    """Return the best of the discards that `expert` would weigh, by playing each one out."""
+    if view.deadwood == 0:  # the best discard leaves no deadwood, which is gin
         return view.best_discard
     loose = loose_cards(view)
     discards = candidates(view, loose)
@@ -60,7 +60,7 @@ def discard(view: View, limit: Limit = 10, until: Until = 50, samples: Samples =
     moves = np.empty(count(discards), np.int64)
     hunches = np.empty(count(discards), np.float64)
     best_hunch = -math.inf
-    knock_index = 0  # of the discard that leaves the least deadwood
+    knock_index = 0  # will be the place in `moves` of `view.best_discard`, which a knock throws
     for index, card in enumerate(each(discards)):
         moves[index] = card
         hunches[index] = POINTS_A_DISCARD * worths[card]
@@ -68,9 +68,11 @@ def discard(view: View, limit: Limit = 10, until: Until = 50, samples: Samples =
         if card == view.best_discard:
             knock_index = index
 
-    # The worths are those of playing on. If `expert` would knock, that move leads by its edge.
+    # So far the hunches assume that I play on. If `expert` would knock, the knock's discard is put
+    # ahead of them all by what the knock adds to my chance in the game, converted to points.
     kept = view.hand ^ bit(view.best_discard)
-    if expert.would_knock(view, kept, limit, until, True, PATIENCE):
+    judge = True  # `expert` weighs the knock, rather than knocking whenever it may
+    if expert.would_knock(view, kept, limit, until, judge, PATIENCE):
         hunches[knock_index] = best_hunch + knock_edge(view, kept) / point(view)
     return best_move(view, moves, hunches, discard_error(view), samples)
 
@@ -111,21 +113,23 @@ def best_move(
     deals = math.ceil(samples * effort)
     trust = NOISE**2 / error  # the deals that a hunch is worth
     chance_a_point = point(view)
-    means = hunches
-    racing = len(moves)
+    means = hunches  # the same array, which is updated in place
+    racing = len(moves)  # how many moves are still in the race
     played = 0
     while True:
-        # Find the standard deviation of what the remaining deals may yet do to a gap.
+        # `still_to_learn` is the standard deviation of the change that the remaining deals may make
+        # to the gap between two means. Its variance is the gap's now, less the gap's at the end.
         share_to_come = 1 / (trust + played) - 1 / (trust + deals)
         still_to_learn = NOISE * math.sqrt(share_to_come)
         racing = drop_beaten(moves, means, racing, SURE * still_to_learn)
         if racing == 1 or played == deals:
-            return moves[0]
+            return moves[0]  # after the last deal the margin is 0, so only leaders are left
         hands = likely_hands(view, min(BATCH, deals - played))
         endings = look_ahead(view, moves[:racing], hands)
         for sample in range(len(endings)):
             played += 1
             for index in range(racing):
+                # In an ending from `look_ahead`, place 1 says who won and place 2 has my points.
                 result = endings[sample, index, 1]
                 points = abs(endings[sample, index, 2])
                 worth = game_chance(view, result, float(points)) / chance_a_point

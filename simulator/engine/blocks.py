@@ -2,6 +2,10 @@
 
 A *block* is one set of decks, played once in each of the table's seatings. A game depends on the
 keys and its own number alone, so games can be played in any order, anywhere.
+
+A *player* is a place in the table's list of strategies. A *seat* is a place in one game, where seat
+0 moves first and seat 1 deals. A *key* starts a random stream, and `substream` branches off a new
+key by number. Blocks are tallied in *groups*, whose spread gives the error bars.
 """
 
 from typing import Annotated
@@ -45,23 +49,32 @@ def begin_game(game: GameState, setup: Setup, number: int) -> None:
     copy_structure(game.rules, setup.rules)
     game.has_checksum = setup.has_checksum
     game.decks = substream(setup.deck_key, block)
-    game.first, game.dealer, game.being_told = 0, 1, 0
-    for pair in range(MOST_PLAYERS * MOST_PLAYERS):
+    game.first = 0
+    game.dealer = 1
+    game.being_told = 0  # no seat's `after_hand` is running
+    for pair in range(MOST_PLAYERS * MOST_PLAYERS):  # no two seats have yet played a hand
         game.meetings[pair] = 0
     clear_result(game.hand)
 
     sheet = game.sheet
     clear_structure(sheet)
-    sheet.number, sheet.winner = number, NOBODY
-    highest, second = cut(game.rules.players, substream(game.decks, 0))
+    sheet.number = number
+    sheet.winner = NOBODY
+    cut_key = substream(game.decks, 0)  # the hands' decks have the later numbers
+    highest, second = cut(game.rules.players, cut_key)
     for at in range(game.rules.players):
-        seat, player = game.seats[at], setup.seatings[highest, second, place, at]
+        seat = game.seats[at]
+        player = setup.seatings[highest, second, place, at]
         seat.number = at
         sheet.players[at], sheet.scores[at] = player, setup.scores[player]
         sheet.boxes[at] = setup.boxes[player]
         policy = setup.policies[player]
-        copy_start(seat.policy, policy, max(policy.used_bytes, _POLICY_HEAD))
-        show_new_game(seat, game.rules, substream(substream(setup.player_key, block), at))
+        # Copy the policy's fixed fields, and only as many of its parameters as are in use.
+        bytes_to_copy = max(policy.used_bytes, _POLICY_HEAD)
+        copy_start(seat.policy, policy, bytes_to_copy)
+        block_key = substream(setup.player_key, block)
+        show_new_game(seat, game.rules, substream(block_key, at))
+        # Tell this player who sits in each seat.
         for other in range(MOST_PLAYERS):
             who = setup.who[setup.seatings[highest, second, place, other]]
             seat.player_view.who[other] = who if other < game.rules.players else NOBODY
@@ -79,12 +92,15 @@ def play_games(
     sheets: list[Sheet],
     hands: list[Hand],
 ) -> None:
-    """Play games `start` to `stop`. After a strategy's fault, `game` holds the position.
+    """Play and tally the games from number `start` up to, but not including, `stop`.
 
-    As far as they have room, `sheets` gets each game's sheet, and `hands` the last game's hands.
+    Each game is played in `game`, which therefore holds the position if a strategy fails.
+    Each game's score sheet is copied to `sheets`, and each hand to `hands`, until that list is
+    full. A game's hands overwrite those of the game before.
     """
     for number in range(start, stop):
-        group = number // (setup.games_per_block * setup.stretch) % GROUPS
+        games_a_stretch = setup.games_per_block * setup.stretch
+        group = (number // games_a_stretch) % GROUPS
         counts = details.groups[group]
         begin_game(game, setup, number)
         while not is_over(game.sheet):

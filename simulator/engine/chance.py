@@ -1,4 +1,8 @@
-"""Random streams, and the stock that they shuffle. The generator is Steele's SplitMix64."""
+"""Random streams, and the stock that they shuffle. The generator is Steele's SplitMix64.
+
+A `shuffle` is the state of a stream. A set of cards is a word with a bit for each card. A place in
+the stock is always under 64, and `& 63` spares numba's test for a negative index.
+"""
 
 from typing import Annotated
 
@@ -11,6 +15,10 @@ from gin_sim.simulator.jit.records import Byte, Structure
 STEP = 0x9E3779B97F4A7C15 - 2**64
 FIRST_MIXER = 0xBF58476D1CE4E5B9 - 2**64
 SECOND_MIXER = 0x94D049BB133111EB - 2**64
+
+CARDS_A_WORD = 5  # `draw_cards` takes a new random word after so many cards
+FRACTION_BITS = 58  # which leaves a word's top six bits for a place in the stock
+FRACTION_MASK = 2**FRACTION_BITS - 1
 
 
 @inlined
@@ -66,6 +74,7 @@ def fill(stock: Stock, cards: Cards, shuffle: int) -> None:
 
 @inlined
 def _pull(stock: Stock, place: int, last: int) -> Card:
+    """Return the card at `place`, and fill the gap with the card at the `last` place."""
     card = stock.cards[place & 63] & 63
     stock.cards[place & 63] = stock.cards[last & 63]
     return card
@@ -73,23 +82,34 @@ def _pull(stock: Stock, place: int, last: int) -> Card:
 
 @inlined
 def draw_card(stock: Stock) -> Card:
-    card, last, shuffle = stock.top, stock.left - 1, advance(stock.shuffle)
-    _pull(stock, stock.top_place, last)
+    """Remove the top card from the stock, and return it."""
+    card = stock.top
+    last = stock.left - 1
+    shuffle = advance(stock.shuffle)
+    _pull(stock, stock.top_place, last)  # only to fill the gap, as the card is already known
     choose_top(stock, last, shuffle)
     return card
 
 
 @inlined
 def draw_cards(stock: Stock, how_many: int) -> Cards:
-    """Several cards at once. Five share one random word, as the digits of a fraction."""
-    cards, shuffle, left = 0, stock.shuffle, stock.left
+    """Remove so many random cards from the stock, and return them as a set.
+
+    The low bits of a random word are read as a fraction from 0 to 1. That fraction is multiplied by
+    the number of cards left. The whole part of the product is the place of a card, and its
+    fractional part is used in the same way for the next card.
+    """
+    cards = 0
+    shuffle = stock.shuffle
+    left = stock.left
     fraction = 0
     for drawn in range(how_many):
-        if drawn % 5 == 0:
+        if drawn % CARDS_A_WORD == 0:
             shuffle = advance(shuffle)
             fraction = scramble(shuffle)
-        fraction = wrapping_times(fraction & 2**58 - 1, left)
+        fraction = wrapping_times(fraction & FRACTION_MASK, left)
+        place = shift_down(fraction, FRACTION_BITS)  # the whole part
         left -= 1
-        cards |= 1 << _pull(stock, shift_down(fraction, 58), left)
+        cards |= 1 << _pull(stock, place, left)
     choose_top(stock, left, shuffle)
     return cards

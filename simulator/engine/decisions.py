@@ -1,4 +1,9 @@
-"""Where the engine meets a strategy: it copies out what the player may see, and asks."""
+"""Where the engine meets a strategy: it copies out what the player may see, and asks.
+
+`me` is the seat whose decision it is, and `rival` is the other seat that holds cards. A set of
+cards is a word with a bit for each card. `hand` is the deal in play, and not a player's cards:
+`hand.seen` has every card that has been face up, and `hand.dead` those buried in the discard pile.
+"""
 
 from gin_sim.simulator.engine.cards import DECK, NO_CARD, Card, Cards, bit, has
 from gin_sim.simulator.engine.melds import meldable

@@ -3,6 +3,10 @@
 A set of cards is a word with a bit for each card. `me` is the seat whose decision it is, and
 `rival` is the other one that holds cards. Each `show_` function writes what a player may see to its
 view.
+
+In the structures, `hand` is the deal in play, and `hand.seen` has every card that has been face up.
+A seat's `took`, `refused` and `threw` are the cards that it has taken from the discard pile, left
+there, and discarded. `bit(card)` is the set of that one card, and is empty for NO_CARD.
 """
 
 import numpy as np
@@ -26,6 +30,7 @@ from gin_sim.simulator.jit.decorators import compiled, inlined
 from gin_sim.simulator.jit.intrinsics import opaque, rarely_called
 
 NEW_DECK = np.array(list(each(DECK)), np.int8)
+WORD_BITS = 64  # a card's number is the place of its bit in a word, so it is under this
 
 
 class IllegalDiscard(Exception):
@@ -70,12 +75,16 @@ def deal(game: GameState, shuffle: int) -> None:
 @inlined
 def begin_hand(game: GameState, first_cards: Cards, dealer_cards: Cards, upcard: Card) -> None:
     """Start a hand whose stock is ready, and from which these cards have been dealt."""
-    hand, first, dealer = game.hand, game.seats[game.first], game.seats[game.dealer]
+    hand = game.hand
+    first = game.seats[game.first]
+    dealer = game.seats[game.dealer]
+    # `hand` still has the last hand's result, which the players see before it is cleared.
     show_last_hand(first.player_view, hand)
     show_last_hand(dealer.player_view, hand)
     clear_result(hand)
     hand.first, hand.dealer = first.number, dealer.number
-    hand.first_cards, hand.dealer_cards = first_cards, dealer_cards
+    hand.first_cards = first_cards
+    hand.dealer_cards = dealer_cards
     pick_up(first, first_cards)
     pick_up(dealer, dealer_cards)
     hand.top_discard = hand.upcard = upcard
@@ -100,6 +109,7 @@ def _begin_turn(hand: Hand, seat: Seat) -> None:
 
 @compiled
 def _open_from_stock(game: GameState, first: Seat, dealer: Seat) -> None:
+    """Make the first player begin the hand with a draw from the stock."""
     game.hand.mover = first.number
     draw(game, first, dealer, False)
 
@@ -123,19 +133,26 @@ def answer_offer(game: GameState, me: Seat, rival: Seat, takes: bool) -> None:
 def draw(game: GameState, me: Seat, rival: Seat, takes: bool) -> None:
     """Draw the top discard if `takes`, or else from the stock, and find the best discard."""
     hand = game.hand
-    top, taken = bit(hand.top_discard), NO_CARD
+    top = bit(hand.top_discard)
+    taken = NO_CARD
     if takes:
-        card = taken = hand.top_discard
+        card = hand.top_discard
+        taken = card
         me.took |= top
-    elif hand.stock.left <= STOCK_FLOOR:  # the last discard is refused, so the hand is void
+    elif hand.stock.left <= STOCK_FLOOR:
+        # No more may be drawn from the stock, so to refuse the discard ends the hand with no score.
         hand.phase = Phase.OVER
         return
     else:
         card = draw_card(hand.stock)
         me.refused |= top
-        hand.dead |= top
-    cards = me.cards = me.cards | 1 << card
-    hand.drawn, hand.taken, hand.top_discard = card, taken, NO_CARD
+        hand.dead |= top  # the next discard will bury the refused card
+    cards = me.cards | (1 << card)
+    me.cards = cards
+    hand.drawn = card
+    hand.taken = taken
+    hand.top_discard = NO_CARD
+    # Until the player discards, its deadwood is what the best discard would leave.
     hand.best_discard, me.deadwood = discard_and_deadwood(cards, taken)
     hand.phase = Phase.DISCARD
     if me.deadwood == 0:
@@ -144,6 +161,7 @@ def draw(game: GameState, me: Seat, rival: Seat, takes: bool) -> None:
 
 @compiled
 def _claim_any_big_gin(game: GameState, me: Seat, rival: Seat) -> None:
+    """Go out with no discard if all eleven cards meld, and the rules pay a bonus for that."""
     rarely_called()
     if game.rules.big_gin_bonus and deadwood(me.cards) == 0:
         _note_turn(game.hand, me, rival, NO_CARD)
@@ -159,9 +177,13 @@ def legal_discards(hand: Hand, me: Seat) -> Cards:
 def discard(game: GameState, me: Seat, rival: Seat, card: Card) -> None:
     """Throw the card. Then the turn ends, or gin goes out, or the player is asked to knock."""
     hand = game.hand
-    if opaque(card) == hand.best_discard:  # which is legal, and whose deadwood is known
-        card = hand.best_discard  # so the processor can run on without waiting for the strategy
-    elif 0 <= card < 64 and legal_discards(hand, me) & bit(card):
+    # The best discard needs no check, and `draw` has already stored the deadwood that it leaves.
+    if opaque(card) == hand.best_discard:
+        # This assignment changes no value, and is for speed. The processor predicts the branch,
+        # and goes on with the stored card while the strategy's answer is still being worked out.
+        # `opaque` returns its argument, but stops the compiler from removing the assignment.
+        card = hand.best_discard
+    elif 0 <= card < WORD_BITS and legal_discards(hand, me) & bit(card):
         me.deadwood = deadwood(me.cards ^ bit(card))
     else:
         raise IllegalDiscard(card)
@@ -189,8 +211,11 @@ def knock(game: GameState, me: Seat, rival: Seat, knocks: bool) -> None:
 
 @inlined
 def _note_turn(hand: Hand, me: Seat, rival: Seat, card: Card) -> None:
-    number, seat, taken = hand.turn_count, me.number, hand.taken
-    turn = hand.turns[number & 127]  # masks, here and elsewhere, spare numba's test for a minus
+    """Record the turn that ends by throwing this card, in the hand and in both players' views."""
+    number = hand.turn_count
+    seat = me.number
+    taken = hand.taken
+    turn = hand.turns[number & 127]  # the mask only spares numba's test for a negative index
     turn.seat, turn.drew, turn.taken, turn.discard = seat, hand.drawn, taken, card
     show_turn(me.player_view, number, seat, taken, card)
     show_turn(rival.player_view, number, seat, taken, card)

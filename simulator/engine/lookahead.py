@@ -1,4 +1,9 @@
-"""Imagined positions: guess what a view hides, and play on from there by the real rules."""
+"""Imagined positions: guess what a view hides, and play on from there by the real rules.
+
+A *view* is what one player may see. `me` is that player's seat, and `rival` is its opponent's. A
+set of cards is a word with a bit for each card. `view.opponent_holds` are the cards that the
+opponent took from the pile and still has, and `view.unseen` those that the player has never seen.
+"""
 
 from typing import NamedTuple
 
@@ -57,6 +62,7 @@ def sample_deal(view: View) -> Deal:
 
 @inlined
 def _imagine_seat(seat: Seat, view: View, number: int, opponent: int, shuffle: int) -> None:
+    """Give the seat of this number a copy of the view, with a random stream of its own."""
     copy_structure(seat.player_view, view)
     seat.number = seat.player_view.seat = number
     seat.player_view.opponent = opponent
@@ -70,15 +76,19 @@ def imagine(game: GameState, view: View, deal: Deal) -> None:
     A strategy may have written to its view, so whatever is used as an index is checked first.
     """
     cards, shuffle = deal
-    if count(cards) != HAND_SIZE or cards & ~view.unseen != view.opponent_holds:
+    # The only cards of the opponent's that I have seen are those that it took from the pile.
+    if count(cards) != HAND_SIZE or (cards & ~view.unseen) != view.opponent_holds:
         raise BadInput("the opponent's hand must be ten cards that fit the view")
     if not (0 <= view.seat < MOST_PLAYERS and 0 <= view.opponent < MOST_PLAYERS):
         raise BadInput("the view's seats have been overwritten")
+    # At a knock, the turn in play is already among the moves, so there may be one move more.
     if not 0 <= view.move_count < MOST_TURNS + (view.phase == Phase.KNOCK):
         raise BadInput("the view's move_count has been overwritten")
     if view.phase != Phase.DISCARD and not bit(view.top_discard) & DECK:
         raise BadInput("the view has no top discard")
-    hand, me, rival = game.hand, game.seats[view.seat], game.seats[view.opponent]
+    hand = game.hand
+    me = game.seats[view.seat]
+    rival = game.seats[view.opponent]
     copy_structure(game.rules, view.rules)
 
     _imagine_seat(me, view, view.seat, view.opponent, shuffle)
@@ -87,18 +97,21 @@ def imagine(game: GameState, view: View, deal: Deal) -> None:
 
     _imagine_seat(rival, view, view.opponent, view.seat, shuffle)
     rival.cards, rival.deadwood = cards, deadwood(cards)
-    # The rival's next turn follows all the finished turns that were not the viewer's.
-    rival.turn = view.move_count - view.turn + (1 if view.phase != Phase.KNOCK else 0) + 1
+    # Turns count from 1. My turn in play is not among the moves until I have discarded.
+    rivals_moves = view.move_count - view.turn + (1 if view.phase != Phase.KNOCK else 0)
+    rival.turn = rivals_moves + 1
     rival.took, rival.refused = view.opponent_took, view.opponent_refused
     rival.threw = view.opponent_threw
 
     hand.dealer = me.number if view.dealer == me.number else rival.number
-    hand.first = me.number + rival.number - hand.dealer
+    hand.first = me.number + rival.number - hand.dealer  # whichever of the two did not deal
     hand.upcard, hand.knock_limit = view.upcard, view.knock_limit
     hand.mover, hand.phase, hand.turn_count = me.number, view.phase, view.move_count
     hand.top_discard, hand.drawn, hand.taken = view.top_discard, view.drawn, view.taken
     hand.best_discard, hand.dead = view.best_discard, view.dead
-    hand.seen = DECK & ~view.unseen & ~view.hand | view.own_took
+    # A card has been face up if I have seen it outside my hand, or have taken it from the pile.
+    seen_outside_hand = DECK & ~view.unseen & ~view.hand
+    hand.seen = seen_outside_hand | view.own_took
     fill(hand.stock, view.unseen & ~cards, shuffle)
     clear_result(hand)
 

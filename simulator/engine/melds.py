@@ -86,6 +86,7 @@ SUIT_DEADWOOD, SUIT_CHOICE = _suit_tables()
 
 @inlined
 def deadwood_after_runs(cards: Cards) -> int:
+    """Return the total value of the cards that are in no run."""
     total = 0
     for suit in range(4):
         total += int(SUIT_DEADWOOD[cards >> 16 * suit & ONE_SUIT])
@@ -94,23 +95,29 @@ def deadwood_after_runs(cards: Cards) -> int:
 
 @inlined
 def next_subset(subset: Cards, whole: Cards) -> Cards:
-    """Steps down through the subsets of `whole`, from itself to the empty one."""
-    return subset - 1 & whole
+    """Return the next lower subset of `whole`. From `whole` itself, this visits every subset."""
+    return (subset - 1) & whole
 
 
 @compiled
 def _settle_contest(cards: Cards, sets: Cards, contested: Cards) -> Cards:
-    """Return the sets that leave least deadwood, by trying each way to give cards up to runs."""
-    rarely_called()
+    """Return the cards to meld in sets for the least deadwood.
+
+    `sets` starts with every card that could be in a set. Each subset of the `contested` cards is
+    taken out of the sets in turn, and left for the runs.
+    """
+    rarely_called()  # a hint to the compiler
     if count(contested) > MOST_CONTESTED:
         raise BadInput("that is far too many cards to be a hand")
-    best, least = sets, deadwood_after_runs(cards ^ sets)
+    best = sets
+    least = deadwood_after_runs(cards ^ sets)
     to_runs = contested
     while to_runs:
-        trial = in_sets(sets ^ to_runs)
+        trial = in_sets(sets ^ to_runs)  # a set that is left with under three cards is dropped
         left = deadwood_after_runs(cards ^ trial)
         if left < least:
-            best, least = trial, left
+            best = trial
+            least = left
         to_runs = next_subset(to_runs, contested)
     return best
 

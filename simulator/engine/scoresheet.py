@@ -1,4 +1,9 @@
-"""One game: the cut, who plays each hand, the scores and the closing bonuses."""
+"""One game: the cut, who plays each hand, the scores and the closing bonuses.
+
+Two seats play each hand: `game.first`, which moves first, and `game.dealer`. Any third player sits
+out. A *box* is a mark for a hand won, and earns a bonus at the end. A loser who has scored nothing
+is *shut out*.
+"""
 
 from gin_sim.simulator.engine.cards import rank_of, suit_of
 from gin_sim.simulator.engine.chance import Stock, draw_card, substream
@@ -28,11 +33,15 @@ def cut(players: int, shuffle: int) -> tuple[int, int]:
     highest = second = -1
     for player in range(players):
         card = draw_card(deck)
-        height = 4 * rank_of(card) + suit_of(card)
+        height = 4 * rank_of(card) + suit_of(card)  # by rank, with the four suits breaking ties
         if height > highest:
-            first, highest, dealer, second = player, height, first, highest
+            dealer = first
+            second = highest
+            first = player
+            highest = height
         elif height > second:
-            dealer, second = player, height
+            dealer = player
+            second = height
     return first, dealer
 
 
@@ -55,7 +64,9 @@ def is_over(sheet: Sheet) -> bool:
 @compiled
 def settle_hand(game: GameState) -> None:
     """Write the finished hand on the sheet, and seat the players for the next."""
-    sheet, rules, winner = game.sheet, game.rules, game.hand.winner
+    sheet = game.sheet
+    rules = game.rules
+    winner = game.hand.winner
     sheet.hands += 1
     if winner == NOBODY:
         return  # the same dealer deals to the same opponent
@@ -64,13 +75,15 @@ def settle_hand(game: GameState) -> None:
     if sheet.scores[winner] >= rules.target:
         sheet.winner = winner
 
-    loser = game.first + game.dealer - winner
+    loser = game.first + game.dealer - winner  # whichever of the two did not win
+    # The winner's next opponent is the player who sat out, or with two players the loser again.
+    # SEAT_SUM is the sum of the three seats' numbers, so taking two away leaves the third.
     incoming = SEAT_SUM - winner - loser if rules.players == 3 else loser
     if rules.next_dealer == NextDealer.WINNER:
         game.first, game.dealer = incoming, winner
-    elif rules.next_dealer == NextDealer.LOSER_SEAT:
+    elif rules.next_dealer == NextDealer.LOSER_SEAT:  # the loser deals, or whoever replaces it
         game.first, game.dealer = winner, incoming
-    else:
+    else:  # the deal alternates
         game.first, game.dealer = game.dealer, game.first
 
 
@@ -89,8 +102,8 @@ def add_closing_bonuses(sheet: Sheet, rules: Rules) -> None:
         sheet.final_scores[seat] = sheet.scores[seat] + rules.box_bonus * boxes
         shutouts += is_shut_out(sheet, seat)
     if decided:
-        paid = shutouts if rules.shutout_per_player else min(shutouts, 1)
-        sheet.final_scores[sheet.winner] += rules.game_bonus + rules.shutout_bonus * paid
+        shutouts_paid = shutouts if rules.shutout_per_player else min(shutouts, 1)
+        sheet.final_scores[sheet.winner] += rules.game_bonus + rules.shutout_bonus * shutouts_paid
         if shutouts and rules.shutout_doubles:
             sheet.final_scores[sheet.winner] *= 2
 

@@ -104,17 +104,25 @@ def knockers_sets(cards: Cards) -> Cards:
 
 @compiled
 def _best_layoffs(cards: Cards, sets: Cards, runs: Cards) -> Cards:
-    """Return the layoffs that leave least deadwood. Among equals, higher cards go down."""
-    best = trial = candidates = fitting(cards, sets, runs)
-    if not candidates & meldable(cards):
+    """Return which of the defender's `cards` to lay off on the knocker's `sets` and `runs`.
+
+    Every subset of the cards that fit is tried, and the one that leaves least deadwood is chosen.
+    Subsets come in falling order as numbers, and the first wins a tie.
+    """
+    candidates = fitting(cards, sets, runs)
+    best = candidates
+    trial = candidates
+    if not candidates & meldable(cards):  # no layoff can break up a meld of the defender's own
         return candidates
     least = deadwood(cards ^ best)
     while trial:
         trial = next_subset(trial, candidates)
-        if fitting(trial, sets, runs) == trial:  # no gap in a chain
+        # A card cannot be laid off on a run without the cards that lie between it and the run.
+        if fitting(trial, sets, runs) == trial:
             left = deadwood(cards ^ trial)
             if left < least:
-                best, least = trial, left
+                best = trial
+                least = left
     return best
 
 
@@ -139,6 +147,7 @@ def layoffs(knocker: Cards, defender: Cards) -> Cards:
 
 @inlined
 def _table(spread: Spread, cards: Cards, sets: Cards) -> None:
+    """Lay the cards out in `spread`: these sets, the runs among the rest, and the deadwood."""
     spread.sets = sets
     spread.runs = in_runs(cards ^ sets)
     spread.deadwood = deadwood_after_runs(cards ^ sets)
@@ -148,8 +157,9 @@ def _table(spread: Spread, cards: Cards, sets: Cards) -> None:
 def show_down(
     result: Showdown, knocker: Cards, defender: Cards, rules: Rules, upcard: Card
 ) -> None:
-    """Score a hand. The knocker has ten cards, or eleven for a big gin."""
-    mine, theirs = result.knocker, result.defender
+    """Score a hand into `result`. The knocker, "I" here, has ten cards, or eleven for a big gin."""
+    mine = result.knocker
+    theirs = result.defender
     _table(mine, knocker, knockers_sets(knocker))
     gin = mine.deadwood == 0
 
@@ -159,14 +169,17 @@ def show_down(
 
     mine.laid_off = 0
     if rules.knocker_lays_off:
+        # I may add to the defender's melds, and to my own runs as its layoffs have lengthened them.
         runs = extend(mine.runs, theirs.laid_off) | theirs.runs
-        mine.laid_off = fitting(knocker ^ mine.sets ^ mine.runs, theirs.sets, runs)
+        unmelded = knocker ^ mine.sets ^ mine.runs
+        mine.laid_off = fitting(unmelded, theirs.sets, runs)
         mine.deadwood -= total_value(mine.laid_off)
 
     if gin:
         bonus = rules.big_gin_bonus if count(knocker) > HAND_SIZE else rules.gin_bonus
         result.outcome, result.points = Outcome.GIN, bonus + theirs.deadwood
-    elif mine.deadwood < theirs.deadwood + (rules.tie == Tie.KNOCKER):  # `<=` if ties are mine
+    # Where a tie goes to the knocker, the comparison in brackets adds 1, so that equal counts win.
+    elif mine.deadwood < theirs.deadwood + (rules.tie == Tie.KNOCKER):
         result.outcome, result.points = Outcome.KNOCK, theirs.deadwood - mine.deadwood
     else:
         result.outcome = Outcome.UNDERCUT

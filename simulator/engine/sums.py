@@ -1,7 +1,9 @@
 """What is counted. Every field is an int64, so tallies add up exactly, in any order.
 
 Arrays are by player, in the table's order, unless they say otherwise. Whatever needs an error bar
-is kept apart for each *group* of blocks.
+is kept apart for each *group* of blocks, where a *block* is the games that share one set of decks.
+A game's own state goes by *seat*, and `sheet.players` gives the player in each seat. A truth value
+that is added to a count adds 1 or 0.
 """
 
 from typing import Annotated
@@ -76,8 +78,10 @@ class Details(Structure):
 @inlined
 def tally_hand(game: GameState, details: Details, counts: GroupCounts) -> None:
     """Count a finished hand: its turns, who won it from whom and how, and the knock."""
-    hand, players = game.hand, game.sheet.players
-    first, dealer = players[hand.first], players[hand.dealer]
+    hand = game.hand
+    players = game.sheet.players
+    first = players[hand.first]
+    dealer = players[hand.dealer]
     counts.turns += hand.turn_count
     details.hand_turns[first, hand.turn_count] += 1
     details.hand_turns[dealer, hand.turn_count] += 1
@@ -86,13 +90,16 @@ def tally_hand(game: GameState, details: Details, counts: GroupCounts) -> None:
         counts.void_hands[dealer] += 1
         return
 
-    winner, outcome, points = players[hand.winner], hand.showdown.outcome, hand.showdown.points
-    # The loser is `first + dealer - winner`.
-    counts.hands[winner, first + dealer - winner, outcome] += 1
-    counts.points[winner, first + dealer - winner, outcome] += points
+    winner = players[hand.winner]
+    outcome = hand.showdown.outcome
+    points = hand.showdown.points
+    loser = first + dealer - winner  # whichever of the two did not win
+    counts.hands[winner, loser, outcome] += 1
+    counts.points[winner, loser, outcome] += points
     details.hand_points[winner, outcome, points] += 1
 
-    knocker, undercut = game.seats[hand.mover], outcome == Outcome.UNDERCUT
+    knocker = game.seats[hand.mover]  # the last to move is the one who went out
+    undercut = outcome == Outcome.UNDERCUT
     knocks = details.knocks[players[hand.mover], knocker.deadwood, knocker.turn]  # type: ignore[call-overload]
     knocks.hands += 1
     knocks.undercuts += undercut
@@ -104,9 +111,10 @@ def tally_hand(game: GameState, details: Details, counts: GroupCounts) -> None:
 def tally_game(game: GameState, totals: Totals, details: Details, counts: GroupCounts) -> None:
     """Count a finished game: each seat's scores, and then the winner's figures if it has one."""
     sheet = game.sheet
-    totals.checksums += sheet.checksum
+    totals.checksums += sheet.checksum  # a hash of the game's turns, by which a replay is checked
     details.game_hands[min(sheet.hands, HAND_BINS - 1)] += 1
-    runner_up, shutout = 0, False
+    best_losing_score = 0
+    shutout = False  # whether any loser has scored nothing
     for seat in range(game.rules.players):
         player = sheet.players[seat]
         counts.seat_games[player, seat] += 1
@@ -117,7 +125,8 @@ def tally_game(game: GameState, totals: Totals, details: Details, counts: GroupC
         totals.final_scores[player] += sheet.final_scores[seat]
         details.final_scores[player, min(sheet.final_scores[seat], SCORE_BINS - 1)] += 1
         shutout |= is_shut_out(sheet, seat)
-        runner_up = max(runner_up, 0 if seat == sheet.winner else sheet.scores[seat])
+        losing_score = 0 if seat == sheet.winner else sheet.scores[seat]
+        best_losing_score = max(best_losing_score, losing_score)
     if sheet.winner == NOBODY:
         totals.unfinished += 1
         return
@@ -127,4 +136,5 @@ def tally_game(game: GameState, totals: Totals, details: Details, counts: GroupC
     counts.seat_wins[winner, sheet.winner] += 1
     counts.shutouts += shutout
     counts.shutout_wins[winner] += shutout
-    details.margins[winner, sheet.scores[sheet.winner] - runner_up] += 1
+    margin = sheet.scores[sheet.winner] - best_losing_score
+    details.margins[winner, margin] += 1

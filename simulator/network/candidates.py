@@ -7,6 +7,8 @@ the network.
 
 A set of cards is a word with a bit for each card. *Loose* cards are those outside the melds, a
 *dear* card counts for many points, and an *out* is a card that would meld with some in hand.
+`discard_and_deadwood(cards, barred)` returns the discard that leaves least deadwood, other than the
+barred card, and that deadwood. Among loose cards alone, that discard is the dearest.
 """
 
 from typing import Annotated
@@ -80,19 +82,21 @@ def _plausible_discards(view: View, melds: Cards) -> Cards:
     loose = view.hand ^ melds
     choices = loose
     if count(loose) <= NEAR_GIN:
-        # So near to gin, a long meld may be the place to throw from.
+        # The hand is near gin, so also weigh each melded card that the melds can do without.
         for card in each(melds):
             rest = melds ^ (1 << card)
             if meldable(rest) == rest:
                 choices |= 1 << card
     elif view.turn <= EARLY and view.knock_limit:
-        # No low card goes while a much dearer one is idle: it has no out, and is safe to throw.
+        # Early in the hand, unless only gin may go out, keep the low cards if a much dearer card is
+        # idle. An *idle* card has no out, and goes with no card that the opponent has taken.
         hopeful = with_an_out(loose, view.unseen)
         dangerous = same_ranks(view.opponent_holds) | beside(view.opponent_holds)
         idle = loose & ~(hopeful | dangerous) & ~bit(view.taken)
         if idle:
             dearest_idle, _ = discard_and_deadwood(idle, NO_CARD)
-            choices &= ~up_to_value(min(value_of(dearest_idle) - MUCH_DEARER, LOW_VALUE))
+            highest_kept_value = min(value_of(dearest_idle) - MUCH_DEARER, LOW_VALUE)
+            choices &= ~up_to_value(highest_kept_value)
     return choices
 
 
@@ -103,7 +107,7 @@ def _few_discards(loose: Cards, choices: Cards, unseen: Cards) -> Cards:
     remaining = choices
     for _ in range(min(count(choices), DISCARDS_FOR_A_DRAW)):
         preferred = remaining & without_out
-        dearest = discard_and_deadwood(preferred or remaining, NO_CARD)[0]
+        dearest, _ = discard_and_deadwood(preferred or remaining, NO_CARD)
         remaining ^= 1 << dearest
     return choices ^ remaining
 
@@ -112,20 +116,26 @@ def _few_discards(loose: Cards, choices: Cards, unseen: Cards) -> Cards:
 def _add_discards(
     candidates: Candidates, view: View, eleven: Cards, barred: Card, limit: int
 ) -> None:
-    """Add the knock and the discards that eleven cards allow. The `barred` card cannot go."""
+    """Add the knock and the discards that eleven cards allow, knocking with at most `limit`.
+
+    At a draw, `eleven` is the hand that taking the top discard would give. The `barred` card is the
+    one taken from the pile, which may not be thrown in the same turn.
+    """
     best, least_deadwood = discard_and_deadwood(eleven, barred)
     if least_deadwood <= limit:
         _add(candidates, Kind.KNOCK.value, eleven ^ bit(best), best)
-    if least_deadwood == 0:  # gin needs no rival
+    if least_deadwood == 0:  # no move can be better than gin
         return
     melds = melded(eleven)
     if view.phase == Phase.DISCARD:
         choices = _plausible_discards(view, melds)
-    else:  # a few discards are enough to judge a take by
+    else:
+        # This is a draw, and a few discards are enough to show whether the take is good.
         loose = eleven ^ melds
         others = loose & ~(bit(best) | bit(barred))
         choices = _few_discards(loose, others, view.unseen)
-    for card in each((choices | bit(best)) & ~bit(barred)):
+    discards = (choices | bit(best)) & ~bit(barred)
+    for card in each(discards):
         _add(candidates, Kind.WAIT.value, eleven ^ (1 << card), card)
 
 
@@ -150,21 +160,23 @@ def list_candidates(candidates: Candidates, view: View, limit: int) -> None:
     hand = view.hand
     top = view.top_discard
     cards_due = HAND_SIZE + 1 if view.phase == Phase.DISCARD else HAND_SIZE
-    if count(hand & DECK) != cards_due or hand & ~DECK:
+    stray_bits = hand & ~DECK  # a strategy may have written anything to its view
+    if count(hand & DECK) != cards_due or stray_bits:
         raise ValueError("the view's hand has the wrong number of cards for this decision")
     limit = max(0, min(limit, view.knock_limit))
     candidates.count = 0
     if view.phase == Phase.DISCARD:
         _add_discards(candidates, view, hand, view.taken, limit)
-    elif view.phase == Phase.KNOCK:  # so the top discard is the player's own
+    elif view.phase == Phase.KNOCK:  # the player has just thrown `top`
         if view.deadwood <= limit:
             _add(candidates, Kind.KNOCK.value, hand, top)
         _add(candidates, Kind.WAIT.value, hand, top)
-    else:
-        is_last_discard = view.stock_size == STOCK_FLOOR  # to leave it would only void the hand
+    else:  # a draw, or the offer of the first upcard
+        # Once the stock is closed, leaving the top discard would end the hand with no score.
+        is_last_discard = view.stock_size == STOCK_FLOOR
         if is_last_discard or _is_tempting(view):
             _add_discards(candidates, view, hand | bit(top), top, limit)
-        # Only gin is listed with no discard beside it.
+        # `_add_discards` lists a knock alone only if that knock is gin.
         is_gin = candidates.count == 1 and candidates.listed[0].kind == Kind.KNOCK
         if not (is_last_discard or is_gin):
             _add(candidates, Kind.BLIND.value, hand, NO_CARD)
@@ -180,11 +192,15 @@ def head_for(candidate: Candidate) -> int:
 def _weigh(candidates: Candidates, network: Network, view: View, any_take_will_do: bool) -> int:
     """Value the candidates from the last to the first, and return the place of the best.
 
-    The features that they share are summed only once. A blind draw is valued first, so where only
-    the answer to a draw is wanted, the work stops at the first take that is as good.
+    A *feature* is a fact about the position, and an input of the network. The features that all the
+    candidates share are summed only once. With `any_take_will_do`, the caller asks only whether to
+    take the top discard, so the work stops at the first take that is as good as the blind draw.
     """
-    tells = read_opponent(view)
-    sums = scratch_sums()  # of the network's first layer, to which each feature adds its row
+    tells = read_opponent(view)  # what the opponent's moves say of each card
+    # `sums.row` holds the sums of the network's first layer as a single vector, at index 0, which
+    # `load` and `store` read and write whole. The `describe_` functions add their features' weights
+    # to those sums, through `sink`.
+    sums = scratch_sums()
     sink = network, sums
     store(sums.row, 0, load(network.first_bias, 0))
     describe_setting(sink, view, tells)

@@ -4,7 +4,9 @@ Each card of the deck gets CLUES_A_CARD *clues*. A clue is one cell of a grid th
 and is a row of the table. The row has a weight for each role that the card could have in the
 opponent's hand. The fitted table depends on all of this, and scripts/champion.py makes it.
 
-"It" is the opponent. A set of cards is a word with bit 16 * suit + rank for each card.
+"It" is the opponent, which *refuses* a discard by leaving it on the pile. A *dead* card is buried
+in the pile. A set of cards is a word with bit 16 * suit + rank for each card, so `card & 15` is a
+card's rank. `beside(cards)` are the cards one rank above or below these, in the same suit.
 """
 
 from enum import IntEnum
@@ -112,19 +114,21 @@ def _read_moves(clues: Clues, view: View) -> None:
         if move.seat != view.opponent:
             continue
         turns_ago = clues.turns
+        # The card on offer was the discard of the move before, if there was such a move.
         offered = bit(view.moves[number - 1].discard) if number else 0
         for place, age in enumerate(AGES):
             if turns_ago < age:
                 clues.threw[place] |= bit(move.discard)
                 clues.refused[place] |= offered & view.opponent_refused
         value = value_of(move.discard)
-        if turns_ago < LOWEST_DISCARD:
+        if turns_ago < LOWEST_DISCARD:  # the places before that one are for the latest discards
             clues.thrown_values[turns_ago] = value
         clues.thrown_values[LOWEST_DISCARD] = min(clues.thrown_values[LOWEST_DISCARD], value)
         if turns_ago == 0:
-            clues.took = move.taken >= 0
+            clues.took = move.taken >= 0  # `taken` is negative after a draw from the stock
         clues.turns += 1
-    # The greatest age has everything, even a refused upcard, which is in no move.
+    # The last of the AGES covers the whole hand. Its cards are taken from the view, because the
+    # loop misses a refused first upcard, which is no move's discard.
     clues.threw[-1] = view.opponent_threw
     clues.refused[-1] = view.opponent_refused
     clues.turns = min(clues.turns, TURNS - 1)
@@ -141,7 +145,11 @@ def _freshness(within_ages: Ints, cards: Cards) -> int:
 
 @inlined
 def _place(clues: Clues, view: View, alone: Cards) -> int:
-    """Return where a card is, as one of the PLACES. `alone` is the set of just that card."""
+    """Return where a card is, as one of the PLACES. `alone` is the set of just that card.
+
+    The place of a thrown card is the freshness of the throw, from 1 to FRESH - 1. The places of
+    refused cards follow in the same way, above FRESH.
+    """
     thrown = _freshness(clues.threw, alone)
     refused = _freshness(clues.refused, alone)
     if alone & view.opponent_holds:
@@ -152,7 +160,7 @@ def _place(clues: Clues, view: View, alone: Cards) -> int:
         return FRESH + refused
     if alone & view.unseen:
         return UNSEEN
-    is_secret = alone & view.hand & ~view.own_took
+    is_secret = alone & view.hand & ~view.own_took  # I hold the card, and never took it in view
     return MINE_IN_SECRET if is_secret else OUT_OF_ITS_REACH
 
 
@@ -168,29 +176,35 @@ def _read_card(clues: Clues, view: View, card: Card, game: int) -> None:
     stage = min(clues.turns // TURNS_A_STAGE, STAGES - 1)
     height = min(value // VALUES_A_HEIGHT, HEIGHTS - 1)
 
-    # Its value: alone, and beside those of the opponent's discards.
+    # The card's value, and how that compares with the opponent's last two discards and its lowest.
+    # Values start at 1 and indices at 0. A gap of no points is the middle of the GAPS.
     rows[0] = _row(VALUE, game, clues.turns, value - 1, 0)
     for yardstick in range(YARDSTICKS):
         dearer_by = value - clues.thrown_values[yardstick]
         gap = max(0, min(dearer_by + GAPS // 2, GAPS - 1))
         rows[1 + yardstick] = _row(ABOVE_THROWN, yardstick, stage, clues.took, gap)
 
-    # How lately the opponent threw or refused the cards that go with it.
+    # How lately the opponent threw or refused the cards that could meld with this card.
     threw = clues.threw
     refused = clues.refused
     dead_mates = count(mates & view.dead)
-    rows[4] = _row(RANK, _freshness(threw, mates), _freshness(refused, mates), dead_mates, 0)
-    rows[5] = _row(NEAR_THROWN, _freshness(threw, next_to), _freshness(threw, two_away), height, 0)
-    rows[6] = _row(
-        NEAR_REFUSED, _freshness(refused, next_to), _freshness(refused, two_away), height, 0
-    )
+    mate_thrown = _freshness(threw, mates)
+    mate_refused = _freshness(refused, mates)
+    rows[4] = _row(RANK, mate_thrown, mate_refused, dead_mates, 0)
+    next_thrown = _freshness(threw, next_to)
+    two_away_thrown = _freshness(threw, two_away)
+    rows[5] = _row(NEAR_THROWN, next_thrown, two_away_thrown, height, 0)
+    next_refused = _freshness(refused, next_to)
+    two_away_refused = _freshness(refused, two_away)
+    rows[6] = _row(NEAR_REFUSED, next_refused, two_away_refused, height, 0)
 
-    # Which of those cards the opponent took. The card itself and its mates share one axis.
+    # Which of the same cards the opponent took and still holds. `in_rank` counts the mates held,
+    # from 0 to 2, and is 3 higher if the card itself is held.
     holds = view.opponent_holds
     in_rank = 3 * count(holds & alone) + min(count(holds & mates), 2)
     rows[7] = _row(NEAR_HELD, in_rank, count(holds & next_to), count(holds & two_away), height)
 
-    # Where it is, and the melds that are still open to it.
+    # Where the card is, and how many melds it could make with cards that are not dead.
     rows[8] = _row(PLACE, _place(clues, view, alone), stage, height, 0)
     rows[9] = _row(WAYS, ways_to_meld(card, DECK & ~view.dead), stage, height, 0)
 

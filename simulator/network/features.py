@@ -9,6 +9,8 @@ My *loose* cards are those outside my melds, and an *out* is a card that would m
 card's *mates* are the others of its rank. The *tells* sort the cards by what they may mean to the
 opponent: `interest` grades its liking for an unseen card, `fit` how likely a card of mine is to
 lengthen one of its melds, and `likely_melds` counts the new melds that mine could make for it.
+`tells.holds` are the cards that the opponent took from the pile and still has. A *dear* card counts
+for many points. A number that caps a count is the last index of that axis in rows.py.
 """
 
 from enum import IntEnum
@@ -70,14 +72,18 @@ class Kind(IntEnum):
 def describe_candidate(
     sink: Sink, view: View, tells: Tells, kind: int, kept: Cards, thrown: Card
 ) -> None:
-    """Add the features of keeping these ten cards, by a move of this `Kind`."""
+    """Add the features of keeping these ten cards, by a move of this `Kind`.
+
+    For a blind move, `thrown` is NO_CARD, whose `bit` is the empty set.
+    """
     sets = best_sets(kept)
     runs = in_runs(kept ^ sets)
     deadwood = deadwood_after_runs(kept ^ sets)
     loose = kept ^ sets ^ runs
     stage = band(rows.STAGE_OF, view.turn)
+    # The *openings* are the cards that the opponent may have, and could lay off on my melds.
     lengthening = (same_ranks(sets) | beside(runs)) & DECK
-    openings = lengthening & (tells.unseen | tells.holds)  # which the opponent might lay off
+    openings = lengthening & (tells.unseen | tells.holds)
 
     add_feature(sink, rows.STOCK, kind, band(rows.STOCK_OF, view.stock_size))
     add_feature(sink, rows.DEADWOOD, kind, small_band(rows.PIPS_OF, deadwood))
@@ -87,24 +93,40 @@ def describe_candidate(
     if deadwood <= NEAR_SHOWDOWN:
         _describe_showdown(sink, tells, kind, loose, openings, deadwood)
     if kind == Kind.KNOCK:
-        # This is the deadwood that I must catch the opponent with, to win the game.
-        add_feature(sink, rows.TO_WIN, to_go_band(view, view.seat, deadwood))
+        # A knock scores the opponent's deadwood less mine. So this knock wins the game if the
+        # opponent's deadwood is at least the points that I still need, plus my own deadwood.
+        winning_deadwood_band = to_go_band(view, view.seat, deadwood)
+        add_feature(sink, rows.TO_WIN, winning_deadwood_band)
         return
 
-    # The hand goes on. The less deadwood I have, the further the opponent is from winning by it.
+    # The hand goes on. An opponent that knocks with the most deadwood allowed scores my deadwood
+    # less that most. So the feature is the points that it would still need after such a knock.
     cushion = MOST_DEADWOOD_TO_KNOCK - deadwood
     add_feature(sink, rows.TO_LOSE, to_go_band(view, view.opponent, cushion))
     is_blind = int(kind == Kind.BLIND)
     dearest = _describe_loose(sink, tells, loose, sets | runs)
-    _describe_outs(sink, view, tells, is_blind, kept, bit(thrown), lengthening, deadwood, dearest)
+    _describe_outs(
+        sink,
+        view,
+        tells,
+        is_blind=is_blind,
+        kept=kept,
+        thrown=bit(thrown),
+        lengthening=lengthening,
+        deadwood=deadwood,
+        dearest=dearest,
+    )
     shown = kept & _seen_taken(view)
-    add_feature(sink, rows.KNOWN, min(count(shown), 3), int((shown & loose) != 0))
+    has_shown_loose = int((shown & loose) != 0)
+    add_feature(sink, rows.KNOWN, min(count(shown), 3), has_shown_loose)
     if not is_blind:
         _describe_thrown(sink, tells, stage, thrown)
         if view.stock_size == STOCK_FLOOR and view.rules.last_discard:
             add_feature(sink, rows.ENDS, LAST_DISCARD)
     elif view.phase == Phase.OFFER:
-        add_feature(sink, rows.ENDS, int(view.dealer == view.seat))
+        # I pass the first upcard, which is cell 0 for the first player and cell 1 for the dealer.
+        passing_cell = int(view.dealer == view.seat)
+        add_feature(sink, rows.ENDS, passing_cell)
 
 
 @inlined
@@ -117,17 +139,19 @@ def _seen_taken(view: View) -> Cards:
 def _describe_showdown(
     sink: Sink, tells: Tells, kind: int, loose: Cards, openings: Cards, deadwood: int
 ) -> None:
-    """Add what could be laid off: the opponent's cards on my melds, and mine on its."""
+    """Add what could be laid off: the opponent's cards on my melds, and my cards on its melds."""
     is_knock = int(kind == Kind.KNOCK)
     for card in each(openings):
         is_held = tells.holds >> card & 1
         grade = INTERESTS if is_held else interest(tells, card)  # a held card is above every grade
         add_feature(sink, rows.OPENING, is_knock, value_of(card) - 1, grade)
+    # My deadwood is counted twice: without the cards that may fit the opponent's melds (`is_sure`
+    # is 0), and without only those that should fit (1). Loose cards have no runs, so
+    # `deadwood_after_runs` gives their total value.
     for is_sure, fitting in enumerate((tells.may_fit, tells.should_fit)):
         after_layoffs = deadwood - deadwood_after_runs(loose & fitting)
-        add_feature(
-            sink, rows.AFTER_LAYOFFS, kind, is_sure, small_band(rows.PIPS_OF, after_layoffs)
-        )
+        deadwood_band = small_band(rows.PIPS_OF, after_layoffs)
+        add_feature(sink, rows.AFTER_LAYOFFS, kind, is_sure, deadwood_band)
     if is_knock:
         for card in each(loose):
             melds_joined = min(likely_melds(tells, card), 2)
@@ -136,7 +160,10 @@ def _describe_showdown(
 
 @inlined
 def _describe_loose(sink: Sink, tells: Tells, loose: Cards, melds: Cards) -> int:
-    """Add each loose card's hopes and its danger as a discard. Return the dearest one's value."""
+    """Add each loose card's chances to meld, and its danger as a discard.
+
+    Return the value of the dearest loose card.
+    """
     dearest = 0
     for card in each(loose):
         value = value_of(card) - 1  # from 0, as an index
@@ -145,11 +172,13 @@ def _describe_loose(sink: Sink, tells: Tells, loose: Cards, melds: Cards) -> int
         has_melded_mate = int((mates & melds) != 0)
         unseen_mates = count(mates & tells.unseen)
         add_feature(sink, rows.SET_MATES, value, has_loose_mate, has_melded_mate, unseen_mates)
-        add_feature(sink, rows.RUN_MATES, value // 2, own_pattern(card, tells.unseen, loose, melds))
+        neighbours = own_pattern(card, tells.unseen, loose, melds)  # how they lie, in its suit
+        add_feature(sink, rows.RUN_MATES, value // 2, neighbours)  # two values share each cell
         add_feature(sink, rows.FEEDS, value, fit(tells, card), likely_melds(tells, card))
         dearest = max(dearest, value + 1)
 
-    lone = loose & ~with_an_out(loose, tells.unseen)
+    lone = loose & ~with_an_out(loose, tells.unseen)  # no unseen card would meld these
+    # A safe card would neither lengthen a meld of the opponent's nor make it a likely new one.
     safe_to_throw = loose & ~(tells.may_fit | tells.in_one)
     add_feature(sink, rows.LONE_CARDS, min(count(lone), 6), min(count(safe_to_throw), 5))
     add_feature(sink, rows.LONE_PIPS, small_band(rows.PIPS_OF, deadwood_after_runs(lone)))
@@ -174,13 +203,15 @@ def _describe_outs(
     of my melds, and `dearest` is the value of my dearest loose card.
     """
     live_outs = outs(kept) & tells.unseen
-    # The opponent is wary of cards near those that it saw me take, and trusts those near my throws.
+    # An out is *exposed* if it goes with a card that the opponent saw me take, so the opponent may
+    # hold it back. It is *baited* if it goes with a discard of mine, so it looks safe to throw.
     shown = kept & _seen_taken(view)
     exposed = same_ranks(shown) | beside(shown)
     my_discards = view.own_threw | thrown
     baited = same_ranks(my_discards) | beside(my_discards)
 
-    # A low card can bring the hand within the limit without melding, if the dearest goes for it.
+    # A low card that melds nothing can still allow a knock, by replacing my dearest loose card.
+    # `to_knock`, `to_gin` and `to_meld` total the reach of the cards that would let me do each.
     low_enough = up_to_value(view.knock_limit - deadwood + dearest)
     to_knock = USUAL_REACH * count(tells.unseen & ~live_outs & low_enough)
     to_gin = 0
@@ -195,7 +226,7 @@ def _describe_outs(
         lengthens = lengthening >> card & 1
         is_baited = baited >> card & 1
         is_exposed = exposed >> card & 1
-        signal = max(is_baited, 2 * is_exposed)  # 0, 1 or 2
+        signal = max(is_baited, 2 * is_exposed)  # 2 if exposed, 1 if only baited, and else 0
         add_feature(sink, rows.OUT_IS, value_of(card) - 1, grade, lengthens, signal)
 
         reach = REACH[grade]
@@ -218,11 +249,12 @@ def _describe_thrown(sink: Sink, tells: Tells, stage: int, card: Card) -> None:
     mates = (ACES << (card & 15)) & ~(1 << card)
     mates_held = min(count(mates & tells.holds), 2)
     mates_unseen = count(mates & tells.unseen)
-    # This is 1 if it has refused a card of this rank, and 2 if it has thrown one.
+    # `dislike` is 2 if the opponent has thrown a card of this rank, and 1 if it only refused one.
     dislike = int((mates & tells.shunned) != 0) + (tells.thrown_ranks >> card & 1)
-    is_late = int(stage > 1)
+    is_late = int(stage > 1)  # the stages count from 0, so the first two are early
     add_feature(sink, rows.THROWN_SET, mates_held, mates_unseen, dislike, is_late)
-    add_feature(sink, rows.THROWN_RUN, their_pattern(tells, card))
+    neighbours = their_pattern(tells, card)  # how they lie for the opponent, in the card's suit
+    add_feature(sink, rows.THROWN_RUN, neighbours)
 
     fits = fit(tells, card)
     melds_made = likely_melds(tells, card)

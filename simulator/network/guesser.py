@@ -57,13 +57,17 @@ def work_out_odds(odds: Odds, guesser: Guesser, view: View) -> None:
     """Sum the weights of a view's clues, once for all the hands that will be tried."""
     read_clues(odds.clues, view)
     for role in range(ROLES):
+        # Two roles share a row of `of_cards`. Each has 64 places, indexed by the card's number.
         row = role // 2
         first_place = 64 * (role % 2)
         for card in each(DECK):
             total = 0
             for clue in range(CLUES_A_CARD):
-                total += guesser.rows[odds.clues.of_cards[card, clue], role]
+                clue_row = odds.clues.of_cards[card, clue]
+                total += guesser.rows[clue_row, role]
             odds.of_cards[row, first_place + card] = total
+    # From row `clues.whole` on, the table has a row for each size that a measure can have, and its
+    # columns stand for the measures instead of the roles. No measure has more than PIPS sizes.
     for measure in range(MEASURES):
         for size in range(PIPS):
             odds.of_whole[measure, size] = guesser.rows[odds.clues.whole + size, measure]
@@ -107,7 +111,7 @@ def _log_odds(odds: Odds, hand: Cards, dead: Cards) -> int:
 @compiled
 def guess_hand(odds: Odds, view: View, key: int) -> Cards:
     """Return a guess at the opponent's ten cards. The same `key` gives the same guess."""
-    hand = view.opponent_holds & DECK
+    hand = view.opponent_holds & DECK  # the cards that the opponent was seen to take, and still has
     hidden = HAND_SIZE - count(hand)
     unseen = count(view.unseen & DECK)
     if not 0 <= hidden <= unseen or hand & view.unseen:
@@ -116,7 +120,7 @@ def guess_hand(odds: Odds, view: View, key: int) -> Cards:
 
     # Shuffle the unseen cards into `order`. Its first `hidden` cards are always those in the hand.
     stock = scratch_stock()
-    order = scratch_stock().cards
+    order = scratch_stock().cards  # a second stock, used only as an array of cards
     fill(stock, view.unseen, key)
     for place in range(unseen):
         order[place] = draw_card(stock)
@@ -125,10 +129,12 @@ def guess_hand(odds: Odds, view: View, key: int) -> Cards:
     if hidden == 0 or spare == 0:
         return hand
 
-    # Try swaps of a hidden card for a spare one. The first is always made.
+    # Try swaps of a hidden card for a spare one. Starting at NEVER accepts the first swap.
     log_odds = NEVER
     for swap in range(SWAPS + SWAPS_A_TURN * odds.clues.turns):
-        # One random word gives two fractions of 16 bits, to pick the places, and a tolerance.
+        # The low 16 bits of a random word pick the card that leaves the hand, the next 16 the card
+        # that joins it, and higher bits the tolerance. `~key` keeps this stream from the shuffle's.
+        # Each 16 bits are a fraction, so `(fraction * n) >> 16` is a place from 0 to n - 1.
         # A place is always under 64, and the mask spares numba's test for a negative index.
         bits = substream(~key, swap)
         leaving_fraction = bits & 0xFFFF

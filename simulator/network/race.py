@@ -4,6 +4,9 @@ A *candidate* is a whole way to end the turn: a BLIND draw, or a discard and the
 Every candidate is played on in the same guesses at the opponent's hand. The network's own value
 counts as a head start, so that noise seldom overturns it, and a candidate is dropped once it can
 hardly catch up. All of this is in integers, where a usual win of the hand is worth ONE.
+
+A *take* is a candidate that begins by taking the top discard. `phase <= Phase.DRAW` holds at a draw
+and at the offer of the first upcard. A `scratch_` function returns a structure to work in.
 """
 
 from typing import Annotated
@@ -74,8 +77,9 @@ def _standing(race: Race, place: int) -> int:
 def _drop_beaten(race: Race, view: View) -> int:
     """Drop the candidates that can hardly catch up. Return the move, if all the rest agree on it.
 
-    A candidate is beaten once it is behind by its margin, times the square root of the share of the
-    network's error that the remaining deals can still uncover. Both sides are compared squared.
+    Return UNDECIDED if they disagree. Only a share of the network's error can still be uncovered by
+    the remaining deals. A candidate is beaten once `behind >= margin * sqrt(share)`, which is
+    tested with both sides squared, so as to stay in integers.
     """
     candidates = race.candidates
     leader = NONE_YET
@@ -101,7 +105,8 @@ def _drop_beaten(race: Race, view: View) -> int:
         behind = (_standing(race, leader) - _standing(race, place)) >> COARSE_BITS
         has_knock = candidate.kind == Kind.KNOCK or best.kind == Kind.KNOCK
         margin = (KNOCK_MARGIN if has_knock else usual_margin) >> COARSE_BITS
-        if place != leader and 1000 * behind * behind >= margin * margin * share_to_come:
+        is_beaten = 1000 * behind * behind >= margin * margin * share_to_come
+        if place != leader and is_beaten:
             race.racing[place] = 0
         if race.racing[place] and move_for(candidate, view.phase) != best_move:
             is_agreed = False
@@ -151,15 +156,16 @@ def winning_move(
 
     The player knocks with at most `limit` deadwood, and only up to its turn `until`.
     """
-    # Line the candidates up at the network's values. Often that already settles it.
+    # Start each candidate at the network's value. Often those values alone decide the move.
     race = scratch_race()
     list_candidates(race.candidates, view, limit_now(view, limit, until))
-    weigh(race.candidates, network, view)
+    weigh(race.candidates, network, view)  # stores each candidate's value
     race.racing[:] = 1
     race.surprises[:] = 0
     race.played = 0
     if view.phase <= Phase.DRAW:
         _keep_one_take(race)
+    # The share of the guesses that is used grows as the square of the turns played, up to all.
     effort = min(view.turn - 1, FULL_EFFORT)
     race.guesses_left = max(guesses, 0) * (effort * effort) // (FULL_EFFORT * FULL_EFFORT)
     turn = max(1, min(view.turn, HEAD_START_TURNS))
@@ -168,22 +174,27 @@ def winning_move(
     if move != UNDECIDED:
         return move
 
-    # A knock shows what the guess holds, so what it is set against must reach a showdown too.
-    # If there is a knock, it is the first candidate.
+    # A knock is scored against the guessed cards themselves. So if a knock is racing, the other
+    # candidates are played to the end of the hand too, and otherwise only to my next turn.
+    # A knock is always listed first.
     has_knock = race.candidates.listed[0].kind == Kind.KNOCK and race.racing[0] == 1
     last_turn = MOST_TURNS if has_knock else view.turn + 1
     odds = scratch_odds()
-    work_out_odds(odds, guesser, view)
+    work_out_odds(odds, guesser, view)  # the weights by which the opponent's hand is guessed
     game = scratch_game()
-    any_deal = guess_hand(odds, view, 0), 0  # the stakes are the same in every deal
+    # The *stakes* give the value of each ending. They are the same in every deal, so they are found
+    # once, from a hand and a shuffle that both have the arbitrary key 0.
+    any_deal = guess_hand(odds, view, 0), 0
     imagine(game, view, any_deal)
     stakes = stakes_in(network, game, view)
 
     while move == UNDECIDED:
         their_hand = guess_hand(odds, view, random_bits(view))
+        # A guess that fits the opponent's last discard badly may be skipped, but is still spent.
         if is_believed(network, view, their_hand):
             shuffle = random_bits(view)
-            _play_deal(race, network, game, stakes, view, (their_hand, shuffle), last_turn)
+            deal = their_hand, shuffle
+            _play_deal(race, network, game, stakes, view, deal, last_turn)
         race.guesses_left -= 1
         move = _drop_beaten(race, view)
     return move

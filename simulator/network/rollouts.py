@@ -33,9 +33,10 @@ scratch_view = scratch(View)
 
 @inlined
 def _view_at_discard(theirs: View, mine: View, their_hand: Cards, move_number: int) -> None:
-    """Write near enough the view that the opponent had at the discard of an earlier move.
+    """Write to `theirs` roughly what the opponent saw when it chose an earlier move's discard.
 
-    `their_hand` is a guess at the ten cards that the move left it.
+    `mine` is my view now, and `their_hand` is a guess at the opponent's ten cards after that move.
+    In `theirs`, the `own_` fields describe the opponent, and the `opponent_` fields describe me.
     """
     move = mine.moves[move_number]
     thrown = bit(move.discard)
@@ -44,7 +45,7 @@ def _view_at_discard(theirs: View, mine: View, their_hand: Cards, move_number: i
     theirs.opponent = mine.seat
     theirs.phase = Phase.DISCARD
     theirs.move_count = move_number
-    theirs.turn = move_number // 2 + 1
+    theirs.turn = move_number // 2 + 1  # the players alternate, and each counts its turns from 1
 
     theirs.hand = their_hand | thrown
     theirs.taken = move.taken
@@ -62,26 +63,30 @@ def _view_at_discard(theirs: View, mine: View, their_hand: Cards, move_number: i
 
 @inlined
 def is_believed(network: Network, view: View, their_hand: Cards) -> bool:
-    """Keep a guess by chance: the worse it makes the opponent's last discard, the less often.
+    """Decide at random whether to keep a guess at the opponent's hand.
 
-    The chance is SLIP / (SLIP + loss), where the loss is the network's value of the best discard
-    from that hand, less that of the real one.
+    A guess is kept less often if the opponent's last discard would have been a poor one from that
+    hand. The chance is SLIP / (SLIP + loss), where the loss is the network's value of the best
+    discard from that hand, less its value of the real discard.
     """
-    # At a knock, the last move is the player's own.
-    their_last_move = view.move_count - 1 - (view.phase == Phase.KNOCK)
+    my_moves_since = int(view.phase == Phase.KNOCK)  # at a knock, I have already discarded
+    their_last_move = view.move_count - 1 - my_moves_since
     thrown = view.moves[their_last_move].discard if their_last_move >= 0 else NO_CARD
-    if (bit(thrown) & ~their_hand) == 0:  # it has not discarded yet, or holds that card again
+    # There is nothing to judge if the opponent has not discarded, or holds the thrown card again.
+    if (bit(thrown) & ~their_hand) == 0:
         return True
     theirs = scratch_view()
     _view_at_discard(theirs, view, their_hand, their_last_move)
     candidates = scratch_candidates()
-    list_candidates(candidates, theirs, 0)  # with no knock, since it did not make one
-    best = candidates.listed[weigh(candidates, network, theirs)]
+    list_candidates(candidates, theirs, 0)  # a knock limit of 0, as the opponent did not knock
+    best_place = weigh(candidates, network, theirs)  # which also stores every candidate's value
+    best = candidates.listed[best_place]
     loss = SLIP  # for a discard that the network would not even weigh
     for place in range(candidates.count):
         if candidates.listed[place].thrown == thrown:
             loss = best.value - candidates.listed[place].value
-    return random_below(view, min(SLIP + loss, GREATEST_BOUND)) < SLIP
+    bound = min(SLIP + loss, GREATEST_BOUND)
+    return random_below(view, bound) < SLIP
 
 
 @inlined
@@ -124,8 +129,8 @@ def value_ahead(
 ) -> int:
     """Play a candidate, let the network play on for both sides, and return the value reached.
 
-    That is the value of the hand's ending to the player of `stakes`. If the hand lasts until that
-    player's `last_turn`, it is the network's value of the player's best discard in that turn.
+    The value is for the player in `stakes.seat`. If the hand ends before that player's `last_turn`,
+    the ending is valued. Otherwise the network values the player's best discard in that turn.
     """
     hand = game.hand
     candidates = scratch_candidates()
@@ -133,11 +138,12 @@ def value_ahead(
         _play_with_take(game, candidate)
         if hand.phase == Phase.OVER:
             return ending_value(network, game, stakes, hand.winner, hand.showdown)
-        show(game)
+        show(game)  # brings the mover's view up to date
         view = game.seats[hand.mover].player_view
         is_last_turn = hand.mover == stakes.seat and view.turn >= last_turn
         list_candidates(candidates, view, view.knock_limit)
-        # An only candidate is weighed just if its value is to be returned.
+        # Weighing is needed to choose among several candidates, or to get the value to return.
+        # A blind draw's value is never returned: play goes on to the discard that follows it.
         best = 0
         if candidates.count > 1 or (is_last_turn and candidates.listed[0].kind != Kind.BLIND):
             best = weigh(candidates, network, view)

@@ -4,6 +4,8 @@
 A count is capped to fit its axis, and a large number is first sorted into a *band*. "I" am the
 player whose view it is. A set of cards is a word with bit 16 * suit + rank for each card, and the
 *tells* are such sets, which sort the cards by what they may mean to the opponent.
+`tells.holds` are the cards that the opponent took from the pile and still has, and `tells.shunned`
+those that it threw or refused. A player's points *to go* are those that it needs to win the game.
 """
 
 from gin_sim.simulator.engine.cards import DECK, Cards, count, each, has, turn_suits, value_of
@@ -48,19 +50,20 @@ def _describe_game(sink: Sink, view: View) -> None:
     rules = view.rules
     add_feature(sink, rows.UNDERCUT_BONUS, band(rows.BONUS_OF, rules.undercut_bonus))
     gin_bonus = band(rows.BONUS_OF, rules.gin_bonus)
-    if gin_bonus != band(rows.BONUS_OF, USUAL_GIN_BONUS):
+    if gin_bonus != band(rows.BONUS_OF, USUAL_GIN_BONUS):  # the usual bonus has no feature
         add_feature(sink, rows.GIN_BONUS, gin_bonus)
     switches = rules.knocker_lays_off, rules.tie == Tie.KNOCKER, rules.big_gin_bonus > 0
     for switch, is_on in enumerate(switches):
         if is_on:
             add_feature(sink, rows.SWITCHES, switch)
-    add_feature(sink, rows.LIMIT, max(0, min(view.knock_limit, MOST_DEADWOOD_TO_KNOCK)))
+    knock_limit = max(0, min(view.knock_limit, MOST_DEADWOOD_TO_KNOCK))
+    add_feature(sink, rows.LIMIT, knock_limit)
 
     has_three = int(rules.players == 3)
     add_feature(sink, rows.MY_TO_GO, has_three, to_go_band(view, view.seat, 0))
     add_feature(sink, rows.ITS_TO_GO, has_three, to_go_band(view, view.opponent, 0))
     if has_three:
-        resting_seat = SEAT_SUM - view.seat - view.opponent
+        resting_seat = SEAT_SUM - view.seat - view.opponent  # the third seat, which sits out
         add_feature(sink, rows.RESTING_TO_GO, to_go_band(view, resting_seat, 0))
 
     turn = max(0, min(view.turn, LAST_TURN) - 1)  # from 0, as an index
@@ -82,7 +85,8 @@ def _describe_opponent(sink: Sink, view: View, tells: Tells) -> None:
     threw = view.opponent_threw
     kin_of_thrown = _kin(threw)
 
-    # Its last three discards, going back from the latest.
+    # The opponent's last three discards, going back from the latest. In a move, a negative card
+    # means none: no discard after a big gin, or nothing taken from the pile.
     discards_seen = 0
     dearest = 0
     just_took = 0
@@ -93,7 +97,8 @@ def _describe_opponent(sink: Sink, view: View, tells: Tells) -> None:
         value = value_of(move.discard) - 1  # from 0, as an index
         if discards_seen == 0:
             just_took = int(move.taken >= 0)
-            add_feature(sink, rows.LAST_THROWN, stage, value, int(has(kin_of_thrown, move.discard)))
+            goes_with_earlier = int(has(kin_of_thrown, move.discard))  # with another discard
+            add_feature(sink, rows.LAST_THROWN, stage, value, goes_with_earlier)
         elif discards_seen == 1:
             add_feature(sink, rows.THROWN_BEFORE, stage, value)
         discards_seen += 1
@@ -102,23 +107,25 @@ def _describe_opponent(sink: Sink, view: View, tells: Tells) -> None:
             add_feature(sink, rows.DEAREST_OF_THREE, stage, dearest)
             break
 
-    # The cards that it took from the pile.
+    # The cards that the opponent took from the pile.
     add_feature(sink, rows.HOLDS, stage, min(count(tells.holds), 4), just_took)
     for card in each(tells.holds):
-        can_meld = tells.can_meld >> card & 1
+        can_meld = (tells.can_meld >> card) & 1  # 1 if the card could be in a meld, and else 0
         add_feature(sink, rows.HELD, value_of(card) - 1, can_meld)
 
-    # The pairs that it broke up, and the low cards that it could spare.
+    # The pairs that the opponent broke up, and the low cards that it could spare.
     pairs_thrown = count(threw & kin_of_thrown) // 2
     add_feature(sink, rows.RELATED_THROWN, stage, min(pairs_thrown, 5))
     low_thrown = count(threw & up_to_value(LOW_VALUE))
     add_feature(sink, rows.LOW_THROWN, stage, min(low_thrown, 4))
-    below_lowest_shunned = 0  # the low values that are under every card that it threw or refused
+    # Count the values from 1 to LOW_VALUE that are under that of every shunned card.
+    below_lowest_shunned = 0
     for low_value in range(1, LOW_VALUE + 1):
-        below_lowest_shunned += (tells.shunned & up_to_value(low_value)) == 0
+        none_so_low = (tells.shunned & up_to_value(low_value)) == 0
+        below_lowest_shunned += int(none_so_low)
     add_feature(sink, rows.LOWEST_SHUNNED, stage, below_lowest_shunned)
 
-    # The low cards that it could be holding.
+    # The low cards that the opponent could be holding.
     possible = tells.unseen | tells.holds
     aces_and_twos = up_to_value(2)
     threes_and_fours = up_to_value(4) & ~aces_and_twos

@@ -98,10 +98,14 @@ def describe_sheet(features: Features, game: GameState, seat: int) -> None:
     first_line = FIRST_LINE_OF_TWO
     if has_three:
         first_line = FIRST_LINE_RESTING if place == RESTS else FIRST_LINE_PLAYING
+    # Each player's points to go have a line of the grid, from `first_line` on, in this order of
+    # seats. For a player who sits out, the rival is the one who moves first.
     rival = game.dealer if place == LEADS else game.first
-    seats_from_mine = seat, rival, SEAT_SUM - seat - rival
+    third_seat = SEAT_SUM - seat - rival  # unused with two players
+    seats_from_mine = seat, rival, third_seat
 
-    # A target that is far from every player is brought nearer, so that only the gaps count.
+    # The target is described as at most HORIZON points above the top score. In a game that has
+    # further to go than that, the features show only the gaps between the scores.
     top_score = 0
     for other in range(rules.players):
         top_score = max(top_score, scores[other])
@@ -124,13 +128,18 @@ def describe_sheet(features: Features, game: GameState, seat: int) -> None:
 
 @compiled
 def banked(game: GameState, seat: int, for_points: bool) -> int:
-    """Return the worth that the sheet already gives a player: the game, or net points."""
+    """Return the worth that the score sheet already gives the player in this seat.
+
+    A player who wants wins has WIN once it has won the game, and else nothing. With `for_points`,
+    the worth is in proportion to its *net points*: what the others pay it, less what it pays them.
+    """
     sheet = game.sheet
     rules = game.rules
     if not for_points:
         return WIN if sheet.winner == seat else 0
     net = net_points(sheet, rules, seat)
-    if not is_over(sheet):  # so nothing is settled yet, and the leads so far are counted
+    if not is_over(sheet):
+        # `net_points` is 0 until the game is won, so count the leads in score and boxes instead.
         for other in range(rules.players):
             net += sheet.scores[seat] - sheet.scores[other]
             net += rules.box_bonus * (sheet.boxes[seat] - sheet.boxes[other])
@@ -149,8 +158,9 @@ def worth_after(
     points: int,
     extra_boxes: int,
 ) -> int:
-    """Return what the game would be worth to a player, if the hand in play ended so."""
-    after = scratch_game()  # of which only the parts that scoring reads are filled in
+    """Return the game's worth to `seat`, if `winner` won the hand with these points and boxes."""
+    # The ending is scored in a spare game, which is given only the parts that scoring reads.
+    after = scratch_game()
     copy_structure(after.rules, game.rules)
     copy_structure(after.sheet, game.sheet)
     after.first = game.first
@@ -164,7 +174,8 @@ def worth_after(
         return banked(after, seat, for_points)
     features = scratch_features()
     describe_sheet(features, after, seat)
-    to_come = value(network, Head.SHEET.value, first_sums(network, features))
+    first_layer = first_sums(network, features)
+    to_come = value(network, Head.SHEET.value, first_layer)  # the network's output for score sheets
     return banked(after, seat, for_points) + to_come
 
 

@@ -106,7 +106,11 @@ def _runs_through(taken: Cards, possible: Cards) -> Cards:
 
 @inlined
 def _in_melds_with(for_sets: Cards, for_runs: Cards) -> tuple[Cards, Cards, Cards]:
-    """Return the cards that meld with a pair of these in at least one way, two ways, and three."""
+    """Return three sets: the cards that meld in at least one way, in two ways, and in three.
+
+    A *way* is a pair of `for_sets` that makes a set with the card, or a pair of `for_runs` that
+    makes a run with it.
+    """
     above = for_runs << 1
     below = for_runs >> 1
     as_top = above & (for_runs << 2)
@@ -114,9 +118,10 @@ def _in_melds_with(for_sets: Cards, for_runs: Cards) -> tuple[Cards, Cards, Card
     as_bottom = below & (for_runs >> 2)
     one_run = as_top | as_middle | as_bottom
     two_runs = (as_top & as_middle) | (as_bottom & as_middle)
-    three_runs = as_top & as_bottom
+    three_runs = as_top & as_bottom  # such a card has both neighbours, so it is a middle too
 
-    # Each of these marks the cards that have a mate in one of their three other suits.
+    # A card's *mates* are the three others of its rank. Each line marks the cards for which one
+    # particular mate is in `for_sets`. Two mates make one pair, and three mates make three pairs.
     first_mate = turn_suits(for_sets, 1)
     second_mate = turn_suits(for_sets, 2)
     third_mate = turn_suits(for_sets, 3)
@@ -138,21 +143,23 @@ def read_opponent(view: View) -> Tells:
     shunned = threw | view.opponent_refused
     possible = unseen | holds
 
-    # Sort the cards that it took by the kind of meld that they can be in.
+    # Sort the cards that the opponent took by the kind of meld that they can be in.
     for_sets = holds & in_sets(possible)
     for_runs = holds & in_runs(possible)
-    # Two taken cards of a rank are in a set, and two that are close in a suit are in a run.
+    # Assume that two taken cards of a rank are in a set, and that two within two ranks of each
+    # other in a suit are in a run.
     paired = for_sets & (turn_suits(holds, 1) | turn_suits(holds, 2) | turn_suits(holds, 3))
     close = for_runs & (beside(holds) | holds << 2 | holds >> 2)
 
-    # Find all the cards of the melds that it may have, and of those whose kind is sure.
+    # Widen the taken cards to all the cards that could share their melds. A meld is *sure* if its
+    # taken card can be in no other kind of meld, or is `paired` or `close`.
     maybe_sets = same_ranks(for_sets & ~close)
     maybe_runs = _runs_through(for_runs & ~paired, possible)
     sure_sets = same_ranks((for_sets & ~for_runs) | paired)
     sure_runs = _runs_through((for_runs & ~for_sets) | close, possible)
     wanted = unseen & (maybe_sets | maybe_runs | sure_sets | sure_runs)
 
-    # It is unlikely to collect a rank that it shunned, or the neighbours of a card that it threw.
+    # The opponent is unlikely to collect a rank that it shunned, or the neighbours of its discards.
     liked_for_sets = (unseen & ~same_ranks(shunned)) | holds | wanted
     liked_for_runs = (unseen & ~beside(threw)) | holds | wanted
     in_one, in_two, in_three = _in_melds_with(liked_for_sets, liked_for_runs)

@@ -27,7 +27,8 @@ def read_weights(name: str | Path, layout: np.dtype[np.void] = NETWORK) -> Weigh
     path = read_path(name)
     try:
         with path.open("rb") as file:
-            stored = file.read(2 * layout.itemsize)  # more than a sound file has, yet bounded
+            # A sound file is well under twice the size of its weights, so a huge one is cut short.
+            stored = file.read(2 * layout.itemsize)
     except OSError as error:
         raise LoadError(
             f"Cannot read {path}: {error.strerror}. Keep the weights beside their strategy file."

@@ -20,7 +20,8 @@ SEAT_SUM = 0 + 1 + 2
 def game_chance(view: View, result: int, points: float) -> float:
     """Return my chance in the game, once this hand is WON, LOST or VOID for so many points.
 
-    Each other player has a strength, in log-odds against mine, and the chances are their softmax.
+    Each other player has a *strength*: the log of its chance in the game divided by mine. The
+    chances add up to 1, so mine is 1 / (1 + the sum of exp(strength)).
     """
     my_score = view.scores[view.seat] + (points if result == WON else 0.0)
     rivals_score = view.scores[view.opponent] + (points if result == LOST else 0.0)
@@ -37,9 +38,9 @@ def game_chance(view: View, result: int, points: float) -> float:
     sitting_out = SEAT_WORTH / (leader_to_go + SEAT_HORIZON)
     if result == WON:
         rivals_strength -= sitting_out
-    elif result == LOST:  # my loss is a gain for both of the others
+    elif result == LOST:  # I sit out, so both of the others grow stronger against me
         rivals_strength += sitting_out
         thirds_strength += sitting_out
-    else:
+    else:  # after a void hand, the third player goes on sitting out
         thirds_strength -= sitting_out
     return 1 / (1 + math.exp(rivals_strength) + math.exp(thirds_strength))

@@ -2,6 +2,8 @@
 
 `game_chance` gives my chance in the game after one ending of the hand. A set of cards is a word
 with a bit for each card, and an *out* is a card that would meld with some in hand.
+An *ambush* is my undercut of the opponent's knock, and I am *beaten* when the opponent goes gin.
+`urgency` says how near the hand is to its end, from 0 to 1.
 """
 
 from gin_sim import View, best_discard, bit, cards, count, each, meldable, melded, same_ranks
@@ -37,7 +39,9 @@ def gin_outs(view: View, hand: int) -> float:
 def knock_edge(view: View, hand: int) -> float:
     """Return what a knock with these ten cards adds to my chance in the game, over playing on.
 
-    The weights are rounded and adapted from regressions on simulated hands, played out both ways.
+    Each `after_` value is my chance in the game after one ending. The result is a weighted sum of
+    their differences. The weights are rounded and adapted from regressions on simulated hands,
+    each of which was played out both with a knock and without.
     """
     rules = view.rules
     multiplier = view.multiplier
@@ -47,8 +51,8 @@ def knock_edge(view: View, hand: int) -> float:
     after_undercut = game_chance(view, LOST, multiplier * (rules.undercut_bonus + UNDERCUT_POINTS))
     risk = undercut_risk(view, hand)
 
-    # Waiting has nothing more to offer if even half of those points win the game, or if the stock
-    # is used up. Then the knock is set against a void hand.
+    # Waiting can gain nothing if a safe knock wins the game with even half of `knock_points`, or if
+    # the stock is used up. Then the knock is compared with a void hand.
     settles_game = risk < SMALL_RISK and game_chance(view, WON, knock_points / 2) == 1
     if settles_game or view.stock_size <= LAST_CHANCE:
         by_knocking = (1 - risk) * after_knock + risk * after_undercut
@@ -59,7 +63,9 @@ def knock_edge(view: View, hand: int) -> float:
     after_ambush = game_chance(view, WON, multiplier * (rules.undercut_bonus + AMBUSH_POINTS))
     after_beaten = game_chance(view, LOST, multiplier * (rules.gin_bonus + BEATEN_POINTS))
     outs_for_gin = gin_outs(view, hand)
-    # What waiting risks: more with a hand that is far from gin, or an opponent who is near it.
+    # The risk of being beaten while I wait grows with my unmelded cards, and with signs that the
+    # opponent is near gin: it has thrown low cards, or few of the lowest are unseen. The risk falls
+    # if I have several outs for gin.
     beaten_weight = (
         0.13
         + 0.028 * count(hand & ~melded(hand))

@@ -31,10 +31,11 @@ LAST_TURN = 12  # the opponent's hand is taken to improve no further after this 
 
 def likely_hands(view: View, how_many: int) -> NDArray[np.int64]:
     """Return hands that fit the view, from a Metropolis walk that swaps cards with the stock."""
-    hand = sample_deal(view)[0]
+    hand = sample_deal(view)[0]  # the walk starts from any hand that fits the view
     hidden = count(view.unseen & hand)
     spare = count(view.unseen & ~hand)
-    # This has each unseen card as a set of one. Its first `hidden` are always those in the hand.
+    # The array `unseen` has the bit of each unseen card. Its first `hidden` places always hold the
+    # cards that are in `hand`, and the other places hold the spare cards, which are in the stock.
     unseen = np.empty(hidden + spare, np.int64)
     filled = 0
     for part in (view.unseen & hand, view.unseen & ~hand):
@@ -54,6 +55,7 @@ def likely_hands(view: View, how_many: int) -> NDArray[np.int64]:
             joining = hidden + random_below(view, spare)
             new_hand = hand ^ unseen[leaving] ^ unseen[joining]
             new_fit = log_odds(view, new_hand, dearer)
+            # Always move to a likelier hand, and to a less likely one by the ratio of their odds.
             if random_float(view) < math.exp(new_fit - fit):
                 hand = new_hand
                 fit = new_fit
@@ -71,10 +73,14 @@ def dearer_than_last_discard(view: View) -> int:
 
 
 def log_odds(view: View, hand: int, dearer: int) -> float:
-    """Return how well a hand explains the opponent's moves. `dearer` are above its last discard.
+    """Return how well a guessed hand explains the opponent's moves, in log-odds.
+
+    `dearer` are the cards that count for more than the opponent's last discard. "It", below, is the
+    opponent, and `beside(cards, n)` are the cards n ranks away from these in the same suit.
 
     The weights are a logistic fit that tells simulated hands from those with one card changed.
-    That of a knock passed over is set so that the guesses hold one about as often as `expert` does.
+    The exception is the penalty for a hand that could have knocked, which is set so that such
+    hands are guessed about as often as `expert` really holds them.
     """
     threw = view.opponent_threw
     refused = view.opponent_refused
@@ -104,7 +110,8 @@ def log_odds(view: View, hand: int, dearer: int) -> float:
 
     # With each turn a hand has less deadwood, unless that is in pairs which may yet meld.
     deadwood = pips(loose)
-    promise = pips(outs(loose) & ~view.dead)
+    promise = pips(outs(loose) & ~view.dead)  # the total value of the outs not buried in the pile
+    # A *lone* card has no other loose card of its rank, and none within two ranks in its suit.
     lone = loose & ~(set_outs(loose) | beside(loose, 1) | beside(loose, 2))
     fit = (
         from_cards
@@ -112,6 +119,7 @@ def log_odds(view: View, hand: int, dearer: int) -> float:
         - 0.16 * count(lone)
         - 0.62 * count(lone & dearer)
     )
-    if deadwood <= view.knock_limit:  # so it passed over a knock, as more do where undercuts pay
+    if deadwood <= view.knock_limit:
+        # The opponent could have knocked, but played on. That is commoner where undercuts pay.
         fit -= 0.8 if view.rules.undercut_bonus else 1.7
     return fit

@@ -88,9 +88,10 @@ def ways_to_meld(card: int, cards: int) -> int:
 
 
 def needed_by(out: int, cards: int) -> int:
-    """Return those of the cards without which this out would meld no longer.
+    """Return the cards that `out` cannot meld without. It must make some meld with `cards`.
 
-    They are the cards that are in every pair that it melds with.
+    A card is needed if it is in every pair of `cards` that makes a meld with `out`. So the result
+    starts as the whole deck, and each such pair narrows it.
     """
     alone = bit(out)
     mates = cards & same_ranks(alone)
@@ -101,6 +102,6 @@ def needed_by(out: int, cards: int) -> int:
     either_side = alone >> 1 | alone << 1
     two_above = alone << 1 | alone << 2
     for pair in (two_below, either_side, two_above):
-        is_held = count(cards & pair) == 2
+        is_held = count(cards & pair) == 2  # never true of a pair that runs past an ace or a king
         needed &= pair if is_held else DECK
     return needed

@@ -6,6 +6,9 @@ weights were then set by `gin-sim tune`, against one `expert` and one `simple`.
 A set of cards is a word with a bit for each card. *Loose* cards are those outside the melds, and
 an *out* is an unseen card that would meld. `late` says how near the hand is to its end, from 0 to
 1. A discard *feeds* the melds that it could make for the opponent.
+
+*Pips* are the values of cards. `best_discard(cards, barred)` returns the discard that leaves least
+deadwood, other than any barred card, and that deadwood.
 """
 
 from typing import NamedTuple
@@ -59,12 +62,15 @@ def take_worth(view: View, weights: DrawWeights) -> float:
     """Return how much better the top discard is than a draw from the stock, in cards melded."""
     top = view.top_discard
     thrown, deadwood_after = best_discard(view.hand | bit(top), top)
+    # Always take a card that gives gin, or the last discard, without which the hand would be void.
     if deadwood_after == 0 or is_last_discard(view):
         return SURE_TAKE
     kept = view.hand ^ bit(top) ^ bit(thrown)
     loose_before = loose_cards(view)
     loose_after = kept & ~melded(kept)
-    more_outs = count(outs(loose_after) & view.unseen) - count(outs(loose_before) & view.unseen)
+    outs_after = count(outs(loose_after) & view.unseen)
+    outs_before = count(outs(loose_before) & view.unseen)
+    more_outs = outs_after - outs_before
     gain = count(loose_before) - count(loose_after) + weights.pair_worth * more_outs
     allows_knock = deadwood_after <= view.knock_limit < view.deadwood
     if allows_knock and not view.rules.undercut_bonus:
@@ -88,20 +94,21 @@ def candidates(view: View, loose: int) -> int:
 def discard_worths(view: View, loose: int, weights: DiscardWeights) -> NDArray[np.float64]:
     """Return how good it is to throw each candidate and play on, in an array by card.
 
-    A discard has a worth at once. To that is added what each out would gain, if it were drawn in
-    the next turn, times how likely it is to come.
+    A discard's worth starts as `worth_at_once`. Each out then adds what I would gain by drawing it
+    in the next turn, times how likely it is to come. Only the candidates' places are filled in.
     """
     hand = view.hand
     discards = candidates(view, loose)
-    worths = np.empty(64)
-    reach = reach_of(view)
-    feeding = feeding_of(view)
+    worths = np.empty(64)  # a card's number is under 64
+    reach = reach_of(view)  # how likely each unseen card is to come my way
+    feeding = feeding_of(view)  # which cards could make melds for the opponent
     late = urgency(view)
     limit = view.knock_limit
     loose_pips = pips(loose)
     knock_out_worth = weights.knock_out_worth * haste(view)
 
     def deadwood_without(card: int) -> int:
+        # The only candidate that can be melded is the best discard, which leaves `view.deadwood`.
         return loose_pips - value_of(card) if has(loose, card) else view.deadwood
 
     def gain(before: int, after: int) -> float:
@@ -117,15 +124,18 @@ def discard_worths(view: View, loose: int, weights: DiscardWeights) -> NDArray[n
 
     for out in each(outs(hand) & view.unseen):
         chance = within_reach(reach, out)
-        # The out is added before this turn's discard is taken away, so that one try serves many.
+        # Add the out to all eleven cards, before this turn's discard is taken away, so that one
+        # search for the next turn's discard serves most of the candidates.
         twelve = hand | bit(out)
         next_discard, deadwood_of_eleven = best_discard(twelve)
 
-        # To throw an idle card, which has no part in any meld, only takes its own pips away. The
-        # other discards are tried in full, but for those without which the out would not meld.
+        # An *idle* candidate can be in no meld, so throwing it just takes its own pips away. Each
+        # other candidate needs its own search, unless the out cannot meld without it and so gains
+        # nothing.
         idle = discards & ~meldable(twelve) & ~bit(next_discard)
         others = discards & ~idle & ~needed_by(out, hand)
-        if deadwood_of_eleven > limit + DEAREST_VALUE:  # none leads to a knock, so all gain alike
+        if deadwood_of_eleven > limit + DEAREST_VALUE:
+            # No idle discard can lead to a knock, so the out gains the same after each of them.
             for card in each(idle):
                 worths[card] += chance * (weights.drop_worth * (loose_pips - deadwood_of_eleven))
         else:
