@@ -63,14 +63,14 @@ class _Entries:
         """Return the machine code for this key, or None if it is missing or damaged."""
         path = self._path(key)
         with suppress(OSError):
-            os.utime(self._folder)  # which marks it as in use
+            os.utime(self._folder)  # a recent time saves the folder from being deleted
         with suppress(OSError):
             stored = path.read_bytes()
             checksum = stored[:_CHECKSUM_BYTES]
             body = stored[_CHECKSUM_BYTES:]
             if checksum == self._checksum(path, body):
                 stored_key, code = pickle.loads(body)
-                return code if stored_key == key else None  # two types can print alike
+                return code if stored_key == key else None  # two keys can have one `repr`
         return None
 
     def save(self, key: Any, code: Any) -> None:

@@ -152,7 +152,7 @@ def compile_translation(
     """
     log = FailureLog([place for _, place in lines])
     names["__name__"] = __name__
-    names_before = {*names, "__builtins__"}
+    names_before = {*names, "__builtins__"}  # `exec` adds "__builtins__" itself
     source = "\n".join(text for text, _ in lines)
     exec(compile(source, TRANSLATION, "exec"), names)
     options = {
@@ -162,11 +162,11 @@ def compile_translation(
         "no_cpython_wrapper": True,
         "forceinline": not has_recursion,
     }
-    # A `Callee` has no symbol by which it could call itself.
+    # A `Callee` is a dispatcher that only compiled code calls. It has no symbol to call itself by.
     dispatcher_class = CPUDispatcher if has_recursion else Callee
     for name in names.keys() - names_before:
         function = names[name]
-        function.failure_log = log
+        function.failure_log = log  # the `Tidy` compiler looks for the log here
         function.__qualname__ = f"{name}_{next(_NUMBERS)}"  # numba links code by its name
         names[name] = dispatcher_class(function, {}, dict(options), pipeline_class=Tidy)
     return log

@@ -68,9 +68,10 @@ class _Lower(lowering.Lower):
             return builder.call(function, arguments)
 
         key = self.context.add_dynamic_addr(builder, _STACK_TOP, info="the top of the stack")
-        here = cgutils.alloca_once(builder, pointer.pointee)
+        here = cgutils.alloca_once(builder, pointer.pointee)  # an address in this call's frame
         top = builder.ptrtoint(call("PyThread_tss_get", pointer, key), cgutils.intp_t)
         used = builder.sub(top, builder.ptrtoint(here, cgutils.intp_t))
+        # Until a thread first recurses, its top is null, so `used` is negative then too.
         is_a_new_top = builder.icmp_signed("<", used, used.type(0))
         with cgutils.if_unlikely(builder, is_a_new_top):
             call("PyThread_tss_set", cgutils.int32_t, key, here)
@@ -128,6 +129,7 @@ class _TidyLower(_Lower):
             _jump_in_place_of_return(block, way_out)
         for name, slot in self.varmap.items():
             self.decref(self.typeof(name), builder.load(slot))
+        # Write the line into the log, unless the log holds a line already. An empty log holds 0.
         noted = builder.inttoptr(cgutils.intp_t(log.address), cgutils.intp_t.as_pointer())
         earlier = builder.load(noted)
         is_the_first = cgutils.is_null(builder, earlier)

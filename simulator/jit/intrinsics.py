@@ -134,6 +134,7 @@ def cut_short(structure: type, field: str, length: str) -> None:
         whole = record_getattr(context, builder, kind, value, field)
         array = make_array(kind.typeof(field))(context, builder, whole)
         wanted = record_getattr(context, builder, kind, value, length)
+        # The comparison is unsigned, so a negative length does not fit either.
         fits = builder.icmp_unsigned("<=", wanted, array.nitems)
         array.nitems = builder.select(fits, wanted, wanted.type(0))
         array.shape = cgutils.pack_array(builder, [array.nitems])
@@ -217,13 +218,14 @@ def python_caller(symbol: str, functions: dict[int, Any]) -> Callable[[int, Any,
     Code from the disk cache finds the dict by the `symbol`. numba's own `objmode` would be compiled
     again in every run.
     """
-    binding.add_symbol(symbol, id(functions))
+    binding.add_symbol(symbol, id(functions))  # an object's id is its address
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         python = context.get_python_api(builder)
         lock = python.gil_ensure()
 
         def fail_if_null(result: Any) -> None:
+            # A null result means that Python has raised an exception, which is passed on.
             with cgutils.if_unlikely(builder, cgutils.is_null(builder, result)):
                 python.gil_release(lock)
                 context.call_conv.return_exc(builder)

@@ -190,6 +190,7 @@ def dot(typer: Any, left: Any, right: Any) -> Any:
 
     def of_floats(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         sums = builder.fmul(*args)
+        # Add one half of the vector to the other, until one number is left.
         while sums.type.count > 1:
             sums = builder.fadd(*_halves(builder, sums))
         return builder.extract_element(sums, ir.IntType(32)(0))
@@ -214,6 +215,7 @@ def dots(typer: Any, vector: Any, table: Any, first: Any) -> Any:
             number = builder.add(first_row, first_row.type(unit))
             row = builder.load(_row(context, builder, table, (rows, number)), align=1)
             sums.append(_eight_sums(builder, inputs, row))
+        # Each fold halves the number of vectors: 16, 8, 4, and then 2 with a total for each row.
         for places in _FOLDS:
             pairs = zip(sums[::2], sums[1::2], strict=True)
             sums = [_folded(builder, left, right, places) for left, right in pairs]

@@ -16,7 +16,7 @@ _READ = {int: "{}", bool: "{} != 0", float: "np.int64({}).view(np.float64)"}
 
 @register_jitable(forceinline=True)
 def _as_word(answer: Any) -> int:
-    return answer + 0  # which, unlike `int`, takes what might have been None
+    return answer + 0  # unlike `int`, addition compiles for an answer that might be None
 
 
 def adapter(
@@ -31,14 +31,17 @@ def adapter(
     It gives the policy's parameters as `keywords`, and first starts the random numbers that the
     decision `draws`.
     """
-    column = CALLS.index(decision)
+    column = CALLS.index(decision)  # a policy has a column of parameters for each decision
     arguments = ["seat.player_view"]
     for row, (keyword, kind) in enumerate(keywords.items()):
         word = f"seat.policy.parameters[{row}, {column}]"
         arguments.append(f"{keyword}={_READ[kind].format(word)}")
     call = f"decide({', '.join(arguments)})"
     lines = [f"start_{generator}(seat.player_view)" for generator in generators_of(draws)]
-    lines += [f"return as_word({call})"] if decision in DECISIONS else [call, "return 0"]
+    if decision in DECISIONS:
+        lines.append(f"return as_word({call})")
+    else:  # `after_hand` has no answer
+        lines += [call, "return 0"]
     names = {"__name__": __name__, "np": np, "decide": decide, "as_word": _as_word}
     names |= {"start_numpy": start_numpy, "start_random": start_random}
     return from_source(f"def {name}(seat): {'; '.join(lines)}", names)

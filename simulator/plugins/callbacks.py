@@ -76,6 +76,7 @@ def python_answer(code: Code, name: str, arguments: Mapping[str, Value]) -> Call
         enter_sandbox()
         given = decide(view)
         # The usual answers are let through at once, since this runs at every decision.
+        # A card is the place of a bit in a 64-bit word. The engine checks that the move is legal.
         if is_a_card and type(given) is int and 0 <= given < 64:
             return given
         if not is_a_card and type(given) is bool:
@@ -95,7 +96,8 @@ def answering(answer: Callable[[Any], int], may_load: bool = False) -> Callback:
     """Return the engine's way to `answer`. A player that `may_load` has longer the first time."""
 
     def ask(address: int, _: int) -> int:
-        # The author gets a copy, which is safe to keep. Its memory and stream are copied back.
+        # The author gets a copy of the view, which is safe to keep. The copy is then written
+        # back, since the decision may have changed the view's memory and its random stream.
         original = _view_bytes_at(address)
         view = PythonView()
         copy = memoryview(view).cast("B")
@@ -105,12 +107,12 @@ def answering(answer: Callable[[Any], int], may_load: bool = False) -> Callback:
         return move
 
     def ask_first(address: int, _: int) -> int:
-        _FUNCTIONS[handle] = ask
+        _FUNCTIONS[handle] = ask  # later calls get no extra time
         with allowance():
             return ask(address, _)
 
     callback = Callback(ask_first if may_load else ask)
-    handle = callback.handle
+    handle = callback.handle  # for `ask_first`, which must not keep the callback itself alive
     return callback
 
 

@@ -78,14 +78,14 @@ class Capture:
         function = self.prepared(function)
         self._prepared.append(function)
         copy = self._bare_copy(function)
-        # It is entered before what it uses is copied, since that may lead back to it.
+        # Record the copy first, since the code that the function uses may refer back to it.
         self.copies[id(original)] = self.finish(copy, original)
 
         names = tuple(name for code in nested(function.__code__) for name in code.co_names)
         self._fill(copy.__globals__, function.__globals__, names)
         cells = zip(copy.__closure__ or (), function.__closure__ or (), strict=True)
         for new_cell, old_cell in cells:
-            with suppress(ValueError):  # it holds nothing yet
+            with suppress(ValueError):  # the old cell is still empty
                 new_cell.cell_contents = self.copy_of(old_cell.cell_contents, names)
         return self.copies[id(original)]
 
@@ -144,7 +144,8 @@ class Detached(Capture):
             return self.copies.get(id(value)) or self._copy_class(value)
         if is_a_cache(value) and id(value) not in self.copies:
             return self._copy_cache(value)
-        for code in _code_in(value):  # which `deepcopy` would share, or refuse
+        # `deepcopy` would share or refuse any code in the value, so give it our copies in its memo.
+        for code in _code_in(value):
             self.copies.setdefault(id(code), code if code is value else self.copy_of(code))
         return _deepcopy()(value, self.copies)
 
@@ -163,6 +164,7 @@ class Detached(Capture):
         slots = {"__slots__": members["__slots__"]} if "__slots__" in members else {}
         bases = tuple(map(self.replace, original.__bases__))
         copy = type(original)(original.__name__, bases, slots)  # type: ignore[misc]
+        # Record the class before its members are copied, since they may refer back to it.
         self.copies[id(original)] = copy
         for name, member in members.items():
             if name not in vars(copy) or name == "__module__":

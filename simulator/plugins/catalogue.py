@@ -198,7 +198,7 @@ def _plays_like(functions: Mapping[str, Any], source: str) -> Strategy | None:
         if isinstance(spec, str | PathLike):
             return _base(fspath(spec), {})
         raise BadInput('It must be a SPEC in quotes, such as "expert:judge=false".')
-    except LoadError:
+    except LoadError:  # a fault in the base's own file, which has its message already
         raise
     except BadInput as error:
         raise LoadError(f"{source}, PLAYS_LIKE: {error}") from None
@@ -208,14 +208,19 @@ def _base(spec: str, changes: Mapping[str, Value]) -> Strategy:
     """Load the strategy of a SPEC, with its settings and the `changes` as its defaults."""
     source, settings = split_spec(spec.strip())
     strategy = _loaded_once(source)
-    given = strategy.settings(settings) | by_name(changes.items(), strategy.parameter_name)
+    # Both dicts are keyed by the parameters' own names, in whatever letter case they were given.
+    set_in_spec = strategy.settings(settings)
+    set_by_caller = by_name(changes.items(), strategy.parameter_name)
+    given = set_in_spec | set_by_caller
     defaults = {}
     for name, value in given.items():
+        # A SPEC's values are text already. The caller's become text, so one reader checks both.
         text = written(value)
         if ".." in text:
             raise BadInput(f"{name} is given a range. Give one value here, and sweep the file.")
         parameter = strategy.parameters[name]
-        defaults[name] = parameter.check(read_value(text, parameter.kind, name))
+        default = read_value(text, parameter.kind, name)
+        defaults[name] = parameter.check(default)
     return strategy.with_defaults(defaults)
 
 
@@ -251,8 +256,10 @@ def decision_of(spec: str | PathLike[str], decision: str, **changes: Value) -> C
     code = strategy.decisions[decision]
     values = strategy.arguments(decision, given={})
     if _LOADING.files:
+        # The file that is calling may take its own COMPILE setting from this code's.
         _LOADING.files[-1].readings.add(code.compile)
-    # Its other decisions may change what this one reads, so all of them compile, or none.
+    # The strategy's other decisions may change data that this decision reads. So unless all of
+    # its code can be compiled, return a wrapper that only Python can call.
     if not (code.compile or is_vouched_for(code)):
         return code.bound(decision, values)
 

@@ -84,15 +84,18 @@ def code_of(
 
     # A saved job knows a built-in by its name, but compiled code must follow what is in it.
     reached = _with_class(functions, player_class)
-    named = whole = Fingerprint(reached, by_name=True, is_python=is_python)
+    # `named` digests only the names of any built-ins, and `whole` digests their code too.
+    named = Fingerprint(reached, by_name=True, is_python=is_python)
+    whole = named
     if named.names_a_built_in and not is_python:
         whole = Fingerprint(reached, by_name=False)
     if not built_in:
         refuse_false_comparisons(named.functions, functions.values())
     for helper in named.jitted:
-        guard(helper)
+        guard(helper)  # adds checks of indexes and recursion to the author's `@njit` function
 
-    # What cannot be seen into gets a random mark, so that it is unlike any other.
+    # Code is opaque if it holds a value that cannot be digested. A random mark then makes its
+    # digests unlike all others. Code that plays as Python always gets a label of its own.
     mark = secrets.token_hex() if named.is_opaque else ""
     label_mark = secrets.token_hex() if whole.is_opaque or is_python else mark
     types = [] if built_in else _parameter_types(parameters)

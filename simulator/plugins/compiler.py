@@ -106,10 +106,11 @@ def _compile_translation(code: Code, program: Program) -> tuple[dict[str, Any], 
         log = compile_translation(lines, names, program.has_recursion)
         for decision, entry in program.entries.items():
             parameters = enumerate(code.parameters[decision])
+            # A translated decision names its parameters p0, p1 and so on.
             keywords = {f"p{at}": parameter.kind for at, parameter in parameters}
             name = f"{decision}_{code.label}"
             adapters[decision] = adapter(name, names[entry.name], decision, keywords, code.draws)
-            machine_code(adapters[decision], Seat)
+            machine_code(adapters[decision], Seat)  # compile now, so that a failure is caught here
     except Exception as error:
         line = _line_named_in(error, lines) or _first_line(code)
         raise Uncompilable([Obstacle(line, f"`{quoted(line)}` could not be compiled")]) from error

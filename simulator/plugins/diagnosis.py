@@ -74,8 +74,9 @@ def described(error: BaseException) -> str:
 def from_exception(error: BaseException, path: Path) -> LoadError:
     """Describe an error that a file raised as it was being loaded."""
     lines = authors_lines(traceback.walk_tb(error.__traceback__), str(path)) or [(str(path), 1)]
-    if isinstance(error, BadInput):  # ours, which says in one line what to do
-        return LoadError(f"{path}, line {lines[0][1]}: {error}")
+    if isinstance(error, BadInput):  # gin-sim's own error, whose message says what to do
+        _, outermost_line_number = lines[0]
+        return LoadError(f"{path}, line {outermost_line_number}: {error}")
     if isinstance(error, SyntaxError):
         fix = "Check this line and the one before it for a missing colon, bracket or indent."
         if not error.lineno or "utf-8" in error.msg or "null bytes" in error.msg:
@@ -87,4 +88,5 @@ def from_exception(error: BaseException, path: Path) -> LoadError:
         fix = 'For a file beside the strategy, use Path(__file__).with_name("...").'
     elif isinstance(error, ImportError):
         fix = "Check the name. Your own modules go beside the strategy file."
-    return LoadError(described(error), fix, lines[-1])
+    innermost_line = lines[-1]
+    return LoadError(described(error), fix, innermost_line)

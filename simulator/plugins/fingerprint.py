@@ -86,7 +86,8 @@ class Fingerprint:
         self._by_name = by_name
         self._owners = Owners(decisions.values())
         self._values_left = MOST_PYTHON_VALUES if is_python else math.inf
-        self._met: dict[int, tuple[int, Any]] = {}  # it holds each value, whose id stays its own
+        # By id: each value's serial number, and the value, kept so that its id is not reused.
+        self._met: dict[int, tuple[int, Any]] = {}
         try:
             for name, function in decisions.items():
                 self.code.update(name.encode())
@@ -112,10 +113,11 @@ class Fingerprint:
         kind = type(value)
         self._values_left -= 1
         if self._values_left < 0:
-            raise OverflowError  # which makes the strategy opaque
+            raise OverflowError  # `__init__` catches this, and marks the strategy as opaque
         if kind in _WRITTEN_OUT or isinstance(value, np.dtype | PurePath):
             self._write(value)
         elif kind in _NO_STATE or value is sys.stdout or value is sys.stderr:
+            # Only a regular expression has these two. All loggers and streams digest alike.
             self._write(getattr(value, "pattern", None), getattr(value, "flags", None))
         elif kind in (int, CardSet):
             self._write(kind.__name__, hex(value))
@@ -125,7 +127,7 @@ class Fingerprint:
             self._each("tuple", value)
         elif isinstance(value, np.generic) and not isinstance(value, np.void):
             self._write(value.dtype, value.tobytes())
-        elif id(value) in self._met:  # which also tells one list in two places from two lists
+        elif id(value) in self._met:  # so one list in two places differs from two equal lists
             number, _ = self._met[id(value)]
             self._write("again", number)
         else:
@@ -253,6 +255,7 @@ class Fingerprint:
     def _callable(self, value: Any) -> None:
         """Digest a function or a method, by whose it is. Anything else is taken for a library's."""
         holder = getattr(value, "__self__", None)
+        # The functions of `random` and of `np.random` are methods of these two hidden generators.
         if holder is random._inst:
             self._draw(f"random.{value.__name__}")
         elif holder is np.random.mtrand._rand:
@@ -295,7 +298,8 @@ class Fingerprint:
         named = module
         for part in name.split("."):
             named = getattr(named, part, None)
-        owner = self._owners.of(module) if module and named is value else None
+        name_leads_back = named is value
+        owner = self._owners.of(module) if module and name_leads_back else None
         if owner is Owner.GIN_SIM:
             self._write("gin_sim", name)
         elif module and owner is Owner.LIBRARY:
@@ -335,9 +339,12 @@ class Fingerprint:
         self._each("function", (function.__defaults__, function.__kwdefaults__, notes))
         closure = closure_of(function)
         for name, *attributes in chains(code):
-            # A nested function's chain may start at either, so both count.
+            # A chain is a name and the attributes after it, such as np.random.rand. In a nested
+            # function the name may come from the closure or from the globals, so both count.
             for scope in (closure, function.__globals__):
                 if name in scope:
                     self._each(name, [followed(scope[name], attributes)])
-            if name in REACH_ANYWHERE or {"__name__", "__doc__"} & set(attributes):
+            can_reach_anything = name in REACH_ANYWHERE  # such as `eval` and `open`
+            reads_undigested_text = "__name__" in attributes or "__doc__" in attributes
+            if can_reach_anything or reads_undigested_text:
                 self._give_up()

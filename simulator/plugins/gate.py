@@ -55,8 +55,8 @@ def _admission(code: Code) -> Admission:
         return Admission(compile_code(code))
     except Uncompilable as error:
         obstacles = error.obstacles
-    except LoadError:  # it has COMPILE = True
-        _refuse_sure_faults(code, [])
+    except LoadError:  # the code has COMPILE = True, so it may not fall back on Python
+        _refuse_sure_faults(code, obstacles=[])
         raise
     _refuse_sure_faults(code, obstacles)
     others = f" `gin-sim check` lists all {len(obstacles)} obstacles." if len(obstacles) > 1 else ""

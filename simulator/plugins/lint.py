@@ -65,7 +65,9 @@ def refuse_false_comparisons(functions: Sequence[FunctionType], decisions: Itera
 
 def refuse_unknown_names(functions: Sequence[FunctionType], decisions: Iterable[Any]) -> None:
     """Refuse a name that nothing defines, or a field that a view lacks."""
-    stored = {name for each in functions for name in named_by(each.__code__, "STORE_GLOBAL")}
+    # A global that any of the functions assigns may not exist yet, but is no mistake.
+    codes = [function.__code__ for function in functions]
+    stored = {name for code in codes for name in named_by(code, "STORE_GLOBAL")}
     for function, tree, kinds in _with_kinds(functions, decisions):
         known = {*function.__globals__, *vars(builtins), *stored}
         unknown = set(named_by(function.__code__, "LOAD_GLOBAL")) - known
@@ -161,7 +163,7 @@ def _sources_in(tree: Definition) -> dict[str, list[ast.expr | None]]:
     """Return, for each variable, what it is set to or loops over. None stands for anything."""
     sources: dict[str, list[ast.expr | None]] = defaultdict(list)
     source_of_target: dict[ast.AST, ast.expr] = {}
-    for node in ast.walk(tree):  # which meets a statement before its parts
+    for node in ast.walk(tree):  # an assignment comes before the names that it sets
         if isinstance(node, ast.Assign):
             source_of_target |= dict.fromkeys(node.targets, node.value)
         elif isinstance(node, ast.For | ast.comprehension):

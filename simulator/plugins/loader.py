@@ -35,6 +35,7 @@ def run_file(path: Path) -> dict[str, Any]:
     # Python must forget what it knows of any file that has been edited since.
     importlib.invalidate_caches()
     linecache.checkcache()
+    # IMPORTING is a lock. `np.errstate` undoes any change that the file makes to numpy's errors.
     with IMPORTING, inside(sandbox), _same_random_numbers(), np.errstate():
         sys.modules[module.__name__] = module
         try:
@@ -48,7 +49,8 @@ def run_file(path: Path) -> dict[str, Any]:
 
     names = vars(module)
     attributes_used = named_by(code, "LOAD_ATTR", "LOAD_METHOD")
-    names[NAMES_USED] = {*attributes_used, *(chain[0] for chain in chains(code))}
+    variables_used = [name for name, *_attributes in chains(code)]
+    names[NAMES_USED] = {*attributes_used, *variables_used}
     names[LATE_IMPORTS] = {name: neighbour for name, neighbour in neighbours.items() if neighbour}
     names[SANDBOX] = sandbox
     return names

@@ -62,8 +62,9 @@ class _Authors(Jitted):
             return linked(value)
         if isinstance(value, FunctionType):
             return CHECKED.get(value, value)
-        if type(value) is np.ndarray:  # numba only points to a large one, which may change later
-            return value.copy("K")
+        # numba only points to a large array, which may change later, so give it a copy.
+        if type(value) is np.ndarray:
+            return value.copy(order="K")
         return frozen(value)
 
 
@@ -89,7 +90,7 @@ def read_by_numba(code: Code, obstacles: list[Obstacle]) -> dict[str, Any]:
             machine_code(adapters[decision], Seat)
         except Exception as error:
             raise _refusal(_failing_line(error, code, decision), obstacles) from None
-        finally:  # a wrong answer is the better reason, if it also failed to compile
+        finally:  # an answer of the wrong type is reported in place of any failure to compile
             _refuse_wrong_answers(code.functions[decision], decide, decision)
     for dispatcher, function in copy.cached:
         if code.draws or not takes_and_gives_only_numbers(dispatcher):

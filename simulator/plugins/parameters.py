@@ -77,12 +77,16 @@ def _parameter(function: Callable[..., Any], argument: inspect.Parameter) -> Par
     name = argument.name
     default = int(argument.default) if isinstance(argument.default, CardSet) else argument.default
     annotation = _annotation(function, argument)
-    kind, *notes = get_args(annotation) if get_origin(annotation) is Annotated else [annotation]
+    kind = annotation
+    notes: list[Any] = []  # the help and the range
+    if get_origin(annotation) is Annotated:
+        kind, *notes = get_args(annotation)
     if kind is argument.empty:
         kind = type(default)
 
     fits = type(default) is kind or (kind is float and type(default) is int)
-    if kind not in (int, float, bool) or not fits or argument.kind is argument.POSITIONAL_ONLY:
+    is_a_keyword = argument.kind is not argument.POSITIONAL_ONLY
+    if not (kind in (int, float, bool) and fits and is_a_keyword):
         problem = f"the parameter {name} needs a default of its own type: int, float or bool."
         raise at_function(function, problem, _example_for(name))
     if kind is int and not fits_a_word(default):
@@ -133,7 +137,8 @@ def shared(old: Parameter, new: Parameter, function: Callable[..., Any]) -> Para
 def overridden(old: Parameter, new: Parameter, function: Callable[..., Any]) -> Parameter:
     """Let `new` set the default, as long as the inherited decisions can take all its values."""
     fix = f"They share it: make it fit, or rename {new.name}."
-    if new.kind is not old.kind and (new.kind, old.kind) != (int, float):
+    is_an_int_for_a_float = new.kind is int and old.kind is float
+    if new.kind is not old.kind and not is_an_int_for_a_float:
         problem = f"the decisions left out take {new.name} as {old.kind.__name__}."
         raise at_function(function, problem, fix)
     try:

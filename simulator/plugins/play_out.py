@@ -44,7 +44,8 @@ def play_out(
     """
     address = call_back_address(imagined=True)
     decisions = draw, discard, knock
-    if not (isinstance(deal, tuple | list) and len(deal) == 2 and all(map(callable, decisions))):
+    is_a_deal = isinstance(deal, tuple | list) and len(deal) == 2
+    if not (is_a_deal and all(map(callable, decisions))):
         raise BadInput(
             "play_out takes a view, a deal from sample_deal, a move and three functions."
         )
@@ -55,7 +56,9 @@ def play_out(
 
     first_move = as_move(move, "discard") if view.phase == Phase.DISCARD else int(move)
     callback = answering(answer)
-    policy = address, address, address, callback.handle  # each decision calls back to `answer`
+    # The engine takes an address for each of the three decisions, and then a handle. Here all
+    # three are the one function that calls back to Python, where the handle leads to `answer`.
+    policy = address, address, address, callback.handle
     return play_on(view, (int(deal[0]), int(deal[1])), first_move, policy)
 
 

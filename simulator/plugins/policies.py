@@ -40,13 +40,17 @@ def fill_policy(
     for name, code in strategy.decisions.items():
         arguments = strategy.arguments(name, given)
         if not python and _is_plain(code, name):
-            _set_call(policy, name, PLAIN, [])
+            _set_call(policy, name, address=PLAIN, parameters=[])
             continue
         address = None if python else address_for(code, name)
         if address:
-            _set_call(policy, name, address, [as_word(value) for value in arguments.values()])
+            words = [as_word(value) for value in arguments.values()]
+            _set_call(policy, name, address, parameters=words)
         else:
-            _set_call(policy, name, call_back_address(), [_callback(code, name, arguments).handle])
+            # All Python decisions share one address, and are told apart by a handle.
+            address = call_back_address()
+            handle = _callback(code, name, arguments).handle
+            _set_call(policy, name, address, parameters=[handle])
 
 
 def _callback(code: Code, name: str, arguments: dict[str, Value]) -> Callback:
@@ -88,6 +92,7 @@ def policy_answer(policy: NDArray[np.void], views: NDArray[np.void]) -> tuple[in
     hand.taken = view.taken
     move = ask_policy(view.phase, seat)
     is_card = view.phase == Phase.DISCARD
+    # A set of cards is a 64-bit word, so only a move within the word can be looked up in it.
     if is_card and not (0 <= move < 64 and has(legal_discards(hand, seat), move)):
         raise IllegalDiscard(move)
     copy_structure(view, seat.player_view)

@@ -160,7 +160,7 @@ def _printed(view: Any, name: str) -> object:
     if kind is Cards:
         return f"{value} ({spelled(value)})"
     if "memory" in name:
-        return np.trim_zeros(value, "b")
+        return np.trim_zeros(value, trim="b")  # from the back only
     return value
 
 

@@ -84,12 +84,13 @@ def _with_random(decide: Decide) -> Decide:
     """Wrap a decision, so that `random` starts from its view."""
 
     def with_random(view: Any) -> Any:
-        words = np.empty(WORDS + 1, np.uint32)
+        words = np.empty(WORDS + 1, np.uint32)  # the twister's words, and then its index
         _start(view.as_array(), _RANDOM, words)
         with _ONE_DECISION_AT_A_TIME:
             before = random.getstate()
             version = before[0]
-            random.setstate((version, tuple(words.tolist()), None))
+            spare_gaussian = None
+            random.setstate((version, tuple(words.tolist()), spare_gaussian))
             try:
                 return decide(view)
             finally:

@@ -89,14 +89,14 @@ class Sandbox:
 
     def _open(self) -> None:
         """Put the file's modules and settings in place of the caller's."""
-        self._undo.enter_context(marking_children())
+        self._undo.enter_context(marking_children())  # so the file's processes can be ended
         self._outer_settings = [read() for read, _ in _SETTINGS]
         self._hidden = self._take_out_namesakes()
         self._outer_module_count = len(sys.modules)
         sys.modules.update(self._modules)
-        sys.meta_path.insert(0, self)
+        sys.meta_path.insert(0, self)  # so that every import asks `find_spec` first
         self._outer_no_bytecode = sys.dont_write_bytecode
-        sys.dont_write_bytecode = True  # Python would miss an edit made within the second
+        sys.dont_write_bytecode = True  # cached bytecode can hide an edit of the same second
         for place, value in self._changed.items():
             _, put = _SETTINGS[place]
             put(value)

@@ -65,6 +65,7 @@ class SecondAnswers:
 
     def _ask_python(self, decision: str, seat_address: int, before_address: int) -> int:
         """Make the decision in Python, once the view's written fields are as they were before."""
+        # `structure_at` gives an array of one structure, which shares the engine's memory.
         seats = structure_at(seat_address, layout(Seat))
         (before,) = structure_at(before_address, layout(View))
         view = python_view(seats[0]["player_view"])
@@ -74,7 +75,7 @@ class SecondAnswers:
         answer = python_answer(self._code, decision, arguments)
         with _ONE_AT_A_TIME, inside(None), np.errstate(all="ignore"), allowance():
             move = answer(view)
-            if not self._log:  # Python was asked only for its error, and has none
+            if not self._log:  # Python was asked only for its error, but raised no error
                 raise RuntimeError("it fails when it is compiled, though not in Python")
             self._note_once(self._log)
         seats["player_view"] = view.as_array()

@@ -118,6 +118,7 @@ def holds_only_constants(cached: Any, newest: int | None = None) -> bool:
 def _are_constants(values: Iterable[Any]) -> bool:
     """Tell whether none of the values can change, nor anything that they hold."""
     for value in values:
+        # `lru_cache` puts a bare marker object, and sometimes the arguments' types, in its keys.
         is_part_of_a_key = type(value) is object or isinstance(value, type)
         if isinstance(value, _CONSTANTS) or is_part_of_a_key:
             continue
@@ -158,7 +159,7 @@ class _Snapshot(pickle.Pickler):
 
     def _parts_of(self, value: Any) -> Any:
         """Return all that can change in the value, unless pickle is to take it in its own way."""
-        if value is random._inst or value is np.random.mtrand._rand:  # each decision starts it anew
+        if value is random._inst or value is np.random.mtrand._rand:  # seeded at every decision
             self.draws = True
             return [id(value)]
         if self._is_quick and isinstance(value, np.ndarray) and value.nbytes > LARGE_ARRAY:
@@ -188,7 +189,7 @@ class _Snapshot(pickle.Pickler):
         """Return what a module, class or function holds if it is the author's, or else its id."""
         owner = self._owners.of(code)
         if isinstance(code, ModuleType):
-            if owner is not Owner.AUTHOR:  # and it is passed about whole
+            if owner is not Owner.AUTHOR:  # a module that is held whole may be used for anything
                 raise Outside(f"the module {code.__name__}")
             names = vars(code).items()
             return self._named((name, value) for name, value in names if not name.startswith("__"))
@@ -200,6 +201,7 @@ class _Snapshot(pickle.Pickler):
         if owner is Owner.AUTHOR:
             return self._parts_of_function(code)
         _refuse_unless_self_contained(code.__globals__["__name__"])
+        # A library's inner function, such as a decorator's, may hold a state in its closure.
         is_a_wrapper = owner is Owner.LIBRARY and "<locals>" in code.__code__.co_qualname
         return [id(code), closure_of(code)] if is_a_wrapper else [id(code)]
 

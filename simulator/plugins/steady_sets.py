@@ -27,10 +27,11 @@ def _has_steady_hash(item: Any) -> bool:
     hasher = getattr(type(item).__hash__, "__code__", None)
     if not hasher or isinstance(item, Enum):
         return False
-    if is_dataclass(item) and hasher.co_filename.startswith("<"):  # the library wrote its hash
+    is_generated = hasher.co_filename.startswith("<")  # generated code has a name like "<string>"
+    if is_dataclass(item) and is_generated:
         hashed = (field.name for field in fields(item) if field.compare)
         return _have_steady_hashes([getattr(item, name) for name in hashed])
-    return True  # the author's own `__hash__` calls ours
+    return True  # in the author's own `__hash__`, the name `hash` means `steady_hash`
 
 
 def _have_steady_hashes(items: Iterable[Any]) -> bool:
@@ -48,7 +49,7 @@ def _spelled(item: Any, depth: int = 0) -> str:
     if isinstance(item, str | bytes | Enum | None):
         return ascii(item)
     if isinstance(item, Number):
-        return str(hash(item))
+        return str(hash(item))  # equal numbers, such as 1 and 1.0, have one hash
     if depth > _DEEPEST or callable(item):
         return getattr(item, "__qualname__", "")
     if isinstance(item, set | frozenset):
@@ -58,7 +59,8 @@ def _spelled(item: Any, depth: int = 0) -> str:
     elif isinstance(item, tuple | list):
         parts = item
     else:
-        contents = item.__getstate__() or repr(item).partition(" at 0x")[0]  # without its address
+        # An object with no state is known by its `repr`, cut off before any address.
+        contents = item.__getstate__() or repr(item).partition(" at 0x")[0]
         parts = type(item).__name__, contents
     return f"({','.join(_spelled(part, depth + 1) for part in parts)})"
 

@@ -132,7 +132,7 @@ def make_strategy(
     members = dict(inspect.getmembers(player_class)) if player_class else names
     own = _own_functions(members, source or "A strategy")
     if not built_in:
-        _refuse_misspelt_decisions(members, own, names)
+        _refuse_misspelt_decisions(members, own, file=names)
     if not (own or is_base_chosen):
         raise LoadError(
             f"{source or 'A strategy'} makes no decision. Define draw(view), discard(view) or "
@@ -142,8 +142,14 @@ def make_strategy(
     written = {name: function for name, function in own.items() if name not in imported}
     own_code = dict(imported)
     if written:
-        reading = names.get("COMPILE") if isinstance(names.get("COMPILE"), bool) else None
-        code = code_of(written, built_in, reading, names.get(SANDBOX), player_class)
+        setting = names.get("COMPILE")
+        code = code_of(
+            written,
+            built_in,
+            compile=setting if isinstance(setting, bool) else None,
+            sandbox=names.get(SANDBOX),
+            player_class=player_class,
+        )
         own_code |= dict.fromkeys(written, code)
     bases_code = base.decisions if base else {}
     inherited = {name: code for name, code in bases_code.items() if name not in own_code}
@@ -217,11 +223,12 @@ def player_class_in(names: Mapping[str, Any]) -> type | None:
     """Return the one class whose methods make the decisions, in a file with no such functions."""
     if names.keys() & set(DECISIONS):
         return None
-    # A set has a method named `discard` too.
+    # Every file is given `SteadySet` as its `set`. That has a `discard` method, but is no player.
     classes = {value for value in names.values() if isinstance(value, type)} - {SteadySet}
     deciding = {kind for kind in classes if any(hasattr(kind, name) for name in DECISIONS)}
     defined_here = {kind for kind in deciding if kind.__module__ == names.get("__name__")}
     candidates = defined_here or deciding
+    # A class that another candidate inherits from is no player. An `__mro__` starts with its class.
     bases = {base for kind in candidates for base in kind.__mro__[1:]}
     players = candidates - bases
     if len(players) > 1:

@@ -46,9 +46,9 @@ def chains(code: CodeType) -> list[Chain]:
                 chain.append(step.argval)
             elif step.opname in _LOOK_UPS:
                 chain = [step.argval]
-                all_chains.append(chain)  # and any attributes are added to it there
+                all_chains.append(chain)  # the same list, so later attributes still reach it
             else:
-                chain = []  # an attribute of anything else goes nowhere
+                chain = []  # never listed, so attributes of other values are dropped
     return sorted(set(map(tuple, all_chains)))
 
 
@@ -163,6 +163,7 @@ def _definitions(source: str, is_a_cell: bool) -> dict[CodeType, list[Definition
         if isinstance(node, ast.Lambda):
             nodes["<lambda>", node.lineno].append(node)
         elif isinstance(node, ast.FunctionDef):
+            # A code object counts its first line from its first decorator.
             first_line = min(
                 [node.lineno, *(decorator.lineno for decorator in node.decorator_list)]
             )

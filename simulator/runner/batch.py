@@ -54,7 +54,7 @@ def play_batch(
     stage = batch.stage
     if stage.purpose == TRIAL:
         job = replace(job, seating="cut", save_games=False)
-    if stage.purpose in (TRIAL, IMAGINED):
+    if stage.purpose in (TRIAL, IMAGINED):  # copies play, so the user's own objects learn nothing
         strategies = detached(job, strategies)
     tables = [SeatedTable(job, strategies, stage.seed, table, loaded) for table in stage.tables]
     watches = _Watches(job, tables)
@@ -79,7 +79,8 @@ def play_batch(
                 seated.guarded(partial(seated.play, games, totals[number], details, sheets), notify)
             seconds.append(time.perf_counter() - started)
     except StrategyFailed as error:
-        # A fault that may have come of a state is met again, once the job allows for that state.
+        # An error may be due to a state that the job did not know a player keeps. If such a state
+        # is found, return that finding in place of the error, and the job will start again.
         if error.fault.cause is not Cause.ERROR or not watches.found():
             raise
     if not stage.detailed:

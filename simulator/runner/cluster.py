@@ -76,11 +76,11 @@ class Cluster:
         with ExitStack() as stack:
             self._client = stack.enter_context(client_for(cluster))
             with _connected():
-                # A task, where scattered data would be lost with the worker that held it.
+                # Sent as a task, which Dask can run again. Scattered data dies with its worker.
                 self._payload = self._client.submit(bytes, payload, pure=False)
             stack.callback(self._payload.release)
-            self._closing = stack.pop_all()  # all has gone well, so it stays open until `close`
-        self.threads()  # which counts them
+            self._closing = stack.pop_all()  # the client now stays open until `close`
+        self.threads()  # called to set `_threads`
         if not self._threads:
             logging.getLogger(__name__).warning("The cluster has no workers yet. Waiting for one.")
 

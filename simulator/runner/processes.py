@@ -82,7 +82,7 @@ class Process:
     ) -> Result:
         """Call a function in the process, and return its result or raise its error.
 
-        The `job` has the time limit. A fault is put down to a player at one of the `tables`.
+        The `job` has the time limit. A fault names the player who was deciding at the `tables`.
         """
         limit = job.time_limit if job else None
         watch = self._loading_watch(limit) if is_loading else self._playing_watch(limit, tables)
@@ -92,12 +92,12 @@ class Process:
                 self._child.stdin.write(pickle.dumps((function, arguments)))
                 self._child.stdin.flush()
                 answer = pickle.load(self._child.stdout)
-        except (EOFError, OSError, ValueError, pickle.UnpicklingError):  # it has ended
+        except (EOFError, OSError, ValueError, pickle.UnpicklingError):  # the process has ended
             cause, problem = self._ending()
             fault = self._stopped_for or self._fault(cause, tables, problem=problem)
             raise StrategyFailed(fault) from None
         if isinstance(answer, StrategyFailed) and answer.fault.cause is Cause.TIME_LIMIT:
-            self.kill()  # or the decision would run on
+            self.kill()  # the overdue decision is still running in the process
         if isinstance(answer, Exception):
             raise answer
         return answer
@@ -143,14 +143,14 @@ class Process:
     def _ending(self) -> tuple[Cause, str]:
         """Make sure that the process has ended, and say how it did."""
         with suppress(subprocess.TimeoutExpired):
-            self._child.wait(1)
+            self._child.wait(timeout=1)
         self.kill()
         status = self._child.returncode
         if status >= WINDOWS_ERRORS:
             return Cause.CRASH, f"It crashed its process, with Windows' error {status:#x}."
         if status >= 0:
             return Cause.CRASH, f"It ended its process, with exit status {status}."
-        ending_signal = -status
+        ending_signal = -status  # `subprocess` reports a signal as a negative status
         if ending_signal in (signal.SIGKILL, signal.SIGTERM):
             return Cause.KILLED, "Its process was killed, perhaps for using too much memory."
         return Cause.CRASH, f"It crashed its process: {signal.strsignal(ending_signal)}."

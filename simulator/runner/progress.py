@@ -58,9 +58,11 @@ class Bar:
         if unit != self._unit:  # a resumed job's earlier games say nothing of the speed
             self._progress.reset(self._task, completed=games, description=unit, rate="")
             self._unit = unit
-        speed = self._progress.tasks[0].speed
+        (task,) = self._progress.tasks
+        speed = task.speed
         rate = ""
         if speed:
             decimals = 1 if speed < 100 else 0
             rate = f"{speed:,.{decimals}f} a second"
+        # The total stays ahead of the count, so that the bar never shows as finished.
         self._progress.update(self._task, completed=games, total=max(total, games + 1), rate=rate)

@@ -106,7 +106,7 @@ def guarded(
         problem = _problem(error, asked.view.taken)
         raise StrategyFailed(asked.fault(Cause.ERROR, stack, problem=problem)) from None
     finally:
-        leave()  # any strategy's sandbox
+        leave()  # undo any strategy's changes to the imports, the working directory and so on
 
 
 def notice(fault: Fault, time_limit: float | None, notify: Callable[[str], None]) -> None:

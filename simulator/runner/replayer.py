@@ -114,7 +114,7 @@ class Recount:
 
         If `checksums` is given, each game's is entered in it, by the game's number.
         """
-        totals = new_totals(1)[0]
+        totals = new_totals(1)[0]  # one table's sums, by group
         details = new_details()
 
         def play(games: range, seated: SeatedTable, _: int) -> None:
@@ -134,7 +134,10 @@ class Recount:
             return False
         if not self._tally.stage.detailed:
             return True
-        return self._are_equal(details["groups"][0, group], self._tally.details["groups"][0, group])
+        # The details are an array of one structure.
+        replayed = details["groups"][0, group]
+        saved = self._tally.details["groups"][0, group]
+        return self._are_equal(replayed, saved)
 
     def _games_of(self, group: int) -> Iterator[range]:
         """Yield the group's games, in ranges that can each be played at once."""

@@ -173,6 +173,7 @@ class SavedStrategies:
         """Play all the saved games of these strategies again, since a difference may be rare."""
         state = self._state
         release = f"gin-sim {state.job.version}"
+        # What an `extra` has counted is never recounted, and so cannot be compared.
         searches = [tally for tally in state.counted if tally.extra]
         searched_tables = [table for tally in searches for table in tally.stage.tables]
         if any(self._seated_at(table) & earlier for table in searched_tables):
@@ -195,8 +196,9 @@ class SavedStrategies:
         recounts: dict[int, Recount] = {}  # by the table's id
         for tally, table, group in self._groups_in_turn(unsure):
             seated = self._seated_at(table) & unsure
-            if seconds > SECONDS_OF_PLAY and not seated & untried:
-                # Only a first group, at a table that is still to come, can try a new strategy.
+            tries_a_new_strategy = bool(seated & untried)
+            if seconds > SECONDS_OF_PLAY and not tries_a_new_strategy:
+                # Group 0 of every table comes first. After those, no untried strategy can turn up.
                 if group > 0 or not untried:
                     return
                 continue
@@ -206,7 +208,8 @@ class SavedStrategies:
                 raise self._refusal(seated)
             untried -= seated
             share = tally.group_blocks[group] / tally.blocks
-            # A player with state meets the other tables on its way.
+            # A stage's time is shared among its tables. But to recount a player with state, the
+            # games at all the other tables are played too.
             tables_sharing = 1 if job.has_state else len(tally.stage.tables)
             seconds += tally.seconds * share / tables_sharing
 

@@ -60,18 +60,23 @@ def play_stage(
 ) -> None:
     """Play on until the goal is met.
 
-    `on_progress` is called after each batch and while waiting for one, with the tally whole, so it
-    may save it or raise.
+    `on_progress` is called after each batch and while waiting for one, when the tally is in a
+    consistent state. So the callback may save the tally, or raise.
     """
-    costs = np.full(len(tally.stage.tables), workers.batch_seconds)  # seconds a block, by table
+    # The seconds that a block takes at each table. The first guess is that one block fills a batch.
+    # `_batches` shares this array, and sizes each new batch by the measurements written into it.
+    costs = np.full(len(tally.stage.tables), workers.batch_seconds)
     batches = _batches(tally, goal, costs, workers.batch_seconds, extra)
     in_flight: deque[tuple[Batch, Future[Played]]] = deque()
-    origin = time.perf_counter() - tally.seconds  # as if it had never stopped
+    origin = time.perf_counter() - tally.seconds  # a resumed stage counts its earlier time too
     done = goal.is_met(tally)
     try:
         while not done:
             room = BATCHES_PER_THREAD * workers.threads()
-            while len(in_flight) < room and (batch := next(batches, None)):
+            while len(in_flight) < room:
+                batch = next(batches, None)
+                if batch is None:  # no batch is left, or the next must wait for earlier results
+                    break
                 in_flight.append((batch, workers.submit(batch)))
             batch, future = in_flight[0]
             if not wait([future], POLL_SECONDS).done:
@@ -79,9 +84,12 @@ def play_stage(
                 continue
             in_flight.popleft()
             played = workers.collect(future)
-            if played.found:
+            if played.found:  # some strategies turned out to keep state
                 raise StartAgain(played.found)
-            tables = slice(tally.tables_waiting, tally.tables_waiting + len(played.seconds))
+            # A lap plays one range of blocks at every table in turn. The tables that have played
+            # this lap are waiting for the rest, so their count is this batch's first table.
+            first_table = tally.tables_waiting
+            tables = slice(first_table, first_table + len(played.seconds))
             costs[tables] = np.divide(played.seconds, len(batch.blocks))
             if extra:
                 extra.add(tally.extra, played.extra, batch.blocks)
@@ -99,7 +107,7 @@ def _batches(
 ) -> Iterator[Batch | None]:
     """Yield laps over all the tables, cut to about `seconds` a batch by the latest `costs`.
 
-    It gives None while a round of the `extra` waits for the last one to be counted.
+    It yields None while a new round of the `extra` waits for the previous round to be counted.
     """
     tables = tally.stage.tables
     round_blocks = (extra and extra.round_blocks) or goal.blocks
@@ -110,8 +118,9 @@ def _batches(
         while start % round_blocks == 0 and tally.blocks < start:
             yield None
         if first_table == 0:
-            affordable = max(1, int(seconds / costs.max()))
+            affordable = max(1, int(seconds / costs.max()))  # blocks, at the slowest table
             stop = _lap_end(tally, goal, start, affordable, extra)
+        # Take as many tables as can play this lap within `seconds`, and at least one.
         table_seconds = costs[first_table : first_table + MOST_TABLES_A_BATCH]
         running_seconds = np.cumsum(table_seconds) * (stop - start)
         count = max(1, int((running_seconds <= seconds).sum()))

@@ -92,6 +92,7 @@ class SeatedTable:
         self.job = job
         self.table = table
         self.game = blank(GameState)
+        # Tables share the stage's deals, unless `table.deals` numbers another series of deals.
         self.seed = derived_seed(seed, f"table {table.deals}") if table.deals else seed
         self.setup = _setup_for(job, table, self.seed)
         self.is_replayable = not job.has_state  # whether `replay` would show the game in play
@@ -99,11 +100,12 @@ class SeatedTable:
         self.stand_in = blank(Policy)
         seats = self.setup.policies.view(np.recarray)[: job.seats]  # type: ignore[attr-defined]
         self.policies = [*seats, self.stand_in]  # by place at the table
-        self.strategies: list[Strategy] = []  # so are these
-        for place, player in enumerate(table.cast):
+        self.strategies: list[Strategy] = []  # also by place at the table
+        for place, player in enumerate(table.cast):  # the seated players, and then any stand-in
             strategy = self._load_for(place, loaded)
             self.strategies.append(strategy)
             fill_policy(self.policies[place], strategy, player.given, job.python)
+        # Games get a checksum only if some player has code that is not a built-in's.
         self.setup.has_checksum = any(strategy.authored for strategy in self.strategies)
 
     def _load_for(self, place: int, loaded: Loaded | None) -> Strategy:
@@ -113,12 +115,14 @@ class SeatedTable:
         strategy = self.job_strategies[player.strategy]
         is_a_python_file = source.source and source.in_python
         is_seated_already = any(strategy is other for other in self.strategies)
-        if loaded is not None and is_a_python_file and (source.state or is_seated_already):
+        needs_its_own_load = is_a_python_file and (source.state or is_seated_already)
+        if loaded is not None and needs_its_own_load:
             copies_before = self.table.cast[:place].count(player)
             key = player.name, player.spec, copies_before
             if key not in loaded:
                 loaded[key] = find_again(source, folder=None)
             strategy = loaded[key]
+        # `in_python` is the reason that the strategy could not be compiled, so do not try again.
         if source.in_python and not self.job.python:
             for code in strategy.authored:
                 leave_in_python(code, source.in_python)

@@ -113,6 +113,7 @@ class Stages:
     def _has_followed(self, plan: Plan) -> bool:
         """Follow the plan once. Return False if the job has had to change, and needs it again."""
         job = self._state.job
+        # Each table must have deals of its own just when some player can remember cards.
         if job.has_own_deals != job.remembers_cards:
             self._start_again(replace(job, has_own_deals=job.remembers_cards))
             return False
@@ -172,12 +173,12 @@ class Stages:
     def enlist(self, stem: str, files: Callable[[str], dict[str, bytes]]) -> Player:
         """Return a player for later stages, which the job writes unless it has done so before.
 
-        `files` gives its files by name for any stem, the strategy first.
+        `files` takes a stem, and returns each file's contents by its name, with the strategy first.
         """
         state = self._state
         number = self._enlisted_count
         self._enlisted_count += 1
-        if number == len(state.job.strategies):
+        if number == len(state.job.strategies):  # no earlier pass of the plan has written it
             file = write_together(self.folder, stem, files)
             strategy = catalogue.find(str(file))
             self.strategies.append(strategy)
@@ -198,14 +199,18 @@ class Stages:
     ) -> Tally:
         """Play `games` at each table, or `until` enough is known.
 
-        `games_later` is only for the progress bar. With `hands_per_block`, both count hands.
+        `games_later` is how many games later stages will play, for the progress bar. If the stage
+        has `hands_per_block`, then `games` and `games_later` count hands. An `extra` is work that
+        is done in place of ordinary play, such as training, and its stage is played as given.
         """
         job = self._state.job
         length = _Length(job, stage, games, self._margin)
         is_enough = length.is_precise if job.precision else until
+        # A lap is a range of blocks that every table plays in turn. A player with state must meet
+        # its games in one order, so its laps have a fixed length and do not follow the clock.
         goal = Goal(length.blocks, is_enough, fixed_laps=job.has_state)
-        dealt = stage if extra else for_its_players(job, stage, length.blocks)
-        tally = self._tally_for(dealt, goal, extra)
+        adapted_stage = stage if extra else for_its_players(job, stage, length.blocks)
+        tally = self._tally_for(adapted_stage, goal, extra)
         if not tally.blocks:
             self._prepare_players(stage)
 
@@ -245,7 +250,7 @@ class Stages:
         is_saved = place < len(state.tallies) and state.tallies[place].stage == stage
         is_finished = is_saved and state.job.has_state and goal.is_met(state.tallies[place])
         if state.job.has_state and not is_finished:
-            self._start_again(state.job, from_stage=place)  # since no state is saved
+            self._start_again(state.job, from_stage=place)  # a player's state is never saved
         elif place == 0 and state.tallies and not is_saved:
             raise BadInput(
                 f"The saved games in {state.folder} are not those that its manifest asks "
@@ -254,7 +259,7 @@ class Stages:
         if place == len(state.tallies) or not is_saved:
             state.tallies[place:] = [Tally.empty(stage)]
             state.tallies[place].extra = extra.start() if extra else {}
-        if place == 0:  # only now is it known that the manifest may be saved
+        if place == 0:  # the manifest has now passed the check above, and so may be saved
             self._save_job()
         self._stages_begun += 1
         return state.tallies[place]

@@ -142,7 +142,8 @@ def drop(state: JobState, fault: Fault, announce: bool) -> None:
     dropped = [*job.settings["dropped"], _dropped(fault.player, fault, announce)]
     smaller = _with_players(job, staying(job.entrants), staying(job.against), dropped)
     _refuse_too_few(smaller, JobFailed)
-    # A state has met that entrant, and without it a precision may be reached sooner.
+    # No sums can be kept if a player with state may have learnt from the dropped entrant, or if
+    # the job stops at a precision, which the smaller job might have reached sooner.
     starts_again = job.has_state or job.may_stop_early
     narrowed = [] if starts_again else [_narrowed(tally, smaller) for tally in state.counted]
     state.job = smaller

@@ -50,7 +50,7 @@ class Watch:
     def look(self, passed: float) -> None:
         """Add the seconds that have passed to a decision that has not returned, and act on them."""
         frame = sys._current_frames()[self._thread]
-        stack = list(traceback.walk_stack(frame))[::-1]
+        stack = list(traceback.walk_stack(frame))[::-1]  # outermost first
         moment = self.moment()
         if moment is None or moment != self._last:
             self._last = moment
@@ -61,9 +61,10 @@ class Watch:
         was_noticed = self._stalled > NOTICE_SECONDS
         self._stalled += passed
         limit = self.limit or math.inf
+        # A call with an allowance, such as a player's first, may take as long as loading may.
         allowed = max(limit, LOAD_SECONDS) if self.has_allowance() else limit
         if self._stalled > allowed:
-            self.__exit__()
+            self.__exit__()  # stop watching, so that the overrun is reported only once
             self.on_stall(Cause.TIME_LIMIT, limit, stack)
         elif self._stalled > NOTICE_SECONDS and not was_noticed:
             self.on_stall(Cause.STALL, NOTICE_SECONDS, stack)

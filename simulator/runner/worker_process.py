@@ -85,10 +85,11 @@ def play(job: Job, batch: Batch, seating: object) -> Played:
     loaded = _loaded.setdefault(seating, {})
 
     def trace(number: int, seated: SeatedTable) -> None:
-        seated.game = _trace.game
+        seated.game = _trace.game  # play in the shared memory, which the parent can read
         _trace.table = number
         _trace.is_playing = True
 
+    # A strategy that this process has not loaded is None here. The batch does not seat it.
     strategies: Any = [_strategies.get(key_of(source)) for source in job.strategies]
     try:
         return _player.submit(play_batch, job, strategies, batch, loaded, trace).result()

@@ -66,7 +66,8 @@ class WorkerPool:
         can_be_loaded = all(source.source for source in job.strategies) and not job.python
         wants_processes = in_python and can_be_loaded  # Python runs one thread at a time
         processes = 1 if job.has_state else self.processes_for(job)
-        # Only its process's end stops a decision that is stuck in C, so this process plays none.
+        # A decision that is stuck in C can be stopped only by ending its process. So the workers
+        # get an empty list of strategies, and then no batch is played in this process.
         if job.keeps_going or (wants_processes and job.time_limit):
             return ProcessWorkers(job, [], processes, self.processes)
         if wants_processes:

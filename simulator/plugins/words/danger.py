@@ -161,9 +161,11 @@ def _share_lengthened(clues: Clues, tells: Tells, held: Card, card: Card) -> int
     alone = 1 << held
     its_rank = ACES << rank_of(held)
     melds = (
+        # The three runs of three that include the held card.
         alone >> 2 | alone >> 1 | alone,
         alone >> 1 | alone | alone << 1,
         alone | alone << 1 | alone << 2,
+        # The three sets of three, each of which lacks one of the other suits.
         its_rank ^ turn_suits(alone, 1),
         its_rank ^ turn_suits(alone, 2),
         its_rank ^ turn_suits(alone, 3),
@@ -177,7 +179,7 @@ def _share_lengthened(clues: Clues, tells: Tells, held: Card, card: Card) -> int
         total += weight
         if outs(meld) >> card & 1:
             lengthened += weight
-    return (SHARES * lengthened + total - 1) // total
+    return (SHARES * lengthened + total - 1) // total  # rounded up
 
 
 @inlined
@@ -196,6 +198,7 @@ def levels_of(clues: Clues, tells: Tells, card: Card) -> tuple[int, ...]:
     """Return a discard's level in each of the TRAITS. Each level numbers a mix of a few grades."""
     stage = min(max(clues.turn - 1, 0) // TURNS_A_STAGE, STAGES - 1)
     holding = min(count(tells.holds), HOLDINGS - 1)
+    # The grade is 0 if only gin will do, 1 for a low knock limit, and 2 for the usual limit.
     limit = int(clues.knock_limit > 0) + int(clues.knock_limit >= USUAL_KNOCK_LIMIT)
     is_two_handed = int(clues.players == 2)
 
@@ -203,9 +206,10 @@ def levels_of(clues: Clues, tells: Tells, card: Card) -> tuple[int, ...]:
     runs, runs_level = _for_runs(clues, card)
     could_meld = int(mates >= 2 or runs >= 1)
     melds_for_sure = outs(tells.holds) >> card & 1
-    share = _likeliest_lengthening(clues, tells, card)
+    share = _likeliest_lengthening(clues, tells, card)  # from 0 to SHARES
     is_low = int(value_of(card) <= LOW_VALUE)
     return (
+        # Grades are packed as digits are: (a * B + b) * C + c, where b < B and c < C.
         sets_level,
         runs_level,
         (mates * WAYS + runs) * STAGES + stage,

@@ -80,16 +80,16 @@ def _prospects(kept: Cards, outs: Cards, knock_limit: int) -> tuple[int, int, in
 def _rows(phase: int, hand: Cards, top: Card, taken: Card, plain_clues: PlainClues) -> list[Row]:
     """Return a row for each legal discard, given those fields of a view."""
     clues = Clues(*plain_clues)
-    tells = tells_in(clues)
+    tells = tells_in(clues)  # what the opponent's moves show of its hand
     eleven, legal = _eleven_and_legal(phase, hand & DECK, top, taken)
     melded_before = count(melded(eleven))
-    unseen_count = max(count(tells.unseen), 1)
+    unseen_count = max(count(tells.unseen), 1)  # never 0, as it is a divisor
     rows = [_BLANK_ROW] * count(legal)  # to append would move the list several times
     for place, card in enumerate(each(legal)):
         kept = eleven ^ (1 << card)
         outs = outs_of(kept, tells.unseen)
         knock_outs, gin_outs, shed = _prospects(kept, outs, clues.knock_limit)
-        rows[place] = (
+        rows[place] = (  # in the order of the fields of `Option`
             card,
             kept,
             deadwood(kept),
