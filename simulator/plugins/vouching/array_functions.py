@@ -20,6 +20,7 @@ from gin_sim.simulator.plugins.vouching.arrays import (
     as_dtype,
     dtype_of,
     elementwise,
+    guard_sums_fit,
     named_dtype,
     numeric,
     numpy_result,
@@ -115,6 +116,8 @@ def _reduced(function: Operation, writer: Writer, items: Value, /) -> Value:
     dtype = items_kind.dtype
     if dtype in WHOLE_TYPES:  # numpy averages whole numbers as floats, and adds them in 64 bits.
         dtype = np.float64 if function in (np.mean, np.std) else np.int64
+    if function is np.sum:
+        _guard_sums(writer, items)
     widened = as_dtype(writer, items, dtype)
     return numpy_result(writer, f"np.{function.__name__}({widened})", kind)
 
@@ -126,6 +129,7 @@ def _sum(writer: Writer, items: Value, /, axis: Value | None = None) -> Value:
     if type(axis.constant) is not int or items_kind.dimensions < 2:
         raise Unlisted
     kind = result_kind(partial(np.sum, axis=axis.constant), items_kind)
+    _guard_sums(writer, items)
     widened = as_dtype(writer, items, dtype_of(kind))
     code = f"{widened}.sum(axis={axis.constant % items_kind.dimensions})"
     return numpy_result(writer, code, kind)
@@ -138,7 +142,15 @@ def _of_a_vector(function: Operation, form: str, writer: Writer, items: Value, /
         raise Unlisted
     if items_kind.dtype in FLOATS:
         writer.guard(f"np.isnan({items.code}).any()")
+    if function is np.cumsum:
+        _guard_sums(writer, items)
     return numpy_result(writer, form.format(items.code), result_kind(function, items_kind))
+
+
+def _guard_sums(writer: Writer, items: Value) -> None:
+    """Guard the sums of an array against overflow, which only the widest integers can reach."""
+    if dtype_of(items.kind) is np.int64:
+        guard_sums_fit(writer, items.code)
 
 
 def _concatenate(writer: Writer, parts: Value, /) -> Value:

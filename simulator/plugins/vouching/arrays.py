@@ -51,6 +51,8 @@ Index = list[Value | Slice]
 FLOATS = (np.float32, np.float64)
 _FOR_TRUTHS = (*BITWISE, operator.invert, np.where, np.maximum, np.minimum)
 _FOR_WHOLE_NUMBERS = (*_FOR_TRUTHS, operator.add, operator.sub, operator.mul, operator.neg, np.abs)
+_MAY_OVERFLOW = (operator.add, operator.sub, operator.mul, operator.neg, operator.floordiv)
+_WELL_INSIDE_64_BITS = 2.0**62
 _FORMS = {operation: f"{{}} {sign} {{}}" for operation, sign in SIGNS.items()}
 _FORMS |= {operator.neg: "-{}", operator.invert: "~{}"}
 
@@ -105,6 +107,19 @@ def _guard_floats_fit(writer: Writer, floats: str, dtype: type) -> None:
     limits = np.iinfo(dtype)
     fits = f"({floats} >= {limits.min // 2}) & ({floats} <= {limits.max // 2})"
     writer.guard(f"not np.all({fits})")
+
+
+def guard_no_overflow(writer: Writer, in_floats: str) -> None:
+    """Guard that a result in whole numbers fits in 64 bits, given code that finds it in floats.
+
+    numpy wraps such a result round. numba assumes that there is none, and may give anything.
+    """
+    writer.guard(f"np.any(np.abs({in_floats}) > {_WELL_INSIDE_64_BITS})")
+
+
+def guard_sums_fit(writer: Writer, terms: str) -> None:
+    """Guard that no sum of an array's items overflows 64 bits, in whatever order they are added."""
+    writer.guard(f"np.abs({terms}.astype(np.float64)).sum() > {_WELL_INSIDE_64_BITS}")
 
 
 def numpy_result(writer: Writer, code: str, kind: Kind) -> Value:
@@ -222,6 +237,9 @@ def elementwise(function: Operation, writer: Writer, *operands: Value) -> Value:
     else:
         dtype = dtype_of(kind)
         _refuse_unless_listed(function, dtype)
+    if dtype is np.int64 and function in _MAY_OVERFLOW:
+        floats = [as_dtype(writer, value, np.float64) for value in values]
+        guard_no_overflow(writer, _FORMS[function].format(*floats))
     codes = [as_dtype(writer, value, dtype) for value in values]
     if function in _FORMS:
         code = _FORMS[function].format(*codes)
@@ -261,6 +279,8 @@ def product(function: Operation, writer: Writer, left: Value, right: Value, /) -
         code = f"np.dot(np.ascontiguousarray({rows}), np.ascontiguousarray({columns}))"
     elif dtype is np.int64 and right_kind.dimensions == 1:
         # numba's `dot` takes only floats, so multiply the items and sum along the last axis.
+        terms = writer.named(f"{rows}.astype(np.float64) * {columns}")
+        guard_sums_fit(writer, terms)
         last_axis = left_kind.dimensions - 1
         axis = "" if left_kind.dimensions == 1 else f"axis={last_axis}"
         code = f"({rows} * {columns}).sum({axis})"

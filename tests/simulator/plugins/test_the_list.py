@@ -108,3 +108,13 @@ def test_what_depends_on_pythons_own_type_of_a_number():
     counts = Counter()
     found = programs.differences([(each, False) for each in typed], random.Random(1), counts)
     assert list(found) == [] and counts["compared"] > 24
+
+
+def test_whole_arrays_that_overflow_are_left_to_numpy():
+    sums = ["I64 + I8", "I64 * I8", "-I64", "I64 // -1", "np.cumsum(I64 - 1 + I8)"]
+    overflowing = [f"r = list({each})" for each in sums]
+    overflowing += ["r = [np.sum(I64[3] + I64[:4] * 0)]", "r = [I64 @ I8]"]
+    counts = Counter()
+    exact = [(program, False) for program in overflowing]
+    assert list(programs.differences(exact, random.Random(1), counts)) == []
+    assert counts["programs"] == len(exact) and counts["compared"] == 0
