@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 import click
 
 ROOT = Path(__file__).parents[1]
-LAST_RELEASE = "18f0c97"
+LAST_RELEASE = "3e41b3e"
 PARTS = ("tables", "environments", "start", "report", "first-run")
 # Two seconds or so each, as a job's first batches are small and would hide the speed of play.
 TABLES = {
