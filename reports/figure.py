@@ -34,13 +34,13 @@ BREAKS = (AFTER_A_SPACE, AFTER_PUNCTUATION, BETWEEN_ANY_LETTERS)  # the best kin
 INK, GREY, PALE = "#1a1a1a", "#595959", "#e3e3e3"
 # Okabe and Ito's palette for colour-blind readers, with grey for its black.
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", "#f0e442", "#999999")
-NEUTRAL = COLOURS[-1]  # no player at one table has it
+NEUTRAL = COLOURS[-1]  # a table has too few players to reach this colour
 # By player. A later line is thinner, so that it does not hide an earlier one.
 MARKERS, THICKNESSES = "os^", (2.6, 1.7, 1.0)
 
 STYLE = {
     "text.parse_math": False,  # a $ in a name is a $
-    "text.hinting": "no_hinting",  # which is slow, and hardly shows at this size
+    "text.hinting": "no_hinting",  # hinting is slow, and hardly shows at this size
     "figure.dpi": 150,
     "font.size": TEXT,
     "text.color": INK,
@@ -60,12 +60,12 @@ STYLE = {
 Legend = Mapping[str, Artist]
 
 
-_SETTINGS = threading.RLock()  # matplotlib's are shared by all threads
+_SETTINGS = threading.RLock()  # matplotlib's settings are shared by all threads
 
 
 @contextmanager
 def own_style() -> Iterator[None]:
-    """Ours, whatever the user's own settings are."""
+    """Draw in gin-sim's style, whatever the user's own matplotlib settings are."""
     with _SETTINGS, matplotlib.style.context(["default", STYLE, {"font.family": fonts.FAMILIES}]):
         yield
 
@@ -86,7 +86,7 @@ class Chart(Figure):
 
     def png(self) -> bytes:
         image = io.BytesIO()
-        with own_style():  # and not savefig, which would draw it twice
+        with own_style():  # `savefig` is avoided, since it would draw the chart twice
             FigureCanvasAgg(self).print_png(image, pil_kwargs={"compress_level": 3})
         return image.getvalue()
 
@@ -192,8 +192,10 @@ def new_chart(
     chart = Chart(figsize=(WIDTH, total))
     chart.description = f"{title}. {caption}"
     left = EDGE / WIDTH
-    # The box is given as its left, bottom, width and height.
-    box_of_axes = (left / 2, below_axes / total, 1 - left, height / total)
+    # The layout adds padding of its own, so the axes get only half of the text's margin.
+    axes_margin = left / 2
+    axes_width = 1 - 2 * axes_margin
+    box_of_axes = (axes_margin, below_axes / total, axes_width, height / total)
     chart.set_layout_engine("constrained", rect=box_of_axes)
     chart.text(left, 1 - EDGE / total, heading, size=TITLE, weight="bold", va="top")
     chart.text(left, 1 - below_heading / total, notes, size=CAPTION, color=GREY, va="top")
@@ -237,7 +239,7 @@ def draw_each(draw: Callable[[int], Drawn], count: int, cores: int) -> list[Draw
     if processes < 2 or sys.platform != "linux":
         return list(map(draw, range(count)))
     _draw = draw
-    # A fork's collector would copy all the memory that it looks through.
+    # Garbage collection is off in the forks, since it would copy all the memory that it visits.
     with multiprocessing.get_context("fork").Pool(processes, gc.disable) as pool:
         return pool.map(_draw_inherited, range(count), chunksize=1)
 

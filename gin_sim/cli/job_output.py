@@ -57,8 +57,10 @@ def play_job(command: str, *arguments: Any, style: str, no_report: bool, **optio
         UNDER_WAY.wait()  # until the compiler is done and play has begun
         import_libraries()
 
-    # Only `resume` has no `out` option, and it always saves in the folder of the job.
-    is_saved = options.get("out", True)
+    # `out` is a folder, True for a new folder, or None to save nothing. Only `resume` has no such
+    # option, since it always saves in the job's own folder.
+    is_resumed = "out" not in options
+    is_saved = is_resumed or bool(options["out"])
     if is_saved and not no_report:
         on_a_thread(prepare_for_the_report)
     job_function = getattr(gin_sim, command)

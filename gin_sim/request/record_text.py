@@ -88,8 +88,9 @@ def records_in(text: str, source: str) -> list[Record]:
         if not is_understood:  # outside `at_line`, since this refusal may name an earlier line
             _refuse_line(records, number, words)
 
+    # A second record begins only after a hand. So if the first has no hand, the file has none.
     first_record = records[0]
-    if not first_record.statements:  # another record begins only after a hand, so there is no other
+    if not first_record.statements:
         raise BadInput(f"{source} has no hand. Each begins with a line such as: Dad deals to Me")
     _refuse_late_headings(records)
     if not first_record.names:
@@ -128,7 +129,8 @@ def _refuse_line(records: list[Record], number: int, words: str) -> NoReturn:
     record = records[-1]
     if record.names:
         raise refusal(record.source, number, why_not_understood(words, record.names))
-    _refuse_late_headings(records)  # one of which may have begun this record that has no players
+    # This record may lack players only because a misplaced heading line began it.
+    _refuse_late_headings(records)
     raise refusal(record.source, number, _NAME_THE_PLAYERS)
 
 

@@ -24,13 +24,13 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 Bytes = NDArray[np.uint8]
-Words = dict[Any, list[str]]  # for each kind that has them
+Words = dict[Any, list[str]]  # the words of each kind that is written as words
 
 # How compiled code writes a column. A style from 0 up is the place of the column's first word.
 _NUMBER, _NUMBER_OR_MISSING, _SET = -1, -2, -3
-_STYLES = {int: _NUMBER, Maybe: _NUMBER_OR_MISSING, Cards: _SET}
+_FIXED_STYLES = {int: _NUMBER, Maybe: _NUMBER_OR_MISSING, Cards: _SET}
 _CARD_NAMES = [card_name(card) for card in range(64)]
-_WIDEST_NUMBER = 20  # letters: any of 64 bits, with its sign
+_WIDEST_NUMBER = 20  # the letters in the longest 64-bit number, with its sign
 _WIDEST_SET = 3 * 52  # the whole deck, with a space after each card
 _SPACE, _COMMA, _NEW_LINE, _MINUS, _ZERO = b" ,\n-0"
 _ROWS_A_TEXT = 10_000
@@ -109,12 +109,14 @@ def _packed(words: Words) -> tuple[Bytes, Ints, dict[Any, int]]:
 def _lines(rows: Ints, kinds: Sequence[Any], words: Words) -> Iterator[str]:
     """Yield the rows as CSV, many lines at a time. `kinds` has the kind of each column."""
     letters, starts, first_word = _packed(words)
-    style_of = _STYLES | first_word
+    # A column of words has no fixed style: its style is the place of its kind's first word.
+    style_of = _FIXED_STYLES | first_word
     styles = np.array([style_of[kind] for kind in kinds])
 
     widest_cell = max(_WIDEST_NUMBER, int(np.diff(starts).max()))
     widths = [_WIDEST_SET if kind is Cards else widest_cell for kind in kinds]
     widest_line = sum(widths) + len(kinds)  # with its commas and its end
+    # Compiled code does not check for room, so the buffer must hold the widest possible lines.
     text = np.empty(widest_line * _ROWS_A_TEXT, np.uint8)
 
     for start in range(0, len(rows), _ROWS_A_TEXT):

@@ -90,14 +90,16 @@ def _describe_opponent(sink: Sink, view: View, tells: Tells) -> None:
     discards_seen = 0
     dearest = 0
     just_took = 0
-    for number in range(min(view.move_count, MOST_TURNS) - 1, -1, -1):
-        move = view.moves[number]
+    # The view holds at most MOST_TURNS moves. This goes from the last of them down to move 0.
+    for move_number in range(min(view.move_count, MOST_TURNS) - 1, -1, -1):
+        move = view.moves[move_number]
         if move.seat != view.opponent or move.discard < 0:
             continue
         value = value_of(move.discard) - 1  # from 0, as an index
         if discards_seen == 0:
             just_took = int(move.taken >= 0)
-            goes_with_earlier = int(has(kin_of_thrown, move.discard))  # with another discard
+            # No card is its own kin, so this asks whether it could meld with another discard.
+            goes_with_earlier = int(has(kin_of_thrown, move.discard))
             add_feature(sink, rows.LAST_THROWN, stage, value, goes_with_earlier)
         elif discards_seen == 1:
             add_feature(sink, rows.THROWN_BEFORE, stage, value)
@@ -114,15 +116,17 @@ def _describe_opponent(sink: Sink, view: View, tells: Tells) -> None:
         add_feature(sink, rows.HELD, value_of(card) - 1, can_meld)
 
     # The pairs that the opponent broke up, and the low cards that it could spare.
+    # Both cards of a thrown pair are kin of a discard, so half of such cards is roughly the pairs.
     pairs_thrown = count(threw & kin_of_thrown) // 2
     add_feature(sink, rows.RELATED_THROWN, stage, min(pairs_thrown, 5))
     low_thrown = count(threw & up_to_value(LOW_VALUE))
     add_feature(sink, rows.LOW_THROWN, stage, min(low_thrown, 4))
-    # Count the values from 1 to LOW_VALUE that are under that of every shunned card.
+    # Find the value of the lowest shunned card, less 1, by counting the values below it. The count
+    # is LOW_VALUE if no low card was shunned.
     below_lowest_shunned = 0
     for low_value in range(1, LOW_VALUE + 1):
-        none_so_low = (tells.shunned & up_to_value(low_value)) == 0
-        below_lowest_shunned += int(none_so_low)
+        is_below_all_shunned = (tells.shunned & up_to_value(low_value)) == 0
+        below_lowest_shunned += int(is_below_all_shunned)
     add_feature(sink, rows.LOWEST_SHUNNED, stage, below_lowest_shunned)
 
     # The low cards that the opponent could be holding.

@@ -145,6 +145,8 @@ def banked(game: GameState, seat: int, for_points: bool) -> int:
             net += rules.box_bonus * (sheet.boxes[seat] - sheet.boxes[other])
     usual_boxes = 1 + rules.target // POINTS_A_BOX
     usual_total = rules.target + rules.game_bonus + rules.box_bonus * usual_boxes + SPARE_POINTS
+    # The winner gains about a total from each of the others, and a loser pays about one. So winning
+    # and losing are `players` totals apart, which is scaled to WIN, as for a player who wants wins.
     return WIN * net // (usual_total * rules.players)
 
 
@@ -183,7 +185,7 @@ def worth_after(
 def stakes_for(network: Network, game: GameState, seat: int, for_points: bool) -> Stakes:
     """Return a player's scale for the hand in play, from the worths of a usual win and loss."""
     points = USUAL_POINTS * multiplier(game.rules, game.hand.upcard)
-    rival = game.first + game.dealer - seat
+    rival = game.first + game.dealer - seat  # whichever of those two is not `seat`
     won = worth_after(network, game, seat, for_points, seat, points, 0)
     lost = worth_after(network, game, seat, for_points, rival, points, 0)
     middle = (won + lost) // 2

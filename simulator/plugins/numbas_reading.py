@@ -32,11 +32,12 @@ from gin_sim.simulator.plugins.vouching.program import MOST_BRANCHES, branches_i
 _WAY_OUT = "Keep to numbers, tuples and numpy arrays, or take out COMPILE = True."
 
 
-class _Authors(Jitted):
-    """The author's functions, each with our rewritings."""
+class _RewrittenCopies(Jitted):
+    """Copies of the author's functions, each rewritten and ready for numba to compile."""
 
     def __init__(self, code: Code) -> None:
-        self.cached: list[tuple[Any, FunctionType]] = []  # those that are compiled without a cache
+        # Each function whose `functools` cache was dropped, as its dispatcher and its original.
+        self.cached: list[tuple[Any, FunctionType]] = []
         super().__init__(code)
 
     def is_copied(self, function: FunctionType) -> bool:
@@ -79,21 +80,25 @@ def read_by_numba(code: Code, obstacles: list[Obstacle]) -> dict[str, Any]:
     if not has_only_functions(code):
         first = next(iter(code.functions.values()))
         raise at_function(first, "only plain functions are compiled.", _WAY_OUT)
-    copy = _Authors(code)
+    copies = _RewrittenCopies(code)
+    uses_random_numbers = bool(code.draws)
     adapters = {}
-    for decision, decide in copy.functions.items():
-        keywords = {parameter.name: parameter.kind for parameter in code.parameters[decision]}
+    for decision, decide in copies.functions.items():
+        parameters = code.parameters[decision]
+        parameter_types = {parameter.name: parameter.kind for parameter in parameters}
         name = f"{decision}_{code.label}"
-        adapters[decision] = adapter(name, decide, decision, keywords, code.draws)
+        adapters[decision] = adapter(name, decide, decision, parameter_types, code.draws)
         try:
-            copy.fix_signatures()
+            # Hold each `@njit` helper to the signatures that its author declared. Only the first
+            # call does anything. It is inside the `try` because it compiles them, which may fail.
+            copies.fix_signatures()
             machine_code(adapters[decision], Seat)
         except Exception as error:
             raise _refusal(_failing_line(error, code, decision), obstacles) from None
         finally:  # an answer of the wrong type is reported in place of any failure to compile
             _refuse_wrong_answers(code.functions[decision], decide, decision)
-    for dispatcher, function in copy.cached:
-        if code.draws or not takes_and_gives_only_numbers(dispatcher):
+    for dispatcher, function in copies.cached:
+        if uses_random_numbers or not takes_and_gives_only_numbers(dispatcher):
             problem = "compiled code has no cache, and this one may change what the function gives."
             raise at_function(function, problem, "Take out the cache, or COMPILE = True.")
     return adapters

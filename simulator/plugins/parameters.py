@@ -77,22 +77,23 @@ def _parameter(function: Callable[..., Any], argument: inspect.Parameter) -> Par
     name = argument.name
     default = int(argument.default) if isinstance(argument.default, CardSet) else argument.default
     annotation = _annotation(function, argument)
-    kind = annotation
+    value_type = annotation
     notes: list[Any] = []  # the help and the range
     if get_origin(annotation) is Annotated:
-        kind, *notes = get_args(annotation)
-    if kind is argument.empty:
-        kind = type(default)
+        value_type, *notes = get_args(annotation)
+    if value_type is argument.empty:
+        value_type = type(default)
 
-    fits = type(default) is kind or (kind is float and type(default) is int)
+    is_an_int_for_a_float = type(default) is int and value_type is float
+    default_fits = type(default) is value_type or is_an_int_for_a_float
     is_a_keyword = argument.kind is not argument.POSITIONAL_ONLY
-    if not (kind in (int, float, bool) and fits and is_a_keyword):
+    if not (value_type in (int, float, bool) and default_fits and is_a_keyword):
         problem = f"the parameter {name} needs a default of its own type: int, float or bool."
         raise at_function(function, problem, _example_for(name))
-    if kind is int and not fits_a_word(default):
+    if value_type is int and not fits_a_word(default):
         fix = "Keep it from -2**63 to 2**63 - 1, or make it a float."
         raise at_function(function, f"the default of {name} does not fit in 64 bits.", fix)
-    return _with_notes(Parameter(name, kind(default)), notes, function)
+    return _with_notes(Parameter(name, value_type(default)), notes, function)
 
 
 def _annotation(function: Callable[..., Any], argument: inspect.Parameter) -> Any:
@@ -160,7 +161,8 @@ def as_word(value: Value) -> int:
 def arguments_in(policy: Any, parameters: list[Parameter], decision: str) -> dict[str, Value]:
     """Read a decision's arguments back out of a policy."""
     words = policy["parameters"][:, CALLS.index(decision)]
-    return {
-        each.name: each.kind(word.view(np.float64) if each.kind is float else word)
-        for each, word in zip(parameters, words, strict=False)
-    }
+    arguments = {}
+    for parameter, word in zip(parameters, words, strict=False):
+        number = word.view(np.float64) if parameter.kind is float else word
+        arguments[parameter.name] = parameter.kind(number)
+    return arguments

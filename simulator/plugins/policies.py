@@ -33,13 +33,18 @@ _scratch_seat, _scratch_hand = scratch(Seat), scratch(Hand)
 def fill_policy(
     policy: Policy, strategy: Strategy, given: Mapping[str, Value], python: bool
 ) -> None:
-    """Fill in the policy, which can be asked for as long as the strategy is kept."""
+    """Fill in the policy, which can be asked for as long as the strategy is kept.
+
+    `given` has values for its parameters. If `python` is true, every decision is made in Python,
+    even one that could be compiled.
+    """
     policy.after_hand = 0
     policy.on_new_game = 0
     policy.used_bytes = 0
     for name, code in strategy.decisions.items():
         arguments = strategy.arguments(name, given)
         if not python and _is_plain(code, name):
+            # PLAIN is no real address: it tells the engine to make `simple`'s move itself.
             _set_call(policy, name, address=PLAIN, parameters=[])
             continue
         address = None if python else address_for(code, name)
@@ -71,15 +76,16 @@ def _is_plain(code: Code, name: str) -> bool:
 def _set_call(policy: Policy, name: str, address: int, parameters: Sequence[int]) -> None:
     setattr(policy, name, address)
     policy.parameters[: len(parameters), CALLS.index(name)] = parameters
-    unused = (MOST_PARAMETERS - len(parameters)) * _ROW_BYTES
-    policy.used_bytes = max(policy.used_bytes, layout(Policy).itemsize - unused)
+    unused_bytes = (MOST_PARAMETERS - len(parameters)) * _ROW_BYTES
+    policy.used_bytes = max(policy.used_bytes, layout(Policy).itemsize - unused_bytes)
 
 
 @compiled
 def policy_answer(policy: NDArray[np.void], views: NDArray[np.void]) -> tuple[int, bool]:
     """Return the policy's move, and whether that is a card. A failure leaves the view alone.
 
-    Each argument is an array of one, which numba takes far sooner than a bare structure.
+    Each argument is an array of one item, because a call from Python is far quicker with an array
+    than with a bare structure.
     """
     view = views[0]
     seat = _scratch_seat()
@@ -95,5 +101,6 @@ def policy_answer(policy: NDArray[np.void], views: NDArray[np.void]) -> tuple[in
     # A set of cards is a 64-bit word, so only a move within the word can be looked up in it.
     if is_card and not (0 <= move < 64 and has(legal_discards(hand, seat), move)):
         raise IllegalDiscard(move)
+    # The strategy may have changed its memory or its random state, which the caller's view keeps.
     copy_structure(view, seat.player_view)
     return move, is_card

@@ -136,14 +136,14 @@ def _are_constants(values: Iterable[Any]) -> bool:
 class _Snapshot(pickle.Pickler):
     """Pickles an author's code as all that it reaches, and any other code as its identity.
 
-    The variables named in `but` are passed over, and so is what a large table holds, if `is_quick`.
+    It passes over the variables named in `ignored`, and what a large table holds if `is_quick`.
     """
 
-    def __init__(self, owners: Owners, but: Container[str], is_quick: bool) -> None:
+    def __init__(self, owners: Owners, ignored: Container[str], is_quick: bool) -> None:
         self.file = io.BytesIO()
         super().__init__(self.file, pickle.HIGHEST_PROTOCOL)
         self._owners = owners
-        self._but = but
+        self._ignored = ignored
         self._is_quick = is_quick
         self.functions: list[FunctionType] = []  # the author's
         self.caches: list[Any] = []
@@ -155,7 +155,8 @@ class _Snapshot(pickle.Pickler):
         parts = self._parts_of(value)
         if parts is NotImplemented:
             return NotImplemented
-        return tuple, (), parts  # as a state, so that they may lead back to the value
+        # The parts are given as pickle's state, not as arguments, so they may refer to the value.
+        return tuple, (), parts
 
     def _parts_of(self, value: Any) -> Any:
         """Return all that can change in the value, unless pickle is to take it in its own way."""
@@ -189,7 +190,9 @@ class _Snapshot(pickle.Pickler):
         """Return what a module, class or function holds if it is the author's, or else its id."""
         owner = self._owners.of(code)
         if isinstance(code, ModuleType):
-            if owner is not Owner.AUTHOR:  # a module that is held whole may be used for anything
+            # For a use such as `math.sqrt`, `_read_by` gives only the attribute. A module gets here
+            # if it is itself stored or passed on, and then any part of it may be used.
+            if owner is not Owner.AUTHOR:
                 raise Outside(f"the module {code.__name__}")
             names = vars(code).items()
             return self._named((name, value) for name, value in names if not name.startswith("__"))
@@ -201,9 +204,12 @@ class _Snapshot(pickle.Pickler):
         if owner is Owner.AUTHOR:
             return self._parts_of_function(code)
         _refuse_unless_self_contained(code.__globals__["__name__"])
-        # A library's inner function, such as a decorator's, may hold a state in its closure.
-        is_a_wrapper = owner is Owner.LIBRARY and "<locals>" in code.__code__.co_qualname
-        return [id(code), closure_of(code)] if is_a_wrapper else [id(code)]
+        # The function is gin-sim's or a library's. A library's nested function, such as the wrapper
+        # that a decorator makes, may hold a state in its closure.
+        is_nested = "<locals>" in code.__code__.co_qualname
+        if owner is Owner.LIBRARY and is_nested:
+            return [id(code), closure_of(code)]
+        return [id(code)]
 
     def _parts_of_function(self, function: FunctionType) -> list[Any]:
         """Return what an author's function holds, imports, and reads from outside itself."""
@@ -242,7 +248,7 @@ class _Snapshot(pickle.Pickler):
         """Return the variables that are compared. A quick snapshot only measures a large table."""
         kept = []
         for name, value in items:
-            if name not in self._but:
+            if name not in self._ignored:
                 is_passed_over = self._is_quick and _is_large(value)
                 kept.append((name, (id(value), len(value)) if is_passed_over else value))
         return kept
@@ -288,7 +294,8 @@ def _is_large(value: Any) -> bool:
 def is_self_contained(module: str | None) -> bool:
     """Tell whether the library only computes, and never reads a clock, a file or a device."""
     top = (module or "builtins").partition(".")[0]
-    return top in SELF_CONTAINED or top.removeprefix("_") in SELF_CONTAINED  # its part in C
+    # A library's part in C has an underscore before its name, as `_heapq` has.
+    return top in SELF_CONTAINED or top.removeprefix("_") in SELF_CONTAINED
 
 
 def _refuse_unless_self_contained(module: str | None) -> None:
@@ -305,23 +312,25 @@ class StateWatch:
         self.state: State = ""
         self.outside = ""  # any way by which it may reach outside its own code and data
         self._counters: tuple[str, ...] = ()  # the variables that only count
-        self._first: dict[tuple[tuple[str, ...], bool], bytes] = {}  # by how each was taken
+        # The first snapshots, by the variables that each ignored and by whether it was quick.
+        self._first: dict[tuple[tuple[str, ...], bool], bytes] = {}
         self._misses: dict[Any, int] = {}  # of each cache, when it was last looked into
         with self._unless_unseen():
             self._begin()
 
     def _begin(self) -> None:
         """Take the first snapshots: whole and quick, and with and without the counters."""
-        whole = self._snapshot(but=(), is_quick=False)
+        whole = self._snapshot(ignored=(), is_quick=False)
         self._counters = tuple(counters([function.__code__ for function in whole.functions]))
         self._misses = {cached: cached.cache_info().misses for cached in whole.caches}
         for cached in whole.caches:
             self._refuse_unless_repeatable(cached, whole.functions)
         self._first[(), False] = whole.file.getvalue()
-        for but in {(), self._counters}:
+        for ignored in {(), self._counters}:
             for is_quick in (True, False):
-                if (but, is_quick) not in self._first:
-                    self._first[but, is_quick] = self._snapshot(but, is_quick).file.getvalue()
+                if (ignored, is_quick) not in self._first:
+                    snapshot = self._snapshot(ignored, is_quick)
+                    self._first[ignored, is_quick] = snapshot.file.getvalue()
 
     def look(self, is_quick: bool) -> None:
         """Compare the player with how it began. A quick look passes over large tables."""
@@ -341,17 +350,17 @@ class StateWatch:
             for cached in self._misses:
                 _refuse_unless_constant(cached, newest=None)
 
-    def _snapshot(self, but: tuple[str, ...], is_quick: bool) -> _Snapshot:
-        snapshot = _Snapshot(self._owners, but, is_quick)
+    def _snapshot(self, ignored: tuple[str, ...], is_quick: bool) -> _Snapshot:
+        snapshot = _Snapshot(self._owners, ignored, is_quick)
         snapshot.dump(self._roots)
         return snapshot
 
-    def _has_changed(self, but: tuple[str, ...], is_quick: bool) -> bool:
-        return self._snapshot(but, is_quick).file.getvalue() != self._first[but, is_quick]
+    def _has_changed(self, ignored: tuple[str, ...], is_quick: bool) -> bool:
+        return self._snapshot(ignored, is_quick).file.getvalue() != self._first[ignored, is_quick]
 
     def _refuse_unless_repeatable(self, cached: Any, functions: list[FunctionType]) -> None:
         """Refuse a cache whose function could give another answer if it were called again."""
-        inside = _Snapshot(self._owners, but=(), is_quick=True)
+        inside = _Snapshot(self._owners, ignored=(), is_quick=True)
         inside.dump(cached.__wrapped__)
         read = {chain[0] for function in inside.functions for chain in chains(function.__code__)}
         written = {

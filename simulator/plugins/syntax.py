@@ -74,6 +74,7 @@ def words_in(code: CodeType) -> set[str]:
         words.update(part.co_names)
         for text in part.co_consts:
             if isinstance(text, str):
+                # This finds a lone name, or one in a path or a format field such as "{0.name}".
                 words.update(re.findall(r"(?:^|[.\[])(\w+)(?=$|[.\[\]}:!])", text))
     return words
 
@@ -145,12 +146,17 @@ def _compilations(source: str, tree: ast.Module, is_a_cell: bool) -> Iterator[Co
         for statement in tree.body:
             yield compile(ast.Module([statement], []), "", "exec", dont_inherit=True)
     elif "{" in source or ".keys" in source or ".items" in source:
+        # The source may make a set, and then it compiles to other code as a strategy file.
         yield compiled_file(source, "")
 
 
 @lru_cache(maxsize=256)
 def _definitions(source: str, is_a_cell: bool) -> dict[CodeType, list[Definition]]:
-    """Map each code object that the source gives to the definitions of its name on its line."""
+    """Compile the source, and map each code object to the definitions that it may have come from.
+
+    Those are the `def`s or lambdas with the same name and first line. Code objects compare by
+    value, so a live function's code is a key only if the source still compiles to it.
+    """
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(source)
@@ -177,10 +183,10 @@ def _holds(node: Definition, code: CodeType) -> bool:
     start = body.lineno, body.col_offset
     end = body.end_lineno, body.end_col_offset
     places: list[Any] = [step.positions for step in steps(code) if step.opname != "RETURN_VALUE"]
-    spans = [at for at in places if at and at.end_col_offset]
+    spans = [span for span in places if span and span.end_col_offset]
     return bool(spans) and all(
-        start <= (at.lineno, at.col_offset) and (at.end_lineno, at.end_col_offset) <= end
-        for at in spans
+        start <= (span.lineno, span.col_offset) and (span.end_lineno, span.end_col_offset) <= end
+        for span in spans
     )
 
 

@@ -82,7 +82,7 @@ class SavedStrategies:
         return self._is_recognised(number) and all(map(is_vouched_for, codes))
 
     def _is_of_an_earlier_release(self, number: int) -> bool:
-        """Tell whether it is a file that a release before 1.3.0 played, perhaps otherwise."""
+        """Tell whether it is a file that a release before 1.3.0 played, perhaps differently."""
         then = self._then[number]
         return bool(self.strategies[number].authored and then.source) and not then.files
 
@@ -131,13 +131,14 @@ class SavedStrategies:
         """Refuse strategies that would mix other play into the saved sums, and admit the rest."""
         state = self._state
         numbers = range(len(self._then))
-        earlier = set(filter(self._is_of_an_earlier_release, numbers))
+        old_strategies = set(filter(self._is_of_an_earlier_release, numbers))
         self._refuse_false_twins()
         self._compare_a_sample({number for number in numbers if not self._is_sure(number)})
-        if earlier and not state.job.has_state:  # or else its games are played again in any case
-            self._compare_all(earlier)
-        renewed = {number: self._renewed(number) for number in earlier}
-        # They have played, and so may hold a state that the job has yet to find.
+        # A job with a state has its games played again in any case.
+        if old_strategies and not state.job.has_state:
+            self._compare_all(old_strategies)
+        renewed = {number: self._renewed(number) for number in old_strategies}
+        # Load the files afresh. They have just played, and may hold a state as yet unnoticed.
         self.strategies = [
             find_again(source, state.folder) if strategy.authored else strategy
             for source, strategy in zip(state.job.strategies, self.strategies, strict=True)
@@ -169,20 +170,26 @@ class SavedStrategies:
                 "read view.who, and so can differ. Start a new job."
             )
 
-    def _compare_all(self, earlier: set[int]) -> None:
-        """Play all the saved games of these strategies again, since a difference may be rare."""
+    def _compare_all(self, old_strategies: set[int]) -> None:
+        """Play all the saved games of these strategies again, since a difference may be rare.
+
+        `old_strategies` has the numbers of the strategy files that a release before 1.3.0 played.
+        That release may have made other moves from the same file than this one does.
+        """
         state = self._state
         release = f"gin-sim {state.job.version}"
-        # What an `extra` has counted is never recounted, and so cannot be compared.
-        searches = [tally for tally in state.counted if tally.extra]
-        searched_tables = [table for tally in searches for table in tally.stage.tables]
-        if any(self._seated_at(table) & earlier for table in searched_tables):
+        # What an `extra` has counted is never recounted, and so cannot be compared. If an old
+        # strategy had a part in it, all the saved sums are dropped.
+        tallies_with_results = state.counted
+        tallies_with_extra = [tally for tally in tallies_with_results if tally.extra]
+        uncheckable_tables = [table for tally in tallies_with_extra for table in tally.stage.tables]
+        if any(self._seated_at(table) & old_strategies for table in uncheckable_tables):
             note(f"{release} may have played a file otherwise, so the job starts again.")
             state.tallies = []
             return
         note(f"{release} saved this job, so its games are first played again, to compare.")
         for tally, table in played_tables(state):
-            seated = self._seated_at(table) & earlier
+            seated = self._seated_at(table) & old_strategies
             if seated:
                 recount = Recount(state.job, self.strategies, tally, table)
                 if not all(map(recount.agrees, _groups_of(tally))):
@@ -230,7 +237,7 @@ class SavedStrategies:
         """Say why the games may have come out otherwise, when these strategies were seated."""
         files = sorted(number for number in suspects if self.strategies[number].authored)
         causes = [cause for number in files for cause in self._causes(number)]
-        if not causes or self._state.job.version == "1.0.0":  # which kept no digest of that
+        if not causes or self._state.job.version == "1.0.0":  # 1.0.0 kept no digest of a manifest
             causes.append("the manifest has changed")
         return BadInput(
             "Some of the saved games were played again, and came out otherwise. "

@@ -402,13 +402,15 @@ def _write_answers(
         else:
             refused[offered_to] |= bit(card)
 
-    # The loop gave only the leader's answer to the upcard. The other player refused the upcard too
-    # if it stayed in the pile, or if it was passed on to the dealer, who took it.
+    # Both players can be offered the upcard, but the loop gave only the leader's answer. The other
+    # player refused it if both passed. That player also refused it if the dealer took it, since the
+    # dealer is offered it second, and becomes the leader by taking it.
     if clock.has_upcard:
         upcard = story[0]
         leader_refused = refused[clock.leader] & bit(upcard)
-        was_never_thrown_again = _last_places(story)[upcard] == 0
-        both_passed = leader_refused and was_never_thrown_again
+        # If the card was laid again, the leader took it at first and refused it only later.
+        was_laid_once = list(story.values()).count(upcard) == 1
+        both_passed = leader_refused and was_laid_once
         if both_passed or clock.dealer_took_upcard:
             refused[_other(clock.leader)] |= bit(upcard)
     view.own_took, view.opponent_took = took

@@ -226,15 +226,16 @@ def _play_and_fork(
     stop: int,
     method: Method,
     key: int,
-    sums: Ints,
-    section_sums: Ints,
+    stage_sums: Ints,
+    stage_section_sums: Ints,
     suspects: Any,
     briefs: list[BriefRow],
     checksums: Ints,
 ) -> int:
     """Play games `start` to `stop`, and fork them. Return how many of `briefs` it has filled.
 
-    Those are the hands of the games that may have suspects. `_new_arrays` gives the other shapes.
+    A brief is noted for each hand of the first SUSPECT_GAMES games. `stage_sums`,
+    `stage_section_sums`, `suspects` and `checksums` are the arrays of those names in `_new_arrays`.
     """
     brief_count = 0
     hand = game.hand
@@ -243,18 +244,24 @@ def _play_and_fork(
     copy_structure(bench.policy, stand_in)
     for number in range(start, stop):
         block = number // setup.games_per_block  # a set of deals, which is played in each seating
+        # The groups take turns, and each gets `stretch` blocks in a row.
         group = block // setup.stretch % GROUPS
-        own_sums = sums[..., group]
-        own_section_sums = section_sums[:, :, :, block % HALVES]
+        group_sums = stage_sums[..., group]
+        # The axes are the decision, the kind of mistake, the stage, the half and the section.
+        section_sums_of_half = stage_section_sums[:, :, :, block % HALVES]
 
         begin_game(game, setup, number)
-        copy_structure(last_hand, hand)  # so that a suspect has nothing of another game
+        # A suspect saves the hand before its own. A game's first hand has none, so overwrite what
+        # is left from the previous game.
+        copy_structure(last_hand, hand)
         seat = game.seats[seat_under_test(game)]
-        _copy_private(bench.player_view, seat.player_view)  # the same blank memory, and stream
+        # The stand-in begins with the same blank memory and random state as the player.
+        _copy_private(bench.player_view, seat.player_view)
         while not is_over(game.sheet):
             luck_of_hand = substream(substream(key, number), game.sheet.hands)
             while hand.phase != Phase.OVER:
                 move = choose_move(game)
+                # `legal_moves` is a 64-bit word, in which bit N is set if move N is legal.
                 # An illegal move is left to `make_move`, so that the player gets the blame.
                 is_legal = 0 <= move < 64 and (legal_moves(game) >> move) & 1 == 1
                 if hand.mover == seat.number and is_legal:
@@ -265,8 +272,8 @@ def _play_and_fork(
                         move,
                         method,
                         luck_of_hand,
-                        own_sums,
-                        own_section_sums,
+                        group_sums,
+                        section_sums_of_half,
                         suspects,
                     )
                     _change_places(game, seat, bench)
@@ -336,7 +343,7 @@ class Disagreements:
         return arrays
 
     def add(self, state: Arrays, played: Arrays, blocks: range) -> None:
-        """Add a batch's arrays. A job that an earlier release began goes on without the newer."""
+        """Add a batch's arrays. A job begun by an earlier release skips those that it lacks."""
         for name in "sums", "section_sums", "stage_sums", "stage_section_sums", "checksums":
             if name in state:
                 state[name] += played[name]

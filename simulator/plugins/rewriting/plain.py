@@ -60,14 +60,16 @@ def _rewritten(function: FunctionType) -> FunctionType:
     idioms = Idioms(tree, names)
     idioms.generic_visit(tree)  # This rewrites everything under the `def`, in place.
     equivalent_of = idioms.inner_functions  # This maps each new inner function to its equivalent.
+    made_from_idioms = list(equivalent_of)
     # Lifting also takes the author's own lambdas and `def`s out of `tree`. They have no equivalent.
-    inner_functions = lifted(tree, merged_loops=list(equivalent_of), names=names)
-    new_globals = names.values
+    inner_functions = lifted(tree, made_from_idioms, names)
+    # Every function that is made here has this one dict as its globals, and so can call the others.
+    shared_globals = names.values
     for inner in inner_functions:
         standalone = _function_of(inner, function, names)
         standalone.__defaults__ = tuple(map(ast.literal_eval, inner.args.defaults))
         vars(standalone)[_EQUIVALENT] = equivalent_of.get(inner)
-        new_globals[inner.name] = standalone
+        shared_globals[inner.name] = standalone
     return _made_from(tree, function, names)
 
 

@@ -103,6 +103,8 @@ def binary(writer: Writer, operation: Operation, left: Value, right: Value) -> V
     if folded:
         return folded
     if np.bool_ in kind.types and operation not in BITWISE:
+        # For numpy's truth values `+` means `or` and `*` means `and`, whereas Python's count as 1
+        # and 0. The message follows the quoted expression, and asks for int() round an operand.
         raise Unlisted("is not arithmetic for numpy's True and False, so put one in int()")
     if kind.storage is Storage.TRUTH:  # The operator is `&`, `|` or `^`, between two truth values.
         return writer.value(f"{left.code} {SIGNS[operation]} {right.code}", kind)
@@ -124,7 +126,7 @@ def _folded(writer: Writer, operation: Operation, *operands: Value) -> Value | N
         return None
     try:
         return constant(writer.shared, operation(*values))
-    except (ArithmeticError, ValueError):  # which is left to happen as the code runs
+    except (ArithmeticError, ValueError):  # The error is left to happen as the code runs.
         return None
 
 
@@ -196,7 +198,7 @@ def _fractional(
     precision = _precision(kind, left, right)
     code, is_single = _in_precision(writer, SIGNS[operation], left, right, precision)
     result = writer.named(f"np.float64({code})")
-    if operation is operator.pow:  # where Python raises an error, or gives a complex number
+    if operation is operator.pow:  # If it is not finite, Python may raise or give a complex number.
         writer.guard(f"not np.isfinite({result})")
     if kind.types & WHOLE_TYPES:
         _guard_exactness(writer, result, left, right)

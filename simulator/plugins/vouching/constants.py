@@ -122,7 +122,7 @@ def _kind_of_table(items: Any, depth: int) -> Table:
     item_kinds = {_kind_of(item, depth + 1, is_a_row=is_long) for item in items}
     item_kind = joined(*item_kinds)
     has_places = type(items) not in _SETS
-    is_a_grid = _is_an_array(item_kind) and len({len(row) for row in items}) == 1
+    is_a_grid = _is_held_as_array(item_kind) and len({len(row) for row in items}) == 1
     if _has_a_dtype(item_kind) or (is_a_grid and is_long):
         return Table(item_kind, None, has_places)
     if len(items) > LONGEST_TABLE:
@@ -134,7 +134,8 @@ def _has_a_dtype(kind: Kind) -> bool:
     return kind == SYMBOL or (isinstance(kind, Number) and kind.storage is not Storage.EITHER)
 
 
-def _is_an_array(kind: Kind) -> bool:
+def _is_held_as_array(kind: Kind) -> bool:
+    """Tell whether it is a table that is held as an array, which a `length` of None marks."""
     return isinstance(kind, Table) and kind.length is None
 
 
@@ -147,22 +148,23 @@ def _held(shared: Shared, value: Any, kind: Kind) -> Any:
             return shared.symbols.setdefault(value, len(shared.symbols))
         case Number():
             return _held_number(value, kind.storage)
-        case Maybe(Number() | Symbol() as item):
+        case Maybe(inner_kind) if isinstance(inner_kind, Number | Symbol):
             is_present = value is not None
             value_or_filler = value if is_present else 0
-            return is_present, _held(shared, value_or_filler, item)
+            return is_present, _held(shared, value_or_filler, inner_kind)
         case Tuple(items, is_a_dataclass=is_a_dataclass):
             parts = stored_fields(value).values() if is_a_dataclass else value
             pairs = zip(parts, items, strict=True)
             return tuple(_held(shared, part, part_kind) for part, part_kind in pairs)
-        case Table(item, length):
-            held = [_held(shared, part, item) for part in value]
-            return _as_array(held) if length is None else tuple(held)
+        case Table(item_kind):
+            held = [_held(shared, part, item_kind) for part in value]
+            return _as_array(held) if _is_held_as_array(kind) else tuple(held)
         case Maybe():  # Only a number or a symbol has a filler here, to stand in for None.
             raise Unlisted
-    # The only kind left is an array. One that is not laid out row by row counts as transposed, and
-    # a strategy that both transposes and reshapes arrays is not compiled.
-    if value.ndim > 1 and not value.flags.c_contiguous:
+    # The only kind left is an array.
+    is_transposed = value.ndim > 1 and not value.flags.c_contiguous
+    if is_transposed:
+        # program.py reads this flag, and leaves the strategy in Python if it also reshapes arrays.
         shared.has_columns_first = True
     # numba would only point to a large array, which may change later, so it is given a copy.
     return value.copy(order="K")  # The order "K" keeps the layout.

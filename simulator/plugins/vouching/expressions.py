@@ -73,7 +73,7 @@ class Calls(Protocol):
 
 
 class Expressions:
-    """Translates those of one function. `kinds` has its variables', and only ever widens."""
+    """Translates one function's expressions. `kinds` has each variable's kind, and only widens."""
 
     def __init__(
         self,
@@ -147,6 +147,7 @@ class Expressions:
                 operation = OPERATORS[type(sign)]
                 return self.operation(operation, *self.operands(left, right))
             case ast.UnaryOp(ast.Not()):
+                # `test` takes the whole `not`: it tests the operand, and negates the answer.
                 return writer.value(self.test(node), BOOL)
             case ast.UnaryOp(sign, operand):
                 return self._unary(_UNARY[type(sign)], *self.operands(operand))
@@ -265,6 +266,7 @@ class Expressions:
             match node:
                 case ast.UnaryOp(ast.Not(), operand):
                     inner = self.test(operand)
+                    # A constant stays a constant, so that a branch which never runs is left out.
                     return {"True": "False", "False": "True"}.get(inner, f"(not {inner})")
                 case ast.BoolOp(sign, [first, *rest]):
                     return self._all_or_any(isinstance(sign, ast.And), first, rest)
