@@ -44,7 +44,8 @@ class _Function(CPUDispatcher):
 def compiled(function: Function, inline: bool = False) -> Function:
     """Compile a function on first use, in one form for Python and one for compiled callers."""
     options = {"nopython": True, "nogil": True, "no_cfunc_wrapper": True, "forceinline": inline}
-    outer = keep_on_disk(_Function(function, targetoptions=options))
+    # A step that is worth inlining takes less time than letting other threads run meanwhile.
+    outer = keep_on_disk(_Function(function, targetoptions=options | {"nogil": not inline}))
     outer.callee = keep_on_disk(Callee(function, {}, options), suffix=".callee")
     return outer
 

@@ -24,6 +24,7 @@ SET_FOR_A_CARD = (
 )
 # Sound code steps off the deck: card - 2 is no card, and card + 16 goes round the suits.
 _LOWEST, _HIGHEST = -64, 127
+_PLAIN = frozenset({int, np.int64})  # the usual types of a card, which index the tables below
 TEXTS_KEPT = 1_000  # so that a decision need not read its cards again each time
 
 Helper = TypeVar("Helper", bound=Callable[..., Any])
@@ -115,7 +116,7 @@ def rank_of(card: Card) -> int:
         >>> gin_sim.rank_of(gin_sim.card("Qh"))
         11
     """
-    if type(card) is int and _LOWEST <= card <= _HIGHEST:
+    if type(card) in _PLAIN and _LOWEST <= card <= _HIGHEST:
         return _RANKS[card]
     return _rank_of(card)
 
@@ -131,7 +132,7 @@ def suit_of(card: Card) -> int:
         >>> gin_sim.suit_of(gin_sim.card("Qh"))
         2
     """
-    if type(card) is int and _LOWEST <= card <= _HIGHEST:
+    if type(card) in _PLAIN and _LOWEST <= card <= _HIGHEST:
         return _SUITS[card]
     return _suit_of(card)
 
@@ -147,7 +148,7 @@ def value_of(card: Card) -> int:
         >>> gin_sim.value_of(gin_sim.card("Qh"))
         10
     """
-    if type(card) is int and _LOWEST <= card <= _HIGHEST:
+    if type(card) in _PLAIN and _LOWEST <= card <= _HIGHEST:
         return _VALUES[card]
     return _value_of(card)
 
@@ -163,7 +164,7 @@ def bit(card: Card) -> Cards:
         >>> gin_sim.bit(gin_sim.card("Qh")) == gin_sim.cards("Qh")
         True
     """
-    if type(card) is int and _LOWEST <= card <= _HIGHEST:
+    if type(card) in _PLAIN and _LOWEST <= card <= _HIGHEST:
         return _BITS[card]
     return _bit(card)
 
@@ -180,7 +181,7 @@ def has(cards: Cards, card: Card) -> bool:
         >>> gin_sim.has(gin_sim.cards("As Qh"), gin_sim.card("Qh"))
         True
     """
-    if type(card) is int and type(cards) is int and _LOWEST <= card <= _HIGHEST:
+    if type(card) in _PLAIN and type(cards) is int and _LOWEST <= card <= _HIGHEST:
         return cards & _BITS[card] != 0
     return _has(cards, card)
 
