@@ -273,7 +273,7 @@ def as_whole(writer: Writer, value: Value, rounding: str = "np.trunc") -> Value:
 
 def whole_number(writer: Writer, value: Value) -> str:
     """Return code for a value that must be a whole number, such as a place or a count."""
-    value = writer.present(value)
+    value = writer.without_none(value)
     if not is_only(value.kind, WHOLE_TYPES - {np.bool_}):
         raise Unlisted
     return writer.held_as(value, Storage.WHOLE)

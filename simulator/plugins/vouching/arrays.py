@@ -133,7 +133,7 @@ def numpy_result(writer: Writer, code: str, kind: Kind) -> Value:
 
 def numeric(writer: Writer, value: Value) -> Value:
     """Return an array or a number as it is, and a sequence as the array that numpy makes of it."""
-    value = writer.present(value)
+    value = writer.without_none(value)
     return value if isinstance(value.kind, Array | Number) else array(writer, value)
 
 
@@ -361,7 +361,7 @@ def _picks_in(index: Index) -> Value | None:
 
 def _place(writer: Writer, place: Value, size: str) -> str:
     """Return code for one place along an axis of this size, which is guarded to be inside it."""
-    if may_be(writer.present(place).kind, bool):  # numpy takes it for a mask
+    if may_be(writer.without_none(place).kind, bool):  # numpy takes it for a mask
         raise Unlisted
     code = whole_number(writer, place)
     sequences.guard_place(writer, code, size)
@@ -394,7 +394,7 @@ def put(writer: Writer, items: Value, index: Index, new: Value) -> None:
     if not items.kind.is_writable:
         raise Unlisted("changes an array that compiled code may only read")
     target, target_kind = _indexed(writer, items, index)
-    new = writer.present(new)
+    new = writer.without_none(new)
     code = as_dtype(writer, new, items.kind.dtype)
     if isinstance(new.kind, Array):
         # An array is put only in a slice or a row of the same shape. It is never broadcast.

@@ -144,7 +144,7 @@ class Calls:
         self, function: Any, arguments: list[Value], keywords: dict[str, Value]
     ) -> Value:
         if function is not bool:
-            arguments = list(map(self._writer.present, arguments))
+            arguments = list(map(self._writer.without_none, arguments))
         self._caller.draws |= function in functions.RANDOM
         return self.of_entry(functions.LISTED[function], arguments, keywords)
 

@@ -7,8 +7,8 @@ made of no value is passed over, so that one obstacle does not show up as many.
 of its type. The kind NEVER means no value, and a `Known` is a particular object, such as a
 function. A `Table` is a list from the top of the file, and a `Stream` is an iterator. A *guard*
 leaves one decision to Python if its condition is true, and a *dead end* always does.
-`writer.present` guards that a value is not None. The *equivalents* are Python's built-in functions,
-written again as loops, which are translated like the author's own code.
+`writer.without_none` guards that a value is not None. The *equivalents* are Python's built-in
+functions, written again as loops, which are translated like the author's own code.
 """
 
 import ast
@@ -356,8 +356,8 @@ class Expressions:
 
     def operation(self, operation: Operation, left: Value, right: Value) -> Value:
         """Translate an arithmetic operator between any two values."""
-        left = self.writer.present(left)
-        right = self.writer.present(right)
+        left = self.writer.without_none(left)
+        right = self.writer.without_none(right)
         has_an_array = isinstance(left.kind, Array) or isinstance(right.kind, Array)
         if has_an_array and operation is operator.matmul:
             return arrays.product(operation, self.writer, left, right)
@@ -368,7 +368,7 @@ class Expressions:
         return sequences.combined(self.writer, operation, left, right)
 
     def _unary(self, operation: Operation, operand: Value) -> Value:
-        operand = self.writer.present(operand)
+        operand = self.writer.without_none(operand)
         if isinstance(operand.kind, Array) and operation is not operator.pos:
             return arrays.elementwise(operation, self.writer, operand)
         if not isinstance(operand.kind, Number):
@@ -378,7 +378,7 @@ class Expressions:
     # Attributes and items.
 
     def attribute(self, holder: Value, name: str) -> Value:
-        holder = self.writer.present(holder)
+        holder = self.writer.without_none(holder)
         match holder.kind:
             case Fields() | Moves():
                 return views.field(self.writer, holder, name)
@@ -401,7 +401,7 @@ class Expressions:
         values = dict(zip(operand_nodes, operands, strict=True))
 
         index = [_index_part(part, values) for part in parts]
-        holder = self.writer.present(values[holder_node])
+        holder = self.writer.without_none(values[holder_node])
         needs_an_array = is_flat or isinstance(node.slice, ast.Tuple)
         if needs_an_array and not isinstance(holder.kind, Array):
             raise Unlisted
@@ -430,7 +430,7 @@ class Expressions:
         if target.kind == NEVER:
             raise NoValue
         if isinstance(node.func, ast.Attribute):
-            holder = self.writer.present(target)
+            holder = self.writer.without_none(target)
             return self._method_call(node.func, holder, arguments, keywords)
         if not isinstance(target.kind, Known):
             raise Unlisted

@@ -343,7 +343,7 @@ def helper_call(helper: Any, writer: Writer, *arguments: Value) -> Value:
     """Translate a call of a helper, with all of its arguments in their order."""
     takes, gives = _HELPERS[helper]
     codes = [
-        _helper_argument(writer, wanted, writer.present(argument))
+        _helper_argument(writer, wanted, writer.without_none(argument))
         for wanted, argument in zip(takes, arguments, strict=True)
     ]
     compiled = writer.shared.name_for(_COMPILED_FORMS.get(helper, helper))

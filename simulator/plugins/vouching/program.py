@@ -194,7 +194,9 @@ class Program:
         if decision not in DECISIONS:  # such as `after_hand`, whose answer is not used
             writer.write("return 0")
             return entry
-        answer = writer.present(answer)  # If the answer is None, the decision is left to Python.
+        answer = writer.without_none(
+            answer
+        )  # If the answer is None, the decision is left to Python.
         writer.write(f"return np.int64({answer.code})")
         # Code with an obstacle gives no value, so the answer's kind may then lack some types.
         is_kind_complete = not any(translation.obstacles for translation in entry.reached())

@@ -7,8 +7,8 @@ the decision to Python if its condition is true, a *dead end* always does, and `
 whole file in Python. An *equivalent* is a built-in function written again as a loop.
 
 NOTHING is the kind of None. NEVER is the kind of no value, so a list whose items are of kind NEVER
-is always empty. `writer.present` guards that a value is not None, and `whole_number` returns the
-code of a value that must be a whole number.
+is always empty. `writer.without_none` guards that a value is not None, and `whole_number` returns
+the code of a value that must be a whole number.
 """
 
 import operator
@@ -204,8 +204,8 @@ def compared(writer: Writer, operation: Operation, left: Value, right: Value) ->
         if isinstance(other.kind, Number | Maybe | Nothing | Symbol) and not may_be_an_array:
             wants_none = operation is operator.eq
             return writer.value(f"{is_none(other)} == {wants_none}", BOOL)
-    left = writer.present(left)
-    right = writer.present(right)
+    left = writer.without_none(left)
+    right = writer.without_none(right)
     match left.kind, right.kind:
         case Number(), Number():
             return arithmetic.binary(writer, operation, left, right)
@@ -247,7 +247,7 @@ def _are_equal_items(writer: Writer, first: Value, second: Value) -> str:
 
 def contains(writer: Writer, items: Value, wanted: Value) -> Value:
     """Translate `wanted in items`."""
-    items = writer.present(items)
+    items = writer.without_none(items)
     match items.kind:
         case Tuple(is_a_dataclass=False):
             tests = [_are_equal_items(writer, wanted, item) for item in writer.items_of(items)]

@@ -153,7 +153,7 @@ class Statements:
         with self._expressions.at(node):
             self._expressions.refuse_looping_over_cards(node)
             (items,) = self._expressions.operands(node)
-            items = sequences.uniform(self._writer, self._writer.present(items))
+            items = sequences.uniform(self._writer, self._writer.without_none(items))
             return items, sequences.item_kind(items.kind)
         return NO_VALUE, NEVER
 
@@ -186,7 +186,7 @@ class Statements:
     def _unpacked(self, value: Value, count: int) -> list[Value]:
         """Return the items of a value that is assigned to so many targets."""
         writer = self._writer
-        value = writer.present(value)
+        value = writer.without_none(value)
         match value.kind:
             case _ if value.kind == NEVER:
                 return [NO_VALUE] * count
@@ -232,7 +232,7 @@ class Statements:
         A list or an array is changed in place.
         """
         (other,) = self._expressions.operands(node)
-        old = self._writer.present(_with_a_value(old))
+        old = self._writer.without_none(_with_a_value(old))
         if isinstance(old.kind, Array) and operation is not operator.matmul:
             arrays.changed_in_place(self._writer, operation, old, other)
             return old

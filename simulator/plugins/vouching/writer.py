@@ -161,7 +161,7 @@ class Writer:
         self.write("raise AssertionError")
         return NO_VALUE
 
-    def present(self, value: Value) -> Value:
+    def without_none(self, value: Value) -> Value:
         """Return the value without its None, for an operation that None would not survive."""
         if not isinstance(value.kind, Maybe):
             return value
