@@ -28,7 +28,7 @@ from gin_sim.simulator.plugins.strategy import Strategy
 GAMES = 6_000
 PYTHON_GAMES = 120
 LOOK_AHEAD_GAMES = 12
-LOOK_AHEAD_POSITIONS = 12  # that are compared, in place of whole games
+LOOK_AHEAD_POSITIONS = 12  # This many positions are compared, in place of whole games.
 GAMES_COMPARED = 3  # under each preset, in which each decision is made compiled and in Python
 _FIGURES = ("win_rate", "low", "high", "net_points", "net_points_low", "net_points_high")
 # A file may use these as it loads. They only read other files, whose changes are noticed.
@@ -60,7 +60,7 @@ class CheckSummary(TypedDict):
     against: str
     games_per_second: float
     positions_compared: int  # asked both compiled and in Python
-    in_python: list[dict[str, str]]
+    in_python: list[dict[str, str]]  # the `name` and the `reason` of each uncompiled player
     obstacles: list[ObstacleRow]  # all that keep it from compiling
     depends_on: str | None  # what it uses, besides its files and the seed, that may change its play
     presets: list[PresetRow]
@@ -91,8 +91,9 @@ def check(
     """
     fixed_seed = read_seed(seed)
     player, _, strategy = read_entry(spec)
-    is_in_python = python or bool(in_python(strategy))
-    games = _games_for(strategy, is_in_python)
+    # `python` asks for uncompiled play, and `in_python` returns any reason that forces it.
+    is_uncompiled = python or bool(in_python(strategy))
+    games = _games_for(strategy, is_uncompiled)
     options: Options = {
         "seed": fixed_seed,
         "python": python,
@@ -106,34 +107,37 @@ def check(
         return run([spec, *opponents], **run_options).summary
 
     runs = {name: play(name) for name in PRESETS}
-    first = runs[DEFAULT_PRESET]
-    again = play(DEFAULT_PRESET, workers=2)  # the number of threads must not change the results
-    if (first["players"], first["hands"]) != (again["players"], again["hands"]):
+    first_run = runs[DEFAULT_PRESET]
+    # The number of threads must not change the results.
+    second_run = play(DEFAULT_PRESET, workers=2)
+    first_results = first_run["players"], first_run["hands"]
+    second_results = second_run["players"], second_run["hands"]
+    if first_results != second_results:
         raise JobFailed(
             f"{player.name} is not repeatable: seed {fixed_seed} gave two different results. "
             "Take random numbers from random_below(view, n), and keep what changes in view.memory."
         )
     positions_compared = 0
-    has_compiled_authored_code = bool(strategy.authored) and not is_in_python
+    has_compiled_authored_code = bool(strategy.authored) and not is_uncompiled
     if has_compiled_authored_code and not _insists_on_compiling(strategy):
         positions_compared = _compare_with_python(spec, strategy, fixed_seed)
     return {
         "name": player.name,
         "seed": fixed_seed,
         "against": FALLBACK,
-        "games_per_second": first["games"] / first["seconds"],
+        "games_per_second": first_run["games"] / first_run["seconds"],
         "positions_compared": positions_compared,
-        "in_python": again["in_python"],
+        "in_python": second_run["in_python"],
         "obstacles": [] if python else _obstacles(strategy),
         "depends_on": _outside_influence(strategy),
         "presets": [_row(rules, summary) for rules, summary in runs.items()],
     }
 
 
-def _games_for(strategy: Strategy, is_in_python: bool) -> int:
+def _games_for(strategy: Strategy, is_uncompiled: bool) -> int:
     if strategy.looks_ahead:
-        return 1 if is_in_python else LOOK_AHEAD_GAMES
-    return PYTHON_GAMES if is_in_python else GAMES
+        return 1 if is_uncompiled else LOOK_AHEAD_GAMES
+    return PYTHON_GAMES if is_uncompiled else GAMES
 
 
 def _insists_on_compiling(strategy: Strategy) -> bool:

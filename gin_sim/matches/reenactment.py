@@ -58,8 +58,9 @@ class Reenactment:
         """Return the decision at which the record stops."""
         board = self._board
         if board.hand.phase == Phase.KNOCK:
-            is_authors_rival = _AUTHOR in board.playing and board.mover != _AUTHOR
-            if is_authors_rival or board.cards.has_hidden(board.mover):
+            author_is_playing = _AUTHOR in board.playing  # With three players, one sits out.
+            mover_faces_author = author_is_playing and board.mover != _AUTHOR
+            if mover_faces_author or board.cards.has_hidden(board.mover):
                 board.step(False)  # the mover played on, since a knock would have been written down
 
         name = self._names[board.mover]
@@ -68,6 +69,7 @@ class Reenactment:
         elif board.cards.has_hidden(board.mover):
             problem = f"It is {name}'s turn, whose cards are not all known. Add it, and ask again."
         elif board.hand.phase == Phase.DISCARD and not board.cards.has_drawn(board.mover):
+            # The mover had no choice, so the engine has drawn, but the record has no such draw.
             problem = f"{name} must draw from the stock. Write the card that was drawn."
         else:
             return board.position()
@@ -115,8 +117,10 @@ class Reenactment:
         needs_upcard = self.rules["opening"] == "offer"
         lacks_upcard = needs_upcard and not board.cards.pile
         # A hand that is written without its turns may leave out the upcard too.
-        if lacks_upcard and script.reach(*_TURN_VERBS):
-            raise BadInput("These rules turn up a card. Before this, write: 7h is turned up")
+        if lacks_upcard:
+            first_turn = script.reach(*_TURN_VERBS)  # The refusal will name this turn's line.
+            if first_turn:
+                raise BadInput("These rules turn up a card. Before this, write: 7h is turned up")
         board.deal()
 
     def _check_deal(self, deal: Statement | None) -> None:

@@ -96,23 +96,24 @@ def _fill_cells(study: Study, axes: Axes, names: list[str], shown_pairs: list[Ro
     shades = np.ones((len(names), len(names), 4))  # as RGBA, and white so far
     size = SMALL if len(names) <= MOST_IN_FULL_TYPE else SMALL - 1
     widest = max(abs(pair["difference"]) for pair in shown_pairs)
+    # A shade's offset from white is negative for red and positive for blue. The difference 0 is
+    # listed twice, so that the offset jumps there from the faintest red to the faintest blue.
+    scale_differences = [-widest, 0, 0, widest]
+    scale_offsets = [-DARKEST, -FAINTEST, FAINTEST, DARKEST]
     for pair in shown_pairs:
         a = names.index(pair["a"])
         b = names.index(pair["b"])
-        lead_of_a = study.objective.lead(pair)
-        # The shade's distance from white has the difference's sign, and jumps across white at 0.
-        depth = np.interp(
-            pair["difference"], [-widest, 0, 0, widest], [-DARKEST, -FAINTEST, FAINTEST, DARKEST]
-        )
+        reading = study.objective.lead(pair)  # This holds a's lead over b, with its margin.
+        offset_from_white = np.interp(pair["difference"], scale_differences, scale_offsets)
         for row, column, sign in ((a, b, 1), (b, a, -1)):
-            lead_of_row = sign * lead_of_a.value
-            text = lead_of_a.rounded(lead_of_row)  # its decimals depend on the pair's margin
+            lead_of_row = sign * reading.value
+            text = reading.rounded(lead_of_row)  # The pair's margin sets the number of decimals.
             text = text.replace("-", "\N{MINUS SIGN}")
             if pair["verdict"] == "unclear":
                 shades[row, column] = to_rgba(PALE)
                 text += "?"
             else:
-                shades[row, column] = PALETTE(WHITE + sign * depth)
+                shades[row, column] = PALETTE(WHITE + sign * offset_from_white)
             axes.text(column, row, text, ha="center", va="center", size=size)
 
     for place in range(len(names)):

@@ -20,19 +20,26 @@ def where_it_loses(study: Study) -> str:
     versus = one_line(summary["versus"])
     gap = summary["gap"]
     if not gap:
+        # The gap is None until the main stage has results. The stage before that one only measures
+        # what each score is worth.
         return "The scores have been valued, and no game has been played yet."
     if not summary["leaks"]:
         return f"{name} has no leak: it made the same move as {versus} at every decision."
 
+    # `as_cost` turns the sign, so that a loss is positive. `by` writes a unit and an interval.
+    amount_behind = objective.by(tables.as_cost(gap))
+    amount_ahead = objective.by(gap)
     standing = {
-        "worse": f"trails {versus} by {objective.by(tables.as_cost(gap))}",
-        "better": f"leads {versus} by {objective.by(gap)}",
+        "worse": f"trails {versus} by {amount_behind}",
+        "better": f"leads {versus} by {amount_ahead}",
         "unclear": f"cannot be told from {versus}",
     }[gap["verdict"]]
     losses = [leak for leak in summary["leaks"] if leak["verdict"] == "worse"]
     if losses:
-        cost = objective.lead(tables.as_cost(losses[0]))
-        largest = f"its largest leak is {losses[0]['kind']}, which costs {cost}"
+        worst_leak = losses[0]
+        # `lead` reads any row's difference. Unlike `by`, it does not name the unit.
+        cost = objective.lead(tables.as_cost(worst_leak))
+        largest = f"its largest leak is {worst_leak['kind']}, which costs {cost}"
     else:
         largest = "no leak is clear"
     return f"Against {study.opposition}, {name} {standing}, and {largest}."

@@ -76,14 +76,17 @@ def imagine(game: GameState, view: View, deal: Deal) -> None:
     A strategy may have written to its view, so whatever is used as an index is checked first.
     """
     cards, shuffle = deal
-    # The only cards of the opponent's that I have seen are those that it took from the pile.
+    # `cards & ~view.unseen` are the guessed cards that I have seen. They must be exactly those
+    # that the opponent took from the pile and still holds.
     if count(cards) != HAND_SIZE or (cards & ~view.unseen) != view.opponent_holds:
         raise BadInput("the opponent's hand must be ten cards that fit the view")
     if not (0 <= view.seat < MOST_PLAYERS and 0 <= view.opponent < MOST_PLAYERS):
         raise BadInput("the view's seats have been overwritten")
     # At a knock, the turn in play is already among the moves, so there may be one move more.
+    # The test of the phase adds 1 to the bound then, and otherwise 0.
     if not 0 <= view.move_count < MOST_TURNS + (view.phase == Phase.KNOCK):
         raise BadInput("the view's move_count has been overwritten")
+    # The pile can be empty only at a discard. `bit(card) & DECK` is 0 if there is no such card.
     if view.phase != Phase.DISCARD and not bit(view.top_discard) & DECK:
         raise BadInput("the view has no top discard")
     hand = game.hand
@@ -97,7 +100,8 @@ def imagine(game: GameState, view: View, deal: Deal) -> None:
 
     _imagine_seat(rival, view, view.opponent, view.seat, shuffle)
     rival.cards, rival.deadwood = cards, deadwood(cards)
-    # Turns count from 1. My turn in play is not among the moves until I have discarded.
+    # The rival's moves are all the moves less mine. Turns count from 1, so I have made
+    # `view.turn - 1` moves, except at a knock, where my discard has made it `view.turn`.
     rivals_moves = view.move_count - view.turn + (1 if view.phase != Phase.KNOCK else 0)
     rival.turn = rivals_moves + 1
     rival.took, rival.refused = view.opponent_took, view.opponent_refused

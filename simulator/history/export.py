@@ -78,8 +78,9 @@ def _put_rows(text: Bytes, rows: Ints, styles: Ints, letters: Bytes, starts: Int
                     at = _put_word(text, at, letters, starts, card)
                     text[at] = _SPACE
                     at += 1
+                # `each` skips the bits that are not cards, so this test must skip them too.
                 if value & DECK:
-                    at -= 1  # no space follows the last card
+                    at -= 1  # No space follows the last card.
             elif style == _NUMBER:
                 at = _put_number(text, at, value)
             elif value == MISSING:
@@ -87,6 +88,7 @@ def _put_rows(text: Bytes, rows: Ints, styles: Ints, letters: Bytes, starts: Int
             elif style == _NUMBER_OR_MISSING:
                 at = _put_number(text, at, value)
             else:
+                # This style is the number of the column's first word, and the value counts from it.
                 at = _put_word(text, at, letters, starts, style + value)
             text[at] = _COMMA
             at += 1

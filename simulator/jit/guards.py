@@ -21,8 +21,9 @@ from gin_sim.simulator.faults import SourceLine
 MOST_STACK_BYTES = 1 << (19 if sys.platform == "win32" else 21)
 
 _new_key: Any = ctypes.PYFUNCTYPE(ctypes.c_void_p)(("PyThread_tss_alloc", ctypes.pythonapi))
-_STACK_TOP = _new_key()  # for each thread, the highest address at which it has recursed
-ctypes.pythonapi.PyThread_tss_create(ctypes.c_void_p(_STACK_TOP))
+# Under this key of thread-local storage, each thread keeps the highest address it has recursed at.
+_STACK_TOP_KEY = _new_key()
+ctypes.pythonapi.PyThread_tss_create(ctypes.c_void_p(_STACK_TOP_KEY))
 
 
 class _Lower(lowering.Lower):
@@ -60,21 +61,24 @@ class _Lower(lowering.Lower):
         stack grows downwards, so its top is the highest address that this thread has recursed at.
         """
         builder = self.builder
-        pointer = cgutils.voidptr_t
+        pointer_type = cgutils.voidptr_t
+        byte_type = pointer_type.pointee
 
-        def call(name: str, result: Any, *arguments: Any) -> Any:
-            kind = llvm.FunctionType(result, [pointer] * len(arguments))
-            function = cgutils.get_or_insert_function(builder.module, kind, name)
+        def call_c(name: str, *arguments: Any, returns: Any) -> Any:
+            function_type = llvm.FunctionType(returns, [pointer_type] * len(arguments))
+            function = cgutils.get_or_insert_function(builder.module, function_type, name)
             return builder.call(function, arguments)
 
-        key = self.context.add_dynamic_addr(builder, _STACK_TOP, info="the top of the stack")
-        here = cgutils.alloca_once(builder, pointer.pointee)  # an address in this call's frame
-        top = builder.ptrtoint(call("PyThread_tss_get", pointer, key), cgutils.intp_t)
+        key = self.context.add_dynamic_addr(builder, _STACK_TOP_KEY, info="the top of the stack")
+        # This byte is allocated only for its address, which tells where this call's frame is.
+        here = cgutils.alloca_once(builder, byte_type)
+        top_pointer = call_c("PyThread_tss_get", key, returns=pointer_type)
+        top = builder.ptrtoint(top_pointer, cgutils.intp_t)
         used = builder.sub(top, builder.ptrtoint(here, cgutils.intp_t))
         # Until a thread first recurses, its top is null, so `used` is negative then too.
         is_a_new_top = builder.icmp_signed("<", used, used.type(0))
         with cgutils.if_unlikely(builder, is_a_new_top):
-            call("PyThread_tss_set", cgutils.int32_t, key, here)
+            call_c("PyThread_tss_set", key, here, returns=cgutils.int32_t)
         is_deep = builder.icmp_signed(">", used, used.type(MOST_STACK_BYTES))
         with cgutils.if_unlikely(builder, is_deep):
             self.return_exception(RecursionError, ("these calls go on and on",))

@@ -209,18 +209,22 @@ def dots(typer: Any, vector: Any, table: Any, first: Any) -> Any:
     """
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        inputs, rows, first_row = args
+        inputs, table_value, first_row = args  # `table` itself is only the table's numba type.
         sums = []
         for unit in range(UNITS):
-            number = builder.add(first_row, first_row.type(unit))
-            row = builder.load(_row(context, builder, table, (rows, number)), align=1)
+            row_number = builder.add(first_row, first_row.type(unit))
+            row_pointer = _row(context, builder, table, args=(table_value, row_number))
+            row = builder.load(row_pointer, align=1)
             sums.append(_eight_sums(builder, inputs, row))
         # Each fold halves the number of vectors: 16, 8, 4, and then 2 with a total for each row.
+        # If a letter is a partial sum of one row, the first vector goes from aaaaaaaa to aabbaabb,
+        # then to abcdabcd, and then to abcdefgh.
         for places in _FOLDS:
             pairs = zip(sums[::2], sums[1::2], strict=True)
             sums = [_folded(builder, left, right, places) for left, right in pairs]
         first_eight, last_eight = sums
-        return _pick(builder, first_eight, range(UNITS), last_eight)
+        # Picking every place of the two vectors joins them end to end.
+        return _pick(builder, first_eight, range(UNITS), then=last_eight)
 
     return _LEVELS(_SHORTS, table, types.int64), emit
 
@@ -236,7 +240,9 @@ def _eight_sums(builder: Any, left: Any, right: Any) -> Any:
 def _folded(builder: Any, left: Any, right: Any, places: Any) -> Any:
     """Make one vector of two, by adding the numbers at one list of places to those at another."""
     some, others = places
-    return builder.add(_pick(builder, left, some, right), _pick(builder, left, others, right))
+    first_terms = _pick(builder, left, some, then=right)
+    second_terms = _pick(builder, left, others, then=right)
+    return builder.add(first_terms, second_terms)
 
 
 @intrinsic

@@ -153,10 +153,13 @@ def read_opponent(view: View) -> Tells:
 
     # Widen the taken cards to all the cards that could share their melds. A meld is *sure* if its
     # taken card can be in no other kind of meld, or is `paired` or `close`.
+    # A card that is assumed to be in a run suggests no set, and one in a set suggests no run.
     maybe_sets = same_ranks(for_sets & ~close)
     maybe_runs = _runs_through(for_runs & ~paired, possible)
     sure_sets = same_ranks((for_sets & ~for_runs) | paired)
     sure_runs = _runs_through((for_runs & ~for_sets) | close, possible)
+    # A card that is both `paired` and `close` suggests neither "maybe", so the sure melds are
+    # added here and in `may_fit`.
     wanted = unseen & (maybe_sets | maybe_runs | sure_sets | sure_runs)
 
     # The opponent is unlikely to collect a rank that it shunned, or the neighbours of its discards.
@@ -170,6 +173,7 @@ def read_opponent(view: View) -> Tells:
         thrown_ranks=same_ranks(threw),
         wanted=wanted,
         needed=unseen & (sure_sets | sure_runs),
+        # A set is lengthened by a card of its own rank, and a run by a card beside it.
         may_fit=maybe_sets | beside(maybe_runs) | sure_sets | beside(sure_runs),
         should_fit=sure_sets | beside(sure_runs),
         can_meld=meldable(possible),

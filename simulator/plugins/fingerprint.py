@@ -117,7 +117,7 @@ class Fingerprint:
         if kind in _WRITTEN_OUT or isinstance(value, np.dtype | PurePath):
             self._write(value)
         elif kind in _NO_STATE or value is sys.stdout or value is sys.stderr:
-            # Only a regular expression has these two. All loggers and streams digest alike.
+            # Only a regular expression has a pattern and flags. Loggers and streams all get None.
             self._write(getattr(value, "pattern", None), getattr(value, "flags", None))
         elif kind in (int, CardSet):
             self._write(kind.__name__, hex(value))
@@ -127,7 +127,8 @@ class Fingerprint:
             self._each("tuple", value)
         elif isinstance(value, np.generic) and not isinstance(value, np.void):
             self._write(value.dtype, value.tobytes())
-        elif id(value) in self._met:  # so one list in two places differs from two equal lists
+        elif id(value) in self._met:
+            # Referring back makes one list in two places differ from two equal lists.
             number, _ = self._met[id(value)]
             self._write("again", number)
         else:

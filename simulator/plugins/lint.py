@@ -31,7 +31,7 @@ _FIELDS = {
     (_MOVE, "taken"): _CARD,
     (_MOVE, "discard"): _CARD,
 }
-DEEPEST = 6  # variables that are set from one another
+DEEPEST = 6  # A chain of variables that are set from one another is followed this far.
 _LOOKS_FIRST = {"hasattr", "getattr", "isinstance", "type", "globals", "vars", "dir", "exec"}
 _RESULTS = [
     *((helper, _CARD) for helper in (each, make_card, random_card, helpers.card)),
@@ -162,14 +162,18 @@ class _Kinds:
 def _sources_in(tree: Definition) -> dict[str, list[ast.expr | None]]:
     """Return, for each variable, what it is set to or loops over. None stands for anything."""
     sources: dict[str, list[ast.expr | None]] = defaultdict(list)
-    source_of_target: dict[ast.AST, ast.expr] = {}
-    for node in ast.walk(tree):  # an assignment comes before the names that it sets
+    assigned_to_node: dict[ast.AST, ast.expr] = {}
+    # `ast.walk` yields a node before its children. So an assignment or a loop has noted its
+    # target's node by the time that the walk reaches that node.
+    for node in ast.walk(tree):
         if isinstance(node, ast.Assign):
-            source_of_target |= dict.fromkeys(node.targets, node.value)
+            assigned_to_node |= dict.fromkeys(node.targets, node.value)
         elif isinstance(node, ast.For | ast.comprehension):
-            source_of_target[node.target] = node.iter
+            assigned_to_node[node.target] = node.iter
         elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-            sources[node.id].append(source_of_target.get(node))
+            # A name that is set in any other way, as by unpacking or `+=`, was not noted.
+            source_or_none = assigned_to_node.get(node)
+            sources[node.id].append(source_or_none)
         elif isinstance(node, ast.arg):
             sources[node.arg].append(None)
     return sources

@@ -33,10 +33,10 @@ _scratch_seat, _scratch_hand = scratch(Seat), scratch(Hand)
 def fill_policy(
     policy: Policy, strategy: Strategy, given: Mapping[str, Value], python: bool
 ) -> None:
-    """Fill in the policy, which can be asked for as long as the strategy is kept.
+    """Fill in the policy. It stays valid only while the caller keeps the strategy alive.
 
-    `given` has values for its parameters. If `python` is true, every decision is made in Python,
-    even one that could be compiled.
+    `given` has values for the strategy's parameters. If `python` is true, every decision is made in
+    Python, even one that could be compiled.
     """
     policy.after_hand = 0
     policy.on_new_game = 0

@@ -3,10 +3,11 @@
 An edit shows in the digests of their files. What the digests cannot vouch for, such as a Python
 player that might read the clock, shows when saved games are played again.
 
-A job saves its sums by *group* of deals, in a `Tally` for each stage, and a `Recount` plays a group
-again. A tally with an `extra` has counted something else too, such as imagined hands. *Twins* are
-players whom the job took for the same. A *state* is what a player keeps from game to game. A
-strategy's `authored` code is that which is not a built-in's.
+A *block* is a set of deals that is played in each seating. A job saves its sums by *group* of
+blocks, in a `Tally` for each stage, and a `Recount` plays a group again. A tally with an `extra`
+has counted something else too, such as imagined hands. *Twins* are players whom the job took for
+the same. A *state* is what a player keeps from game to game. A strategy's `authored` code is that
+which is not a built-in's.
 """
 
 import itertools
@@ -46,7 +47,8 @@ class SavedStrategies:
     def __init__(self, state: JobState, at_hand: Mapping[int, Strategy] = {}) -> None:
         _refuse_another_engine(state.job)
         self._state = state
-        self._then = state.job.strategies  # as the job described them. `_now` is as they are
+        # `_then` describes the strategies as the job saved them, and `_now` as they are today.
+        self._then = state.job.strategies
         self.strategies = [
             at_hand.get(number) or find_again(saved, state.folder)
             for number, saved in enumerate(self._then)
@@ -148,8 +150,8 @@ class SavedStrategies:
     def _renewed(self, number: int) -> Source:
         """Describe a strategy as this release does, but for all that decides how it is seated."""
         saved = self._state.job.strategies[number]
-        kept = ("twin_key", "reads_who", "relative", "in_python", "state")
-        return replace(self._now[number], **{name: getattr(saved, name) for name in kept})
+        kept_fields = ("twin_key", "reads_who", "relative", "in_python", "state")
+        return replace(self._now[number], **{name: getattr(saved, name) for name in kept_fields})
 
     def _refuse_false_twins(self) -> None:
         """Refuse an old job that took copies for equals, though they read `view.who`."""
@@ -204,21 +206,23 @@ class SavedStrategies:
         for tally, table, group in self._groups_in_turn(unsure):
             seated = self._seated_at(table) & unsure
             tries_a_new_strategy = bool(seated & untried)
-            if seconds > SECONDS_OF_PLAY and not tries_a_new_strategy:
+            is_out_of_time = seconds > SECONDS_OF_PLAY
+            if is_out_of_time and not tries_a_new_strategy:
                 # Group 0 of every table comes first. After those, no untried strategy can turn up.
-                if group > 0 or not untried:
-                    return
-                continue
+                may_meet_an_untried = bool(untried) and group == 0
+                if may_meet_an_untried:
+                    continue
+                return
             if id(table) not in recounts:
                 recounts[id(table)] = Recount(job, self.strategies, tally, table)
             if not recounts[id(table)].agrees(group):
                 raise self._refusal(seated)
             untried -= seated
-            share = tally.group_blocks[group] / tally.blocks
+            share_of_stage = tally.group_blocks[group] / tally.blocks
             # A stage's time is shared among its tables. But to recount a player with state, the
             # games at all the other tables are played too.
             tables_sharing = 1 if job.has_state else len(tally.stage.tables)
-            seconds += tally.seconds * share / tables_sharing
+            seconds += tally.seconds * share_of_stage / tables_sharing
 
     def _groups_in_turn(self, unsure: set[int]) -> Iterator[tuple[Tally, Table, int]]:
         """Yield the first group of each table that has an unsure strategy, then the second."""

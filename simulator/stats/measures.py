@@ -83,7 +83,9 @@ def verdicts(
     Args:
         sums: The differences, by pair and group.
         blocks: How many blocks each group has.
-        reach: None for rates. For net points, about the most that one game moves them.
+        reach: None if the differences are of rates. If they are of net points, which have no
+            bounds, it is roughly the most that a player can gain or lose in one game. The
+            intervals allow for an unseen block that lies this far from the rest.
         any_time: Whether the job stops at a clear verdict, which the tests must allow for.
         other_margin: By pair, the 95% margin of any error that the groups do not show.
     """
@@ -146,7 +148,7 @@ class Measure:
 
     @cached_property
     def _reach(self) -> float | None:
-        """About the most that one game moves a player's net points. None if wins are counted."""
+        """Roughly the most net points that a player gains or loses in a game, or None for wins."""
         if self.objective == "wins":
             return None
         scored_by_table = per_game(self.job, self.tally, "final_scores").sum(axis=(1, 2))
@@ -205,7 +207,8 @@ class Measure:
         if best == instead_of or np.isnan(sums).any():
             return None
         others = [row for row in range(len(sums)) if row != best]
-        leads = self.verdicts(sums[best] - sums[others])  # over all, since it was picked from all
+        # The best row was picked from all the rows, so the tests allow for its lead over each.
+        leads = self.verdicts(sums[best] - sums[others])
         lead = leads[others.index(instead_of)]
         return (best, lead) if lead["verdict"] == "a" else None
 

@@ -62,7 +62,8 @@ def take_worth(view: View, weights: DrawWeights) -> float:
     """Return how much better the top discard is than a draw from the stock, in cards melded."""
     top = view.top_discard
     thrown, deadwood_after = best_discard(view.hand | bit(top), top)
-    # Always take a card that gives gin, or the last discard, without which the hand would be void.
+    # Always take a card that gives gin. Also take one that the rule `last_discard` offers when the
+    # stock is spent: it is offered only if it can let me go out, and passing makes the hand void.
     if deadwood_after == 0 or is_last_discard(view):
         return SURE_TAKE
     kept = view.hand ^ bit(top) ^ bit(thrown)
@@ -73,6 +74,7 @@ def take_worth(view: View, weights: DrawWeights) -> float:
     more_outs = outs_after - outs_before
     gain = count(loose_before) - count(loose_after) + weights.pair_worth * more_outs
     allows_knock = deadwood_after <= view.knock_limit < view.deadwood
+    # Being able to knock earns its weight only where an undercut would cost me no bonus.
     if allows_knock and not view.rules.undercut_bonus:
         gain += weights.ready_worth
     late = urgency(view)

@@ -57,8 +57,9 @@ POINTS_A_UNIT = 5  # so that the amounts are about as large as the counts
 # deadwood, where deadwood is counted in units of POINTS_A_UNIT.
 BAND_ROOTS = np.sqrt(np.searchsorted(PIPS_OF, range(PIPS)) / POINTS_A_UNIT)
 
-RANK_BANDS = 5  # of three ranks each, and then the king
-BURIAL_KINDS = RANK_BANDS * 2 * 2  # and whether the card would meld for each of the two players
+RANK_BANDS = 5  # Four bands have three ranks each, and the last has the king.
+# A card's kind is its band of ranks, and whether it would meld for each of the two players.
+BURIAL_KINDS = RANK_BANDS * 2 * 2
 
 WATCHING_PLAYER = 0  # the watcher's number at the table
 EMPTY_PLACE = 0  # in an array of hands: the set of no cards
@@ -105,7 +106,8 @@ def watch(setup: Setup, game: GameState, asked: View, hands: int, turns: list[Wa
                 turn.theirs = rival.cards
                 turn.has_waited = has_waited
                 filled += 1
-                # If the watcher could knock now and yet has another turn, it has passed up a knock.
+                # This flag is stored with the watcher's later turns. A knock would end the hand, so
+                # any later turn means that the watcher passed up the knock that it could make now.
                 could_knock = mover.deadwood <= hand.knock_limit
                 has_waited |= could_knock
             make_move(game, move)

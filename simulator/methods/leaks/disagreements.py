@@ -51,9 +51,9 @@ from gin_sim.simulator.runner.seated_table import SeatedTable
 
 LEAKS = (len(DECISIONS), len(MistakeKind))  # the first two axes of every array here
 HAND_STAGES = ("early", "middle", "late")
-TURNS_A_STAGE = 3  # of the player's own. The last stage has all that are left
+TURNS_A_STAGE = 3  # These are the player's own turns. The last stage has all that are left.
 COUNT, WORTH = _KINDS_OF_SUM = range(2)
-SUSPECTS = 6  # that are kept for each leak
+SUSPECTS = 6  # This many are kept for each leak.
 SUSPECT_GAMES = 300  # examples come from the first games, which are the quickest to replay
 _TURNS_IN_ALL = 2**40  # more than those games can have
 
@@ -195,19 +195,23 @@ def _fork(
 ) -> None:
     """Ask the stand-in, who has the seat. If its move is not the player's, add to that leak.
 
-    Each array is by decision and kind of mistake. The sums are then by stage of the hand, and are
-    those of this game's group and half.
+    The first two axes of `sums`, `section_sums` and `suspects` are the decision and the kind of
+    mistake. The third axis of both arrays of sums is the stage of the hand. The caller passes only
+    the `sums` of this game's group of deals, and the `section_sums` of its half of the deals.
     """
     better = choose_move(game)
     if better == move:
         return
-    show(game)
+    show(game)  # This updates the mover's view, which `choose_move` skips for `simple`'s moves.
     view = game.seats[game.hand.mover].player_view
     kind = kind_of_mistake(view, move, better).value
-    decision = max(game.hand.phase - Phase.DRAW.value, 0)  # the offer of the upcard is a draw too
+    # The phases run OFFER, DRAW, DISCARD, KNOCK, and the last three are the DECISIONS in order.
+    # The offer of the upcard would come to -1, and is counted as a draw.
+    decision = max(game.hand.phase - Phase.DRAW.value, 0)
     stage = min((view.turn - 1) // TURNS_A_STAGE, len(HAND_STAGES) - 1)
 
     by_section = section_sums[decision, kind, stage]
+    # The signs 1 and -1 make these calls add to `by_section` the first worth less the second.
     worth_of_own = _worth_of_move(game, move, method, key, 1, by_section)
     worth_of_better = _worth_of_move(game, better, method, key, -1, by_section)
     gain = worth_of_own - worth_of_better

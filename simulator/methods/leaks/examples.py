@@ -34,7 +34,7 @@ from gin_sim.simulator.plugins.python_view import python_view
 from gin_sim.simulator.runner.seated_table import SeatedTable
 from gin_sim.simulator.stats.summaries import Row
 
-LARGE_LEAKS = 4  # that get examples, at most
+LARGE_LEAKS = 4  # At most this many leaks get examples.
 SAMPLES = 500  # deals that the judge imagines for a position
 
 
@@ -127,10 +127,13 @@ def _example(seated: SeatedTable, leak: Row, suspect: Any, briefs: Structures | 
     judge = _judge_against(seated, opponent=int(view.who[view.opponent]))
     ranking = judge.rank(position, among=(move, better))
     verdict = judge.price(position, ranking, move, better)
-    if not verdict.kind:  # of mistake
+    is_clear_mistake = bool(verdict.kind)  # The judge gives a kind only to a clearly worse move.
+    if not is_clear_mistake:
         return None
 
-    seats_by_place = np.argsort(view.who[: seated.job.seats])  # the player's own comes first
+    places_by_seat = view.who[: seated.job.seats]
+    # Sorting inverts the mapping. The player has place 0 at the table, so its seat comes first.
+    seats_by_place = np.argsort(places_by_seat)
     return {
         "decision": leak["decision"],
         "kind": leak["kind"],
@@ -156,7 +159,7 @@ class Examples:
     """The search for examples, as an `Extra` of runner/batch.py. Each block of work is one leak."""
 
     leaks: list[tuple[Row, Structures]]
-    wanted: int  # of each
+    wanted: int  # how many examples to find for each leak
     briefs: Structures | None  # the hands of the suspects' games, which release 1.2.0 did not keep
     round_blocks = 0
 

@@ -9,6 +9,8 @@ function. A `Table` is a list from the top of the file, and a `Stream` is an ite
 leaves one decision to Python if its condition is true, and a *dead end* always does.
 `writer.without_none` guards that a value is not None. The *equivalents* are Python's built-in
 functions, written again as loops, which are translated like the author's own code.
+`writer.shared` holds what all of a strategy's translated functions have in common, such as the
+constants that they use.
 """
 
 import ast
