@@ -8,7 +8,7 @@ import gin_sim
 from gin_sim.request.job_request import table_request
 from gin_sim.request.options import fixed_rules
 from gin_sim.simulator.engine import blocks, chance, decisions, hand, scoresheet, showdown, step
-from gin_sim.simulator.history.transcripts import _hand_transcript
+from gin_sim.simulator.history.transcripts import hand_transcript
 from gin_sim.simulator.job.manifest import Table
 from gin_sim.simulator.notation import card_list
 from gin_sim.simulator.runner.seated_table import SeatedTable
@@ -68,7 +68,7 @@ def play(first, dealer, stock, script, upcard="", **rules):
         asked = views[-1].seat, gin_sim.Phase(views[-1].phase).name.lower()
         return SimpleNamespace(asked=asked, views=views)
     assert not answers, f"the hand ended before {answers}"
-    told = _hand_transcript(position.hand)
+    told = hand_transcript(position.hand)
     return SimpleNamespace(result=(told["outcome"], told["winner"], told["points"]), **told)
 
 
