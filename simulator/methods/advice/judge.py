@@ -23,6 +23,7 @@ from msgspec.structs import replace
 from gin_sim.simulator.engine.cards import Cards, each
 from gin_sim.simulator.engine.rules import MOST_PLAYERS, MOST_TURNS, SEAT_SUM
 from gin_sim.simulator.jit.records import Floats
+from gin_sim.simulator.methods.advice.comparisons import give_reasons
 from gin_sim.simulator.methods.advice.lines import Line, lines_from
 from gin_sim.simulator.methods.advice.mistake_kinds import MistakeKind, kind_of_mistake
 from gin_sim.simulator.methods.advice.opponent_model import Guess, card_flags
@@ -103,7 +104,7 @@ class Judge:
         race = self._race(position, lines, ROUNDS, horizon)
         questions = rank_lines(race)
         for moves in questions.values():
-            self._give_reasons(moves, position)
+            give_reasons(moves, position, self.opponent)
         decision = next(iter(questions.values()))
         return Ranking(
             questions=questions,
@@ -250,15 +251,6 @@ class Judge:
             return survey.play(race.position, lines, survey.deal(deals), horizon)
 
         return np.array(self._in_each_survey(play))
-
-    def _give_reasons(self, moves: list[Ranked], position: Position) -> None:
-        """Give each clearly beaten move its reasons. The best move shares the first such list."""
-        best, *others = moves
-        beaten = [move for move in others if not move.figures["contender"]]
-        for move in beaten:
-            move.figures["reasons"] = reasons(best, move, position, self.opponent)
-        if beaten:
-            best.figures["reasons"] = beaten[0].figures["reasons"]
 
     def _outlook(self, position: Position, best: Ranked) -> Outlook:
         """Return the asker's chance in the game, and how much hangs on this hand."""
