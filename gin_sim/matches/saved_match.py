@@ -14,7 +14,7 @@ from gin_sim.simulator.files import write_file
 from gin_sim.simulator.job.manifest import ObjectiveName, Source
 from gin_sim.simulator.job.rulebook import RuleBook, coherent, read_rules
 from gin_sim.simulator.job.sources import places
-from gin_sim.simulator.methods.advice.verdicts import Mistake, Outlook
+from gin_sim.simulator.methods.advice.verdicts import Judgement, Mistake, Outlook, ShortRanking
 from gin_sim.simulator.notation import read_path
 from gin_sim.simulator.store.folder import SAVED_MATCH, reading
 from gin_sim.simulator.store.migrations import TooNew
@@ -43,6 +43,24 @@ class SavedMatch(msgspec.Struct, kw_only=True):
     # For each of your moves that has been reviewed, by its place in `moves`.
     verdicts: dict[int, Mistake | None] = {}
     outlooks: dict[int, Outlook] = {}  # none for a move that was reviewed in format 1
+    rankings: dict[int, ShortRanking] = {}  # none for a move that was reviewed before format 3
+
+    def judgement(self, place: int) -> Judgement | None:
+        """Return what the judge said of the move in this place, if it has been judged in full."""
+        if place not in self.outlooks:
+            return None
+        return Judgement(self.outlooks[place], self.verdicts.get(place), self.rankings.get(place))
+
+    def keep(self, place: int, judgement: Judgement) -> None:
+        """Note what the judge said of the move in this place.
+
+        The dicts are replaced and not changed, as another thread may be reading them. The outlook
+        comes last, since it is the sign that the rest is there.
+        """
+        if judgement.ranking:
+            self.rankings = self.rankings | {place: judgement.ranking}
+        self.verdicts = self.verdicts | {place: judgement.mistake}
+        self.outlooks = self.outlooks | {place: judgement.outlook}
 
 
 def is_in(folder: object) -> bool:

@@ -26,3 +26,32 @@ class Outlook(NamedTuple):
 
     chance: float  # of winning the game, after the best move
     stake: float  # a usual win of the hand less a usual loss, in the units of a price
+
+
+class PricedMove(msgspec.Struct, frozen=True, omit_defaults=True):
+    """One move of a short ranking. The figures are in the units of a `Mistake`."""
+
+    move: int  # as a strategy would answer: a card, or 1 and 0 for yes and no
+    name: str  # "discard 7h and knock", "take Qc"
+    behind: float  # how much less it is worth than the best move
+    low: float  # the ends of the 95% interval of that
+    high: float
+    contender: bool = False  # it is the best move, or cannot be told from it
+    dropped: bool = False  # it left the race early, so its figures are mostly noise
+    reasons: list[str] = []  # why the best move beats it; for the best, why it beats the next
+
+
+class ShortRanking(msgspec.Struct, frozen=True, omit_defaults=True):
+    """As much of a ranking as is worth keeping for a page."""
+
+    moves: list[PricedMove]  # the best way to go on from each legal move, best first
+    is_hard: bool = False  # the best move is hard to find: the obvious one is clearly worse
+    doubts: list[str] = []  # sentences that say why the figures may be off
+
+
+class Judgement(msgspec.Struct, frozen=True):
+    """All that the judge says of one move."""
+
+    outlook: Outlook
+    mistake: Mistake | None
+    ranking: ShortRanking | None = None  # a game that an earlier release saved has none
