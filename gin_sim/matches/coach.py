@@ -18,8 +18,7 @@ from gin_sim.request.defaults import ADVICE_SAMPLES, REVIEW_SEED
 from gin_sim.request.specs import Spec
 from gin_sim.simulator.engine.view import Phase
 from gin_sim.simulator.methods.advice import grades
-from gin_sim.simulator.methods.advice.judge import Ranking
-from gin_sim.simulator.methods.advice.verdicts import Mistake
+from gin_sim.simulator.methods.advice.verdicts import Judgement, Mistake
 from gin_sim.simulator.runner.threads import on_a_thread
 
 
@@ -98,6 +97,10 @@ class Coach:
                 mistakes.append((decision, mistake))
         return sorted(mistakes, key=lambda pair: -pair[1].price)
 
+    def judgement(self, decision: YourDecision) -> Judgement | None:
+        """Return all that was said of your move. Release 1.1.0 saved only the mistake."""
+        return self._match.saved.judgement(decision.place)
+
     def cost(self) -> float:
         """Return the sum of the prices of your mistakes."""
         return sum(mistake.price for _, mistake in self.mistakes())
@@ -122,7 +125,7 @@ class Coach:
             self._news.clear()
             if self._second_tries:
                 decision, move, verdict = self._second_tries.popleft()
-                verdict.set_result(self._verdict(decision, move))
+                verdict.set_result(self._reviewer.judgement(decision.position, move).mistake)
             elif waiting := self._next_to_study():
                 self._study(waiting)
             else:
@@ -143,29 +146,16 @@ class Coach:
         return latest if latest.move is None and not latest.advice else None
 
     def _study(self, decision: YourDecision) -> None:
-        """Rank a decision's moves. If you have made one, judge it and save the verdict."""
-        ranking = self._ranking(decision)  # this also stores the ranking as the decision's hint
-        outlook = ranking.outlook  # how you stood when you faced the decision
+        """Rank the moves of the decision that you face, or judge and save the one that you made."""
         if decision.move is None:
+            decision.advice = self._reviewer.rank(decision.position)
             return
-        verdict = self._verdict(decision, decision.move)
+        judgement = self._reviewer.judgement(decision.position, decision.move)
         with self._closing:
             if self._is_closed:  # you have left, so another visit may be using the match's folder
                 return
-            # The dicts are replaced and not changed, as another thread may be reading them.
-            # Their key, `place`, is the index of your move among all the game's moves.
-            saved = self._match.saved
-            saved.verdicts = saved.verdicts | {decision.place: verdict}
-            saved.outlooks = saved.outlooks | {decision.place: outlook}
+            self._match.saved.keep(decision.place, judgement)
             self._match.save()
-
-    def _ranking(self, decision: YourDecision) -> Ranking:
-        if not decision.advice:
-            decision.advice = self._reviewer.rank(decision.position)
-        return decision.advice
-
-    def _verdict(self, decision: YourDecision, move: Choice) -> Mistake | None:
-        return self._reviewer.verdict(decision.position, self._ranking(decision), move)
 
 
 def _load_the_showdown() -> None:

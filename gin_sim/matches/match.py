@@ -28,8 +28,8 @@ from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.history.scenes import Scene, scenes_of
 from gin_sim.simulator.history.transcripts import Transcript, add_draw, hide_cards
 from gin_sim.simulator.job.sources import has_same_files
-from gin_sim.simulator.methods.advice.judge import Ranking
 from gin_sim.simulator.methods.advice.position import Position, position_of
+from gin_sim.simulator.methods.advice.prices import Ranking
 from gin_sim.simulator.methods.advice.verdicts import Mistake, Outlook
 from gin_sim.simulator.notation import card_name
 from gin_sim.simulator.store.folder import SAVED_MATCH, reading

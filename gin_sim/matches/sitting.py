@@ -14,7 +14,7 @@ from gin_sim.matches.match import Match, YourDecision
 from gin_sim.player import Choice
 from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.history.scenes import Scene
-from gin_sim.simulator.methods.advice.judge import Ranking
+from gin_sim.simulator.methods.advice.prices import Ranking
 from gin_sim.simulator.methods.advice.verdicts import Mistake
 
 

@@ -8,8 +8,7 @@ from rich.text import Text
 from gin_sim.matches.coach import Coach
 from gin_sim.reports import wording
 from gin_sim.simulator.job.manifest import ObjectiveName
-from gin_sim.simulator.methods.advice.judge import Ranking
-from gin_sim.simulator.methods.advice.prices import AdvisedMove
+from gin_sim.simulator.methods.advice.prices import AdvisedMove, Ranking
 from gin_sim.simulator.notation import printable
 from gin_sim.tui import phrases
 from gin_sim.tui.card_art import FAINT, move_text
@@ -70,6 +69,8 @@ def _remarks(advice: Ranking) -> list[str]:
     remarks = [f"If you take it: {discard['move']}." for discard in best_after_taking]
     best_move = advice.moves[0].figures
     remarks += best_move["reasons"]
+    if advice.doubt:
+        remarks.append(advice.doubt)
 
     # Only a move that knocks has a risk of being undercut.
     best_moves = [move.figures for move in advice.moves[:SHOWN_ANYWAY]]

@@ -213,9 +213,11 @@ class ReviewScreen(MoveScreen):
         return columns(WIDTHS, cells, Style(bold=is_selected, meta={"row": row}))
 
     def _explanation(self) -> list[str]:
-        _, mistake = self._mistakes[self._selected]
-        size = f"A {grades.size_of(mistake, self._objective)}"
+        decision, mistake = self._mistakes[self._selected]
+        judgement = self._coach.judgement(decision)
+        size = f"A {grades.size_of(mistake, judgement.outlook)}" if judgement else "A mistake"
         if self.decision:
             return [f"{size}. Find a better move, or see the answer."]
         naming = f"{size}: {mistake.kind}." if mistake.kind else f"{size}."
-        return [naming, *mistake.reasons]
+        doubts = judgement.ranking.doubts if judgement and judgement.ranking else []
+        return [naming, *mistake.reasons, *doubts]

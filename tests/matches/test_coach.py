@@ -58,11 +58,13 @@ def test_no_hint_or_verdict_changes_when_the_hidden_cards_do(tmp_path, monkeypat
             stock[:10], match._game["decks"], saved.seed = theirs, 1, 6
         held.add(match._game["seats"]["cards"][0, 1 - match.you])
         decision = match.decision()
-        match.answer(True)
         teacher = coach.Coach(match, ["simple"] * 2, 1)
+        wait_until(lambda: decision.advice or teacher.raise_any_failure())  # noqa: B023
+        match.answer(True)
+        teacher.wake()
         wait_until(lambda: saved.verdicts or teacher.raise_any_failure())  # noqa: B023
         teacher.close()
-        told.append((decision.scene, decision.advice, saved.verdicts))
+        told.append((decision.scene, decision.advice, saved.verdicts, saved.rankings))
     assert told[0] == told[1] and told[0][1] and len(held) == 2
 
 

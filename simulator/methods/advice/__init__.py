@@ -10,5 +10,6 @@ Start with judge.py, which takes a question through these files in turn:
 - prices.py puts the moves in order, with their intervals. sure_wins.py proves a certain win.
 - comparisons.py chooses which moves to explain. reasons.py and mistake_kinds.py put the
   difference between two moves into words.
-- verdicts.py holds what is said of one decision. reviews.py and grades.py sum up whole games.
+- verdicts.py holds what is said of one decision, of which short_rankings.py makes the ranking.
+- reviews.py and grades.py sum up whole games.
 """

@@ -11,7 +11,6 @@ from typing import Literal, TypedDict
 import numpy as np
 
 from gin_sim.simulator.jit.records import Floats, Ints
-from gin_sim.simulator.job.manifest import ObjectiveName
 from gin_sim.simulator.methods.advice.verdicts import Mistake, Outlook
 from gin_sim.simulator.stats import intervals
 
@@ -23,7 +22,10 @@ GRADES = {  # python -m benchmarks.grades
     "beginner": math.inf,
 }
 MOST_ERROR = 0.1  # for one decision, or the luck of meeting a few huge ones would set the grade
-BLUNDERS = {"wins": 0.03, "points": 10.0}  # the least price of one
+# A move that costs less than this share of its stake is no mistake. In an even game that is about
+# an eighth of a percentage point.
+TRIFLE = 0.005
+BLUNDER = 0.1  # the least share of its stake that one costs
 ENOUGH_FOR_A_TREND = 6  # games
 
 
@@ -50,9 +52,9 @@ def grade(rate: float) -> str:
     return next(name for name, most in GRADES.items() if rate <= most)
 
 
-def size_of(mistake: Mistake, objective: ObjectiveName) -> Literal["blunder", "slip"]:
-    """Return the word for a mistake of this price."""
-    return "blunder" if mistake.price >= BLUNDERS[objective] else "slip"
+def size_of(mistake: Mistake, outlook: Outlook) -> Literal["blunder", "slip"]:
+    """Return the word for a mistake, by the share of the decision's stake that it costs."""
+    return "blunder" if mistake.price >= BLUNDER * outlook.stake else "slip"
 
 
 def trend(rates: Floats, decisions: Ints) -> Trend:

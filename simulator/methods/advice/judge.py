@@ -15,7 +15,6 @@ import time
 from collections.abc import Callable, Container, Sequence
 from concurrent.futures import wait
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
@@ -24,15 +23,17 @@ from gin_sim.simulator.engine.cards import Cards, each
 from gin_sim.simulator.engine.rules import MOST_PLAYERS, MOST_TURNS, SEAT_SUM
 from gin_sim.simulator.jit.records import Floats
 from gin_sim.simulator.methods.advice.comparisons import give_reasons
+from gin_sim.simulator.methods.advice.grades import TRIFLE
 from gin_sim.simulator.methods.advice.lines import Line, lines_from
 from gin_sim.simulator.methods.advice.mistake_kinds import MistakeKind, kind_of_mistake
 from gin_sim.simulator.methods.advice.opponent_model import Guess, card_flags
-from gin_sim.simulator.methods.advice.position import Position
-from gin_sim.simulator.methods.advice.prices import Ranked, price_line, rank_lines
+from gin_sim.simulator.methods.advice.position import Position, with_whole_pile
+from gin_sim.simulator.methods.advice.prices import Ranked, Ranking, price_line, rank_lines
 from gin_sim.simulator.methods.advice.race import SURVEYS, Race, figure_for
 from gin_sim.simulator.methods.advice.reasons import reasons
+from gin_sim.simulator.methods.advice.short_rankings import short_ranking
 from gin_sim.simulator.methods.advice.survey import Survey
-from gin_sim.simulator.methods.advice.verdicts import Mistake, Outlook
+from gin_sim.simulator.methods.advice.verdicts import Judgement, Mistake, Outlook
 from gin_sim.simulator.methods.position_values import log_hands
 from gin_sim.simulator.notation import card_name
 from gin_sim.simulator.runner.seated_table import SeatedTable
@@ -57,23 +58,11 @@ MIXED_TABLE_FACTOR = 8  # it measures this many times more where anyone but `mas
 LEAST_GUESSES = 100
 SAMPLES_A_GUESS = 5
 
-# A move that costs less than this share of what is at stake is no mistake. That is an eighth of a
-# percentage point in an even game, or half a net point in a game to 100.
-TRIFLE = 0.005
+ENOUGH_ALIKE = 50  # watched turns like the position. With fewer, the guess is in doubt
 
 HANDS_TIMED = 20  # between two readings of the clock
 LEAST_TIMED = 0.04  # seconds, as Windows' clock for threads ticks only 64 times in one
 HANDS_A_SAMPLE = 4  # the play-outs of one sample are taken to last as long as this many hands
-
-
-class Ranking(NamedTuple):
-    """The judge's answer to a position."""
-
-    questions: dict[str, list[Ranked]]  # "draws", "discards" or "knocks": the moves, best first
-    moves: list[Ranked]  # those of the first question, which is the decision itself
-    opponent_cards: dict[str, float]  # the chance that it holds each unseen card, likeliest first
-    alike: int  # the watched turns that were like this one
-    outlook: Outlook
 
 
 class Judge:
@@ -97,7 +86,8 @@ class Judge:
     def rank(self, position: Position, among: Container[int] = EVERY_MOVE) -> Ranking:
         """Price the legal moves, or only those `among` some, and put them in order."""
         guesses = self.guess(position)
-        lines = self.seated.guarded(partial(lines_from, position.view, self.seated.setup))
+        view = with_whole_pile(position.view)
+        lines = self.seated.guarded(partial(lines_from, view, self.seated.setup))
         lines = [line for line in lines if line.moves[0] in among]
         # A knock shows the guessed hand, so what it is set against must reach a showdown too.
         horizon = MOST_TURNS if any(line.ending for line in lines) else HORIZON
@@ -111,8 +101,15 @@ class Judge:
             moves=decision,
             opponent_cards=_chances_of_holding(position.unseen, guesses),
             alike=sum(guess.alike for guess in guesses),
+            doubt=self._doubt_about(guesses),
             outlook=self._outlook(position, best=decision[0]),
         )
+
+    def judgement(self, position: Position, move: int) -> Judgement:
+        """Return all that a review says of one move."""
+        ranking = self.rank(position)
+        mistake = self.verdict(position, ranking, move)
+        return Judgement(ranking.outlook, mistake, short_ranking(position.view, ranking))
 
     def verdict(self, position: Position, ranking: Ranking, move: int) -> Mistake | None:
         """Return the mistake that a move makes.
@@ -124,31 +121,18 @@ class Judge:
         if move == best_move:
             return None
         mistake = self.price(position, ranking, move, best_move)
-        if self.for_wins:
-            # Little is at stake in a game that is nearly won or nearly lost.
-            win_chance = mistake.worth
-            at_stake = win_chance * (1 - win_chance)
-        else:
-            at_stake = position.view.rules.target
         is_clearly_worse = bool(mistake.kind)  # `price` gives a kind only to such a move.
-        if is_clearly_worse and mistake.price >= TRIFLE * at_stake:
+        if is_clearly_worse and mistake.price >= TRIFLE * ranking.outlook.stake:
             return mistake
         return None
 
     def price(self, position: Position, ranking: Ranking, move: int, better: int) -> Mistake:
         """Return what `move` costs against `better`. A move is worth the best line that it begins.
 
-        A line that came first among many was probably lucky in the ranking's deals. So the two
-        lines are played again in fresh deals, to the end of the hand. The result has a kind and
-        reasons only if `move` is clearly the worse.
+        The result has a kind and reasons only if `move` is clearly the worse.
         """
-        # The surveys keep these guesses and deal from them. The ranking's deals came from look 0.
-        self.guess(position, look=1)
-        lines = [_best_line(ranking, better), _best_line(ranking, move)]
-        better_number, move_number = range(len(lines))
-        race = self._race(position, lines, rounds=CLOSER_LOOK, horizon=MOST_TURNS)
-        good = price_line(race, better_number, against=better_number)
-        bad = price_line(race, move_number, against=better_number)
+        lines = best_line(ranking, better), best_line(ranking, move)
+        good, bad = self.closer_look(position, *lines)
         mistake = Mistake(
             move=bad.line.name.partition(" and ")[0],  # "discard 7h", of "discard 7h and knock"
             better=good.line.name,
@@ -162,6 +146,16 @@ class Judge:
         kind = MistakeKind(kind_of_mistake(position.view, int(move), int(better)))
         why = reasons(good, bad, position, self.opponent)
         return replace(mistake, kind=kind.words, reasons=why)
+
+    def closer_look(self, position: Position, better: Line, worse: Line) -> tuple[Ranked, Ranked]:
+        """Play two lines in fresh deals, to the end of the hand, and price both against the first.
+
+        A line that came first among many was probably lucky in the ranking's deals.
+        """
+        # The surveys keep these guesses and deal from them. The ranking's deals came from look 0.
+        self.guess(position, look=1)
+        race = self._race(position, [better, worse], rounds=CLOSER_LOOK, horizon=MOST_TURNS)
+        return price_line(race, 0, against=0), price_line(race, 1, against=0)
 
     def guess(self, position: Position, look: int = 0) -> list[Guess]:
         """Return each survey's guess at the hidden hand, which the survey keeps for its deals.
@@ -252,6 +246,19 @@ class Judge:
 
         return np.array(self._in_each_survey(play))
 
+    def _doubt_about(self, guesses: list[Guess]) -> str:
+        """Return a warning if few of the watched turns were like the position, and else nothing."""
+        alike = sum(guess.alike for guess in guesses)
+        if alike >= ENOUGH_ALIKE:
+            return ""
+        watched = self.seated.table.players[1].name
+        few = {0: "no position was", 1: "only 1 position was"}.get(alike)
+        few = few or f"only {alike} positions were"
+        return (
+            f"In the hands that {watched} was watched playing, {few} like this one. "
+            "The guess at its hand may be off by more than the intervals show."
+        )
+
     def _outlook(self, position: Position, best: Ranked) -> Outlook:
         """Return the asker's chance in the game, and how much hangs on this hand."""
         stakes = np.mean([survey.stake(position) for survey in self.surveys], axis=0)
@@ -286,7 +293,7 @@ def _hands_to_measure(seated: SeatedTable, samples: int) -> int:
     return min(max(hands, LEAST_HANDS), MOST_HANDS)
 
 
-def _best_line(ranking: Ranking, first_move: int) -> Line:
+def best_line(ranking: Ranking, first_move: int) -> Line:
     """Return the best line that begins with this move, under the name that the ranking shows."""
     best = next(move for move in ranking.moves if move.line.moves[0] == first_move)
     return best.line._replace(name=best.figures["move"])

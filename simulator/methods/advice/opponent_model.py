@@ -105,6 +105,9 @@ def guess(turns: Any, position: Position, turns_kept: int, hands: int, random: G
 
     guesses = np.zeros((copies, GUESSES_A_VIEW), int)  # The next call fills these empty places.
     features = _fill_with_guesses(asked_views, guesses, pull, random)
+    if not position.is_remembered:
+        # A card that a record has forgotten is like any other card of the pile.
+        watched_views.unseen |= watched_views.dead
     return Guess(
         hands=guesses.ravel(),
         chances=_chances(features.reshape(guesses.size, FEATURES), weights),

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gin_sim.simulator.engine.cards import DECK, Cards
+from gin_sim.simulator.engine.cards import DECK, HAND_SIZE, Cards, bit, count, each
 from gin_sim.simulator.engine.view import View
 
 
@@ -30,6 +30,19 @@ def copy_of(view: Any) -> Any:
     """Return a copy of a view, or of any other structure, that shares no memory with it."""
     array = np.frombuffer(bytearray(view.tobytes()), view.dtype)
     return array.view(np.recarray)[0]
+
+
+def with_whole_pile(view: View) -> View:
+    """Return the view with a placeholder in the pile for each card that a record has forgotten."""
+    hidden_in_hand = HAND_SIZE - count(view.opponent_holds)
+    forgotten = count(view.unseen) - view.stock_size - hidden_in_hand
+    if forgotten <= 0:
+        return view
+    whole: View = copy_of(view)
+    for card in list(each(view.unseen))[:forgotten]:
+        whole.unseen ^= bit(card)
+        whole.dead |= bit(card)
+    return whole
 
 
 def position_of(view: View, boxes: Sequence[int] = ()) -> Position:

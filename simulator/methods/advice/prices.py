@@ -16,6 +16,7 @@ from gin_sim.simulator.jit.records import Ints
 from gin_sim.simulator.methods.advice.lines import Line
 from gin_sim.simulator.methods.advice.play_outs import RESULT, Figure
 from gin_sim.simulator.methods.advice.race import SURVEYS, Race, errors_behind
+from gin_sim.simulator.methods.advice.verdicts import Outlook
 from gin_sim.simulator.notation import card_name, card_names
 from gin_sim.simulator.plugins.words.outs import outs_of
 from gin_sim.simulator.stats import intervals
@@ -31,7 +32,9 @@ class AdvisedMove(TypedDict):
 
     move: str
     contender: bool  # it cannot be told from the best
-    reasons: list[str]  # why the best beats it; for the best, why it beats the first non-contender
+    dropped: bool  # it left the race in an early round, so its figures are rough
+    reasons: list[str]  # what tells it from the move that it is `compared_with`
+    compared_with: str | None
     behind: float  # the best move's lead in the same deals: in `game_chance`, or in `net_points`
     behind_low: float
     behind_high: float
@@ -61,6 +64,17 @@ class Ranked(NamedTuple):
     line: Line
     figures: AdvisedMove
     is_sure: bool  # to win the game
+
+
+class Ranking(NamedTuple):
+    """The judge's answer to a position."""
+
+    questions: dict[str, list[Ranked]]  # "draws", "discards" or "knocks": the moves, best first
+    moves: list[Ranked]  # those of the first question, which is the decision itself
+    opponent_cards: dict[str, float]  # the chance that it holds each unseen card, likeliest first
+    alike: int  # the watched turns that were like this one
+    doubt: str  # says so if the guess at the opponent's hand rests on little, and is else empty
+    outlook: Outlook
 
 
 def rank_lines(race: Race) -> dict[str, list[Ranked]]:
@@ -148,12 +162,14 @@ def price_line(race: Race, number: int, against: int) -> Ranked:
     figures = {
         "move": line.name,
         "contender": is_contender,
+        "dropped": bool(race.left_early[number]),
         **columns(behind, 0, "behind", "behind_"),
         **_own_figures(race, number),
         "deadwood": deadwood(line.kept),
         "taken_chance": _taken_chance(race, number),
         "outs": card_names(outs),
         "reasons": [],
+        "compared_with": None,
     }
     return Ranked(line, cast(AdvisedMove, figures), is_sure)
 

@@ -65,6 +65,7 @@ class Race:
         self.for_wins = for_wins
         self.goal = figure_for(for_wins)
         self.racing = np.arange(len(lines))  # the lines that have not dropped out
+        self.left_early = np.zeros(len(lines), bool)  # by line: it dropped out in an early round
         self.deals = np.zeros(len(lines), int)  # by line: the deals that it has had in one survey
         # By line and survey: the sum of the notes, and the estimate of each figure.
         self.sums = np.zeros((len(lines), SURVEYS, *NOTES_SHAPE))
@@ -145,6 +146,8 @@ class Race:
         if stays[self.racing].any():
             ends_hand = np.array([bool(line.ending) for line in self.lines])
             stays |= ends_hand
+            leaving = self.racing[~stays[self.racing]]
+            self.left_early[leaving] = is_early
             self.racing = self.racing[stays[self.racing]]
 
     def _unbeaten(self) -> Bools:

@@ -99,7 +99,7 @@ def summarise(games: Sequence[GameVerdicts], objective: ObjectiveName) -> Row:
     mistakes: list[ReviewedMistake] = []
     for number, game in enumerate(games, 1):
         rows.append(_game_row(number, game))
-        mistakes += _mistakes(number, game, objective)
+        mistakes += _mistakes(number, game)
 
     costs = np.array([row["cost"] for row in rows])
     rates = np.array([row["error_rate"] for row in rows])
@@ -147,18 +147,16 @@ def _game_row(number: int, game: GameVerdicts) -> Row:
     }
 
 
-def _mistakes(
-    number: int, game: GameVerdicts, objective: ObjectiveName
-) -> Iterator[ReviewedMistake]:
+def _mistakes(number: int, game: GameVerdicts) -> Iterator[ReviewedMistake]:
     """Yield each mistake of a game, with where it was made and what the player saw."""
-    for decision, (view, _, mistake) in enumerate(game.verdicts):
+    for decision, (view, outlook, mistake) in enumerate(game.verdicts):
         if mistake:
             row = {
                 "game": number,
                 "hand": int(view.hand_number),
                 "turn": int(view.turn),
                 "decision": decision,
-                "size": grades.size_of(mistake, objective),
+                "size": grades.size_of(mistake, outlook),
                 **msgspec.structs.asdict(mistake),
                 **_what_was_seen(view, game.names),
             }

@@ -18,7 +18,7 @@ from gin_sim.simulator.methods.advice import opponent_model, play_outs
 from gin_sim.simulator.methods.advice.hidden_hands import WatchedTurn, watch
 from gin_sim.simulator.methods.advice.lines import Line, starting_view
 from gin_sim.simulator.methods.advice.play_outs import Deals, Valuer
-from gin_sim.simulator.methods.advice.position import Position, copy_of
+from gin_sim.simulator.methods.advice.position import Position, copy_of, with_whole_pile
 from gin_sim.simulator.methods.position_values import measure_hands, starting_with
 from gin_sim.simulator.plugins import catalogue
 from gin_sim.simulator.plugins.policies import fill_policy
@@ -96,7 +96,7 @@ class Survey:
 
         The result has the shape (lines, hands, *NOTES_SHAPE), which play_outs.py explains.
         """
-        view = starting_view(position.view)
+        view = starting_view(with_whole_pile(position.view))
         deals = Deals(
             hands=hands,
             shuffles=self._random.integers(2**63, size=len(hands)),

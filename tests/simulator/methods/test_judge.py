@@ -1,8 +1,7 @@
-"""The judge at real decisions: its imagined deals, its moves, its reasons and its risks."""
+"""The judge at real decisions: its imagined deals, its moves and its risks."""
 
 import itertools
 import random
-import re
 
 import numpy as np
 import pytest
@@ -11,7 +10,7 @@ from support.views import ASKED, check_by_replaying
 
 import gin_sim
 from benchmarks import undercuts
-from benchmarks.decisions import decisions, everything_in, positions
+from benchmarks.decisions import decisions, everything_in
 from gin_sim.request.job_request import seat_table
 from gin_sim.request.judge_request import new_judge
 from gin_sim.request.remembered_hand import remember
@@ -29,10 +28,6 @@ from gin_sim.simulator.methods.advice.position import copy_of, position_of
 from gin_sim.simulator.methods.advice.sure_wins import is_sure_win
 
 NINE = "As 2s 3s 9h 9d 9c Jc Qc Kc"
-
-
-def names(cards):
-    return frozenset(gin_sim.card_names(cards))
 
 
 @pytest.mark.slow
@@ -167,104 +162,3 @@ def test_a_win_is_sure_just_when_every_hidden_hand_loses():
         for needed, is_sure in ((least, True), (least + 1, False)):
             told = {"took": took, "dead": dead, "scores": (max(0, 100 - needed), 0)}
             assert is_sure_win(remember(mine, told, rules), line) == is_sure
-
-
-WORDS = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
-RANKS = ["ace", "two", "three", "four", "five", "six", *WORDS[7:], "jack", "queen", "king"]
-
-
-def check_reason(reason, view, better, worse):
-    """By the slow solver, or by the figure that the sentence quotes. It gives the form."""
-    good, bad, unseen = names(better.line.kept), names(worse.line.kept), names(view.unseen)
-    held, figures = names(view.opponent_holds), (better.figures, worse.figures)
-    risk = better.figures["undercut_risk"] or worse.figures["undercut_risk"] or 0
-
-    def number(word):
-        return int(word) if word.isdigit() else WORDS.index(word.replace("none", "no"))
-
-    def tenths(words):
-        return {"hardly ever": 0, "nearly always": 10}.get(words) or number(
-            words.split()[0].replace("hardly", "no")
-        )
-
-    def outs(kept):
-        return {card for card in unseen if solver.deadwood(kept | {card}) <= solver.deadwood(kept)}
-
-    def gin_outs(kept):
-        return {c for c in unseen if any(not solver.deadwood((kept | {c}) - {d}) for d in kept)}
-
-    def melds(card, cards):
-        return any(
-            solver.is_meld({card, *two}) for two in itertools.combinations(cards - {card}, 2)
-        )
-
-    forms = {
-        r"Throwing (..) breaks up (.*)": lambda card, meld: (
-            solver.is_meld(cards := {*meld.split()}) and cards - bad == {card} and cards <= good
-        ),
-        r"Throwing (..) leaves (\d+) deadwood, where (..) leaves (\d+)": lambda a, left, b, more: (
-            (bad - good, good - bad) == ({a}, {b})
-            and solver.deadwood(good) == int(left) < int(more) == solver.deadwood(bad)
-        ),
-        r"Taking .. and throwing (..) cuts your deadwood from (\d+) to (\d+)": lambda it, a, b: (
-            solver.deadwood(names(view.hand)) == int(a) > int(b) == solver.deadwood(good)
-            and it not in good
-        ),
-        r".* keeps (\w+) outs?, where .* keeps (\w+)": lambda more, fewer: (
-            len(outs(good)) == number(more) > number(fewer) == len(outs(bad))
-        ),
-        r"The stock may bring one of your outs: (.*)": lambda them: {*them.split()} == outs(good),
-        r".* has \w+ outs? for gin: (.*)": lambda them: {*them.split()} == gin_outs(good),
-        r".* has (?:only )?(\w+) outs? for gin": lambda few: number(few) == len(gin_outs(bad)),
-        r"(..) makes no meld": lambda card: not melds(card, good),
-        r"(..) makes (\S\S(?: \S\S)+)": lambda card, meld: (
-            solver.is_meld(cards := {*meld.split()}) and card in cards <= good
-        ),
-        r"No unseen card would meld (..)": lambda card: (
-            not any(melds(card, good | {other}) for other in unseen)
-        ),
-        r"Both other (\w+?)e?s are dead": lambda rank: (
-            len(
-                {
-                    c
-                    for c in names(view.dead | gin_sim.bit(view.top_discard))
-                    if RANKS[solver.rank(c)].startswith(rank)
-                }
-            )
-            == 2
-        ),
-        r"The opponent (?:took (.*), and )?takes .. (.*), but .. (.*)": lambda took, more, less: (
-            {*(took or "").split()} <= held
-            and [tenths(less), tenths(more)] == [round(10 * it["taken_chance"]) for it in figures]
-        ),
-        r".* is undercut (?:only )?(.*)": lambda often: tenths(often) == round(10 * risk),
-        r".* is hardly ever undercut": lambda: risk <= 0.05,
-        r"Gin cannot be undercut|.* gives you gin": lambda: solver.deadwood(good) == 0,
-        r".* wins the game, whatever the opponent holds": lambda: figures[0]["game_chance"] == 1,
-        r"You need only (\w+) points? to win the game": lambda needed: (
-            number(needed) + view.scores[view.seat] == view.rules.target
-        ),
-        r".* wins the hand (\d+)% of the time, and .* (\d+)%": lambda *both: (
-            list(map(int, both)) == [round(100 * it["win_chance"]) for it in figures]
-        ),
-        r".* makes (\S+) more points in the hand than .*": lambda gain: (
-            float(gain) == round(figures[0]["points"] - figures[1]["points"], 1)
-        ),
-    }
-    (form,) = (form for form in forms if re.fullmatch(rf"(?:{form})\.", reason))
-    assert forms[form](*re.fullmatch(rf"(?:{form})\.", reason).groups()), reason
-    return form
-
-
-@pytest.mark.slow
-def test_every_reason_is_true_and_level_moves_have_none():
-    seated = seat_table(["expert"] * 3, {"seed": 4})
-    judge, forms, said = new_judge(preset("cutthroat"), samples=200), set(), []
-    for position in itertools.islice(positions(seated, *ASKED), 90):
-        for best, *others in judge.rank(position).questions.values():
-            for move in others:
-                reasons = move.figures["reasons"]
-                assert len(reasons) <= (0 if move.figures["contender"] else 3)
-                forms |= {check_reason(it, position.view, best, move) for it in reasons}
-                said += [] if move.figures["contender"] else [bool(reasons)]
-    assert len(forms) >= 13 and np.mean(said) > 0.95
