@@ -10,6 +10,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from gin_sim.reports.findings import finding, remarks
 from gin_sim.reports.layout import MOST_LINES_AT_A_GLANCE, ChartEntry, Layout
 from gin_sim.reports.listing import Listing
+from gin_sim.reports.puzzles.answers import tap_of
+from gin_sim.reports.puzzles.faces import rank_of, suit_of, with_faces
+from gin_sim.reports.puzzles.puzzle import MARK_WORDS, UNITS
 from gin_sim.reports.study import Study
 from gin_sim.reports.terms import Terms
 from gin_sim.simulator.job.manifest import spec
@@ -25,6 +28,10 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+_TEMPLATES.filters |= {
+    function.__name__: function for function in (one_line, rank_of, suit_of, tap_of, with_faces)
+}
+_TEMPLATES.globals |= {"MARK_WORDS": MARK_WORDS, "UNITS": UNITS}
 
 
 def render(template: str, **values: object) -> str:
