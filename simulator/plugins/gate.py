@@ -5,6 +5,7 @@ an *obstacle* is a construct that is not on it. One that has a `fix` would fail 
 """
 
 import threading
+from collections import deque
 from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary
 
@@ -30,6 +31,8 @@ class Admission:
 
 
 _ADMITTED: WeakKeyDictionary[Code, Admission] = WeakKeyDictionary()
+# Holding these keeps their admissions, so that a loop of jobs compiles each file only once.
+_LATELY_COMPILED: deque[Code] = deque(maxlen=32)
 
 
 def admit(code: Code) -> Admission:
@@ -37,6 +40,8 @@ def admit(code: Code) -> Admission:
     with _ADMITTING:
         if code not in _ADMITTED:
             _ADMITTED[code] = _admission(code)
+            if _ADMITTED[code].compiled:
+                _LATELY_COMPILED.append(code)
         return _ADMITTED[code]
 
 
