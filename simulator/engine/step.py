@@ -4,8 +4,11 @@ A *move* is a strategy's answer: 0 or 1 for a draw or a knock, and a card for a 
 of playing, from a batch of games to a single move in Python, goes through `_apply`.
 """
 
+import numpy as np
+
 from gin_sim.simulator.engine.decisions import ask_seat, show_decision, tell_ending
 from gin_sim.simulator.engine.hand import answer_offer, deal, discard, draw, knock, legal_discards
+from gin_sim.simulator.engine.rules import MOST_TURNS
 from gin_sim.simulator.engine.scoresheet import (
     add_closing_bonuses,
     is_over,
@@ -18,6 +21,8 @@ from gin_sim.simulator.jit.decorators import compiled, inlined
 
 NO_OR_YES = 0b11
 FNV_PRIME = 16_777_619
+USUAL_TURNS = 24  # of both players, between players who knock
+_FACTORS = np.array([pow(FNV_PRIME, 1 + number, 2**31) for number in range(MOST_TURNS)])
 
 
 @inlined
@@ -95,14 +100,20 @@ def play_hand(game: GameState) -> None:
 
 @inlined
 def _add_to_checksum(game: GameState) -> None:
-    """Mix the hand's turns into the game's checksum, in the manner of the FNV hash."""
-    hand, checksum = game.hand, game.sheet.checksum
-    for number in range(hand.turn_count):
-        turn = hand.turns[number]
-        checksum = (
-            checksum ^ (turn.taken & 0xFF) << 8 ^ turn.discard & 0xFF
-        ) * FNV_PRIME & 0xFFFF_FFFF
-    game.sheet.checksum = (checksum + 1) * FNV_PRIME & 0xFFFF_FFFF
+    """Mix the hand's turns into the game's checksum.
+
+    Each turn is read as one number, and multiplied by a factor for its place. Most hands fit in the
+    first loop, whose fixed length lets the processor take all its turns at once.
+    """
+    turn_count = game.hand.turn_count
+    turns = game.hand.turns.view(np.uint32)
+    total = turn_count
+    for number in range(USUAL_TURNS):
+        total += turns[number] * _FACTORS[number] if number < turn_count else 0
+    for number in range(USUAL_TURNS, turn_count):
+        total += turns[number] * _FACTORS[number]
+    folded = total ^ total >> 32
+    game.sheet.checksum = (game.sheet.checksum ^ folded) * FNV_PRIME & 0xFFFF_FFFF
 
 
 @inlined

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 Ints = NDArray[np.int64]
 Shorts = NDArray[np.int16]
 Floats = NDArray[np.float64]
+Bools = NDArray[np.bool_]
 Byte = Annotated[int, np.int8]
 
 
