@@ -1,23 +1,21 @@
-"""What `review` shows: its sentences, its tables and its page.
+"""What `review` shows: its sentences and its tables. Its page is in review_page.py.
 
 A `review` is the command's JSON. Its mistakes come with the costliest first, and each is a
-*blunder* or a smaller *slip*. A *leak* is all the mistakes of one kind.
+*blunder* or a smaller *slip*. A *leak* is all the mistakes of one kind. A *find* is a good move
+that was hard to find.
 """
 
 import textwrap
-from collections import defaultdict
-from functools import partial
 from pathlib import Path
 
 from rich.console import Console
 from rich.text import Text
 
 from gin_sim.reports.listing import Column, Listing, counts, names, words
-from gin_sim.reports.page import render
+from gin_sim.reports.puzzles.puzzle import UNITS
 from gin_sim.reports.terminal import WIDTH, print_listing
-from gin_sim.reports.terms import Terms
 from gin_sim.reports.wording import listed, price, several
-from gin_sim.simulator.notation import RANKS, SUIT_SYMBOLS, SUITS, one_line
+from gin_sim.simulator.notation import one_line
 from gin_sim.simulator.stats.summaries import Row
 
 ONESELF = {"me", "you", "i"}
@@ -35,12 +33,7 @@ def _scale(review: Row) -> int:
     return 100 if review["objective"] == "wins" else 1
 
 
-def unit(review: Row) -> str:
-    is_wins = review["objective"] == "wins"
-    return "percentage points of the chance of winning" if is_wins else "net points"
-
-
-def _price(review: Row, mistake: Row) -> str:
+def price_of(review: Row, mistake: Row) -> str:
     return price(mistake["price"], mistake["low"], mistake["high"], review["objective"])
 
 
@@ -69,7 +62,7 @@ def _blunders_and_slips(review: Row) -> str:
 def _cost(review: Row) -> str:
     """Write what the mistakes cost in a game, with an interval if there are several games."""
     scale = _scale(review)
-    cost = f"{scale * review['cost']:.1f} {unit(review)}"
+    cost = f"{scale * review['cost']:.1f} {UNITS[review['objective']]}"
     if review["games"] > 1:
         low = scale * review["cost_low"]
         high = scale * review["cost_high"]
@@ -89,6 +82,25 @@ def trend(review: Row) -> str:
         f"{_TRENDS[halves['verdict']]}: the error rate was {halves['earlier']:.2%} in the earlier "
         f"half of the games, and {halves['later']:.2%} in the later."
     )
+
+
+def credit(review: Row) -> str:
+    """Say how many good moves were hard to find, if any was."""
+    finds = len(review["finds"])
+    if not finds:
+        return ""
+    return f"{several(finds, 'good move')} {'was' if finds == 1 else 'were'} hard to find."
+
+
+def doubt(review: Row) -> list[str]:
+    """Return a warning if any mistake rests on a doubtful guess at the opponent's hand."""
+    doubtful = sum(bool(mistake["doubts"]) for mistake in review["mistakes"])
+    if not doubtful:
+        return []
+    return [
+        f"For {several(doubtful, 'mistake')}, the judge had watched few positions that were alike. "
+        "Its guess at the opponent's hand may be off by more than the intervals show."
+    ]
 
 
 def standing(game: Row) -> str:
@@ -138,6 +150,8 @@ def print_review(review: Row, console: Console) -> None:
     """
     console.print(Text(finding(review), "bold"))
     console.print(Text(f"The grades are {listed(GRADES)}. {trend(review)}"))
+    if review["finds"]:
+        console.print(Text(credit(review)))
     if review["games"] == 1:
         only_game = review["by_game"][0]
         console.print(Text(standing(only_game)))
@@ -147,7 +161,7 @@ def print_review(review: Row, console: Console) -> None:
         if listing.length:
             print_listing(listing, console)
     if review["mistakes"]:
-        console.print(Text(f"\nThe worst mistakes, in {unit(review)}", "bold"))
+        console.print(Text(f"\nThe worst mistakes, in {UNITS[review['objective']]}", "bold"))
     for mistake in review["mistakes"][:WORST]:
         _print_mistake(review, mistake, console)
 
@@ -161,34 +175,10 @@ def _print_mistake(review: Row, mistake: Row, console: Console) -> None:
         held += f", with {mistake['top_discard']} on the pile"
     lines = [
         f"Held: {held}",
-        f"Played: {mistake['move']}. Better: {mistake['better']}, by {_price(review, mistake)}.",
+        f"Played: {mistake['move']}. Better: {mistake['better']}, by {price_of(review, mistake)}.",
         *map(one_line, mistake["reasons"]),
+        *map(one_line, mistake["doubts"]),
     ]
     for line in lines:
         indented = textwrap.fill(line, WIDTH, initial_indent="  ", subsequent_indent="    ")
         console.print(Text(indented))
-
-
-def page(review: Row) -> str:
-    by_game = defaultdict[int, list[Row]](list)
-    for mistake in review["mistakes"]:
-        by_game[mistake["game"]].append(mistake)
-    return render(
-        "review.html",
-        review=review,
-        finding=finding(review),
-        trend=trend(review),
-        grades=GRADES,
-        leaks=leaks(review),
-        games=games(review),
-        by_game=by_game,
-        worst=review["mistakes"][:WORST],
-        standing=standing,
-        terms=Terms(),
-        unit=unit(review),
-        price=partial(_price, review),
-        where=partial(where, review),
-        ranks=RANKS,
-        by_rank=partial(sorted, key=lambda card: RANKS.index(card[0])),
-        suits=dict(zip(SUITS, SUIT_SYMBOLS, strict=True)),
-    )

@@ -17,7 +17,8 @@ from gin_sim.matches.reviewer import Reviewer
 from gin_sim.matches.saved_match import opponent_specs
 from gin_sim.matches.sources import Reading, read_games
 from gin_sim.reports import wording
-from gin_sim.reports.review import ONESELF, page
+from gin_sim.reports.review import ONESELF, doubt
+from gin_sim.reports.review_page import page
 from gin_sim.request.defaults import ADVICE_SAMPLES, OPPONENT, REVIEW_SEED
 from gin_sim.request.judge_request import new_judge, read_samples
 from gin_sim.request.options import (
@@ -33,8 +34,8 @@ from gin_sim.request.statements import player_named
 from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.files import write_file
 from gin_sim.simulator.job.manifest import ObjectiveName, fill_seats
-from gin_sim.simulator.methods.advice.reviews import GameVerdicts, Review, Verdict, summarise
-from gin_sim.simulator.methods.advice.verdicts import Mistake, Outlook
+from gin_sim.simulator.methods.advice.reviews import GameVerdicts, Review, summarise, verdicts_of
+from gin_sim.simulator.methods.advice.verdicts import Judgement
 from gin_sim.simulator.notation import as_list, one_line, read_path
 from gin_sim.simulator.runner.progress import Bar
 from gin_sim.simulator.store.folder import claimed
@@ -116,17 +117,18 @@ def review(
         folder = stack.enter_context(claimed(named_folder, "review")) if named_folder else None
         bar = stack.enter_context(Bar(progress, is_debuggable=False))
         judged, stand_in_warnings = _judge_all(cases, judging, bar)
-        findings = summarise(judged, goal) | {
+        findings = summarise(judged)
+        findings |= {
             "objective": goal,
             "samples": deals,
             "seed": fixed_seed,
-            "warnings": [*warnings, *gap_warnings, *stand_in_warnings],
+            "warnings": [*warnings, *gap_warnings, *stand_in_warnings, *doubt(findings)],
             "report": None,
         }
         if out:
             folder = folder or stack.enter_context(claimed(out=None, kind="review"))
             report = folder / "report.html"
-            write_file(report, page(findings).encode())
+            write_file(report, page(findings, judged).encode())
             findings["report"] = str(report)
     return cast(Review, findings)
 
@@ -236,27 +238,27 @@ def _reviewer(case: _Case, judging: _Judging) -> Reviewer:
     )
 
 
-def _saved_verdicts(case: _Case, judging: _Judging) -> list[tuple[Outlook, Mistake | None] | None]:
+def _saved_verdicts(case: _Case, judging: _Judging) -> list[Judgement | None]:
     """Return for each decision the verdict that `play` reached, if it judged in the same way."""
     is_usual = judging.samples == ADVICE_SAMPLES and judging.seed == REVIEW_SEED
     match = case.match
     if match and is_usual and not judging.rivals and match.saved.objective == judging.objective:
-        return match.verdicts()
+        return [match.saved.judgement(decision.place) for decision in match.your_decisions]
     return [None] * len(case.log.decisions[case.player])
 
 
 def _judge(
     case: _Case,
     reviewer: Reviewer,
-    saved_verdicts: list[tuple[Outlook, Mistake | None] | None],
+    saved_verdicts: list[Judgement | None],
     count_one: Callable[[], None],
 ) -> GameVerdicts:
     """Judge each of the player's decisions in one game, unless it has a verdict already."""
     log = case.log
-    verdicts = []
-    for (position, move), saved in zip(log.decisions[case.player], saved_verdicts, strict=True):
-        outlook, mistake = saved or reviewer.judge(position, move)
-        verdicts.append(Verdict(position.view, outlook, mistake))
+    decisions = log.decisions[case.player]
+    judgements = []
+    for (position, move), saved in zip(decisions, saved_verdicts, strict=True):
+        judgements.append(saved or reviewer.judgement(position, move))
         count_one()
     return GameVerdicts(
         source=log.source,
@@ -265,5 +267,5 @@ def _judge(
         scores=log.scores,
         winner=log.winner,
         player=case.player,
-        verdicts=verdicts,
+        verdicts=verdicts_of(decisions, judgements),
     )

@@ -16,7 +16,7 @@ from gin_sim.simulator.job.rulebook import RuleBook
 from gin_sim.simulator.methods.advice.judge import Judge
 from gin_sim.simulator.methods.advice.position import Position
 from gin_sim.simulator.methods.advice.prices import Ranking
-from gin_sim.simulator.methods.advice.verdicts import Judgement, Mistake, Outlook
+from gin_sim.simulator.methods.advice.verdicts import Judgement
 from gin_sim.simulator.plugins.gate import admit
 from gin_sim.simulator.plugins.strategy import Strategy
 from gin_sim.simulator.runner.threads import Result
@@ -56,11 +56,6 @@ class Reviewer:
     def judgement(self, position: Position, move: int) -> Judgement:
         """Return how the player stood, how the moves rank, and the mistake if this one is one."""
         return self._ask(position, lambda judge: judge.judgement(position, move))
-
-    def judge(self, position: Position, move: int) -> tuple[Outlook, Mistake | None]:
-        """Return how the player stood, and the mistake if the move was one."""
-        judgement = self.judgement(position, move)
-        return judgement.outlook, judgement.mistake
 
     def _ask(self, position: Position, question: Callable[[Judge], Result]) -> Result:
         """Put a question to the judge for this position's opponent, or else to the stand-in."""

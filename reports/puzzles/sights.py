@@ -45,12 +45,12 @@ class Sight(NamedTuple):
         return cards(" ".join(self.hand))
 
     @property
-    def groups(self) -> list[list[str]]:
-        """The hand as a player would hold it: each meld, and then the other cards by rank."""
-        held = self._held
-        unmelded = _by_rank(card_names(held & ~melded(held)))
-        groups = [*map(card_names, melds(held)), unmelded]
-        return [group for group in groups if group]
+    def melds(self) -> list[list[str]]:
+        return [card_names(meld) for meld in melds(self._held)]
+
+    @property
+    def unmelded(self) -> list[str]:
+        return _by_rank(card_names(self._held & ~melded(self._held)))
 
     @property
     def deadwood(self) -> int:

@@ -7,7 +7,7 @@ const REPLIES = {
   better: ["Right: ", " is the better move."],
   close: ["Good: ", " is as good as the best, or very nearly."],
   worse: ["No: ", " is clearly worse."],
-  dropped: ["No: ", " was soon left behind."],
+  dropped: ["No: ", " is not among the best moves."],
 };
 const FINGER = 24; // pixels from a dot of the chart, within which a tap is meant for a dot
 
@@ -88,16 +88,16 @@ function tappedIn(chart, series, tap) {
 }
 
 /** Add the puzzles that a long page holds as compressed HTML, each in its place. */
-async function unpack(series) {
-  const bytes = Uint8Array.from(atob(series.dataset.packed), (letter) => letter.charCodeAt(0));
+async function unpack(list) {
+  const bytes = Uint8Array.from(atob(list.dataset.packed), (letter) => letter.charCodeAt(0));
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-  const list = series.querySelector(".puzzles");
   list.insertAdjacentHTML("beforeend", await new Response(stream).text());
-  list.append(...puzzlesOf(series).sort((one, other) => one.dataset.step - other.dataset.step));
+  list.append(...puzzlesOf(list).sort((one, other) => one.dataset.step - other.dataset.step));
 }
 
 async function begin(series) {
-  if (series.dataset.packed) await unpack(series);
+  const list = series.querySelector(".puzzles");
+  if (list.dataset.packed) await unpack(list);
   const puzzles = puzzlesOf(series);
   const linked = puzzles.find((puzzle) => `#${puzzle.id}` === location.hash);
   series.classList.toggle("stepping", puzzles.length > 1);

@@ -1,7 +1,8 @@
 """Sum up the verdicts on one player's games: the cost, the leaks, and each mistake.
 
 A game's *cost* is the sum of the prices of its mistakes, and a *leak* is all the mistakes of one
-kind. A view lists scores by seat, and `view.who` says which player has each seat.
+kind. A *find* is a move that is as good as the best, where the obvious move is clearly worse. A
+view lists scores by seat, and `view.who` says which player has each seat.
 """
 
 from collections import defaultdict
@@ -11,25 +12,33 @@ from typing import Literal, NamedTuple, TypedDict, cast
 import msgspec
 import numpy as np
 
-from gin_sim.simulator.engine.cards import NO_CARD, Card
-from gin_sim.simulator.engine.melds import melded, melds
-from gin_sim.simulator.engine.view import View
+from gin_sim.simulator.engine.cards import NO_CARD, Card, bit
+from gin_sim.simulator.engine.melds import deadwood, melded, melds
+from gin_sim.simulator.engine.view import Phase, View
 from gin_sim.simulator.job.manifest import ObjectiveName
 from gin_sim.simulator.job.rulebook import RuleBook
 from gin_sim.simulator.methods.advice import grades
 from gin_sim.simulator.methods.advice.grades import Trend
-from gin_sim.simulator.methods.advice.verdicts import Mistake, Outlook
+from gin_sim.simulator.methods.advice.lines import may_draw
+from gin_sim.simulator.methods.advice.position import Position
+from gin_sim.simulator.methods.advice.short_rankings import obvious_move
+from gin_sim.simulator.methods.advice.verdicts import Judgement
 from gin_sim.simulator.notation import card_name, card_names
 from gin_sim.simulator.stats import intervals
 from gin_sim.simulator.stats.summaries import Row
 
 
 class Verdict(NamedTuple):
-    """What the player saw at one decision, and what the judge said of it."""
+    """What the player saw and did at one decision, and what the judge said of it."""
 
-    view: View
-    outlook: Outlook
-    mistake: Mistake | None
+    position: Position
+    move: int
+    played: str  # the move in words
+    judgement: Judgement
+
+    @property
+    def doubts(self) -> list[str]:
+        return self.judgement.ranking.doubts if self.judgement.ranking else []
 
 
 class GameVerdicts(NamedTuple):
@@ -59,6 +68,7 @@ class ReviewedMistake(TypedDict):
     price: float
     low: float
     high: float
+    doubts: list[str]  # why the price may be off by more than its interval
     reasons: list[str]
     melds: list[list[str]]
     unmelded: list[str]
@@ -69,6 +79,17 @@ class ReviewedMistake(TypedDict):
     opponent: str
     opponent_holds: list[str]
     scores: dict[str, int]
+
+
+class Find(TypedDict):
+    """A good move that was hard to find."""
+
+    game: int
+    hand: int
+    turn: int
+    decision: int
+    move: str
+    obvious: str  # the move that counts nothing but deadwood, which is clearly worse
 
 
 class Review(TypedDict):
@@ -84,6 +105,7 @@ class Review(TypedDict):
     grade: str
     leaks: list[Row]
     mistakes: list[ReviewedMistake]
+    finds: list[Find]
     trend: Trend
     by_game: list[Row]
     objective: ObjectiveName
@@ -93,13 +115,49 @@ class Review(TypedDict):
     report: str | None
 
 
-def summarise(games: Sequence[GameVerdicts], objective: ObjectiveName) -> Row:
+def verdicts_of(
+    decisions: Sequence[tuple[Position, int]], judgements: Sequence[Judgement]
+) -> list[Verdict]:
+    """Join each of a player's decisions, in order, to what the judge said of it."""
+    knocks = {
+        _turn_of(position.view)
+        for position, move in decisions
+        if position.view.phase == Phase.KNOCK and move
+    }
+    verdicts = []
+    for (position, move), judgement in zip(decisions, judgements, strict=True):
+        played = _in_words(position.view, move, knocks=_turn_of(position.view) in knocks)
+        verdicts.append(Verdict(position, move, played, judgement))
+    return verdicts
+
+
+def _turn_of(view: View) -> tuple[int, int]:
+    return int(view.hand_number), int(view.turn)
+
+
+def _in_words(view: View, move: int, knocks: bool) -> str:
+    """Name a move as the judge does. `knocks` is whether the player knocked in the same turn."""
+    if view.phase == Phase.KNOCK:
+        return "knock" if move else "play on"
+    if view.phase == Phase.DISCARD:
+        discard = f"discard {card_name(move)}"
+        if deadwood(view.hand ^ bit(move)) == 0:
+            return f"{discard} and go gin"
+        return f"{discard} and knock" if knocks else discard
+    if move:
+        return f"take {card_name(view.top_discard)}"
+    return "draw from the stock" if may_draw(view) else "pass"
+
+
+def summarise(games: Sequence[GameVerdicts]) -> Row:
     """Return the findings of a `Review`, which are its keys from "player" to "by_game"."""
     rows = []
     mistakes: list[ReviewedMistake] = []
+    finds: list[Find] = []
     for number, game in enumerate(games, 1):
         rows.append(_game_row(number, game))
         mistakes += _mistakes(number, game)
+        finds += _finds(number, game)
 
     costs = np.array([row["cost"] for row in rows])
     rates = np.array([row["error_rate"] for row in rows])
@@ -121,6 +179,7 @@ def summarise(games: Sequence[GameVerdicts], objective: ObjectiveName) -> Row:
         "grade": grades.grade(rate),
         "leaks": _leaks(mistakes, len(games)),
         "mistakes": sorted(mistakes, key=lambda mistake: -mistake["price"]),
+        "finds": finds,
         "trend": grades.trend(rates, decisions),
         "by_game": rows,
     }
@@ -128,8 +187,9 @@ def summarise(games: Sequence[GameVerdicts], objective: ObjectiveName) -> Row:
 
 def _game_row(number: int, game: GameVerdicts) -> Row:
     """Return one game's result, its grade, and the player's chance at each decision."""
-    prices = [verdict.mistake.price for verdict in game.verdicts if verdict.mistake]
-    rate = grades.error_rate([(verdict.outlook, verdict.mistake) for verdict in game.verdicts])
+    judgements = [verdict.judgement for verdict in game.verdicts]
+    prices = [judgement.mistake.price for judgement in judgements if judgement.mistake]
+    rate = grades.error_rate([(judgement.outlook, judgement.mistake) for judgement in judgements])
     return {
         "game": number,
         "source": game.source,
@@ -141,26 +201,45 @@ def _game_row(number: int, game: GameVerdicts) -> Row:
         "error_rate": rate,
         "grade": grades.grade(rate),
         "chances": [
-            {"hand": int(view.hand_number), "turn": int(view.turn), "chance": outlook.chance}
-            for view, outlook, _ in game.verdicts
+            _when(verdict) | {"chance": verdict.judgement.outlook.chance}
+            for verdict in game.verdicts
         ],
     }
 
 
+def _when(verdict: Verdict) -> Row:
+    hand, turn = _turn_of(verdict.position.view)
+    return {"hand": hand, "turn": turn}
+
+
 def _mistakes(number: int, game: GameVerdicts) -> Iterator[ReviewedMistake]:
     """Yield each mistake of a game, with where it was made and what the player saw."""
-    for decision, (view, outlook, mistake) in enumerate(game.verdicts):
-        if mistake:
+    for decision, verdict in enumerate(game.verdicts):
+        if mistake := verdict.judgement.mistake:
             row = {
                 "game": number,
-                "hand": int(view.hand_number),
-                "turn": int(view.turn),
+                **_when(verdict),
                 "decision": decision,
-                "size": grades.size_of(mistake, outlook),
+                "size": grades.size_of(mistake, verdict.judgement.outlook),
                 **msgspec.structs.asdict(mistake),
-                **_what_was_seen(view, game.names),
+                "move": verdict.played,  # the judge cannot know whether a knock followed
+                "doubts": verdict.doubts,
+                **_what_was_seen(verdict.position.view, game.names),
             }
             yield cast(ReviewedMistake, row)
+
+
+def _finds(number: int, game: GameVerdicts) -> Iterator[Find]:
+    """Yield each move of a game that was as good as the best, where the best was hard to find."""
+    for decision, verdict in enumerate(game.verdicts):
+        ranking = verdict.judgement.ranking
+        if verdict.judgement.mistake or not (ranking and ranking.is_hard):
+            continue
+        by_move = {priced.move: priced for priced in ranking.moves}
+        if by_move[verdict.move].contender:
+            obvious = by_move[obvious_move(verdict.position.view)]
+            row = {"game": number, **_when(verdict), "decision": decision}
+            yield cast(Find, row | {"move": verdict.played, "obvious": obvious.name})
 
 
 def _what_was_seen(view: View, names: list[str]) -> Row:
