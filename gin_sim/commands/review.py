@@ -155,9 +155,7 @@ def _cases(readings: list[Reading], name: str | None) -> tuple[list[_Case], list
         except BadInput as error:
             warnings.append(f"In {log.source}, {error}")
             continue
-        gap = _gap_in(log, player)
-        if gap:
-            warnings.append(gap)
+        warnings += log.warnings_for(player)
         if log.decisions[player]:
             is_the_person = player == YOUR_PLACE  # in a game of `play`, the others are programs
             cases.append(_Case(log, player, match if is_the_person else None))
@@ -172,22 +170,6 @@ def _check_one_author(readings: list[Reading]) -> None:
     if len(authors) > 1 and not authors.keys() <= ONESELF:
         named = wording.listed(list(authors.values()))
         raise BadInput(one_line(f"The games begin with different players: {named}. Give --player."))
-
-
-def _gap_in(log: DecisionLog, player: int) -> str | None:
-    """Say which of the player's moves cannot be judged for want of cards, if any."""
-    name = log.names[player]
-    if not log.decisions[player]:
-        return (
-            f"{log.source} has no move that {name} made with known cards. After each deal, "
-            f"write '{name} holds' and ten cards, and then the turns."
-        )
-    if hands := sorted(log.hidden_hands[player]):
-        return (
-            f"In {log.source}, not all of {name}'s cards are known in hand "
-            f"{wording.listed(list(map(str, hands)))}, so some moves there are not judged."
-        )
-    return None
 
 
 def _check_rivals(rivals: Sequence[Spec], cases: list[_Case]) -> None:

@@ -3,18 +3,20 @@
 A *record* is a game that was written down, and its *script* is the statements still to be played.
 Before each move, the engine is given the cards that are known. A player who has hidden cards gets
 one *placeholder* for them all: a card that melds with nothing. So the engine never declares a gin
-for that player. No view depends on the placeholder.
+for that player. A forgotten card on the pile gets a placeholder too, but only for the length of one
+move, after which it is erased. No view has a placeholder, or depends on one.
 
 Players are given by their places in the record's `players` line, and not by their seats.
 """
 
 from typing import Any
 
-from gin_sim.matches.decision_log import Decision
+from gin_sim.matches.decision_log import Decision, Gap, Unjudged
 from gin_sim.matches.known_cards import KnownCards
 from gin_sim.matches.script import Script
+from gin_sim.reports.wording import listed
 from gin_sim.request.record_heading import Heading
-from gin_sim.request.statements import Statement, Verb
+from gin_sim.request.statements import Verb
 from gin_sim.simulator.engine import dictation
 from gin_sim.simulator.engine.blocks import begin_game
 from gin_sim.simulator.engine.cards import DECK, NO_CARD, UNDEALT, Card, Cards, bit, same_ranks
@@ -27,9 +29,10 @@ from gin_sim.simulator.engine.view import Phase
 from gin_sim.simulator.jit.records import blank
 from gin_sim.simulator.methods.advice.position import Position, position_of
 from gin_sim.simulator.network.tells import outs
+from gin_sim.simulator.notation import card_names
 from gin_sim.simulator.runner.seated_table import new_setup
 
-_LOOK_AHEAD = 4  # statements: two passes, a draw and its discard
+_LOOK_AHEAD = 3  # statements: two passes and a draw
 
 
 def highest_card(cards: Cards) -> Card:
@@ -40,13 +43,13 @@ def highest_card(cards: Cards) -> Card:
 class Board:
     """A game on the engine, which says whose turn it is. It logs each decision that it is given."""
 
-    def __init__(self, names: list[str], heading: Heading, script: Script, deal: Statement) -> None:
-        """Seat the players by the record's first deal."""
+    def __init__(
+        self, names: list[str], heading: Heading, script: Script, first: int, dealer: int
+    ) -> None:
+        """Seat the players by who is dealt to in the record's first hand, and who deals."""
         self.names = names
         self.rules = heading.rules
         self._script = script
-        first = deal.dealt_to
-        dealer = deal.player
         resting = SEAT_SUM - first - dealer  # SEAT_SUM is 0 + 1 + 2, so this is the third player
         self._players = [first, dealer, resting]  # by seat
         everyone = tuple(range(len(names)))
@@ -67,8 +70,7 @@ class Board:
         self.playing = self.next_pair()
         self.cards = KnownCards(names, self.playing)
         self.decisions: list[list[Decision]] = [[] for _ in names]
-        # By player, the numbers of the hands in which that player decided with hidden cards.
-        self.hidden_hands: list[set[int]] = [set() for _ in names]
+        self.unjudged: list[list[Unjudged]] = [[] for _ in names]
 
     # How the game stands.
 
@@ -97,6 +99,17 @@ class Board:
         return bool(self.hand.stock.left <= STOCK_FLOOR)
 
     @property
+    def is_top_forgotten(self) -> bool:
+        """Whether the mover is asked about a card on the pile that nobody remembers."""
+        is_asked = self.hand.phase in (Phase.OFFER, Phase.DRAW, Phase.KNOCK)
+        return bool(is_asked and self.hand.top_discard == NO_CARD)
+
+    @property
+    def lacks_upcard(self) -> bool:
+        """Whether the rules turn up a card, and the record does not know which it was."""
+        return bool(self.rules["opening"] == "offer" and self.hand.upcard == NO_CARD)
+
+    @property
     def hand_winner(self) -> int | None:
         return self._player_in(self.hand.winner)
 
@@ -122,7 +135,29 @@ class Board:
         self._tell_cards()
         show(self._game)
         view = self._game.seats[self.hand.mover].player_view
-        return position_of(view, self._sheet.boxes[: len(self.names)].tolist())
+        # To the engine, a card that has been face up is placed. But it may since have strayed.
+        view.unseen = DECK & ~(view.hand | view.dead | view.opponent_holds | bit(view.top_discard))
+        position = position_of(view, self._sheet.boxes[: len(self.names)].tolist())
+        takes = position.view["moves"]["taken"]  # type: ignore[index]
+        takes[takes == dictation.FORGOTTEN_TAKE] = NO_CARD
+
+        rival = self.rival_of(self.mover)
+        if presumed := card_names(self.cards.presumed(rival)):
+            assumption = (
+                f"{self.names[rival]} took {listed(presumed)}, and is assumed not to have thrown "
+                f"{'it' if len(presumed) == 1 else 'them'} as a forgotten discard."
+            )
+            return position._replace(assumed=[assumption])
+        return position
+
+    def gap(self) -> Gap | None:
+        """Return what the record lacks for the mover's decision to be judged, if anything."""
+        if self.cards.has_hidden(self.mover):
+            return Gap.OWN_CARDS
+        upcard_matters = self.rules["knock_limit"] == "upcard" or self.rules["spades_double"]
+        if self.lacks_upcard and upcard_matters:
+            return Gap.UPCARD
+        return Gap.TOP_CARD if self.is_top_forgotten else None
 
     # The course of a hand.
 
@@ -145,22 +180,24 @@ class Board:
         self.step(move)
 
     def log(self, move: int) -> None:
-        """Log the mover's decision, or else that it was made with hidden cards."""
-        if self.cards.has_hidden(self.mover):
-            self.hidden_hands[self.mover].add(int(self._sheet.hands) + 1)
-        else:
+        """Log the mover's decision, or else why it cannot be judged. A forgotten one is NO_CARD."""
+        gap = self.gap() or (Gap.OWN_DISCARD if move == NO_CARD else None)
+        if gap is None:
             self.decisions[self.mover].append(Decision(self.position(), int(move)))
+            return
+        hand_number = int(self._sheet.hands) + 1
+        turn = int(self._game.seats[self.hand.mover].turn)
+        self.unjudged[self.mover].append(Unjudged(hand_number, turn, Phase(self.hand.phase), gap))
 
     def step(self, move: int) -> None:
-        """Make the mover's move on the engine."""
+        """Make the mover's move on the engine, unless it is a discard."""
         self._tell_cards()
-        rival = self.rival_of(self.mover)
-        if self.is_stock_spent and self.cards.has_hidden(rival):
-            # The last discard is offered only to a player who could go out with it. This one may.
-            last_discard = move if self.hand.phase == Phase.DISCARD else self.hand.top_discard
-            dictation.put_in_hand(self._game, self._seats[rival], same_ranks(bit(last_discard)))
-        dictation.put_on_stock(self._game, self._top_of_stock())
-        make_move(self._game, int(move))
+        if not self.is_top_forgotten:
+            self._make(move, self.hand.top_discard)
+            return
+        placeholder = self._placeholder_for_pile()
+        dictation.put_on_pile(self._game, placeholder)
+        self._make(move, placeholder, is_forgotten=True)
 
     def discard(self, card: Cards) -> None:
         """Discard this card, which may be one that the mover had hidden until now."""
@@ -169,8 +206,33 @@ class Board:
         if self.cards.has_hidden(player):
             self.cards.reveal(player, card)
             dictation.forget_best_discard(self._game)
-        self.step(highest_card(card))
         self.cards.discard(player, card)
+        self._throw(highest_card(card))
+
+    def discard_forgotten(self, kept: Cards, lost: Cards) -> None:
+        """Discard a card that is none of those `kept`. Those `lost` go in this or a later turn."""
+        self.log(NO_CARD)
+        self.cards.discard_forgotten(self.mover, kept, lost)
+        dictation.forget_best_discard(self._game)
+        self._throw(self._placeholder_for_pile(), is_forgotten=True)
+
+    def _throw(self, card: Card, is_forgotten: bool = False) -> None:
+        """Make a discard on the engine. The known cards are already as it leaves them."""
+        self._tell_cards()
+        eleven = self._cards_for_engine(self.mover) | bit(card)
+        dictation.put_in_hand(self._game, self._seats[self.mover], eleven)
+        self._make(card, card, is_forgotten)
+
+    def _make(self, move: int, top: Card, is_forgotten: bool = False) -> None:
+        """Make a move that throws, takes or leaves the card `top`, which may be a placeholder."""
+        rival = self.rival_of(self.mover)
+        if self.is_stock_spent and (is_forgotten or self.cards.has_hidden(rival)):
+            # The last discard is offered only to a player who could go out with it. This one may.
+            dictation.put_in_hand(self._game, self._seats[rival], same_ranks(bit(top)))
+        dictation.put_on_stock(self._game, self._top_of_stock())
+        make_move(self._game, int(move))
+        if is_forgotten:
+            dictation.erase(self._game, top)
 
     def show_down(self, knocker: int) -> None:
         """Have the engine score the hand from both players' cards, all of which are known."""
@@ -191,21 +253,11 @@ class Board:
     # What the engine is told of the cards.
 
     def next_drawn(self) -> Cards:
-        """Return the card of the script's next draw from the stock, or 0 if it is hidden.
-
-        A draw that names no card is still known if the player, all of whose ten cards are known,
-        at once throws another.
-        """
-        coming = self._script.peek(_LOOK_AHEAD)
-        for place, statement in enumerate(coming):
+        """Return the card of the script's next draw from the stock, or 0 if it is hidden."""
+        for statement in self._script.peek(_LOOK_AHEAD):
             if statement.verb == Verb.DRAWS and statement.player in self.playing:
-                return statement.cards or self._thrown_at_once(statement, coming[place + 1 :])
+                return statement.cards
         return 0
-
-    def _thrown_at_once(self, draw: Statement, sequel: list[Statement]) -> Cards:
-        if not sequel or sequel[0].verb != Verb.DISCARDS or self.cards.has_hidden(draw.player):
-            return 0
-        return sequel[0].cards & ~self.cards.held[draw.player]
 
     def _top_of_stock(self) -> Card:
         """Return the next card that the record draws, or else a placeholder for it."""
@@ -214,16 +266,23 @@ class Board:
         first, _ = self.playing
         return self._placeholder(self.mover if self.hand.phase == Phase.DRAW else first)
 
-    def _placeholder(self, player: int) -> Card:
-        """Choose an unplaced card, if possible one that melds with none that the player may get."""
+    def _placeholder(self, player: int, barred: Cards = 0) -> Card:
+        """Choose an unnamed card, if possible one that melds with none that the player may get."""
         drawn = self.next_drawn()
-        free = self.cards.unplaced() & ~drawn
-        within_reach = self.cards.held[player] | drawn | bit(self.hand.top_discard)
+        free = self.cards.unnamed() & ~(drawn | barred)
+        within_reach = self._held_or_presumed(player) | drawn | bit(self.hand.top_discard) | barred
         loose = free & ~outs(within_reach)
         return highest_card(loose or free or DECK)
 
+    def _placeholder_for_pile(self) -> Card:
+        """Choose a card for the pile that the engine does not take the mover to hold."""
+        return self._placeholder(self.mover, barred=self._cards_for_engine(self.mover))
+
+    def _held_or_presumed(self, player: int) -> Cards:
+        return self.cards.held[player] | self.cards.presumed(player)
+
     def _cards_for_engine(self, player: int) -> Cards:
-        held = self.cards.held[player]
+        held = self._held_or_presumed(player)
         if self.cards.has_hidden(player):
             return held | bit(self._placeholder(player))
         return held

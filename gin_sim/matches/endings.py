@@ -8,13 +8,17 @@ the written score stands, if some hidden cards could have given it.
 from gin_sim.matches.board import Board
 from gin_sim.matches.script import Script
 from gin_sim.request.statements import GOING_OUT, Statement, Verb
-from gin_sim.simulator.engine.cards import NO_CARD, Cards
-from gin_sim.simulator.engine.melds import deadwood
+from gin_sim.simulator.engine.cards import Cards, bit, each
+from gin_sim.simulator.engine.melds import deadwood, in_runs, in_sets
 from gin_sim.simulator.engine.rules import Outcome
+from gin_sim.simulator.engine.showdown import fitting
 from gin_sim.simulator.engine.view import Phase
 from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.job.start import MOST_DEADWOOD, points_a_hand
 from gin_sim.simulator.methods.advice.sure_wins import deadwoods
+from gin_sim.simulator.notation import spelled
+
+_SHOWDOWN_VERBS = (Verb.SHOWS, Verb.LAYS_OFF, Verb.UNDERCUTS)
 
 
 class Ending:
@@ -59,19 +63,22 @@ class Ending:
         board = self._board
         name = board.names[player]
         if board.hand.phase == Phase.DISCARD and player == board.mover:
-            # The engine is told of neither a face-down discard nor a hidden big gin.
+            # The engine is not told of a hidden big gin.
             may_be_big_gin = self._rules["big_gin_bonus"] and self._cards.has_hidden(player)
             if self._cards.has_drawn(player) and not may_be_big_gin:
-                raise BadInput(f"{name} must discard before going out. Add the discard.")
+                raise BadInput(f"{name} must discard before going out. Add: discards ?")
         elif board.last_to_discard != player:
-            raise BadInput(f"{name} can go out only after a turn. Add the turn that is missing.")
+            raise BadInput(
+                f"{name} can go out only after a turn. Add the turn, as in '{name} draws, discards "
+                "? and knocks', or if more turns are forgotten, write only who scores."
+            )
         elif board.hand.phase == Phase.KNOCK:
             board.log(True)  # True is the move that knocks
 
     def _show_down(self, going_out: Statement) -> None:
         """Settle a hand in which somebody knocks or goes gin."""
         board = self._board
-        self._read_shown_cards()
+        showdown = self._read_showdown()
         problem = self._fault_in_deadwood(going_out) or self._fault_in_big_gin(going_out)
         if problem:
             self._script.line = going_out.line  # the error names the script's current line
@@ -79,7 +86,10 @@ class Ending:
 
         score = self._script.take(Verb.SCORES)
         some_cards_are_hidden = any(map(self._cards.has_hidden, board.playing))
-        if not some_cards_are_hidden:
+        may_be_doubled = board.lacks_upcard and self._rules["spades_double"]
+        if may_be_doubled and not some_cards_are_hidden and score:
+            self._score_single_or_double(going_out.player, score)
+        elif not (some_cards_are_hidden or may_be_doubled):
             self._score_by_cards(going_out.player, score)
         elif score:
             self._score_as_written(going_out, score)
@@ -87,12 +97,46 @@ class Ending:
             raise self._no_result(going_out.player)
         else:  # the written game stops here, and the hand stays unscored
             board.clear_result()
+        for statement in showdown:
+            if problem := self._fault_in_showdown(statement, going_out):
+                self._script.line = statement.line
+                raise BadInput(problem)
 
-    def _read_shown_cards(self) -> None:
-        while shown := self._script.take(Verb.SHOWS):
-            if self._rules["opening"] == "offer" and self._board.hand.upcard == NO_CARD:
-                raise BadInput("These rules turn up a card. After the deal, write which it was.")
-            self._cards.reveal_all(shown.player, shown.cards)
+    def _read_showdown(self) -> list[Statement]:
+        """Take the statements between the going out and the score, and learn their cards."""
+        statements = []
+        while statement := self._script.take(*_SHOWDOWN_VERBS):
+            statements.append(statement)
+            if statement.verb == Verb.SHOWS:
+                self._cards.reveal_all(statement.player, statement.cards, statement.forgotten)
+            else:
+                self._cards.reveal(statement.player, statement.cards)
+        return statements
+
+    def _fault_in_showdown(self, statement: Statement, going_out: Statement) -> str | None:
+        """Say why a layoff or an undercut does not fit the hand, which has been scored by now."""
+        name = self._board.names[statement.player]
+        is_knocker = statement.player == going_out.player
+        is_gin = self._claims_gin(going_out)
+        if statement.verb == Verb.UNDERCUTS:
+            has_lost = self._board.hand_winner not in (statement.player, None)
+            if is_knocker or is_gin or has_lost:
+                return f"{name} does not undercut in this hand. Check the cards, and who scores."
+        if statement.verb == Verb.LAYS_OFF:
+            if is_gin or (is_knocker and not self._rules["knocker_lays_off"]):
+                return f"{name} may lay off nothing in this hand. Check the rules, and who knocks."
+            if misfits := self._misfits(statement):
+                return f"{spelled(misfits)} fits no meld of the other hand. Check the cards."
+        return None
+
+    def _misfits(self, layoff: Statement) -> Cards:
+        """Return the cards of a layoff that cannot lengthen any meld of the other player's."""
+        rival = self._board.rival_of(layoff.player)
+        hidden = self._cards.unplaced() if self._cards.has_hidden(rival) else 0
+        theirs = self._cards.held[rival] | hidden
+        # A forgotten layoff may be the link between a run and a named one.
+        links = self._cards.held[layoff.player] | self._cards.unplaced() if layoff.forgotten else 0
+        return layoff.cards & ~fitting(layoff.cards | links, in_sets(theirs), in_runs(theirs))
 
     def _claims_gin(self, going_out: Statement) -> bool:
         holds_eleven = self._cards.has_drawn(going_out.player)
@@ -105,7 +149,7 @@ class Ending:
         is_gin = self._claims_gin(going_out)
         limit = 0 if is_gin else self._board.hand.knock_limit
         if self._cards.has_hidden(going_out.player):
-            least = self._least_deadwood(held)
+            least = self._least_deadwood(going_out.player)
             most = limit
             amount = "too much"
         else:
@@ -124,13 +168,17 @@ class Ending:
             )
         return None
 
-    def _least_deadwood(self, held: Cards) -> int:
-        """Return the least deadwood of a hand with these known cards and any hidden ones."""
+    def _least_deadwood(self, player: int) -> int:
+        """Return the least deadwood that any ten cards of a partly hidden hand may have."""
+        held = self._cards.held[player]
+        # Eleven melded cards have one that can be left out, and it may be a known one.
+        left_out = [0, *map(bit, each(held))] if self._cards.has_drawn(player) else [0]
         least = MOST_DEADWOOD
-        for possible in deadwoods(held, self._cards.unplaced(), 0):
-            least = min(least, possible)
-            if least == 0:  # a hand that is all hidden has very many more ways to meld
-                break
+        for card in left_out:
+            for possible in deadwoods(held & ~card, self._cards.unplaced(), 0):
+                least = min(least, possible)
+                if least == 0:  # a hand that is all hidden has very many more ways to meld
+                    return 0
         return least
 
     def _fault_in_big_gin(self, going_out: Statement) -> str | None:
@@ -156,6 +204,15 @@ class Ending:
                 f"By the cards, {board.names[winner]} scores {points}. Check them, or leave out "
                 "those that were shown if the hand was scored otherwise."
             )
+
+    def _score_single_or_double(self, knocker: int, score: Statement) -> None:
+        """Score the two hands by their cards, where the forgotten upcard may have been a spade."""
+        board = self._board
+        board.show_down(knocker)
+        is_double = score.points == 2 * board.hand.showdown.points
+        single_score = score._replace(points=score.points // 2) if is_double else score
+        self._score_by_cards(knocker, single_score)
+        board.declare_result(score.player, Outcome(board.hand.showdown.outcome), score.points)
 
     def _score_as_written(self, going_out: Statement, score: Statement) -> None:
         """Accept the score of a showdown with hidden cards, if the known ones allow it."""
@@ -195,7 +252,7 @@ class Ending:
     def _void(self) -> None:
         """Settle a hand in which nobody goes out or scores."""
         board = self._board
-        if self._script.take(Verb.SHOWS):
+        if self._script.take(*_SHOWDOWN_VERBS):
             raise BadInput(
                 "Nobody has gone out. End the last turn with 'and knocks' or 'and goes gin'."
             )

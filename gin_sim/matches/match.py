@@ -15,7 +15,7 @@ import numpy as np
 
 from gin_sim.game import Game
 from gin_sim.matches import saved_match
-from gin_sim.matches.decision_log import Decision, DecisionLog
+from gin_sim.matches.decision_log import Decision, DecisionLog, Gap, Unjudged
 from gin_sim.matches.saved_match import SavedMatch
 from gin_sim.player import Choice, LoadedPlayer
 from gin_sim.reports import narration
@@ -182,10 +182,12 @@ class Match(Game):
         seats = [self.seating.index(player) for player in range(self._seats)]
         names = narration.record_names(self.names, self.seating)
         shown = [self._shown_decisions(seat) for seat in seats]
-        hidden_hands: list[set[int]] = [set() for _ in seats]
+        unjudged: list[list[Unjudged]] = [[] for _ in seats]
         for player, seat in enumerate(seats):
-            if len(shown[player]) < len(self._decisions[seat]):
-                hidden_hands[player].add(self.hand + 1)
+            for position, _ in self._decisions[seat][len(shown[player]) :]:
+                turn = int(position.view.turn)
+                phase = Phase(position.view.phase)
+                unjudged[player].append(Unjudged(self.hand + 1, turn, phase, Gap.OWN_CARDS))
         return DecisionLog(
             source=str(self.folder),
             rules=self.rules,
@@ -193,7 +195,7 @@ class Match(Game):
             scores=[self.final_scores[seat] for seat in seats],
             winner=None if self.winner is None else self.seating[self.winner],
             decisions=shown,
-            hidden_hands=hidden_hands,
+            unjudged=unjudged,
         )
 
     def _shown_decisions(self, seat: int) -> list[Decision]:

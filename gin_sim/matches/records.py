@@ -31,9 +31,9 @@ def reenact(
     records = records_in(text, str(path))
     last_rules = preset(DEFAULT_PRESET)
     games = []
-    for record in records:
+    for number, record in enumerate(records, start=1):
         heading = read_heading(record, path.parent, last_rules, option_rules)
         last_rules = heading.rules
         if record.statements:
-            games.append(Reenactment(record, heading))
+            games.append(Reenactment(record, heading, number if len(records) > 1 else None))
     return RecordFile(games, stops_in_a_heading=not records[-1].statements)

@@ -11,39 +11,47 @@ draws from the stock or plays on, and a move of True takes the card or knocks.
 """
 
 from gin_sim.matches.board import Board
-from gin_sim.matches.decision_log import DecisionLog
+from gin_sim.matches.deal_of_eleven import as_ten_and_a_draw, is_eleven
+from gin_sim.matches.decision_log import DecisionLog, Gap
 from gin_sim.matches.endings import Ending
+from gin_sim.matches.hindsight import with_hindsight
 from gin_sim.matches.script import Script
 from gin_sim.request.record_heading import Heading
 from gin_sim.request.record_text import Record
-from gin_sim.request.statements import GOING_OUT, Statement, Verb
-from gin_sim.simulator.engine.cards import NO_CARD, bit
+from gin_sim.request.statements import AUTHOR, GOING_OUT, Statement, Verb
+from gin_sim.simulator.engine.cards import HAND_SIZE, NO_CARD, bit
+from gin_sim.simulator.engine.rules import NOBODY
 from gin_sim.simulator.engine.view import Phase
 from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.methods.advice.position import Position
 from gin_sim.simulator.notation import card_name, spelled
 
-_AUTHOR = 0  # the player who is named first is taken to have written the record
 _TURN_VERBS = (Verb.PASSES, Verb.TAKES, Verb.DRAWS, Verb.DISCARDS, Verb.PLAYS_ON)
+_NO_DEAL_OF_ELEVEN = (
+    "These rules deal ten cards each and turn up one. If the first player is dealt eleven instead, "
+    "add above the first hand: rule opening=stock"
+)
 
 
 class Reenactment:
     """One record, played as far as it goes."""
 
-    def __init__(self, record: Record, heading: Heading) -> None:
+    def __init__(self, record: Record, heading: Heading, number_in_file: int | None) -> None:
+        """`number_in_file` counts from 1, and is None for a file's only game."""
+        self._number_in_file = number_in_file
         self.rules = heading.rules
         self._source = record.source
         self._names = record.names
         self._script = Script(record)
         try:
-            self._board = Board(record.names, heading, self._script, self._first_deal())
+            self._board = Board(record.names, heading, self._script, *self._first_pair())
             while self._script:
                 self._play_hand()
         except BadInput as error:
             raise self._script.refusal(str(error)) from None
 
     def log(self) -> DecisionLog:
-        """Return every decision that was made with known cards."""
+        """Return every decision, with its position if the record has all that it takes."""
         return DecisionLog(
             source=self._source,
             rules=self.rules,
@@ -51,36 +59,46 @@ class Reenactment:
             scores=self._board.scores,
             winner=self._board.winner,
             decisions=self._board.decisions,
-            hidden_hands=self._board.hidden_hands,
+            unjudged=self._board.unjudged,
+            number_in_file=self._number_in_file,
         )
 
     def position(self) -> Position:
         """Return the decision at which the record stops."""
         board = self._board
         if board.hand.phase == Phase.KNOCK:
-            author_is_playing = _AUTHOR in board.playing  # With three players, one sits out.
-            mover_faces_author = author_is_playing and board.mover != _AUTHOR
-            if mover_faces_author or board.cards.has_hidden(board.mover):
+            author_is_playing = AUTHOR in board.playing  # With three players, one sits out.
+            mover_faces_author = author_is_playing and board.mover != AUTHOR
+            if mover_faces_author or board.gap() == Gap.OWN_CARDS:
                 board.step(False)  # the mover played on, since a knock would have been written down
 
         name = self._names[board.mover]
         if board.hand.phase == Phase.OVER:
             problem = "The hand is over, so nobody is to move. Leave out its last lines."
         elif board.cards.has_hidden(board.mover):
-            problem = f"It is {name}'s turn, whose cards are not all known. Add it, and ask again."
+            problem = (
+                f"It is {name}'s turn, whose cards are not all known. Add that turn or the cards, "
+                "and ask again."
+            )
         elif board.hand.phase == Phase.DISCARD and not board.cards.has_drawn(board.mover):
             # The mover had no choice, so the engine has drawn, but the record has no such draw.
             problem = f"{name} must draw from the stock. Write the card that was drawn."
+        elif gap := board.gap():
+            problem = f"This decision cannot be judged, because {gap.value}. Name that card."
         else:
-            return board.position()
+            return _with_note_of_forgotten(board.position())
         raise self._script.refusal(problem)
 
-    def _first_deal(self) -> Statement:
+    def _first_pair(self) -> tuple[int, int]:
+        """Return who is dealt to in the first hand, and who deals."""
         (deal,) = self._script.peek(1)
-        if deal.verb != Verb.DEALS or deal.player == deal.dealt_to:
+        first = deal.dealt_to
+        if first == NOBODY and len(self._names) == 2:
+            first = 1 - deal.player
+        if deal.verb != Verb.DEALS or first in (NOBODY, deal.player):
             example = f"{self._names[1]} deals to {self._names[0]}"
             raise BadInput(f"A hand begins with who deals to whom: {example}")
-        return deal
+        return first, deal.player
 
     def _play_hand(self) -> None:
         script = self._script
@@ -109,18 +127,29 @@ class Reenactment:
         self._check_deal(script.take(Verb.DEALS))
         board.gather_cards()  # forgets the last hand's cards, and sets the two who play this hand
         script.playing = board.playing  # the script refuses a statement by any other player
+        statements = script.rest_of_hand()
+        needs_upcard = self.rules["opening"] == "offer"
+        if not needs_upcard:
+            first, _ = board.playing
+            statements = as_ten_and_a_draw(statements, first)
+        script.rewrite_hand(with_hindsight(statements, board.playing))
+
         while statement := script.take(Verb.HOLDS, Verb.TURNS_UP):
             if statement.verb == Verb.HOLDS:
-                board.cards.reveal_all(statement.player, statement.cards)
+                self._hold(statement)
             else:
                 self._turn_up(statement)
-        needs_upcard = self.rules["opening"] == "offer"
-        lacks_upcard = needs_upcard and not board.cards.pile
+        lacks_upcard = needs_upcard and not board.cards.has_upcard
         # A hand that is written without its turns may leave out the upcard too.
         if lacks_upcard:
             first_turn = script.reach(*_TURN_VERBS)  # The refusal will name this turn's line.
+            if first_turn and first_turn.verb == Verb.DISCARDS:
+                raise BadInput(_NO_DEAL_OF_ELEVEN)
             if first_turn:
-                raise BadInput("These rules turn up a card. Before this, write: 7h is turned up")
+                raise BadInput(
+                    "These rules turn up a card. Before this, write '7h is turned up', with ? if "
+                    "it is forgotten."
+                )
         board.deal()
 
     def _check_deal(self, deal: Statement | None) -> None:
@@ -131,17 +160,28 @@ class Reenactment:
                 "the line 'game 2', or change that with a line such as 'rule target=150'."
             )
         first, dealer = self._board.next_pair()
-        if (deal.dealt_to, deal.player) != (first, dealer):
+        if deal.player != dealer or deal.dealt_to not in (first, NOBODY):
             raise BadInput(
                 f"Under these rules {self._names[dealer]} deals to {self._names[first]}. Check for "
                 "a missed hand, or change the rule next_dealer, which `gin-sim rules` explains."
             )
 
+    def _hold(self, statement: Statement) -> None:
+        first, _ = self._board.playing
+        if is_eleven(statement) and statement.player != first:
+            raise BadInput(
+                f"That is 11 cards, and only {self._names[first]}, who is dealt to, may have "
+                "eleven. Check the cards, and who deals."
+            )
+        if is_eleven(statement) and self.rules["opening"] == "offer":
+            raise BadInput(f"That is 11 cards. {_NO_DEAL_OF_ELEVEN}")
+        self._board.cards.reveal_all(statement.player, statement.cards, statement.forgotten)
+
     def _turn_up(self, statement: Statement) -> None:
         if self.rules["opening"] != "offer":
             usual = "standard" if len(self._names) == 2 else "club"
             raise BadInput(f"These rules turn up no card. Make the first line: rules {usual}")
-        if self._board.cards.pile or not statement.cards:
+        if self._board.cards.has_upcard or not statement.card_count:
             raise BadInput("One card is turned up in a hand, as in: 7h is turned up")
         self._board.cards.turn_up(statement.cards)
 
@@ -169,7 +209,7 @@ class Reenactment:
         elif statement.cards:  # the only verb left is DISCARDS
             self._discard(statement)
         else:
-            self._discard_face_down(statement.player)
+            self._discard_forgotten(statement)
 
     def _reach_turn_of(self, statement: Statement) -> None:
         """Make the moves that a record may leave out, and check that this statement can be next."""
@@ -203,9 +243,11 @@ class Reenactment:
         has_drawn = self._board.cards.has_drawn(mover)
         is_discard = statement.verb == Verb.DISCARDS
         if has_drawn and not (is_discard and statement.player == mover):
-            raise BadInput(f"{name} has drawn, and must discard first. Add the discard.")
+            raise BadInput(f"{name} has eleven cards, and must discard first. Add the discard.")
         if statement.player != mover:
-            raise BadInput(f"It is {name}'s turn. Add the turn that is missing.")
+            raise BadInput(
+                f"It is {name}'s turn. Add the turn that is missing, with ? for a forgotten card."
+            )
         if is_discard and not has_drawn:
             raise BadInput(f"{name} has not drawn. Write, say: {name} draws, discards 7h")
 
@@ -214,7 +256,9 @@ class Reenactment:
         hand = self._board.hand
         if hand.phase == Phase.DISCARD:
             name = self._names[statement.player]
-            raise BadInput(f"No card is on offer, so {name} must draw from the stock.")
+            raise BadInput(
+                f"No card is on offer, so {name} must draw from the stock. Write 'draws'."
+            )
         if statement.cards & ~bit(hand.top_discard):
             raise BadInput(
                 f"The card on the pile is {card_name(hand.top_discard)}, not "
@@ -238,19 +282,19 @@ class Reenactment:
     def _take(self, player: int) -> None:
         card = bit(self._board.hand.top_discard)
         self._board.decide(True)
-        self._board.cards.pick_up(player, card)
+        self._board.cards.take(player, card)
 
     def _draw(self, statement: Statement) -> None:
         board = self._board
         if statement.cards & bit(board.hand.top_discard):
             raise BadInput(f"{spelled(statement.cards)} is on top of the pile. Write 'takes'.")
-        card = board.next_drawn()
+        card = statement.cards
         board.cards.check_unplaced(card)
         if board.hand.phase == Phase.DRAW:  # or else there was no choice, and the engine has drawn
             if board.is_stock_spent:
                 raise BadInput("The last two cards of the stock are never drawn. Check the turns.")
             board.decide(False)
-        board.cards.pick_up(statement.player, card)
+        board.cards.draw(statement.player, card)
 
     def _discard(self, statement: Statement) -> None:
         board = self._board
@@ -258,15 +302,33 @@ class Reenactment:
         name = self._names[statement.player]
         held = board.cards.held[statement.player]
         if card == bit(board.hand.taken):
-            raise BadInput(f"{name} has just taken {spelled(card)}, and must keep it this turn.")
+            raise BadInput(
+                f"{name} has just taken {spelled(card)}, and must keep it. Check the turn."
+            )
         if not (card & held or board.cards.has_hidden(statement.player)):
-            raise BadInput(f"{name} does not hold {spelled(card)}, but {spelled(held)}.")
+            raise BadInput(
+                f"{name} does not hold {spelled(card)}, but {spelled(held)}. Check the cards."
+            )
         board.discard(card)
 
-    def _discard_face_down(self, player: int) -> None:
-        """Play the discard of an opponent who goes out. Any of its known cards may have gone."""
+    def _discard_forgotten(self, statement: Statement) -> None:
+        """Play a discard that is written `?`, or that an opponent lays face down to go out."""
         board = self._board
-        if not (board.cards.has_hidden(player) and self._script.is_next(*GOING_OUT)):
-            raise BadInput("Name the card. Only an opponent's face-down discard may be left out.")
-        board.log(NO_CARD)
-        board.cards.forget(player)
+        is_face_down = board.cards.has_hidden(statement.player) and self._script.is_next(*GOING_OUT)
+        if not (statement.forgotten or is_face_down):
+            raise BadInput("Name the card that is discarded, or write ? if it is forgotten.")
+        if statement.throws_drawn and board.hand.taken != NO_CARD:
+            raise BadInput("A card that is taken must be kept this turn. Check the turn.")
+        board.discard_forgotten(statement.kept, statement.lost)
+
+
+def _with_note_of_forgotten(position: Position) -> Position:
+    """Add to what a position assumes, if some cards of its pile are forgotten."""
+    view = position.view
+    hidden_in_hand = HAND_SIZE - int(view.opponent_holds).bit_count()
+    forgotten = position.unseen.bit_count() - int(view.stock_size) - hidden_in_hand
+    if not forgotten:
+        return position
+    subject = "The forgotten card" if forgotten == 1 else f"Each of {forgotten} forgotten cards"
+    note = f"{subject} in the pile may be any that you have not seen."
+    return position._replace(assumed=[*position.assumed, note])

@@ -1,7 +1,8 @@
 """Cut a file's text into records, one for each game that is written down in it.
 
 A *record* is a *heading*, whose lines begin with keywords such as `rules` and `players`, and then
-*statements* of what happened in each hand. Nothing here knows the rules of the game.
+*statements* of what happened in each hand. The file may have a *title* above its first heading.
+Nothing here knows the rules of the game.
 """
 
 import re
@@ -10,6 +11,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple, NoReturn
 
+from gin_sim.request.record_title import meant_as
 from gin_sim.request.statements import (
     Statement,
     Verb,
@@ -17,6 +19,7 @@ from gin_sim.request.statements import (
     normalised,
     read_statements,
     why_not_understood,
+    without_numbering,
 )
 from gin_sim.simulator.engine.rules import MOST_PLAYERS
 from gin_sim.simulator.errors import BadInput
@@ -30,6 +33,7 @@ _NAME_THE_PLAYERS = (
 )
 # The two groups are a keyword and its text. After `game` there may be only a number.
 _HEADING = re.compile(r"(?i)(rules|rule|players|scores|boxes|game(?=\W*\d*\W*$))\b ?[:=]? ?(.*)")
+_YEAR = re.compile(r"\d{4,8}")  # or a whole date, with nothing between its parts
 _BETWEEN_NAMES = re.compile(r"(?i) ?[,;] ?(?:and )?| and ")
 
 
@@ -47,6 +51,12 @@ class Record:
     heading: list[HeadingLine] = field(default_factory=list)
     names: list[str] = field(default_factory=list)
     statements: list[Statement] = field(default_factory=list)
+    title: dict[int, str] = field(default_factory=dict)  # its lines, by their numbers
+
+    @property
+    def has_begun(self) -> bool:
+        """Whether it has any line but a title and a line such as `game 1`."""
+        return bool(self.statements or self.names or self.heading != self.lines_of("game"))
 
     def lines_of(self, keyword: str) -> list[HeadingLine]:
         """Return the heading's lines with this keyword. Only `rule` may have more than one."""
@@ -90,6 +100,7 @@ def records_in(text: str, source: str) -> list[Record]:
 
     # A second record begins only after a hand. So if the first has no hand, the file has none.
     first_record = records[0]
+    _check_title(first_record)
     if not first_record.statements:
         raise BadInput(f"{source} has no hand. Each begins with a line such as: Dad deals to Me")
     _refuse_late_headings(records)
@@ -104,13 +115,18 @@ def _read_line(records: list[Record], number: int, words: str) -> bool:
     A heading line that follows a hand begins another record, which is appended to `records`.
     """
     record = records[-1]
+    heading = _HEADING.fullmatch(words)
+    is_only_numbering = not without_numbering(words) and not _YEAR.fullmatch(words)
+    if not (record.has_begun or heading or is_only_numbering):
+        record.title[number] = words
+        return True
+
     statements = read_statements(number, words, record.names)
     if statements is not None:
         _check_lone_number(words, record)
         record.statements += statements
         return True
 
-    heading = _HEADING.fullmatch(words)
     if not heading:
         return False
     written_keyword, text = heading.groups()
@@ -127,11 +143,23 @@ def _read_line(records: list[Record], number: int, words: str) -> bool:
 def _refuse_line(records: list[Record], number: int, words: str) -> NoReturn:
     """Refuse a line that is neither play nor heading."""
     record = records[-1]
+    _check_title(records[0])
     if record.names:
         raise refusal(record.source, number, why_not_understood(words, record.names))
     # This record may lack players only because a misplaced heading line began it.
     _refuse_late_headings(records)
     raise refusal(record.source, number, _NAME_THE_PLAYERS)
+
+
+def _check_title(record: Record) -> None:
+    """Refuse a line above the heading that seems meant to be read."""
+    has_rules_line = record.line_of("rules") is not None
+    for number, words in record.title.items():
+        if not record.has_begun:  # so the whole file has been taken for a title
+            raise refusal(record.source, number, _NAME_THE_PLAYERS)
+        if form := meant_as(words, record.names, has_rules_line):
+            problem = f"'{words:.40}' is not understood. Write {form}, or begin a title with #."
+            raise refusal(record.source, number, problem)
 
 
 def _without_comment(line: str) -> str:

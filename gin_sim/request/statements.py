@@ -1,8 +1,9 @@
 """Read one line of a record, which is a game that was written down, as statements.
 
 A *statement* is one thing that happened at the table. The line "Me draws 7h, discards Kc" holds
-two. A line is a player's name and then clauses, each of which is a verb and the words after it.
-Every word is used or refused, but for `and`, `then`, `the` and a number before the line.
+two. A line has one or more *sentences*. Each is a player's name and then clauses, and a clause is a
+verb and the words after it. Every word is used or refused, but for `and`, `then`, `the` and a
+number before the line.
 """
 
 import re
@@ -11,34 +12,38 @@ from enum import Enum
 from typing import NamedTuple
 
 from gin_sim.reports.wording import listed
-from gin_sim.simulator.engine.cards import Cards
+from gin_sim.simulator.engine.cards import Cards, bit
 from gin_sim.simulator.engine.rules import NOBODY
 from gin_sim.simulator.errors import BadInput
-from gin_sim.simulator.notation import cards, one_card, read_value, spelled
+from gin_sim.simulator.history.transcripts import FORGOTTEN
+from gin_sim.simulator.notation import card_names, cards, one_card, read_value
 
 
 class Verb(Enum):
     """What a statement says. Each value is a pattern for the ways in which it is written."""
 
     DEALS = "deals?|dealt"
-    HOLDS = "holds?|held"
+    HOLDS = "holds?|held|ha(?:s|ve|d)(?! gin)|(?:am|is|was) dealt"
     TURNS_UP = "(?:is|was) turned up|turn(?:s|ed)? up"
     PASSES = "pass(?:es|ed)?|leaves?"
     TAKES = "takes?|took|pick(?:s|ed)? up"
     DRAWS = "draws?|drew"
-    DISCARDS = "(?<!last )discard(?! pile)|discards|discarded|throws?|threw"
+    DISCARDS = "(?<!last )discard(?! pile)|discards|discarded|(?:throws?|threw)(?: away)?"
     PLAYS_ON = "plays? on"
     KNOCKS = "knock(?:s|ed)?"
-    GOES_GIN = "(?:go|goes|went) gin"
-    GOES_BIG_GIN = "(?:go|goes|went) big gin|melds? all eleven(?: and goes gin)?"
+    GOES_GIN = "(?:go|goes|went|ha(?:s|ve|d)) gin|gin(?:s|ned)?"
+    GOES_BIG_GIN = "(?:go|goes|went) big gin|melds? all eleven(?: and go(?:es)? gin)?"
     SHOWS = "show(?:s|ed)?"
-    SCORES = "score[sd]?"
-    VOID = "void|(?:void )?nobody scores"
+    LAYS_OFF = "(?:lays?|laid) off"
+    UNDERCUTS = "undercuts?"
+    SCORES = "score[sd]?|wins?|won"
+    VOID = "void|(?:void )?(?:nobody|no one) score[sd]?"
 
 
+AUTHOR = 0  # the player who is named first is taken to have written the record
 GOING_OUT = (Verb.KNOCKS, Verb.GOES_GIN, Verb.GOES_BIG_GIN)
 _WITH_ONE_CARD = (Verb.TURNS_UP, Verb.PASSES, Verb.TAKES, Verb.DRAWS, Verb.DISCARDS)
-_WITH_A_HAND = (Verb.HOLDS, Verb.SHOWS)
+_WITH_MANY_CARDS = (Verb.HOLDS, Verb.SHOWS, Verb.LAYS_OFF)
 
 _NAMED_VERBS = "|".join(f"(?P<{verb.name}>{verb.value})" for verb in Verb)
 _VERB = re.compile(rf"\b(?:{_NAMED_VERBS})\b")
@@ -46,6 +51,14 @@ _NUMBERING = re.compile(r"(?i)^(?:hand |turn )?\d+(?: ?[.):] ?| |$)")  # "12." o
 _CONNECTIVES = re.compile(r"\b(?:and|then|the)\b|[.,;:!()]")
 _PILE = re.compile(r"\b(?:from )?(?:discard pile|pile|upcard|last discard)\b")
 _STOCK = re.compile(r"\b(?:from )?(?:stock|deck)(?: pile)?\b")
+_UPCARD = re.compile(
+    r"(?P<before>\S+) (?:(?:is|was) )?(?:turned up|up|the upcard)"
+    r"|(?:the )?up ?card(?: is| was|:)? (?P<after>\S+)"
+)
+_BETWEEN_SENTENCES = re.compile(r"(?:[.,;] ?| (?=and |then ))(?:and )?(?:then )?")
+_SAME_CARD = re.compile(r"it(?: back| away)?|same card")
+_CARD = re.compile(r"\b(?:10|[2-9atjqk])(?:[cdhs]\b|[♣♦♥♠])")
+_HALF_FORGOTTEN = re.compile(r"\w+\?+\w*|\?+\w+|[♣♦♥♠]\?|\?[♣♦♥♠]")  # such as K? or 7h?
 _INVISIBLE = re.compile("[\ufeff\u200b]")  # a byte-order mark, and a space of no width
 
 
@@ -56,9 +69,20 @@ class Statement(NamedTuple):
     verb: Verb
     player: int = NOBODY
     cards: Cards = 0
-    dealt_to: int = NOBODY
+    dealt_to: int = NOBODY  # a deal may leave that to the rules
     points: int = 0
     deadwood: int | None = None  # as in "knocks with 2"
+    forgotten: int = 0  # how many more cards it has, which are each written `?`
+    throws_drawn: bool = False  # as in "discards it"
+    # `hindsight.py` fills in the rest.
+    named_at: int = 0  # the line that names a card which this one left out
+    kept: Cards = 0  # at a forgotten discard: the cards that the player is known to have kept,
+    lost: Cards = 0  # and those that went in this or another forgotten discard
+
+    @property
+    def card_count(self) -> int:
+        """How many cards it has, named or forgotten."""
+        return self.cards.bit_count() + self.forgotten
 
 
 def normalised(text: str) -> str:
@@ -81,58 +105,120 @@ def player_named(name: str, names: list[str]) -> int:
     return folded_names.index(wanted)
 
 
+def without_numbering(words: str) -> str:
+    """Return a line's words without the number of its turn or its hand."""
+    return _NUMBERING.sub("", words)
+
+
 def read_statements(line: int, words: str, names: list[str]) -> list[Statement] | None:
     """Return the statements in a line's normalised words, or None if the words are not play.
 
     A line that is blank, or holds only its numbering, has an empty list of statements.
     """
-    unnumbered = folded(_NUMBERING.sub("", words))
     # A name may itself begin with a number, so the whole line is tried first.
-    subject = _split_off_name(folded(words), names) or _split_off_name(unnumbered, names)
-    if subject:
-        player, clauses = subject
-        return _read_clauses(line, player, clauses, names)
-
-    unpunctuated = re.sub(r"[.:,]", "", unnumbered)
-    if re.fullmatch(Verb.VOID.value, unpunctuated):
-        return [Statement(line, Verb.VOID)]
-    if turned_up := re.fullmatch(r"(?P<card>\S+) (?:is|was) turned up\.?", unnumbered):
-        upcard = one_card(turned_up["card"], "The upcard")
-        upcard_as_set = 1 << upcard
-        return [Statement(line, Verb.TURNS_UP, cards=upcard_as_set)]
-    is_blank = not unnumbered
-    return [] if is_blank else None
+    begins_with_name = _split_off_name(folded(words), names) is not None
+    text = folded(words if begins_with_name else without_numbering(words))
+    statements = []
+    for sentence in _sentences(text, names):
+        in_sentence = _read_sentence(line, sentence, names)
+        if in_sentence is None:
+            return None
+        statements += in_sentence
+    return statements
 
 
 def why_not_understood(words: str, names: list[str]) -> str:
     """Say what is wrong with a line in which `read_statements` found no play."""
-    text = _NUMBERING.sub("", words)
-    for name in names:
+    text = without_numbering(words)
+    first_word = folded(text).partition(" ")[0]
+    if first_word == "i" and "i" not in _subjects(names):
+        return f"'I' is the first player, who is {names[AUTHOR]} here. Name yourself first."
+    for name in [*names, "I"]:
         if folded(f"{text} ").startswith(folded(f"{name} ")):
             return (
                 f"'{text:.40}' is not understood. After {name}, write deals to, holds, passes, "
                 "takes, draws, discards, knocks, goes gin, shows or scores."
             )
-    return f"'{text:.40}' must begin with one of the players, who are {listed(names)}."
+    return (
+        f"'{words:.40}' must begin with one of the players, who are {listed(names)}. Put a remark "
+        "after a #."
+    )
+
+
+def tells_of_play(words: str, names: list[str]) -> bool:
+    """Tell whether a line has the look of play: a player and a verb, or else some cards."""
+    text = folded(without_numbering(words))
+    # "Gin" is a verb, but "Dad: gin night" is a title.
+    has_subject = _split_off_name(re.sub(r"\bgin\b", "", text), names) is not None
+    is_impersonal = re.search("turned up|upcard", text) or (
+        _UPCARD.search(text) and _CARD.search(text)
+    )
+    is_void = re.match(Verb.VOID.value, text)
+    return bool(has_subject or is_impersonal or is_void or len(_CARD.findall(text)) > 1)
+
+
+def _subjects(names: list[str]) -> dict[str, int]:
+    """Return the player that each name and each pronoun stands for."""
+    by_name = {folded(name): player for player, name in enumerate(names)}
+    pronouns = {}
+    # If a later player is called Me, then "I" could be either.
+    if names and by_name.get("me", AUTHOR) == by_name.get("i", AUTHOR) == AUTHOR:
+        pronouns = dict.fromkeys(("i", "me"), AUTHOR)
+        if len(names) == 2:
+            pronouns |= dict.fromkeys(("he", "him", "she", "her"), AUTHOR + 1)
+    return pronouns | by_name
 
 
 def _split_off_name(text: str, names: list[str]) -> tuple[int, str] | None:
     """Return the player whose name and a verb begin the text, and the text from that verb on."""
-    folded_names = list(map(folded, names))
-    for name in sorted(folded_names, key=len, reverse=True):  # so "Ann Lee" is tried before "Ann"
+    subjects = _subjects(names)
+    for name in sorted(subjects, key=len, reverse=True):  # so "Ann Lee" is tried before "Ann"
         rest = text.removeprefix(name).lstrip(": ")
         if text.startswith(name) and _VERB.match(rest):
-            return folded_names.index(name), rest
+            return subjects[name], rest
     return None
+
+
+def _sentences(text: str, names: list[str]) -> list[str]:
+    """Cut a line wherever a stop, a comma or an `and` comes before a player and a verb."""
+    sentences = []
+    start = 0
+    for gap in _BETWEEN_SENTENCES.finditer(text):
+        subject = _split_off_name(text[start:], names)
+        end_of_name = len(text) - len(subject[1]) if subject else start  # it may hold a stop
+        if gap.start() > end_of_name and _split_off_name(text[gap.end() :], names):
+            sentences.append(text[start : gap.start()])
+            start = gap.end()
+    return [*sentences, text[start:]]
+
+
+def _read_sentence(line: int, text: str, names: list[str]) -> list[Statement] | None:
+    """Return the statements of one sentence, or None if it is not play."""
+    if subject := _split_off_name(text, names):
+        player, clauses = subject
+        return _read_clauses(line, player, clauses, names)
+    unpunctuated = re.sub(r"[.:,]", "", text)
+    if re.fullmatch(Verb.VOID.value, unpunctuated):
+        return [Statement(line, Verb.VOID)]
+    if turned_up := _UPCARD.fullmatch(text.removesuffix(".")):
+        card, forgotten = _split_off_forgotten(turned_up["before"] or turned_up["after"])
+        if forgotten and not card:
+            return [Statement(line, Verb.TURNS_UP, forgotten=1)]
+        return [Statement(line, Verb.TURNS_UP, cards=bit(one_card(card, "The upcard")))]
+    return None if text else []
 
 
 def _read_clauses(line: int, player: int, text: str, names: list[str]) -> list[Statement]:
     """Read what follows a player's name: a deal, or else a statement for each verb."""
+    if re.fullmatch(rf"(?:{Verb.DEALS.value})[.:]?", text):
+        return [Statement(line, Verb.DEALS, player)]
     if deal := re.fullmatch(rf"(?:{Verb.DEALS.value})(?: to)? (.*)", text):
+        subjects = _subjects(names)
         name = deal[1]
-        if name not in map(folded, names):  # which may end in a full stop of their own
+        if name not in subjects:  # which may end in a full stop of their own
             name = name.rstrip(".:")
-        return [Statement(line, Verb.DEALS, player, dealt_to=player_named(name, names))]
+        dealt_to = subjects[name] if name in subjects else player_named(name, names)
+        return [Statement(line, Verb.DEALS, player, dealt_to=dealt_to)]
 
     verbs = list(_VERB.finditer(text))
     ends = [verb.start() for verb in verbs[1:]] + [len(text)]
@@ -152,18 +238,27 @@ def _read_clause(line: int, player: int, written_verb: re.Match[str], words: str
         raise BadInput("Say who is dealt to, on a line of its own: Dad deals to Me")
     if verb == Verb.SCORES:
         return Statement(line, verb, player, points=_read_points(words))
-    declared = re.fullmatch(r"with (?P<deadwood>\d+)(?: points?)?", words)
+    declared = re.fullmatch(r"with (?P<deadwood>\d+)(?: points?| deadwood)?", words)
     if declared and verb in GOING_OUT:
         return Statement(line, verb, player, deadwood=int(declared["deadwood"]))
 
+    if verb in GOING_OUT and words == f"with {FORGOTTEN}":
+        return Statement(line, verb, player)
+    if verb == Verb.DISCARDS and _SAME_CARD.fullmatch(words):
+        return Statement(line, verb, player, forgotten=1, throws_drawn=True)
+    if verb in (Verb.TAKES, Verb.PASSES) and words == "it":  # which is the card on the pile
+        return Statement(line, verb, player)
+
     verb, words = _without_place(verb, words)
-    named_cards = _read_cards(verb, written_verb.group(), words)
-    return Statement(line, verb, player, cards=named_cards)
+    named_cards, forgotten = _read_cards(verb, written_verb.group(), words)
+    return Statement(line, verb, player, cards=named_cards, forgotten=forgotten)
 
 
 def _read_points(words: str) -> int:
     """Read what follows the verb `scores`."""
     number = re.sub(r" points?$", "", words)
+    if number in ("", FORGOTTEN):
+        raise BadInput("Later hands are judged by the score. Write the points, or your best guess.")
     if " " in number:
         raise BadInput(
             f"The score must be one number, not '{words:.40}'. Add any gin or undercut bonus into "
@@ -195,16 +290,29 @@ def _without_place(verb: Verb, words: str) -> tuple[Verb, str]:
     return verb, words
 
 
-def _read_cards(verb: Verb, written_verb: str, words: str) -> Cards:
-    """Read the cards after a verb, and refuse more cards than the verb allows."""
-    if verb in _WITH_A_HAND:
-        return cards(words)
+def _read_cards(verb: Verb, written_verb: str, words: str) -> tuple[Cards, int]:
+    """Return the cards after a verb, and how many more are forgotten. Refuse too many for it."""
+    words, forgotten = _split_off_forgotten(words)
+    if verb in _WITH_MANY_CARDS:
+        return cards(words), forgotten
     most_cards = 0
     if verb in _WITH_ONE_CARD:
         most_cards = 1
         words = re.sub(r"\ba card\b", " ", words, count=1)  # "draws a card" names no card
     named = cards(words)
-    if named.bit_count() > most_cards:
+    forgotten = min(forgotten, 1)  # since "??" is one card here
+    if named.bit_count() + forgotten > most_cards:
         wanted = "one card" if most_cards else "no card"
-        raise BadInput(f"'{written_verb}' goes with {wanted}, and here it has {spelled(named)}.")
-    return named
+        given = " ".join([*card_names(named), *FORGOTTEN * forgotten])
+        raise BadInput(
+            f"'{written_verb}' goes with {wanted}, and here it has {given}. Check for a missing "
+            "verb, and put any doubt after a #."
+        )
+    return named, forgotten
+
+
+def _split_off_forgotten(words: str) -> tuple[str, int]:
+    """Return the words without their question marks, and how many there were."""
+    if doubt := _HALF_FORGOTTEN.search(words):
+        raise BadInput(f"'{doubt[0]:.40}' is not a card. Write the whole card, or else ? alone.")
+    return words.replace(FORGOTTEN, " ").strip(), words.count(FORGOTTEN)

@@ -12,6 +12,7 @@ from gin_sim.simulator.engine.view import Phase, View
 from gin_sim.simulator.notation import card_name, card_names
 
 FACE_DOWN = ""  # in place of the name of a card that was not seen
+FORGOTTEN = "?"  # in place of a card that a record does not know
 
 # `discard` is None for a big gin.
 TurnTranscript = TypedDict(

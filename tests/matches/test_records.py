@@ -117,6 +117,15 @@ def test_any_names_and_a_start_in_mid_game_come_back(cli):
         ),
         lambda text: text.replace("discards 8s", "discards 8s and plays on"),
         lambda text: text.replace("Dad deals", "1\nDad deals").replace("Ann deals", "2\nAnn deals"),
+        lambda text: f"Friday at the club: Me v Dad\n29.12.2026\n2026\nGame night, 7 to 11\n{text}",
+        lambda text: re.sub(r"(?m)^Me (\w+)s (.*)", r"I \1 \2", text).replace("discards", "throw"),
+        lambda text: text.replace("Ann deals to Dad", "Ann deals").replace("scores 17", "wins 17"),
+        lambda text: text.replace("Me holds", "I was dealt").replace(
+            "Ad is turned up", "Upcard Ad"
+        ),
+        lambda text: text.replace("Kc\nDad takes Kc", "Kc; Dad takes it"),
+        lambda text: text.replace("Dad draws,", "Dad draws ?,"),
+        lambda text: text.replace("5d 6d 7d 2s", "? ? ? 2s\nDad scores 23"),
     ],
 )
 def test_a_record_as_people_type_it_reads_as_the_clean_one(retype):
@@ -135,7 +144,7 @@ def test_a_record_as_people_type_it_reads_as_the_clean_one(retype):
         ("and knocks", "and goes gin", "line 13: Dad has 2 deadwood, and gin needs none"),
         ("Qc Kc", "Qc Qd", "line 14: Dad also has Kc"),
         ("Dad draws, discards 8s\n", "", "line 11: It is Dad's turn"),
-        ("draws Tc, discards Js", "draws Tc", "line 11: Me has drawn, and must discard"),
+        ("draws Tc, discards Js", "draws Tc", "line 11: Me has eleven cards, and must discard"),
         ("draws Tc, discards Js", "discards Js", "line 10: Me has not drawn"),
         ("discards Js", "discards Jd", "line 10: Me does not hold Jd"),
         ("Ad, discards Kc", "Ad, discards Ad", "line 8: Me has just taken Ad"),
@@ -175,12 +184,58 @@ def test_a_record_as_people_type_it_reads_as_the_clean_one(retype):
         ("scores 17", "knocks with 0\nAnn scores 17", "line 18: This hand scores from 25 to"),
         ("scores 17", "goes big gin\nAnn scores 40", "line 17: These rules have no big gin"),
         ("discards Js", "discards Js\nDad plays on", "line 11: Dad can play on only after"),
+        ("6s Js\n", "6s Js 2c\n", "line 6: That is 11 cards. These rules deal ten cards each"),
+        ("2s\n", "2s\nMe undercuts\n", "line 15: Me does not undercut"),
+        ("2s\n", "2s\nMe lays off 6s\n", "line 15: 6s fits no meld"),
+        ("2s\n", "2s\nDad lays off 2s\n", "line 15: Dad may lay off nothing"),
     ],
 )
 def test_what_no_game_could_give_is_refused_with_its_line(old, new, refusal):
     assert HAND.count(old) == 1
     with pytest.raises(gin_sim.BadInput, match=re.escape(f"a.gin, {refusal}")):
         read(HAND.replace(old, new))
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *("rulez standard", "rlues club", "standard rules", "Oklahoma", "target=150", "to 150"),
+        *("knock limit 7", "score 20, 45", "Me 20, Dad 45", "box 1, 2", "Dad deals to Me"),
+        *("I hold As 2s", "Kd is turned up", "As 2s 3s", "Nobody scores", "Dad scores 12"),
+    ],
+)
+def test_a_line_that_may_mean_something_is_never_taken_for_a_title(line):
+    with pytest.raises(gin_sim.BadInput, match=r"a\.gin, line 2: .* or begin a title with #"):
+        read(f"Friday\n{line}\nplayers Me, Dad\nDad deals to Me\nMe scores 20")
+
+
+def test_i_is_the_first_player_unless_another_is_called_me():
+    assert read("players Ann, Dad\nDad deals to me\nI score 20").scores == [20, 0]
+    with pytest.raises(gin_sim.BadInput, match="line 3: 'I' is the first player, who is Dad"):
+        read("players Dad, Me\nDad deals to Me\nI score 20")
+
+
+@pytest.mark.parametrize(
+    ("eleven", "ten"),
+    [
+        ("Pat deals\nI hold Kh {}\nI discard Kh", "Pat deals\nI hold {}\nI draw Kh, discard Kh"),
+        ("Pat deals\nI hold {} ?\nI discard Kh", "Pat deals\nI hold {}\nI draw Kh, discard Kh"),
+        ("I deal\nI hold {}\nPat discards Kh", "I deal\nI hold {}\nPat draws, discards Kh"),
+    ],
+)
+def test_a_deal_of_eleven_is_ten_and_a_draw(eleven, ten):
+    heading = "rules standard\nrule opening=stock\nplayers Me, Pat\n"
+    sequel = "\nPat draws, discards Qd" * eleven.startswith("Pat") + "\nI draw 6s, discard 9c"
+    held = "9c 8c 6d 6h 4s 3s 3c 2d 2h Ad"
+    game, clean = (read(heading + deal.format(held) + sequel) for deal in (eleven, ten))
+    assert moves_in(game, 0) == moves_in(clean, 0) != []
+
+
+def test_the_first_discard_from_eleven_can_be_asked_about():
+    held = "Kh 9c 8c 6d 6h 4s 3s 3c 2d 2h Ad"
+    view = gin_sim.position(record=f"players Me, Pat\nPat deals to Me\nMe holds {held}")
+    assert (view.hand, view.phase) == (gin_sim.cards(held), gin_sim.Phase.DISCARD)
+    assert (view.stock_size, view.taken) == (52 - 21, gin_sim.NO_CARD)
 
 
 @pytest.mark.parametrize("passes", ["", "Me passes", "Dad passes", "Me passes\nDad passes"])
@@ -230,6 +285,8 @@ def test_a_stray_word_anywhere_is_refused(stray, where_it_means_something):
     for number, line, text in with_a_stray_word(stray):
         if where_it_means_something and re.match(where_it_means_something, line):
             continue
+        if line.startswith(f"players {stray} Me"):  # a longer name, for which "Me" then stands
+            continue
         with pytest.raises(gin_sim.BadInput, match=r"a\.gin, line \d+: ") as refusal:
             read(text)
         # A word may become part of a name, or of a move that only a later line shows to be wrong.
@@ -247,7 +304,7 @@ def test_a_stray_word_anywhere_is_refused(stray, where_it_means_something):
 )
 def test_a_stray_line_anywhere_is_refused(stray):
     lines = HAND.splitlines()
-    for at in range(len(lines) + 1):
+    for at in range(stray == "banana", len(lines) + 1):  # which is a title on the first line
         with pytest.raises(gin_sim.BadInput, match=r"a\.gin, line \d+: "):
             games_in("\n".join([*lines[:at], stray, *lines[at:]]))
 

@@ -99,11 +99,16 @@ def test_what_cannot_be_done_is_refused_and_nothing_is_saved(no_coach):
             sitting.move(True)
 
 
+def hands_unjudged(log):
+    return [{decision.hand for decision in decisions} for decisions in log.unjudged]
+
+
 def assert_same_decisions(folder):
     saved = Match.load(Path(folder)).log()
     (written,) = (game.log() for game in read_record_file(Path(folder, "game.gin")).games)
-    for field in "rules", "names", "scores", "winner", "hidden_hands":
+    for field in "rules", "names", "scores", "winner":
         assert getattr(saved, field) == getattr(written, field)
+    assert hands_unjudged(saved) == hands_unjudged(written)
     for by_moves, by_text in zip(saved.decisions, written.decisions, strict=True):
         assert [(seen(at.view), at[1:], move) for at, move in by_moves] == [
             (seen(at.view), at[1:], move) for at, move in by_text
@@ -131,4 +136,4 @@ def test_the_opponents_decisions_in_the_hand_in_play_stay_secret():
     shutil.copytree(SAVED / "play-2", "game")
     log = assert_same_decisions("game")
     assert list(map(len, log.decisions)) == [21, 0, 0]
-    assert log.hidden_hands == [set(), {1}, set()]
+    assert hands_unjudged(log) == [set(), {1}, set()]

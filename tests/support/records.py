@@ -31,3 +31,15 @@ def seen(view, leave_out=()):
     return {name: view[name].tolist() for name in names} | {
         "moves": view["moves"][: view["move_count"]].tolist()
     }
+
+
+def blanked(text, chance, own_share, share):
+    """With `?` for this share of the cards at random, and for `own_share` of those of "Me"."""
+
+    def forget(line):
+        rate = own_share if re.match(r"[\d. ]*Me ", line) else share
+        return re.sub(
+            r"\b[2-9ATJQK][cdhs]\b", lambda it: "?" if chance.random() < rate else it[0], line
+        )
+
+    return "\n".join(map(forget, text.splitlines())) + "\n"
