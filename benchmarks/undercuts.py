@@ -1,8 +1,9 @@
-"""Does `advise --against` foresee how often knocks are undercut? For docs/advice.md.
+"""Does `advise --against` foresee how often knocks are undercut? For docs/evidence.md.
 
 A player who always knocks meets each opponent. All its knocks give the real rate, and one in ten is
-put to the judge. Questions share the judge's watched hands, and each goes to one of its surveys,
-whose mean is what `advise` prints.
+put to a judge. Each question goes to one of the judge's surveys, whose mean is what `advise`
+prints. A judge's error is the same in all its answers, so the judge is often replaced, and the
+margins come from how the judges differ.
 """
 
 import itertools
@@ -25,7 +26,8 @@ from gin_sim.simulator.methods.advice.judge import Judge
 from gin_sim.simulator.methods.advice.lines import Line
 from gin_sim.simulator.methods.advice.play_outs import RESULT, Figure
 from gin_sim.simulator.methods.advice.position import Position, position_of
-from gin_sim.simulator.methods.advice.race import SURVEYS
+from gin_sim.simulator.methods.advice.race import SURVEYS, Bools
+from gin_sim.simulator.stats import intervals
 
 CASES = [
     ("master", "cutthroat"),
@@ -38,6 +40,8 @@ CASES = [
 KNOCK = Line("knocks", "knock", (True,), 0, ending="knock")
 DEALS = 100  # for each question
 KNOCKS_A_QUESTION = 10
+QUESTIONS_A_JUDGE = 20
+KNOCKS_A_JUDGE = KNOCKS_A_QUESTION * QUESTIONS_A_JUDGE
 NOT_ASKED = [np.nan] * 3  # in place of the risks foreseen
 
 
@@ -48,7 +52,6 @@ def knocks(
     book = preset(rules)
     others = [opponent] * (int(book["players"]) - 1)
     seated = seat_table(["expert:judge=false", *others], {"rules": rules, "seed": seed})
-    judge = new_judge(book, [opponent], samples=samples, seed=seed + 1, workers=1)
     game: Any = seated.game  # which stands at each view in its turn
     showdown = blank(Showdown)
     rows = []
@@ -56,6 +59,8 @@ def knocks(
     for number, view in enumerate(views):
         their_hand = game["seats"][view.opponent]["cards"]
         show_down(showdown, view.hand, their_hand, view.rules, view.upcard)
+        if number % KNOCKS_A_JUDGE == 0:
+            judge = new_judge(book, [opponent], samples=samples, seed=seed + 1 + number, workers=1)
         risks = NOT_ASKED
         if number % KNOCKS_A_QUESTION == 0:
             risks = [_risk(judge, position, number) for position in _tellings(view, book)]
@@ -82,13 +87,16 @@ def _risk(judge: Judge, position: Position, number: int) -> float:
     return notes[:, RESULT, Figure.UNDERCUTS].mean()
 
 
-def _cells(rows: Floats) -> str:
+def _cells(rows: Floats, is_chosen: Bools) -> str:
     """Return the real rate and the three foreseen, as percentages with their 95% margins."""
+    judges = np.arange(len(rows)) // KNOCKS_A_JUDGE  # by knock
     cells = []
-    for column in rows[:, 1:].T:
-        rates = column[np.isfinite(column)]
-        margin = 1.96 * rates.std() / len(rates) ** 0.5
-        cells.append(f"{100 * rates.mean():.1f} ± {100 * margin:.1f}")
+    for rates in rows[:, 1:].T:
+        is_counted = is_chosen & np.isfinite(rates)
+        sums = np.bincount(judges, np.where(is_counted, rates, 0))
+        counts = np.bincount(judges, is_counted)
+        rate = intervals.ratio(sums, counts, np.ones(len(sums), int))
+        cells.append(f"{100 * rate.value:.1f} ± {100 * rate.margin:.1f}")
     return " | ".join(cells)
 
 
@@ -102,8 +110,8 @@ def main(how_many: int, chosen: tuple[int, ...], seed: int) -> None:
         rows = knocks(opponent, rules, how_many, seed)
         turns = rows[:, 0]
         middle = int(np.median(turns))
-        click.echo(f"| `{opponent}` | {rules} | to {middle} | {_cells(rows[turns <= middle])} |")
-        click.echo(f"| `{opponent}` | {rules} | later | {_cells(rows[turns > middle])} |")
+        click.echo(f"| `{opponent}` | {rules} | to {middle} | {_cells(rows, turns <= middle)} |")
+        click.echo(f"| `{opponent}` | {rules} | later | {_cells(rows, turns > middle)} |")
 
 
 if __name__ == "__main__":

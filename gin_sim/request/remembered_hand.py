@@ -29,7 +29,7 @@ from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.jit.records import blank
 from gin_sim.simulator.job.engine_rules import engine_rules
 from gin_sim.simulator.job.rulebook import RuleBook
-from gin_sim.simulator.methods.advice.position import Position
+from gin_sim.simulator.methods.advice.position import Position, has_waited
 from gin_sim.simulator.methods.advice.story import (
     OPPONENT,
     YOU,
@@ -93,7 +93,7 @@ def remember(held: GivenCards | None, given: Remembered, rules: RuleBook) -> Pos
 
     has_a_discard = past.clock.moves > 0  # before any move, the pile's top card is the upcard
     knows_last_discard = named.last_thrown != NO_CARD and has_a_discard
-    return Position(
+    position = Position(
         view=view,
         unseen=named.unplaced,
         boxes=read_boxes(given.get("boxes"), scores, rules),
@@ -101,8 +101,12 @@ def remember(held: GivenCards | None, given: Remembered, rules: RuleBook) -> Pos
         threw=named.threw | bit(named.last_thrown),
         knows_last=knows_last_discard,
         knows_took=named.knows_took,
-        assumed=list(_assumptions(given, named, past)),
     )
+    assumed = list(_assumptions(given, named, past))
+    # Before the draw, the hand itself shows whether the player could have knocked in the last turn.
+    if view.turn > 1 and view.phase > Phase.DRAW and not has_waited(position):
+        assumed.append("You have not passed up a knock in this hand.")
+    return position._replace(assumed=assumed)
 
 
 # The cards that the player names.

@@ -27,7 +27,7 @@ from gin_sim.simulator.engine.view import Phase
 from gin_sim.simulator.jit.records import Floats, Ints
 from gin_sim.simulator.methods.advice import hidden_hands
 from gin_sim.simulator.methods.advice.hidden_hands import BURIAL_KINDS, DEADWOOD_FEATURE, FEATURES
-from gin_sim.simulator.methods.advice.position import Position
+from gin_sim.simulator.methods.advice.position import Position, has_waited
 from gin_sim.simulator.network.clues import GUESSER
 from gin_sim.simulator.network.weights import read_weights
 
@@ -39,7 +39,7 @@ TURNS_APART = 1.0
 TAKEN_CARDS_APART = 1.0
 DEADWOOD_SHARE_APART = 0.4  # of the asker's deadwood,
 LEAST_DEADWOOD_APART = 4.0  # or this many points, if that is more
-# Most who ask have not passed up a knock, as the watcher often has. Such a turn is this far off.
+# A turn is this much further off if just one of the watcher and the asker has passed up a knock.
 WAITING_DISTANCE = 2.0
 TIE_BREAK = 1e-6  # the most that is added at random to a distance
 
@@ -83,7 +83,8 @@ def guess(turns: Any, position: Position, turns_kept: int, hands: int, random: G
     whether the watcher had passed up a knock.
     """
     distances = _squared_distances(turns["seen"], position)
-    for_waiting = np.where(turns["has_waited"], WAITING_DISTANCE, 0.0)
+    differs_in_waiting = turns["has_waited"] != has_waited(position)
+    for_waiting = np.where(differs_in_waiting, WAITING_DISTANCE, 0.0)
     tie_breaks = TIE_BREAK * random.random(len(turns))
     handicaps = for_waiting + tie_breaks
     nearest_first = np.argsort(distances + handicaps)

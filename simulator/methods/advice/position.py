@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gin_sim.simulator.engine.cards import DECK, HAND_SIZE, Cards, bit, count, each
-from gin_sim.simulator.engine.view import View
+from gin_sim.simulator.engine.cards import DECK, HAND_SIZE, NO_CARD, Cards, bit, count, each
+from gin_sim.simulator.engine.melds import deadwood
+from gin_sim.simulator.engine.view import Phase, View
 
 
 class Position(NamedTuple):
@@ -24,6 +25,21 @@ class Position(NamedTuple):
     knows_last: bool = True  # whether the player knows which of them was the last
     knows_took: bool = True  # whether the player knows what the opponent took from the pile
     assumed: Sequence[str] = ()  # sentences that say what was assumed about the rest
+
+
+def has_waited(position: Position) -> bool:
+    """Say whether the player is known to have passed up a knock in its last turn."""
+    view = position.view
+    if view.turn <= 1:
+        return False
+    if view.phase <= Phase.DRAW:
+        return bool(view.deadwood <= view.knock_limit)
+    if view.phase == Phase.KNOCK and position.is_remembered:
+        return False  # The card that the player threw was not told.
+    eleven = view.hand | bit(view.top_discard)
+    is_draw_known = not position.is_remembered or view.taken != NO_CARD
+    may_be_drawn = bit(view.drawn) if is_draw_known else eleven
+    return all(deadwood(eleven ^ bit(card)) <= view.knock_limit for card in each(may_be_drawn))
 
 
 def copy_of(view: Any) -> Any:
