@@ -101,6 +101,7 @@ def remember(held: GivenCards | None, given: Remembered, rules: RuleBook) -> Pos
         threw=named.threw | bit(named.last_thrown),
         knows_last=knows_last_discard,
         knows_took=named.knows_took,
+        knows_leader=_knows_leader(given, named, past.clock),
     )
     assumed = list(_assumptions(given, named, past))
     # Before the draw, the hand itself shows whether the player could have knocked in the last turn.
@@ -281,6 +282,13 @@ def _turns_played(turn: int, leader: int, phase: Phase) -> int:
     own = turn if phase == Phase.KNOCK else turn - 1
     opponents = turn if leader == OPPONENT else turn - 1
     return own + opponents
+
+
+def _knows_leader(given: Remembered, named: Named, clock: Clock) -> bool:
+    """Say whether anything that the player told bears on who had the first turn."""
+    is_told = given.get("dealer") is not None or given.get("stock") is not None
+    names_discards = bool(named.pile & ~bit(named.last_thrown) or named.threw)
+    return is_told or names_discards or clock.turn == 1 or clock.leader == OPPONENT
 
 
 def _given_or(given: int | str | None, flag: str, possible: range) -> range:

@@ -96,6 +96,8 @@ def guess(turns: Any, position: Position, turns_kept: int, hands: int, random: G
     asked_views = np.rec.array(np.repeat(one_view, copies))
     if position.view.phase == Phase.KNOCK:
         _make_best_discards(watched_views)
+    if not position.knows_leader:
+        _let_the_opponent_lead(asked_views[::2])
     if position.is_remembered:  # The asker told it from memory, and may have left cards out.
         _forget_as_the_asker_did(position, watched_views, asked_views, random)
 
@@ -127,7 +129,8 @@ def _squared_distances(views: Any, position: Position) -> Floats:
     """Return each watched view's squared distance from the position. At most 1 counts as alike.
 
     Views are compared by the opponent's turns so far and by the viewer's own deadwood. If the asker
-    knows what the opponent took and still holds, the number of those cards is compared too.
+    knows what the opponent took and still holds, the number of those cards is compared too. If
+    the asker does not know who led, the viewer's own turns stand for the opponent's.
     """
     asked = position.view
     if asked.phase == Phase.KNOCK:
@@ -141,6 +144,8 @@ def _squared_distances(views: Any, position: Position) -> Floats:
     watched_opponent_turns = (views["move_count"] + 1) // 2
     asked_opponent_turns = (moves_before + 1) // 2
     more_turns = watched_opponent_turns - asked_opponent_turns
+    if not position.knows_leader:
+        more_turns = views["turn"] - asked.turn
     more_deadwood = views["deadwood"] - own_deadwood
     deadwood_apart = max(LEAST_DEADWOOD_APART, DEADWOOD_SHARE_APART * own_deadwood)
     distances = (more_turns / TURNS_APART) ** 2 + (more_deadwood / deadwood_apart) ** 2
@@ -160,6 +165,13 @@ def _make_best_discards(views: Any) -> None:
     views.moves.seat[range(len(views)), views.move_count] = views.seat
     views.move_count += 1
     views.phase = Phase.KNOCK
+
+
+def _let_the_opponent_lead(views: Any) -> None:
+    """Give the opponent one more turn, before all the others. Its discard is invented later."""
+    views.moves = np.roll(views.moves, 1, axis=1)
+    views.moves.seat[:, 0] = views.opponent
+    views.move_count += 1
 
 
 def _forget_as_the_asker_did(

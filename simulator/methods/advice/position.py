@@ -24,6 +24,7 @@ class Position(NamedTuple):
     threw: Cards = DECK  # those of the opponent's discards that the player can name
     knows_last: bool = True  # whether the player knows which of them was the last
     knows_took: bool = True  # whether the player knows what the opponent took from the pile
+    knows_leader: bool = True  # if not, the view has the player lead, though either may have
     assumed: Sequence[str] = ()  # sentences that say what was assumed about the rest
 
 
