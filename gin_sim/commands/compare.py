@@ -22,7 +22,7 @@ from gin_sim.commands.launch import launch, new_pool
 from gin_sim.job_kind import JobKind
 from gin_sim.reports.compare import LAYOUT
 from gin_sim.request.defaults import CLEAR_CAP, DEFAULT_GAMES, TOURNAMENT_SECONDS
-from gin_sim.request.job_request import Request, new_request
+from gin_sim.request.job_request import Request, check_distinct_entrants, new_request
 from gin_sim.request.options import (
     Numbers,
     Options,
@@ -206,13 +206,8 @@ def _check(job: Job) -> None:
         raise BadInput(
             "From a position the seats are unequal, so say whom you play: --against SPEC."
         )
-    for first, second in itertools.combinations(job.entrants, 2):
-        have_same_code_and_parameters = job.identity(first) == job.identity(second)
-        # In a tournament, two people may well hand in the same strategy.
-        if have_same_code_and_parameters and not settings.keep_going:
-            raise BadInput(f"{first.name} and {second.name} are the same entrant. Leave one out.")
-        if first.name == second.name:
-            raise BadInput(f"Two entrants are named {first.name}. Give each its own name.")
+    # In a tournament, two people may well hand in the same strategy.
+    check_distinct_entrants(job, allows_twins=settings.keep_going)
 
 
 def _line_ups(job: Job) -> list[list[Player]]:

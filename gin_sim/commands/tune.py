@@ -51,7 +51,7 @@ from gin_sim.simulator.notes import note
 from gin_sim.simulator.runner.stages import Stages
 from gin_sim.simulator.stats import sweeps
 from gin_sim.simulator.stats.improvement import AFTER, BEFORE, IMPROVEMENT_FIGURES, before_and_after
-from gin_sim.simulator.stats.measures import Measure
+from gin_sim.simulator.stats.measures import TIE_DECIMALS, Measure
 from gin_sim.simulator.stats.summaries import Improvement, Rates, Row, Summary
 
 if TYPE_CHECKING:
@@ -227,7 +227,7 @@ def _plan(job: Job, stages: Stages) -> None:
         tally = stages.play(stage, job.games, games_later)
 
         totals = sweeps.under_test(Measure(job, tally)).sum(axis=1)
-        losses = -totals.round(sweeps.TIE_DECIMALS)  # CMA-ES looks for the least
+        losses = -totals.round(TIE_DECIMALS)  # CMA-ES looks for the least
         optimiser.tell(list(zip(positions, losses, strict=True)))
 
     before = ranges.table(ranges.starting_position(settings), START_DIGITS)

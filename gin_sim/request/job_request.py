@@ -6,6 +6,7 @@ settings, such as `simple:limit=5`. An *axis* is the values that a range such as
 parameter or rule.
 """
 
+import itertools
 from collections.abc import Sequence
 from importlib.metadata import version
 from typing import Any, cast, get_args
@@ -112,6 +113,15 @@ def check_one_against_others(job: Job) -> None:
     """Check that there is one player under test, and an opposition."""
     if len(job.entrants) != 1 or not job.against:
         raise BadInput(f"{job.kind} needs an opposition. Add, say, --against simple.")
+
+
+def check_distinct_entrants(job: Job, allows_twins: bool = False) -> None:
+    """Check that no two entrants have one name, or the same code and parameters."""
+    for first, second in itertools.combinations(job.entrants, 2):
+        if job.identity(first) == job.identity(second) and not allows_twins:
+            raise BadInput(f"{first.name} and {second.name} are the same entrant. Leave one out.")
+        if first.name == second.name:
+            raise BadInput(f"Two entrants are named {first.name}. Give each its own name.")
 
 
 def table_request(specs: Sequence[Spec], options: Options, *position: Any) -> Request:

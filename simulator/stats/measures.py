@@ -6,18 +6,21 @@ is what players are ranked by: wins, or net points. *Twins* are players with the
 parameters, and *par* is what equal players make.
 """
 
+import itertools
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from gin_sim.simulator.jit.records import Floats, Ints
+from gin_sim.simulator.jit.records import Bools, Floats, Ints
 from gin_sim.simulator.job.manifest import Job, ObjectiveName
 from gin_sim.simulator.job.tally import Tally
 from gin_sim.simulator.stats import intervals
 from gin_sim.simulator.stats.intervals import Estimate
 from gin_sim.simulator.stats.summaries import Row
+
+TIE_DECIMALS = 6  # totals that agree to so many places are equal, but for rounding
 
 
 class _Names(NamedTuple):
@@ -168,18 +171,24 @@ class Measure:
             return intervals.at_any_time(estimate, blocks, *bounds)
         return estimate
 
-    @cached_property
-    def at_seats(self) -> Estimate:
-        """The estimates by table and player.
+    @property
+    def par(self) -> float:
+        """What equal players make, in whole games."""
+        return self.job.par(self.objective) or 0.0
 
-        At a table of twins who finished every game, symmetry puts each at par, with no error.
-        """
+    @cached_property
+    def is_at_par(self) -> Bools:
+        """By table: whether twins finished every game, so that each is exactly at par."""
         all_are_twins = [not any(self.job.twins(table)) for table in self.tally.stage.tables]
         all_finished = self.tally.totals["unfinished"].sum(axis=1) == 0
-        is_exact = (np.array(all_are_twins) & all_finished)[:, None]
-        par = self.job.par(self.objective) or 0.0
+        return np.array(all_are_twins) & all_finished
+
+    @cached_property
+    def at_seats(self) -> Estimate:
+        """The estimates by table and player."""
         measured = self.estimate(self.by_seat)
-        return Estimate(*(np.where(is_exact, par, figures) for figures in measured))
+        is_exact = self.is_at_par[:, None]
+        return Estimate(*(np.where(is_exact, self.par, figures) for figures in measured))
 
     def verdicts(self, gaps: Floats, other_margin: Floats | None = None) -> list[Row]:
         """Test a family of differences, a less b. A verdict is "a", "b" or "unclear"."""
@@ -196,6 +205,14 @@ class Measure:
         words = {"a": "better", "b": "worse", "unclear": "unclear"}
         tests = self.verdicts(gaps, other_margin)
         return [test | {"verdict": words[test["verdict"]]} for test in tests]
+
+    def contenders(self, sums: Floats) -> list[int]:
+        """Return the best row of `sums`, and then each that cannot be told from it."""
+        best = int(sums.sum(axis=1).round(TIE_DECIMALS).argmax())
+        others = [row for row in range(len(sums)) if row != best]
+        leads = self.verdicts(sums[best] - sums[others])
+        is_close = [lead["verdict"] == "unclear" for lead in leads]
+        return [best, *itertools.compress(others, is_close)]
 
     def columns(self, estimate: Estimate, at: Any) -> Row:
         """Return one entry of an estimate, under this objective's keys."""

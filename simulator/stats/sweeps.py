@@ -26,12 +26,12 @@ from gin_sim.simulator.stats.measures import (
 from gin_sim.simulator.stats.summaries import Row
 
 UNDER_TEST = 0  # that player's place at every table
-TIE_DECIMALS = 6  # totals that agree to so many places are equal, but for rounding
 
 
 class _Contest(NamedTuple):
     tables: list[int]
     best: int  # the one of them with the highest result
+    close_rivals: list[int]  # the others that cannot be told from that
 
 
 def under_test(measure: Measure) -> Floats:
@@ -45,20 +45,11 @@ def _contests(measure: Measure) -> list[_Contest]:
         opposition = tuple(player.spec for player in table.players[1:])
         rules = tuple(table.rules.items())
         by_conditions[opposition, rules].append(number)
-    totals = under_test(measure).sum(axis=1).round(TIE_DECIMALS)
-    return [
-        _Contest(tables, best=tables[totals[tables].argmax()]) for tables in by_conditions.values()
-    ]
-
-
-def _close_rivals(measure: Measure, contest: _Contest) -> list[int]:
-    """Return the other tables of a contest that cannot be told from its best."""
-    sums = under_test(measure)
-    others = [table for table in contest.tables if table != contest.best]
-    tests = measure.verdicts(sums[contest.best] - sums[others])
-    return [
-        table for table, test in zip(others, tests, strict=True) if test["verdict"] == "unclear"
-    ]
+    contests = []
+    for tables in by_conditions.values():
+        best, *rivals = (tables[row] for row in measure.contenders(under_test(measure)[tables]))
+        contests.append(_Contest(tables, best, rivals))
+    return contests
 
 
 def best_tables(job: Job, tally: Tally) -> list[int]:
@@ -105,7 +96,7 @@ def summarise(job: Job, tallies: list[Tally]) -> Row:
     rows = points(job, main)
     clear_winners = set()  # the tables that surely beat all others in their contests
     for contest in _contests(measure):
-        rivals = set(_close_rivals(measure, contest))
+        rivals = set(contest.close_rivals)
         for table in contest.tables:
             rows[table]["highest"] = table == contest.best
             rows[table]["contender"] = table == contest.best or table in rivals
@@ -150,7 +141,7 @@ def open_gaps(state: JobState) -> list[Row]:
     gaps = [
         sums[contest.best] - sums[rival]
         for contest in _contests(measure)
-        for rival in _close_rivals(measure, contest)
+        for rival in contest.close_rivals
     ]
     return measure.verdicts(np.array(gaps)) if gaps else []
 
@@ -160,7 +151,7 @@ def by_other_objective(state: JobState) -> list[tuple[int, Row]]:
     measure = Measure(state.job, state.counted[0])
     other_sums = under_test(measure.other)
     overturned = []
-    for tables, best in _contests(measure):
+    for tables, best, _ in _contests(measure):
         choice = measure.other.clear_choice(other_sums[tables], instead_of=tables.index(best))
         if choice:
             place, lead = choice
