@@ -3,6 +3,7 @@
 from .commands.advise import advise as advise
 from .commands.check import check as check
 from .commands.compare import compare as compare
+from .commands.equilibrium import equilibrium as equilibrium
 from .commands.explain import explain as explain
 from .commands.odds import odds as odds
 from .commands.position import position as position

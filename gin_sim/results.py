@@ -137,7 +137,7 @@ class Results(Generic[Found]):
 
     @property
     def players(self) -> "DataFrame":
-        """Of `run` and `odds`, in the order given; of `compare`, best first."""
+        """Of `run`, `odds` and `equilibrium`, in the order given; of `compare`, best first."""
         return self._table("players")
 
     @property

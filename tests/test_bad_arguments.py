@@ -18,6 +18,7 @@ def good_arguments():
     return {
         "run": {"specs": TABLE, **FEW},
         "compare": {"specs": ["simple", "eaai"], "against": "simple", **FEW},
+        "equilibrium": {"specs": ["simple", "eaai"], **FEW},
         "sweep": {"spec": "simple:limit=1..2", "against": "simple", **FEW},
         "odds": {"specs": TABLE, "scores": [1, 2, 3], "dealer": 0, "resting": 1, **FEW},
         "tune": {"spec": "simple", "against": "simple", "generations": 1, "population": 4, **FEW},

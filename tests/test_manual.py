@@ -13,7 +13,7 @@ from scripts import pages, reference
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(pages.DOCS.glob("*.md"))]
-JOBS = ("run", "compare", "sweep", "tune", "odds", "solve", "train", "explain")
+JOBS = ("run", "compare", "sweep", "equilibrium", "tune", "odds", "solve", "train", "explain")
 BLOCK = re.compile(r"(?ms)^```(python|toml|gin|sh|console)\n(.*?)^```")
 
 

@@ -126,6 +126,24 @@ def sweep(spec: str, **options: Any) -> None:
 
 
 @flags.command(
+    flags.MEASURE,
+    "equilibrium simple:limit=0..9",
+    "equilibrium Knock=expert:judge=false Wait=expert:limit=0 --rules club --games 200k",
+)
+@click.argument("specs", nargs=-1, metavar="SPEC...")
+@flags.job(
+    flags.games(DEFAULT_GAMES["equilibrium"]), flags.objective, flags.precision, flags.seating
+)
+def equilibrium(specs: tuple[str, ...], **options: Any) -> None:
+    """Find what to play when the others adapt.
+
+    It plays every line-up of the entrants, and finds the styles from which nobody gains by
+    switching. A SPEC may hold one range, such as 0..9, which enters every value.
+    """
+    start_job("equilibrium", specs, **options)
+
+
+@flags.command(
     flags.MAKE,
     "tune mine.py --against simple",
     "tune simple:limit=0..9,until=1..20 --against greedy",

@@ -4,6 +4,7 @@ DEFAULT_GAMES = {
     "run": 100_000,
     "compare": 30_000,
     "sweep": 60_000,
+    "equilibrium": 12_000,
     "tune": 3_000,
     "odds": 100_000,
     "solve": 60_000,

@@ -105,6 +105,10 @@ JOBS = {
     "grid": lambda _: gin_sim.sweep(
         f"{MARKUP}:limit=0..10", f"{LONG}:limit=0..10", games=30, **SEEDED
     ),
+    "equilibrium": lambda specs: gin_sim.equilibrium(specs, objective="points", games=6, **SEEDED),
+    "equilibrium of many": lambda _: gin_sim.equilibrium(
+        f"{LONG}:limit=-20..9", rules="standard", games=2, **SEEDED
+    ),
     "explain": lambda _: gin_sim.explain(
         f"{'Long ' * 20}=random",
         "greedy",

@@ -81,6 +81,7 @@ def test_every_kind_of_job_gives_the_local_numbers_and_messages(cli, lab, write)
     jobs = [
         (gin_sim.run, ["mine.py", draw, "eaai"]),
         (gin_sim.compare, ["mine.py", "simple", "eaai"]),
+        (gin_sim.equilibrium, ["mine.py", "simple"]),
         (gin_sim.sweep, "simple:limit=7..9", "mine.py"),
         (gin_sim.tune, "simple:limit=0..9", "mine.py", 2, 4),
         (gin_sim.odds, TABLE, [10, 20, 30], 0, 1),

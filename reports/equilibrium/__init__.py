@@ -1,0 +1,152 @@
+"""What `equilibrium` shows.
+
+A *mix* gives each entrant's share of the games. It is an *equilibrium* if nobody gains by leaving
+it while all the others play it, and *stable* if a table that drifts from it comes back. One that
+another entrant beat on fresh deals was made by noise, and the finding does not count it.
+"""
+
+from gin_sim.reports.equilibrium import tables
+from gin_sim.reports.equilibrium.tables import mix_in_words, regrets, share_in_words
+from gin_sim.reports.findings import more_games
+from gin_sim.reports.layout import ChartEntry, Layout
+from gin_sim.reports.listing import Listing
+from gin_sim.reports.study import Study
+from gin_sim.reports.wording import listed
+from gin_sim.simulator.notation import one_line
+from gin_sim.simulator.stats.summaries import Row
+
+TERMS = {
+    r"equilibri": "An equilibrium is a way to play from which nobody gains by switching, as long "
+    "as the others keep to it. In a mix, each player picks a strategy for each game by those "
+    "shares, without seeing the others' picks.",
+    r"stable\b": "It is stable if players who copy the winners come back to it after a nudge.",
+}
+
+
+def _standing(study: Study) -> list[Row]:
+    return [row for row in study.summary["equilibria"] if not row["beaten_by"]]
+
+
+def what_settles(study: Study) -> str:
+    """Say what a table settles on, when each player adapts to the others."""
+    standing = _standing(study)
+    stable = [row for row in standing if row["stable"]]
+    if not standing:
+        return f"These games do not show where play settles. Try about {more_games(study)}."
+    if len(stable) > 1:
+        return _several_styles(study, stable, standing)
+    if stable:
+        return _one_style(study, stable[0])
+    return (
+        "No habit lasts: a table that copies its winners never settles. The balance is "
+        f"{_style(standing[0])}.{_gain_from_switching(study, standing[0])}"
+    )
+
+
+def _style(equilibrium: Row) -> str:
+    mix = equilibrium["mix"]
+    return mix_in_words(mix) if len(mix) == 1 else f"a mix of {mix_in_words(mix)}"
+
+
+def _one_style(study: Study, equilibrium: Row) -> str:
+    style = _style(equilibrium)
+    if equilibrium["contenders"]:
+        rivals = listed(list(map(one_line, equilibrium["contenders"])), "or")
+        style += f", which these games cannot tell from {rivals}"
+    switching = _gain_from_switching(study, equilibrium)
+    return f"When everybody adapts, play settles on {style}.{switching}"
+
+
+def _gain_from_switching(study: Study, equilibrium: Row) -> str:
+    """Return a sentence on the regret, or none if the fresh deals have not been played."""
+    if equilibrium["regret_high"] is None:
+        return ""
+    if equilibrium["regret_high"] == 0:
+        return " Whoever switches from it alone does worse, as fresh deals confirm."
+    _, high = regrets(study, equilibrium)
+    return f" Whoever switches from it alone gains at most {high} {study.objective.gap_unit}."
+
+
+def _several_styles(study: Study, stable: list[Row], standing: list[Row]) -> str:
+    styles = listed(list(map(_style, stable)))
+    holds = "holds its own" if any(row["contenders"] for row in stable) else "defends itself"
+    return (
+        f"The right play depends on the table's habit: each of {styles} {holds} once everybody "
+        f"plays it.{_tipping_point(study, stable, standing)}"
+    )
+
+
+def _tipping_point(study: Study, stable: list[Row], standing: list[Row]) -> str:
+    """Say where one strategy takes over from another, if just two are stable."""
+    names = {name for row in stable for name in row["mix"]}
+    between = [row["mix"] for row in standing if set(row["mix"]) == names]
+    if len(names) != 2 or len(between) != 1:
+        return ""
+    first, second = (entrant.name for entrant in study.job.entrants if entrant.name in names)
+    least, most = study.figure("tipping_points")[first, second]
+    return (
+        f" Of the two, play {one_line(first)} if more than {share_in_words(between[0][first])} "
+        f"of your opponents do (95% interval {100 * least:.0f} to {most:.0%}), and otherwise "
+        f"{one_line(second)}."
+    )
+
+
+def remarks(study: Study) -> list[str]:
+    return [*_made_by_noise(study), *_in_doubt(study), *_limit_of_the_search(study)]
+
+
+def _made_by_noise(study: Study) -> list[str]:
+    return [
+        f"At first {_style(row)} looked like an equilibrium, but {one_line(row['beaten_by'])} "
+        "beat it on fresh deals."
+        for row in study.summary["equilibria"]
+        if row["beaten_by"]
+    ]
+
+
+def _in_doubt(study: Study) -> list[str]:
+    """Name the replies that may be as good as each equilibrium, and say what would tell."""
+    doubts = [
+        f"{listed(list(map(one_line, row['contenders'])), 'or')} against {_style(row)}"
+        for row in _standing(study)
+        if row["contenders"]
+    ]
+    if not doubts:
+        return []
+    return [
+        f"These may do just as well: {'; '.join(doubts)}. "
+        f"About {more_games(study)} would halve the uncertainty."
+    ]
+
+
+def _limit_of_the_search(study: Study) -> list[str]:
+    size = study.summary["searched_up_to"]
+    if size == len(study.job.entrants):
+        return []
+    return [
+        f"So many entrants are close that not every mix of more than {size} could be tried, and "
+        "there may be other equilibria among those. Fewer entrants would settle that."
+    ]
+
+
+def _at_a_glance(study: Study) -> list[Listing]:
+    return [tables.equilibria(study), tables.replies_to_a_habit(study), tables.players(study)]
+
+
+def _charts(study: Study) -> list[ChartEntry]:
+    from gin_sim.reports.equilibrium import charts
+
+    return [
+        ChartEntry("populations", charts.populations, ("equilibria",)),
+        ChartEntry("fields", charts.fields, ("best_replies", "players", "payoffs")),
+    ]
+
+
+LAYOUT = Layout(
+    finding=what_settles,
+    remarks=remarks,
+    tables=(tables.equilibria, tables.best_replies, tables.players, tables.payoffs),
+    at_a_glance=_at_a_glance,
+    charts=_charts,
+    terms=TERMS,
+)
