@@ -1,9 +1,13 @@
 """Do the error bars hold? Measures the tables in docs/method.md."""
 
+import itertools
+import math
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
 import click
+import numpy as np
 
 import gin_sim
 from benchmarks import yardstick
@@ -80,7 +84,43 @@ def win_rates(seeds: int) -> None:
     click.echo(f"A game in a block is worth {worth_of_a_game('simple:limit=8', 3_000_000):.1f}")
 
 
-PARTS = {"wins": win_rates, "points": net_points}
+def ratings(seeds: int) -> None:
+    """Count the ratings' intervals that hold the rating from a long round robin on another seed."""
+    entrants = [f"simple:limit={limit}" for limit in (2, 5, 7, 9)]
+    long_run = gin_sim.compare(entrants, games=600_000, seed=NET_TRUTH_SEED).summary["players"]
+    truth = {player["name"]: player["rating"] for player in long_run}
+    for games in (300, 1500):
+        jobs = (gin_sim.compare(entrants, games=games, seed=seed) for seed in range(seeds // 10))
+        players = [player for job in jobs for player in job.summary["players"]]
+        held = [row["rating_low"] <= truth[row["name"]] <= row["rating_high"] for row in players]
+        click.echo(f"Ratings, {games} games: {np.mean(held):.1%} of {len(held)} intervals cover")
+
+
+def _true_regret(payoffs: Sequence[Any], mix: dict[str, float]) -> float:
+    """Work a mix's regret out from the rows of a long job's payoffs."""
+    earnings = defaultdict[str, float](float)
+    for row in payoffs:
+        orders = len(set(itertools.permutations(row["against"])))
+        chance = orders * math.prod(mix.get(name, 0) for name in row["against"])
+        earnings[row["player"]] += chance * row["win_rate"]
+    return max(earnings.values()) - sum(share * earnings[name] for name, share in mix.items())
+
+
+def regrets(seeds: int) -> None:
+    """Count the bounds on regret that are below the truth, among entrants that are hard to part."""
+    entrants = "simple:limit=0..3"
+    truth = gin_sim.equilibrium(entrants, games=240_000, seed=NET_TRUTH_SEED).summary["payoffs"]
+    jobs = (gin_sim.equilibrium(entrants, games=300, seed=seed) for seed in range(seeds // 10))
+    found = [row for job in jobs for row in job.summary["equilibria"]]
+    true_regrets = np.array([_true_regret(truth, row["mix"]) for row in found])
+    misses = np.array([row["regret_high"] for row in found]) < true_regrets - 1e-12
+    click.echo(
+        f"Of {len(found)} equilibria, {(true_regrets > 1e-12).sum()} have a true regret above 0, "
+        f"and regret_high is below it for {misses.sum()}"
+    )
+
+
+PARTS = {"wins": win_rates, "points": net_points, "ratings": ratings, "regrets": regrets}
 
 
 @click.command(help=__doc__)

@@ -48,6 +48,20 @@ MOST_ENTRANTS = 200
 
 class RankedPlayer(Standing):
     contender: bool
+    rating: NotRequired[float]  # in a round robin
+    rating_low: NotRequired[float | None]
+    rating_high: NotRequired[float | None]
+
+
+class RatingMisfit(TypedDict):
+    """The seat whose win rate is furthest from the one that the ratings expect."""
+
+    player: str
+    against: list[str]
+    win_rate: float
+    low: float
+    high: float
+    expected: float
 
 
 class Pair(Difference):
@@ -79,6 +93,7 @@ class CompareSummary(Summary):
     tables: list[TableResult]
     reversals: list[Reversal]
     dropped: list[Dropped]
+    rating_misfit: NotRequired[RatingMisfit | None]  # in a round robin. None if the ratings fit
     clear: NotRequired[bool]  # with `until_clear`: whether the best is known
 
 
@@ -247,6 +262,6 @@ KIND = JobKind(
     summarise=_summarise,
     margin=comparison.margin,
     flags=_flags,
-    figures={"by_other_objective": comparison.by_other_objective},
+    figures={"by_other_objective": comparison.by_other_objective, "cut_off": comparison.cut_off},
     layout=LAYOUT,
 )

@@ -16,6 +16,8 @@ from gin_sim.simulator.job.tally import JobState
 from gin_sim.simulator.runner.stages import Stages
 from gin_sim.simulator.stats import one_table
 from gin_sim.simulator.stats.details import DETAILS
+from gin_sim.simulator.stats.details.counts import Counts
+from gin_sim.simulator.stats.details.seats import seats as results_by_seat
 from gin_sim.simulator.stats.summaries import Row, Standing, Summary
 
 
@@ -33,8 +35,24 @@ class Hands(TypedDict):
     void: int
 
 
+class SeatResult(TypedDict):
+    """The games that one player, or everybody, began in one seat. With none, the rates are None."""
+
+    player: str
+    seat: int
+    games: int
+    wins: int
+    win_rate: float | None
+    low: float | None
+    high: float | None
+    net_points: float | None
+    net_points_low: float | None
+    net_points_high: float | None
+
+
 class RunSummary(Summary):
     players: list[Entrant]
+    seats: list[SeatResult]
     shutouts: int
     hands: Hands
 
@@ -66,7 +84,11 @@ def _plan(job: Job, stages: Stages) -> None:
 
 def _summarise(state: JobState) -> Row:
     tally = state.counted[0]
-    return {"players": one_table.players(state.job, tally)} | one_table.counts(tally)
+    return {
+        "players": one_table.players(state.job, tally),
+        "seats": results_by_seat(Counts(state)),
+        **one_table.counts(tally),
+    }
 
 
 KIND = JobKind(

@@ -13,7 +13,7 @@ from gin_sim.reports.findings import by_other_objective, more_games, still_possi
 from gin_sim.reports.layout import ChartEntry, Layout
 from gin_sim.reports.listing import Listing
 from gin_sim.reports.study import Study
-from gin_sim.reports.wording import listed, several
+from gin_sim.reports.wording import listed, percent, several
 from gin_sim.simulator.notation import one_line
 
 
@@ -57,7 +57,13 @@ def _who_is_best(study: Study) -> str:
 
 
 def remarks(study: Study) -> list[str]:
-    return [*_stopping(study), *_dropped(study), *_twins(study), *_reversals(study)]
+    return [
+        *_stopping(study),
+        *_dropped(study),
+        *_twins(study),
+        *_reversals(study),
+        *_on_ratings(study),
+    ]
 
 
 def _stopping(study: Study) -> list[str]:
@@ -107,7 +113,36 @@ def _reversals(study: Study) -> list[str]:
     return [remark]
 
 
-_TABLES = tables.players, tables.dropped, tables.pairs, tables.reversals, tables.tables
+def _on_ratings(study: Study) -> list[str]:
+    """Say where one number for each entrant describes a round robin badly."""
+    if study.job.against:
+        return []
+    sentences = []
+    misfit = study.summary["rating_misfit"]
+    if misfit:
+        opposition = listed(list(map(one_line, misfit["against"])))
+        sentences.append(
+            f"One rating each describes these results badly: against {opposition}, "
+            f"{one_line(misfit['player'])} wins {percent(misfit).figure}, where the ratings give "
+            f"{misfit['expected']:.0%}. `gin-sim equilibrium` shows who beats whom."
+        )
+    cut_off = list(map(one_line, study.figure("cut_off")))
+    if cut_off:
+        sentences.append(
+            f"Every game between the rest and {listed(cut_off)} went one way, so the true gap in "
+            "their ratings may be far wider. The gaps among the rest do not depend on it."
+        )
+    return sentences
+
+
+_TABLES = (
+    tables.players,
+    tables.ratings,
+    tables.dropped,
+    tables.pairs,
+    tables.reversals,
+    tables.tables,
+)
 
 
 def _at_a_glance(study: Study) -> list[Listing]:
@@ -120,7 +155,7 @@ def _charts(study: Study) -> list[ChartEntry]:
     from gin_sim.reports.compare import charts
 
     return [
-        ChartEntry("ranking", charts.ranking, ("players", "dropped")),
+        ChartEntry("ranking", charts.ranking, ("players", "dropped", "ratings")),
         ChartEntry("pairs", charts.pairs, ("pairs",)),
     ]
 

@@ -42,7 +42,7 @@ def _ranked(names: list[str]) -> list[str]:
     return [f"{rank}. {one_line(name)}" for rank, name in enumerate(names, 1)]
 
 
-def ranking(study: Study, players: DataFrame, dropped: DataFrame) -> Chart:
+def ranking(study: Study, players: DataFrame, dropped: DataFrame, _: DataFrame) -> Chart:
     """Draw each entrant's win rate and net points as bars, with the best at the top."""
     names, who_played = _leading(study, MOST_RANKED)
     players = players.head(len(names))

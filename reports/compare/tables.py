@@ -9,6 +9,7 @@ from gin_sim.reports.listing import (
     words,
 )
 from gin_sim.reports.study import Study
+from gin_sim.reports.wording import reading
 from gin_sim.simulator.notation import one_line
 from gin_sim.simulator.stats.summaries import Row
 
@@ -49,6 +50,18 @@ def players(study: Study) -> Listing:
     shown = [Column("Rank", ranks), _players("Player", rows, "name"), *standings(rows)]
     note = "* The leader, and all that cannot be told from it." if is_close else ""
     return Listing(rows, "Ranking", shown, note)
+
+
+def ratings(study: Study) -> Listing:
+    """List the ratings, which only a round robin has."""
+    keys = ["name", "rating", "rating_low", "rating_high"]
+    rated = [player for player in study.summary["players"] if "rating" in player]
+    rows = [{key: player[key] for key in keys} for player in rated]
+    rows.sort(key=lambda row: -row["rating"])
+    readings = [reading(row, "rating", sign="+") for row in rows]
+    shown = [_players("Player", rows, "name"), *with_intervals("Rating", readings)]
+    note = "A player who is rated 120 above another wins about twice as often at the same table."
+    return Listing(rows, "Ratings", shown, note, keys)
 
 
 def dropped(study: Study) -> Listing:

@@ -7,6 +7,7 @@ verdict is "unclear" if chance could explain it.
 
 from gin_sim.reports.findings import by_other_objective, more_games, still_possible
 from gin_sim.reports.layout import ChartEntry, Layout
+from gin_sim.reports.listing import Listing
 from gin_sim.reports.run import tables
 from gin_sim.reports.study import Study
 from gin_sim.reports.wording import listed, percent, several
@@ -63,6 +64,13 @@ def _who_leads(study: Study, standings: Standings) -> str:
     )
 
 
+def _at_a_glance(study: Study) -> list[Listing]:
+    # Where the players are all alike, only their seats can make a difference.
+    are_all_twins = not any(study.job.twins(study.tally.stage.tables[0]))
+    by_seat = [tables.seats_of_everybody(study)] if are_all_twins else []
+    return [tables.players(study), *by_seat, tables.outcomes(study)]
+
+
 def _charts(study: Study) -> list[ChartEntry]:
     from gin_sim.reports.run import hand_charts, knock_charts, point_charts, win_charts
 
@@ -114,6 +122,6 @@ LAYOUT = Layout(
         tables.game_hands,
         tables.lengths,
     ),
-    at_a_glance=lambda study: [tables.players(study), tables.outcomes(study)],
+    at_a_glance=_at_a_glance,
     charts=_charts,
 )

@@ -15,6 +15,7 @@ from gin_sim.reports.listing import (
 from gin_sim.reports.objectives import WINS
 from gin_sim.reports.study import Study
 from gin_sim.simulator.engine.sums import HAND_BINS, SCORE_BINS
+from gin_sim.simulator.stats.summaries import Row
 
 SEATS = ("moves first", "deals", "sits out")
 
@@ -26,7 +27,15 @@ def players(study: Study) -> Listing:
 
 
 def seats(study: Study) -> Listing:
-    rows = study.figure("seats")
+    return _by_seat(study, study.summary["seats"])
+
+
+def seats_of_everybody(study: Study) -> Listing:
+    """List the results by seat, whoever sat there. Those are the first of the rows."""
+    return _by_seat(study, study.summary["seats"][: study.job.seats])
+
+
+def _by_seat(study: Study, rows: list[Row]) -> Listing:
     shown = [
         names("Player", rows, "player"),
         words("In the first hand", (SEATS[row["seat"]] for row in rows)),

@@ -13,14 +13,15 @@ from typing import NamedTuple
 import numpy as np
 
 from gin_sim.simulator.engine.rules import SEAT_SUM
-from gin_sim.simulator.jit.records import Floats
+from gin_sim.simulator.jit.records import Floats, Ints
 from gin_sim.simulator.job.manifest import Job
 from gin_sim.simulator.job.tally import JobState, Tally
-from gin_sim.simulator.stats import intervals
+from gin_sim.simulator.stats import intervals, ratings
 from gin_sim.simulator.stats.intervals import Estimate
 from gin_sim.simulator.stats.measures import (
     BothObjectives,
     Measure,
+    columns,
     per_seat,
     score_columns,
     widest,
@@ -28,6 +29,7 @@ from gin_sim.simulator.stats.measures import (
 from gin_sim.simulator.stats.summaries import Row
 
 TIE_DECIMALS = 12  # results that agree to so many places are equal, but for rounding
+LEAST_MISFIT = 0.02  # in a win rate. Ratings that miss by less still describe the results well
 
 
 def summarise(job: Job, tally: Tally) -> Row:
@@ -44,6 +46,8 @@ def summarise(job: Job, tally: Tally) -> Row:
     summary["pairs"] = pairs
     summary["tables"] = _tables(job, tally)
     summary["reversals"] = [] if job.against else _reversals(measure, ranking)
+    if not job.against:
+        _add_ratings(summary, job, tally, ranking)
     return summary
 
 
@@ -83,11 +87,17 @@ def _by_entrant(job: Job, tally: Tally, figures: Floats) -> Floats:
     """Turn figures by table, player and group into each entrant's mean over its seats, by group."""
     if job.against:
         return figures[:, 0]
+    seated = _seated(job, tally)
+    entrants = range(len(job.entrants))
+    return np.array([figures[seated == entrant].mean(axis=0) for entrant in entrants])
+
+
+def _seated(job: Job, tally: Tally) -> Ints:
+    """Return the entrant at each table and place of a round robin."""
     names = [entrant.name for entrant in job.entrants]
-    seated = np.array(  # the entrant, by table and player
+    return np.array(
         [[names.index(player.name) for player in table.players] for table in tally.stage.tables]
     )
-    return np.array([figures[seated == entrant].mean(axis=0) for entrant in range(len(names))])
 
 
 def _entrants_sums(measure: Measure) -> Floats:
@@ -153,6 +163,54 @@ def _tables(job: Job, tally: Tally) -> list[Row]:
         ]
         rows.append({"games": tally.blocks * job.games_per_block(table), "players": players})
     return rows
+
+
+def _add_ratings(summary: Row, job: Job, tally: Tally, ranking: list[int]) -> None:
+    """Give each player of a round robin its rating, and say where the ratings fit badly."""
+    fitted = _fitted_ratings(job, tally)
+    estimate = fitted.estimate
+    if job.until_clear:
+        estimate = intervals.at_any_time(estimate, tally.group_blocks, -np.inf, np.inf)
+    for player, entrant in zip(summary["players"], ranking, strict=True):
+        player |= columns(estimate, entrant, "rating", "rating_")
+    summary["rating_misfit"] = _worst_misfit(Measure(job, tally, "wins"), fitted.chances)
+
+
+def _fitted_ratings(job: Job, tally: Tally) -> ratings.Ratings:
+    """Fit the ratings in the order of seating, so that the typed order changes no last digit."""
+    wins = tally.totals["wins"][..., : job.seats].transpose(0, 2, 1)
+    place_of = np.argsort(job.settings["order"])  # by entrant
+    estimate, chances, is_cut_off = ratings.fit(
+        place_of[_seated(job, tally)], wins, tally.group_blocks
+    )
+    by_entrant = Estimate(*(figures[place_of] for figures in estimate))
+    return ratings.Ratings(by_entrant, chances, is_cut_off[place_of])
+
+
+def cut_off(state: JobState) -> list[str]:
+    """Return the entrants of a round robin who won no game against the rest, or lost none."""
+    is_cut_off = _fitted_ratings(state.job, state.counted[0]).is_cut_off
+    return [entrant.name for entrant in itertools.compress(state.job.entrants, is_cut_off)]
+
+
+def _worst_misfit(wins: Measure, chances: Floats) -> Row | None:
+    """Return the seat whose win rate is furthest from the ratings' chance, if that is clearly far.
+
+    `chances` is by table and place.
+    """
+    finished = wins.by_seat.sum(axis=1, keepdims=True)
+    misses = wins.by_seat - chances[..., None] * finished  # by table, place and group
+    tests = wins.verdicts(misses.reshape(chances.size, -1))
+    clear_misses = np.array([test["difference"] * (test["verdict"] != "unclear") for test in tests])
+    worst = int(abs(clear_misses).argmax())
+    if abs(clear_misses[worst]) < LEAST_MISFIT:
+        return None
+    table, place = divmod(worst, wins.job.seats)
+    against = [player.name for player in wins.tally.stage.tables[table].players]
+    player = against.pop(place)
+    result = wins.columns(wins.at_seats, (table, place))
+    expected = result["win_rate"] - float(clear_misses[worst])
+    return {"player": player, "against": against, **result, "expected": expected}
 
 
 class _Meeting(NamedTuple):

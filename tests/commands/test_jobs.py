@@ -243,6 +243,7 @@ def test_results_are_of_the_types_that_they_declare():
         (gin_sim.run, TABLE),
         (gin_sim.odds, TABLE, [1, 2, 3], 0, 1),
         (gin_sim.compare, TABLE),
+        (gin_sim.equilibrium, "simple:limit=8..9"),
         (gin_sim.sweep, "simple:limit=8..9", "simple:limit=8..9"),
         (gin_sim.tune, "simple:limit=0..9", "simple", 1),
     ):
@@ -269,3 +270,16 @@ def test_tune_says_when_it_does_not_start_from_the_default():
 
     assert "before means simple:limit=3." in finding("simple:limit=0..3")
     assert "before means" not in finding("simple:limit=5..10")
+
+
+def test_the_result_by_seat_is_in_the_json_and_is_printed_for_twins(cli):
+    summary = cli.json("run simple simple simple --games 300 --seed 1 --out job --no-report")
+    winners = [game["winner"] for game in cli.games("job --game 0..299")]
+    everybody = [row["wins"] for row in summary["seats"] if row["player"] == "(everybody)"]
+    assert everybody == [winners.count(seat) for seat in range(3)]
+    assert "Win rates by seat" in cli.text("run simple simple simple --games 30 --no-save")
+    assert "by seat" not in cli.text("run simple:limit=5 simple simple --games 30 --no-save")
+    position = "--scores 80,45,10 --dealer 1 --resting 0"
+    rows = cli.json(f"odds simple simple simple {position} --games 30 --no-save")["seats"]
+    assert [row["games"] for row in rows[3:6]] == [0, 0, 30]
+    assert rows[3]["win_rate"] is None

@@ -14,7 +14,6 @@ def _of_counts(figure: Callable[..., Any], *arguments: str) -> Callable[[JobStat
 
 
 DETAILS: Figures = {
-    "seats": _of_counts(seats.seats),
     "cut": _of_counts(seats.worth_of_the_cut),
     "settling": _of_counts(seats.settling),
     "fewest_knocks": _of_counts(knocks.fewest_knocks),
