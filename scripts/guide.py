@@ -10,6 +10,7 @@ from scipy.stats import binom
 
 import gin_sim
 from gin_sim import Results
+from gin_sim.reports.equilibrium.tables import mix_in_words
 from gin_sim.reports.solve import tables
 from scripts.pages import SEED, Commands, Row, chart, for_points, percent, points, table, write
 
@@ -233,7 +234,41 @@ def house_rules() -> str:
     return f"{table(['Rules', 'Option', *STYLES, 'Net points for waiting'], rows)}\n\n{shown}"
 
 
+def _settled(found: Results) -> str:
+    """Write each stable mix of the styles, with the styles that may do as well against it."""
+    said = []
+    for row in found.summary["equilibria"]:
+        close = f" (or {' or '.join(row['contenders'])})" if row["contenders"] else ""
+        if row["stable"]:
+            said.append(mix_in_words(row["mix"]) + close)
+    return ", or ".join(said) or "Nothing lasts"
+
+
+def adapting() -> str:
+    """Set always knocking against waiting for gin, and then add a style between the two."""
+    play, rows = Commands(), []
+    two = f"Knock={PLAIN} Gin={PLAIN},limit=0"
+    entrants = {"Knock, Gin": two, "Knock, Early, Gin": f"{two} Early={PLAIN},until=5"}
+    for house, flags in ("Default", ""), ("`club`", " --rules club"):
+        for styles, specs in entrants.items():
+            line = f"equilibrium {specs}{flags} --games 60000"
+            found = play(line), play(f"{line} --objective points")
+            rows.append([house, styles, *map(_settled, found)])
+    header = ["Rules", "Styles", "For wins, play settles on", "For points"]
+    return f"{table(header, rows)}\n\n{play}"
+
+
+def partners() -> str:
+    play, rows = Commands(), []
+    for third, spec in ("plays its own game", "expert"), ("throws its hands", "docs/partner.py"):
+        players = play(f"run master expert {spec} --games 12000").summary["players"]
+        rows.append([third, *map(percent, players), points(players[0])])
+    header = ["The second `expert`", "`master` wins", "The first", "The second", "`master` nets"]
+    return f"{table(header, rows)}\n\n{play}"
+
+
 if __name__ == "__main__":
     write("guide.md", by_deadwood, by_turn, judgement, undercut_risk, wins_or_points)
     write("guide.md", cutthroat_cards, club_cards, playing_for_gin)
     write("guide.md", the_cut, watching, skill, house_rules, worked_hands)
+    write("guide.md", adapting, partners)

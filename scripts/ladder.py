@@ -2,7 +2,7 @@
 
 from gin_sim.simulator.job.rulebook import PRESETS
 from gin_sim.simulator.plugins.catalogue import built_in_module, built_in_names
-from scripts.pages import Commands, percent, table, write
+from scripts.pages import Commands, percent, points, table, write
 
 SLOW = {  # and their games against each field
     "champion": {"simple": 3000, "expert": 30000, "eaai": 3000, "marjj": 6000},
@@ -40,6 +40,18 @@ def two_players() -> str:
     return _ladder("eaai", "marjj", 1, " --rules eaai")
 
 
+def ratings() -> str:
+    """Rate the fast players. `random` wins no game, so its rating would be only a bound."""
+    play, rated = Commands(), []
+    entrants = " ".join(name for name in FAST if name != "random")
+    for flags in "", " --rules eaai":
+        players = play(f"compare {entrants} --games 12000{flags}").summary["players"]
+        rated.append({row["name"]: points(row, "rating", "rating_") for row in players})
+    of_three, of_two = rated
+    rows = [[f"`{name}`", of_three[name], of_two[name]] for name in of_three]
+    return f"{table(['Rating', 'Three players', 'Two players'], rows)}\n\n{play}"
+
+
 def other_rules() -> str:
     houses = {f"`{name}`": f"--rules {name}" for name in PRESETS if name != "cutthroat"}
     houses |= {name: " ".join(f"--rule {one}" for one in UNSEEN[name].split()) for name in UNSEEN}
@@ -71,4 +83,4 @@ def search_effort() -> str:
 
 
 if __name__ == "__main__":
-    write("ladder.md", three_players, two_players, other_rules, exploits, search_effort)
+    write("ladder.md", three_players, two_players, ratings, other_rules, exploits, search_effort)
