@@ -5,6 +5,7 @@ out as numpy's structured types are. A *translation* is an author's code as we h
 again.
 """
 
+import ctypes
 import itertools
 from collections.abc import Iterator, Sequence
 from types import FunctionType
@@ -16,6 +17,7 @@ from numba import types
 from numba.core.dispatcher import Dispatcher
 from numba.core.registry import CPUDispatcher
 from numba.core.typing.templates import builtin_registry
+from numba.extending import typeof_impl
 from numba.np.numpy_support import as_dtype
 
 from gin_sim.simulator.faults import SourceLine
@@ -86,6 +88,18 @@ def from_source(source: str, names: dict[str, Any]) -> Any:
     *_, function = names.values()  # the newest name
     options = {"nogil": True, "no_cfunc_wrapper": True, "forceinline": False}
     return numba.njit(function, **options, no_cpython_wrapper=True, pipeline_class=Guarded)
+
+
+def let_pass_for(structure: type, c_structure: type[ctypes.Structure]) -> None:
+    """Let compiled functions take an object of a ctypes class, which has the same layout."""
+    fields: Any = layout(structure).fields
+    offsets = [getattr(c_structure, field[0]).offset for field in c_structure._fields_]
+    assert offsets == [field[1] for field in fields.values()]
+    assert ctypes.sizeof(c_structure) == layout(structure).itemsize
+    kind = numba.from_dtype(layout(structure))
+    typeof_impl.register(c_structure)(lambda value, context: kind)
+    c_structure._numba_type_ = kind  # type: ignore[attr-defined]
+    c_structure.data = property(lambda self: self)  # type: ignore[attr-defined]  # numba's way in
 
 
 def machine_code(dispatcher: Any, structure: type) -> Any:

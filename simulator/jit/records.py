@@ -7,9 +7,7 @@ import ctypes
 from functools import cache
 from typing import Annotated, Any, TypeVar, get_args, get_origin, get_type_hints
 
-import numba
 import numpy as np
-from numba.extending import typeof_impl
 from numpy.typing import NDArray
 
 Ints = NDArray[np.int64]
@@ -66,15 +64,3 @@ def blank(structure: type[R]) -> R:
 def structure_at(address: int, kind: np.dtype[np.void]) -> Any:
     """Return an array of the one structure that compiled code holds there."""
     return np.frombuffer(memoryview((ctypes.c_char * kind.itemsize).from_address(address)), kind)
-
-
-def let_pass_for(structure: type, c_structure: type[ctypes.Structure]) -> None:
-    """Let compiled functions take an object of a ctypes class, which has the same layout."""
-    fields: Any = layout(structure).fields
-    offsets = [getattr(c_structure, field[0]).offset for field in c_structure._fields_]
-    assert offsets == [field[1] for field in fields.values()]
-    assert ctypes.sizeof(c_structure) == layout(structure).itemsize
-    kind = numba.from_dtype(layout(structure))
-    typeof_impl.register(c_structure)(lambda value, context: kind)
-    c_structure._numba_type_ = kind  # type: ignore[attr-defined]
-    c_structure.data = property(lambda self: self)  # type: ignore[attr-defined]  # numba's way in

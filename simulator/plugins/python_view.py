@@ -16,7 +16,8 @@ from numpy.typing import NDArray
 from gin_sim.simulator.engine.cards import Card, Cards
 from gin_sim.simulator.engine.rules import MOST_TURNS, Rules
 from gin_sim.simulator.engine.view import View
-from gin_sim.simulator.jit.records import layout, let_pass_for
+from gin_sim.simulator.jit.dispatchers import let_pass_for
+from gin_sim.simulator.jit.records import layout
 from gin_sim.simulator.notation import card_name, spelled
 
 _LAYOUT = layout(View)
