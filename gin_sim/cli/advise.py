@@ -10,8 +10,9 @@ import gin_sim
 from gin_sim.cli import flags
 from gin_sim.cli.output import say, say_json, say_table, working
 from gin_sim.request.defaults import OPPONENT
+from gin_sim.simulator.notes import note
 
-CARD_LISTS = ("--dead", "--took", "--threw")
+OF_SEVERAL_WORDS = ("--dead", "--took", "--threw", "--why-not")
 CARDS_SHOWN = 8  # of those that the opponent may hold
 WIDTH = 80
 NO_BREAK = "\xa0"  # a space at which no line is wrapped
@@ -20,22 +21,23 @@ Move = Mapping[str, Any]  # with the keys of an `AdvisedMove`
 
 
 class _Unquoting(click.Command):
-    """A command whose lists of cards need no quotation marks."""
+    """A command whose lists of cards, and whose move, need no quotation marks."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """Once the hand is given, read `--took 5d 5h` as `--took 5d --took 5h`."""
         words: list[str] = []
         last_flag = ""
         awaits_value = False
-        has_hand = False  # whether any of the user's own cards have been read yet
+        # Whether any of the user's own cards have been read yet, or a record stands for them.
+        has_hand = any(word.partition("=")[0] == "--record" for word in args)
         for word in args:
             if word.startswith("-"):
                 last_flag, equals_sign, _ = word.partition("=")
                 awaits_value = not equals_sign  # `--top=Kc` brings its value with it
             elif awaits_value:
                 awaits_value = False
-            elif has_hand and last_flag in CARD_LISTS:
-                words.append(last_flag)  # a further card of a list gets the flag again
+            elif has_hand and last_flag in OF_SEVERAL_WORDS:
+                words.append(last_flag)  # a further word of the value gets the flag again
             else:  # the word is part of the hand
                 last_flag = ""
                 has_hand = True
@@ -57,7 +59,7 @@ def _card_list(flag: str, meaning: str) -> flags.Decorator:
     'advise "As 2s 3s 9h 9d 9c Jc Qc 4d 2h" --top Kc --turn 5',
     'advise "As 2s 3s 9h 9d 9c Jc Qc Kc 8d Ts" --turn 9 --took "5d 5h" --dead "Kh Qs"',
     'advise "As 2s 3s 9h 9d 9c Jc Qc Kc 8d" --turn 7 --against simple:limit=3',
-    "advise --record tonight.gin",
+    "advise --record tonight.gin --why-not Kd",
     cls=_Unquoting,
 )
 @click.argument("cards", nargs=-1, metavar="CARDS")
@@ -78,6 +80,14 @@ def _card_list(flag: str, meaning: str) -> flags.Decorator:
     multiple=True,
     help=f"Whom you are playing: {OPPONENT}, unless you say. A second one is the resting player.",
 )
+@click.option(
+    "--why-not",
+    metavar="MOVE",
+    multiple=True,
+    callback=lambda _context, _option, words: " ".join(words) if words else None,
+    help="Set the best move against this one: a card, or take, draw, knock or wait.",
+)
+@click.option("--out", metavar="DIR", help="Also save the advice there, as a page.")
 @flags.objective
 @flags.together(
     flags.samples, flags.upcard, flags.seed, flags.rules, flags.formats("table", "json")
@@ -94,6 +104,8 @@ def advise(cards: tuple[str, ...], style: str, **options: Any) -> None:
         say_json(advice)
     else:
         _say_advice(advice)
+    if "report" in advice:
+        note(f"Report: {advice['report']}")
 
 
 def _say_advice(advice: Mapping[str, Any]) -> None:
@@ -103,39 +115,89 @@ def _say_advice(advice: Mapping[str, Any]) -> None:
             follows_a_draw = question == "discards" and advice["draws"]
             _say_verdict("If you take it: " if follows_a_draw else "Best: ", moves)
             _say_figures(moves, advice["objective"])
+    if "why_not" in advice:
+        _say_why_not(advice["why_not"], advice["objective"])
     _say_opponents_cards(advice["opponent_cards"])
     for warning in advice["warnings"]:
         say(textwrap.fill(f"Warning: {warning}", WIDTH) + "\n")
     _say_footnotes(advice)
 
 
-def _say_verdict(opening: str, moves: Sequence[Move]) -> None:
+def _say_verdict(opening: str, moves: Sequence[Any]) -> None:
     """Print the best move, the moves that are too close to call, and the reasons for the best.
 
     The moves come best first. A *contender* is the best move, or a move that is not clearly worse.
-    The reasons compare the best move with the first move that is no contender.
     """
-    best, *others = moves
-    verdict = f"{opening}{best['move']}."
+    from gin_sim.simulator.methods.advice.comparisons import heading
+
+    best, *others = _worth_a_row(moves)
+    verdict = f"{opening}{best['move']}{', which voids the hand' if best['voids'] else ''}."
     close = [move["move"] for move in others if move["contender"]]
     if close:
         verdict += f" Too close to call: {'; '.join(close)}."
     say(textwrap.fill(verdict, WIDTH))
     if best["reasons"]:
-        beaten = next(move for move in moves if not move["contender"])
-        say(f"It beats {beaten['move']}:")
-    for reason in best["reasons"]:
+        say(heading(moves[0], moves))
+    _say_reasons(best["reasons"])
+
+
+def _say_reasons(reasons: Sequence[str]) -> None:
+    for reason in reasons:
         say(textwrap.fill(reason, WIDTH, initial_indent="  - ", subsequent_indent="    "))
     say()
 
 
+def _say_why_not(asked: Move, objective: str) -> None:
+    """Print how far the move that the user named is behind the best, and why."""
+    from gin_sim.reports.wording import price
+
+    answer = "It is the best move."
+    if asked["compared_with"]:
+        lead = asked["behind"]
+        gap = price(lead, asked["behind_low"], asked["behind_high"], objective).removeprefix("-")
+        side = "behind" if lead >= 0 else "ahead of"
+        unit = "percentage points" if objective == "wins" else "net points"
+        answer = f"It is {side} {asked['compared_with']} by {gap} {unit}"
+        answer += ", which is too close to call." if asked["contender"] else "."
+    say(textwrap.fill(f"Why not {asked['move']}? {answer}", WIDTH))
+    _say_reasons(asked["reasons"])
+
+
+def _worth_a_row(moves: Sequence[Move]) -> list[Move]:
+    """Leave out the moves that dropped out early, and any void that only repeats another."""
+    best, *others = moves
+    shown = [best]
+    for move in others:
+        if not (_repeats_a_void(move, shown) or move["dropped"]):
+            shown.append(move)
+    return shown
+
+
+def _repeats_a_void(move: Move, shown: Sequence[Move]) -> bool:
+    return move["voids"] and any(row["voids"] and row["points"] == move["points"] for row in shown)
+
+
 def _say_figures(moves: Sequence[Move], objective: str) -> None:
-    """Print a row for each move, without any column that is empty in all of them."""
-    rows = [_cells(move, objective) for move in moves]
+    """Print a table without any column that is empty, and fold the moves that have no row."""
+    shown = _worth_a_row(moves)
+    rows = [_cells(move, objective) for move in shown]
     headings = [heading for heading in rows[0] if any(row[heading] for row in rows)]
     body = [[row[heading] for heading in headings] for row in rows]
     say_table([headings, *body])
+
+    folded = [move for move in moves if move not in shown]
+    _say_folded("Dropped out early", [move for move in folded if not move["voids"]])
+    _say_folded("These void the hand", [move for move in folded if move["voids"]])
     say()
+
+
+def _say_folded(label: str, moves: Sequence[Move]) -> None:
+    """Name some moves in one line, with the word "discard" said only once."""
+    if not moves:
+        return
+    first, *others = [move["move"] for move in moves]
+    names = ", ".join([first, *(name.removeprefix("discard ") for name in others)])
+    say(textwrap.fill(f"{label}: {names}.", WIDTH, initial_indent="  ", subsequent_indent="    "))
 
 
 def _cells(move: Move, objective: str) -> dict[str, str]:
@@ -146,7 +208,7 @@ def _cells(move: Move, objective: str) -> dict[str, str]:
     else:
         cells["net points"] = _mean(move["net_points"], move["net_points_high"])
     goes_out = move["move"].endswith(("knock", "gin"))
-    can_be_taken = move["move"].startswith("discard") and not goes_out
+    can_be_taken = move["move"].startswith("discard") and not (goes_out or move["voids"])
     return cells | {
         "points": _mean(move["points"], move["high"]),
         "wins hand": _share(move, "win_chance"),

@@ -6,24 +6,40 @@ that strategy holds in positions like the user's. A *rule book* has the value of
 
 from collections.abc import Iterator, Sequence
 from os import PathLike
-from typing import TypedDict, Unpack
+from pathlib import Path
+from typing import NotRequired, TypedDict, Unpack
 
 from gin_sim.commands.position import read_position
 from gin_sim.request.defaults import ADVICE_SAMPLES
 from gin_sim.request.judge_request import new_judge, read_samples
-from gin_sim.request.options import RuleChanges, RulesSource, read_objective, read_seed
+from gin_sim.request.named_move import NamedMove, first_that_fits, read_move
+from gin_sim.request.options import RuleChanges, RulesSource, free_folder, read_objective, read_seed
 from gin_sim.request.remembered_hand import Remembered
 from gin_sim.request.specs import Spec, listed
+from gin_sim.simulator.files import write_file
 from gin_sim.simulator.job.manifest import ObjectiveName
 from gin_sim.simulator.job.rulebook import RuleBook
-from gin_sim.simulator.methods.advice.judge import STRONG_PLAYER, Judge, Ranking
+from gin_sim.simulator.methods.advice.comparisons import compare
+from gin_sim.simulator.methods.advice.judge import STRONG_PLAYER, Judge
 from gin_sim.simulator.methods.advice.position import Position
-from gin_sim.simulator.methods.advice.prices import AdvisedMove
-from gin_sim.simulator.notation import GivenCards, card_names
+from gin_sim.simulator.methods.advice.prices import AdvisedMove, Ranking
+from gin_sim.simulator.notation import GivenCard, GivenCards, card_names
 from gin_sim.simulator.notes import note
+from gin_sim.simulator.store.folder import claimed
 
-ENOUGH_ALIKE = 50  # watched positions like this one. With fewer, the advice has a warning
 LONG_WAIT = 60  # seconds, above which the user is told before the work begins
+
+
+class WhyNot(TypedDict):
+    """A move that the user named, set against the best one in fresh deals."""
+
+    move: str
+    compared_with: str | None  # the best move, or None if that is the one that was named
+    contender: bool  # it cannot be told from the best
+    behind: float
+    behind_low: float
+    behind_high: float
+    reasons: list[str]
 
 
 class Advice(TypedDict):
@@ -41,6 +57,8 @@ class Advice(TypedDict):
     discards: list[AdvisedMove]  # with `draws`, those that follow taking the top card
     knocks: list[AdvisedMove]
     rules: RuleBook
+    why_not: NotRequired[WhyNot]
+    report: NotRequired[str]  # the path of the page, with `out`
 
 
 def advise(
@@ -49,6 +67,8 @@ def advise(
     record: str | PathLike[str] | None = None,
     against: Spec | Sequence[Spec] | None = None,
     objective: str = "wins",
+    why_not: GivenCard | None = None,
+    out: str | PathLike[str] | None = None,
     samples: int | str = ADVICE_SAMPLES,
     seed: int | str | None = None,
     rules: RulesSource | None = None,
@@ -66,6 +86,8 @@ def advise(
         against: The SPEC of your opponent, or a list of it and the resting player's. The
             default is "master".
         objective: Rank by "wins", the chance in the game, or by net "points".
+        why_not: A move to set the best one against: a card, or "take", "draw", "knock" or "wait".
+        out: A folder in which to save the advice as a page.
         samples: The deals to imagine. Four times as many halve the intervals.
         seed: Gives the same numbers again. The default is random.
         rules: A preset's name, a TOML file or a dict. The default is "cutthroat".
@@ -93,6 +115,8 @@ def advise(
     deals = read_samples(samples)
     fixed_seed = read_seed(seed)
     position, book = read_position(cards, remembered, record, rules, rule)
+    named_move = None if why_not is None else read_move(why_not, position.view)
+    folder = free_folder(out)
     rivals = () if against is None else listed(against)  # with none, the judge takes the default
     judge = new_judge(book, rivals, objective=goal, samples=deals, seed=fixed_seed)
     _users_stand_in, *other_players = judge.seated.table.players
@@ -102,20 +126,67 @@ def advise(
     _warn_of_long_wait(judge, opponents)
 
     ranking = judge.rank(position)
-    return {
+    advice: Advice = {
         "seed": fixed_seed,
         "samples": judge.samples,
         "objective": goal,
         "against": names,
         "hand": card_names(position.view.hand),
         "assumed": [*position.assumed, *_assumed(position, opponents, goal)],
-        "warnings": _warnings(ranking, opponent=names[0]),
+        "warnings": [ranking.doubt] if ranking.doubt else [],
         "opponent_cards": ranking.opponent_cards,
         "draws": _moves(ranking, "draws"),
         "discards": _moves(ranking, "discards"),
         "knocks": _moves(ranking, "knocks"),
         "rules": book,
     }
+    if named_move is not None:
+        advice["why_not"] = _why_not(named_move, ranking, position, judge)
+    if folder:
+        advice["report"] = _save_page(advice, position, folder)
+    return advice
+
+
+def _why_not(named: NamedMove, ranking: Ranking, position: Position, judge: Judge) -> WhyNot:
+    """Price the best line that fits a named move, as a review would if it were played."""
+    # The questions come in order, so a bare "take" finds the take before any discard after it.
+    moves = [move for question in ranking.questions.values() for move in question]
+    lines = [move.line._replace(name=move.figures["move"]) for move in moves]
+    best_line = lines[0]
+    line = first_that_fits(named, lines, position.view)
+
+    if line.moves == best_line.moves:
+        return WhyNot(
+            move=line.name,
+            compared_with=None,
+            contender=True,
+            behind=0.0,
+            behind_low=0.0,
+            behind_high=0.0,
+            reasons=[],
+        )
+    if line.question == best_line.question:  # Two takes are told apart by their discards.
+        best_line = ranking.moves[0].line
+    best, other = judge.closer_look(position, best_line, line)
+    return WhyNot(
+        move=line.name,
+        compared_with=best_line.name,
+        contender=other.figures["contender"],
+        behind=other.figures["behind"],
+        behind_low=other.figures["behind_low"],
+        behind_high=other.figures["behind_high"],
+        reasons=compare(best, other, position, judge.opponent),
+    )
+
+
+def _save_page(advice: Advice, position: Position, out: Path) -> str:
+    """Write the advice as a page in a folder, and return the page's path."""
+    from gin_sim.reports.advice_page import page  # Most advice needs no templates.
+
+    with claimed(out, "advise") as folder:
+        report = folder / "report.html"
+        write_file(report, page(dict(advice), position).encode())
+    return str(report)
 
 
 def _warn_of_long_wait(judge: Judge, opponents: str) -> None:
@@ -131,15 +202,6 @@ def _moves(ranking: Ranking, question: str) -> list[AdvisedMove]:
     return [move.figures for move in ranking.questions.get(question, ())]
 
 
-def _warnings(ranking: Ranking, opponent: str) -> list[str]:
-    if ranking.alike >= ENOUGH_ALIKE:
-        return []
-    return [
-        f"In the hands that {opponent} was watched playing, only {ranking.alike} positions were "
-        "like this one. The guess at its hand may be off by more than the intervals show."
-    ]
-
-
 def _assumed(position: Position, opponents: str, objective: ObjectiveName) -> Iterator[str]:
     """Yield what the judge assumes, beyond what was assumed in reading the position."""
     view = position.view
@@ -147,6 +209,4 @@ def _assumed(position: Position, opponents: str, objective: ObjectiveName) -> It
     boxes_are_missing = view.scores.any() and not any(position.boxes)
     if boxes_matter and boxes_are_missing:
         yield "The hands won so far earn no box bonus (--boxes)."
-    if view.turn > 1:
-        yield "You have not passed up a knock in this hand."
     yield f"You play on as `{STRONG_PLAYER}` does, against {opponents} (--against)."

@@ -1,6 +1,7 @@
 """`advise`, in positions whose answer is plain."""
 
 import random
+from pathlib import Path
 
 import pytest
 from support import solver
@@ -8,6 +9,8 @@ from support import solver
 import gin_sim
 
 NINE_MELDED = "As 2s 3s 9h 9d 9c Jc Qc Kc"
+RECORDS = Path(__file__).parents[1] / "data/advice"
+WILD_NINE = "'As 2s 3s 5d 6d 7d 9h Td 4c 2c Qc' --took '7h 8h' --top Ks --turn 5"
 
 
 def advise(cli, line, samples=200):
@@ -26,7 +29,7 @@ def test_it_takes_a_card_that_gives_gin(cli, rules, loose):
 
 def test_a_take_is_worth_what_its_forced_sequel_is(cli):
     advice = advise(cli, f"'{NINE_MELDED} Kd' --top 4s --turn 4")
-    words = {"move": "", "reasons": []}
+    words = {"move": "", "reasons": [], "compared_with": ""}
     assert advice["draws"][0] | words == advice["discards"][0] | words
 
 
@@ -84,7 +87,7 @@ def test_it_gives_reasons_and_the_likely_cards(cli):
     advice = advise(cli, line)
     moves = {move["move"]: move for move in advice["discards"]}
     assert moves["discard 9h"]["taken_chance"] > 0.95
-    assert any(reason.startswith("Dad takes 2c") for reason in moves["discard 2c"]["reasons"])
+    assert any("2c is taken" in reason for reason in moves["discard 2c"]["reasons"])
     assert moves["discard Qc"]["reasons"][0] == "Throwing Qc breaks up Jc Qc Kc."
     assert (moves["discard Td"]["deadwood"], moves["discard Td"]["outs"]) == (
         20,
@@ -95,6 +98,77 @@ def test_it_gives_reasons_and_the_likely_cards(cli):
     assert next(iter(held)) == "6h"
     shown = " ".join(cli.text(f"advise {line} --samples 200 --seed 1").split())
     assert advice["discards"][0]["reasons"][0] in shown and "likely holds 6h" in shown
+
+
+def test_the_best_move_is_explained_against_one_that_a_person_would_make(cli):
+    best, *others = advise(cli, WILD_NINE, samples=600)["discards"]
+    assert best["compared_with"] == "discard 9h"
+    assert best["reasons"][0].startswith("9h makes a meld with 7h 8h, which the opponent took")
+    assert {move["compared_with"] for move in others if not move["contender"]} == {best["move"]}
+
+    # With a knock in hand, the question is whether to knock, however close that is.
+    best, *_ = advise(cli, f"'{NINE_MELDED} 2d 8c' --turn 4")["discards"]
+    assert best["compared_with"].endswith("knock") != best["move"].endswith("knock")
+
+
+def test_moves_that_dropped_out_early_are_named_without_figures(cli):
+    moves = advise(cli, WILD_NINE)["discards"]
+    shown = cli.text(f"advise {WILD_NINE} --samples 200 --seed 1")
+    rows = [line.split()[1] for line in shown.splitlines() if line.startswith("  discard")]
+    assert rows == [move["move"][-2:] for move in moves if not move["dropped"]]
+    folded = shown.partition("Dropped out early: discard")[2].partition(".")[0]
+    assert "6d" in folded
+    assert folded.replace(",", "").split() == [
+        move["move"][-2:] for move in moves if move["dropped"]
+    ]
+
+
+def test_it_names_the_card_that_would_let_you_knock(cli):
+    take, _ = advise(cli, f"--record {RECORDS}/queen.gin --against greedy")["draws"]
+    assert take["reasons"][0].startswith("After taking Qc, Kc would let you knock;")
+
+
+def test_it_assumes_nothing_that_the_record_denies(cli):
+    assumed = advise(cli, f"--record {RECORDS}/waited.gin", samples=50)["assumed"]
+    assert not any("passed up" in sentence for sentence in assumed)
+
+
+def test_playing_on_with_no_draw_left_voids_the_hand(cli):
+    line = "'4c 5c 6c 7c 9d 9h 9s 2d 2h As Kh' --stock 2 --rules standard"
+    moves = advise(cli, line)["discards"]
+    assert [move["move"] for move in moves if not move["voids"]] == ["discard Kh and knock"]
+    assert not any("gin" in reason for move in moves for reason in move["reasons"])
+    shown = cli.text(f"advise {line} --samples 200 --seed 1")
+    assert "Playing on voids the hand" in shown and shown.count("\n  discard") == 2
+    assert shown.partition("Too close to call")[2].partition("\n")[0].count("discard") <= 1
+
+
+def test_why_not_prices_the_named_move_against_the_best(cli):
+    advice = advise(cli, f"{WILD_NINE} --why-not 6d")
+    asked = advice["why_not"]
+    assert (asked["move"], asked["reasons"][0]) == ("discard 6d", "Throwing 6d breaks up 5d 6d 7d.")
+    assert 0 < asked["behind_low"] < asked["behind"] < asked["behind_high"]
+    shown = cli.text(f"advise {WILD_NINE} --why-not throw 6♦ --samples 200 --seed 1")
+    assert f"Why not discard 6d? It is behind {advice['discards'][0]['move']} by" in shown
+
+    best = advise(cli, f"'{NINE_MELDED} Kd' --top 4s --turn 4 --why-not take")["why_not"]
+    assert (best["move"], best["behind"], best["behind_high"]) == ("take 4s", 0, 0)
+
+
+def test_why_not_finds_the_best_line_that_fits():
+    def named(cards, move):
+        return gin_sim.advise(cards, top="2h", why_not=move, turn=4, samples=10)["why_not"]["move"]
+
+    assert named(f"{NINE_MELDED} 8d", "9c") == "discard 9c"
+    assert named(f"{NINE_MELDED} 8d Td", "Td and knock") == "discard Td and knock"
+    with pytest.raises(gin_sim.BadInput, match="cannot knock after throwing Qc"):
+        named(f"{NINE_MELDED} 8d Td", "Qc and knock")
+
+
+def test_out_saves_a_page(cli):
+    advice = advise(cli, f"{WILD_NINE} --out page", samples=100)
+    assert Path(advice["report"]).samefile("page/report.html")
+    assert "breaks up" in Path(advice["report"]).read_text("utf-8")
 
 
 def test_a_sure_win_has_no_interval_and_no_rival(cli):
@@ -124,7 +198,7 @@ def test_taking_a_card_is_worth_the_best_discard_after_it(cli, options):
     advice = advise(cli, f"As 2s 5s 9h 9d 9c Jc Qc 4d 7h --top 8h --turn 4 {options}")
     (take,) = (move for move in advice["draws"] if move["move"] == "take 8h")
     same = [key for key in take if key not in ("move", "contender", "reasons", "outs")]
-    same = [key for key in same if "behind" not in key]
+    same = [key for key in same if "behind" not in key and key != "compared_with"]
     assert [take[key] for key in same] == pytest.approx(
         [advice["discards"][0][key] for key in same]
     )

@@ -8,7 +8,7 @@ Start with judge.py, which takes a question through these files in turn:
 - lines.py lists the ways to play the turn, and play_outs.py plays them out in imagined deals.
 - race.py sums up the play-outs, and drops the lines that are beaten.
 - prices.py puts the moves in order, with their intervals. sure_wins.py proves a certain win.
-- comparisons.py chooses which moves to explain. reasons.py and mistake_kinds.py put the
+- comparisons.py chooses which moves to explain. reasons/ and mistake_kinds.py put the
   difference between two moves into words.
 - verdicts.py holds what is said of one decision, of which short_rankings.py makes the ranking.
 - reviews.py and grades.py sum up whole games.

@@ -1,15 +1,73 @@
-"""Choose the moves that a ranking sets against each other, and give each its reasons."""
+"""Choose the moves that a ranking sets against each other, and give each its reasons.
 
+The best move is explained against its *rival*, which is the move that a person would have in mind.
+A *contender* is a move that cannot be told from the best, and any other move is *beaten*.
+"""
+
+from collections.abc import Sequence
+
+from gin_sim.simulator.engine.cards import count
+from gin_sim.simulator.engine.melds import melded
 from gin_sim.simulator.methods.advice.position import Position
-from gin_sim.simulator.methods.advice.prices import Ranked
-from gin_sim.simulator.methods.advice.reasons import reasons
+from gin_sim.simulator.methods.advice.prices import AdvisedMove, Ranked
+from gin_sim.simulator.methods.advice.reasons import reasons, trade_off
+
+NEARLY_AS_LOW = 3  # points of deadwood, which a person would give up for a discard that felt right
 
 
 def give_reasons(moves: list[Ranked], position: Position, opponent: str) -> None:
-    """Give each clearly beaten move its reasons. The best move shares the first such list."""
+    """Say why the best move beats each beaten move, and how it differs from its rival."""
     best, *others = moves
-    beaten = [move for move in others if not move.figures["contender"]]
-    for move in beaten:
-        move.figures["reasons"] = reasons(best, move, position, opponent)
-    if beaten:
-        best.figures["reasons"] = beaten[0].figures["reasons"]
+    for move in others:
+        if not move.figures["contender"]:
+            move.figures["reasons"] = reasons(best, move, position, opponent)
+            move.figures["compared_with"] = best.figures["move"]
+    if others:
+        rival = _rival(best, others)
+        best.figures["reasons"] = compare(best, rival, position, opponent)
+        best.figures["compared_with"] = rival.figures["move"]
+
+
+def compare(best: Ranked, other: Ranked, position: Position, opponent: str) -> list[str]:
+    """Return why the best move beats another, or what each offers if that is not clear."""
+    is_beaten = not other.figures["contender"] and other.figures["behind"] >= 0
+    explain = reasons if is_beaten else trade_off
+    return explain(best, other, position, opponent)
+
+
+def heading(best: AdvisedMove, moves: Sequence[AdvisedMove]) -> str:
+    """Return the words that go above the best move's reasons, or nothing if it has none."""
+    if not best["reasons"]:
+        return ""
+    rival = next(move for move in moves if move["move"] == best["compared_with"])
+    if rival["contender"]:
+        return f"Against {rival['move']}, it is close:"
+    return f"It beats {rival['move']}:"
+
+
+def _rival(best: Ranked, others: list[Ranked]) -> Ranked:
+    """Return the move that a person would most likely weigh against the best one."""
+
+    def how_unlikely(move: Ranked) -> tuple[int, bool, int]:
+        return move.figures["deadwood"], not move.line.ending, -len(move.figures["outs"])
+
+    likeliest_first = sorted(others, key=how_unlikely)
+    # Where the hand can be ended, the question in anyone's mind is whether to end it.
+    for move in likeliest_first:
+        if move.line.ending != best.line.ending:
+            return move
+
+    # There is more to learn from a tempting move that is wrong than from a close call.
+    least = min(best.figures["deadwood"], likeliest_first[0].figures["deadwood"])
+    for move in likeliest_first:
+        if not move.figures["contender"] and _is_tempting(move, best, least):
+            return move
+    return likeliest_first[0]
+
+
+def _is_tempting(move: Ranked, best: Ranked, least_deadwood: int) -> bool:
+    """Say whether a move keeps the melds, and has low deadwood or more outs than the best."""
+    keeps_melds = count(melded(move.line.kept)) >= count(melded(best.line.kept))
+    is_low = move.figures["deadwood"] <= least_deadwood + NEARLY_AS_LOW
+    has_more_outs = len(move.figures["outs"]) > len(best.figures["outs"])
+    return keeps_melds and (is_low or has_more_outs)

@@ -100,7 +100,6 @@ class Judge:
             questions=questions,
             moves=decision,
             opponent_cards=_chances_of_holding(position.unseen, guesses),
-            alike=sum(guess.alike for guess in guesses),
             doubt=self._doubt_about(guesses),
             outlook=self._outlook(position, best=decision[0]),
         )

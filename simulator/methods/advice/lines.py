@@ -10,7 +10,7 @@ from gin_sim.simulator.engine.blocks import Setup
 from gin_sim.simulator.engine.cards import NO_CARD, Card, Cards, each
 from gin_sim.simulator.engine.lookahead import imagine, sample_deal
 from gin_sim.simulator.engine.melds import deadwood
-from gin_sim.simulator.engine.rules import STOCK_FLOOR, Outcome
+from gin_sim.simulator.engine.rules import MOST_TURNS, STOCK_FLOOR, Outcome
 from gin_sim.simulator.engine.state import GameState
 from gin_sim.simulator.engine.step import choose_move, legal_moves, make_move
 from gin_sim.simulator.engine.view import Phase, View
@@ -57,6 +57,26 @@ def starting_view(view: View) -> View:
 def may_draw(view: View) -> bool:
     """Say whether leaving the top discard means a draw from the stock, and not a pass."""
     return view.phase == Phase.DRAW and view.stock_size > STOCK_FLOOR
+
+
+def may_draw_later(view: View) -> bool:
+    """Say whether the stock has a card for the player's next turn, after one for the opponent's."""
+    return view.stock_size > STOCK_FLOOR + 1
+
+
+def voids_hand(view: View, line: Line) -> bool:
+    """Say whether the hand ends with this line and no score, unless a last discard is taken."""
+    if line.question == "draws":
+        return view.phase == Phase.DRAW and not may_draw(view)
+    turns_played = view.move_count if view.phase == Phase.KNOCK else view.move_count + 1
+    is_last_turn = view.stock_size <= STOCK_FLOOR or turns_played >= MOST_TURNS
+    return bool(is_last_turn and not line.ending)
+
+
+def offers_last_discard(view: View) -> bool:
+    """Say whether the opponent may still go out with the discard of a turn that voids the hand."""
+    drew_from_stock = view.phase != Phase.DRAW and view.taken == NO_CARD
+    return bool(view.rules.last_discard and view.stock_size <= STOCK_FLOOR and drew_from_stock)
 
 
 def lines_from(view: View, setup: Setup) -> list[Line]:

@@ -13,7 +13,7 @@ import numpy as np
 from gin_sim.simulator.engine.cards import NO_CARD
 from gin_sim.simulator.engine.melds import deadwood
 from gin_sim.simulator.jit.records import Ints
-from gin_sim.simulator.methods.advice.lines import Line
+from gin_sim.simulator.methods.advice.lines import Line, voids_hand
 from gin_sim.simulator.methods.advice.play_outs import RESULT, Figure
 from gin_sim.simulator.methods.advice.race import SURVEYS, Race, errors_behind
 from gin_sim.simulator.methods.advice.verdicts import Outlook
@@ -53,6 +53,7 @@ class AdvisedMove(TypedDict):
     undercut_risk: float | None
     undercut_risk_low: float | None
     undercut_risk_high: float | None
+    voids: bool  # the hand ends with it, and nobody scores
     deadwood: int
     outs: list[str]
     taken_chance: float | None
@@ -72,7 +73,6 @@ class Ranking(NamedTuple):
     questions: dict[str, list[Ranked]]  # "draws", "discards" or "knocks": the moves, best first
     moves: list[Ranked]  # those of the first question, which is the decision itself
     opponent_cards: dict[str, float]  # the chance that it holds each unseen card, likeliest first
-    alike: int  # the watched turns that were like this one
     doubt: str  # says so if the guess at the opponent's hand rests on little, and is else empty
     outlook: Outlook
 
@@ -165,6 +165,7 @@ def price_line(race: Race, number: int, against: int) -> Ranked:
         "dropped": bool(race.left_early[number]),
         **columns(behind, 0, "behind", "behind_"),
         **_own_figures(race, number),
+        "voids": voids_hand(race.position.view, line),
         "deadwood": deadwood(line.kept),
         "taken_chance": _taken_chance(race, number),
         "outs": card_names(outs),

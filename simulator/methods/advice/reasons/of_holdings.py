@@ -1,0 +1,209 @@
+"""The facts about the cards that two moves keep. `good` is the move that they favour.
+
+A *way* for a card to meld is a pair of other cards that makes a set or a run with it.
+"""
+
+from gin_sim.simulator.engine.cards import Cards, bit, count, each
+from gin_sim.simulator.engine.melds import melded, melds
+from gin_sim.simulator.methods.advice.reasons.phrases import (
+    MOST_NAMED,
+    any_of,
+    are,
+    counted,
+    named,
+    number,
+)
+from gin_sim.simulator.methods.advice.reasons.situation import (
+    Course,
+    Fact,
+    Facts,
+    Known,
+    partners_needed,
+)
+from gin_sim.simulator.network.tells import ways_to_meld
+from gin_sim.simulator.notation import spelled
+from gin_sim.simulator.plugins.words.outs import outs_of
+
+BROKEN_MELD = 99
+PER_OUT = 3
+PER_DEAD_OUT = 2
+HOPELESS_CARD = 2.5
+PER_GIN_OUT = 5
+PER_KNOCK_OUT = 2.5
+PER_LOW_CARD = 0.7  # that would allow a knock without melding
+PER_POINT_SHED = 0.2  # by an out
+PER_WAY = 0.5
+LATE_DEADWOOD = 1.5  # for each point, where the opponent may knock soon
+
+LEAST_LEAD = 4  # in the deadwood that one out would leave
+CLEARLY_MORE = 1.3  # times as many cards for a knock
+LATE_TURN = 7
+MANY_TAKEN = 2  # cards that the opponent holds from the pile
+
+
+def of_holdings(good: Course, bad: Course, known: Known) -> Facts:
+    """Yield what favours the ten cards that one move keeps over those of the other."""
+    if good.kept == bad.kept or good.voids or bad.voids:
+        return
+    yield from _of_a_broken_meld(good, bad)
+    both_discard = good.thrown and bad.thrown
+    if both_discard and good.ending == bad.ending:
+        yield from _of_deadwood(good, bad, known)
+    if good.will_draw and bad.will_draw:
+        yield from _of_outs(good, bad)
+        if not good.draws_now:  # The facts about draws say what this draw may bring.
+            going_out = list(_of_going_out(good, bad, known))
+            yield from going_out or _of_richer_outs(good, bad)
+        if both_discard:
+            yield from _of_dead_outs(good, bad, known)
+            yield from _of_later_melds(good, bad, known)
+
+
+def _of_a_broken_meld(good: Course, bad: Course) -> Facts:
+    melds_fewer = count(melded(bad.kept)) < count(melded(good.kept))
+    if melds_fewer and bad.deadwood > good.deadwood:
+        for meld in melds(good.kept):
+            if meld & bad.thrown:
+                yield Fact(BROKEN_MELD, f"throwing {spelled(bad.thrown)} breaks up {spelled(meld)}")
+
+
+def _of_deadwood(good: Course, bad: Course, known: Known) -> Facts:
+    saved = bad.deadwood - good.deadwood
+    clause = f"{good.name} leaves {good.deadwood} deadwood, where {bad.name} leaves {bad.deadwood}"
+    if good.ending:
+        yield Fact(saved, clause)
+    elif count(known.holds) >= MANY_TAKEN:
+        threat = f"{known.opponent}, who has taken {spelled(known.holds)}, may knock soon"
+        yield Fact(LATE_DEADWOOD * saved, f"{clause}, and {threat}")
+    elif known.view.turn >= LATE_TURN:
+        threat = f"by turn {known.view.turn} {known.opponent} may go out at any time"
+        yield Fact(LATE_DEADWOOD * saved, f"{clause}, and {threat}")
+    elif good.will_draw and not bad.outs & ~good.outs:
+        yield Fact(saved, f"{clause} and keeps no other out")
+    else:
+        yield Fact(saved, clause)
+
+
+def _partners(outs: Cards, kept: Cards) -> Cards:
+    """Return the cards in hand that these outs would meld with."""
+    partners = 0
+    for out in map(bit, each(outs)):
+        partners |= sum(meld for meld in melds(kept | out) if meld & out)
+    return partners & kept
+
+
+def _of_outs(good: Course, bad: Course) -> Facts:
+    """Name the outs that only one of the moves has."""
+    gained = good.outs & ~bad.outs
+    lost = bad.outs & ~good.outs
+    lead = count(gained) - count(lost)
+    if lead <= 0:
+        return
+    outs = named(gained, "the out")
+    partners = _partners(gained, good.kept)
+    others = f"only {spelled(lost)}" if lost else "none"
+    if bad.leaves_top:
+        clause = f"{good.name} adds {outs} to go with {spelled(partners)}, and loses {others}"
+    elif good.leaves_top:
+        clause = f"{bad.name} and throwing {spelled(bad.thrown)} loses {outs}, and adds {others}"
+    else:
+        loose = partners & ~melded(good.kept)
+        splits = f"splits {spelled(loose)} and " if loose & bad.thrown and count(loose) > 1 else ""
+        clause = f"{bad.name} {splits}loses {outs}, where {good.name} loses {others}"
+    yield Fact(PER_OUT * lead, clause)
+
+
+def _of_richer_outs(good: Course, bad: Course) -> Facts:
+    """Name the outs that would do far more for one move's cards than for the other's."""
+
+    def leads(move: Course, rival: Course) -> dict[Cards, int]:
+        """Return, by each out of a move, how much less deadwood it leaves than with the rival."""
+        outs = map(bit, each(move.outs))
+        return {out: max(rival.after_draw[out] - move.after_draw[out], 0) for out in outs}
+
+    ours = leads(good, bad)
+    theirs = leads(bad, good)
+    greatest = max(ours.values(), default=0)
+    head_start = max(bad.deadwood - good.deadwood, 0)  # which any draw would keep
+    if greatest < head_start + LEAST_LEAD or greatest <= max(theirs.values(), default=0):
+        return
+    left = min(good.after_draw[out] for out, lead in ours.items() if lead == greatest)
+    richest = sum(out for out in ours if (ours[out], good.after_draw[out]) == (greatest, left))
+    clause = f"drawing {any_of(richest)} would leave {left} deadwood {good.afterwards}"
+    weight = PER_POINT_SHED * (sum(ours.values()) - sum(theirs.values()))
+    yield Fact(min(weight, PER_OUT), f"{clause}, but {left + greatest} {bad.afterwards}")
+
+
+def _of_going_out(good: Course, bad: Course, known: Known) -> Facts:
+    """Name the draws that would give gin, or allow a knock, after only one of the moves."""
+    lead = count(good.gin_outs) - count(bad.gin_outs)
+    if lead > 0:
+        clause = _more_draws(good, good.gin_outs, bad, bad.gin_outs, "give you gin")
+        yield Fact(PER_GIN_OUT * lead, clause)
+
+    if min(good.deadwood, bad.deadwood) <= known.view.knock_limit or not known.view.knock_limit:
+        return
+    ours = good.knock_draws
+    theirs = bad.knock_draws
+    is_news = ours & ~theirs & ~(good.gin_outs if lead > 0 else 0)
+    if count(ours) > CLEARLY_MORE * count(theirs) and is_news:
+        outs_lead = count(ours & good.outs) - count(theirs & bad.outs)
+        low_cards_lead = count(ours) - count(theirs) - outs_lead
+        weight = PER_KNOCK_OUT * outs_lead + PER_LOW_CARD * low_cards_lead + 1
+        yield Fact(weight, _more_draws(good, ours, bad, theirs, "let you knock"))
+
+
+def _more_draws(good: Course, ours: Cards, bad: Course, theirs: Cards, gain: str) -> str:
+    """Say that more draws bring some gain after one move than after the other."""
+    if not theirs:
+        return f"{good.afterwards}, {any_of(ours)} would {gain}; {bad.afterwards}, no card would"
+    counts = f"{number(count(ours))} cards would {gain}, against {number(count(theirs))}"
+    clause = f"{good.afterwards}, {counts} {bad.afterwards}"
+    gained = ours & ~theirs
+    return f"{clause}: you gain {spelled(gained)}" if count(gained) <= MOST_NAMED else clause
+
+
+def _where_gone(cards: Cards, known: Known) -> str:
+    """Say which of these cards are in the pile, and which the opponent has."""
+    places = []
+    if dead := cards & known.dead:
+        places.append(f"{are(dead)} dead")
+    if held := cards & known.holds:
+        places.append(f"{known.opponent} has {spelled(held)}")
+    return " and ".join(places)
+
+
+def _of_dead_outs(good: Course, bad: Course, known: Known) -> Facts:
+    """Say that the card which the worse move keeps is waiting for cards that cannot come."""
+    gone = known.dead | known.holds
+    in_vain = outs_of(bad.kept, gone) & ~outs_of(good.kept, gone)
+    also_in_vain = outs_of(good.kept, gone) & ~outs_of(bad.kept, gone)
+    still_live = bad.outs & ~good.outs
+    waiting = _partners(in_vain, bad.kept)
+    is_worse_off = count(in_vain) > count(also_in_vain) and count(still_live) <= count(in_vain)
+    if not (is_worse_off and waiting & good.thrown):
+        return
+    left = f"only {any_of(still_live)} can come" if still_live else "no out is left"
+    clause = f"{bad.name} keeps {spelled(waiting)}, but {_where_gone(in_vain, known)}, so {left}"
+    yield Fact(PER_DEAD_OUT * count(in_vain) - count(still_live) + 1, clause)
+
+
+def _of_later_melds(good: Course, bad: Course, known: Known) -> Facts:
+    """Compare two loose cards by the melds that more than one draw could still put them in."""
+    loose = good.kept & ~melded(good.kept)
+    rivals_loose = bad.kept & ~melded(bad.kept)
+    if not (bad.thrown & loose and good.thrown & rivals_loose) or bad.outs & ~good.outs:
+        return
+    # A card may also meld by way of one that is melded now, so those count for a hopeless card.
+    to_be_had = good.kept | known.unseen
+    is_hopeless = not ways_to_meld(next(each(good.thrown)), to_be_had)
+    more = ways_to_meld(next(each(bad.thrown)), loose | known.unseen)
+    fewer = ways_to_meld(next(each(good.thrown)), rivals_loose | known.unseen)
+    of_kept = f"{spelled(bad.thrown)} has {counted(more, 'way')} to grow into a meld of yours"
+    gone = _where_gone(partners_needed(good.thrown, to_be_had), known)
+    if is_hopeless and more and gone:
+        never = f"{spelled(good.thrown)} has no meld left to join, as {gone}"
+        yield Fact(HOPELESS_CARD, f"{never}, but {of_kept}")
+    elif known.view.turn < LATE_TURN and good.outs == bad.outs and fewer:
+        of_thrown = f"{spelled(good.thrown)} only {number(fewer)}"
+        yield Fact(PER_WAY * (more - fewer), f"{of_kept}, and {of_thrown}")

@@ -1,0 +1,118 @@
+"""The reasons, read by a checker that shares no code with them."""
+
+import itertools
+import random
+
+import pytest
+from support.views import ASKED
+
+import gin_sim
+from benchmarks.decisions import positions
+from benchmarks.reasons import PLAYERS, PRESETS, Case, check, explained, mistakes
+from gin_sim.commands.position import read_position
+from gin_sim.request.job_request import seat_table
+from gin_sim.simulator.job.rulebook import preset
+from gin_sim.simulator.methods.advice.lines import Line, lines_from
+from gin_sim.simulator.methods.advice.prices import Ranked
+from gin_sim.simulator.methods.advice.reasons import UNEXPLAINED
+
+NINE = "As 2s 3s 9h 9d 9c Jc Qc Kc"
+
+
+def ranked(line, risk=0.0, taken=0.2, points=10):
+    """A line with figures that are made up. The reasons must be true whichever move is better."""
+    risk = risk if line.ending == "knock" else None
+    return Ranked(line, {"undercut_risk": risk, "taken_chance": taken, "points": points}, False)
+
+
+def case_of(cards, better, worse, risk=0.0, taken=(0.2, 0.2), **told):
+    position, rules = read_position(cards, told, None, "standard", None)
+
+    def line(name):
+        thrown = gin_sim.card(name.split()[1]) if name.startswith("discard") else gin_sim.NO_CARD
+        kept = position.view.hand & ~gin_sim.bit(thrown)
+        return Line("discards", name, (), kept, thrown, "knock" if "knock" in name else "")
+
+    moves = (ranked(line(name), risk, it) for name, it in zip((better, worse), taken, strict=True))
+    return Case(rules, position, *moves)
+
+
+@pytest.mark.slow
+def test_real_mistakes_have_true_reasons_in_cards():
+    in_cards = []
+    for number, (player, rules) in enumerate(zip(PLAYERS, PRESETS, strict=True)):
+        for case in itertools.islice(mistakes(player, preset(rules), number, samples=100), 4):
+            faults, is_in_cards = check(case, explained(case))
+            assert not faults
+            in_cards.append(is_in_cards)
+    assert sum(in_cards) >= 10
+
+
+def any_pairs(rules, seed):
+    """Yield cases of the likelier lines, from players who wait for gin and so use up the stock."""
+    chance = random.Random(seed)
+    seated = seat_table(["simple:limit=0"] * rules["players"], {"rules": rules, "seed": seed})
+    for position in positions(seated, *ASKED):
+        if position.view.stock_size > 4 and chance.random() < 0.8:
+            continue
+        lines = lines_from(position.view, seated.setup)
+        lines.sort(key=lambda line: gin_sim.deadwood(line.kept) * (line.question != "draws"))
+        if len(lines) > 1:
+            pair = chance.sample(lines[:4], 2)
+            figures = [(chance.random() ** 3, chance.random(), 40 * chance.random()) for _ in pair]
+            yield Case(rules, position, *map(ranked, pair, *zip(*figures, strict=True)))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "rules", [preset("oklahoma"), preset("cutthroat") | {"last_discard": True}], ids=["ok", "last"]
+)
+def test_whatever_is_said_of_any_two_moves_is_true(rules):
+    for case in itertools.islice(any_pairs(rules, seed=1), 60):
+        assert check(case, explained(case))[0] == []
+
+
+def kings():
+    hand = "Ac As 7d 7s Kd Kh Js Qs 4h 5h 6h"
+    return case_of(hand, "discard Kd", "discard Kh", dead="Kc Ks", took="9d Td Jd", turn=8)
+
+
+def test_one_of_two_dead_kings_is_told_from_the_other():
+    assert explained(kings()) == [
+        "Kd has no meld left to join, as Kc Ks are dead and Dad has Jd, but Kh has one way to grow "
+        "into a meld of yours."
+    ]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "fault"),
+    [
+        ("Throwing Kd leaves 46 deadwood, where throwing Kh leaves 46.", "true of both moves"),
+        ("Throwing Kd leaves 45 deadwood, where throwing Kh leaves 46.", "false"),
+        ("Throwing Kh breaks up Kc Kd Kh.", "true of both moves"),
+        ("After throwing Kd, Ts would let you knock; after throwing Kh, no card would.", "false"),
+        ("Both other kings are dead.", "not understood"),
+    ],
+)
+def test_the_checker_finds_a_fault(sentence, fault):
+    assert check(kings(), [sentence]) == ([(fault, sentence)], False)
+
+
+@pytest.mark.parametrize(("risk", "words"), [(0.05, "5%"), (0.054, "5%"), (0.14, "14%")])
+def test_a_risk_is_said_as_it_is_and_a_knock_is_called_one(risk, words):
+    case = case_of(f"{NINE} 8d 5h", "discard 8d and knock", "discard 5h and play on", risk, turn=9)
+    knock = f"Throwing 8d to knock with 5 deadwood on turn 9 is undercut only {words} of"
+    assert any(reason.startswith(knock) for reason in explained(case))
+
+
+@pytest.mark.parametrize(("stock", "words"), [(2, "voids the hand"), (3, "no draw to hope for")])
+def test_no_out_is_promised_where_no_draw_is_left(stock, words):
+    case = case_of(f"{NINE} 5h", "knock", "play on", risk=0.3, stock=stock)
+    assert words in explained(case)[0]
+    turned_round = case._replace(better=case.worse, worse=case.better)
+    assert not any("gin" in reason for reason in explained(case) + explained(turned_round))
+
+
+def test_it_says_so_where_the_cards_explain_nothing():
+    case = case_of("As 2s 3s 9h 9d 9c 4c 5c 6c Kd Kh", "discard Kd", "discard Kh", turn=1)
+    assert explained(case) == [UNEXPLAINED]
