@@ -12,13 +12,22 @@ from itertools import product
 from gin_sim.simulator.engine.rules import STOCK_FLOOR
 from gin_sim.simulator.history.briefs import Brief
 from gin_sim.simulator.history.transcripts import (
+    FORGOTTEN,
+    GoingOut,
     HandTranscript,
     Score,
     ShowdownTranscript,
     Transcript,
     spread_of,
 )
-from gin_sim.simulator.history.walk import events, first_hand_number, reaches_the_win, scores_before
+from gin_sim.simulator.history.walk import (
+    events,
+    first_hand_number,
+    going_out,
+    has_showdown,
+    reaches_the_win,
+    scores_before,
+)
 from gin_sim.simulator.job.rulebook import RuleBook, nearest_preset
 from gin_sim.simulator.notation import RANKS, one_line, written
 
@@ -131,24 +140,45 @@ def _play(hand: HandTranscript, names: list[str], mover: int | None = None) -> I
             yield f"{number:2}. {name} {_turn(hand, number, card)}"
         is_stock_spent = event.stock == STOCK_FLOOR
 
+    knock = going_out(hand)
+    if knock and not hand["turns"]:
+        yield f"{names[knock['seat']]} {_goes_out(knock)}"
+
 
 def _turn(hand: HandTranscript, number: int, drawn: str) -> str:
     """Tell the turn of this number, from 1, with these words for the card that is drawn."""
     turn = hand["turns"][number - 1]
     verb = "takes" if turn["from"] == "pile" else "draws"
-    words = f"{verb} {drawn}".rstrip()
+    is_unseen = turn["from"] == "stock" and drawn == FORGOTTEN
+    words = verb if is_unseen else f"{verb} {drawn}".rstrip()
     if turn["discard"]:
-        words += f", discards {turn['discard']}"
-    goes_out = number == len(hand["turns"]) and hand["winner"] is not None
-    if not goes_out:
+        words += ", discards it" if turn.get("threw_drawn") else f", discards {turn['discard']}"
+    knock = going_out(hand)
+    if not knock or number < len(hand["turns"]):
         return words
     if not turn["discard"]:
-        words += ", melds all eleven"
-    return f"{words} and goes gin" if hand["outcome"] == "gin" else f"{words} and knocks"
+        return f"{words}, melds all eleven and goes gin"
+    return f"{words} and {_goes_out(knock)}"
+
+
+def _goes_out(knock: GoingOut) -> str:
+    if knock["gin"]:
+        return "goes gin"
+    return "knocks" if knock["deadwood"] is None else f"knocks with {knock['deadwood']}"
+
+
+def _shown_and_scored(hand: HandTranscript, names: list[str]) -> Iterator[str]:
+    """Tell any hands that were shown but could not be laid out, and then who scores."""
+    for shown in hand.get("shown", []):
+        yield f"{names[shown['seat']]} shows {_listed(shown['cards'])}"
+    if hand["winner"] is not None:
+        yield f"{names[hand['winner']]} scores {hand['points']}"
 
 
 def _knocker_and_defender(hand: HandTranscript) -> tuple[int, int]:
-    knocker = hand["turns"][-1]["seat"]
+    knock = going_out(hand)
+    assert knock
+    knocker = knock["seat"]
     defender = hand["dealer"] if knocker == hand["first"] else hand["first"]
     return knocker, defender
 
@@ -158,13 +188,11 @@ def _knocker_and_defender(hand: HandTranscript) -> tuple[int, int]:
 
 def game(transcript: Transcript) -> Iterator[str]:
     """Tell a game for people to read, with each showdown and the scores after it."""
-    names = [f"Seat {seat}" for seat in range(len(transcript["players"]))]
-    yield f"Game {transcript['game']}"
-    for name, player in zip(names, transcript["players"], strict=True):
-        yield f"  {name} is {player}"
+    names = _names(transcript)
+    yield from _opening(transcript)
     is_one_hand = "hand" in transcript
-    if is_one_hand:
-        yield f"  Scores so far: {_with_commas(scores_before(transcript, 0))}"
+    if is_one_hand or ("record" in transcript and any(scores_before(transcript, 0))):
+        yield f"  Scores so far: {_scores(transcript, scores_before(transcript, 0))}"
 
     for index, hand in enumerate(transcript["hands"]):
         yield f"\nHand {first_hand_number(transcript) + index}: {_deal(hand, names)}"
@@ -174,22 +202,53 @@ def game(transcript: Transcript) -> Iterator[str]:
     winner = transcript["winner"]
     if is_one_hand and not reaches_the_win(transcript):
         return
-    if winner is None:
+    if winner is None and "record" in transcript:
+        yield "\nThe record stops here.\n"
+    elif winner is None:
         yield "\nThe game is unfinished: nobody wins.\n"
     else:
-        final = _with_commas(transcript["final_scores"])
-        yield f"\n{names[winner]} ({transcript['players'][winner]}) wins. With bonuses: {final}\n"
+        player = transcript["players"][winner]
+        who = player if "record" in transcript else f"{names[winner]} ({player})"
+        yield f"\n{who} wins. With bonuses: {_scores(transcript, transcript['final_scores'])}\n"
+
+
+def _names(transcript: Transcript) -> list[str]:
+    """Return what to call each seat. Only a record's players are sure to have different names."""
+    if "record" in transcript:
+        return transcript["players"]
+    return [f"Seat {seat}" for seat in range(len(transcript["players"]))]
+
+
+def _opening(transcript: Transcript) -> Iterator[str]:
+    number = transcript["game"]
+    if "record" in transcript:  # whose writer counts its games from 1
+        yield f"Game {number + 1} of {transcript['record']} (--game {number})"
+        return
+    yield f"Game {number}"
+    for name, player in zip(_names(transcript), transcript["players"], strict=True):
+        yield f"  {name} is {player}"
+
+
+def _scores(transcript: Transcript, by_seat: Sequence[int]) -> str:
+    """Write scores by seat, or for a record by name, in the order of its `players` line."""
+    if "record" not in transcript:
+        return _with_commas(by_seat)
+    in_order = sorted(zip(transcript["seating"], transcript["players"], by_seat, strict=True))
+    return _with_commas([f"{name} {score}" for _, name, score in in_order])
 
 
 def _result(transcript: Transcript, index: int, names: list[str]) -> Iterator[str]:
-    """Tell how the hand at this index ended."""
+    """Tell how the hand at this index ended, if it did."""
     hand = transcript["hands"][index]
-    if hand["winner"] is None:
+    if hand["outcome"] == "void":
         yield "Void: nobody scores"
-        return
-    knocker, defender = _knocker_and_defender(hand)
-    yield from showdown(hand, names[knocker], names[defender])
-    yield f"Scores: {_with_commas(scores_before(transcript, index + 1))}"
+    elif has_showdown(hand):
+        knocker, defender = _knocker_and_defender(hand)
+        yield from showdown(hand, names[knocker], names[defender])
+    else:
+        yield from _shown_and_scored(hand, names)
+    if hand["winner"] is not None:
+        yield f"Scores: {_scores(transcript, scores_before(transcript, index + 1))}"
 
 
 def _with_commas(items: Sequence[object]) -> str:
@@ -247,12 +306,12 @@ def _deal(hand: HandTranscript | Brief, names: list[str]) -> str:
 def _in_full(hand: HandTranscript, names: list[str], mover: int | None) -> Iterator[str]:
     """Write a hand's cards and turns, and its ending if it has one."""
     yield from _play(hand, names, mover)
-    if hand["winner"] is not None:
+    if has_showdown(hand):
         knocker, defender = _knocker_and_defender(hand)
         yield f"{names[knocker]} shows {_shown_cards(hand, 'knocker')}"
         yield f"{names[defender]} shows {_shown_cards(hand, 'defender')}"
-        yield f"{names[hand['winner']]} scores {hand['points']}"
-    elif hand["outcome"] == "void":
+    yield from _shown_and_scored(hand, names)
+    if hand["outcome"] == "void":
         yield "Nobody scores"
 
 

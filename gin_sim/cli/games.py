@@ -84,15 +84,16 @@ def score(
     "replay runs/long --game 17",
     "replay runs/long --game 17 --hand 3",
     "replay runs/long --game 17 --watch",
+    "replay tonight.gin --hand 2",
     "replay mine.py simple simple --seed 1 --game 0..9",
     "replay runs/long --game 17 --format record > 17.gin",
     "replay runs/long --rows turns --format csv > turns.csv",
 )
-@click.argument("sources", nargs=-1, required=True, metavar="DIR | SPEC...")
+@click.argument("sources", nargs=-1, required=True, metavar="DIR | RECORD | SPEC...")
 @click.option(
     "--game",
     metavar="N[..M]",
-    help="Which games, counting from 0.  [default: 0, or all of a job's for CSV]",
+    help="Which games, from 0.  [default: 0, or all for CSV or a record]",
 )
 @click.option("--hand", metavar="N", help="Only this hand of one game, counting from 1.")
 @click.option("--table", metavar="K", default="0", help="Which of a job's tables, from 0.")
@@ -111,7 +112,7 @@ def replay(
 ) -> None:
     """Play games again from their seed, move by move.
 
-    Give a saved folder; or else a SPEC for each seat, with --seed and the options after it.
+    Give a saved folder or a record; or else a SPEC for each seat, with --seed and the options after it.
     """
     if rows and style in ("json", "record"):
         raise BadInput(f"--rows prints CSV. Leave out one of --rows and --format {style}.")
@@ -127,8 +128,11 @@ def replay(
             watch_games(source, game, **options)
         return
 
-    only_the_first = game is None and style != "csv"
     with working():
+        from gin_sim.commands.replay import is_record
+
+        shows_all = style == "csv" or (isinstance(source, str) and is_record(source))
+        only_the_first = game is None and not shows_all
         games = gin_sim.replay(source, 0 if only_the_first else game, **options)
     _say_games(games, style, rows or "hands")
 

@@ -1,17 +1,16 @@
 """`position`: the view of a hand that a player remembers, or of the point where a record stops."""
 
 from os import PathLike
-from pathlib import Path
 from typing import Unpack
 
-from gin_sim.matches.records import read_record_file, reenact
+from gin_sim.matches.records import read_record
 from gin_sim.request.options import RuleChanges, RulesSource, fixed_rules, read_seed
 from gin_sim.request.remembered_hand import Remembered, remember
 from gin_sim.simulator.engine.view import View
 from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.job.rulebook import RuleBook
 from gin_sim.simulator.methods.advice.position import Position
-from gin_sim.simulator.notation import GivenCards, read_path
+from gin_sim.simulator.notation import GivenCards
 from gin_sim.simulator.plugins.python_view import python_view
 
 
@@ -28,7 +27,8 @@ def position(
 
     Ten cards with `top` ask for a draw, eleven for a discard, and ten with no `top` for a knock.
     The past that you leave out is invented, so that `view.moves` and every other field agree.
-    You are seat 0.
+    You are seat 0. Nothing is invented for a record: a card that it forgets stays in `view.unseen`,
+    and is `NO_CARD` in `view.moves`.
 
     Args:
         cards: Your hand: text such as "As 2s 3s", a list of cards, or a set from `gin_sim.cards`.
@@ -66,11 +66,5 @@ def read_position(
         return remember(cards, remembered, book), book
     if cards is not None or any(option is not None for option in remembered.values()):
         raise BadInput("A record has the whole position. Leave out the cards and their options.")
-    # A record is games written down. Its text always has several lines, unlike a file's name.
-    if isinstance(record, str) and "\n" in record:
-        name_in_messages = Path("The record")
-        games = reenact(record, name_in_messages, rules, rule).games
-    else:
-        games = read_record_file(read_path(record), rules, rule).games
-    last_game = games[-1]
+    last_game = read_record(record, rules, rule).games[-1]
     return last_game.position(), last_game.rules

@@ -26,6 +26,7 @@ from gin_sim.simulator.engine.scoresheet import is_over
 from gin_sim.simulator.engine.state import GameState
 from gin_sim.simulator.engine.step import make_move, show
 from gin_sim.simulator.engine.view import Phase
+from gin_sim.simulator.history.transcripts import HandTranscript, Transcript, game_transcript
 from gin_sim.simulator.jit.records import blank
 from gin_sim.simulator.methods.advice.position import Position, position_of
 from gin_sim.simulator.network.tells import outs
@@ -78,6 +79,9 @@ class Board:
         """Return who is dealt to next under the rules, and who deals."""
         return self._players[self._game.first], self._players[self._game.dealer]
 
+    def seat_of(self, player: int) -> int:
+        return self._seats[player]
+
     def rival_of(self, player: int) -> int:
         first, dealer = self.playing
         return dealer if player == first else first
@@ -129,6 +133,15 @@ class Board:
 
     def _player_in(self, seat: int) -> int | None:
         return None if seat == NOBODY else self._players[seat]
+
+    def transcript(self, hands: list[HandTranscript]) -> Transcript:
+        """Return the game as it stands, with these for its hands."""
+        names = [self.names[player] for player in self._players[: len(self.names)]]
+        game = game_transcript(self._sheet, names, hands=())
+        game["hands"] = hands
+        if not self.is_over:
+            game["final_scores"] = game["scores"]
+        return game
 
     def position(self) -> Position:
         """Return what the mover can see."""

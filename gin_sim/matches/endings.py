@@ -32,8 +32,8 @@ class Ending:
         self._script = script
         self._has_turns = has_turns
 
-    def play(self) -> None:
-        """Read the hand's result from the script, and put it on the score sheet."""
+    def play(self) -> Statement | None:
+        """Put the script's result on the score sheet, and return the going out if there is one."""
         board = self._board
         if not self._has_turns:
             # The cards that were dealt say nothing of an ending that came after unwritten turns.
@@ -48,8 +48,8 @@ class Ending:
                 self._go_out_in_turn(going_out.player)
             self._show_down(going_out)
         elif board.hand_winner is not None:  # the engine has seen a gin that was not written down
-            unwritten_gin = Statement(self._script.line, Verb.GOES_GIN, player=board.mover)
-            self._show_down(unwritten_gin)
+            going_out = Statement(self._script.line, Verb.GOES_GIN, player=board.mover)
+            self._show_down(going_out)
         elif score := self._script.take(Verb.SCORES):
             # A bare score does not say how the hand was won, so it is entered as a knock.
             least, most = points_a_hand(self._rules)
@@ -57,6 +57,7 @@ class Ending:
         else:
             self._void()
         board.close_hand()
+        return going_out
 
     def _go_out_in_turn(self, player: int) -> None:
         """Check that the player may go out at this point, and log the decision to knock."""

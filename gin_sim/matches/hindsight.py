@@ -115,7 +115,10 @@ def _arrivals(hand: list[Statement], player: int) -> Iterator[_Finding]:
 
 
 def _departures(hand: list[Statement], player: int) -> Iterator[_Finding]:
-    """Find the forgotten discard that a card must have been, as the player does not show it."""
+    """Find the forgotten discard that a card must have been, as it is never seen again."""
+    for place, held, kept in _forgotten_discards(hand, player):
+        if (held.bit_count(), kept.bit_count()) == (HAND_SIZE + 1, HAND_SIZE):
+            yield _Finding(place, held ^ kept, hand[-1])
     for card, places, showing in _missing_when_shown(hand, player):
         if len(places) == 1:
             yield _Finding(places[0], card, showing)
@@ -159,11 +162,25 @@ def _must_keep(hand: list[Statement], place: int) -> Cards:
 def _note_what_was_kept(hand: list[Statement], player: int) -> None:
     """Mark each of the player's forgotten discards with the cards that stayed, and that went."""
     missing = list(_missing_when_shown(hand, player))
+    for place, _, kept in list(_forgotten_discards(hand, player)):
+        lost = sum(card for card, places, _ in missing if place in places)
+        hand[place] = hand[place]._replace(kept=kept, lost=lost)
+
+
+def _forgotten_discards(hand: list[Statement], player: int) -> Iterator[tuple[int, Cards, Cards]]:
+    """Yield the place of each, with the cards that were surely held before it, and after it."""
+    held = 0
     for place, statement in enumerate(hand):
-        if statement.player == player and statement.verb == Verb.DISCARDS and not statement.cards:
-            kept = _must_keep(hand, place) | _laid_down_later(hand[place + 1 :], player)
-            lost = sum(card for card, places, _ in missing if place in places)
-            hand[place] = statement._replace(kept=kept, lost=lost)
+        if statement.player != player:
+            continue
+        if statement.verb in _COMING_IN:
+            held |= statement.cards
+        elif statement.verb == Verb.DISCARDS and statement.cards:
+            held &= ~statement.cards
+        elif statement.verb == Verb.DISCARDS:
+            kept = held & (_must_keep(hand, place) | _laid_down_later(hand[place + 1 :], player))
+            yield place, held, kept
+            held = kept
 
 
 def _laid_down_later(sequel: list[Statement], player: int) -> Cards:

@@ -29,6 +29,9 @@ class KnownCards:
     def has_hidden(self, player: int) -> bool:
         return self.held[player].bit_count() != self._sizes[player]
 
+    def size_of(self, player: int) -> int:
+        return self._sizes[player]
+
     def has_drawn(self, player: int) -> bool:
         """Tell whether the player holds an eleventh card."""
         return self._sizes[player] > HAND_SIZE

@@ -1,5 +1,6 @@
 """Read a file of records, which are games that were written down, and play each one through."""
 
+from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from gin_sim.request.record_heading import read_heading
 from gin_sim.request.record_text import MOST_RECORD_BYTES, records_in
 from gin_sim.simulator.files import read_file
 from gin_sim.simulator.job.rulebook import DEFAULT_PRESET, preset
+from gin_sim.simulator.notation import read_path
 
 
 class RecordFile(NamedTuple):
@@ -21,6 +23,21 @@ def read_record_file(
 ) -> RecordFile:
     """Play the games in this file. The two options are for records that name no rules."""
     return reenact(read_file(path, MOST_RECORD_BYTES), path, rules, rule)
+
+
+def read_record(
+    record: str | PathLike[str], rules: RulesSource | None, rule: RuleChanges | None
+) -> RecordFile:
+    """Play the games of a record that is given as a file's name, or as its text."""
+    if is_text(record):
+        name_in_messages = Path("The record")
+        return reenact(str(record), name_in_messages, rules, rule)
+    return read_record_file(read_path(record), rules, rule)
+
+
+def is_text(record: object) -> bool:
+    """Tell a record's text, which always has several lines, from a file's name."""
+    return isinstance(record, str) and "\n" in record
 
 
 def reenact(

@@ -16,6 +16,7 @@ from gin_sim.matches.decision_log import DecisionLog, Gap
 from gin_sim.matches.endings import Ending
 from gin_sim.matches.hindsight import with_hindsight
 from gin_sim.matches.script import Script
+from gin_sim.matches.transcription import transcribe
 from gin_sim.request.record_heading import Heading
 from gin_sim.request.record_text import Record
 from gin_sim.request.statements import AUTHOR, GOING_OUT, Statement, Verb
@@ -23,6 +24,7 @@ from gin_sim.simulator.engine.cards import HAND_SIZE, NO_CARD, bit
 from gin_sim.simulator.engine.rules import NOBODY
 from gin_sim.simulator.engine.view import Phase
 from gin_sim.simulator.errors import BadInput
+from gin_sim.simulator.history.transcripts import HandTranscript, Transcript
 from gin_sim.simulator.methods.advice.position import Position
 from gin_sim.simulator.notation import card_name, spelled
 
@@ -42,6 +44,8 @@ class Reenactment:
         self.rules = heading.rules
         self._source = record.source
         self._names = record.names
+        self.boxes_at_start = heading.boxes
+        self._hands: list[HandTranscript] = []
         self._script = Script(record)
         try:
             self._board = Board(record.names, heading, self._script, *self._first_pair())
@@ -62,6 +66,13 @@ class Reenactment:
             unjudged=self._board.unjudged,
             number_in_file=self._number_in_file,
         )
+
+    def transcript(self) -> Transcript:
+        """Return the game as `replay` gives it, with only the cards that the record knows."""
+        game = self._board.transcript(self._hands)
+        game["game"] = self._number_in_file - 1 if self._number_in_file else 0
+        game["record"] = self._source
+        return game
 
     def position(self) -> Position:
         """Return the decision at which the record stops."""
@@ -102,15 +113,15 @@ class Reenactment:
 
     def _play_hand(self) -> None:
         script = self._script
-        self._deal()
+        statements = self._deal()
         has_turns = script.is_next(*_TURN_VERBS)
         while statement := script.reach(*_TURN_VERBS):
             self._play_statement(statement)
         stops_in_mid_hand = not script and self._board.hand.phase != Phase.OVER
-        if not stops_in_mid_hand:
-            Ending(self._board, script, has_turns).play()
+        going_out = None if stops_in_mid_hand else Ending(self._board, script, has_turns).play()
 
         if not script or script.is_next(Verb.DEALS):
+            self._hands.append(transcribe(statements, self._board, going_out))
             return
         stray = script.take(*Verb)  # the next statement, whatever its verb
         if stray and stray.verb in (Verb.HOLDS, Verb.TURNS_UP):
@@ -121,7 +132,8 @@ class Reenactment:
 
     # The deal.
 
-    def _deal(self) -> None:
+    def _deal(self) -> list[Statement]:
+        """Begin a hand, and return its statements with every card that can be worked out."""
         board = self._board
         script = self._script
         self._check_deal(script.take(Verb.DEALS))
@@ -132,7 +144,8 @@ class Reenactment:
         if not needs_upcard:
             first, _ = board.playing
             statements = as_ten_and_a_draw(statements, first)
-        script.rewrite_hand(with_hindsight(statements, board.playing))
+        statements = with_hindsight(statements, board.playing)
+        script.rewrite_hand(statements)
 
         while statement := script.take(Verb.HOLDS, Verb.TURNS_UP):
             if statement.verb == Verb.HOLDS:
@@ -151,6 +164,7 @@ class Reenactment:
                     "it is forgotten."
                 )
         board.deal()
+        return statements
 
     def _check_deal(self, deal: Statement | None) -> None:
         assert deal

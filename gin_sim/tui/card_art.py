@@ -11,7 +11,7 @@ from rich.style import Style
 from rich.text import Text
 
 from gin_sim.simulator.history.scenes import Holding, Scene
-from gin_sim.simulator.history.transcripts import FACE_DOWN
+from gin_sim.simulator.history.transcripts import FACE_DOWN, FORGOTTEN
 from gin_sim.simulator.notation import RANKS, SUIT_SYMBOLS, SUITS
 
 SYMBOLS = dict(zip(SUITS, SUIT_SYMBOLS, strict=True))
@@ -43,6 +43,8 @@ def rank_of(card: str) -> str:
 
 def chip(card: str) -> Text:
     """Draw a card small, for a line of text."""
+    if card == FORGOTTEN:
+        return Text(card, "bold")
     return Text(rank_of(card) + SYMBOLS[card[1]], f"bold {PALE_INKS[card[1]]}")
 
 
@@ -68,6 +70,10 @@ def picture(card: str | None, is_chosen: bool = False, link: Style = NO_LINK) ->
         paper = BACK
         inside = Style(color=BACK_INK, bgcolor=paper, bold=False)
         face = ["▒▒▒", "▒▒▒"]
+    elif card == FORGOTTEN:
+        paper = PAPER
+        inside = Style(color=BACK, bgcolor=paper, bold=True)
+        face = [f"{card:3}", "   "]
     else:
         paper = CHOSEN if is_chosen else PAPER
         suit = card[1]
@@ -87,8 +93,8 @@ def groups_in(holding: Holding, by_suit: bool) -> list[Group]:
         suit = SUITS.index(card[1])
         return (suit, rank) if by_suit else (rank, suit)
 
-    is_hidden = holding.deadwood is None  # so its loose cards are those taken from the pile
-    loose_label = "taken" if is_hidden else f"deadwood {holding.deadwood}"
+    is_hidden = holding.deadwood is None  # so its loose cards are all that can be seen
+    loose_label = holding.seen_as if is_hidden else f"deadwood {holding.deadwood}"
     groups = [
         *(Group(meld, _kind_of(meld)) for meld in holding.melds),
         Group(holding.laid_off, "laid off" if len(holding.laid_off) > 1 else "off"),

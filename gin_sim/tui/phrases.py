@@ -79,19 +79,21 @@ def _turn(turn: ShownTurn, who: Company) -> Text:
 
 def _showdown(scene: Scene, ending: HandResult, who: Company) -> Iterator[Text]:
     """Tell who went out, what was laid off, and who scores what."""
-    if ending.knocker is None or ending.winner is None:
+    if ending.outcome == "void":
         yield Text("The hand is void. Nobody scores, and the same two play again.", LOUD)
         return
     knocker = ending.knocker
-    defender = scene.dealer if knocker == scene.first else scene.first
-    going_out = "go gin" if ending.outcome == "gin" else "knock"
-    yield Text(who.does(knocker, going_out) + ".")
-    for seat in (defender, knocker):
-        if laid_off := scene.holdings[seat].laid_off:
-            yield Text.assemble(who.does(seat, "lay off "), chips(laid_off), ".")
+    if knocker is not None:  # a record may have only the score
+        defender = scene.dealer if knocker == scene.first else scene.first
+        yield Text(who.does(knocker, "go gin" if ending.is_gin else "knock") + ".")
+        for seat in (defender, knocker):
+            if laid_off := scene.holdings[seat].laid_off:
+                yield Text.assemble(who.does(seat, "lay off "), chips(laid_off), ".")
+    if ending.winner is None:  # and it may stop before the score
+        return
 
-    arithmetic = _sum(scene, ending)
-    sentence = who.does(ending.winner, f"score {arithmetic} = {ending.points}.")
+    arithmetic = f"{_sum(scene, ending)} = " if ending.has_showdown else ""
+    sentence = who.does(ending.winner, f"score {arithmetic}{ending.points}.")
     if ending.outcome == "undercut":
         sentence = f"Undercut! {sentence}"
     yield Text(sentence, LOUD)

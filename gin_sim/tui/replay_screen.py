@@ -1,9 +1,9 @@
-"""Step forwards and back through games, with every card face up.
+"""Step forwards and back through games, with every card face up that is known.
 
 Each *step* of a hand is one scene: the deal, a pass, a draw, a discard or the ending.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -24,18 +24,28 @@ _DEFAULTS = (None, (), False, "0", "all")  # of the options of `replay`, when th
 
 class ReplayScreen(TableScreen):
     def __init__(
-        self, games: Sequence[Transcript], rules: RuleBook, who: Company | None = None
+        self,
+        games: Sequence[Transcript],
+        rules: RuleBook,
+        who: Company | None = None,
+        rules_at: Callable[[int], RuleBook] | None = None,
     ) -> None:
-        """`who` names the players, if their transcripts should not."""
+        """`who` names the players, if their transcripts should not.
+
+        `rules_at` gives the rules of the game at each place, if they may differ.
+        """
         super().__init__(rules, Company([]))
         self._games = games
         self._given_names = who
+        self._rules_at = rules_at
         self._open_game(0)
 
     def _open_game(self, place: int) -> None:
         """Show the first deal of one of the games. They go round, from the last to the first."""
         self._place = place % len(self._games)
         self._game = self._games[self._place]
+        if self._rules_at:
+            self.rules = self._rules_at(self._place)
         self.who = self._given_names or Company(self._game["players"])
         self._open_hand(0)
 
@@ -66,7 +76,8 @@ class ReplayScreen(TableScreen):
     def prompt(self) -> str:
         hand = self._game.get("hand") or f"{self._hand + 1} of {len(self._game['hands'])}"
         step = f"{self._step + 1} of {len(self._scenes)}"
-        return f"Game {self._game['game']}, hand {hand}, step {step}."
+        number = self._game["game"] + ("record" in self._game)  # whose writer counts from 1
+        return f"Game {number}, hand {hand}, step {step}."
 
     def keys(self) -> list[Key]:
         keys = [
@@ -98,7 +109,7 @@ def screen_for(source: Any, games: str | None, **options: Any) -> ReplayScreen:
     replayed = replay(source, games, **options)
     if not replayed:
         raise BadInput("No game has been played yet. Go on with `gin-sim resume`.")
-    return ReplayScreen(replayed, replayed.rules)
+    return ReplayScreen(replayed, replayed.rules, rules_at=lambda place: replayed[place:].rules)
 
 
 def _screen_for_match(folder: Path) -> ReplayScreen:

@@ -225,10 +225,10 @@ class TableScreen(Screen[None]):
 
     def _heading(self, scene: Scene) -> Text:
         preset, changes = nearest_preset(self.rules)
-        facts = [
-            f"{preset} rules, changed" if changes else f"{preset} rules",
-            f"knock with {scene.knock_limit} or less" if scene.knock_limit else "gin only",
-        ]
+        facts = [f"{preset} rules, changed" if changes else f"{preset} rules"]
+        if scene.knock_limit is not None:
+            limit = scene.knock_limit
+            facts.append(f"knock with {limit} or less" if limit else "gin only")
         if scene.multiplier > 1:
             facts.append("points are doubled")
         return Text.assemble((f"Hand {scene.hand + 1}", "bold"), " · ", " · ".join(facts))

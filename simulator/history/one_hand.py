@@ -27,7 +27,8 @@ def only_hand(
     rules_of_engine = engine_rules(rules)
     for earlier in game["hands"][: number - 1]:
         if earlier["winner"] is not None:
-            outcome = Outcome[earlier["outcome"].upper()]
+            # A record's bare score is entered as a knock.
+            outcome = Outcome[earlier["outcome"].replace("unknown", "knock").upper()]
             boxes[earlier["winner"]] += 1 + int(extra_boxes(rules_of_engine, int(outcome)))
     return {
         **game,

@@ -1,29 +1,37 @@
 """A hand's transcript as a row of scenes, for a screen to draw.
 
 A *scene* is the table at one moment. It holds only what its *viewer*, who is a seat, may see. With
-no viewer, every card is face up.
+no viewer, every card is face up, but for those that a record does not know.
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from gin_sim.simulator.engine.cards import NO_CARD
+from gin_sim.simulator.engine.cards import HAND_SIZE, UNDEALT
 from gin_sim.simulator.engine.melds import deadwood, melds
 from gin_sim.simulator.engine.rules import STOCK_FLOOR
-from gin_sim.simulator.engine.showdown import knock_limit, multiplier
-from gin_sim.simulator.history.transcripts import FACE_DOWN, HandTranscript, Transcript, spread_of
+from gin_sim.simulator.history.transcripts import (
+    FACE_DOWN,
+    FORGOTTEN,
+    HandTranscript,
+    Transcript,
+    spread_of,
+)
 from gin_sim.simulator.history.walk import (
     Event,
+    KnownHands,
     at_the_deal,
     events,
     first_hand_number,
+    going_out,
+    has_showdown,
+    limit_and_multiplier,
     reaches_the_win,
     scores_before,
 )
-from gin_sim.simulator.job.engine_rules import engine_rules
 from gin_sim.simulator.job.rulebook import RuleBook
-from gin_sim.simulator.notation import card_names, cards, one_card
+from gin_sim.simulator.notation import card_names, cards
 
 
 class Holding(NamedTuple):
@@ -32,8 +40,9 @@ class Holding(NamedTuple):
     melds: list[list[str]]
     laid_off: list[str]
     loose: list[str]
-    deadwood: int | None  # None while they are hidden: `loose` then has those that were taken
+    deadwood: int | None  # None while some are hidden: `loose` then has those that can be seen
     hidden: int = 0
+    seen_as: str = "taken"  # why those can be seen
 
 
 class ShownTurn(NamedTuple):
@@ -49,6 +58,8 @@ class HandResult(NamedTuple):
     winner: int | None
     points: int
     final_scores: list[int] | None  # if it won the game
+    is_gin: bool = False
+    has_showdown: bool = False  # whether the melds of both hands are known
 
 
 @dataclass(frozen=True)
@@ -57,7 +68,7 @@ class Scene:
     first: int
     dealer: int
     scores: list[int]
-    knock_limit: int
+    knock_limit: int | None  # None if a record has forgotten the upcard that sets it
     multiplier: int
     holdings: dict[int, Holding]  # by seat
     stock: int
@@ -76,39 +87,24 @@ class Scene:
         return last.drew
 
 
-class _HeldCards:
-    """Both players' cards, followed through a hand."""
-
-    def __init__(self, hand: HandTranscript, viewer: int | None) -> None:
-        self._viewer = viewer
-        self._by_seat = {
-            hand["first"]: set(hand["first_cards"]),
-            hand["dealer"]: set(hand["dealer_cards"]),
-        }
-        self._taken: set[str] = set()  # from the pile, so that everybody has seen them
-
-    def follow(self, event: Event) -> None:
-        if event.kind == "discard":
-            self._by_seat[event.seat].discard(event.card)
-        elif event.kind != "pass":
-            self._by_seat[event.seat].add(event.card)
-        if event.kind == "pile":
-            self._taken.add(event.card)
-
-    def holdings(self) -> dict[int, Holding]:
-        """Return each seat's cards as the viewer sees them."""
-        return {
-            seat: _face_up(held) if self._viewer in (None, seat) else self._face_down(held)
-            for seat, held in self._by_seat.items()
-        }
-
-    def _face_down(self, held: set[str]) -> Holding:
-        seen = held & self._taken
-        hidden = len(held - seen)
-        return Holding(melds=[], laid_off=[], loose=sorted(seen), deadwood=None, hidden=hidden)
+def _holdings(hand: HandTranscript, held: KnownHands, viewer: int | None) -> dict[int, Holding]:
+    """Return each seat's cards as the viewer sees them."""
+    holdings = {}
+    for seat in hand["first"], hand["dealer"]:
+        names = held.cards_of(seat)
+        if viewer in (None, seat):
+            holdings[seat] = _face_up(names)
+        else:
+            seen = held.seen_in(seat)
+            holdings[seat] = Holding([], [], seen, deadwood=None, hidden=len(names) - len(seen))
+    return holdings
 
 
-def _face_up(names: set[str]) -> Holding:
+def _face_up(names: list[str]) -> Holding:
+    """Lay out a hand in its best melds, or as it comes if some of its cards are not known."""
+    if hidden := names.count(FORGOTTEN):
+        known = [name for name in names if name != FORGOTTEN]
+        return Holding([], [], known, deadwood=None, hidden=hidden, seen_as="known")
     held = cards(" ".join(names))
     best_melds = melds(held)
     loose = held - sum(best_melds)  # each is a word with a bit for a card
@@ -128,15 +124,15 @@ def scenes_of(
     `mover` is who is being asked, in a hand that has had no turn yet.
     """
     hand = game["hands"][at]
-    held = _HeldCards(hand, viewer)
-    scene = _the_deal(game, at, rules, held.holdings())
+    held = KnownHands(hand)
+    scene = _the_deal(game, at, rules, _holdings(hand, held, viewer))
     yield scene
 
     for event in events(hand, mover):
         held.follow(event)
         scene = replace(
             scene,
-            holdings=held.holdings(),
+            holdings=_holdings(hand, held, viewer),
             stock=event.stock,
             pile=event.pile,
             turns=_turns_with(event, scene.turns, viewer),
@@ -145,22 +141,23 @@ def scenes_of(
         if not leaves_last_discard:  # which is shown as the ending
             yield scene
 
-    if hand["outcome"] != "unfinished":
+    if hand["outcome"] != "unfinished" or going_out(hand):
         yield _the_ending(scene, game, hand)
 
 
 def _the_deal(game: Transcript, at: int, rules: RuleBook, holdings: dict[int, Holding]) -> Scene:
     hand = game["hands"][at]
     stock, pile = at_the_deal(hand)
-    upcard = one_card(pile[0], "The upcard") if pile else NO_CARD
-    rules_of_engine = engine_rules(rules)
+    if rules["opening"] == "offer" and not pile:  # a record that has no turns may leave it out
+        stock, pile = UNDEALT - 1, (FORGOTTEN,)
+    limit, multiplier = limit_and_multiplier(hand, rules)
     return Scene(
         hand=first_hand_number(game) - 1 + at,
         first=hand["first"],
         dealer=hand["dealer"],
         scores=scores_before(game, at),
-        knock_limit=knock_limit(rules_of_engine, upcard),
-        multiplier=multiplier(rules_of_engine, upcard),
+        knock_limit=limit,
+        multiplier=multiplier,
         holdings=holdings,
         stock=stock,
         pile=pile,
@@ -173,31 +170,43 @@ def _turns_with(
     """Return the turns after an event. A discard completes the last, and all else begins one."""
     if event.kind == "discard":
         return (*turns[:-1], turns[-1]._replace(discard=event.card))
-    is_hidden = event.kind == "stock" and viewer not in (None, event.seat)
+    is_unseen = viewer not in (None, event.seat) or event.card == FORGOTTEN
+    is_hidden = event.kind == "stock" and is_unseen
     return (*turns, ShownTurn(event.seat, event.kind, FACE_DOWN if is_hidden else event.card))
 
 
 def _the_ending(scene: Scene, game: Transcript, hand: HandTranscript) -> Scene:
     """Return a hand's last scene with its result, and with the cards shown if somebody went out."""
     winner = hand["winner"]
-    if winner is None:
-        void = HandResult("void", knocker=None, winner=None, points=0, final_scores=None)
-        return replace(scene, ending=void)
-
-    knocker = scene.turns[-1].seat
-    defender = scene.first + scene.dealer - knocker
-    holdings = {
-        knocker: Holding(*spread_of(hand, "knocker")),
-        defender: Holding(*spread_of(hand, "defender")),
-    }
     scores = list(scene.scores)
-    scores[winner] += hand["points"]
+    if winner is not None:
+        scores[winner] += hand["points"]
     wins_game = reaches_the_win(game) and hand is game["hands"][-1]
+    knock = going_out(hand)
     ending = HandResult(
         outcome=hand["outcome"],
-        knocker=knocker,
+        knocker=knock["seat"] if knock else None,
         winner=winner,
         points=hand["points"],
         final_scores=game["final_scores"] if wins_game else None,
+        is_gin=bool(knock and knock["gin"]),
+        has_showdown=has_showdown(hand),
     )
+    holdings = _last_holdings(scene, hand, ending.knocker)
     return replace(scene, holdings=holdings, scores=scores, ending=ending)
+
+
+def _last_holdings(scene: Scene, hand: HandTranscript, knocker: int | None) -> dict[int, Holding]:
+    """Return each seat's cards as the hand ends."""
+    if knocker is not None and has_showdown(hand):
+        defender = scene.first + scene.dealer - knocker
+        return {
+            knocker: Holding(*spread_of(hand, "knocker")),
+            defender: Holding(*spread_of(hand, "defender")),
+        }
+    holdings = dict(scene.holdings)
+    if hand["outcome"] == "unknown" or not hand["turns"]:  # it ended after turns that are not told
+        holdings = dict.fromkeys(holdings, _face_up([FORGOTTEN] * HAND_SIZE))
+    for shown in hand.get("shown", []):
+        holdings[shown["seat"]] = _face_up(shown["cards"])
+    return holdings

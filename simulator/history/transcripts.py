@@ -14,17 +14,39 @@ from gin_sim.simulator.notation import card_name, card_names
 FACE_DOWN = ""  # in place of the name of a card that was not seen
 FORGOTTEN = "?"  # in place of a card that a record does not know
 
-# `discard` is None for a big gin.
+# `discard` is None for a big gin. After a record's forgotten discard, the player is known to hold
+# only the cards in `kept`, unless the card was the one that it drew.
 TurnTranscript = TypedDict(
     "TurnTranscript",
-    {"seat": int, "from": Literal["stock", "pile"], "drew": str, "discard": str | None},
+    {
+        "seat": int,
+        "from": Literal["stock", "pile"],
+        "drew": str,
+        "discard": str | None,
+        "kept": NotRequired[list[str]],
+        "threw_drawn": NotRequired[bool],
+    },
 )
 
 
-class ShowdownTranscript(TypedDict, total=False):
-    """How a hand ended. Unless somebody went out, it has the first three keys alone."""
+class GoingOut(TypedDict):
+    """Who knocked or went gin, and with what deadwood if that was declared."""
 
-    outcome: Literal["knock", "undercut", "gin", "void", "unfinished"]
+    seat: int
+    gin: bool
+    deadwood: int | None
+
+
+class ShownHand(TypedDict):
+    seat: int
+    cards: list[str]
+
+
+class ShowdownTranscript(TypedDict, total=False):
+    """How a hand ended. Unless both hands were laid out, it has the first three keys alone."""
+
+    # It is "unknown" where a record has only the score.
+    outcome: Literal["knock", "undercut", "gin", "void", "unfinished", "unknown"]
     points: int
     knocker_melds: list[list[str]]
     knocker_layoffs: list[str]
@@ -47,6 +69,10 @@ class HandTranscript(ShowdownTranscript):
     turns: list[TurnTranscript]
     winner: int | None
     last_discard_left: NotRequired[bool]  # under the rule last_discard: offered, and not taken
+    # A record has these where its turns or its showdown are not there to tell them.
+    passes: NotRequired[int]  # of the upcard
+    going_out: NotRequired[GoingOut]
+    shown: NotRequired[list[ShownHand]]
 
 
 class Transcript(TypedDict):
@@ -63,6 +89,7 @@ class Transcript(TypedDict):
     hand: NotRequired[int]
     scores_before: NotRequired[list[int]]
     boxes_before: NotRequired[list[int]]
+    record: NotRequired[str]  # the file, if the game was written down
 
 
 def _name(card: Card) -> str | None:
