@@ -112,7 +112,8 @@ def replay(
 ) -> None:
     """Play games again from their seed, move by move.
 
-    Give a saved folder or a record; or else a SPEC for each seat, with --seed and the options after it.
+    Give a saved folder, or a record to see what it tells. Or else give a SPEC for each seat, with
+    --seed and the options after it.
     """
     if rows and style in ("json", "record"):
         raise BadInput(f"--rows prints CSV. Leave out one of --rows and --format {style}.")

@@ -71,7 +71,7 @@ class DecisionLog:
         for (hand, gap), group in in_a_row:
             decisions = list(group)
             where = f"{self._game}, hand {hand}, {_turns(decisions)}"
-            left_out = f"{name}'s {_subject(decisions)} not judged"
+            left_out = f"the {_subject(decisions)} not judged"
             warnings.append(f"In {where}: {left_out}, because {gap.value}.")
         for position, _ in self.decisions[player]:
             where = f"{self._game}, hand {position.view.hand_number}"

@@ -7,6 +7,7 @@ Nothing is refused here. The statements have not been checked yet, and may tell 
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from gin_sim.request.statements import Statement, Verb
@@ -22,6 +23,27 @@ class _Finding(NamedTuple):
     place: int  # of the statement that left the card out
     card: Cards
     witness: Statement  # which shows what the card was
+
+
+def with_face_down_discard(statements: Sequence[Statement], has_big_gin: bool) -> list[Statement]:
+    """Return a hand's statements with the discard that "draws and knocks" leaves out.
+
+    Where the rules have a big gin, to go out with no discard is that, unless deadwood is declared.
+    """
+    hand = list(statements)
+    for place, (earlier, later) in enumerate(pairwise(statements), start=1):
+        goes_out_at_once = earlier.verb in _PICKING_UP and later.verb in (
+            Verb.KNOCKS,
+            Verb.GOES_GIN,
+        )
+        if (
+            goes_out_at_once
+            and earlier.player == later.player
+            and (later.deadwood or not has_big_gin)
+        ):
+            hand.insert(place, Statement(later.line, Verb.DISCARDS, later.player))
+            break
+    return hand
 
 
 def with_hindsight(statements: Sequence[Statement], playing: Sequence[int]) -> list[Statement]:

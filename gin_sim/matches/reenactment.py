@@ -14,7 +14,7 @@ from gin_sim.matches.board import Board
 from gin_sim.matches.deal_of_eleven import as_ten_and_a_draw, is_eleven
 from gin_sim.matches.decision_log import DecisionLog, Gap
 from gin_sim.matches.endings import Ending
-from gin_sim.matches.hindsight import with_hindsight
+from gin_sim.matches.hindsight import with_face_down_discard, with_hindsight
 from gin_sim.matches.script import Script
 from gin_sim.matches.transcription import transcribe
 from gin_sim.request.record_heading import Heading
@@ -144,6 +144,7 @@ class Reenactment:
         if not needs_upcard:
             first, _ = board.playing
             statements = as_ten_and_a_draw(statements, first)
+        statements = with_face_down_discard(statements, bool(self.rules["big_gin_bonus"]))
         statements = with_hindsight(statements, board.playing)
         script.rewrite_hand(statements)
 
@@ -212,6 +213,8 @@ class Reenactment:
             return
 
         self._script.take(statement.verb)
+        if statement.player == NOBODY:  # as in "both pass"
+            statement = statement._replace(player=self._board.mover)
         if statement.verb == Verb.PLAYS_ON:
             self._play_on(statement.player)
             return

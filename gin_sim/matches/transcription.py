@@ -96,7 +96,7 @@ def _add_passes(hand: HandTranscript, statements: Sequence[Statement], dealer: i
     if hand["turns"]:
         hand["last_discard_left"] = True
     else:
-        hand["passes"] = 2 if moves[-1].player == dealer else 1
+        hand["passes"] = 2 if moves[-1].player == dealer else len(moves)
 
 
 def _with_showdown(

@@ -9,6 +9,7 @@ number before the line.
 import re
 import unicodedata
 from enum import Enum
+from itertools import pairwise
 from typing import NamedTuple
 
 from gin_sim.reports.wording import listed
@@ -28,7 +29,7 @@ class Verb(Enum):
     PASSES = "pass(?:es|ed)?|leaves?"
     TAKES = "takes?|took|pick(?:s|ed)? up"
     DRAWS = "draws?|drew"
-    DISCARDS = "(?<!last )discard(?! pile)|discards|discarded|(?:throws?|threw)(?: away)?"
+    DISCARDS = "(?<!last )discard(?! pile)|discard(?:s|ed|ing)|(?:throws?|threw|throwing)(?: away)?"
     PLAYS_ON = "plays? on"
     KNOCKS = "knock(?:s|ed)?"
     GOES_GIN = "(?:go|goes|went|ha(?:s|ve|d)) gin|gin(?:s|ned)?"
@@ -48,7 +49,7 @@ _WITH_MANY_CARDS = (Verb.HOLDS, Verb.SHOWS, Verb.LAYS_OFF)
 _NAMED_VERBS = "|".join(f"(?P<{verb.name}>{verb.value})" for verb in Verb)
 _VERB = re.compile(rf"\b(?:{_NAMED_VERBS})\b")
 _NUMBERING = re.compile(r"(?i)^(?:hand |turn )?\d+(?: ?[.):] ?| |$)")  # "12." or "Hand 3:"
-_CONNECTIVES = re.compile(r"\b(?:and|then|the)\b|[.,;:!()]")
+_CONNECTIVES = re.compile(r"\b(?:and|then|the)\b|[.,;:!()]|(?<!\S)[-–—](?!\S)")
 _PILE = re.compile(r"\b(?:from )?(?:discard pile|pile|upcard|last discard)\b")
 _STOCK = re.compile(r"\b(?:from )?(?:stock|deck)(?: pile)?\b")
 _UPCARD = re.compile(
@@ -56,6 +57,8 @@ _UPCARD = re.compile(
     r"|(?:the )?up ?card(?: is| was|:)? (?P<after>\S+)"
 )
 _BETWEEN_SENTENCES = re.compile(r"(?:[.,;] ?| (?=and |then ))(?:and )?(?:then )?")
+_MY_HAND = re.compile(r"^my (?:hand|cards)(?: is| was| are| were)?\b")
+_BOTH_PASS = re.compile(rf"(?:we |they )?both (?:{Verb.PASSES.value})")
 _SAME_CARD = re.compile(r"it(?: back| away)?|same card")
 _CARD = re.compile(r"\b(?:10|[2-9atjqk])(?:[cdhs]\b|[♣♦♥♠])")
 _HALF_FORGOTTEN = re.compile(r"\w+\?+\w*|\?+\w+|[♣♦♥♠]\?|\?[♣♦♥♠]")  # such as K? or 7h?
@@ -118,6 +121,8 @@ def read_statements(line: int, words: str, names: list[str]) -> list[Statement] 
     # A name may itself begin with a number, so the whole line is tried first.
     begins_with_name = _split_off_name(folded(words), names) is not None
     text = folded(words if begins_with_name else without_numbering(words))
+    if not begins_with_name:
+        text = _MY_HAND.sub("i hold", text)
     statements = []
     for sentence in _sentences(text, names):
         in_sentence = _read_sentence(line, sentence, names)
@@ -131,6 +136,11 @@ def why_not_understood(words: str, names: list[str]) -> str:
     """Say what is wrong with a line in which `read_statements` found no play."""
     text = without_numbering(words)
     first_word = folded(text).partition(" ")[0]
+    if not text.strip(".…? "):
+        return (
+            "Turns cannot be skipped. Write each, with ? for a forgotten card, or end the hand "
+            "here with only who scores."
+        )
     if first_word == "i" and "i" not in _subjects(names):
         return f"'I' is the first player, who is {names[AUTHOR]} here. Name yourself first."
     for name in [*names, "I"]:
@@ -200,6 +210,8 @@ def _read_sentence(line: int, text: str, names: list[str]) -> list[Statement] | 
     unpunctuated = re.sub(r"[.:,]", "", text)
     if re.fullmatch(Verb.VOID.value, unpunctuated):
         return [Statement(line, Verb.VOID)]
+    if _BOTH_PASS.fullmatch(unpunctuated):
+        return [Statement(line, Verb.PASSES)] * 2  # each by whoever is asked then
     if turned_up := _UPCARD.fullmatch(text.removesuffix(".")):
         card, forgotten = _split_off_forgotten(turned_up["before"] or turned_up["after"])
         if forgotten and not card:
@@ -222,13 +234,25 @@ def _read_clauses(line: int, player: int, text: str, names: list[str]) -> list[S
 
     verbs = list(_VERB.finditer(text))
     ends = [verb.start() for verb in verbs[1:]] + [len(text)]
-    return [
-        _read_clause(line, player, verb, text[verb.end() : end])
+    statements = [
+        _read_clause(line, player, verb, text[verb.end() : end], names)
         for verb, end in zip(verbs, ends, strict=True)
     ]
+    return _with_discard_before_going_out(statements)
 
 
-def _read_clause(line: int, player: int, written_verb: re.Match[str], words: str) -> Statement:
+def _with_discard_before_going_out(statements: list[Statement]) -> list[Statement]:
+    """Put the clauses of "knocks, discarding 5s" in the order in which they happen."""
+    ordered = list(statements)
+    for place, (earlier, later) in enumerate(pairwise(statements)):
+        if earlier.verb in GOING_OUT and later.verb == Verb.DISCARDS:
+            ordered[place : place + 2] = later, earlier
+    return ordered
+
+
+def _read_clause(
+    line: int, player: int, written_verb: re.Match[str], words: str, names: list[str]
+) -> Statement:
     """Read one verb and the words after it. A word that the verb has no use for is refused."""
     assert written_verb.lastgroup
     verb = Verb[written_verb.lastgroup]  # each group of `_VERB` is named after its verb
@@ -244,6 +268,8 @@ def _read_clause(line: int, player: int, written_verb: re.Match[str], words: str
 
     if verb in GOING_OUT and words == f"with {FORGOTTEN}":
         return Statement(line, verb, player)
+    if verb == Verb.UNDERCUTS and _subjects(names).get(words, player) != player:
+        return Statement(line, verb, player)  # which is all that "undercuts me" says
     if verb == Verb.DISCARDS and _SAME_CARD.fullmatch(words):
         return Statement(line, verb, player, forgotten=1, throws_drawn=True)
     if verb in (Verb.TAKES, Verb.PASSES) and words == "it":  # which is the card on the pile
@@ -294,12 +320,16 @@ def _read_cards(verb: Verb, written_verb: str, words: str) -> tuple[Cards, int]:
     """Return the cards after a verb, and how many more are forgotten. Refuse too many for it."""
     words, forgotten = _split_off_forgotten(words)
     if verb in _WITH_MANY_CARDS:
-        return cards(words), forgotten
+        return _cards_or_advice(words), forgotten
     most_cards = 0
     if verb in _WITH_ONE_CARD:
         most_cards = 1
         words = re.sub(r"\ba card\b", " ", words, count=1)  # "draws a card" names no card
-    named = cards(words)
+    elif words and not _CARD.search(words):
+        raise BadInput(
+            f"'{words:.40}' has no meaning after '{written_verb}'. Put a remark after a #."
+        )
+    named = _cards_or_advice(words)
     forgotten = min(forgotten, 1)  # since "??" is one card here
     if named.bit_count() + forgotten > most_cards:
         wanted = "one card" if most_cards else "no card"
@@ -309,6 +339,14 @@ def _read_cards(verb: Verb, written_verb: str, words: str) -> tuple[Cards, int]:
             "verb, and put any doubt after a #."
         )
     return named, forgotten
+
+
+def _cards_or_advice(words: str) -> Cards:
+    """Read a set of cards. The refusal of a word says what else a record may have in its place."""
+    try:
+        return cards(words)
+    except BadInput as error:
+        raise BadInput(f"{error} Write ? for a forgotten card, and a remark after a #.") from None
 
 
 def _split_off_forgotten(words: str) -> tuple[str, int]:

@@ -99,7 +99,7 @@ def test_a_forgotten_discard_is_no_card_in_the_view():
     assert view.moves[1].discard == NO_CARD
     assert (view.stock_size, gin_sim.count(view.unseen)) == (28, 52 - 11 - 2)
     assert read(text).warnings_for(0) == [
-        "In a.gin, hand 1, turn 2: Me's draw is not judged, because the card on the pile is "
+        "In a.gin, hand 1, turn 2: the draw is not judged, because the card on the pile is "
         "forgotten."
     ]
 
@@ -163,7 +163,7 @@ def test_a_forgotten_upcard_that_sets_the_limit_leaves_the_hand_unjudged():
     log = read(START.replace("8d is", "? is").replace("club", "oklahoma"))
     (warning,) = log.warnings_for(0)
     assert (
-        not log.decisions[0] and "turn 1: Me's moves are not judged, because the upcard" in warning
+        not log.decisions[0] and "turn 1: the moves are not judged, because the upcard" in warning
     )
 
 

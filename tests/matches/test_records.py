@@ -125,6 +125,9 @@ def test_any_names_and_a_start_in_mid_game_come_back(cli):
         ),
         lambda text: text.replace("Kc\nDad takes Kc", "Kc; Dad takes it"),
         lambda text: text.replace("Dad draws,", "Dad draws ?,"),
+        lambda text: text.replace("Me holds", "My hand:").replace(", discards", " - throws"),
+        lambda text: text.replace("discards 4h and knocks", "knocks with 2, discarding 4h"),
+        lambda text: text.replace(", discards 4h and knocks", " and knocks"),
         lambda text: text.replace("5d 6d 7d 2s", "? ? ? 2s\nDad scores 23"),
     ],
 )
@@ -185,7 +188,10 @@ def test_a_record_as_people_type_it_reads_as_the_clean_one(retype):
         ("scores 17", "goes big gin\nAnn scores 40", "line 17: These rules have no big gin"),
         ("discards Js", "discards Js\nDad plays on", "line 11: Dad can play on only after"),
         ("6s Js\n", "6s Js 2c\n", "line 6: That is 11 cards. These rules deal ten cards each"),
-        ("2s\n", "2s\nMe undercuts\n", "line 15: Me does not undercut"),
+        ("Dad draws, discards 8s", "...", "line 11: Turns cannot be skipped"),
+        ("and knocks", "and knocks at last", "line 13: 'at last' has no meaning after 'knocks'"),
+        ("2s\n", "2s\nMe undercuts him\n", "line 15: 'him' has no meaning"),
+        ("2s\n", "2s\nMe undercuts Dad\n", "line 15: Me does not undercut"),
         ("2s\n", "2s\nMe lays off 6s\n", "line 15: 6s fits no meld"),
         ("2s\n", "2s\nDad lays off 2s\n", "line 15: Dad may lay off nothing"),
     ],
@@ -238,7 +244,9 @@ def test_the_first_discard_from_eleven_can_be_asked_about():
     assert (view.stock_size, view.taken) == (52 - 21, gin_sim.NO_CARD)
 
 
-@pytest.mark.parametrize("passes", ["", "Me passes", "Dad passes", "Me passes\nDad passes"])
+@pytest.mark.parametrize(
+    "passes", ["", "Me passes", "Dad passes", "Me passes\nDad passes", "Both pass"]
+)
 def test_the_first_draw_is_the_written_card_whether_or_not_the_passes_are_written(write, passes):
     dealt = "Dad deals to Me\nMe holds As 2s 3s 9h 9d 9c Jc Qc Kc 8d\nKd is turned up"
     write("a.gin", f"rules standard\nplayers Me, Dad\n{dealt}\n{passes}\nMe draws 4s")
