@@ -94,6 +94,8 @@ class Reenactment:
         elif board.hand.phase == Phase.DISCARD and not board.cards.has_drawn(board.mover):
             # The mover had no choice, so the engine has drawn, but the record has no such draw.
             problem = f"{name} must draw from the stock. Write the card that was drawn."
+        elif board.lacks_upcard and not board.cards.has_upcard:
+            problem = "These rules turn up a card. Add a line such as: 7h is turned up"
         elif gap := board.gap():
             problem = f"This decision cannot be judged, because {gap.value}. Name that card."
         else:
