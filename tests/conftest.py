@@ -38,6 +38,7 @@ def pytest_runtest_setup(item):
 def in_a_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PYTHONPATH", str(ROOT), prepend=os.pathsep)
+    monkeypatch.setenv("GIN_SIM_VERDICTS", "off")  # or a review would not be judged at all
 
 
 @pytest.fixture(autouse=True)

@@ -4,17 +4,13 @@ A *reading* is one game that has been read. It has a *log* of each player's deci
 saved *match* if the game came from `play`. Players are numbered in the order of the log's names.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
-from itertools import count
 from os import PathLike
-from typing import NamedTuple, cast
+from typing import cast
 
-from gin_sim.matches.decision_log import DecisionLog
-from gin_sim.matches.match import YOUR_PLACE, Match
-from gin_sim.matches.reviewer import Reviewer
-from gin_sim.matches.saved_match import opponent_specs
+from gin_sim.matches.judging import Case, Judging, judge_game
+from gin_sim.matches.match import YOUR_PLACE
 from gin_sim.matches.sources import Reading, read_games
 from gin_sim.reports import wording
 from gin_sim.reports.review import ONESELF, doubt
@@ -33,31 +29,11 @@ from gin_sim.request.specs import Spec, listed
 from gin_sim.request.statements import player_named
 from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.files import write_file
-from gin_sim.simulator.job.manifest import ObjectiveName, fill_seats
+from gin_sim.simulator.job.manifest import ObjectiveName
 from gin_sim.simulator.methods.advice.reviews import GameVerdicts, Review, summarise, verdicts_of
-from gin_sim.simulator.methods.advice.verdicts import Judgement
 from gin_sim.simulator.notation import as_list, one_line, read_path
 from gin_sim.simulator.runner.progress import Bar
 from gin_sim.simulator.store.folder import claimed
-
-
-class _Case(NamedTuple):
-    """A game to judge, and whose decisions in it."""
-
-    log: DecisionLog
-    player: int
-    match: Match | None  # if `play` saved the game, and the player is the person who sat there
-
-
-@dataclass(frozen=True)
-class _Judging:
-    """How the decisions are to be judged."""
-
-    rivals: Sequence[Spec]  # empty if the user did not say how the others play
-    objective: ObjectiveName
-    samples: int
-    seed: int
-    workers: int | None
 
 
 def review(
@@ -75,6 +51,8 @@ def review(
     progress: bool = False,
 ) -> Review:
     """Judge each of one player's decisions by what that player knew, and grade the play.
+
+    A game that has been judged in the same way before is not judged again.
 
     Args:
         sources: Records, games that `play` saved, or folders of them. The oldest comes first.
@@ -108,7 +86,7 @@ def review(
     paths = [read_path(source) for source in as_list(sources)]
     readings, warnings = read_games(paths, rules, rule)
     goal = read_objective(objective or _objective_played_for(readings))
-    judging = _Judging(listed(against), goal, samples=deals, seed=fixed_seed, workers=threads)
+    judging = Judging(listed(against), goal, samples=deals, seed=fixed_seed, workers=threads)
     cases, gap_warnings = _cases(readings, player)
     _check_rivals(judging.rivals, cases)
 
@@ -140,7 +118,7 @@ def _objective_played_for(readings: list[Reading]) -> ObjectiveName:
     return "wins"
 
 
-def _cases(readings: list[Reading], name: str | None) -> tuple[list[_Case], list[str]]:
+def _cases(readings: list[Reading], name: str | None) -> tuple[list[Case], list[str]]:
     """Return the games in which this player has decisions to judge, and warnings of any left out.
 
     With no name, the player is the first one that each game names.
@@ -158,7 +136,7 @@ def _cases(readings: list[Reading], name: str | None) -> tuple[list[_Case], list
         warnings += log.warnings_for(player)
         if log.decisions[player]:
             is_the_person = player == YOUR_PLACE  # in a game of `play`, the others are programs
-            cases.append(_Case(log, player, match if is_the_person else None))
+            cases.append(Case(log, player, match if is_the_person else None))
     if not cases:  # every game has then left a warning that says why
         raise BadInput(one_line(warnings[0]))
     return cases, warnings
@@ -172,7 +150,7 @@ def _check_one_author(readings: list[Reading]) -> None:
         raise BadInput(one_line(f"The games begin with different players: {named}. Give --player."))
 
 
-def _check_rivals(rivals: Sequence[Spec], cases: list[_Case]) -> None:
+def _check_rivals(rivals: Sequence[Spec], cases: list[Case]) -> None:
     """Refuse a wrong SPEC now. Later it would only be replaced by the default opponent."""
     if not rivals:
         return
@@ -182,72 +160,35 @@ def _check_rivals(rivals: Sequence[Spec], cases: list[_Case]) -> None:
 
 
 def _judge_all(
-    cases: list[_Case], judging: _Judging, bar: Bar
+    cases: list[Case], judging: Judging, bar: Bar
 ) -> tuple[list[GameVerdicts], list[str]]:
     """Judge each game, and warn of each game in which the default opponent had to stand in."""
-    total = sum(len(case.log.decisions[case.player]) for case in cases)
-    done = count(1)
+    total = sum(len(case.decisions) for case in cases)
+    done = 0  # decisions in the games before this one
 
-    def count_one() -> None:
-        bar.show(next(done), total, "decisions")
+    def show_progress(done_in_game: int) -> None:
+        bar.show(done + done_in_game, total, "decisions")
 
-    judged = []
+    games = []
     warnings = []
     for case in cases:
-        reviewer = _reviewer(case, judging)
-        saved_verdicts = _saved_verdicts(case, judging)
-        judged.append(_judge(case, reviewer, saved_verdicts, count_one))
-        if reviewer.has_stand_in:
+        log = case.log
+        judged = judge_game(case, judging, show_progress)
+        done += len(case.decisions)
+        games.append(
+            GameVerdicts(
+                source=log.source,
+                rules=log.rules,
+                names=log.names,
+                scores=log.scores,
+                winner=log.winner,
+                player=case.player,
+                verdicts=verdicts_of(case.decisions, judged.judgements),
+            )
+        )
+        if judged.has_stand_in:
             warnings.append(
-                f"The opponents in {case.log.source} are too slow to imagine, or failed to play. "
+                f"The opponents in {log.source} are too slow to imagine, or failed to play. "
                 f"{OPPONENT} stands in for them."
             )
-    return judged, warnings
-
-
-def _reviewer(case: _Case, judging: _Judging) -> Reviewer:
-    rivals = judging.rivals
-    if not rivals and case.match:
-        rivals = opponent_specs(case.match.saved, case.match.folder)
-    return Reviewer(
-        case.log.rules,
-        fill_seats(rivals or [OPPONENT], case.log.rules),
-        objective=judging.objective,
-        samples=judging.samples,
-        seed=judging.seed,
-        workers=judging.workers,
-        names=case.log.names,
-    )
-
-
-def _saved_verdicts(case: _Case, judging: _Judging) -> list[Judgement | None]:
-    """Return for each decision the verdict that `play` reached, if it judged in the same way."""
-    is_usual = judging.samples == ADVICE_SAMPLES and judging.seed == REVIEW_SEED
-    match = case.match
-    if match and is_usual and not judging.rivals and match.saved.objective == judging.objective:
-        return [match.saved.judgement(decision.place) for decision in match.your_decisions]
-    return [None] * len(case.log.decisions[case.player])
-
-
-def _judge(
-    case: _Case,
-    reviewer: Reviewer,
-    saved_verdicts: list[Judgement | None],
-    count_one: Callable[[], None],
-) -> GameVerdicts:
-    """Judge each of the player's decisions in one game, unless it has a verdict already."""
-    log = case.log
-    decisions = log.decisions[case.player]
-    judgements = []
-    for (position, move), saved in zip(decisions, saved_verdicts, strict=True):
-        judgements.append(saved or reviewer.judgement(position, move))
-        count_one()
-    return GameVerdicts(
-        source=log.source,
-        rules=log.rules,
-        names=log.names,
-        scores=log.scores,
-        winner=log.winner,
-        player=case.player,
-        verdicts=verdicts_of(decisions, judgements),
-    )
+    return games, warnings
