@@ -21,7 +21,7 @@ from gin_sim.simulator.methods.advice import grades
 from gin_sim.simulator.methods.advice.grades import Trend
 from gin_sim.simulator.methods.advice.lines import may_draw
 from gin_sim.simulator.methods.advice.position import Position
-from gin_sim.simulator.methods.advice.short_rankings import obvious_move
+from gin_sim.simulator.methods.advice.short_rankings import obvious_moves
 from gin_sim.simulator.methods.advice.verdicts import Judgement
 from gin_sim.simulator.notation import card_name, card_names
 from gin_sim.simulator.stats import intervals
@@ -89,7 +89,7 @@ class Find(TypedDict):
     turn: int
     decision: int
     move: str
-    obvious: str  # the move that counts nothing but deadwood, which is clearly worse
+    obvious: str  # the best of the moves that need little thought, which is clearly worse
 
 
 class Review(TypedDict):
@@ -235,9 +235,9 @@ def _finds(number: int, game: GameVerdicts) -> Iterator[Find]:
         ranking = verdict.judgement.ranking
         if verdict.judgement.mistake or not (ranking and ranking.is_hard):
             continue
-        by_move = {priced.move: priced for priced in ranking.moves}
-        if by_move[verdict.move].contender:
-            obvious = by_move[obvious_move(verdict.position.view)]
+        if any(priced.contender and priced.move == verdict.move for priced in ranking.moves):
+            easy_moves = obvious_moves(verdict.position.view)
+            obvious = next(priced for priced in ranking.moves if priced.move in easy_moves)
             row = {"game": number, **_when(verdict), "decision": decision}
             yield cast(Find, row | {"move": verdict.played, "obvious": obvious.name})
 

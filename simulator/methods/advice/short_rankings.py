@@ -1,10 +1,11 @@
 """Cut a ranking down to what a review keeps of it, and say whether the best move was hard to find.
 
-The *obvious* move is the one that counts nothing but deadwood, as `simple` does.
+An *obvious* move is one that a player would make with little thought. The best move is hard to find
+if each of those is clearly worse.
 """
 
-from gin_sim.simulator.engine.cards import bit
-from gin_sim.simulator.engine.melds import meldable
+from gin_sim.simulator.engine.cards import NO_CARD, Card, bit, each, rank_of
+from gin_sim.simulator.engine.melds import meldable, melded
 from gin_sim.simulator.engine.view import Phase, View
 from gin_sim.simulator.methods.advice.grades import TRIFLE
 from gin_sim.simulator.methods.advice.prices import Ranked, Ranking
@@ -16,23 +17,37 @@ def short_ranking(view: View, ranking: Ranking) -> ShortRanking:
     by_first_move: dict[int, PricedMove] = {}
     for ranked in ranking.moves:
         by_first_move.setdefault(int(ranked.line.moves[0]), _priced_move(ranked))
-    obvious = by_first_move.get(obvious_move(view))
+    obvious = [by_first_move[move] for move in obvious_moves(view) if move in by_first_move]
     least_cost = TRIFLE * ranking.outlook.stake
+    are_beaten = [not move.contender and move.low > least_cost for move in obvious]
     return ShortRanking(
         moves=list(by_first_move.values()),
-        is_hard=bool(obvious and not obvious.contender and obvious.low > least_cost),
+        is_hard=bool(obvious) and all(are_beaten),
         doubts=[ranking.doubt] if ranking.doubt else [],
     )
 
 
-def obvious_move(view: View) -> int:
-    """Take a card that melds, throw the card that leaves the least deadwood, and knock at once."""
+def obvious_moves(view: View) -> set[int]:
+    """Return the moves that need little thought.
+
+    They are to take a card only if it melds, and to knock at once. For a discard there are two: the
+    card that leaves the least deadwood, and the highest card that no draw would meld.
+    """
     if view.phase == Phase.DISCARD:
-        return int(view.best_discard)
+        return {int(view.best_discard), _highest_lone_card(view)} - {NO_CARD}
     if view.phase == Phase.KNOCK:
-        return 1
+        return {1}
     top = bit(view.top_discard)
-    return 1 if meldable(view.hand | top) & top else 0
+    return {1 if meldable(view.hand | top) & top else 0}
+
+
+def _highest_lone_card(view: View) -> Card:
+    """Return the highest legal discard that no unseen card would meld, or else NO_CARD."""
+    unmelded = int(view.hand & ~melded(view.hand))
+    lone = unmelded if view.taken == NO_CARD else unmelded & ~bit(view.taken)
+    for draw in each(view.unseen):
+        lone &= ~meldable(unmelded | bit(draw))
+    return int(max(each(lone), key=rank_of, default=NO_CARD))
 
 
 def _priced_move(ranked: Ranked) -> PricedMove:
