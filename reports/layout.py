@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from gin_sim.reports.listing import Listing
+from gin_sim.reports.puzzles.puzzle import Theme
 from gin_sim.reports.study import Study
 
 MOST_LINES_AT_A_GLANCE = 30
@@ -25,6 +26,7 @@ class Layout(NamedTuple):
     charts: Callable[[Study], Sequence[ChartEntry]]  # a function, so that matplotlib loads late
     remarks: Callable[[Study], list[str]] = lambda study: []
     advice: Callable[[Study], str] = lambda study: ""  # which player to use, as a last line
+    themes: Callable[[Study], Sequence[Theme]] = lambda study: []  # the page's puzzles
     terms: Mapping[str, str] = {}  # its own meanings, for terms that it counts in its own way
 
     def glance(self, study: Study) -> list[Listing]:

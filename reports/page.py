@@ -109,6 +109,7 @@ def report(
         remarks=_remarks_and_advice(study, layout),
         leading=[section for section in sections if not section.topic],
         details=[(topic, list(its_sections)) for topic, its_sections in by_topic],
+        themes=layout.themes(study),
         loose=list(unplaced.items()),
         terms=Terms(layout.terms),
         most=MOST_LINES,

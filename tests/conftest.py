@@ -15,6 +15,8 @@ pytest.register_assert_rewrite("support")
 # Both spare the other workers' cores: numpy's idle threads spin, and numba's objects are many.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 gc.set_threshold(50_000, 20, 20)
+# A review that read the user's cache would judge nothing, and so could not fail.
+os.environ["GIN_SIM_VERDICTS"] = "off"
 
 ROOT = Path(__file__).parents[1]
 
@@ -38,7 +40,6 @@ def pytest_runtest_setup(item):
 def in_a_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PYTHONPATH", str(ROOT), prepend=os.pathsep)
-    monkeypatch.setenv("GIN_SIM_VERDICTS", "off")  # or a review would not be judged at all
 
 
 @pytest.fixture(autouse=True)

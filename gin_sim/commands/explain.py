@@ -76,9 +76,21 @@ class Leak(DecisionShare):
     stages: list[StageShare] | None  # a job that release 1.2.0 began has none
 
 
-class Seen(TypedDict):
-    """More of what the player saw. Each is None in an example that release 1.2.0 saved."""
+class RankedMove(TypedDict):
+    move: str
+    behind: float  # the best move, with a 95% interval from `low` to `high`
+    low: float
+    high: float
+    contender: bool
+    dropped: bool  # early in the race, so its figures are mostly noise
+    reasons: list[str]
 
+
+class Seen(TypedDict):
+    """More of the position. Each is None in an example that release 1.2.0 saved."""
+
+    ranking: list[RankedMove] | None  # of every legal move, best first
+    doubts: list[str] | None  # why the figures may be off by more than their intervals
     melds: list[list[str]] | None
     unmelded: list[str] | None
     drawn: str | None

@@ -4,7 +4,7 @@ The *gap* is one player's result less that of another, which is called `versus`.
 part of it that comes from one kind of move. The leaks are in order, with the costliest first.
 """
 
-from gin_sim.reports.explain import tables
+from gin_sim.reports.explain import puzzles, tables
 from gin_sim.reports.findings import still_possible
 from gin_sim.reports.layout import ChartEntry, Layout
 from gin_sim.reports.study import Study
@@ -89,5 +89,6 @@ LAYOUT = Layout(
         tables.examples(study),
     ],
     charts=_charts,
+    themes=puzzles.themes,
     advice=how_to_see_one,
 )

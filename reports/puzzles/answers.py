@@ -74,9 +74,11 @@ def with_mistake(answers: Sequence[Answer], mistake: Row, objective: str) -> lis
         figure=price(mistake["price"], mistake["low"], mistake["high"], objective),
         reasons=mistake["reasons"],
     )
-    is_against_the_best = answers and answers[0].tap == tap_of(mistake["better"])
-    if not is_against_the_best:
+    if not answers or answers[0].tap == played.tap:
         return [Answer(mistake["better"], "better"), played]
+    if answers[0].tap != tap_of(mistake["better"]):  # so the price is not how far it is behind
+        ranked = next(answer for answer in answers if answer.tap == played.tap)
+        played = played._replace(behind=max(ranked.behind, played.behind), figure="")
     return _replaced(answers, played)
 
 

@@ -71,5 +71,4 @@ class Theme(NamedTuple):
     """A series of puzzles about one kind of mistake."""
 
     title: str
-    meaning: str
     puzzles: Sequence[Puzzle]

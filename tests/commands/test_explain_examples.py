@@ -37,6 +37,7 @@ def every_suspect(monkeypatch):
 
     judge = SimpleNamespace(rank=lambda *_, **__: None, price=price)
     monkeypatch.setattr(examples, "_judge_against", lambda *_, **__: judge)
+    monkeypatch.setattr(examples, "_every_move", lambda *_: {})
     monkeypatch.setattr(command, "suspects_of", of_every_leak)
 
     def explain(spec, **options):

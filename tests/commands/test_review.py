@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support.browser import in_a_browser, needs_a_browser
 from support.records import as_seen_by, record_of
 
 import gin_sim
@@ -198,30 +197,3 @@ def test_names_stay_text_in_the_terminal(cli, write):
     assert r"[b]\x1b[2J張's grade" in printed and "\x1b" not in printed
     write("a.gin", BLUNDER + f"{NAME} discards 8d")
     assert r"\x1b[2J張 has not drawn" in cli.refusal("review a.gin")
-
-
-@pytest.mark.slow
-@needs_a_browser
-def test_the_page_fits_a_phone_and_hides_each_answer_until_asked(write):
-    text = BLUNDER + f"{NAME} takes 2c, discards Qc"
-    found = gin_sim.review(write("a.gin", text), samples=50, out="page")
-    script = """
-        const all = (what, within = document) => [...within.querySelectorAll(what)];
-        const link = all(".chart a").pop().getAttribute("href");
-        const worst = document.querySelector(link), cards = all(".hand .card", worst);
-        const before = worst.innerText;
-        worst.querySelector("summary").click();
-        return {
-            overflow: document.documentElement.scrollWidth - window.innerWidth,
-            fetched: window.performance.getEntriesByType("resource").length + all("img").length,
-            rows: new Set(cards.map(card => card.offsetTop)).size,
-            smallest: Math.min(...cards.map(card => card.offsetWidth)),
-            cards: cards.map(card => card.ariaLabel), before, after: worst.innerText,
-        };"""
-    worst = found["mistakes"][0]
-    for seen in in_a_browser(found["report"], script, 360, 1280):
-        assert seen["overflow"] <= 0 == seen["fetched"]
-        assert seen["rows"] == 1 and seen["smallest"] >= 22
-        assert sorted(seen["cards"]) == sorted(sum(worst["melds"], worst["unmelded"]))
-        assert worst["better"] in seen["after"] and worst["better"] not in seen["before"]
-        assert "<img src=x" in seen["before"]

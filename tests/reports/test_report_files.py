@@ -15,7 +15,7 @@ import matplotlib
 import pytest
 from matplotlib.colors import to_hex
 from matplotlib.text import Text
-from support.browser import in_a_browser, needs_a_browser
+from support.browser import needs_a_browser, opened
 
 import gin_sim
 from gin_sim.commands.resume import kind_of
@@ -266,13 +266,15 @@ def test_a_name_is_drawn_in_its_own_script_or_else_in_latin_letters(monkeypatch)
 @needs_a_browser
 def test_the_page_opens_with_its_answer_and_explains_each_term_once():
     page = gin_sim.run(["张三=simple", "eaai", "eaai"], games=60, **SEEDED).write_report("page")
-    script = """
+    script = """() => {
         const charts = () => [...document.images].filter(it => it.checkVisibility()).length;
         const first = {charts: charts(), text: document.body.innerText};
         document.querySelectorAll("details").forEach(it => it.open = true);
         const overflow = document.documentElement.scrollWidth - window.innerWidth;
-        return {first, charts: charts(), text: document.body.innerText, overflow};"""
-    (seen,) = in_a_browser(page, script, 360)
+        return {first, charts: charts(), text: document.body.innerText, overflow};
+    }"""
+    with opened(page, width=360) as tab:
+        seen = tab.evaluate(script)
     assert (seen["first"]["charts"], seen["charts"]) == (2, 13) and seen["overflow"] <= 0
     for meaning in "Par is the result", "Net points are", "A 95% interval":
         assert seen["first"]["text"].count(meaning) == seen["text"].count(meaning) == 1

@@ -15,7 +15,7 @@ from itertools import islice
 from typing import Any
 
 import numpy as np
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from gin_sim.simulator.engine.cards import NO_CARD, Card
 from gin_sim.simulator.engine.melds import melded, melds
@@ -26,7 +26,8 @@ from gin_sim.simulator.job.manifest import Player, Table
 from gin_sim.simulator.job.sources import describe
 from gin_sim.simulator.job.tally import Arrays, Structures, Tally
 from gin_sim.simulator.methods.advice.judge import STRONG_PLAYER, Judge
-from gin_sim.simulator.methods.advice.position import copy_of, position_of
+from gin_sim.simulator.methods.advice.position import Position, copy_of, position_of
+from gin_sim.simulator.methods.advice.short_rankings import short_ranking
 from gin_sim.simulator.methods.leaks.shares import place_of
 from gin_sim.simulator.notation import card_name, card_names
 from gin_sim.simulator.plugins import catalogue
@@ -118,6 +119,15 @@ def _past(view: View, suspect: Any, briefs: Structures, seats: int) -> Row:
     }
 
 
+def _every_move(judge: Judge, position: Position) -> Row:
+    """Rank all the moves, so that the page can answer whichever one the reader chooses."""
+    ranking = short_ranking(position.view, judge.rank(position))
+    moves = [asdict(move) for move in ranking.moves]
+    for move in moves:
+        move["move"] = move.pop("name")  # in the JSON, a move is always its name
+    return {"ranking": moves, "doubts": ranking.doubts}
+
+
 def _example(seated: SeatedTable, leak: Row, suspect: Any, briefs: Structures | None) -> Row | None:
     """Have the judge price a suspect, and return it as an example if it is clearly a mistake."""
     position = position_of(python_view(suspect["player_view"]), suspect["boxes"].tolist())
@@ -149,6 +159,7 @@ def _example(seated: SeatedTable, leak: Row, suspect: Any, briefs: Structures | 
         "low": verdict.low,
         "high": verdict.high,
         "reasons": verdict.reasons,
+        **_every_move(judge, position),
         **_seen(view),
         "past": None if briefs is None else _past(view, suspect, briefs, seated.job.seats),
     }
