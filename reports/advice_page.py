@@ -7,7 +7,7 @@ from gin_sim.reports.puzzles.answers import answers_of
 from gin_sim.reports.puzzles.puzzle import Puzzle
 from gin_sim.reports.puzzles.sights import Sight, sight_of
 from gin_sim.reports.terms import Terms
-from gin_sim.reports.wording import listed
+from gin_sim.reports.wording import listed, why_not
 from gin_sim.simulator.stats.summaries import Row
 
 if TYPE_CHECKING:
@@ -30,6 +30,7 @@ def page(advice: Row, position: "Position") -> str:
         "advice.html",
         advice=advice,
         puzzles=puzzles,
+        why_not=why_not(advice["why_not"], advice["objective"]) if "why_not" in advice else "",
         likely_cards=possible[:LIKELY_CARDS],
         terms=Terms()("± deadwood", *reasons),
     )
@@ -52,36 +53,32 @@ def _after_taking(sight: Sight) -> Sight:
 
 
 def _puzzle(title: str, sight: Sight, moves: list[Row], advice: Row) -> Puzzle:
-    """Return one question of the advice. Its reasons are open at the move that was asked about."""
+    """Return one question of the advice. Its reasons are open at the best move's rival."""
     best = moves[0]
-    compared = best.get("compared_with")
-    reasons = best["reasons"]
-    why_not = advice.get("why_not")
-    if why_not and any(move["move"] == why_not["move"] for move in moves[1:]):
-        compared = why_not["move"]
-        reasons = why_not["reasons"]
-
-    ranking = []
-    for move in moves:
-        row = _as_ranked(move, advice["objective"])
-        if move["move"] == compared:
-            row["reasons"] = reasons
-        ranking.append(row)
+    ranking = [_as_ranked(move, advice["objective"]) for move in moves]
+    for row in ranking:
+        if row["name"] == best["compared_with"]:
+            row["reasons"] = best["reasons"]  # which even a close call has
+        if row["voids"] and best["voids"]:
+            row["dropped"] = False  # one void hand is as good as another
     return Puzzle(
         title=title,
         sight=sight,
         answers=answers_of(ranking, advice["objective"]),
         verdict=_verdict(moves),
         objective=advice["objective"],
-        compared=compared or "",
+        compared=best["compared_with"] or "",
         doubts=advice["warnings"],
     )
 
 
 def _verdict(moves: list[Row]) -> str:
     best, *others = moves
-    close = [move["move"] for move in others if move["contender"]]
-    too_close = f" Too close to call: {listed(close)}." if close else ""
+    if best["voids"]:
+        return f"Best: {best['move']}, which voids the hand."
+    close = [move for move in others if move["contender"] and not move["dropped"]]
+    names = dict.fromkeys("voiding the hand" if move["voids"] else move["move"] for move in close)
+    too_close = f" Too close to call: {listed(list(names))}." if close else ""
     return f"Best: {best['move']}.{too_close}"
 
 
@@ -91,6 +88,8 @@ def _as_ranked(move: Row, objective: str) -> Row:
         figures = [f"Wins the game {move['game_chance']:.1%}", f"the hand {move['win_chance']:.0%}"]
     else:
         figures = [f"Nets {move['net_points']:+z.1f}", f"wins the hand {move['win_chance']:.0%}"]
+    if move["voids"]:
+        figures[1] = "voids the hand"
     if move["undercut_risk"] is not None:
         figures.append(f"undercut {move['undercut_risk']:.0%}")
     return move | {

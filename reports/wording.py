@@ -89,6 +89,18 @@ def price(value: float, low: float, high: float, objective: str) -> str:
     return f"{scale * value:.1f} ± {max(0.1, margin):.1f}"  # never 0.0, which would say exact
 
 
+def why_not(asked: Row, objective: str) -> str:
+    """Say how far a move is behind the best. `asked` is the `why_not` of an advice."""
+    if not asked["compared_with"]:
+        return "It is the best move."
+    lead = asked["behind"]
+    gap = price(lead, asked["behind_low"], asked["behind_high"], objective).removeprefix("-")
+    side = "behind" if lead >= 0 else "ahead of"
+    unit = "percentage points" if objective == "wins" else "net points"
+    too_close = ", which is too close to call" if asked["contender"] else ""
+    return f"It is {side} {asked['compared_with']} by {gap} {unit}{too_close}."
+
+
 def several(count: int, noun: str) -> str:
     """Write a count with its noun: `1 game`, `1,000 games`."""
     return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"

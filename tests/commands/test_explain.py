@@ -252,3 +252,6 @@ def test_an_example_that_an_old_job_saved_has_null_for_what_it_lacks():
     (shown,) = old.summary["examples"]
     assert (shown["record"], shown["stock"], shown["dead"]) == (None, None, None)
     assert "--hand" not in shown["replay"] and " ".join(example["cards"]) in repr(old)
+    page = Path(old.write_report("old")).read_text("utf-8")
+    assert shown["ranking"] is None and page.count('<article class="puzzle') == 1
+    assert all(f'data-card="{card}"' in page for card in example["cards"])

@@ -13,7 +13,14 @@ from gin_sim.matches import reviewer
 from gin_sim.matches.visit import Visit
 from gin_sim.reports.review import GRADES
 from gin_sim.simulator.methods.advice import grades
-from gin_sim.simulator.methods.advice.verdicts import Mistake, Outlook
+from gin_sim.simulator.methods.advice.short_rankings import obvious_moves
+from gin_sim.simulator.methods.advice.verdicts import (
+    Judgement,
+    Mistake,
+    Outlook,
+    PricedMove,
+    ShortRanking,
+)
 
 TESTS = Path(__file__).parents[1]
 NAME = "<img src=x onerror=alert(1)>[b]\x1b[2J張"
@@ -130,6 +137,53 @@ def test_a_game_that_has_only_its_heading_is_named(write):
     found = gin_sim.review(write("a.gin", SOUND + "game 2\nrule target=20"), samples=50)
     assert found["games"] == 1
     assert found["warnings"] == ["The last game in a.gin has no hand yet."]
+
+
+def test_a_mistaken_discard_that_knocks_is_called_a_knock(write):
+    text = SOUND.replace("discards 8d and goes gin", "discards 4s and knocks")
+    found = gin_sim.review(write("a.gin", text.replace("60", "20")), samples=50)
+    (mistake,) = (mistake for mistake in found["mistakes"] if mistake["decision"] == 0)
+    assert (mistake["move"], mistake["better"]) == ("discard 4s and knock", "discard 8d and go gin")
+
+
+@pytest.mark.parametrize(
+    ("hand", "obvious"),
+    [
+        ("As 2s 3s 9h 9d 9c Kh Ks Jd 4c 6c", "Ks Jd"),  # a pair of kings, and a lone jack
+        ("As 2s 3s 9h 9d 9c Kh Qs 7d 4c 6c", "Kh"),  # the highest card is a lone one
+        ("As 2s 3s 9h 9d 9c Kh Ks Qs 4c 6c", "Ks"),  # no card is lone
+    ],
+)
+def test_the_obvious_discards_are_the_highest_card_and_the_highest_lone_one(hand, obvious):
+    moves = obvious_moves(gin_sim.position(hand))
+    assert {gin_sim.card_name(move) for move in moves} == set(obvious.split())
+
+
+def test_credit_is_given_for_a_good_move_only_if_it_was_hard_to_find(cli, write, monkeypatch):
+    def finds(thrown, is_hard):
+        worth = {"2s": 0, "As": 0.001, "Kc": 0.05, "8d": 0.06}
+        moves = [
+            PricedMove(gin_sim.card(card), f"discard {card}", lag, lag, lag, contender=lag < 0.01)
+            for card, lag in worth.items()
+        ]
+        judgement = Judgement(Outlook(0.5, 0.2), None, ShortRanking(moves, is_hard))
+        monkeypatch.setattr(reviewer.Reviewer, "judgement", lambda *_: judgement)
+        held = "Me holds As 2s 5s 9h 9d 4c Jc Qc Kc 8d"
+        write("a.gin", f"players Me, Dad\nDad deals to Me\n{held}\nMe draws 3h, discards {thrown}")
+        return [(find["move"], find["obvious"]) for find in gin_sim.review("a.gin")["finds"]]
+
+    assert finds("As", is_hard=False) == finds("Kc", is_hard=True) == []
+    assert finds("As", is_hard=True) == [("discard As", "discard 8d")]
+    assert "1 good move was hard to find." in cli.text("review a.gin --out page")
+    assert 'class="puzzle find"' in Path("page/report.html").read_text("utf-8")
+
+
+def test_a_doubtful_guess_is_shown_with_its_mistake(cli, write):
+    write("a.gin", BLUNDER)  # so few deals leave the judge few turns to have watched
+    found = cli.json("review a.gin --samples 20")
+    (doubt,) = found["mistakes"][0]["doubts"]
+    assert "may be off" in doubt and found["warnings"][0].startswith("For 1 mistake, the judge")
+    assert doubt in Path(found["report"]).read_text("utf-8")
 
 
 def test_the_error_rate_as_worked_on_paper():

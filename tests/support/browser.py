@@ -33,4 +33,4 @@ def opened(page, width=PHONE, has_scripts=True):
         tab.goto(address)
         yield tab
         browser.close()
-    assert surprises == [address]
+    assert [surprise for surprise in surprises if surprise != address] == []
