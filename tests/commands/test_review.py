@@ -3,6 +3,7 @@
 import json
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -13,7 +14,7 @@ from gin_sim.matches import reviewer
 from gin_sim.matches.visit import Visit
 from gin_sim.reports.review import GRADES
 from gin_sim.simulator.methods.advice import grades
-from gin_sim.simulator.methods.advice.short_rankings import obvious_moves
+from gin_sim.simulator.methods.advice.short_rankings import obvious_moves, short_ranking
 from gin_sim.simulator.methods.advice.verdicts import (
     Judgement,
     Mistake,
@@ -159,6 +160,23 @@ def test_the_obvious_discards_are_the_highest_card_and_the_highest_lone_one(hand
     assert {gin_sim.card_name(move) for move in moves} == set(obvious.split())
 
 
+def test_a_move_is_hard_to_find_only_if_every_obvious_one_is_clearly_worse():
+    view = gin_sim.position("As 2s 3s 9h 9d 9c Kh Ks Jd 4c 6c")
+
+    def obvious(**lags):
+        moves = []
+        for card, lag in lags.items():
+            figures = dict.fromkeys(["behind", "behind_low", "behind_high"], lag)
+            figures |= {"move": card, "contender": not lag, "dropped": False, "reasons": []}
+            line = SimpleNamespace(moves=[gin_sim.card(card)])
+            moves.append(SimpleNamespace(line=line, figures=figures))
+        ranking = SimpleNamespace(moves=moves, outlook=Outlook(0.5, stake=0.2), doubt="")
+        return short_ranking(view, ranking).obvious
+
+    assert obvious(Kh=0, Jd=0.02, Ks=0.03) == "Jd"
+    assert obvious(Jd=0, Ks=0.03) == obvious(Kh=0, Jd=0.0001, Ks=0.03) == ""
+
+
 def test_credit_is_given_for_a_good_move_only_if_it_was_hard_to_find(cli, write, monkeypatch):
     def finds(thrown, is_hard):
         worth = {"2s": 0, "As": 0.001, "Kc": 0.05, "8d": 0.06}
@@ -166,7 +184,9 @@ def test_credit_is_given_for_a_good_move_only_if_it_was_hard_to_find(cli, write,
             PricedMove(gin_sim.card(card), f"discard {card}", lag, lag, lag, contender=lag < 0.01)
             for card, lag in worth.items()
         ]
-        judgement = Judgement(Outlook(0.5, 0.2), None, ShortRanking(moves, is_hard))
+        judgement = Judgement(
+            Outlook(0.5, 0.2), None, ShortRanking(moves, "discard 8d" if is_hard else "")
+        )
         monkeypatch.setattr(reviewer.Reviewer, "judgement", lambda *_: judgement)
         held = "Me holds As 2s 5s 9h 9d 4c Jc Qc Kc 8d"
         write("a.gin", f"players Me, Dad\nDad deals to Me\n{held}\nMe draws 3h, discards {thrown}")

@@ -47,6 +47,7 @@ def count_judged(monkeypatch):
         return len(asked)
 
     monkeypatch.setattr(Reviewer, "judgement", judgement)
+    monkeypatch.setattr("gin_sim.commands.review.new_judge", lambda *_: None)  # it would compile
     return count_judged
 
 
@@ -116,7 +117,6 @@ def test_an_opponents_file_is_known_by_what_is_in_it(write):
     assert fingerprints("gone.py") is None
 
 
-@pytest.mark.falls_back
 @pytest.mark.parametrize(
     "code",
     [

@@ -21,7 +21,6 @@ from gin_sim.simulator.methods.advice import grades
 from gin_sim.simulator.methods.advice.grades import Trend
 from gin_sim.simulator.methods.advice.lines import may_draw
 from gin_sim.simulator.methods.advice.position import Position
-from gin_sim.simulator.methods.advice.short_rankings import obvious_moves
 from gin_sim.simulator.methods.advice.verdicts import Judgement
 from gin_sim.simulator.notation import card_name, card_names
 from gin_sim.simulator.stats import intervals
@@ -233,13 +232,11 @@ def _finds(number: int, game: GameVerdicts) -> Iterator[Find]:
     """Yield each move of a game that was as good as the best, where the best was hard to find."""
     for decision, verdict in enumerate(game.verdicts):
         ranking = verdict.judgement.ranking
-        if verdict.judgement.mistake or not (ranking and ranking.is_hard):
+        if verdict.judgement.mistake or not (ranking and ranking.obvious):
             continue
         if any(priced.contender and priced.move == verdict.move for priced in ranking.moves):
-            easy_moves = obvious_moves(verdict.position.view)
-            obvious = next(priced for priced in ranking.moves if priced.move in easy_moves)
             row = {"game": number, **_when(verdict), "decision": decision}
-            yield cast(Find, row | {"move": verdict.played, "obvious": obvious.name})
+            yield cast(Find, row | {"move": verdict.played, "obvious": ranking.obvious})
 
 
 def _what_was_seen(view: View, names: list[str]) -> Row:

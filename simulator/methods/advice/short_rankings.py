@@ -17,12 +17,13 @@ def short_ranking(view: View, ranking: Ranking) -> ShortRanking:
     by_first_move: dict[int, PricedMove] = {}
     for ranked in ranking.moves:
         by_first_move.setdefault(int(ranked.line.moves[0]), _priced_move(ranked))
-    obvious = [by_first_move[move] for move in obvious_moves(view) if move in by_first_move]
+    easy_moves = obvious_moves(view)
+    obvious = [priced for move, priced in by_first_move.items() if move in easy_moves]
     least_cost = TRIFLE * ranking.outlook.stake
-    are_beaten = [not move.contender and move.low > least_cost for move in obvious]
+    is_hard = obvious and all(not move.contender and move.low > least_cost for move in obvious)
     return ShortRanking(
         moves=list(by_first_move.values()),
-        is_hard=bool(obvious) and all(are_beaten),
+        obvious=obvious[0].name if is_hard else "",
         doubts=[ranking.doubt] if ranking.doubt else [],
     )
 

@@ -45,7 +45,7 @@ class ShortRanking(msgspec.Struct, frozen=True, omit_defaults=True):
     """As much of a ranking as is worth keeping for a page."""
 
     moves: list[PricedMove]  # the best way to go on from each legal move, best first
-    is_hard: bool = False  # the best move is hard to find: each obvious one is clearly worse
+    obvious: str = ""  # if the best move is hard to find: the best obvious one, which is worse
     doubts: list[str] = []  # sentences that say why the figures may be off
 
 
