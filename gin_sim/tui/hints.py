@@ -8,6 +8,7 @@ from rich.text import Text
 from gin_sim.matches.coach import Coach
 from gin_sim.reports import wording
 from gin_sim.simulator.job.manifest import ObjectiveName
+from gin_sim.simulator.methods.advice.comparisons import heading
 from gin_sim.simulator.methods.advice.prices import AdvisedMove, Ranking
 from gin_sim.simulator.notation import printable
 from gin_sim.tui import phrases
@@ -35,8 +36,12 @@ def hint_panel(advice: Ranking, coach: Coach, height: int) -> Panel:
     """Lay out the advice in so many lines. The last moves give way to the remarks."""
     goal = "wins game" if coach.objective == "wins" else "net pts"
     table = [columns(WIDTHS, ["", goal, "behind", "points", ""], FAINT)]
-    for place, move in enumerate(advice.moves):
-        table.append(_row(move.figures, coach.objective, is_best=place == 0))
+    moves = [move.figures for move in advice.moves]
+    shown = [move for move in moves if not move["dropped"]]
+    for place, move in enumerate(shown):
+        table.append(_row(move, coach.objective, is_best=place == 0))
+    if folded := len(moves) - len(shown):
+        table.append(Text(f"and {phrases.counted(folded, 'other move')}, no better", FAINT))
     remarks = sentences(_remarks(advice), room=height - 1 - SHOWN_ANYWAY)
     title = "Hint, against a stand-in" if coach.has_stand_in else "Hint"
     return Panel(title, table[: height - len(remarks)] + remarks)
@@ -49,6 +54,8 @@ def _row(move: AdvisedMove, objective: ObjectiveName, is_best: bool) -> Text:
     else:
         behind = wording.price(move["behind"], move["behind_low"], move["behind_high"], objective)
         mark = "close" if move["contender"] else ""
+    if move["voids"]:
+        mark = "void"
     worth = move["game_chance"] if objective == "wins" else move["net_points"]
     cells: Sequence[str | Text] = [
         move_text(move["move"]),
@@ -67,13 +74,15 @@ def _remarks(advice: Ranking) -> list[str]:
     _, *further_questions = advice.questions.values()
     best_after_taking = [moves[0].figures for moves in further_questions]
     remarks = [f"If you take it: {discard['move']}." for discard in best_after_taking]
-    best_move = advice.moves[0].figures
-    remarks += best_move["reasons"]
     if advice.doubt:
         remarks.append(advice.doubt)
+    moves = [move.figures for move in advice.moves]
+    if reasons := moves[0]["reasons"]:
+        # The heading is joined to a reason, so that it is never shown without one.
+        remarks += [f"{heading(moves[0], moves)} {reasons[0]}", *reasons[1:]]
 
     # Only a move that knocks has a risk of being undercut.
-    best_moves = [move.figures for move in advice.moves[:SHOWN_ANYWAY]]
+    best_moves = moves[:SHOWN_ANYWAY]
     risks = [move["undercut_risk"] for move in best_moves if move["undercut_risk"] is not None]
     mentions_undercut = any("undercut" in remark for remark in remarks)
     if risks and not mentions_undercut:
