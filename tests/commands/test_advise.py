@@ -101,7 +101,7 @@ def test_it_gives_reasons_and_the_likely_cards(cli):
 
 
 def test_the_best_move_is_explained_against_one_that_a_person_would_make(cli):
-    best, *others = advise(cli, WILD_NINE, samples=600)["discards"]
+    best, *others = advise(cli, WILD_NINE, samples=2000)["discards"]
     assert best["compared_with"] == "discard 9h"
     assert best["reasons"][0].startswith("9h makes a meld with 7h 8h, which the opponent took")
     assert {move["compared_with"] for move in others if not move["contender"]} == {best["move"]}
@@ -221,7 +221,7 @@ def test_net_points_are_those_of_the_final_sheet(cli):
 
 def test_it_ranks_by_the_objective(cli):
     line = "'3s 4s 5s 6h 7h 8h 8c 9c Tc 2d' --turn 7 --rules eaai --scores 99,99 --objective"
-    wins, points = (advise(cli, f"{line} {goal}")["knocks"] for goal in ("wins", "points"))
+    wins, points = (advise(cli, f"{line} {goal}", 2000)["knocks"] for goal in ("wins", "points"))
     assert (wins[0]["move"], points[0]["move"]) == ("knock", "play on")
     for (best, other), key in ((wins, "game_chance"), (points, "net_points")):
         assert other["behind"] == pytest.approx(best[key] - other[key])

@@ -7,7 +7,8 @@ all of the noise. Each `Survey` keeps its own measurements of the table.
 
 A move's *price* is how much less it is worth than a better move. A *contender* is a move that
 cannot be told from the best. A play-out's *horizon* is the number of the asker's turns after which
-it stops, and is valued by a network.
+it stops, and is valued by a network. The network does not know the opponent, and can halve a gap.
+So it serves only a review's search for mistakes, and every other race is played to the hand's end.
 """
 
 import math
@@ -26,7 +27,7 @@ from gin_sim.simulator.methods.advice.comparisons import give_reasons
 from gin_sim.simulator.methods.advice.grades import TRIFLE
 from gin_sim.simulator.methods.advice.lines import Line, lines_from
 from gin_sim.simulator.methods.advice.mistake_kinds import MistakeKind, kind_of_mistake
-from gin_sim.simulator.methods.advice.opponent_model import Guess, card_flags
+from gin_sim.simulator.methods.advice.opponent_model import LINE_UP, Guess, card_flags
 from gin_sim.simulator.methods.advice.position import Position, with_whole_pile
 from gin_sim.simulator.methods.advice.prices import Ranked, Ranking, price_line, rank_lines
 from gin_sim.simulator.methods.advice.race import SURVEYS, Race, figure_for
@@ -41,13 +42,17 @@ from gin_sim.simulator.runner.threads import Result, on_a_thread
 
 STRONG_PLAYER = "master"  # who plays on for the asker
 EVERY_MOVE = range(64)  # a move is 0, 1 or a card
-HORIZON = 2  # the asker's turns that a play-out looks ahead, before the network values it
+HORIZON = 2  # the asker's turns that a review's quick race looks ahead
+# A review clears a move once it cannot be this share of the stake behind any other. A closer look
+# could seldom tell so small a price from none.
+CLEARED = 0.02  # python -m benchmarks.filters
 
 # The deals that a line has had by the end of each round of a race, as shares of `samples`.
-ROUNDS = (0.12, 0.3, 0.6, 1.0, 1.5, 2.0, 3.0, 4.0, 6.0)
-CLOSER_LOOK = (2.0,)  # the one round in which two moves are set against each other
+ROUNDS = (0.12, 0.3, 0.6, 1.0, 1.5, 2.0, 3.0, 4.0)
+QUICK_ROUNDS = (0.05, 0.12, 0.3, 0.6, 1.0)  # those of a review's search for a better move
+CLOSER_LOOK = (1.0, 2.0)  # those in which two moves are set against each other
 # A race goes past `samples` deals only until it has played this many turns for each sample.
-TURNS_A_SAMPLE = 25
+TURNS_A_SAMPLE = 50
 
 # Each survey measures one hand for every so many samples, within these limits.
 SAMPLES_A_HAND = 12
@@ -57,6 +62,9 @@ MIXED_TABLE_FACTOR = 8  # it measures this many times more where anyone but `mas
 # Each survey guesses this many hands for the opponent, and one more for every so many samples.
 LEAST_GUESSES = 100
 SAMPLES_A_GUESS = 5
+# The guess for a quick race has this many times fewer hands, and shorter line-ups.
+QUICK_SAVING = 3
+QUICK_LINE_UP = 3
 
 ENOUGH_ALIKE = 50  # watched turns like the position. With fewer, the guess is in doubt
 
@@ -86,29 +94,33 @@ class Judge:
     def rank(self, position: Position, among: Container[int] = EVERY_MOVE) -> Ranking:
         """Price the legal moves, or only those `among` some, and put them in order."""
         guesses = self.guess(position)
-        view = with_whole_pile(position.view)
-        lines = self.seated.guarded(partial(lines_from, view, self.seated.setup))
-        lines = [line for line in lines if line.moves[0] in among]
-        # A knock shows the guessed hand, so what it is set against must reach a showdown too.
-        horizon = MOST_TURNS if any(line.ending for line in lines) else HORIZON
-        race = self._race(position, lines, ROUNDS, horizon)
-        questions = rank_lines(race)
-        for moves in questions.values():
-            give_reasons(moves, position, self.opponent)
-        decision = next(iter(questions.values()))
-        return Ranking(
-            questions=questions,
-            moves=decision,
-            opponent_cards=_chances_of_holding(position.unseen, guesses),
-            doubt=self._doubt_about(guesses),
-            outlook=self._outlook(position, best=decision[0]),
-        )
+        lines = [line for line in self._lines(position) if line.moves[0] in among]
+        race = self._race(position, lines, ROUNDS, horizon=MOST_TURNS)
+        return self._ranking(race, guesses, self._stake(position))
 
     def judgement(self, position: Position, move: int) -> Judgement:
-        """Return all that a review says of one move."""
-        ranking = self.rank(position)
-        mistake = self.verdict(position, ranking, move)
+        """Return all that a review says of one move, and spend deals only while it is in doubt."""
+        ranking, is_cleared = self.screen(position, move)
+        mistake = None if is_cleared else self.verdict(position, ranking, move)
         return Judgement(ranking.outlook, mistake, short_ranking(position.view, ranking))
+
+    def screen(self, position: Position, move: int) -> tuple[Ranking, bool]:
+        """Look for a better move in a quick race, which stops as soon as this move is cleared.
+
+        Return the ranking, and whether it was. GNU Backgammon's move filters are the model.
+        """
+        guesses = self.guess(position, is_quick=True)
+        lines = self._lines(position)
+        stake = self._stake(position)
+        # A knock shows the guessed hand, so what it is set against must reach a showdown too.
+        horizon = MOST_TURNS if any(line.ending for line in lines) else HORIZON
+
+        def is_cleared(race: Race) -> bool:
+            return race.most_behind(move) < CLEARED * stake
+
+        race = self._race(position, lines, QUICK_ROUNDS, horizon, is_enough=is_cleared)
+        was_cleared = is_cleared(race)  # Ask first, as ranking the lines may level their values.
+        return self._ranking(race, guesses, stake), was_cleared
 
     def verdict(self, position: Position, ranking: Ranking, move: int) -> Mistake | None:
         """Return the mistake that a move makes.
@@ -156,13 +168,15 @@ class Judge:
         race = self._race(position, [better, worse], rounds=CLOSER_LOOK, horizon=MOST_TURNS)
         return price_line(race, 0, against=0), price_line(race, 1, against=0)
 
-    def guess(self, position: Position, look: int = 0) -> list[Guess]:
+    def guess(self, position: Position, look: int = 0, is_quick: bool = False) -> list[Guess]:
         """Return each survey's guess at the hidden hand, which the survey keeps for its deals.
 
         Each number of `look` gives other guesses and deals for the same position.
         """
         self.surveys_for(position)  # This brings `self.surveys` up to date.
-        return self._in_each_survey(lambda survey: survey.guess(position, self.guesses, look))
+        hands = self.guesses // QUICK_SAVING if is_quick else self.guesses
+        line_up = QUICK_LINE_UP if is_quick else LINE_UP
+        return self._in_each_survey(lambda survey: survey.guess(position, hands, look, line_up))
 
     def surveys_for(self, position: Position) -> list[Survey]:
         """Return the surveys, which are measured again if the scores or the stakes have changed."""
@@ -218,8 +232,17 @@ class Judge:
         setup.who = view.who[seats]
         setup.boxes = boxes[seats]
 
+    def _lines(self, position: Position) -> list[Line]:
+        view = with_whole_pile(position.view)
+        return self.seated.guarded(partial(lines_from, view, self.seated.setup))
+
     def _race(
-        self, position: Position, lines: list[Line], rounds: Sequence[float], horizon: int
+        self,
+        position: Position,
+        lines: list[Line],
+        rounds: Sequence[float],
+        horizon: int,
+        is_enough: Callable[[Race], bool] = lambda race: False,
     ) -> Race:
         """Play the lines out round by round, and drop those that are beaten after each round."""
         race = Race(position, lines, self.for_wins)
@@ -234,6 +257,8 @@ class Judge:
             if not is_early and (race.is_decided() or is_costly):
                 break
             race.drop_beaten(is_early)
+            if is_enough(race):
+                break
         return race
 
     def _play_round(self, race: Race, deals: int, horizon: int) -> Floats:
@@ -244,6 +269,20 @@ class Judge:
             return survey.play(race.position, lines, survey.deal(deals), horizon)
 
         return np.array(self._in_each_survey(play))
+
+    def _ranking(self, race: Race, guesses: list[Guess], stake: float) -> Ranking:
+        """Put the lines of a finished race in order, with their figures and reasons."""
+        questions = rank_lines(race)
+        for moves in questions.values():
+            give_reasons(moves, race.position, self.opponent)
+        decision = next(iter(questions.values()))
+        return Ranking(
+            questions=questions,
+            moves=decision,
+            opponent_cards=_chances_of_holding(race.position.unseen, guesses),
+            doubt=self._doubt_about(guesses),
+            outlook=Outlook(chance=decision[0].figures["game_chance"], stake=stake),
+        )
 
     def _doubt_about(self, guesses: list[Guess]) -> str:
         """Return a warning if few of the watched turns were like the position, and else nothing."""
@@ -258,11 +297,10 @@ class Judge:
             "The guess at its hand may be off by more than the intervals show."
         )
 
-    def _outlook(self, position: Position, best: Ranked) -> Outlook:
-        """Return the asker's chance in the game, and how much hangs on this hand."""
+    def _stake(self, position: Position) -> float:
+        """Return how much hangs on this hand, in the units of a price."""
         stakes = np.mean([survey.stake(position) for survey in self.surveys], axis=0)
-        stake = float(stakes[figure_for(self.for_wins)])
-        return Outlook(chance=best.figures["game_chance"], stake=max(stake, 0))
+        return max(float(stakes[figure_for(self.for_wins)]), 0)
 
     def _in_each_survey(self, work: Callable[[Survey], Result]) -> list[Result]:
         """Do the work in every survey, and return the results in the surveys' order.

@@ -75,12 +75,14 @@ class _Recalled(NamedTuple):
     took: Any  # among the cards that the opponent took
 
 
-def guess(turns: Any, position: Position, turns_kept: int, hands: int, random: Generator) -> Guess:
+def guess(
+    turns: Any, position: Position, turns_kept: int, hands: int, line_up: int, random: Generator
+) -> Guess:
     """Guess about so many `hands`, and weigh them by the watched turns nearest to the position.
 
     `turns` are the watched turns, of which the nearest `turns_kept` are used. Each has the
     watcher's view as "seen", the opponent's real hand as "theirs", and "has_waited", which says
-    whether the watcher had passed up a knock.
+    whether the watcher had passed up a knock. Each line-up has `line_up` hands.
     """
     distances = _squared_distances(turns["seen"], position)
     differs_in_waiting = turns["has_waited"] != has_waited(position)
@@ -102,7 +104,7 @@ def guess(turns: Any, position: Position, turns_kept: int, hands: int, random: G
         _forget_as_the_asker_did(position, watched_views, asked_views, random)
 
     pull = _find_pull(watched_views, nearest["theirs"], random)
-    line_ups = _line_ups(nearest["theirs"], LINE_UP)
+    line_ups = _line_ups(nearest["theirs"], line_up)
     line_up_features = _fill_with_guesses(watched_views, line_ups, pull, random)
     weights = _fit_weights(line_up_features)
 

@@ -109,20 +109,21 @@ def rank_lines(race: Race) -> dict[str, list[Ranked]]:
 def _best_first(race: Race, numbers: list[int]) -> list[int]:
     """Return the numbers of some lines, best first. `numbers` must begin with `master`'s choice.
 
-    A sure win leads. Failing that, `master`'s choice leads unless another is clearly better.
+    A sure win leads. Failing that, `master`'s choice leads unless another is clearly better. The
+    lines that dropped out early come last.
     """
     values = race.values
     points = race.means[..., Figure.POINTS].sum(axis=1)  # by line, summed over the surveys
 
-    def merit(number: int) -> tuple[bool, float, float]:
-        """Rank a sure win highest, then go by value, and break a tie by the points in the hand."""
-        return _settles_game(race, number), values[number].sum(), points[number]
+    def merit(number: int) -> tuple[bool, bool, float, float]:
+        """Go by value, and break a tie by the points in the hand."""
+        stayed_in = not race.left_early[number]
+        return _settles_game(race, number), stayed_in, values[number].sum(), points[number]
 
     by_merit = sorted(numbers, key=merit, reverse=True)
-    if _settles_game(race, by_merit[0]):
-        return by_merit
-
     masters_choice = numbers[0]
+    if _settles_game(race, by_merit[0]) or race.left_early[masters_choice]:
+        return by_merit
 
     def beats_master(number: int) -> bool:
         values_of_pair = values[[masters_choice, number]]

@@ -7,6 +7,8 @@ The *network* estimates the result of a play-out that stops before the hand ends
 The play-outs come in SURVEYS that share nothing, and standard errors come from how these differ.
 """
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -27,10 +29,12 @@ Bools = NDArray[np.bool_]
 
 SURVEYS = 10
 BEATEN = 3.0  # a line that is this many standard errors behind the leader drops out
+UNLUCKY = 2.0  # standard errors by which a gap may be larger than it looks
 TINY = 1e-12  # is added to a standard error, which is 0 between lines that always agree
 
 NOTE_ROWS, NOTE_COLUMNS = NOTES_SHAPE
 NOTE_SIZE = NOTE_ROWS * NOTE_COLUMNS
+GAME_FIGURES = Figure.GAMES, Figure.NET_POINTS  # those that moves may be ranked by
 DEALS_REGRESSED = 48  # what luck is worth is fitted on at most so many of a survey's deals a round
 RIDGE = 10.0  # keeps that fit in bounds while the deals are few
 
@@ -97,17 +101,29 @@ class Race:
         self.deals[self.racing] += notes.shape[deals_axis]
         self._add_products(notes)
 
-        mean_notes = self.sums / self.deals[:, None, None, None]  # (lines, surveys, *NOTES_SHAPE)
+        means_before = self.means[self.racing]
+        self._estimate_racing_lines()
+        # A line that is out keeps its distance from those that race on. It met only the earlier
+        # deals, so the luck of the later ones would otherwise count in its gap.
+        change = (self.means[self.racing] - means_before).mean(axis=0)  # by survey and figure
+        is_out = self.deals < self.deals.max()
+        for figure in GAME_FIGURES:
+            self.means[is_out, :, figure] += change[:, figure]
+
+    def _estimate_racing_lines(self) -> None:
+        """Write the `means` of the lines that are still racing, and the `doubt`."""
+        deals = self.deals.max()
+        mean_notes = self.sums[self.racing] / deals  # (lines, surveys, *NOTES_SHAPE)
         luck = self._worth_of_luck(mean_notes)
         result = mean_notes[:, :, RESULT] - luck[:, :, RESULT]
         error = mean_notes[:, :, ERROR] - luck[:, :, ERROR]
         # For the figures of the whole game, every line is corrected by the mean error of all lines.
         # The noise in that correction then cancels in the gap between two lines. Any real
         # difference between the lines' errors is lost, and `doubt` is the margin for that.
-        shared_error = np.average(error, axis=0, weights=self.deals)  # by survey and figure
-        for figure in (Figure.GAMES, Figure.NET_POINTS):
+        shared_error = error.mean(axis=0)  # by survey and figure
+        for figure in GAME_FIGURES:
             error[..., figure] = shared_error[:, figure]
-        self.means = result + error
+        self.means[self.racing] = result + error
         mean_stake = mean_notes[:, :, STAKE, self.goal].mean()
         self.doubt = DOUBT * abs(mean_stake)
 
@@ -136,6 +152,16 @@ class Race:
     def is_decided(self) -> bool:
         """Say whether fewer than two of the racing lines are still unbeaten."""
         return bool(self._unbeaten()[self.racing].sum() < 2)
+
+    def most_behind(self, move: int) -> float:
+        """Return the most that a first move may be behind another, given the noise so far."""
+        is_own = np.array([line.moves[0] == move for line in self.lines])
+        if is_own.all():
+            return -math.inf
+        own = self.values[is_own]
+        gaps = self.values[~is_own] - own[own.mean(axis=1).argmax()]  # by line and survey
+        standard_errors = gaps.std(axis=1, ddof=1) / SURVEYS**0.5
+        return float(max(gaps.mean(axis=1) + UNLUCKY * standard_errors))
 
     def drop_beaten(self, is_early: bool) -> None:
         """Take the beaten lines out of the race, unless that would be all of them.

@@ -46,6 +46,8 @@ class Survey:
         self._game = blank(GameState)
         self.seated = copy.copy(seated)
         self.seated.game = self._game
+        # At one score, the worth of an ending depends only on who plays the hand, and who deals.
+        self._seating: tuple[int, ...] = ()
 
     def measure(self, view: View, hands: int) -> None:
         """Play so many hands to learn what scores are worth, and more to watch the opponent."""
@@ -66,18 +68,24 @@ class Survey:
             filled += watch(setup, self._game, view, self._hands_watched // 2, turns[filled:])
         return turns[:filled]
 
-    def guess(self, position: Position, hands: int, look: int) -> opponent_model.Guess:
+    def guess(
+        self, position: Position, hands: int, look: int, line_up: int = opponent_model.LINE_UP
+    ) -> opponent_model.Guess:
         """Take up a position, and guess about so many hands for its opponent.
 
         Each number of `look` gives its own guesses and deals for the same position.
         """
         self._random = np.random.default_rng([self._seed, position.view.hand, look])
-        self._known_endings = np.zeros(play_outs.ENDINGS_SHAPE)
+        seating = position.view.seat, position.view.opponent, position.view.dealer
+        if seating != self._seating:
+            self._seating = seating
+            self._known_endings = np.zeros(play_outs.ENDINGS_SHAPE)
         self._guess = opponent_model.guess(
             self._watched_turns,
             position,
             turns_kept=self._hands_watched // 2,
             hands=hands,
+            line_up=line_up,
             random=self._random,
         )
         return self._guess
