@@ -18,6 +18,8 @@ from gin_sim.simulator.methods.advice.position import Position, position_of
 from gin_sim.simulator.notation import card_names
 from gin_sim.simulator.runner.seated_table import SeatedTable
 
+EVERY_PHASE = Phase.OFFER, Phase.DRAW, Phase.DISCARD, Phase.KNOCK
+
 
 @compiled
 def _play_until(game: GameState, phases: int) -> bool:
@@ -41,10 +43,10 @@ def decisions(seated: SeatedTable, *phases: Phase) -> Iterator[View]:
             make_move(game, choose_move(game))
 
 
-def positions(seated: SeatedTable, *phases: Phase) -> Iterator[Position]:
-    """The same through whole games, and so at all scores."""
+def positions(seated: SeatedTable, *phases: Phase, games: int | None = None) -> Iterator[Position]:
+    """The same through whole games, and so at all scores. By default the games have no end."""
     game: Any = seated.game
-    for number in itertools.count():
+    for number in itertools.islice(itertools.count(), games):
         begin_game(game, seated.setup, number)
         while not is_over(game.sheet):
             while _play_until(game, sum(1 << phase for phase in phases)):

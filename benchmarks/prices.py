@@ -1,0 +1,117 @@
+"""Do a review's prices come true? For docs/evidence.md.
+
+A player meets `master`s in whole games, and its moves are judged as `review` judges them. Each
+mistake and its better move are then played to the end of the hand three times more: in the deals of
+another judge, against the hand that the opponent really had, and against the hands that it could
+have had (see possible_hands.py). The stock is shuffled for each play-out, and the endings are
+valued by hands that the first judge never saw.
+"""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import click
+import numpy as np
+
+from benchmarks.decisions import EVERY_PHASE, positions
+from benchmarks.possible_hands import possible_hands
+from gin_sim.request.job_request import seat_table
+from gin_sim.request.judge_request import new_judge
+from gin_sim.simulator.engine.rules import MOST_TURNS
+from gin_sim.simulator.engine.step import choose_move
+from gin_sim.simulator.jit.records import Ints
+from gin_sim.simulator.job.rulebook import preset
+from gin_sim.simulator.methods.advice.judge import STRONG_PLAYER, Judge, best_line
+from gin_sim.simulator.methods.advice.lines import Line
+from gin_sim.simulator.methods.advice.position import Position
+from gin_sim.simulator.methods.advice.race import SURVEYS, Race
+from gin_sim.simulator.stats import intervals
+
+CASES = [("master", "cutthroat"), ("master", "eaai"), ("expert", "cutthroat"), ("expert", "eaai")]
+REFEREE_SAMPLES = 1000
+STOCKS = 500  # for the real hand
+POSSIBLE_HANDS = 1000
+
+
+class Trial(NamedTuple):
+    """What one mistake costs, by each measure, in the chance of winning the game."""
+
+    claimed: float
+    another_judge: float
+    real_hand: float
+    possible_hands: float
+    margin: float  # of the claim
+    stake: float
+
+
+def trials(player: str, rules: str, seed: int) -> Iterator[Trial]:
+    """Yield each mistake of one game."""
+    book = preset(rules)
+    others = [STRONG_PLAYER] * (int(book["players"]) - 1)
+    seated = seat_table([player, *others], {"rules": rules, "seed": 3 * seed})
+    judge = new_judge(book, seed=3 * seed + 1, workers=1)
+    referee = new_judge(book, samples=REFEREE_SAMPLES, seed=3 * seed + 2, workers=1)
+    random = np.random.default_rng(seed)
+    game: Any = seated.game  # which stands at each position in its turn
+    for position in positions(seated, *EVERY_PHASE, games=1):
+        move = choose_move(game)
+        ranking, is_cleared = judge.screen(position, move)
+        mistake = None if is_cleared else judge.verdict(position, ranking, move)
+        if not mistake:
+            continue
+        lines = [ranking.moves[0].line, best_line(ranking, move)]
+        _, worse = referee.closer_look(position, *lines)
+        real_hand = np.full(STOCKS, game["seats"][position.view.opponent]["cards"])
+        hands = possible_hands(game, POSSIBLE_HANDS, random)
+        yield Trial(
+            claimed=mistake.price,
+            another_judge=worse.figures["behind"],
+            real_hand=_gap(referee, position, lines, real_hand),
+            possible_hands=_gap(referee, position, lines, hands),
+            margin=mistake.high - mistake.price,
+            stake=ranking.outlook.stake,
+        )
+
+
+def _gap(referee: Judge, position: Position, lines: list[Line], hands: Ints) -> float:
+    """Return the first line's lead against these hands. The referee has taken up the position."""
+    shares = zip(referee.surveys, hands.reshape(SURVEYS, -1), strict=True)
+    race = Race(position, lines, for_wins=True)
+    race.add(np.array([survey.play(position, lines, its, MOST_TURNS) for survey, its in shares]))
+    better, worse = race.values.mean(axis=1)
+    return float(better - worse)
+
+
+def row(name: str, games: list[list[Trial]]) -> str:
+    """Return the mean claim, and each other measure's mean with the margin of their difference.
+
+    The mistakes of one hand share its hidden cards, so the margins come from how games differ.
+    """
+    counts = np.array([len(game) for game in games])
+    sums = np.array([np.reshape(game, (-1, len(Trial._fields))).sum(axis=0) for game in games])
+    claimed, *measured = 100 * sums.T[:4]  # by game, in percentage points
+    cells = [name, len(games), counts.sum(), f"{claimed.sum() / counts.sum():.2f}"]
+    for points in measured:
+        difference = intervals.ratio(points - claimed, counts, np.ones(len(games), int))
+        cells.append(f"{points.sum() / counts.sum():.2f} ± {difference.margin:.2f}")
+    return f"| {' | '.join(map(str, cells))} |"
+
+
+@click.command(help=__doc__)
+@click.option("--games", default=20, show_default=True, help="For each case.")
+@click.option("--case", "chosen", type=int, multiple=True, help="From 0. The default is all.")
+@click.option("--seed", default=5000, show_default=True, help="Of the first game.")
+def main(games: int, chosen: tuple[int, ...], seed: int) -> None:
+    click.echo("| Case | Games | Mistakes | Claimed | Another judge | Real hand | Possible hands |")
+    every_game = []
+    for number in chosen or range(len(CASES)):
+        player, rules = CASES[number]
+        first_seed = seed + number * games
+        found = [list(trials(player, rules, first_seed + game)) for game in range(games)]
+        click.echo(row(f"`{player}`, {rules}", found))
+        every_game += found
+    click.echo(row("All", every_game))
+
+
+if __name__ == "__main__":
+    main()
