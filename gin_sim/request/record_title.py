@@ -48,7 +48,5 @@ def _pairs_names_with_numbers(text: str, names: list[str]) -> bool:
 
 def _names_a_preset(plain_words: list[str], has_rules_line: bool) -> bool:
     """Tell whether the words may choose the rules. With a `rules` line, a club is only a place."""
-    if has_rules_line:
-        return False
-    other_presets = PRESETS.keys() - {DEFAULT_PRESET}
+    other_presets = set() if has_rules_line else PRESETS.keys() - {DEFAULT_PRESET}
     return not {"rules", *other_presets}.isdisjoint(plain_words)

@@ -150,8 +150,8 @@ def why_not_understood(words: str, names: list[str]) -> str:
                 "takes, draws, discards, knocks, goes gin, shows or scores."
             )
     return (
-        f"'{words:.40}' must begin with one of the players, who are {listed(names)}. Put a remark "
-        "after a #."
+        f"'{words:.40}' must begin with one of the players, who are {listed(names)}. Check the "
+        "name, or put a remark after a #."
     )
 
 
@@ -229,8 +229,11 @@ def _read_clauses(line: int, player: int, text: str, names: list[str]) -> list[S
         name = deal[1]
         if name not in subjects:  # which may end in a full stop of their own
             name = name.rstrip(".:")
-        dealt_to = subjects[name] if name in subjects else player_named(name, names)
-        return [Statement(line, Verb.DEALS, player, dealt_to=dealt_to)]
+        if name not in subjects:
+            raise BadInput(
+                f"'{name:.40}' is not one of the players, who are {listed(names)}. Check the name."
+            )
+        return [Statement(line, Verb.DEALS, player, dealt_to=subjects[name])]
 
     verbs = list(_VERB.finditer(text))
     ends = [verb.start() for verb in verbs[1:]] + [len(text)]

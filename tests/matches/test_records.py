@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
-from support.records import as_seen_by, record_of, seen
+from support.records import as_seen_by, blanked, record_of, seen
 
 import gin_sim
 from gin_sim.matches.records import reenact
@@ -332,8 +332,9 @@ def mangled(text, chance):
 def test_a_mangled_record_is_read_as_a_possible_game_or_refused_in_a_line(rules):
     chance, accepted = random.Random(1), 0
     whole = record_of(SPECS, rules=rules, rule=RARE | {"target": 30}, seed=1)
+    from_memory = blanked(whole, chance, own_share=0.1, share=0.4)
     for _ in range(300):
-        text = mangled(chance.choice((HAND, whole, as_seen_by("Me", whole))), chance)
+        text = mangled(chance.choice((HAND, whole, as_seen_by("Me", whole), from_memory)), chance)
         try:
             games = reenact(text, Path("a.gin")).games
             views = [at.view for game in games for moves in game.log().decisions for at, _ in moves]
