@@ -12,15 +12,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, NoReturn
 
 from gin_sim.request.record_title import meant_as
-from gin_sim.request.statements import (
-    Statement,
-    Verb,
-    folded,
-    normalised,
-    read_statements,
-    why_not_understood,
-    without_numbering,
-)
+from gin_sim.request.sentences import read_statements, why_not_understood, without_numbering
+from gin_sim.request.statements import Statement, Verb, folded, normalised
 from gin_sim.simulator.engine.rules import MOST_PLAYERS
 from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.notation import one_line

@@ -7,7 +7,8 @@ So a line that could mean something is never taken for one, as it would be dropp
 import re
 from difflib import get_close_matches
 
-from gin_sim.request.statements import folded, tells_of_play
+from gin_sim.request.sentences import tells_of_play
+from gin_sim.request.statements import folded
 from gin_sim.simulator.job.rulebook import DEFAULT_PRESET, PRESETS
 
 _LIKENESS = 0.72  # lets a word of four letters have one wrong, or one of five have two swapped
