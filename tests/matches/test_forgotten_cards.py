@@ -193,3 +193,11 @@ def test_advice_counts_a_forgotten_card_as_unseen_and_says_so():
     assert len(advice["opponent_cards"]) == 52 - 11 - 2
     assert sum(advice["opponent_cards"].values()) == pytest.approx(10)
     assert any("forgotten card in the pile" in sentence for sentence in advice["assumed"])
+
+
+def test_a_review_judges_around_a_forgotten_card_and_names_what_it_left_out(write):
+    write("a.gin", START + "Dad draws, discards ?\nMe draws 6h, discards 7d")
+    review = gin_sim.review("a.gin", samples=50, workers=1)
+    assert review["decisions"] == 3 and "hand 1, turn 2: the draw is not" in review["warnings"][0]
+    worst = review["mistakes"][0]
+    assert (worst["move"], worst["dead"]) == ("discard 7d", ["8d", "Qs"])
