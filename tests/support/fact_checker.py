@@ -261,6 +261,13 @@ def _(table, good, bad, card, low, name, high, limit):
     return lambda move: move.deadwood <= table.limit
 
 
+@form("MOVE is undercut SHARE of the time, and MOVE SHARE", in_cards=False)
+def _(table, good, bad, worse, often, better, seldom):
+    assert bad.is_called(worse) and is_share(often, bad.figures["undercut_risk"])
+    assert good.is_called(better) and is_share(seldom, good.figures["undercut_risk"])
+    return lambda move: -move.figures["undercut_risk"]
+
+
 def check_knock(table, move, name, deadwood, turn, share):
     assert move.is_called(name) and (int(deadwood), int(turn)) == (move.deadwood, table.turn)
     assert is_share(share, move.figures["undercut_risk"])
@@ -364,6 +371,12 @@ def _(table, good, bad, name, draws):
     assert good.is_called(name) and good.deadwood <= table.limit
     assert number(draws) == len(range(table.stock - 1, 2, -2))
     return plays_on
+
+
+@form("AFTER, the stock has only NUM more draws? for you before the hand is void", in_cards=False)
+def _(table, good, bad, after, draws):
+    assert bad.is_before(after) and number(draws) == len(range(table.stock - 1, 2, -2))
+    return ends
 
 
 @form("AFTER, ANY would let you knock with less than NUM")
@@ -523,9 +536,9 @@ def check_outs(good, bad, gained, lost, partners):
     return lambda move: len(move.outs)
 
 
-@form("MOVE adds the outs? CARDS to go with CARDS, and loses (?:only CARDS|none)")
-def _(table, good, bad, name, gained, partners, lost):
-    assert good.is_called(name)
+@form("MOVE and throwing CARD adds the outs? CARDS to go with CARDS, and loses (?:only CARDS|none)")
+def _(table, good, bad, name, thrown, gained, partners, lost):
+    assert good.is_called(name) and thrown == good.thrown
     return check_outs(good, bad, gained, lost, partners)
 
 
@@ -705,7 +718,16 @@ def _(table, good, bad, name, card, pair):
     return lambda move: not ways(move.thrown, table.holds)
 
 
-# What the better move costs. Here it is the worse move that must be ahead on every count.
+# What the better move costs. These assert that the worse move is ahead on every count named.
+
+
+@form(
+    "that outweighs a draw from the stock, which has NUM outs? among NUM unseen cards",
+    in_cards=False,
+)
+def _(table, good, bad, how_many, unseen):
+    assert bad.draws and (number(how_many), int(unseen)) == (len(bad.outs), len(table.unseen))
+    return takes
 
 
 @form("that outweighs a risk of SHARE that you are undercut", in_cards=False)

@@ -12,6 +12,7 @@ choose what is said, and have no part in any price.
 """
 
 from gin_sim.simulator.engine.cards import count
+from gin_sim.simulator.engine.melds import melded
 from gin_sim.simulator.methods.advice.position import Position
 from gin_sim.simulator.methods.advice.prices import Ranked
 from gin_sim.simulator.methods.advice.reasons.of_draws import of_draws
@@ -70,8 +71,12 @@ def _costs(good: Course, bad: Course, known: Known) -> list[str]:
     """Name what a player would hold against the better move."""
     if good.knocks and not bad.ending and good.undercut_risk >= NOTABLE_RISK:
         return [f"a risk of {percent(good.undercut_risk)} that you are undercut"]
-    if not (good.plays_on and bad.plays_on) or good.leaves_top or bad.leaves_top:
+    if not (good.plays_on and bad.plays_on) or good.leaves_top:
         return []
+    if bad.leaves_top:
+        is_on_spec = bad.draws_now and not known.top & melded(good.kept)
+        outs = f"{counted(count(bad.outs), 'out')} among {count(known.unseen)} unseen cards"
+        return [f"a draw from the stock, which has {outs}"] if is_on_spec else []
 
     costs = []
     if count(bad.outs) > count(good.outs):

@@ -132,7 +132,7 @@ def _for_drawing(draw: Course, take: Course, known: Known) -> Facts:
         yield Fact(weight, f"{gives_up} at {among}: {spelled(outs)}")
 
     mean = round(fmean(draw.after_draw.values()), 1)
-    if mean < take.deadwood:
+    if mean + 1 <= take.deadwood:
         on_average = f"drawing leaves {mean} deadwood on average over the unseen cards"
         weight = min(SMALL_GAIN + take.deadwood - mean, NO_MELD - 0.5)
         yield Fact(weight, f"{on_average}, where {take.name} leaves {take.deadwood}")

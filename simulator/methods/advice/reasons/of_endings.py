@@ -32,6 +32,7 @@ PER_UNDERCUT_RISK = 50
 
 SMALL_RISK = 0.15  # of an undercut. Below this, a knock is called safe
 LEAST_RISK = 0.05  # that is held against a knock
+LEAST_RISK_GAP = 0.03
 MANY_DRAWS = 4
 FEW_LAYOFFS = 2
 EARLY_TURNS = 5  # After so many turns, a hand has usually shed its high loose cards.
@@ -46,7 +47,7 @@ def of_endings(good: Course, bad: Course, known: Known) -> Facts:
     if good.ending == "gin" and bad.ending != "gin":
         yield from _for_gin(good, bad, known)
     elif good.knocks and bad.knocks:
-        yield from _for_fewer_layoffs(good, bad, known)
+        yield from _of_two_knocks(good, bad, known)
     elif good.knocks and not bad.ending:
         yield from _for_knocking(good, bad, known)
         yield from _against_waiting(bad, known)
@@ -89,8 +90,8 @@ def _layoffs(knock: Course, known: Known) -> Cards:
     return fitting(known.theirs_perhaps, sets, 0) | (ends & known.theirs_perhaps)
 
 
-def _for_fewer_layoffs(good: Course, bad: Course, known: Known) -> Facts:
-    """Compare two knocks by what can be laid off against them."""
+def _of_two_knocks(good: Course, bad: Course, known: Known) -> Facts:
+    """Compare two knocks by what can be laid off against them, and by their risks."""
     open_to_good = _layoffs(good, known)
     open_to_bad = _layoffs(bad, known)
     extra = open_to_bad & ~open_to_good
@@ -98,6 +99,12 @@ def _for_fewer_layoffs(good: Course, bad: Course, known: Known) -> Facts:
     if count(open_to_bad) > count(open_to_good):
         weight = PER_LAYOFF * (count(open_to_bad) - count(open_to_good))
         yield Fact(weight, f"{lets} {any_of(extra)}, which {good.name} does not")
+
+    extra_risk = bad.undercut_risk - good.undercut_risk
+    if extra_risk >= LEAST_RISK_GAP:
+        of_bad = f"{bad.name} is undercut {percent(bad.undercut_risk)} of the time"
+        of_good = f"{good.name} {percent(good.undercut_risk)}"
+        yield Fact(PER_UNDERCUT_RISK * extra_risk, f"{of_bad}, and {of_good}")
 
 
 def _undercut(knock: Course, known: Known, adverb: str = "") -> str:
@@ -140,6 +147,11 @@ def _for_knocking(knock: Course, wait: Course, known: Known) -> Facts:
         yield Fact(NEAR_TARGET, f"you need only {counted(needed, 'point')}, so {wins}")
 
 
+def _own_draws(known: Known) -> int:
+    """Return the draws that are left to the player after this turn, if both always draw."""
+    return int(known.view.stock_size - STOCK_FLOOR) // 2
+
+
 def _against_waiting(wait: Course, known: Known) -> Facts:
     """Say that gin is far off, and that the opponent gains by the time."""
     if not wait.will_draw or wait.deadwood > known.view.knock_limit:
@@ -157,6 +169,10 @@ def _against_waiting(wait: Course, known: Known) -> Facts:
     gives = f"{wait.name} gives {known.opponent}"
     if wait.leaves_top:  # The card that is drawn may yet allow a knock in this turn.
         return
+    draws = _own_draws(known)
+    if draws < MANY_DRAWS:
+        only = f"the stock has only {counted(draws, 'more draw')} for you"
+        yield Fact(FEW_GIN_OUTS - draws, f"{wait.afterwards}, {only} before the hand is void")
     if known.holds:
         has_taken = f"who has taken {spelled(known.holds)}"
         weight = TIME_TO_GO_OUT * min(count(known.holds), 2)
@@ -192,7 +208,7 @@ def _against_knocking(knock: Course, known: Known) -> Facts:
 def _of_time_to_wait(wait: Course, known: Known) -> Facts:
     """Say that the stock is deep, and that the knock is only put off."""
     view = known.view
-    own_draws = (view.stock_size - STOCK_FLOOR) // 2  # if both players draw in every turn
+    own_draws = _own_draws(known)
     if own_draws >= MANY_DRAWS and wait.deadwood <= view.knock_limit and not wait.leaves_top:
         draws = f"the stock has {counted(own_draws, 'more draw')} for you"
         yield Fact(TIME_TO_WAIT, f"{wait.name} keeps the knock for any later turn, and {draws}")

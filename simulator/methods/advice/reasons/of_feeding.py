@@ -24,7 +24,7 @@ from gin_sim.simulator.network.tells import beside
 from gin_sim.simulator.notation import spelled
 
 PER_TAKEN_CHANCE = 40
-SECOND_CLUE = 0.45  # its weight, as a share of the first one's
+SECOND_CLUE = 2.9  # at most, so that it gives way to a fact of another sort
 LAYOFF = 2
 
 LEAST_GAP = 0.03  # between the chances that two discards are taken
@@ -54,7 +54,7 @@ def of_feeding(good: Course, bad: Course, known: Known) -> Facts:
         elif bad.taken_chance >= good.taken_chance + LEAST_BARE_GAP:
             yield Fact(weight / 2, f"{rates}, though no one card on view shows why")
         if len(clues) > 1:
-            yield Fact(SECOND_CLUE * weight, clues[1])
+            yield Fact(min(SECOND_CLUE, weight / 2), clues[1])
 
 
 def _ways(card: Cards, among: Cards) -> list[Cards]:
@@ -131,24 +131,25 @@ def _clues(safe: Cards, wild: Cards, known: Known) -> Iterator[str]:
 
     safe_ways = len(_ways(safe, known.theirs_perhaps))
     wild_ways = len(_ways(wild, known.theirs_perhaps))
+    blockers = partners_needed(safe, known.theirs_perhaps)
     if safe_ways == 0 < wild_ways:
-        yield f"{spelled(safe)} can make no meld for {known.opponent}{_blocked(safe, known)}"
+        yield f"{spelled(safe)} can make no meld for {known.opponent}{_where(blockers, known)}"
     elif sign_of_safe:
         yield sign_of_safe
 
     least_lead = 2 if sign_of_wild or sign_of_safe else 1  # Beside a sign, one way adds nothing.
     if safe_ways and wild_ways >= safe_ways + least_lead:
         of_wild = f"{spelled(wild)} could make a meld for {known.opponent}"
-        of_safe = f"{spelled(safe)} in only {number(safe_ways)}{_blocked(safe, known)}"
+        own_blockers = blockers & ~(wild | partners_needed(wild, known.theirs_perhaps))
+        of_safe = f"{spelled(safe)} in only {number(safe_ways)}{_where(own_blockers, known)}"
         yield f"{of_wild} in {counted(wild_ways, 'way')}, and {of_safe}"
 
     if total_value(wild) <= LOW_VALUE < total_value(safe) and known.view.knock_limit:
         yield f"{spelled(wild)} is low enough to help {known.opponent} knock without melding"
 
 
-def _blocked(card: Cards, known: Known) -> str:
-    """Say where the cards are that the opponent would need beside this one, as a clause."""
-    needed = partners_needed(card, known.theirs_perhaps)
+def _where(needed: Cards, known: Known) -> str:
+    """Say which of the cards that the opponent would need are out of its reach, as a clause."""
     places = []
     if mine := needed & (int(known.view.hand) | known.top):
         places.append(f"you hold {spelled(mine)}")

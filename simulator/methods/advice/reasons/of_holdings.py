@@ -33,6 +33,7 @@ PER_KNOCK_OUT = 2.5
 PER_LOW_CARD = 0.7  # that would allow a knock without melding
 PER_POINT_SHED = 0.2  # by an out
 PER_WAY = 0.5
+ECHO = 1  # a fact that mostly says again what another has said
 LATE_DEADWOOD = 1.5  # for each point, where the opponent may knock soon
 
 LEAST_LEAD = 4  # in the deadwood that one out would leave
@@ -53,7 +54,8 @@ def of_holdings(good: Course, bad: Course, known: Known) -> Facts:
         yield from _of_outs(good, bad)
         if not good.draws_now:  # The facts about draws say what this draw may bring.
             going_out = list(_of_going_out(good, bad, known))
-            yield from going_out or _of_richer_outs(good, bad)
+            yield from going_out
+            yield from _of_richer_outs(good, bad, most_weight=ECHO if going_out else PER_OUT)
         if both_discard:
             yield from _of_dead_outs(good, bad, known)
             yield from _of_later_melds(good, bad, known)
@@ -103,7 +105,8 @@ def _of_outs(good: Course, bad: Course) -> Facts:
     partners = _partners(gained, good.kept)
     others = f"only {spelled(lost)}" if lost else "none"
     if bad.leaves_top:
-        clause = f"{good.name} adds {outs} to go with {spelled(partners)}, and loses {others}"
+        exchange = f"{good.name} and throwing {spelled(good.thrown)}"
+        clause = f"{exchange} adds {outs} to go with {spelled(partners)}, and loses {others}"
     elif good.leaves_top:
         clause = f"{bad.name} and throwing {spelled(bad.thrown)} loses {outs}, and adds {others}"
     else:
@@ -113,7 +116,7 @@ def _of_outs(good: Course, bad: Course) -> Facts:
     yield Fact(PER_OUT * lead, clause)
 
 
-def _of_richer_outs(good: Course, bad: Course) -> Facts:
+def _of_richer_outs(good: Course, bad: Course, most_weight: float) -> Facts:
     """Name the outs that would do far more for one move's cards than for the other's."""
 
     def leads(move: Course, rival: Course) -> dict[Cards, int]:
@@ -131,7 +134,7 @@ def _of_richer_outs(good: Course, bad: Course) -> Facts:
     richest = sum(out for out in ours if (ours[out], good.after_draw[out]) == (greatest, left))
     clause = f"drawing {any_of(richest)} would leave {left} deadwood {good.afterwards}"
     weight = PER_POINT_SHED * (sum(ours.values()) - sum(theirs.values()))
-    yield Fact(min(weight, PER_OUT), f"{clause}, but {left + greatest} {bad.afterwards}")
+    yield Fact(min(weight, most_weight), f"{clause}, but {left + greatest} {bad.afterwards}")
 
 
 def _of_going_out(good: Course, bad: Course, known: Known) -> Facts:
