@@ -128,9 +128,9 @@ def _say_verdict(opening: str, moves: Sequence[Any]) -> None:
 
     The moves come best first. A *contender* is the best move, or a move that is not clearly worse.
     """
-    from gin_sim.simulator.methods.advice.comparisons import heading
+    from gin_sim.simulator.methods.advice.comparisons import heading, worth_a_row
 
-    best, *others = _worth_a_row(moves)
+    best, *others = worth_a_row(moves)
     verdict = f"{opening}{best['move']}{', which voids the hand' if best['voids'] else ''}."
     close = [move["move"] for move in others if move["contender"]]
     if close:
@@ -149,37 +149,18 @@ def _say_reasons(reasons: Sequence[str]) -> None:
 
 def _say_why_not(asked: Move, objective: str) -> None:
     """Print how far the move that the user named is behind the best, and why."""
-    from gin_sim.reports.wording import price
+    from gin_sim.reports.wording import why_not
 
-    answer = "It is the best move."
-    if asked["compared_with"]:
-        lead = asked["behind"]
-        gap = price(lead, asked["behind_low"], asked["behind_high"], objective).removeprefix("-")
-        side = "behind" if lead >= 0 else "ahead of"
-        unit = "percentage points" if objective == "wins" else "net points"
-        answer = f"It is {side} {asked['compared_with']} by {gap} {unit}"
-        answer += ", which is too close to call." if asked["contender"] else "."
+    answer = why_not(asked, objective)
     say(textwrap.fill(f"Why not {asked['move']}? {answer}", WIDTH))
     _say_reasons(asked["reasons"])
 
 
-def _worth_a_row(moves: Sequence[Move]) -> list[Move]:
-    """Leave out the moves that dropped out early, and any void that only repeats another."""
-    best, *others = moves
-    shown = [best]
-    for move in others:
-        if not (_repeats_a_void(move, shown) or move["dropped"]):
-            shown.append(move)
-    return shown
-
-
-def _repeats_a_void(move: Move, shown: Sequence[Move]) -> bool:
-    return move["voids"] and any(row["voids"] and row["points"] == move["points"] for row in shown)
-
-
-def _say_figures(moves: Sequence[Move], objective: str) -> None:
+def _say_figures(moves: Sequence[Any], objective: str) -> None:
     """Print a table without any column that is empty, and fold the moves that have no row."""
-    shown = _worth_a_row(moves)
+    from gin_sim.simulator.methods.advice.comparisons import worth_a_row
+
+    shown = worth_a_row(moves)
     rows = [_cells(move, objective) for move in shown]
     headings = [heading for heading in rows[0] if any(row[heading] for row in rows)]
     body = [[row[heading] for heading in headings] for row in rows]

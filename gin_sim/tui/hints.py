@@ -8,7 +8,7 @@ from rich.text import Text
 from gin_sim.matches.coach import Coach
 from gin_sim.reports import wording
 from gin_sim.simulator.job.manifest import ObjectiveName
-from gin_sim.simulator.methods.advice.comparisons import heading
+from gin_sim.simulator.methods.advice.comparisons import heading, worth_a_row
 from gin_sim.simulator.methods.advice.prices import AdvisedMove, Ranking
 from gin_sim.simulator.notation import printable
 from gin_sim.tui import phrases
@@ -37,7 +37,7 @@ def hint_panel(advice: Ranking, coach: Coach, height: int) -> Panel:
     goal = "wins game" if coach.objective == "wins" else "net pts"
     table = [columns(WIDTHS, ["", goal, "behind", "points", ""], FAINT)]
     moves = [move.figures for move in advice.moves]
-    shown = [move for move in moves if not move["dropped"]]
+    shown = worth_a_row(moves)
     for place, move in enumerate(shown):
         table.append(_row(move, coach.objective, is_best=place == 0))
     if folded := len(moves) - len(shown):

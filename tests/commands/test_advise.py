@@ -128,6 +128,15 @@ def test_it_names_the_card_that_would_let_you_knock(cli):
     assert take["reasons"][0].startswith("After taking Qc, Kc would let you knock;")
 
 
+def test_no_reason_cites_a_past_that_was_invented(cli):
+    advice = advise(cli, "As 2s 5s 9h 9d 9c Jc Qc 4d 7h --top 8h --turn 9")
+    reasons = " ".join(reason for move in advice["discards"] for reason in move["reasons"])
+    assert "outs" in reasons
+    assert not any(
+        word in reasons for word in ("dead,", "dead.", "dead:", "threw", "took", "passed")
+    )
+
+
 def test_it_assumes_nothing_that_the_record_denies(cli):
     assumed = advise(cli, f"--record {RECORDS}/waited.gin", samples=50)["assumed"]
     assert not any("passed up" in sentence for sentence in assumed)

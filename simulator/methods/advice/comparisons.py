@@ -45,6 +45,18 @@ def heading(best: AdvisedMove, moves: Sequence[AdvisedMove]) -> str:
     return f"It beats {rival['move']}:"
 
 
+def worth_a_row(moves: Sequence[AdvisedMove]) -> list[AdvisedMove]:
+    """Leave out the moves that dropped out early, and any void that only repeats another."""
+    best, *others = moves
+    shown = [best]
+    for move in others:
+        voids_shown = [row["points"] for row in shown if row["voids"]]
+        repeats_a_void = move["voids"] and move["points"] in voids_shown
+        if not (move["dropped"] or repeats_a_void):
+            shown.append(move)
+    return shown
+
+
 def _rival(best: Ranked, others: list[Ranked]) -> Ranked:
     """Return the move that a person would most likely weigh against the best one."""
 
