@@ -1,4 +1,4 @@
-"""Is the judge quick, steady and honest? For docs/advice.md. The players are all `master`."""
+"""Is the judge quick, steady and honest? For docs/evidence.md. Most players are `master`."""
 
 import itertools
 import os
@@ -16,14 +16,16 @@ import click
 import numpy as np
 from scipy.stats import binomtest
 
-from benchmarks.decisions import decisions, everything_in, positions
+from benchmarks.decisions import EVERY_PHASE, decisions, everything_in, positions
 from gin_sim import card
+from gin_sim.request.defaults import ADVICE_SAMPLES
 from gin_sim.request.job_request import seat_table
 from gin_sim.request.judge_request import new_judge
 from gin_sim.request.remembered_hand import remember
 from gin_sim.simulator.engine.rules import MOST_TURNS
 from gin_sim.simulator.engine.step import choose_move, make_move
 from gin_sim.simulator.engine.view import Phase, View
+from gin_sim.simulator.job.manifest import ObjectiveName
 from gin_sim.simulator.job.rulebook import preset
 from gin_sim.simulator.methods.advice.judge import HORIZON, Judge
 from gin_sim.simulator.methods.advice.lines import Line
@@ -31,6 +33,7 @@ from gin_sim.simulator.methods.advice.play_outs import STAKE, Figure
 from gin_sim.simulator.methods.advice.position import Position, copy_of, position_of
 from gin_sim.simulator.methods.advice.prices import price_line
 from gin_sim.simulator.methods.advice.race import SURVEYS, Race
+from gin_sim.simulator.methods.advice.short_rankings import short_ranking
 from gin_sim.simulator.runner.seated_table import SeatedTable
 
 DRAW = 'advise "As 2s 5s 9h 9d 9c Jc Qc 4d 7h" --top 8h --turn 4 --seed 1'
@@ -45,6 +48,11 @@ STRIDE = 7  # only one decision in so many is judged, so that few come from one 
 CALIBRATION_STRIDE = 3
 POSITIONS_A_JUDGE = 100  # in `calibration`, so that no one judge's noise runs through them all
 BAND_EDGES = [0.1, 0.2, 0.35, 0.5, 0.7]
+# For `overlap`: the player, its opponents, the rules and the objective.
+TABLES: list[tuple[str, list[str], str, ObjectiveName]] = [
+    ("expert", ["master", "master"], "cutthroat", "wins"),
+    ("expert", ["greedy", "greedy"], "club", "points"),
+]
 Z_95 = 1.96  # standard errors in a 95% margin
 
 Item = TypeVar("Item")
@@ -123,6 +131,41 @@ def agreement(how_many: int, seed: int) -> None:
         ties.append(sum(move.figures["contender"] for move in rest))
     click.echo(f"The same discard: {_share(is_same)}\nIt is master's: {_share(is_masters)}")
     click.echo(f"Other moves that are too close to call: {np.mean(ties):.1f}")
+
+
+def overlaps(table: int, how_many: int, seed: int, samples: int = ADVICE_SAMPLES) -> list[bool]:
+    """Say, for one move at each decision, whether the hint's interval meets the review's.
+
+    The move is never the hint's best, which would be too easy. It is the next best or any, in turn.
+    The two judges have different seeds.
+    """
+    player, rivals, rules, objective = TABLES[table]
+    seated = seat_table([player, *rivals], {"rules": rules, "seed": seed})
+    hinter, reviewer = (
+        new_judge(preset(rules), rivals, objective, samples, seed + number, workers=1)
+        for number in (1, 2)
+    )
+    random = np.random.default_rng(seed)
+    do_meet = []
+    for number, position in enumerate(_sampled(positions(seated, *EVERY_PHASE), how_many, 3)):
+        _, *others = short_ranking(position.view, hinter.rank(position)).moves
+        if not others:  # a big gin
+            continue
+        hinted = others[random.integers(len(others))] if number % 2 else others[0]
+        judgement = reviewer.judgement(position, hinted.move)
+        assert judgement.ranking
+        (ranked,) = (move for move in judgement.ranking.moves if move.move == hinted.move)
+        reviewed = judgement.mistake or ranked
+        do_meet.append(max(hinted.low, reviewed.low) <= min(hinted.high, reviewed.high))
+    return do_meet
+
+
+@_command(200, seed=507)
+def overlap(how_many: int, seed: int) -> None:
+    """How often do the hint and the review give one move intervals that overlap?"""
+    for number, (_, rivals, rules, objective) in enumerate(TABLES):
+        do_meet = overlaps(number, how_many // len(TABLES), seed)
+        click.echo(f"Against {rivals[0]}, {rules}, {objective}: {_share(do_meet)}")
 
 
 def _play_in_full(judge: Judge, position: Position, lines: list[Line], horizon: int) -> Race:

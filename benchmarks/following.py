@@ -1,4 +1,4 @@
-"""Does following the judge beat `master`'s own moves? For docs/advice.md.
+"""Does following the judge beat `master`'s own moves? For docs/evidence.md.
 
 At real decisions of `master`, wherever the judge would do otherwise, the game is forked with the
 opponent's true hand. Both moves are played to the end of the hand in the same reshuffled stocks,

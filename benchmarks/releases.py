@@ -120,6 +120,14 @@ class Checkout:
         )
 
 
+def check_out(commit: str, scratch: Path) -> Path:
+    """Return a new folder in `scratch` that holds the files of a commit."""
+    earlier = scratch / "earlier"
+    subprocess.run(["git", "clone", "--quiet", "--no-checkout", ROOT, earlier], check=True)
+    subprocess.run(["git", "checkout", "--quiet", commit], cwd=earlier, check=True)
+    return earlier
+
+
 def _time(label: str, new: Callable[[], float], old: Callable[[], float], rounds: int) -> None:
     new(), old()  # which compile
     pairs = [(new(), old()) for _ in range(rounds)]
@@ -135,9 +143,7 @@ def _time(label: str, new: Callable[[], float], old: Callable[[], float], rounds
 @click.option("--rounds", default=9, show_default=True)
 def main(parts: tuple[str, ...], table: str, commit: str, rounds: int) -> None:
     with TemporaryDirectory() as name:
-        earlier = Path(name, "earlier")
-        subprocess.run(["git", "clone", "--quiet", "--no-checkout", ROOT, earlier], check=True)
-        subprocess.run(["git", "checkout", "--quiet", commit], cwd=earlier, check=True)
+        earlier = check_out(commit, Path(name))
         Path(name, "mine.py").write_text(
             "def knock(view, limit=5):\n    return view.deadwood <= limit"
         )

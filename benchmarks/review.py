@@ -47,9 +47,8 @@ def main(player: str, games: int, seed: int) -> None:
                 match.let_others_play(match.hand)
         for decision in match.your_decisions:
             position = decision.position
-            ranking = judge.rank(position)
             for kind, move in ({"its own moves": decision.move} | blunders(decision.view)).items():
-                mistake = judge.verdict(position, ranking, move or 0)
+                mistake = judge.judgement(position, move or 0).mistake
                 prices[kind].append(100 * mistake.price if mistake else 0)
     for kind, found in prices.items():
         marked = " ".join(f"{price:.1f}" for price in sorted(found) if price)

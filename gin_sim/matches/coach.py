@@ -107,7 +107,8 @@ class Coach:
 
     def grade(self) -> str | None:
         """Return the grade of your play, or None if no move has a verdict to go by."""
-        verdicts = [verdict for verdict in self._match.verdicts() if verdict]
+        judgements = filter(None, map(self.judgement, self._match.your_decisions))
+        verdicts = [(judgement.outlook, judgement.mistake) for judgement in judgements]
         return grades.grade(grades.error_rate(verdicts)) if verdicts else None
 
     def _answered(self, hand: int | None) -> list[YourDecision]:

@@ -30,7 +30,6 @@ from gin_sim.simulator.history.transcripts import Transcript, add_draw, hide_car
 from gin_sim.simulator.job.sources import has_same_files
 from gin_sim.simulator.methods.advice.position import Position, position_of
 from gin_sim.simulator.methods.advice.prices import Ranking
-from gin_sim.simulator.methods.advice.verdicts import Mistake, Outlook
 from gin_sim.simulator.notation import card_name
 from gin_sim.simulator.store.folder import SAVED_MATCH, reading
 from gin_sim.simulator.store.ledger import write_each
@@ -204,16 +203,6 @@ class Match(Game):
             decision
             for decision in self._decisions[seat]
             if seat == self.you or decision.position.view.hand_number <= self.hand
-        ]
-
-    def verdicts(self) -> list[tuple[Outlook, Mistake | None] | None]:
-        """Return the saved verdict on each of your decisions, or None where it has none yet."""
-        outlooks = self.saved.outlooks
-        mistakes = self.saved.verdicts
-        places = (decision.place for decision in self.your_decisions)
-        return [
-            (outlooks[place], mistakes.get(place)) if place in outlooks else None
-            for place in places
         ]
 
     def payments(self) -> list[Payment]:

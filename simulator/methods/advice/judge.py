@@ -50,7 +50,7 @@ CLEARED = 0.02  # python -m benchmarks.filters
 # The deals that a line has had by the end of each round of a race, as shares of `samples`.
 ROUNDS = (0.12, 0.3, 0.6, 1.0, 1.5, 2.0, 3.0, 4.0)
 QUICK_ROUNDS = (0.05, 0.12, 0.3, 0.6, 1.0)  # those of a review's search for a better move
-CLOSER_LOOK = (1.0, 2.0)  # those in which two moves are set against each other
+CLOSER_LOOK = (0.5, 1.0, 2.0)  # those in which two moves are set against each other
 # A race goes past `samples` deals only until it has played this many turns for each sample.
 TURNS_A_SAMPLE = 50
 
@@ -165,7 +165,7 @@ class Judge:
         """
         # The surveys keep these guesses and deal from them. The ranking's deals came from look 0.
         self.guess(position, look=1)
-        race = self._race(position, [better, worse], rounds=CLOSER_LOOK, horizon=MOST_TURNS)
+        race = self._race(position, [better, worse], CLOSER_LOOK, MOST_TURNS, Race.is_a_rout)
         return price_line(race, 0, against=0), price_line(race, 1, against=0)
 
     def guess(self, position: Position, look: int = 0, is_quick: bool = False) -> list[Guess]:

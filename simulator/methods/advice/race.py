@@ -29,6 +29,7 @@ Bools = NDArray[np.bool_]
 
 SURVEYS = 10
 BEATEN = 3.0  # a line that is this many standard errors behind the leader drops out
+ROUTED = 6.0  # so many leave no doubt, even after few deals
 UNLUCKY = 2.0  # standard errors by which a gap may be larger than it looks
 TINY = 1e-12  # is added to a standard error, which is 0 between lines that always agree
 
@@ -152,6 +153,10 @@ class Race:
     def is_decided(self) -> bool:
         """Say whether fewer than two of the racing lines are still unbeaten."""
         return bool(self._unbeaten()[self.racing].sum() < 2)
+
+    def is_a_rout(self) -> bool:
+        """Say whether only one line is within ROUTED standard errors of the lead."""
+        return bool((errors_behind(self.values) < ROUTED).sum() < 2)
 
     def most_behind(self, move: int) -> float:
         """Return the most that a first move may be behind another, given the noise so far."""
