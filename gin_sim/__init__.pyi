@@ -23,19 +23,12 @@ from .rl import env as env
 from .simulator.engine.cards import (
     DECK as DECK,
     NO_CARD as NO_CARD,
-    count as count,
     each as each,
     make_card as make_card,
     same_ranks as same_ranks,
 )
 from .simulator.engine.lookahead import sample_deal as sample_deal
-from .simulator.engine.melds import (
-    deadwood as deadwood,
-    meldable as meldable,
-    melded as melded,
-    melds as melds,
-    total_value as total_value,
-)
+from .simulator.engine.melds import melds as melds, total_value as total_value
 from .simulator.engine.rules import (
     AceUpcard as AceUpcard,
     NextDealer as NextDealer,
@@ -61,7 +54,11 @@ from .simulator.plugins.helpers import (
     card as card,
     card_name as card_name,
     cards as cards,
+    count as count,
+    deadwood as deadwood,
     has as has,
+    meldable as meldable,
+    melded as melded,
     rank_of as rank_of,
     suit_of as suit_of,
     value_of as value_of,

@@ -72,30 +72,19 @@ def has(cards: Cards, card: Card) -> bool:
 
 @inlined
 def count(cards: Cards) -> int:
-    """How many cards the set holds.
-
-    Args:
-        cards: A set of cards.
-
-    Example:
-        >>> gin_sim.count(gin_sim.cards("As 7h"))
-        2
-    """
+    """How many cards the set holds."""
     return count_bits(cards)
 
 
-class _Holdings(dict[int, tuple[Card, ...]]):
-    """The cards of each holding in one suit, by its 13 bits. Each is listed when first wanted."""
-
-    def __init__(self, suit: int) -> None:
-        self._ace = 16 * suit
-
-    def __missing__(self, holding: int) -> tuple[Card, ...]:
-        self[holding] = tuple(self._ace + rank for rank in range(13) if holding >> rank & 1)
-        return self[holding]
+def _holdings(suit: int) -> list[tuple[Card, ...]]:
+    """List the cards of every holding in one suit, by its 13 bits."""
+    holdings: list[tuple[Card, ...]] = [()]
+    for card in range(16 * suit, 16 * suit + 13):
+        holdings += [(*lower, card) for lower in holdings]
+    return holdings
 
 
-_CLUBS, _DIAMONDS, _HEARTS, _SPADES = map(_Holdings, range(4))
+_HOLDINGS: list[list[tuple[Card, ...]]] = []  # by suit, once Python has needed them
 
 
 def each(cards: Cards) -> Iterator[Card]:
@@ -110,11 +99,14 @@ def each(cards: Cards) -> Iterator[Card]:
     """
     if type(cards) is not int:
         cards = whole_number(cards, "each")
+    if not _HOLDINGS:
+        _HOLDINGS[:] = map(_holdings, range(4))
+    clubs, diamonds, hearts, spades = _HOLDINGS
     return iter(
-        _CLUBS[cards & ONE_SUIT]
-        + _DIAMONDS[cards >> 16 & ONE_SUIT]
-        + _HEARTS[cards >> 32 & ONE_SUIT]
-        + _SPADES[cards >> 48 & ONE_SUIT]
+        clubs[cards & ONE_SUIT]
+        + diamonds[cards >> 16 & ONE_SUIT]
+        + hearts[cards >> 32 & ONE_SUIT]
+        + spades[cards >> 48 & ONE_SUIT]
     )
 
 

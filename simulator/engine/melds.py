@@ -46,15 +46,7 @@ def in_sets(cards: Cards) -> Cards:
 
 @inlined
 def meldable(cards: Cards) -> Cards:
-    """The cards that form some meld with the others, whether or not it is a best one.
-
-    Args:
-        cards: A set of cards.
-
-    Example:
-        >>> gin_sim.count(gin_sim.meldable(gin_sim.cards("5h 6h 7h 7c 7d Ks")))
-        5
-    """
+    """The cards that form some meld with the others, whether or not it is a best one."""
     return in_runs(cards) | in_sets(cards)
 
 
@@ -132,29 +124,13 @@ def best_sets(cards: Cards) -> Cards:
 
 @inlined
 def deadwood(cards: Cards) -> int:
-    """The least deadwood that any arrangement of the cards leaves.
-
-    Args:
-        cards: A set of cards.
-
-    Example:
-        >>> gin_sim.deadwood(gin_sim.cards("5h 6h 7h 7c 7d Ks"))
-        21
-    """
+    """The least deadwood that any arrangement of the cards leaves."""
     return deadwood_after_runs(cards ^ best_sets(cards))
 
 
 @inlined
 def melded(cards: Cards) -> Cards:
-    """The cards that are in melds, in one arrangement of least deadwood.
-
-    Args:
-        cards: A set of cards.
-
-    Example:
-        >>> gin_sim.card_names(gin_sim.melded(gin_sim.cards("5h 6h 7h 7c 7d Ks")))
-        ['7c', '7d', '7h']
-    """
+    """The cards that are in melds, in one arrangement of least deadwood."""
     sets = best_sets(cards)
     return sets | in_runs(cards ^ sets)
 

@@ -114,6 +114,11 @@ def address_of(dispatcher: Any, structure: type) -> int:
     return code.library.get_pointer_to_function(code.fndesc.llvm_func_name)
 
 
+def entry_for_a_word(dispatcher: Any) -> Any:
+    """Return its machine code for one int64, as a function that checks no type of argument."""
+    return dispatcher.compile((types.int64,))
+
+
 def takes_and_gives_only_numbers(dispatcher: Any) -> bool:
     """Tell whether it has been given only whole numbers, and returns nothing that can change."""
 

@@ -1,7 +1,8 @@
-"""The helpers that take a card, as authors get them: they refuse a set of cards in its place.
+"""The commonest helpers, as authors get them. One that takes a card refuses a set in its place.
 
 The engine and the built-ins use the unchecked ones, of the same names. In Python, a helper looks
-its answer up in a table, since a call of compiled code would take several times as long.
+its answer up in a table if it can, since a call of compiled code takes several times as long. Each
+tries that first, for a plain number, and leaves all else to its checked form.
 """
 
 from collections.abc import Callable
@@ -12,9 +13,10 @@ import numpy as np
 
 from gin_sim.simulator import notation
 from gin_sim.simulator.engine import cards as engine, melds
-from gin_sim.simulator.engine.cards import NO_CARD, Card, Cards
+from gin_sim.simulator.engine.cards import DECK, NO_CARD, Card, Cards
 from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.jit.decorators import inlined
+from gin_sim.simulator.jit.dispatchers import entry_for_a_word
 from gin_sim.simulator.jit.extending import overload, types
 from gin_sim.simulator.notation import CardSet
 
@@ -24,7 +26,7 @@ SET_FOR_A_CARD = (
 )
 # Sound code steps off the deck: card - 2 is no card, and card + 16 goes round the suits.
 _LOWEST, _HIGHEST = -64, 127
-_PLAIN = frozenset({int, np.int64})  # the usual types of a card, which index the tables below
+_INT64 = np.int64  # a card from an array. Under this name it is quicker to find
 TEXTS_KEPT = 1_000  # so that a decision need not read its cards again each time
 
 Helper = TypeVar("Helper", bound=Callable[..., Any])
@@ -32,6 +34,8 @@ Helper = TypeVar("Helper", bound=Callable[..., Any])
 # What compiled code calls for each helper: an author's, and a built-in's.
 CHECKED: dict[Any, Any] = {}
 UNCHECKED: dict[Any, Any] = {}
+# By name. Called directly, this takes half as long as when numba must first find the types.
+_MELD_CODE: dict[str, Callable[[int], int]] = {}
 
 
 class SetForACard(BadInput, TypeError):
@@ -61,12 +65,11 @@ def _compiled_one(card: Any) -> Any:
     return (lambda card: card) if isinstance(card, types.Array) else checked
 
 
-# All that may be cards, in the order in which a list is indexed: the negative ones come last.
-_NUMBERS = [*range(_HIGHEST + 1), *range(_LOWEST, 0)]
-_BITS = [engine.bit.py_func(card) for card in _NUMBERS]  # type: ignore[attr-defined]
-_RANKS = [engine.rank_of.py_func(card) for card in _NUMBERS]  # type: ignore[attr-defined]
-_SUITS = [engine.suit_of.py_func(card) for card in _NUMBERS]  # type: ignore[attr-defined]
-_VALUES = [min(rank + 1, 10) for rank in _RANKS]
+_NUMBERS = range(_LOWEST, _HIGHEST + 1)  # all that may be cards
+_BITS = {card: engine.bit.py_func(card) for card in _NUMBERS}  # type: ignore[attr-defined]
+_RANKS = {card: engine.rank_of.py_func(card) for card in _NUMBERS}  # type: ignore[attr-defined]
+_SUITS = {card: engine.suit_of.py_func(card) for card in _NUMBERS}  # type: ignore[attr-defined]
+_VALUES = {card: min(rank + 1, 10) for card, rank in _RANKS.items()}
 
 
 def _compiles_as(checked: Any, unchecked: Any) -> Callable[[Helper], Helper]:
@@ -105,6 +108,29 @@ def _best_discard(cards: Cards, barred: Card = NO_CARD) -> tuple[Card, int]:
     return melds.best_discard(cards, _one(barred))
 
 
+def _count(cards: Cards) -> int:
+    return engine.count(cards)
+
+
+def _deadwood(cards: Cards) -> int:
+    return melds.deadwood(cards)
+
+
+def _meldable(cards: Cards) -> Cards:
+    return melds.meldable(cards)
+
+
+def _melded(cards: Cards) -> Cards:
+    return melds.melded(cards)
+
+
+def _load_and_call(function: Any, cards: Cards) -> int:
+    """Call a function of the melds by way of numba, and keep its machine code for later calls."""
+    if function.__name__ not in _MELD_CODE:
+        _MELD_CODE[function.__name__] = entry_for_a_word(function)
+    return function(cards)
+
+
 @_compiles_as(_rank_of, engine.rank_of)
 def rank_of(card: Card) -> int:
     """0 for an ace, up to 12 for a king.
@@ -116,8 +142,11 @@ def rank_of(card: Card) -> int:
         >>> gin_sim.rank_of(gin_sim.card("Qh"))
         11
     """
-    if type(card) in _PLAIN and _LOWEST <= card <= _HIGHEST:
-        return _RANKS[card]
+    try:
+        if type(card) is int or type(card) is _INT64:
+            return _RANKS[card]
+    except KeyError:
+        pass
     return _rank_of(card)
 
 
@@ -132,8 +161,11 @@ def suit_of(card: Card) -> int:
         >>> gin_sim.suit_of(gin_sim.card("Qh"))
         2
     """
-    if type(card) in _PLAIN and _LOWEST <= card <= _HIGHEST:
-        return _SUITS[card]
+    try:
+        if type(card) is int or type(card) is _INT64:
+            return _SUITS[card]
+    except KeyError:
+        pass
     return _suit_of(card)
 
 
@@ -148,8 +180,11 @@ def value_of(card: Card) -> int:
         >>> gin_sim.value_of(gin_sim.card("Qh"))
         10
     """
-    if type(card) in _PLAIN and _LOWEST <= card <= _HIGHEST:
-        return _VALUES[card]
+    try:
+        if type(card) is int or type(card) is _INT64:
+            return _VALUES[card]
+    except KeyError:
+        pass
     return _value_of(card)
 
 
@@ -164,8 +199,11 @@ def bit(card: Card) -> Cards:
         >>> gin_sim.bit(gin_sim.card("Qh")) == gin_sim.cards("Qh")
         True
     """
-    if type(card) in _PLAIN and _LOWEST <= card <= _HIGHEST:
-        return _BITS[card]
+    try:
+        if type(card) is int or type(card) is _INT64:
+            return _BITS[card]
+    except KeyError:
+        pass
     return _bit(card)
 
 
@@ -181,8 +219,11 @@ def has(cards: Cards, card: Card) -> bool:
         >>> gin_sim.has(gin_sim.cards("As Qh"), gin_sim.card("Qh"))
         True
     """
-    if type(card) in _PLAIN and type(cards) is int and _LOWEST <= card <= _HIGHEST:
-        return cards & _BITS[card] != 0
+    try:
+        if type(cards) is int and (type(card) is int or type(card) is _INT64):
+            return cards & _BITS[card] != 0
+    except KeyError:
+        pass
     return _has(cards, card)
 
 
@@ -204,6 +245,79 @@ def best_discard(cards: Cards, barred: Card = NO_CARD) -> tuple[Card, int]:
     if type(barred) is int and _LOWEST <= barred <= _HIGHEST:
         return melds.best_discard(cards, barred)
     return _best_discard(cards, barred)
+
+
+@_compiles_as(_count, engine.count)
+def count(cards: Cards) -> int:
+    """How many cards the set holds.
+
+    Args:
+        cards: A set of cards.
+
+    Example:
+        >>> gin_sim.count(gin_sim.cards("As 7h"))
+        2
+    """
+    if type(cards) is int and 0 <= cards <= DECK:
+        return cards.bit_count()
+    return engine.count(cards)
+
+
+@_compiles_as(_deadwood, melds.deadwood)
+def deadwood(cards: Cards) -> int:
+    """The least deadwood that any arrangement of the cards leaves.
+
+    Args:
+        cards: A set of cards.
+
+    Example:
+        >>> gin_sim.deadwood(gin_sim.cards("5h 6h 7h 7c 7d Ks"))
+        21
+    """
+    try:
+        if type(cards) is int:
+            return _MELD_CODE["deadwood"](cards)
+    except (KeyError, OverflowError):
+        pass
+    return _load_and_call(melds.deadwood, cards)
+
+
+@_compiles_as(_meldable, melds.meldable)
+def meldable(cards: Cards) -> Cards:
+    """The cards that form some meld with the others, whether or not it is a best one.
+
+    Args:
+        cards: A set of cards.
+
+    Example:
+        >>> gin_sim.count(gin_sim.meldable(gin_sim.cards("5h 6h 7h 7c 7d Ks")))
+        5
+    """
+    try:
+        if type(cards) is int:
+            return _MELD_CODE["meldable"](cards)
+    except (KeyError, OverflowError):
+        pass
+    return _load_and_call(melds.meldable, cards)
+
+
+@_compiles_as(_melded, melds.melded)
+def melded(cards: Cards) -> Cards:
+    """The cards that are in melds, in one arrangement of least deadwood.
+
+    Args:
+        cards: A set of cards.
+
+    Example:
+        >>> gin_sim.card_names(gin_sim.melded(gin_sim.cards("5h 6h 7h 7c 7d Ks")))
+        ['7c', '7d', '7h']
+    """
+    try:
+        if type(cards) is int:
+            return _MELD_CODE["melded"](cards)
+    except (KeyError, OverflowError):
+        pass
+    return _load_and_call(melds.melded, cards)
 
 
 def card_name(card: Card) -> str:

@@ -13,7 +13,7 @@ import pickle
 import random
 import sys
 import time
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import is_dataclass
 from enum import Enum
@@ -109,21 +109,25 @@ def holds_only_constants(cached: Any, newest: int | None = None) -> bool:
     held = [part for part in gc.get_referents(cached) if id(part) not in own_parts]
     if cached.cache_parameters()["maxsize"] is None:  # one dict, with the newest entries last
         (entries,) = (part for part in held if type(part) is dict)
-        return _are_constants(itertools.islice(reversed(entries.items()), newest))
+        keys = list(itertools.islice(reversed(entries), newest))
+        results = list(itertools.islice(reversed(entries.values()), newest))
+        return _are_constants(keys + results)
     # A bounded one shows each key and result, and one dict by which it finds them.
     dicts = [part for part in held if type(part) is dict]
-    return len(dicts) <= 1 and _are_constants(part for part in held if type(part) is not dict)
+    return len(dicts) <= 1 and _are_constants([part for part in held if type(part) is not dict])
 
 
-def _are_constants(values: Iterable[Any]) -> bool:
+def _are_constants(values: Collection[Any]) -> bool:
     """Tell whether none of the values can change, nor anything that they hold."""
+    if set(map(type, values)) <= {int, float, bool, str}:  # the usual case, seen at once
+        return True
     for value in values:
         # `lru_cache` puts a bare marker object, and sometimes the arguments' types, in its keys.
         is_part_of_a_key = type(value) is object or isinstance(value, type)
         if isinstance(value, _CONSTANTS) or is_part_of_a_key:
             continue
         if isinstance(value, tuple | frozenset):
-            parts: Iterable[Any] = value
+            parts: Collection[Any] = value
         elif is_dataclass(value) and value.__dataclass_params__.frozen:  # type: ignore[union-attr]
             parts = [getattr(value, name) for name in value.__dataclass_fields__]
         else:

@@ -308,7 +308,7 @@ WHOLE = "whole number"
 # For each helper: what it takes, and the kind that it gives.
 _HELPERS: dict[Any, tuple[tuple[object, ...], Kind]] = {
     cards.make_card: ((WHOLE, WHOLE), INT),
-    cards.count: ((WHOLE,), INT),
+    helpers.count: ((WHOLE,), INT),
     cards.each: ((WHOLE,), Stream(INT)),
     cards.same_ranks: ((WHOLE,), INT),
     helpers.rank_of: ((CARD,), INT),
@@ -317,9 +317,9 @@ _HELPERS: dict[Any, tuple[tuple[object, ...], Kind]] = {
     helpers.bit: ((CARD,), INT),
     helpers.has: ((WHOLE, CARD), BOOL),
     helpers.best_discard: ((WHOLE, CARD), Tuple((INT, INT))),
-    melds.deadwood: ((WHOLE,), INT),
-    melds.meldable: ((WHOLE,), INT),
-    melds.melded: ((WHOLE,), INT),
+    helpers.deadwood: ((WHOLE,), INT),
+    helpers.meldable: ((WHOLE,), INT),
+    helpers.melded: ((WHOLE,), INT),
     melds.melds: ((WHOLE,), List(INT)),
     melds.total_value: ((WHOLE,), INT),
     showdown.layoffs: ((WHOLE, WHOLE), INT),

@@ -150,6 +150,10 @@ def test_a_helper_gives_in_python_what_its_compiled_form_gives():
         held = [card for card in range(64) if int(hand) >> card & 1 and card % 16 < 13]
         assert list(gin_sim.each(hand)) == held
         assert gin_sim.card_names(hand) == list(map(gin_sim.card_name, held))
+    for hand in 0, gin_sim.cards("Ac 5h 6h 7h Ks"), np.int64(0x1F_0000), 0x20_0020_0171:
+        for helper in gin_sim.count, gin_sim.meldable, gin_sim.melded, gin_sim.deadwood:
+            # The first call of each loads its machine code, and later ones go straight to that.
+            assert helper(hand) == helper(hand) == helpers.CHECKED[helper](hand)
 
 
 @pytest.mark.parametrize("given", [gin_sim.cards("Ac"), 128, -65, 1 << 40])
