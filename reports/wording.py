@@ -86,7 +86,7 @@ def price(value: float, low: float, high: float, objective: str) -> str:
     """Write a value with its margin, in percentage points of the game or in net points."""
     scale = 100 if objective == "wins" else 1
     margin = scale * max(high - value, value - low)
-    return f"{scale * value:.1f} ± {max(0.1, margin):.1f}"  # never 0.0, which would say exact
+    return f"{scale * value:z.1f} ± {max(0.1, margin):.1f}"  # never 0.0, which would say exact
 
 
 def why_not(asked: Row, objective: str) -> str:

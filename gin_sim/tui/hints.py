@@ -23,12 +23,13 @@ MOST_LIKELY_CARDS = 6
 
 
 def sentences(texts: Sequence[str], room: int) -> list[Text]:
-    """Wrap sentences into at most `room` lines, and leave out any that does not fit whole."""
+    """Wrap sentences into at most `room` lines, and stop at one that does not fit whole."""
     lines: list[str] = []
     for sentence in texts:
         wrapped = textwrap.wrap(printable(sentence), PANEL_WIDTH)
-        if len(lines) + len(wrapped) <= room:
-            lines += wrapped
+        if len(lines) + len(wrapped) > room:
+            break
+        lines += wrapped
     return list(map(move_text, lines))
 
 

@@ -220,4 +220,4 @@ class ReviewScreen(MoveScreen):
             return [f"{size}. Find a better move, or see the answer."]
         naming = f"{size}: {mistake.kind}." if mistake.kind else f"{size}."
         doubts = judgement.ranking.doubts if judgement and judgement.ranking else []
-        return [naming, *mistake.reasons, *doubts]
+        return [naming, *doubts, *mistake.reasons]

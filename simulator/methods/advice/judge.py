@@ -280,21 +280,8 @@ class Judge:
             questions=questions,
             moves=decision,
             opponent_cards=_chances_of_holding(race.position.unseen, guesses),
-            doubt=self._doubt_about(guesses),
+            doubt=_doubt_about(guesses),
             outlook=Outlook(chance=decision[0].figures["game_chance"], stake=stake),
-        )
-
-    def _doubt_about(self, guesses: list[Guess]) -> str:
-        """Return a warning if few of the watched turns were like the position, and else nothing."""
-        alike = sum(guess.alike for guess in guesses)
-        if alike >= ENOUGH_ALIKE:
-            return ""
-        watched = self.seated.table.players[1].name
-        few = {0: "no position was", 1: "only 1 position was"}.get(alike)
-        few = few or f"only {alike} positions were"
-        return (
-            f"In the hands that {watched} was watched playing, {few} like this one. "
-            "The guess at its hand may be off by more than the intervals show."
         )
 
     def _stake(self, position: Position) -> float:
@@ -334,6 +321,17 @@ def best_line(ranking: Ranking, first_move: int) -> Line:
     """Return the best line that begins with this move, under the name that the ranking shows."""
     best = next(move for move in ranking.moves if move.line.moves[0] == first_move)
     return best.line._replace(name=best.figures["move"])
+
+
+def _doubt_about(guesses: list[Guess]) -> str:
+    """Return a warning if few of the watched turns were like the position, and else nothing."""
+    alike = sum(guess.alike for guess in guesses)
+    if alike >= ENOUGH_ALIKE:
+        return ""
+    few = "Only 1 watched position was" if alike == 1 else f"Only {alike} watched positions were"
+    if alike == 0:
+        few = "No watched positions were"
+    return f"{few} like this one, so the guess at the hidden hand may be off."
 
 
 def _chances_of_holding(unseen: Cards, guesses: list[Guess]) -> dict[str, float]:
