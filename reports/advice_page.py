@@ -53,12 +53,10 @@ def _after_taking(sight: Sight) -> Sight:
 
 
 def _puzzle(title: str, sight: Sight, moves: list[Row], advice: Row) -> Puzzle:
-    """Return one question of the advice. Its reasons are open at the best move's rival."""
+    """Return one question of the advice."""
     best = moves[0]
     ranking = [_as_ranked(move, advice["objective"]) for move in moves]
     for row in ranking:
-        if row["name"] == best["compared_with"]:
-            row["reasons"] = best["reasons"]  # which even a close call has
         if row["voids"] and best["voids"]:
             row["dropped"] = False  # one void hand is as good as another
     return Puzzle(
@@ -67,7 +65,7 @@ def _puzzle(title: str, sight: Sight, moves: list[Row], advice: Row) -> Puzzle:
         answers=answers_of(ranking, advice["objective"]),
         verdict=_verdict(moves),
         objective=advice["objective"],
-        compared=best["compared_with"] or "",
+        compared=best["move"],
         doubts=advice["warnings"],
     )
 

@@ -105,12 +105,11 @@ def _puzzles(review: Row, games: Sequence["GameVerdicts"]) -> dict[Place, Puzzle
             place = number, decision
             puzzle = _puzzle(review, place, verdict, names)
             if place in mistakes:
-                puzzle = _as_mistake(puzzle, review, mistakes[place])
-            elif place in finds:
-                puzzle = _as_find(puzzle, finds[place])
-            else:
-                puzzle = _as_sound(puzzle)
-            puzzles[place] = puzzle
+                puzzles[place] = _as_mistake(puzzle, review, mistakes[place])
+                continue
+            puzzle = _as_find(puzzle, finds[place]) if place in finds else _as_sound(puzzle)
+            # A mistake has these among its reasons.
+            puzzles[place] = puzzle._replace(verdict=" ".join([puzzle.verdict, *verdict.caveats]))
     return puzzles
 
 
@@ -164,8 +163,10 @@ def _as_sound(puzzle: Puzzle) -> Puzzle:
         answers = [Answer(puzzle.played, "close")]
         return puzzle._replace(answers=answers, verdict=f"{puzzle.verdict} {remark}")
     is_best = "played" in puzzle.roles_of(puzzle.answers[0].tap)
-    remark = "That was the best move." if is_best else "No other move was better by much."
+    kind = "discard" if puzzle.sight.decision == "discard" else "move"
+    remark = f"That was the best {kind}." if is_best else f"No other {kind} was better by much."
     return puzzle._replace(
         answers=with_sound_move(puzzle.answers, puzzle.played),
         verdict=f"{puzzle.verdict} {remark}",
+        compared=puzzle.answers[0].name,
     )

@@ -21,7 +21,7 @@ class Answer(NamedTuple):
     standing: Standing
     behind: float = 0.0
     figure: str = ""  # `behind` as it is shown. There is none where it would mislead
-    reasons: Sequence[str] = ()  # why the best move, or the better one, beats it
+    reasons: Sequence[str] = ()  # why it is beaten; for the best move, how it beats its rival
     note: str = ""
 
     @property
@@ -42,7 +42,9 @@ def answers_of(ranking: Sequence[Row], objective: str) -> list[Answer]:
     if not ranking:
         return []
     best, *others = ranking
-    answers = [Answer(best["name"], "best", note=best.get("note", ""))]
+    answers = [
+        Answer(best["name"], "best", reasons=best.get("reasons", ()), note=best.get("note", ""))
+    ]
     answers += [_beaten(move, objective) for move in others]
     return _in_order(answers)
 

@@ -1,6 +1,7 @@
 """Cards as they look on a page: `Td` is a 10 and an orange diamond."""
 
 import re
+from functools import lru_cache
 
 from markupsafe import Markup, escape
 
@@ -19,6 +20,7 @@ def suit_of(card: str) -> str:
     return _SYMBOLS[card[1]]
 
 
+@lru_cache(maxsize=4096)  # A long page says the same few things again and again.
 def with_faces(text: str) -> Markup:
     """Return the text as HTML, with each card's name turned into its rank and its suit."""
 
@@ -26,4 +28,5 @@ def with_faces(text: str) -> Markup:
         card = match[0]
         return f'<b class="{card[1]}">{rank_of(card)}{suit_of(card)}</b>'
 
-    return Markup(_CARD_NAME.sub(face, str(escape(one_line(text)))))
+    html = str(escape(text if text.isprintable() else one_line(text)))
+    return Markup(_CARD_NAME.sub(face, html))

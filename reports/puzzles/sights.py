@@ -50,7 +50,8 @@ class Sight(NamedTuple):
 
     @property
     def unmelded(self) -> list[str]:
-        return _by_rank(card_names(self._held & ~melded(self._held)))
+        held = self._held
+        return _by_rank(card_names(held & ~melded(held)))
 
     @property
     def deadwood(self) -> int:

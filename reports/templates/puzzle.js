@@ -13,13 +13,15 @@ const FINGER = 24; // pixels from a dot of the chart, within which a tap is mean
 
 const all = (within, selector) => [...within.querySelectorAll(selector)];
 
-/** Return what is said of the move in one row of a ranking, with the reasons against it. */
+/** Return what is said of the move in one row of a ranking, with its reasons. */
 function replyTo(row) {
   if (!row) return ["That move was not priced."];
   const [before, after] = REPLIES[row.classList[0]];
   const [move, ...reasons] = all(row, ".move, ul").map((part) => part.cloneNode(true));
   return [before, move, after, ...reasons];
 }
+
+const reasonsIn = (row) => row?.querySelector("ul")?.textContent;
 
 /** Show the answer to a puzzle, and reply to the move that the reader tapped. */
 function answer(puzzle, tap) {
@@ -28,8 +30,8 @@ function answer(puzzle, tap) {
   for (const button of all(puzzle, "button")) button.classList.toggle("chosen", button.value === tap);
   for (const row of rows) {
     row.classList.toggle("chosen", row === chosen);
-    // The reasons against the reader's own move are in the reply.
-    row.querySelector("details")?.toggleAttribute("open", row.matches(".compared:not(.chosen)"));
+    const repeatsTheReply = reasonsIn(row) === reasonsIn(chosen);
+    row.querySelector("details")?.toggleAttribute("open", row.matches(".compared") && !repeatsTheReply);
   }
   const reply = puzzle.querySelector(".reply");
   reply.className = `reply ${chosen?.classList[0] ?? ""}`;

@@ -14,6 +14,7 @@ from gin_sim.matches import reviewer
 from gin_sim.matches.visit import Visit
 from gin_sim.reports.review import GRADES
 from gin_sim.simulator.methods.advice import grades
+from gin_sim.simulator.methods.advice.reviews import Verdict
 from gin_sim.simulator.methods.advice.short_rankings import obvious_moves, short_ranking
 from gin_sim.simulator.methods.advice.verdicts import (
     Judgement,
@@ -145,6 +146,17 @@ def test_a_mistaken_discard_that_knocks_is_called_a_knock(write):
     found = gin_sim.review(write("a.gin", text.replace("60", "20")), samples=50)
     (mistake,) = (mistake for mistake in found["mistakes"] if mistake["decision"] == 0)
     assert (mistake["move"], mistake["better"]) == ("discard 4s and knock", "discard 8d and go gin")
+
+
+def test_a_discard_that_was_priced_with_the_other_answer_to_the_knock_says_so():
+    def caveats(played, priced_as):
+        ranking = ShortRanking([PricedMove(7, f"discard 8c{priced_as}", 0, 0, 0)])
+        judgement = Judgement(Outlook(0.5, 0.2), None, ranking)
+        return " ".join(Verdict(None, 7, f"discard 8c{played}", judgement).caveats)
+
+    assert "as if you had played on" in caveats(" and knock", priced_as=" and play on")
+    assert "as if you had knocked" in caveats("", priced_as=" and knock")
+    assert caveats("", " and play on") == caveats(" and knock", " and knock") == ""
 
 
 @pytest.mark.parametrize(

@@ -39,6 +39,18 @@ class Verdict(NamedTuple):
     def doubts(self) -> list[str]:
         return self.judgement.ranking.doubts if self.judgement.ranking else []
 
+    @property
+    def caveats(self) -> list[str]:
+        """Say so if a discard was priced with another answer to the knock than the player gave."""
+        moves = self.judgement.ranking.moves if self.judgement.ranking else []
+        priced_as = next((priced.name for priced in moves if priced.move == self.move), "")
+        has_knocked = self.played.endswith(" and knock")
+        if has_knocked and priced_as.endswith(" and play on"):
+            return ["The discard is priced as if you had played on. The knock is judged apart."]
+        if priced_as.endswith(" and knock") and not has_knocked:
+            return ["The discard is priced as if you had knocked. Playing on is judged apart."]
+        return []
+
 
 class GameVerdicts(NamedTuple):
     """A game, with a verdict on each decision of one `player`. Names and scores are by player."""
@@ -223,6 +235,7 @@ def _mistakes(number: int, game: GameVerdicts) -> Iterator[ReviewedMistake]:
                 **msgspec.structs.asdict(mistake),
                 "move": verdict.played,  # the judge cannot know whether a knock followed
                 "doubts": verdict.doubts,
+                "reasons": [*verdict.caveats, *mistake.reasons],
                 **_what_was_seen(verdict.position.view, game.names),
             }
             yield cast(ReviewedMistake, row)
