@@ -56,9 +56,9 @@ def _puzzle(title: str, sight: Sight, moves: list[Row], advice: Row) -> Puzzle:
     """Return one question of the advice."""
     best = moves[0]
     ranking = [_as_ranked(move, advice["objective"]) for move in moves]
-    for row in ranking:
-        if row["voids"] and best["voids"]:
-            row["dropped"] = False  # one void hand is as good as another
+    voids = [row for row in ranking if row["voids"]]
+    for row in voids[1:]:  # One void hand is as good as another.
+        row |= {"repeats_a_void": True, "dropped": voids[0]["dropped"]}
     return Puzzle(
         title=title,
         sight=sight,

@@ -23,6 +23,7 @@ class Answer(NamedTuple):
     figure: str = ""  # `behind` as it is shown. There is none where it would mislead
     reasons: Sequence[str] = ()  # why it is beaten; for the best move, how it beats its rival
     note: str = ""
+    repeats_a_void: bool = False  # so it needs no row of its own
 
     @property
     def tap(self) -> str:
@@ -61,6 +62,7 @@ def _beaten(move: Row, objective: str) -> Answer:
         figure=price(behind, move["low"], move["high"], objective),
         reasons=reasons,
         note=move.get("note", ""),
+        repeats_a_void=move.get("repeats_a_void", False),
     )
 
 
@@ -78,10 +80,13 @@ def with_mistake(answers: Sequence[Answer], mistake: Row, objective: str) -> lis
     )
     if not answers or answers[0].tap == played.tap:
         return [Answer(mistake["better"], "better"), played]
-    if answers[0].tap != tap_of(mistake["better"]):  # so the price is not how far it is behind
-        ranked = next(answer for answer in answers if answer.tap == played.tap)
+    best, *others = answers
+    if best.tap == tap_of(mistake["better"]):
+        best = best._replace(reasons=())  # the mistake's own say why it is best
+    else:  # the price is not how far the move is behind the best
+        ranked = next(answer for answer in others if answer.tap == played.tap)
         played = played._replace(behind=max(ranked.behind, played.behind), figure="")
-    return _replaced(answers, played)
+    return _replaced([best, *others], played)
 
 
 def with_sound_move(answers: Sequence[Answer], move: str) -> list[Answer]:

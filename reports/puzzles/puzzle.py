@@ -62,9 +62,10 @@ class Puzzle(NamedTuple):
         return " ".join(roles)
 
     def lag_of(self, answer: Answer) -> int:
-        """Return how far a move is behind, as a percentage of how far the last one is."""
+        """Return how far a beaten move is behind, as a percentage of how far the last one is."""
         furthest = max(other.behind for other in self.answers)
-        return round(100 * answer.behind / furthest) if furthest > 0 else 0
+        is_behind = answer.standing == "worse" and furthest > 0
+        return round(100 * answer.behind / furthest) if is_behind else 0
 
 
 class Theme(NamedTuple):

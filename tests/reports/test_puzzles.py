@@ -67,6 +67,16 @@ def test_a_remembered_position_shows_no_invented_card():
     assert "yellow card" not in Path(page).read_text("utf-8")  # nobody said which was drawn
 
 
+def test_the_discards_that_void_a_hand_share_one_row_and_a_named_move_is_answered():
+    hand = "4c 5c 6c 7c 9d 9h 9s 2d 2h As Kh"
+    asked = {"stock": 2, "rules": "standard", "why_not": "2d"}
+    advice = gin_sim.advise(hand, **asked, samples=20, seed=1, out="page")
+    text = Path(advice["report"]).read_text("utf-8")
+    shown_rows = re.findall(r"<li data-tap(?:(?! hidden)[^>])*>", text)
+    assert len(advice["discards"]) == 12 and len(shown_rows) <= 2  # a void, and the knock
+    assert "Why not discard 2d?" in in_letters(re.sub("<.*?>", "", text))
+
+
 def test_a_closer_look_overrules_the_ranking():
     def move(card, behind, **flags):
         return {"name": f"discard {card}", "behind": behind, "low": 0, "high": 9} | flags
