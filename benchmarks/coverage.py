@@ -91,7 +91,7 @@ def ratings(seeds: int) -> None:
     truth = {player["name"]: player["rating"] for player in long_run}
     for games in (300, 1500):
         jobs = (gin_sim.compare(entrants, games=games, seed=seed) for seed in range(seeds // 10))
-        players = [player for job in jobs for player in job.summary["players"]]
+        players: list[Any] = [player for job in jobs for player in job.summary["players"]]
         held = [row["rating_low"] <= truth[row["name"]] <= row["rating_high"] for row in players]
         click.echo(f"Ratings, {games} games: {np.mean(held):.1%} of {len(held)} intervals cover")
 

@@ -251,8 +251,12 @@ def adapting() -> str:
     entrants = {"Knock, Gin": two, "Knock, Early, Gin": f"{two} Early={PLAIN},until=5"}
     for house, flags in ("Default", ""), ("`club`", " --rules club"):
         for styles, specs in entrants.items():
-            line = f"equilibrium {specs}{flags} --games 60000"
-            found = play(line), play(f"{line} --objective points")
+            line = f"equilibrium {specs}{flags}"
+            is_close = bool(flags) and specs == two  # Knock's lead over Gin is under half a point
+            found = (
+                play(f"{line} --games {240000 if is_close else 60000}"),
+                play(f"{line} --games 60000 --objective points"),
+            )
             rows.append([house, styles, *map(_settled, found)])
     header = ["Rules", "Styles", "For wins, play settles on", "For points"]
     return f"{table(header, rows)}\n\n{play}"

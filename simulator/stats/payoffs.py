@@ -72,11 +72,11 @@ class Payoffs:
     def table(self) -> Floats:
         """Return the mean results with an axis for each seat: the entrant's, then the others'."""
         means = self.sums.sum(axis=-1) / self.measure.tally.blocks
-        table = np.empty((self._entrants,) * self._seats)
+        entrant_last = np.empty((self._entrants,) * self._seats)
         for opposition, column in self.column_of.items():
             for order in itertools.permutations(opposition):
-                table[:, *order] = means[:, column]
-        return table
+                entrant_last[order] = means[:, column]
+        return np.moveaxis(entrant_last, -1, 0)
 
     def against(self, mix: Floats) -> Floats:
         """Return the sums by entrant and group, when each other seat picks by this mix."""

@@ -68,7 +68,7 @@ def _candidates(payoffs: Payoffs) -> list[Style]:
             candidates.append(Style(pure, stable=False, is_exact=False, contenders=set()))
 
     def order(style: Style) -> tuple[bool, bool, int, float]:
-        strength = round(style.mix @ against_anybody, 12)  # so that equals keep their order
+        strength = round(float(style.mix @ against_anybody), 12)  # so that equals keep their order
         return not style.is_exact, not style.stable, len(_support(style.mix)), -strength
 
     return sorted(candidates, key=order)
