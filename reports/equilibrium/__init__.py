@@ -32,7 +32,8 @@ def what_settles(study: Study) -> str:
     standing = _standing(study)
     stable = [row for row in standing if row["stable"]]
     if not standing:
-        return f"These games do not show where play settles. Try about {more_games(study)}."
+        advice = f"Try fewer entrants, or about {more_games(study)}."
+        return f"These games do not show where play settles. {advice}"
     if len(stable) > 1:
         return _several_styles(study, stable, standing)
     if stable:

@@ -20,9 +20,11 @@ from scipy.optimize import root
 from gin_sim.simulator.jit.records import Floats
 from gin_sim.simulator.methods.equilibria import populations
 
-# These two keep the search to a few seconds, where many strategies are nearly equal.
+# These keep the search to a few seconds, where many strategies are nearly equal.
 MOST_SUPPORTS = 25_000
 MOST_ATTEMPTS = 10_000  # to solve the equations of a support
+MOST_ENDINGS = 20  # of populations, from which to look further
+MOST_STEPS = 50  # from each of those
 ROUNDING = 1e-9  # in a share, or in a payoff as a share of the widest gap between payoffs
 SAME_MIX = 1e-5  # solutions whose shares are all this close are one
 OFF_CENTRE = 0.9  # how far an attempt starts from the even mix, towards a corner or an edge
@@ -108,10 +110,11 @@ def _search(payoffs: Floats) -> tuple[list[Floats], int | None]:
     else:
         return found, None
 
-    # There are too many larger supports to try, so try those that populations end up with.
-    for ending in populations.endings(payoffs):
-        start = ending.mix[list(ending.survivors)]
-        _add_if_new(found, _attempt(payoffs, ending.survivors, start))
+    # There are too many larger supports to try, so look near where populations end up.
+    for ending in populations.endings(payoffs)[:MOST_ENDINGS]:
+        mix = _nearby_equilibrium(payoffs, ending.mix)
+        support = np.flatnonzero(mix > SAME_MIX).tolist()
+        _add_if_new(found, _attempt(payoffs, support, mix[support]))
     return found, size - 1
 
 
@@ -173,6 +176,23 @@ def _attempt(payoffs: Floats, support: Support, start: Floats) -> Floats | None:
     mix[list(support)] = shares / shares.sum()
     earned = earnings(payoffs, mix)
     return mix if earned.max() - earned[list(support)].min() <= ROUNDING else None
+
+
+def _nearby_equilibrium(payoffs: Floats, start: Floats) -> Floats:
+    """Look for an equilibrium of any support. The mix that is returned may fall short of one.
+
+    For each strategy, its share or its shortfall from the best earnings must be 0, and neither may
+    be negative. Fischer and Burmeister's function of the two is 0 just then.
+    """
+
+    def errors(unknowns: Floats) -> Floats:
+        mix = unknowns[:-1]
+        shortfalls = unknowns[-1] - earnings(payoffs, mix)
+        return np.append(mix + shortfalls - np.hypot(mix, shortfalls), mix.sum() - 1)
+
+    best_earnings = earnings(payoffs, start).max()
+    limit = {"maxiter": MOST_STEPS * len(start)}
+    return root(errors, np.append(start, best_earnings), method="lm", options=limit).x[:-1]
 
 
 def _add_if_new(found: list[Floats], mix: Floats | None) -> None:
