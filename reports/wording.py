@@ -1,7 +1,7 @@
 """Figures and lists as people read them. No figure gets more digits than its error supports."""
 
 import math
-from collections.abc import Container, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 
 from gin_sim.simulator.stats.summaries import Row
@@ -89,7 +89,7 @@ def price(value: float, low: float, high: float, objective: str) -> str:
     return f"{scale * value:z.1f} ± {max(0.1, margin):.1f}"  # never 0.0, which would say exact
 
 
-def why_not(asked: Row, objective: str) -> str:
+def why_not(asked: Mapping[str, Any], objective: str) -> str:
     """Say how far a move is behind the best. `asked` is the `why_not` of an advice."""
     if not asked["compared_with"]:
         return "It is the best move."
