@@ -96,8 +96,8 @@ def explained(case: Case) -> list[str]:
 
 @click.command(help=__doc__)
 @click.option("--each", default=112, show_default=True, help="Mistakes of a player, by preset.")
-@click.option("--samples", default=1000, show_default=True)
-@click.option("--seed", default=3800, show_default=True, help="Of the first table.")
+@click.option("--samples", default=600, show_default=True)
+@click.option("--seed", default=3900, show_default=True, help="Of the first table.")
 def main(each: int, samples: int, seed: int) -> None:
     totals = Counter[str]()
     for number, (rules, player) in enumerate(itertools.product(PRESETS, PLAYERS)):

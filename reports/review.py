@@ -182,3 +182,17 @@ def _print_mistake(review: Row, mistake: Row, console: Console) -> None:
     for line in lines:
         indented = textwrap.fill(line, WIDTH, initial_indent="  ", subsequent_indent="    ")
         console.print(Text(indented))
+    for row in _played_out(mistake["played_out"]):
+        console.print(Text(row))
+
+
+def _played_out(turns: list[Row]) -> list[str]:
+    """Return the lines of a small table of how the hand went after each of two turns."""
+    if not turns:  # An earlier release judged the move.
+        return []
+    width = max(len("played out"), *(len(turn["move"]) for turn in turns))
+    lines = [f"    {'played out':{width}}  wins hand  by gin  points"]
+    for turn in turns:
+        shares = f"{turn['win_chance']:9.0%}  {turn['gin_chance']:6.0%}"
+        lines.append(f"    {turn['move']:{width}}  {shares}  {turn['points']:+z6.1f}")
+    return lines

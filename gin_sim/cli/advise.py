@@ -151,7 +151,7 @@ def _say_why_not(asked: Move, objective: str) -> None:
     """Print how far the move that the user named is behind the best, and why."""
     from gin_sim.reports.wording import why_not
 
-    answer = why_not(asked, objective)
+    answer = why_not(dict(asked), objective)
     say(textwrap.fill(f"Why not {asked['move']}? {answer}", WIDTH))
     _say_reasons(asked["reasons"])
 
@@ -163,6 +163,8 @@ def _say_figures(moves: Sequence[Any], objective: str) -> None:
     shown = worth_a_row(moves)
     rows = [_cells(move, objective) for move in shown]
     headings = [heading for heading in rows[0] if any(row[heading] for row in rows)]
+    if "taken" in headings and "undercut" in headings:  # A line has no room for both.
+        headings.remove("taken")
     body = [[row[heading] for heading in headings] for row in rows]
     say_table([headings, *body])
 
@@ -193,6 +195,7 @@ def _cells(move: Move, objective: str) -> dict[str, str]:
     return cells | {
         "points": _mean(move["points"], move["high"]),
         "wins hand": _share(move, "win_chance"),
+        "gin": f"{move['gin_chance']:.0%}" if move["gin_chance"] else "",
         "taken": f"{move['taken_chance']:.0%}" if can_be_taken else "",
         "undercut": _share(move, "undercut_risk"),
     }
@@ -226,6 +229,7 @@ def _say_opponents_cards(chances: Mapping[str, float]) -> None:
 
 def _say_footnotes(advice: Mapping[str, Any]) -> None:
     say("Points are yours less the opponent's in this hand; ± is a 95% margin.")
+    say("Gin is how often the hand ends in your gin.")
     if advice["discards"]:
         say("Taken is how often the opponent picks up that discard.")
     say("Moves share their deals, so close calls go by the gaps and not by those margins.")

@@ -131,7 +131,7 @@ def test_it_names_the_card_that_would_let_you_knock(cli):
 def test_no_reason_cites_a_past_that_was_invented(cli):
     advice = advise(cli, "As 2s 5s 9h 9d 9c Jc Qc 4d 7h --top 8h --turn 9")
     reasons = " ".join(reason for move in advice["discards"] for reason in move["reasons"])
-    assert "outs" in reasons
+    assert "could make a meld" in reasons
     assert not any(
         word in reasons for word in ("dead,", "dead.", "dead:", "threw", "took", "passed")
     )

@@ -295,6 +295,11 @@ def _(table, good, bad, name, deadwood, turn, share, taken, them):
     return plays_on
 
 
+def check_gin_wins(table, needed):
+    assert number(needed) == table.rules["target"] - table.my_score
+    assert number(needed) <= (table.rules["gin_bonus"] + 1) * table.multiplier
+
+
 def check_catch(table, knock, needed, caught):
     assert number(needed) == table.rules["target"] - table.my_score
     assert int(caught) - knock.deadwood == math.ceil(number(needed) / table.multiplier)
@@ -310,14 +315,20 @@ def _(table, good, bad, needed, name, caught):
     return ends
 
 
+@form("you need NUM points?, so gin is sure to win the game, and a knock is not", in_cards=False)
+def _(table, good, bad, needed):
+    check_gin_wins(table, needed)
+    assert number(needed) > table.multiplier
+    return lambda move: len(move.draws_to(0))
+
+
 @form(
-    "you need NUM points?, so gin wins the game, where a knock is sure to only if it leaves Dad "
-    "with NUM deadwood",
+    "you need NUM points? and Dad only NUM, so you must play for gin rather than a small win",
     in_cards=False,
 )
-def _(table, good, bad, needed, caught):
-    check_catch(table, bad, needed, caught)
-    assert number(needed) <= table.rules["gin_bonus"] * table.multiplier
+def _(table, good, bad, mine, theirs):
+    scores = table.my_score, table.their_score
+    assert [number(mine), number(theirs)] == [table.rules["target"] - score for score in scores]
     return lambda move: len(move.draws_to(0))
 
 
@@ -354,12 +365,14 @@ def _(table, good, bad, name, taken):
 
 @form(
     "MOVE has NUM outs? for gin among NUM unseen cards: CARDS"
-    "(?:, and gin earns NUM more with no layoffs)?"
+    "(?:, and gin earns NUM more with no layoffs|, and gin wins the game, as you need NUM points?)?"
 )
-def _(table, good, bad, name, how_many, unseen, them, bonus):
+def _(table, good, bad, name, how_many, unseen, them, bonus, needed):
     assert good.is_called(name) and cards(them) == good.draws_to(0)
     assert (number(how_many), int(unseen)) == (len(cards(them)), len(table.unseen))
-    assert int(bonus or 0) == table.rules["gin_bonus"] * table.multiplier
+    assert not bonus or int(bonus) == table.rules["gin_bonus"] * table.multiplier
+    if needed:
+        check_gin_wins(table, needed)
     return lambda move: len(move.draws_to(0))
 
 
@@ -440,18 +453,20 @@ def _(table, good, bad, top):
 
 
 EXCHANGE = (
-    "taking it and throwing CARD (cuts|raises|leaves) your deadwood "
+    "even with the best discard, CARD, taking it (cuts|raises|leaves) your deadwood "
     "(?:only )?(?:from NUM to|at) NUM"
 )
 
 
-def check_exchange(leave, take, thrown, verb, before, after):
-    assert (thrown, int(before or after), int(after)) == (
-        take.thrown,
-        leave.deadwood,
-        take.deadwood,
-    )
-    change = take.deadwood - leave.deadwood
+def least_after_take(table):
+    return solver.best_discard(table.hand | {table.top}, barred=table.top)[1]
+
+
+def check_exchange(table, leave, thrown, verb, before, after):
+    assert int(before or after) == leave.deadwood and thrown in table.hand
+    left = solver.deadwood((table.hand | {table.top}) - {thrown})
+    assert int(after) == left == least_after_take(table)
+    change = left - leave.deadwood
     assert {"cuts": change < 0, "raises": change > 0, "leaves": change == 0}[verb]
 
 
@@ -460,16 +475,18 @@ def _(table, good, bad, top, adds_none, *exchange):
     assert top == table.top and not ways(top, table.hand)
     assert not adds_none or bad.outs <= good.outs
     if exchange[0]:
-        check_exchange(good, bad, *exchange)
+        check_exchange(table, good, *exchange)
     return leaves
 
 
-@form(f"CARD (?:melds only at the cost of CARDS, and|could meld, but) {EXCHANGE}")
+@form(f"CARD (?:melds only at the cost of CARDS|could meld(?=, but))(?:, (?:and|but) {EXCHANGE})?")
 def _(table, good, bad, top, broken, *exchange):
     assert top == table.top and ways(top, table.hand)
-    check_exchange(good, bad, *exchange)
+    if exchange[0]:
+        check_exchange(table, good, *exchange)
     if broken:
-        assert good.has_meld(cards(broken)) and not bad.has_meld(cards(broken))
+        assert good.has_meld(cards(broken)) and len(cards(broken)) == 3
+        assert not solver.is_meld({top, *cards(broken)})
         assert not ways(top, table.hand - cards(broken)), "it also melds without those cards"
     return leaves
 
@@ -494,11 +511,14 @@ def _(table, good, bad, name, how_many, unseen, them):
     return lambda move: move.draws
 
 
-@form(r"drawing leaves ([\d.]+) deadwood on average over the unseen cards, where MOVE leaves NUM")
+@form(
+    r"drawing leaves ([\d.]+) deadwood on average over the unseen cards, "
+    "where MOVE leaves at least NUM"
+)
 def _(table, good, bad, mean, name, deadwood):
     assert abs(float(mean) - sum(good.after_draw.values()) / len(table.unseen)) < 0.051
-    assert good.draws and bad.is_called(name) and int(deadwood) == bad.deadwood
-    return lambda move: -float(mean) if move.draws else -move.deadwood
+    assert good.draws and bad.is_called(name) and int(deadwood) == least_after_take(table)
+    return lambda move: -float(mean if move.draws else deadwood)
 
 
 # The cards that are kept.
@@ -536,10 +556,27 @@ def check_outs(good, bad, gained, lost, partners):
     return lambda move: len(move.outs)
 
 
-@form("MOVE and throwing CARD adds the outs? CARDS to go with CARDS, and loses (?:only CARDS|none)")
-def _(table, good, bad, name, thrown, gained, partners, lost):
+@form(
+    "MOVE and throwing CARD adds the outs? CARDS to go with CARDS, which makes NUM in all, "
+    "against NUM"
+)
+def _(table, good, bad, name, thrown, gained, partners, more, fewer):
     assert good.is_called(name) and thrown == good.thrown
-    return check_outs(good, bad, gained, lost, partners)
+    assert (number(more), number(fewer)) == (len(good.outs), len(bad.outs))
+    return check_outs(good, bad, gained, " ".join(bad.outs - good.outs), partners)
+
+
+@form(
+    "MOVE plays for ANY, to meld NUM points or more, where MOVE plays for ANY, to meld NUM at most"
+)
+def _(table, good, bad, better, gained, least, worse, lost, most):
+    def melded(move, outs):
+        return [move.deadwood - solver.deadwood(move.kept | {out}) for out in cards(outs)]
+
+    assert good.is_called(better) and bad.is_called(worse)
+    check_outs(good, bad, gained, lost, "")
+    assert (int(least), int(most)) == (min(melded(good, gained)), max(melded(bad, lost)))
+    return lambda move: int(least if move is good else most)
 
 
 @form("MOVE and throwing CARD loses the outs? CARDS, and adds (?:only CARDS|none)")
@@ -587,6 +624,20 @@ def _(table, good, bad, name, waiting, gone, live):
     assert bad.outs_among(placed(gone, table)) == cards(gone)
     assert not good.outs_among(cards(gone)) and lists(live, bad.outs - good.outs)
     return lambda move: -len(move.outs_among(table.dead | table.holds))
+
+
+@form(
+    "MOVE leaves CARDS with no out, in the way of gin, "
+    "where MOVE leaves (?:only CARDS|no such card)"
+)
+def _(table, good, bad, worse, more, better, fewer):
+    def lone_cards(move):
+        hands = [move.kept, *(move.kept | {out} for out in move.outs)]
+        return {card for card in move.kept if not any(ways(card, hand) for hand in hands)}
+
+    assert good.is_called(better) and bad.is_called(worse)
+    assert (cards(fewer), cards(more)) == (lone_cards(good), lone_cards(bad))
+    return lambda move: -len(lone_cards(move))
 
 
 def own_ways(card, move):
@@ -718,44 +769,50 @@ def _(table, good, bad, name, card, pair):
     return lambda move: not ways(move.thrown, table.holds)
 
 
-# What the better move costs. These assert that the worse move is ahead on every count named.
+# What speaks for the worse move. These assert that it is ahead on every count that they name.
 
 
-@form(
-    "that outweighs a draw from the stock, which has NUM outs? among NUM unseen cards",
-    in_cards=False,
-)
-def _(table, good, bad, how_many, unseen):
-    assert bad.draws and (number(how_many), int(unseen)) == (len(bad.outs), len(table.unseen))
-    return takes
-
-
-@form("that outweighs a risk of SHARE that you are undercut", in_cards=False)
-def _(table, good, bad, share):
-    assert is_share(share, good.figures["undercut_risk"])
+@form("it is true that MOVE is undercut SHARE of the time, but waiting does worse still", False)
+def _(table, good, bad, name, share):
+    assert good.is_called(name) and is_share(share, good.figures["undercut_risk"])
     return ends
 
 
 @form(
-    r"that outweighs (?=\w)(?:losing the outs? CARDS(?: \(you keep NUM outs?\))?)?(?: and )?"
-    "(?:the greater risk that CARD is taken)?(?: and )?"
-    "(?:NUM more deadwood(?:, which counts for little this (early)"
-    "|, as even MOVE leaves you more than one draw from a knock)?)?",
+    "MOVE does win the hand more often, but it gives up the chance of gin"
+    "(, and so scores less on average)?",
     in_cards=False,
 )
-def _(table, good, bad, lost, left, risky, extra, early, name):
-    if lost:
-        assert cards(lost) == bad.outs - good.outs
-        assert number(left or "no") == len(good.outs) < len(bad.outs)
-    if risky:
-        assert risky == good.thrown
-        assert good.figures["taken_chance"] > bad.figures["taken_chance"]
-    assert not extra or int(extra) == good.deadwood - bad.deadwood > 0
-    assert not early or table.turn <= 3
-    if name:
-        assert bad.is_called(name) and bad.deadwood > table.limit
-        assert not bad.draws_to(table.limit)
-    return lambda move: move is good
+def _(table, good, bad, name, scores_less):
+    assert not scores_less or bad.figures["points"] < good.figures["points"]
+    assert bad.is_called(name) and bad.figures["win_chance"] > good.figures["win_chance"]
+    return lambda move: len(move.draws_to(0))
+
+
+@form(
+    r"MOVE does (?=\w)(?:hold NUM less deadwood)?(?:, | and )?"
+    "(?:give a SHARE chance of an out|keep the outs? CARDS)?(?:, | and )?"
+    "(?:let you knock with ANY|leave NUM cards? for a knock against NUM)?(?:, | and )?"
+    "(shed the safer card)?, but "
+    "(it leads to gin (?:far )?less often|it still wins fewer hands|that counts for less)"
+    "(?:, and gin earns NUM more)?",
+    in_cards=False,
+)
+def _(table, good, bad, name, less, chance, outs, knock_cards, more, fewer, safer, answer, bonus):
+    assert not bonus or int(bonus) == table.rules["gin_bonus"] * table.multiplier
+    ours, theirs = bad.draws_to(table.limit), good.draws_to(table.limit)
+    assert bad.is_called(name)
+    assert not less or int(less) == good.deadwood - bad.deadwood > 0
+    assert not chance or (bad.draws and is_share(chance, len(bad.outs) / len(table.unseen)))
+    assert not outs or cards(outs) == bad.outs - good.outs
+    assert not knock_cards or (lists(knock_cards, ours) and not theirs)
+    assert not more or number(more) == len(ours) > len(theirs) == number(fewer)
+    assert not safer or bad.figures["taken_chance"] < good.figures["taken_chance"]
+    if answer == "that counts for less":
+        return lambda move: move is good  # This only repeats the verdict.
+    figure = "gin_chance" if "gin" in answer else "win_chance"
+    assert "far" not in answer or bad.figures[figure] < 0.7 * good.figures[figure]
+    return lambda move: move.figures[figure]
 
 
 UNEXPLAINED = "No one fact of the cards explains the gap, which shows only in playing hands out."

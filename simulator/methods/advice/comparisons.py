@@ -11,6 +11,7 @@ from gin_sim.simulator.engine.melds import melded
 from gin_sim.simulator.methods.advice.position import Position
 from gin_sim.simulator.methods.advice.prices import AdvisedMove, Ranked
 from gin_sim.simulator.methods.advice.reasons import reasons, trade_off
+from gin_sim.simulator.methods.advice.verdicts import PlayedOut
 
 NEARLY_AS_LOW = 3  # points of deadwood, which a person would give up for a discard that felt right
 
@@ -33,6 +34,17 @@ def compare(best: Ranked, other: Ranked, position: Position, opponent: str) -> l
     is_beaten = not other.figures["contender"] and other.figures["behind"] >= 0
     explain = reasons if is_beaten else trade_off
     return explain(best, other, position, opponent)
+
+
+def played_out(move: Ranked) -> PlayedOut:
+    """Return the figures that a review shows under its reasons, as it has no table of moves."""
+    figures = move.figures
+    return PlayedOut(
+        move=move.line.name,
+        win_chance=figures["win_chance"],
+        gin_chance=figures["gin_chance"],
+        points=figures["points"],
+    )
 
 
 def heading(best: AdvisedMove, moves: Sequence[AdvisedMove]) -> str:

@@ -23,15 +23,14 @@ from msgspec.structs import replace
 from gin_sim.simulator.engine.cards import Cards, each
 from gin_sim.simulator.engine.rules import MOST_PLAYERS, MOST_TURNS, SEAT_SUM
 from gin_sim.simulator.jit.records import Floats
-from gin_sim.simulator.methods.advice.comparisons import give_reasons
+from gin_sim.simulator.methods.advice.comparisons import give_reasons, played_out
 from gin_sim.simulator.methods.advice.grades import TRIFLE
 from gin_sim.simulator.methods.advice.lines import Line, lines_from
-from gin_sim.simulator.methods.advice.mistake_kinds import MistakeKind, kind_of_mistake
 from gin_sim.simulator.methods.advice.opponent_model import LINE_UP, Guess, card_flags
 from gin_sim.simulator.methods.advice.position import Position, with_whole_pile
 from gin_sim.simulator.methods.advice.prices import Ranked, Ranking, price_line, rank_lines
 from gin_sim.simulator.methods.advice.race import SURVEYS, Race, figure_for
-from gin_sim.simulator.methods.advice.reasons import reasons
+from gin_sim.simulator.methods.advice.reasons import kind_by_reasons, reasons
 from gin_sim.simulator.methods.advice.short_rankings import short_ranking
 from gin_sim.simulator.methods.advice.survey import Survey
 from gin_sim.simulator.methods.advice.verdicts import Judgement, Mistake, Outlook
@@ -154,9 +153,11 @@ class Judge:
         )
         if bad.figures["contender"] or mistake.price < 0:
             return mistake
-        kind = MistakeKind(kind_of_mistake(position.view, int(move), int(better)))
+        kind = kind_by_reasons(good, bad, position)
         why = reasons(good, bad, position, self.opponent)
-        return replace(mistake, kind=kind.words, reasons=why)
+        return replace(
+            mistake, kind=kind.words, reasons=why, played_out=[played_out(good), played_out(bad)]
+        )
 
     def closer_look(self, position: Position, better: Line, worse: Line) -> tuple[Ranked, Ranked]:
         """Play two lines in fresh deals, to the end of the hand, and price both against the first.

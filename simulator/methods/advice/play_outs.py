@@ -55,11 +55,12 @@ class Figure(IntEnum):
     POINTS = 2  # in this hand, less the opponent's
     HANDS = 3  # whether the asker won this hand
     UNDERCUTS = 4  # whether it ended in one
-    TAKEN = 5  # whether the opponent took the line's discard
-    TURNS = 6  # that were played
+    GINS = 5  # whether the asker went gin
+    TAKEN = 6  # whether the opponent took the line's discard
+    TURNS = 7  # that were played
 
 
-ENDING_FIGURES = 5  # the first so many depend only on the ending
+ENDING_FIGURES = 6  # the first so many depend only on the ending
 
 # A play-out leaves a table of *notes*. These rows have a column for each `Figure`:
 RESULT = 0  # the figures of the ending, or the network's estimate of them at the horizon
@@ -195,6 +196,7 @@ def _ending_figures(game: GameState, asker: int, valuer: Valuer) -> Floats:
         figures[Figure.POINTS.value] = showdown.points if won else -showdown.points
         figures[Figure.HANDS.value] = won
         figures[Figure.UNDERCUTS.value] = showdown.outcome == Outcome.UNDERCUT
+        figures[Figure.GINS.value] = won if showdown.outcome == Outcome.GIN else 0
         figures[IS_KNOWN] = 1
     return figures[:ENDING_FIGURES]
 

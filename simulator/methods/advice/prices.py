@@ -50,6 +50,7 @@ class AdvisedMove(TypedDict):
     win_chance: float
     win_chance_low: float
     win_chance_high: float
+    gin_chance: float  # that the hand ends in the asker's gin
     undercut_risk: float | None
     undercut_risk_low: float | None
     undercut_risk_high: float | None
@@ -213,6 +214,7 @@ def _own_figures(race: Race, number: int) -> Row:
         **columns(amounts, Figure.NET_POINTS, "net_points", "net_points_"),
         **columns(amounts, Figure.POINTS, "points"),
         **columns(rates, Figure.HANDS, "win_chance", "win_chance_"),
+        "gin_chance": float(rates.value[Figure.GINS]),
         **risk,
     }
 

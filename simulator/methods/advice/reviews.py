@@ -21,7 +21,7 @@ from gin_sim.simulator.methods.advice import grades
 from gin_sim.simulator.methods.advice.grades import Trend
 from gin_sim.simulator.methods.advice.lines import may_draw
 from gin_sim.simulator.methods.advice.position import Position
-from gin_sim.simulator.methods.advice.verdicts import Judgement
+from gin_sim.simulator.methods.advice.verdicts import Judgement, PlayedOut
 from gin_sim.simulator.notation import card_name, card_names
 from gin_sim.simulator.stats import intervals
 from gin_sim.simulator.stats.summaries import Row
@@ -65,7 +65,7 @@ class GameVerdicts(NamedTuple):
 
 
 class ReviewedMistake(TypedDict):
-    """Games, hands and turns count from 1. The keys after `reasons` are what the player saw."""
+    """Games, hands and turns count from 1. The keys from `melds` on are what the player saw."""
 
     game: int
     hand: int
@@ -81,6 +81,7 @@ class ReviewedMistake(TypedDict):
     high: float
     doubts: list[str]  # why the price may be off by more than its interval
     reasons: list[str]
+    played_out: list[PlayedOut]
     melds: list[list[str]]
     unmelded: list[str]
     drawn: str | None

@@ -1,8 +1,17 @@
 """What the judge says of one decision. A played game saves these."""
 
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 import msgspec
+
+
+class PlayedOut(TypedDict):
+    """How the hand went after one whole turn, in the deals that priced a mistake."""
+
+    move: str
+    win_chance: float
+    gin_chance: float
+    points: float
 
 
 class Mistake(msgspec.Struct, frozen=True):
@@ -19,6 +28,7 @@ class Mistake(msgspec.Struct, frozen=True):
     high: float
     kind: str = ""  # a `MistakeKind` in words. Empty in a game that an earlier release reviewed
     reasons: list[str] = []
+    played_out: list[PlayedOut] = []  # the better move, and then the best sequel to the mistake
 
 
 class Outlook(NamedTuple):

@@ -22,7 +22,8 @@ NINE = "As 2s 3s 9h 9d 9c Jc Qc Kc"
 def ranked(line, risk=0.0, taken=0.2, points=10):
     """A line with figures that are made up. The reasons must be true whichever move is better."""
     risk = risk if line.ending == "knock" else None
-    return Ranked(line, {"undercut_risk": risk, "taken_chance": taken, "points": points}, False)
+    figures = {"undercut_risk": risk, "taken_chance": taken, "points": points}
+    return Ranked(line, figures | {"win_chance": 1 - taken, "gin_chance": points / 100}, False)
 
 
 def case_of(cards, better, worse, risk=0.0, taken=(0.2, 0.2), **told):

@@ -2,12 +2,12 @@
 
 from statistics import fmean
 
-from gin_sim.simulator.engine.cards import count
-from gin_sim.simulator.engine.melds import meldable, melded, melds
+from gin_sim.simulator.engine.cards import Cards, count
+from gin_sim.simulator.engine.melds import best_discard, deadwood, meldable, melds
 from gin_sim.simulator.engine.view import Phase
 from gin_sim.simulator.methods.advice.reasons.phrases import any_of, counted, number
 from gin_sim.simulator.methods.advice.reasons.situation import Course, Fact, Facts, Known
-from gin_sim.simulator.notation import spelled
+from gin_sim.simulator.notation import card_name, spelled
 
 # The weights of the facts. Those that begin with PER are for each card.
 NEW_MELD = 25
@@ -19,6 +19,7 @@ PER_KNOCK_DRAW = 1.5
 PER_GIN_OUT = 3.0
 PASS = 2
 
+SHORTEST_MELD = 3
 SMALL_CUT = 5  # points of deadwood
 FEW_BETTER = 1 / 3  # of the unseen cards
 
@@ -84,30 +85,37 @@ def _against_taking(take: Course, leave: Course, known: Known) -> Facts:
     if take.ending or take.voids:
         return
     top = spelled(known.top)
-    cut = leave.deadwood - take.deadwood
-    from_to = f"from {leave.deadwood} to {take.deadwood}"
+    best_thrown, least = best_discard(leave.kept | known.top, known.view.top_discard)
+    cut = leave.deadwood - least
+    from_to = f"from {leave.deadwood} to {least}"
     if cut > 0:
         effect = f"cuts your deadwood only {from_to}"
     elif cut < 0:
         effect = f"raises your deadwood {from_to}"
     else:
-        effect = f"leaves your deadwood at {take.deadwood}"
-    exchange = f"taking it and throwing {spelled(take.thrown)} {effect}"
+        effect = f"leaves your deadwood at {least}"
+    exchange = f"even with the best discard, {card_name(best_thrown)}, taking it {effect}"
 
     if not meldable(leave.kept | known.top) & known.top:
         clause = f"{top} makes no meld"
         if take.will_draw and not take.outs & ~leave.outs:
             clause += " and adds no out"
         yield Fact(NO_MELD, f"{clause}, and {exchange}" if cut <= SMALL_CUT else clause)
+        return
+
+    needed = (meld for meld in melds(leave.kept) if _melds_only_with(meld, leave, known))
+    broken = next(needed, 0)
+    if broken and deadwood(broken | known.top):  # The top discard does not just lengthen it.
+        clause = f"{top} melds only at the cost of {spelled(broken)}"
+        yield Fact(NO_MELD, f"{clause}, and {exchange}" if cut <= SMALL_CUT else clause)
     elif cut <= SMALL_CUT:
-        unmelded = melded(leave.kept) & ~melded(take.kept)
-        broken = next((meld for meld in melds(leave.kept) if meld & unmelded), 0)
-        melds_without = meldable((leave.kept & ~broken) | known.top) & known.top
-        if melded(take.kept) & known.top and not melds_without:
-            at_a_price = f"{top} melds only at the cost of {spelled(broken)}"
-            yield Fact(NO_MELD, f"{at_a_price}, and {exchange}")
-        else:
-            yield Fact(SMALL_GAIN, f"{top} could meld, but {exchange}")
+        yield Fact(SMALL_GAIN, f"{top} could meld, but {exchange}")
+
+
+def _melds_only_with(meld: Cards, leave: Course, known: Known) -> bool:
+    """Say whether the top discard needs a card of this meld of three, and so would break it."""
+    melds_without = meldable((leave.kept & ~meld) | known.top) & known.top
+    return count(meld) == SHORTEST_MELD and not melds_without
 
 
 def _for_drawing(draw: Course, take: Course, known: Known) -> Facts:
@@ -132,7 +140,8 @@ def _for_drawing(draw: Course, take: Course, known: Known) -> Facts:
         yield Fact(weight, f"{gives_up} at {among}: {spelled(outs)}")
 
     mean = round(fmean(draw.after_draw.values()), 1)
-    if mean + 1 <= take.deadwood:
+    _, least = best_discard(draw.kept | known.top, known.view.top_discard)
+    if mean + 1 <= least:
         on_average = f"drawing leaves {mean} deadwood on average over the unseen cards"
-        weight = min(SMALL_GAIN + take.deadwood - mean, NO_MELD - 0.5)
-        yield Fact(weight, f"{on_average}, where {take.name} leaves {take.deadwood}")
+        weight = min(SMALL_GAIN + least - mean, NO_MELD - 0.5)
+        yield Fact(weight, f"{on_average}, where {take.name} leaves at least {least}")

@@ -7,8 +7,8 @@ from gin_sim.simulator.engine.melds import in_runs, melded
 from gin_sim.simulator.engine.rules import STOCK_FLOOR
 from gin_sim.simulator.engine.showdown import fitting, knockers_sets
 from gin_sim.simulator.methods.advice.lines import offers_last_discard
-from gin_sim.simulator.methods.advice.mistake_kinds import GIN_IN_REACH
-from gin_sim.simulator.methods.advice.reasons.phrases import any_of, are, counted, percent
+from gin_sim.simulator.methods.advice.mistake_kinds import GIN_IN_REACH, MistakeKind
+from gin_sim.simulator.methods.advice.reasons.phrases import any_of, are, counted, number, percent
 from gin_sim.simulator.methods.advice.reasons.situation import Course, Fact, Facts, Known
 from gin_sim.simulator.notation import spelled
 
@@ -21,6 +21,8 @@ LAST_DRAW = 15
 NEAR_TARGET = 14
 SAFE_KNOCK = 12
 FEW_GIN_OUTS = 10
+GIN_WINS = 9
+BIG_HAND = 6
 TRAP = 5
 TIME_TO_GO_OUT = 4
 TIME_TO_WAIT = 3.5
@@ -33,6 +35,8 @@ PER_UNDERCUT_RISK = 50
 SMALL_RISK = 0.15  # of an undercut. Below this, a knock is called safe
 LEAST_RISK = 0.05  # that is held against a knock
 LEAST_RISK_GAP = 0.03
+ONE_KNOCK = 10  # points, which most knocks score
+FAR_BEHIND = 50  # points from the target
 MANY_DRAWS = 4
 FEW_LAYOFFS = 2
 EARLY_TURNS = 5  # After so many turns, a hand has usually shed its high loose cards.
@@ -54,6 +58,23 @@ def of_endings(good: Course, bad: Course, known: Known) -> Facts:
     elif bad.knocks and not good.ending:
         yield from _against_knocking(bad, known)
         yield from _for_waiting(good, bad, known)
+    if not good.ending and bad.ending != "gin":
+        yield from _of_the_score(good, bad, known)
+
+
+def _of_the_score(good: Course, bad: Course, known: Known) -> Facts:
+    """Say why gin is worth more than usual at these scores, where one move is nearer to it."""
+    if count(good.gin_outs) <= count(bad.gin_outs):
+        return
+    view = known.view
+    needed = known.points_needed(view.seat)
+    they_need = known.points_needed(view.opponent)
+    need = f"you need {counted(needed, 'point')}"
+    if known.gin_wins_game and needed > ONE_KNOCK and not bad.knocks:
+        yield Fact(GIN_WINS, f"{need}, so gin is sure to win the game, and a knock is not")
+    elif they_need <= ONE_KNOCK and needed >= FAR_BEHIND:
+        behind = f"{need} and {known.opponent} only {number(they_need)}"
+        yield Fact(BIG_HAND, f"{behind}, so you must play for gin rather than a small win")
 
 
 def _of_the_stock(good: Course, bad: Course, known: Known) -> Facts:
@@ -114,13 +135,9 @@ def _undercut(knock: Course, known: Known, adverb: str = "") -> str:
     return f"{knock.name} {with_what} is undercut {how_often} of the time"
 
 
-def _points_needed(known: Known, seat: int) -> int:
-    return int(known.view.rules.target - known.view.scores[seat])
-
-
 def _deadwood_to_catch(knock: Course, known: Known) -> int:
     """Return the deadwood that the opponent must be left with, for a knock to win the game."""
-    needed = _points_needed(known, known.view.seat)
+    needed = known.points_needed(known.view.seat)
     return knock.deadwood + math.ceil(needed / int(known.view.multiplier))
 
 
@@ -140,7 +157,7 @@ def _for_knocking(knock: Course, wait: Course, known: Known) -> Facts:
             clause += f", and {fits} on your melds"
         yield Fact(SAFE_KNOCK, clause)
 
-    needed = _points_needed(known, known.view.seat)
+    needed = known.points_needed(known.view.seat)
     if needed <= knock.figures["points"] and not knock.is_sure:
         caught = f"{known.opponent} is left with {_deadwood_to_catch(knock, known)} deadwood"
         wins = f"{knock.name} wins the game if {caught} or more"
@@ -194,10 +211,10 @@ def _against_knocking(knock: Course, known: Known) -> Facts:
         signs.append(f"could lay off {any_of(layoffs)}")
     if signs:
         clause += f": {known.opponent} {', and '.join(signs)}"
-    yield Fact(PER_UNDERCUT_RISK * risk, clause)
+    yield Fact(PER_UNDERCUT_RISK * risk, clause, MistakeKind.A_RISKY_KNOCK)
 
     view = known.view
-    needed = _points_needed(known, view.opponent)
+    needed = known.points_needed(view.opponent)
     if needed <= view.rules.undercut_bonus * view.multiplier:
         needs = f"{known.opponent} needs only {counted(needed, 'point')}"
         yield Fact(
@@ -217,21 +234,17 @@ def _of_time_to_wait(wait: Course, known: Known) -> Facts:
 def _for_waiting(wait: Course, knock: Course, known: Known) -> Facts:
     """Say that gin or a lower count is near, and that the opponent's own knock would fail."""
     view = known.view
-    bonus = view.rules.gin_bonus * view.multiplier
     if gin_outs := wait.gin_outs:
         how_many = f"{counted(count(gin_outs), 'out')} for gin"
         clause = f"{wait.name} has {how_many} among {count(known.unseen)} unseen cards"
         clause += f": {spelled(gin_outs)}"
-        if bonus:
-            clause += f", and gin earns {bonus} more with no layoffs"
-        yield Fact(PER_GIN_OUT * count(gin_outs), clause)
+        if known.gin_wins_game:
+            needed = counted(known.points_needed(view.seat), "point")
+            clause += f", and gin wins the game, as you need {needed}"
+        elif known.gin_bonus:
+            clause += f", and gin earns {known.gin_bonus} more with no layoffs"
+        yield Fact(PER_GIN_OUT * count(gin_outs), clause, MistakeKind.KNOCKING_WITH_GIN_IN_REACH)
         yield from _of_time_to_wait(wait, known)
-
-        needed = _points_needed(known, view.seat)
-        if knock.figures["points"] < needed <= bonus:
-            caught = f"{known.opponent} with {_deadwood_to_catch(knock, known)} deadwood"
-            wins = f"gin wins the game, where a knock is sure to only if it leaves {caught}"
-            yield Fact(PER_GIN_OUT, f"you need {counted(needed, 'point')}, so {wins}")
 
     lowering = wait.draws_leaving(knock.deadwood - 1) & ~gin_outs
     if count(lowering) >= GIN_IN_REACH:

@@ -12,6 +12,7 @@ from operator import or_
 
 from gin_sim.simulator.engine.cards import Cards, bit, count, each, same_ranks
 from gin_sim.simulator.engine.melds import deadwood, melded, total_value
+from gin_sim.simulator.methods.advice.mistake_kinds import MistakeKind
 from gin_sim.simulator.methods.advice.reasons.phrases import are, counted, number, percent
 from gin_sim.simulator.methods.advice.reasons.situation import (
     Course,
@@ -26,6 +27,7 @@ from gin_sim.simulator.notation import spelled
 PER_TAKEN_CHANCE = 40
 SECOND_CLUE = 2.9  # at most, so that it gives way to a fact of another sort
 LAYOFF = 2
+FEEDS = MistakeKind.FEEDING_THE_OPPONENT
 
 LEAST_GAP = 0.03  # between the chances that two discards are taken
 LEAST_BARE_GAP = 0.1  # where no clue bears the gap out
@@ -50,9 +52,9 @@ def of_feeding(good: Course, bad: Course, known: Known) -> Facts:
         rates = f"{of_wild}, and {of_safe}"
         clues = list(_clues(good.thrown, bad.thrown, known))
         if clues:
-            yield Fact(weight, f"{clues[0]}: {rates}")
+            yield Fact(weight, f"{clues[0]}: {rates}", FEEDS)
         elif bad.taken_chance >= good.taken_chance + LEAST_BARE_GAP:
-            yield Fact(weight / 2, f"{rates}, though no one card on view shows why")
+            yield Fact(weight / 2, f"{rates}, though no one card on view shows why", FEEDS)
         if len(clues) > 1:
             yield Fact(min(SECOND_CLUE, weight / 2), clues[1])
 
@@ -144,7 +146,8 @@ def _clues(safe: Cards, wild: Cards, known: Known) -> Iterator[str]:
         of_safe = f"{spelled(safe)} in only {number(safe_ways)}{_where(own_blockers, known)}"
         yield f"{of_wild} in {counted(wild_ways, 'way')}, and {of_safe}"
 
-    if total_value(wild) <= LOW_VALUE < total_value(safe) and known.view.knock_limit:
+    is_low = total_value(wild) <= min(LOW_VALUE, known.view.knock_limit)
+    if is_low and total_value(safe) > LOW_VALUE:
         yield f"{spelled(wild)} is low enough to help {known.opponent} knock without melding"
 
 

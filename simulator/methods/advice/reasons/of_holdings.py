@@ -4,7 +4,8 @@ A *way* for a card to meld is a pair of other cards that makes a set or a run wi
 """
 
 from gin_sim.simulator.engine.cards import Cards, bit, count, each
-from gin_sim.simulator.engine.melds import melded, melds
+from gin_sim.simulator.engine.melds import deadwood, meldable, melded, melds
+from gin_sim.simulator.methods.advice.mistake_kinds import MistakeKind
 from gin_sim.simulator.methods.advice.reasons.phrases import (
     MOST_NAMED,
     any_of,
@@ -14,6 +15,7 @@ from gin_sim.simulator.methods.advice.reasons.phrases import (
     number,
 )
 from gin_sim.simulator.methods.advice.reasons.situation import (
+    CLEAR_GAP,
     Course,
     Fact,
     Facts,
@@ -32,12 +34,16 @@ PER_GIN_OUT = 5
 PER_KNOCK_OUT = 2.5
 PER_LOW_CARD = 0.7  # that would allow a knock without melding
 PER_POINT_SHED = 0.2  # by an out
+LONE_CARDS = 2.8
 PER_WAY = 0.5
 ECHO = 1  # a fact that mostly says again what another has said
 LATE_DEADWOOD = 1.5  # for each point, where the opponent may knock soon
 
 LEAST_LEAD = 4  # in the deadwood that one out would leave
 CLEARLY_MORE = 1.3  # times as many cards for a knock
+LOSES_OUTS = MistakeKind.THROWING_AWAY_OUTS
+DEAD_WAIT = MistakeKind.WAITING_FOR_DEAD_CARDS
+HIGH_CARD = 3  # points more than the card that was thrown
 LATE_TURN = 7
 MANY_TAKEN = 2  # cards that the opponent holds from the pile
 
@@ -57,6 +63,8 @@ def of_holdings(good: Course, bad: Course, known: Known) -> Facts:
             yield from going_out
             yield from _of_richer_outs(good, bad, most_weight=ECHO if going_out else PER_OUT)
         if both_discard:
+            yield from _of_lone_cards(good, bad)
+            yield from _of_higher_outs(good, bad)
             yield from _of_dead_outs(good, bad, known)
             yield from _of_later_melds(good, bad, known)
 
@@ -72,18 +80,17 @@ def _of_a_broken_meld(good: Course, bad: Course) -> Facts:
 def _of_deadwood(good: Course, bad: Course, known: Known) -> Facts:
     saved = bad.deadwood - good.deadwood
     clause = f"{good.name} leaves {good.deadwood} deadwood, where {bad.name} leaves {bad.deadwood}"
-    if good.ending:
-        yield Fact(saved, clause)
-    elif count(known.holds) >= MANY_TAKEN:
-        threat = f"{known.opponent}, who has taken {spelled(known.holds)}, may knock soon"
-        yield Fact(LATE_DEADWOOD * saved, f"{clause}, and {threat}")
-    elif known.view.turn >= LATE_TURN:
-        threat = f"by turn {known.view.turn} {known.opponent} may go out at any time"
-        yield Fact(LATE_DEADWOOD * saved, f"{clause}, and {threat}")
+    weight: float = saved
+    if good.plays_on and count(known.holds) >= MANY_TAKEN:
+        weight *= LATE_DEADWOOD
+        clause += f", and {known.opponent}, who has taken {spelled(known.holds)}, may knock soon"
+    elif good.plays_on and known.view.turn >= LATE_TURN:
+        weight *= LATE_DEADWOOD
+        clause += f", and by turn {known.view.turn} {known.opponent} may go out at any time"
     elif good.will_draw and not bad.outs & ~good.outs:
-        yield Fact(saved, f"{clause} and keeps no other out")
-    else:
-        yield Fact(saved, clause)
+        clause += " and keeps no other out"
+    is_high = saved >= HIGH_CARD and not good.ending
+    yield Fact(weight, clause, MistakeKind.HOLDING_HIGH_CARDS_TOO_LONG if is_high else None)
 
 
 def _partners(outs: Cards, kept: Cards) -> Cards:
@@ -106,14 +113,46 @@ def _of_outs(good: Course, bad: Course) -> Facts:
     others = f"only {spelled(lost)}" if lost else "none"
     if bad.leaves_top:
         exchange = f"{good.name} and throwing {spelled(good.thrown)}"
-        clause = f"{exchange} adds {outs} to go with {spelled(partners)}, and loses {others}"
+        in_all = f"{number(count(good.outs))} in all, against {number(count(bad.outs))}"
+        clause = f"{exchange} adds {outs} to go with {spelled(partners)}, which makes {in_all}"
     elif good.leaves_top:
         clause = f"{bad.name} and throwing {spelled(bad.thrown)} loses {outs}, and adds {others}"
     else:
         loose = partners & ~melded(good.kept)
         splits = f"splits {spelled(loose)} and " if loose & bad.thrown and count(loose) > 1 else ""
         clause = f"{bad.name} {splits}loses {outs}, where {good.name} loses {others}"
-    yield Fact(PER_OUT * lead, clause)
+    yield Fact(PER_OUT * lead, clause, LOSES_OUTS)
+
+
+def _of_lone_cards(good: Course, bad: Course) -> Facts:
+    """Say why one move leads to gin more often: it keeps fewer cards that no draw would meld."""
+
+    def lone_cards(move: Course) -> Cards:
+        may_meld = meldable(move.kept)
+        for out in each(move.outs):
+            may_meld |= meldable(move.kept | bit(out))
+        return move.kept & ~may_meld
+
+    fewer = lone_cards(good)
+    more = lone_cards(bad)
+    if good.gin_chance >= bad.gin_chance + CLEAR_GAP and count(fewer) < count(more):
+        of_bad = f"{bad.name} leaves {spelled(more)} with no out, in the way of gin"
+        of_good = f"only {spelled(fewer)}" if fewer else "no such card"
+        yield Fact(LONE_CARDS, f"{of_bad}, where {good.name} leaves {of_good}", LOSES_OUTS)
+
+
+def _of_higher_outs(good: Course, bad: Course) -> Facts:
+    """Where one move only swaps some outs for as many others, say which would meld more points."""
+    gained = good.outs & ~bad.outs
+    lost = bad.outs & ~good.outs
+    if not lost or count(gained) != count(lost):
+        return
+    least = min(good.deadwood - deadwood(good.kept | bit(out)) for out in each(gained))
+    most = max(bad.deadwood - deadwood(bad.kept | bit(out)) for out in each(lost))
+    if least > most:
+        of_good = f"{good.name} plays for {any_of(gained)}, to meld {least} points or more"
+        of_bad = f"{bad.name} plays for {any_of(lost)}, to meld {most} at most"
+        yield Fact(PER_POINT_SHED * (least - most) + ECHO, f"{of_good}, where {of_bad}", LOSES_OUTS)
 
 
 def _of_richer_outs(good: Course, bad: Course, most_weight: float) -> Facts:
@@ -142,7 +181,7 @@ def _of_going_out(good: Course, bad: Course, known: Known) -> Facts:
     lead = count(good.gin_outs) - count(bad.gin_outs)
     if lead > 0:
         clause = _more_draws(good, good.gin_outs, bad, bad.gin_outs, "give you gin")
-        yield Fact(PER_GIN_OUT * lead, clause)
+        yield Fact(PER_GIN_OUT * lead, clause, LOSES_OUTS)
 
     if min(good.deadwood, bad.deadwood) <= known.view.knock_limit or not known.view.knock_limit:
         return
@@ -153,7 +192,7 @@ def _of_going_out(good: Course, bad: Course, known: Known) -> Facts:
         outs_lead = count(ours & good.outs) - count(theirs & bad.outs)
         low_cards_lead = count(ours) - count(theirs) - outs_lead
         weight = PER_KNOCK_OUT * outs_lead + PER_LOW_CARD * low_cards_lead + 1
-        yield Fact(weight, _more_draws(good, ours, bad, theirs, "let you knock"))
+        yield Fact(weight, _more_draws(good, ours, bad, theirs, "let you knock"), LOSES_OUTS)
 
 
 def _more_draws(good: Course, ours: Cards, bad: Course, theirs: Cards, gain: str) -> str:
@@ -188,7 +227,7 @@ def _of_dead_outs(good: Course, bad: Course, known: Known) -> Facts:
         return
     left = f"only {any_of(still_live)} can come" if still_live else "no out is left"
     clause = f"{bad.name} keeps {spelled(waiting)}, but {_where_gone(in_vain, known)}, so {left}"
-    yield Fact(PER_DEAD_OUT * count(in_vain) - count(still_live) + 1, clause)
+    yield Fact(PER_DEAD_OUT * count(in_vain) - count(still_live) + 1, clause, DEAD_WAIT)
 
 
 def _of_later_melds(good: Course, bad: Course, known: Known) -> Facts:
@@ -206,7 +245,7 @@ def _of_later_melds(good: Course, bad: Course, known: Known) -> Facts:
     gone = _where_gone(partners_needed(good.thrown, to_be_had), known)
     if is_hopeless and more and gone:
         never = f"{spelled(good.thrown)} has no meld left to join, as {gone}"
-        yield Fact(HOPELESS_CARD, f"{never}, but {of_kept}")
-    elif known.view.turn < LATE_TURN and good.outs == bad.outs and fewer:
+        yield Fact(HOPELESS_CARD, f"{never}, but {of_kept}", DEAD_WAIT)
+    elif good.outs == bad.outs and fewer:
         of_thrown = f"{spelled(good.thrown)} only {number(fewer)}"
         yield Fact(PER_WAY * (more - fewer), f"{of_kept}, and {of_thrown}")

@@ -38,8 +38,12 @@ def any_of(cards: Cards) -> str:
     """Write cards of which any one will do, such as "7h, Th or 9s". Many are only counted."""
     if count(cards) > MOST_NAMED:
         return f"any of {number(count(cards))} cards"
-    *others, last = card_names(cards)
-    return f"{', '.join(others)} or {last}" if others else last
+    return listed(card_names(cards), "or")
+
+
+def listed(items: list[str], joiner: str = "and") -> str:
+    *others, last = items
+    return f"{', '.join(others)} {joiner} {last}" if others else last
 
 
 def percent(chance: float) -> str:

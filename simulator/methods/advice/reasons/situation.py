@@ -12,11 +12,14 @@ from gin_sim.simulator.engine.cards import DECK, Cards, bit, each, same_ranks
 from gin_sim.simulator.engine.melds import best_discard, deadwood
 from gin_sim.simulator.engine.view import Phase, View
 from gin_sim.simulator.methods.advice.lines import Line, may_draw, may_draw_later, voids_hand
+from gin_sim.simulator.methods.advice.mistake_kinds import MistakeKind
 from gin_sim.simulator.methods.advice.position import Position
 from gin_sim.simulator.methods.advice.prices import Ranked
 from gin_sim.simulator.network.tells import beside
 from gin_sim.simulator.notation import card_name
 from gin_sim.simulator.plugins.words.outs import outs_of
+
+CLEAR_GAP = 0.025  # between the shares of hands that end in some way after two moves
 
 
 class Fact(NamedTuple):
@@ -24,6 +27,7 @@ class Fact(NamedTuple):
 
     weight: float
     clause: str
+    kind: MistakeKind | None = None  # of the rival move, where this is the chief fact against it
 
 
 Facts = Iterator[Fact]
@@ -40,6 +44,18 @@ class Known(NamedTuple):
     holds: Cards  # the opponent took them, and still has them
     threw: Cards  # the opponent threw them
     refused: Cards  # the opponent left them on the pile
+
+    def points_needed(self, seat: int) -> int:
+        return int(self.view.rules.target - self.view.scores[seat])
+
+    @property
+    def gin_bonus(self) -> int:
+        return int(self.view.rules.gin_bonus * self.view.multiplier)
+
+    @property
+    def gin_wins_game(self) -> bool:
+        """Whether any gin reaches the target. The opponent always has some deadwood."""
+        return bool(self.points_needed(self.view.seat) <= self.gin_bonus + self.view.multiplier)
 
     @property
     def theirs_perhaps(self) -> Cards:
@@ -68,6 +84,7 @@ class Course:
         self.draws_now = self.leaves_top and may_draw(view)
         self.will_draw = self.draws_now or (self.plays_on and may_draw_later(view))
         self.undercut_risk = move.figures["undercut_risk"] or 0
+        self.gin_chance = move.figures["gin_chance"]
         self.taken_chance = move.figures["taken_chance"] or 0
 
     @property
