@@ -71,22 +71,30 @@ def with_mistake(answers: Sequence[Answer], mistake: Row, objective: str) -> lis
 
     If there is no ranking, or one that the mistake belies, they are only the mistake's two moves.
     """
+    turns = mistake.get("played_out")  # which an example of `explain` and an old game lack
+    better_note, played_note = map(_how_it_went, turns) if turns else ("", "")
     played = Answer(
         name=mistake["move"],
         standing="worse",
         behind=mistake["price"],
         figure=price(mistake["price"], mistake["low"], mistake["high"], objective),
         reasons=mistake["reasons"],
+        note=played_note,
     )
     if not answers or answers[0].tap == played.tap:
-        return [Answer(mistake["better"], "better"), played]
+        return [Answer(mistake["better"], "better", note=better_note), played]
     best, *others = answers
     if best.tap == tap_of(mistake["better"]):
-        best = best._replace(reasons=())  # the mistake's own say why it is best
+        best = best._replace(reasons=(), note=better_note)  # the mistake's reasons serve for both
     else:  # the price is not how far the move is behind the best
         ranked = next(answer for answer in others if answer.tap == played.tap)
         played = played._replace(behind=max(ranked.behind, played.behind), figure="")
     return _replaced([best, *others], played)
+
+
+def _how_it_went(turn: Row) -> str:
+    wins = f"Wins the hand {turn['win_chance']:.0%}"
+    return f"{wins} · by gin {turn['gin_chance']:.0%} · {turn['points']:+z.1f} points"
 
 
 def with_sound_move(answers: Sequence[Answer], move: str) -> list[Answer]:

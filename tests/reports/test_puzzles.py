@@ -121,6 +121,7 @@ def a_review():
     Path("a.gin").write_text(RECORD, "utf-8")
     found = gin_sim.review("a.gin", samples=50, workers=1, out="page")
     (first,) = (mistake for mistake in found["mistakes"] if mistake["decision"] == 0)
+    assert "Wins the hand 100% · by gin 100%" in Path(found["report"]).read_text("utf-8")
     held = sum(first["melds"], first["unmelded"])
     return found["report"], held, first["move"], first["reasons"], first["better"]
 
