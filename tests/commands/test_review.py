@@ -172,6 +172,12 @@ def test_the_obvious_discards_are_the_highest_card_and_the_highest_lone_one(hand
     assert {gin_sim.card_name(move) for move in moves} == set(obvious.split())
 
 
+def test_it_is_not_obvious_to_take_a_card_that_melds_by_breaking_two_melds():
+    hand = "Qc Qd Qs Kc Kh Ks 4h 8c 8h 9h"
+    assert obvious_moves(gin_sim.position(hand, top="Js")) == {0}
+    assert obvious_moves(gin_sim.position(hand, top="8s")) == {1}
+
+
 def test_a_move_is_hard_to_find_only_if_every_obvious_one_is_clearly_worse():
     view = gin_sim.position("As 2s 3s 9h 9d 9c Kh Ks Jd 4c 6c")
 

@@ -10,6 +10,7 @@ from gin_sim.simulator.engine.view import Phase, View
 from gin_sim.simulator.methods.advice.grades import TRIFLE
 from gin_sim.simulator.methods.advice.prices import Ranked, Ranking
 from gin_sim.simulator.methods.advice.verdicts import PricedMove, ShortRanking
+from gin_sim.simulator.plugins.words.outs import outs_of
 
 
 def short_ranking(view: View, ranking: Ranking) -> ShortRanking:
@@ -38,8 +39,8 @@ def obvious_moves(view: View) -> set[int]:
         return {int(view.best_discard), _highest_lone_card(view)} - {NO_CARD}
     if view.phase == Phase.KNOCK:
         return {1}
-    top = bit(view.top_discard)
-    return {1 if meldable(view.hand | top) & top else 0}
+    is_an_out = outs_of(view.hand, bit(view.top_discard))  # which breaks up no better meld
+    return {1 if is_an_out else 0}
 
 
 def _highest_lone_card(view: View) -> Card:
