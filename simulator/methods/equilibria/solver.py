@@ -113,8 +113,8 @@ def _search(payoffs: Floats) -> tuple[list[Floats], int | None]:
     # There are too many larger supports to try, so look near where populations end up.
     for ending in populations.endings(payoffs)[:MOST_ENDINGS]:
         mix = _nearby_equilibrium(payoffs, ending.mix)
-        support = np.flatnonzero(mix > SAME_MIX).tolist()
-        _add_if_new(found, _attempt(payoffs, support, mix[support]))
+        used = np.flatnonzero(mix > SAME_MIX)
+        _add_if_new(found, _attempt(payoffs, used.tolist(), mix[used]))
     return found, size - 1
 
 
