@@ -1,10 +1,10 @@
 """Do a review's prices come true? For docs/evidence.md.
 
-A player meets `master`s in whole games, and its moves are judged as `review` judges them. Each
-mistake and its better move are then played to the end of the hand three times more: in the deals of
-another judge, against the hand that the opponent really had, and against the hands that it could
-have had (see possible_hands.py). The stock is shuffled for each play-out, and the endings are
-valued by hands that the first judge never saw.
+A player's moves in whole games are judged as `review` judges them by default, which takes the
+opponents for `master`s. Each mistake and its better move are then played to the end of the hand
+three times more, against the real opponent: in the deals of a referee who knows its strategy, with
+the hand that it really had, and with the hands that it could have had (see possible_hands.py). The
+stock is shuffled for each play-out, and the referee values the endings.
 """
 
 from collections.abc import Iterator
@@ -21,13 +21,14 @@ from gin_sim.simulator.engine.rules import MOST_TURNS
 from gin_sim.simulator.engine.step import choose_move
 from gin_sim.simulator.jit.records import Ints
 from gin_sim.simulator.job.rulebook import preset
-from gin_sim.simulator.methods.advice.judge import STRONG_PLAYER, Judge, best_line
+from gin_sim.simulator.methods.advice.judge import Judge, best_line
 from gin_sim.simulator.methods.advice.lines import Line
 from gin_sim.simulator.methods.advice.position import Position
 from gin_sim.simulator.methods.advice.race import SURVEYS, Race
 from gin_sim.simulator.stats import intervals
 
 CASES = [("master", "cutthroat"), ("master", "eaai"), ("expert", "cutthroat"), ("expert", "eaai")]
+SEEDS_A_CASE = 1000
 REFEREE_SAMPLES = 1000
 STOCKS = 500  # for the real hand
 POSSIBLE_HANDS = 1000
@@ -37,20 +38,20 @@ class Trial(NamedTuple):
     """What one mistake costs, by each measure, in the chance of winning the game."""
 
     claimed: float
-    another_judge: float
+    referee: float
     real_hand: float
     possible_hands: float
     margin: float  # of the claim
     stake: float
 
 
-def trials(player: str, rules: str, seed: int) -> Iterator[Trial]:
+def trials(player: str, rules: str, opponent: str, seed: int) -> Iterator[Trial]:
     """Yield each mistake of one game."""
     book = preset(rules)
-    others = [STRONG_PLAYER] * (int(book["players"]) - 1)
+    others = [opponent] * (int(book["players"]) - 1)
     seated = seat_table([player, *others], {"rules": rules, "seed": 3 * seed})
     judge = new_judge(book, seed=3 * seed + 1, workers=1)
-    referee = new_judge(book, samples=REFEREE_SAMPLES, seed=3 * seed + 2, workers=1)
+    referee = new_judge(book, others, samples=REFEREE_SAMPLES, seed=3 * seed + 2, workers=1)
     random = np.random.default_rng(seed)
     game: Any = seated.game  # which stands at each position in its turn
     for position in positions(seated, *EVERY_PHASE, games=1):
@@ -65,7 +66,7 @@ def trials(player: str, rules: str, seed: int) -> Iterator[Trial]:
         hands = possible_hands(game, POSSIBLE_HANDS, random)
         yield Trial(
             claimed=mistake.price,
-            another_judge=worse.figures["behind"],
+            referee=worse.figures["behind"],
             real_hand=_gap(referee, position, lines, real_hand),
             possible_hands=_gap(referee, position, lines, hands),
             margin=mistake.high - mistake.price,
@@ -100,14 +101,15 @@ def row(name: str, games: list[list[Trial]]) -> str:
 @click.command(help=__doc__)
 @click.option("--games", default=20, show_default=True, help="For each case.")
 @click.option("--case", "chosen", type=int, multiple=True, help="From 0. The default is all.")
+@click.option("--against", default="expert", show_default=True, help="The real opponents.")
 @click.option("--seed", default=5000, show_default=True, help="Of the first game.")
-def main(games: int, chosen: tuple[int, ...], seed: int) -> None:
-    click.echo("| Case | Games | Mistakes | Claimed | Another judge | Real hand | Possible hands |")
+def main(games: int, chosen: tuple[int, ...], against: str, seed: int) -> None:
+    click.echo("| Case | Games | Mistakes | Claimed | Referee | Real hand | Possible hands |")
     every_game = []
     for number in chosen or range(len(CASES)):
         player, rules = CASES[number]
-        first_seed = seed + number * games
-        found = [list(trials(player, rules, first_seed + game)) for game in range(games)]
+        first_seed = seed + number * SEEDS_A_CASE
+        found = [list(trials(player, rules, against, first_seed + game)) for game in range(games)]
         click.echo(row(f"`{player}`, {rules}", found))
         every_game += found
     click.echo(row("All", every_game))
