@@ -69,6 +69,9 @@ class Idioms(ast.NodeTransformer):
             return self._names.name_for(value)
         return self.generic_visit(node)
 
+    def visit_MatchValue(self, node: ast.MatchValue) -> ast.AST:
+        return node  # In a pattern, a bare name would capture the subject and not be compared.
+
     def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
         """Rewrite the reading of a slice or an item of a list or dict from the top of the file."""
         self.generic_visit(node)

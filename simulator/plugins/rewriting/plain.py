@@ -15,7 +15,6 @@ from gin_sim.simulator.plugins.rewriting.idioms import Idioms
 from gin_sim.simulator.plugins.rewriting.lifting import as_def, lifted
 from gin_sim.simulator.plugins.rewriting.outer_names import OuterNames
 from gin_sim.simulator.plugins.rewriting.scopes import (
-    LeftAlone,
     bound_in,
     give_unique_names,
     without_annotations,
@@ -36,7 +35,7 @@ def plain(function: FunctionType) -> FunctionType:
         return function
     try:
         return _rewritten(function)
-    except LeftAlone:
+    except Exception:  # `LeftAlone`, or a fault of ours. The author's own lines then speak for it.
         return _made_from(_own_tree(function), function, OuterNames(function))
 
 

@@ -10,7 +10,8 @@ import pytest
 from support.playing import numbers, wins
 
 import gin_sim
-from gin_sim.simulator.plugins import compiler
+from gin_sim.simulator.plugins import catalogue, compiler
+from gin_sim.simulator.plugins.rewriting import plain
 
 FILES = Path(__file__).parents[2] / "data" / "strategies"
 RUN = "run mine.py simple simple --games 60 --seed 1 --no-save"
@@ -57,6 +58,23 @@ def test_check_lists_every_obstacle_in_the_authors_words(cli, write):
         "mine.py, line 6: `try` is not compiled.",
         """mine.py, line 7: `f"{view.turn}"` is not compiled.""",
     ]
+
+
+@pytest.mark.parametrize("rewriting_fails", [False, True])
+def test_a_match_on_an_enum_is_named_as_the_obstacle(write, monkeypatch, rewriting_fails):
+    if rewriting_fails:
+        monkeypatch.setattr(plain, "_rewritten", lambda function: 1 / 0)
+    source = """
+        from gin_sim import Phase
+        def knock(view):
+            match view.phase:
+                case Phase.KNOCK:
+                    return True
+            return False
+        """
+    (code,) = catalogue.find(write("mine.py", source)).authored
+    obstacles = list(map(str, compiler.obstacles_in(code)))
+    assert obstacles == ["mine.py, line 3: `match view.phase` is not compiled."]
 
 
 @pytest.mark.parametrize("part", ["Program", "compile_translation"])
