@@ -486,8 +486,8 @@ def _(table, good, bad, top, broken, *exchange):
         check_exchange(table, good, *exchange)
     if broken:
         assert good.has_meld(cards(broken)) and len(cards(broken)) == 3
-        assert not solver.is_meld({top, *cards(broken)})
-        assert not ways(top, table.hand - cards(broken)), "it also melds without those cards"
+        for _, left in solver.arrangements(table.hand | {top}):
+            assert left & {top, *cards(broken)}, "all of those cards can be melded at once"
     return leaves
 
 

@@ -27,6 +27,7 @@ from gin_sim.simulator.methods.advice.reasons.situation import Course, Fact, Kno
 MOST_REASONS = 3
 LEAST_WEIGHT = 0.5  # A lighter fact is true, but would convince nobody.
 LEAST_SHARE = 0.15  # of the heaviest fact's weight. Beside that fact, a lighter one is padding
+SAFER = 0.15  # by this much, in the chance of being taken, is a discard that was chosen for safety
 
 UNEXPLAINED = "No one fact of the cards explains the gap, which shows only in playing hands out."
 BOTH_VOID = "Either move voids the hand, so nobody scores."
@@ -69,9 +70,9 @@ def kind_by_reasons(better: Ranked, worse: Ranked, position: Position) -> Mistak
     known, good, bad = set_side_by_side(better, worse, position, opponent="")
     for fact in _facts_for(good, bad, known):
         if fact.kind is not None:
-            is_too_safe = by_the_book == MistakeKind.PLAYING_TOO_SAFE
-            is_feeding = fact.kind == MistakeKind.FEEDING_THE_OPPONENT
-            return by_the_book if is_too_safe and not is_feeding else fact.kind
+            is_safer = bad.taken_chance + SAFER <= good.taken_chance and not bad.ending
+            is_too_safe = by_the_book == MistakeKind.PLAYING_TOO_SAFE and is_safer
+            return by_the_book if is_too_safe else fact.kind
     if good.ending != bad.ending:
         return by_the_book
     return MistakeKind.KEEPING_THE_WEAKER_CARD

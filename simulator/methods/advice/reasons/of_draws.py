@@ -2,11 +2,13 @@
 
 from statistics import fmean
 
-from gin_sim.simulator.engine.cards import Cards, count
-from gin_sim.simulator.engine.melds import best_discard, deadwood, meldable, melds
+from gin_sim.simulator.engine.cards import Cards, count, each
+from gin_sim.simulator.engine.melds import best_discard, in_runs, meldable, melds
+from gin_sim.simulator.engine.showdown import fitting
 from gin_sim.simulator.engine.view import Phase
 from gin_sim.simulator.methods.advice.reasons.phrases import any_of, counted, number
 from gin_sim.simulator.methods.advice.reasons.situation import Course, Fact, Facts, Known
+from gin_sim.simulator.network.tells import ways_to_meld
 from gin_sim.simulator.notation import card_name, spelled
 
 # The weights of the facts. Those that begin with PER are for each card.
@@ -103,19 +105,23 @@ def _against_taking(take: Course, leave: Course, known: Known) -> Facts:
         yield Fact(NO_MELD, f"{clause}, and {exchange}" if cut <= SMALL_CUT else clause)
         return
 
-    needed = (meld for meld in melds(leave.kept) if _melds_only_with(meld, leave, known))
+    needed = (meld for meld in melds(leave.kept) if _is_broken_by_take(meld, leave, known))
     broken = next(needed, 0)
-    if broken and deadwood(broken | known.top):  # The top discard does not just lengthen it.
+    if broken:
         clause = f"{top} melds only at the cost of {spelled(broken)}"
         yield Fact(NO_MELD, f"{clause}, and {exchange}" if cut <= SMALL_CUT else clause)
     elif cut <= SMALL_CUT:
         yield Fact(SMALL_GAIN, f"{top} could meld, but {exchange}")
 
 
-def _melds_only_with(meld: Cards, leave: Course, known: Known) -> bool:
-    """Say whether the top discard needs a card of this meld of three, and so would break it."""
-    melds_without = meldable((leave.kept & ~meld) | known.top) & known.top
-    return count(meld) == SHORTEST_MELD and not melds_without
+def _is_broken_by_take(meld: Cards, leave: Course, known: Known) -> bool:
+    """Say whether the top discard needs a card of this meld of three, and would strand another."""
+    eleven = leave.kept | known.top
+    melds_without = meldable(eleven & ~meld) & known.top
+    run = in_runs(meld)
+    lengthens = fitting(eleven, meld ^ run, run) & known.top
+    has_only_this_meld = any(ways_to_meld(card, eleven) == 1 for card in each(meld))
+    return count(meld) == SHORTEST_MELD and has_only_this_meld and not (melds_without or lengthens)
 
 
 def _for_drawing(draw: Course, take: Course, known: Known) -> Facts:
