@@ -97,6 +97,12 @@ class Results(Generic[Found]):
     def _listings(self) -> dict[str, Listing]:
         return {make.__name__: make(self._study) for make in self._layout.tables}
 
+    def _sheets(self) -> dict[str, bytes]:
+        """Return each table's CSV file, under the table's name."""
+        from gin_sim.reports.frames import as_csv
+
+        return {name: as_csv(table).encode() for name, table in self.tables.items()}
+
     @property
     def summary(self) -> Found:
         """All that `--format json` prints."""
@@ -171,7 +177,7 @@ class Results(Generic[Found]):
 
     def write_tables(self, folder: str | Path | None = None) -> Path:
         """Write each table as CSV, in `tables` under the job's folder or under another."""
-        paths = self._write_with_tables(self._folder_to_write_in(folder), files={})
+        paths = self._write(self._folder_to_write_in(folder), self._sheets(), files={})
         return paths[0].parent
 
     def write_report(self, folder: str | Path | None = None, svg: bool = False) -> Path:
@@ -190,13 +196,12 @@ class Results(Generic[Found]):
             """Return a chart as the page shows it, and its files by name."""
             entry = entries[number]
             chart = self._chart(entry)
-            png = chart.png()
-            files = {f"charts/{entry.name}.png": png}
+            picture = page.picture_of(entry, chart)
+            files = {f"charts/{entry.name}.png": picture.png}
             svg_name = f"charts/{entry.name}.svg"
             # An SVG from an earlier report is always redrawn, so that it shows no stale figures.
             if svg or (root / svg_name).exists():
                 files[svg_name] = chart.svg()
-            picture = page.Picture(entry, png, chart.description, chart.wording())
             return picture, files
 
         pictures = []
@@ -204,18 +209,15 @@ class Results(Generic[Found]):
         for picture, chart_files in figure.draw_each(draw, len(entries), cores):
             pictures.append(picture)
             files |= chart_files
-        html = page.report(self._study, self._layout, self._listings, pictures)
+        sheets = self._sheets()
+        html = page.report(self._study, self._layout, self._listings, sheets, pictures)
         files["report.html"] = html.encode()
-        *_, page_path = self._write_with_tables(root, files)  # the page was added to `files` last
+        *_, page_path = self._write(root, sheets, files)  # the page was added to `files` last
         return page_path
 
-    def _write_with_tables(self, folder: Path, files: dict[str, bytes]) -> list[Path]:
-        """Write every table as CSV and then these files, and return their paths in that order."""
-        from gin_sim.reports.frames import as_csv
-
-        tables = {
-            f"tables/{name}.csv": as_csv(table).encode() for name, table in self.tables.items()
-        }
+    def _write(self, folder: Path, sheets: dict[str, bytes], files: dict[str, bytes]) -> list[Path]:
+        """Write the tables' CSV and then the other files, and return their paths in that order."""
+        tables = {f"tables/{name}.csv": sheet for name, sheet in sheets.items()}
         # Those releases did not note which files they wrote, so their report is moved aside.
         is_old = folder == self.folder and self._state.job.version in BEFORE_1_2
         return write_each(folder, tables | files, is_old)

@@ -1,4 +1,8 @@
-"""The frame around every chart: title, caption, legend and what was played, so it stands alone."""
+"""The frame around every chart: title, caption, legend and what was played, so it stands alone.
+
+Every chart is as narrow as a phone, where its smallest type is then over 11 pixels high. The page
+shows only its *drawing*, which is the legend and the axes, and has the rest of the frame as text.
+"""
 
 import gc
 import io
@@ -11,6 +15,7 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import matplotlib.style
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
@@ -21,14 +26,16 @@ from gin_sim.reports import fonts
 from gin_sim.reports.layout import ChartEntry
 from gin_sim.reports.study import Study
 
-WIDTH, EDGE, HANDLE = 6.6, 0.12, 0.5  # inches; the last is a legend's sample, with its gaps
-TITLE, TEXT, CAPTION, SMALL = 13, 10, 9, 8.5  # points
+WIDTH, EDGE = 4.2, 0.1  # inches
+HANDLE, BETWEEN_COLUMNS = 0.27, 0.16  # inches, in a legend: a sample with its gap, and a gutter
+ROOM = WIDTH - 2 * EDGE  # for a line of text
+TITLE, TEXT, SMALL = 11.5, 9.5, 9  # points
 GAP, WIDER_GAP = 0.04, 0.06  # inches, between one part of the frame and the next
 LINE = 1.3 / 72  # inches, for each point of type
 SLACK = 1.01  # in the width of a line, for kerning
 # Patterns for where a line may be broken. Each matches no characters, so a split loses none.
 AFTER_A_SPACE = "(?<= )"
-AFTER_PUNCTUATION = "(?<=[_,:/-])"
+AFTER_PUNCTUATION = "(?<=[_,:/=-])"
 BETWEEN_ANY_LETTERS = ""
 BREAKS = (AFTER_A_SPACE, AFTER_PUNCTUATION, BETWEEN_ANY_LETTERS)  # the best kind of break first
 INK, GREY, PALE = "#1a1a1a", "#595959", "#e3e3e3"
@@ -41,7 +48,7 @@ MARKERS, THICKNESSES = "os^", (2.6, 1.7, 1.0)
 STYLE = {
     "text.parse_math": False,  # a $ in a name is a $
     "text.hinting": "no_hinting",  # hinting is slow, and hardly shows at this size
-    "figure.dpi": 150,
+    "figure.dpi": 200,  # over two dots to each pixel of a phone's page
     "font.size": TEXT,
     "text.color": INK,
     "axes.titlesize": TEXT,
@@ -73,7 +80,14 @@ def own_style() -> Iterator[None]:
 class Chart(Figure):
     """A figure that needs neither pyplot nor a display, and shows itself in a notebook."""
 
-    description = ""
+    title = ""
+    caption = ""
+    above_drawing = 0.0  # inches, of the title and the caption
+    below_drawing = 0.0  # inches, of the footer
+
+    @property
+    def description(self) -> str:
+        return f"{self.title}. {self.caption}"
 
     def wording(self) -> str:
         """Return its words, but for those of its ticks."""
@@ -103,7 +117,8 @@ class Chart(Figure):
             super().savefig(*arguments, **keywords)
 
 
-def _inches(line: str, size: float, weight: str = "normal") -> float:
+def width_of(line: str, size: float = TEXT, weight: str = "normal") -> float:
+    """Return the width of a line of text, in inches."""
     return sum(fonts.advance(letter, weight) for letter in line) * size / 72 * SLACK
 
 
@@ -111,7 +126,7 @@ def fitted(text: str, inches: float, size: float = TEXT, weight: str = "normal")
     """Return the text in lines of at most this width."""
 
     def fits(line: str) -> bool:
-        return _inches(line.rstrip(), size, weight) <= inches
+        return width_of(line.rstrip(), size, weight) <= inches
 
     def pieces_of(words: str, breaks: Sequence[str]) -> list[str]:
         """Split the words into pieces that fit, using a later kind of break only where needed."""
@@ -154,16 +169,20 @@ def players_key(study: Study, markers: bool = False) -> dict[str, Artist]:
     }
 
 
-def _legend_shape(labels: list[str], room: float) -> tuple[int, float]:
-    """Return how many columns of a legend fit in `room` inches, and the height that it takes."""
+def _legend_shape(labels: list[str]) -> tuple[int, float]:
+    """Return how many columns of a legend fit across a chart, and the height that it takes."""
     if not labels:
         return 0, 0
-    widths = [_inches(label, TEXT) + HANDLE for label in labels]
-    fits_in_one_row = sum(widths) <= room
-    columns = len(labels) if fits_in_one_row else max(1, int(room / max(widths)))
-    rows = [labels[start : start + columns] for start in range(0, len(labels), columns)]
-    row_heights = [max(height_of(label) for label in row) + GAP for row in rows]
-    return columns, sum(row_heights)
+    for count in range(len(labels), 0, -1):
+        columns = np.array_split(labels, count)  # as matplotlib fills them, one after another
+        width = sum(max(map(_width_in_legend, column)) for column in columns)
+        if width <= ROOM + BETWEEN_COLUMNS:  # the last column needs no gap after it
+            break
+    return count, max(sum(height_of(label) + GAP for label in column) for column in columns)
+
+
+def _width_in_legend(label: str) -> float:
+    return HANDLE + max(map(width_of, label.split("\n"))) + BETWEEN_COLUMNS
 
 
 def new_chart(
@@ -174,23 +193,25 @@ def new_chart(
     From the top, it has a heading, the caption, any legend, the axes, and a footer that says what
     was played. The legend maps each label to its sample of a line or a colour.
     """
-    room = WIDTH - 2 * EDGE
-    heading = fitted(title, room, TITLE, "bold")
-    notes = fitted(caption, room, CAPTION)
-    footer = fitted(f"gin-sim: {study.setting}", room, SMALL)
-    labels = [fitted(label, room - HANDLE) for label in legend or ()]
-    columns, legend_height = _legend_shape(labels, room)
+    heading = fitted(title, ROOM, TITLE, "bold")
+    notes = fitted(caption, ROOM, SMALL)
+    footer = fitted(f"gin-sim: {study.setting}", ROOM, SMALL)
+    labels = [fitted(label, ROOM - HANDLE) for label in legend or ()]
+    columns, legend_height = _legend_shape(labels)
 
     # These are distances in inches from the top edge, but `below_axes` is from the bottom edge.
     below_heading = EDGE + height_of(heading, TITLE) + GAP
-    below_notes = below_heading + height_of(notes, CAPTION) + WIDER_GAP
+    below_notes = below_heading + height_of(notes, SMALL) + WIDER_GAP
     above_axes = below_notes + legend_height
     below_axes = EDGE + height_of(footer, SMALL) + GAP
     total = above_axes + height + below_axes
 
     # matplotlib places things by fractions of the chart, from its lower left corner.
     chart = Chart(figsize=(WIDTH, total))
-    chart.description = f"{title}. {caption}"
+    chart.title = title
+    chart.caption = caption
+    chart.above_drawing = below_notes - WIDER_GAP
+    chart.below_drawing = below_axes
     left = EDGE / WIDTH
     # The layout adds padding of its own, so the axes get only half of the text's margin.
     axes_margin = left / 2
@@ -198,7 +219,7 @@ def new_chart(
     box_of_axes = (axes_margin, below_axes / total, axes_width, height / total)
     chart.set_layout_engine("constrained", rect=box_of_axes)
     chart.text(left, 1 - EDGE / total, heading, size=TITLE, weight="bold", va="top")
-    chart.text(left, 1 - below_heading / total, notes, size=CAPTION, color=GREY, va="top")
+    chart.text(left, 1 - below_heading / total, notes, size=SMALL, color=GREY, va="top")
     chart.text(left, EDGE / total, footer, size=SMALL, color=GREY, va="bottom")
     if legend:
         chart.legend(
@@ -209,8 +230,8 @@ def new_chart(
             ncols=columns,
             borderpad=0,
             borderaxespad=0,
-            columnspacing=1.4,
-            handlelength=1.6,
+            columnspacing=1.2,
+            handlelength=1.5,
             handletextpad=0.5,
         )
     return chart

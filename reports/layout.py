@@ -26,6 +26,7 @@ class Layout(NamedTuple):
     charts: Callable[[Study], Sequence[ChartEntry]]  # a function, so that matplotlib loads late
     remarks: Callable[[Study], list[str]] = lambda study: []
     advice: Callable[[Study], str] = lambda study: ""  # which player to use, as a last line
+    opening: Callable[[Study], Sequence[Listing]] = lambda study: []  # next to the page's finding
     themes: Callable[[Study], Sequence[Theme]] = lambda study: []  # the page's puzzles
     terms: Mapping[str, str] = {}  # its own meanings, for terms that it counts in its own way
 

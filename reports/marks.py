@@ -8,28 +8,43 @@ from typing import Any, NamedTuple
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.cm import ScalarMappable
+from matplotlib.collections import QuadMesh
+from matplotlib.colorbar import Colorbar
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
+from matplotlib.transforms import blended_transform_factory
 from pandas import DataFrame, Series
 
-from gin_sim.reports.figure import GREY, INK, THICKNESSES, Chart, colour, fitted, height_of, key
+from gin_sim.reports.figure import (
+    GREY,
+    INK,
+    ROOM,
+    THICKNESSES,
+    Chart,
+    colour,
+    fitted,
+    height_of,
+    key,
+)
 from gin_sim.reports.objectives import Objective
 from gin_sim.reports.study import Study
 from gin_sim.reports.wording import Reading, interval_keys, percent
 from gin_sim.simulator.jit.records import Floats
 from gin_sim.simulator.stats.summaries import Row
 
-NAME_WIDTH = 2.1  # inches
-BAR_HEIGHT = 0.32
-AXIS_HEIGHT = 0.65  # for its ticks and its label
+NAME_WIDTH = ROOM - 0.15  # inches; axes begin a little further in than text does
+AXIS_HEIGHT = 0.55  # inches, for its ticks and its label
+SCALE_HEIGHT = 0.7  # inches, for a scale of colours with its ticks and its label
 BOX_HEIGHT = 0.075  # of the axes
-BAR_THICKNESS = 0.62  # of the distance from one bar to the next
+# A row is a name and, under it, a bar or cells. These are shares of the height of a row.
+NAME_SHARE, BAR_THICKNESS = 0.42, 0.44
 JUST_RIGHT_OF_AXES = 1.02  # as a fraction of the axes' width
 MOST_POINTS_MARKED = 40  # on a curve
 FEWEST_BINS, MOST_BINS = 10, 70  # that a histogram aims at
 LAST_QUANTILE = 0.999
 BOXES = (
-    "Bars at the top show the median, the middle half and the middle 90%. "
-    f"The highest {1 - LAST_QUANTILE:.1%} may lie beyond the axis."
+    "Above the outlines, a dot marks the median, a thick line the middle half of the results, and "
+    f"a thin line the middle 90%. The largest {1 - LAST_QUANTILE:.1%} may lie off the right edge."
 )
 PAR: dict[str, Any] = {"color": GREY, "linestyle": "--", "linewidth": 1}
 
@@ -61,15 +76,15 @@ def both_objectives(
     study: Study, chart: Chart, table: DataFrame, hues: Sequence[str], labels: Sequence[str]
 ) -> None:
     """Draw a bar for each row under the job's objective, and beside it one under the other."""
-    panels = chart.subplots(1, 2, sharey=True, width_ratios=(3, 2))
+    panels = chart.subplots(1, 2, sharey=True, width_ratios=(5, 4))
     for axes, objective in zip(panels, (study.objective, study.objective.other), strict=True):
         par_line(axes.axvline, study, objective)
         bars(axes, table, objective.key, hues, objective.axis, objective.of)
-        axes.locator_params(axis="x", nbins=3 if axes is panels[1] else 4)
+        axes.locator_params(axis="x", nbins=2 if axes is panels[1] else 3)
     name_rows(panels[0], labels)
 
 
-def whole_numbers(axis: Axis, most: int = 8) -> None:
+def whole_numbers(axis: Axis, most: int = 6) -> None:
     """Put the axis's ticks at round whole numbers, with at most `most` gaps between them."""
     axis.set_major_locator(MaxNLocator(most, integer=True, min_n_ticks=1, steps=[1, 2, 5, 10]))
     axis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
@@ -81,14 +96,52 @@ def say_why_empty(axes: Axes, reason: str) -> None:
 
 
 def bars_height(labels: Sequence[str]) -> float:
+    """Return the inches that axes need for a row with each of these names."""
     tallest = max(height_of(fitted(label, NAME_WIDTH)) for label in labels)
-    return len(labels) * max(BAR_HEIGHT, tallest + 0.08) + AXIS_HEIGHT
+    return len(labels) * tallest / NAME_SHARE + AXIS_HEIGHT
 
 
 def name_rows(axes: Axes, labels: Sequence[str]) -> None:
-    axes.set_yticks(range(len(labels)), [fitted(label, NAME_WIDTH) for label in labels])
-    axes.set_ylim(len(labels) - 0.5, -0.5)
-    axes.tick_params(left=False)
+    """Write each row's name above it, where the name has the whole width of the chart."""
+    at_left_edge = blended_transform_factory(axes.transAxes, axes.transData)
+    for place, label in enumerate(labels):
+        # It is the chart's text and not the axes', so that it may run on over the next panel.
+        axes.figure.text(
+            0,
+            place - BAR_THICKNESS / 2 - 0.04,  # just clear of the bar
+            fitted(label, NAME_WIDTH),
+            transform=at_left_edge,
+            va="bottom",
+            bbox={"facecolor": "white", "linewidth": 0, "pad": 0.8},  # hides the lines behind it
+        )
+    bottom = len(labels) - 1 + BAR_THICKNESS / 2 + 0.1
+    axes.set_ylim(bottom, bottom - len(labels) - 0.05)
+    axes.set_yticks([])
+
+
+def rows_of_cells(axes: Axes, cells: Any, **style: Any) -> QuadMesh:
+    """Draw a grid of values or of colours, with a gap above each row for its name.
+
+    Each cell is centred on its own column and row, which count from 0.
+    """
+    rows, columns = cells.shape[:2]
+    tops_and_bottoms = np.add.outer(np.arange(rows), [-BAR_THICKNESS / 2, BAR_THICKNESS / 2])
+    with_gaps = np.ma.array(np.repeat(cells, 2, axis=0)[:-1])
+    with_gaps[1::2] = np.ma.masked
+    sides = np.arange(columns + 1) - 0.5
+    axes.spines[:].set_visible(False)
+    return axes.pcolormesh(
+        sides, tops_and_bottoms.ravel(), with_gaps, edgecolors="white", linewidth=0.5, **style
+    )
+
+
+def colour_scale(
+    colours: ScalarMappable, panels: Sequence[Axes], label: str, **style: Any
+) -> Colorbar:
+    """Draw the scale of some panels' colours under them, where it takes none of their width."""
+    chart = panels[0].figure
+    gap = 0.06 / chart.bbox_inches.height  # type: ignore[union-attr]
+    return chart.colorbar(colours, ax=panels, location="bottom", label=label, pad=gap, **style)
 
 
 def bars(
@@ -121,7 +174,7 @@ def bars(
     else:  # no bar has a length to set the scale by
         axes.set_xlim(0, max(1, *highs))
     axes.set_xlabel(label)
-    axes.tick_params(left=False)
+    axes.spines["left"].set_visible(False)
     axes.grid(axis="x")
 
 
@@ -130,6 +183,7 @@ def players_bars(study: Study, chart: Chart, table: DataFrame, labels: dict[str,
     panels = chart.subplots(1, len(labels), sharey=True, squeeze=False)[0]
     for axes, (column, label) in zip(panels, labels.items(), strict=True):
         bars(axes, table, column, [colour(study, player) for player in study.labels], label)
+        axes.locator_params(axis="x", nbins=3)
     name_rows(panels[0], study.labels)
 
 

@@ -3,7 +3,7 @@
 from gin_sim.reports import run
 from gin_sim.reports.run import tables
 from gin_sim.reports.study import Study
-from gin_sim.reports.wording import listed, percent
+from gin_sim.reports.wording import listed, percent, several
 
 
 def chances(study: Study) -> str:
@@ -13,7 +13,7 @@ def chances(study: Study) -> str:
     assert start
     first, *others = map(percent, study.summary["players"])
     phrases = [
-        f"{chance} for {label} on {score}"
+        f"{chance} for {label} with {several(score, 'point')}"
         for chance, label, score in zip([first.in_full, *others], labels, start.scores, strict=True)
     ]
     return (

@@ -1,11 +1,13 @@
 """The report as one HTML file that needs no network, and results as a notebook shows them."""
 
 import base64
+import re
 from collections.abc import Mapping, Sequence
 from itertools import groupby
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
 
 from gin_sim.reports.findings import finding, remarks
 from gin_sim.reports.layout import MOST_LINES_AT_A_GLANCE, ChartEntry, Layout
@@ -19,7 +21,23 @@ from gin_sim.simulator.job.manifest import spec
 from gin_sim.simulator.job.rulebook import OPTIONS
 from gin_sim.simulator.notation import one_line, written
 
+if TYPE_CHECKING:
+    from gin_sim.reports.figure import Chart
+
 MOST_LINES = 300
+_NUMBER = r"[-+]?\d(?:[\d,.]*\d)?%?"
+_FIGURE_OR_FLAG = re.compile(rf"{_NUMBER}(?: to | ± |–){_NUMBER}|(?<!\S)--[a-z-]+")
+
+
+def unbroken(text: str) -> Markup:
+    """Return text as HTML in which no line ends inside the likes of `3 to 5` or `--games`."""
+    return Markup(_FIGURE_OR_FLAG.sub(r'<span class="whole">\g<0></span>', str(escape(text))))
+
+
+def address_of(contents: bytes, media_type: str) -> str:
+    """Return an address that holds a whole file, so that the page needs no other."""
+    return f"data:{media_type};base64,{base64.b64encode(contents).decode()}"
+
 
 _TEMPLATES = Environment(
     loader=PackageLoader("gin_sim.reports"),
@@ -29,7 +47,8 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
 )
 _TEMPLATES.filters |= {
-    function.__name__: function for function in (one_line, rank_of, suit_of, tap_of, with_faces)
+    function.__name__: function
+    for function in (address_of, one_line, rank_of, suit_of, tap_of, unbroken, with_faces)
 }
 _TEMPLATES.globals |= {"MARK_WORDS": MARK_WORDS, "UNITS": UNITS}
 
@@ -39,14 +58,29 @@ def render(template: str, **values: object) -> str:
 
 
 class Picture(NamedTuple):
+    """A chart on the page, which crops its PNG to the drawing and has the other words as text."""
+
     entry: ChartEntry
     png: bytes
-    description: str
+    title: str
+    caption: str
     wording: str
+    shape: float  # the drawing's width, over its height
+    share_above: float  # of all that is cropped
 
-    @property
-    def address(self) -> str:
-        return f"data:image/png;base64,{base64.b64encode(self.png).decode()}"
+
+def picture_of(entry: ChartEntry, chart: "Chart") -> Picture:
+    width, height = chart.get_size_inches()
+    cropped = chart.above_drawing + chart.below_drawing
+    return Picture(
+        entry,
+        chart.png(),
+        chart.title,
+        chart.caption,
+        chart.wording(),
+        shape=width / (height - cropped),
+        share_above=chart.above_drawing / cropped,
+    )
 
 
 def _rules(study: Study) -> list[tuple[str, str, str]]:
@@ -91,10 +125,17 @@ class _Section(NamedTuple):
 
 
 def report(
-    study: Study, layout: Layout, listings: Mapping[str, Listing], pictures: Sequence[Picture]
+    study: Study,
+    layout: Layout,
+    listings: Mapping[str, Listing],
+    sheets: Mapping[str, bytes],
+    pictures: Sequence[Picture],
 ) -> str:
-    """Return the page. A table follows the first chart drawn from it, or else comes after all."""
-    unplaced = {name: listing for name, listing in listings.items() if listing.length}
+    """Return the page. A table follows the first chart drawn from it, or else comes after all.
+
+    `sheets` has each table's CSV file, under the table's name.
+    """
+    unplaced = {name: listing for name, listing in listings.items() if listing.rows}
     sections = []
     for picture in pictures:
         names = [name for name in picture.entry.tables if name in unplaced]
@@ -107,6 +148,8 @@ def report(
         study=study,
         finding=finding(study, layout),
         remarks=_remarks_and_advice(study, layout),
+        opening=layout.opening(study),
+        sheets=sheets,
         leading=[section for section in sections if not section.topic],
         details=[(topic, list(its_sections)) for topic, its_sections in by_topic],
         themes=layout.themes(study),

@@ -1,6 +1,6 @@
 """A job's results with the names and phrases that every part of its report shares."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -24,6 +24,8 @@ class Dimension(NamedTuple):
     owner: str
     values: list[Value]
     own: bool  # the swept player's to choose, unlike an opponent's parameter or a rule
+    meaning: str = ""  # as its author put it, if at all
+    bounds: Sequence[float] = ()  # the least and the most that it allows, if it says
 
 
 class Study:
@@ -93,7 +95,10 @@ class Study:
         """A sweep's ranges, each with a column that no other key of a point has."""
         taken = set(self.summary["points"][0])
         dimensions = []
-        for dimension in map(self._dimension, self.job.axes):
+        # Releases up to 1.2.0 did not keep what the strategies declare.
+        declarations = self.job.settings.get("declared") or [{} for _ in self.job.axes]
+        for axis, declared in zip(self.job.axes, declarations, strict=True):
+            dimension = self._dimension(axis)._replace(**declared)
             while dimension.column in taken:  # a parameter may be named `low`, or like a rule
                 dimension = dimension._replace(column=f"{dimension.column}_")
             taken.add(dimension.column)

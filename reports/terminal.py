@@ -11,7 +11,6 @@ from gin_sim.reports.findings import finding, remarks
 from gin_sim.reports.layout import MOST_LINES_AT_A_GLANCE, Layout
 from gin_sim.reports.listing import Listing
 from gin_sim.reports.study import Study
-from gin_sim.reports.wording import several
 
 WIDTH = 80
 
@@ -46,16 +45,15 @@ def _print(study: Study, layout: Layout, console: Console) -> None:
 
 def print_listing(listing: Listing, console: Console) -> None:
     console.print(Text(f"\n{listing.title}", "bold"))
-    console.print(_table(listing))
-    left_out = listing.length - MOST_LINES_AT_A_GLANCE
-    if left_out > 0:
-        more = f"And {several(left_out, 'more row')}, which --format json gives."
-        console.print(Text(more, "dim"))
+    lines = listing.lines(MOST_LINES_AT_A_GLANCE)
+    console.print(_table(listing, lines))
+    if len(lines) < listing.length:
+        console.print(Text(f"{listing.what_is_shown(len(lines))} --format json gives all.", "dim"))
     if listing.note:
         console.print(Text(listing.note, "dim"))
 
 
-def _table(listing: Listing) -> Table:
+def _table(listing: Listing, lines: list[tuple[str, ...]]) -> Table:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for column in listing.columns:
         table.add_column(
@@ -64,6 +62,6 @@ def _table(listing: Listing) -> Table:
             overflow="fold",
             no_wrap=not column.is_words,
         )
-    for line in listing.lines(MOST_LINES_AT_A_GLANCE):
+    for line in lines:
         table.add_row(*map(Text, line))
     return table

@@ -24,7 +24,7 @@ def remarks(study: Study) -> list[str]:
         cautions.append("More --hands would let it learn more.")
     if gain and not study.summary["self_play"]:
         cautions.append(
-            "A best reply is made for one opposition, and may be weak against any other."
+            "It learned against these opponents alone, and may be weak against any others."
         )
     return cautions
 
@@ -36,7 +36,7 @@ def training(study: Study) -> Listing:
 def curve(study: Study) -> Listing:
     rows = study.summary["curve"]
     shown = [counts("Hands", rows, "hands"), counts("Games", rows, "games"), *both_objectives(rows)]
-    note = "Each row is of trial games played since the row before, by weights still changing."
+    note = "Each row sums up the trial games since the row before, while the player was learning."
     return Listing(rows, "The learning curve", shown, note)
 
 
@@ -44,8 +44,8 @@ def _charts(study: Study) -> list[ChartEntry]:
     from gin_sim.reports.improvement.charts import progress
 
     caption = (
-        f"Its {study.objective.noun} against {study.opposition}, in trial games played since the "
-        "point before."
+        f"The learner's {study.objective.noun} against {study.opposition}. Each dot sums up the "
+        "trial games since the dot before."
     )
     across = "hands", "Hands learned from"
     draw = partial(progress, title="How the learning went", caption=caption, across=across)

@@ -22,7 +22,8 @@ def what_tuning_did(study: Study) -> str:
         meant = defaults | start
         if any(not math.isclose(value, meant[key]) for key, value in before["values"].items()):
             what = "value" if start else "default"
-            text += f" A {what} is outside its range, so before means {one_line(before['name'])}."
+            stand_in = one_line(before["name"])
+            text += f" A {what} is outside its range, so it is compared with {stand_in}."
         return text
     done = several(len(study.summary["generations"]), "generation")
     return f"Tuning has played {done}, and nothing has been checked on fresh deals yet."
@@ -50,8 +51,8 @@ def _charts(study: Study) -> list[ChartEntry]:
     from gin_sim.reports.improvement.charts import progress
 
     caption = (
-        f"The mean {study.objective.noun} of each generation's candidates for {study.swept}, "
-        f"against {study.opposition}."
+        f"Each generation is one round of the search, which tries several settings of "
+        f"{study.swept}. This is their mean {study.objective.noun} against {study.opposition}."
     )
     across = "generation", "Generation"
     draw = partial(progress, title="How the search went", caption=caption, across=across)

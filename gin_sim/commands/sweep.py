@@ -6,7 +6,9 @@ Each range is an `Axis` of the job, and each combination of their values is a ta
 import itertools
 import math
 from collections.abc import Sequence
-from typing import TypedDict, Unpack
+from typing import Any, TypedDict, Unpack
+
+from msgspec.structs import replace
 
 from gin_sim.commands.launch import launch
 from gin_sim.job_kind import JobKind
@@ -17,9 +19,11 @@ from gin_sim.request.options import Numbers, Options, takes_options
 from gin_sim.request.specs import Spec
 from gin_sim.results import Results
 from gin_sim.simulator.errors import BadInput
-from gin_sim.simulator.job.manifest import Job, Stage, on_fresh_deals, table_at
+from gin_sim.simulator.job.manifest import Axis, Job, Stage, on_fresh_deals, table_at
+from gin_sim.simulator.job.rulebook import OPTIONS
 from gin_sim.simulator.job.validation import refuse_too_many
 from gin_sim.simulator.notation import Value
+from gin_sim.simulator.plugins.strategy import Strategy
 from gin_sim.simulator.runner.stages import Stages
 from gin_sim.simulator.stats import sweeps
 from gin_sim.simulator.stats.summaries import Point, Summary
@@ -72,7 +76,7 @@ def sweep(
         >>> results.summary["best"][0]["values"]
         {'limit': 9}
     """
-    request = new_request(
+    job, strategies = new_request(
         "sweep",
         entrants=[spec],
         against=against,
@@ -81,7 +85,19 @@ def sweep(
         objective=objective,
         position=(scores, dealer, resting, boxes),
     )
-    return launch(KIND, request, options)
+    # A report is made without loading any strategy, so the job keeps what those declare.
+    declared = [_declared(job, strategies, axis) for axis in job.axes]
+    job = replace(job, settings={"declared": declared})
+    return launch(KIND, (job, strategies), options)
+
+
+def _declared(job: Job, strategies: list[Strategy], axis: Axis) -> dict[str, Any]:
+    """Return what a range's rule or parameter means, and any bounds of a parameter."""
+    if axis.player is None:
+        return {"meaning": OPTIONS[axis.key].help, "bounds": []}
+    parameter = strategies[job.players[axis.player].strategy].parameters[axis.key]
+    bounds = [False, True] if parameter.kind is bool else parameter.bounds or []
+    return {"meaning": parameter.help, "bounds": [float(end) for end in bounds]}
 
 
 def _check(job: Job) -> None:

@@ -12,7 +12,8 @@ from matplotlib.patches import Patch
 from pandas import DataFrame
 
 from gin_sim.reports import marks
-from gin_sim.reports.figure import PALE, SMALL, Chart, colour, new_chart
+from gin_sim.reports.compare.tables import MANY_PAIRS
+from gin_sim.reports.figure import PALE, ROOM, SMALL, Chart, colour, new_chart, width_of
 from gin_sim.reports.study import Study
 from gin_sim.reports.wording import NOTHING, several
 from gin_sim.simulator.notation import one_line
@@ -20,7 +21,7 @@ from gin_sim.simulator.stats.summaries import Row
 
 MOST_RANKED = 30
 MOST_PAIRED = 10
-MOST_IN_FULL_TYPE = 8  # with more entrants, the figures of the pairs are a point smaller
+CELL_PADDING = 0.03  # inches, between the figures of two pairs
 PALETTE = colormaps["RdBu"]  # from red at 0, through white, to blue at 1
 WHITE, BLUE_IN_LEGEND, RED_IN_LEGEND = 0.5, 0.72, 0.28  # places in the palette
 # How far from white a clear difference is shaded: never so faint as to pass for unclear, nor so
@@ -31,7 +32,11 @@ FAINTEST, DARKEST = 0.12, 0.27
 def _leading(study: Study, most: int) -> tuple[list[str], str]:
     """Return the leading entrants' names, and a sentence on who was measured against whom."""
     names = [player["name"] for player in study.summary["players"]]
-    field = f"against {study.opposition}" if study.job.against else "at every table of entrants"
+    field = (
+        f"against {study.opposition}"
+        if study.job.against
+        else "at every table that the entrants can make up"
+    )
     sentence = f"Each played {field}."
     if len(names) > most:
         sentence += f" These are the first {most} of {len(names)}."
@@ -65,36 +70,57 @@ def ranking(study: Study, players: DataFrame, dropped: DataFrame, _: DataFrame) 
 
 def pairs(study: Study, table: DataFrame) -> Chart:
     """Draw a square with a cell for each entrant's lead over each other."""
-    names, who_played = _leading(study, MOST_PAIRED)
+    names, who_played = _leading(study, _most_that_fit(study, table))
     labels = _ranked(names)
     caption = (
-        f"The row's {study.objective.noun} less the column's, in {study.objective.gap_unit}. "
-        f"{who_played} Verdicts allow for the number of pairs."
+        f"The row's {study.objective.noun} minus the column's, in {study.objective.gap_unit}. "
+        f"{who_played} {MANY_PAIRS}"
     )
     legend = {
         "row is better": Patch(color=PALETTE(BLUE_IN_LEGEND)),
         "row is worse": Patch(color=PALETTE(RED_IN_LEGEND)),
         "? unclear": Patch(color=PALE),
     }
-    height = marks.bars_height(labels) + 0.3  # inches
-    chart = new_chart(study, "Every pair", caption, height, legend)
+    chart = new_chart(study, "Every pair", caption, marks.bars_height(labels), legend)
     axes = chart.subplots()
-    both_are_shown = table["a"].isin(names) & table["b"].isin(names)
-    shown_pairs = marks.rows_of(table[both_are_shown])
-    _fill_cells(study, axes, names, shown_pairs)
+    _fill_cells(study, axes, names, _pairs_among(names, table))
 
     places = range(len(names))
     axes.set_xticks(places, [str(place + 1) for place in places])
     axes.set_xlabel("The other entrant, by rank")
-    axes.spines[:].set_visible(False)
     marks.name_rows(axes, labels)
     return chart
+
+
+def _pairs_among(names: list[str], table: DataFrame) -> list[Row]:
+    return marks.rows_of(table[table["a"].isin(names) & table["b"].isin(names)])
+
+
+def _most_that_fit(study: Study, table: DataFrame) -> int:
+    """Return how many of the leading entrants have room for their figures, side by side."""
+    for count in range(MOST_PAIRED, 2, -1):
+        names, _ = _leading(study, count)
+        texts = [
+            _lead_in_cell(study, pair, sign)
+            for pair in _pairs_among(names, table)
+            for sign in (1, -1)
+        ]
+        cell_width = max(width_of(text, SMALL) for text in texts) + CELL_PADDING
+        if count * cell_width <= ROOM:
+            return count
+    return 2
+
+
+def _lead_in_cell(study: Study, pair: Row, sign: int) -> str:
+    """Write the lead of `a` over `b`, or with a negative sign that of `b` over `a`."""
+    lead = study.objective.lead(pair)
+    text = lead.rounded(sign * lead.value).replace("-", "\N{MINUS SIGN}")
+    return f"{text}?" if pair["verdict"] == "unclear" else text
 
 
 def _fill_cells(study: Study, axes: Axes, names: list[str], shown_pairs: list[Row]) -> None:
     """Shade each pair's two cells, and write in each the lead of its row over its column."""
     shades = np.ones((len(names), len(names), 4))  # as RGBA, and white so far
-    size = SMALL if len(names) <= MOST_IN_FULL_TYPE else SMALL - 1
     widest = max(abs(pair["difference"]) for pair in shown_pairs)
     # A shade's offset from white is negative for red and positive for blue. The difference 0 is
     # listed twice, so that the offset jumps there from the faintest red to the faintest blue.
@@ -103,20 +129,15 @@ def _fill_cells(study: Study, axes: Axes, names: list[str], shown_pairs: list[Ro
     for pair in shown_pairs:
         a = names.index(pair["a"])
         b = names.index(pair["b"])
-        reading = study.objective.lead(pair)  # This holds a's lead over b, with its margin.
         offset_from_white = np.interp(pair["difference"], scale_differences, scale_offsets)
         for row, column, sign in ((a, b, 1), (b, a, -1)):
-            lead_of_row = sign * reading.value
-            text = reading.rounded(lead_of_row)  # The pair's margin sets the number of decimals.
-            text = text.replace("-", "\N{MINUS SIGN}")
             if pair["verdict"] == "unclear":
                 shades[row, column] = to_rgba(PALE)
-                text += "?"
             else:
                 shades[row, column] = PALETTE(WHITE + sign * offset_from_white)
-            axes.text(column, row, text, ha="center", va="center", size=size)
+            text = _lead_in_cell(study, pair, sign)
+            axes.text(column, row, text, ha="center", va="center_baseline", size=SMALL)
 
     for place in range(len(names)):
         axes.text(place, place, NOTHING, ha="center", va="center")
-    edges = np.arange(len(names) + 1) - 0.5  # each cell is centred on a whole number
-    axes.pcolormesh(edges, edges, shades, edgecolors="white", linewidth=1)
+    marks.rows_of_cells(axes, shades)

@@ -4,6 +4,7 @@ from gin_sim.reports.listing import (
     Column,
     Listing,
     both_objectives,
+    player_names,
     standings,
     with_intervals,
     words,
@@ -12,6 +13,10 @@ from gin_sim.reports.study import Study
 from gin_sim.reports.wording import reading
 from gin_sim.simulator.notation import one_line
 from gin_sim.simulator.stats.summaries import Row
+
+MANY_PAIRS = (
+    "A lead counts as clear only if luck is unlikely to have made it, even among so many pairs."
+)
 
 
 def ranked_pairs(study: Study) -> list[Row]:
@@ -36,10 +41,6 @@ def _turned(pair: Row) -> Row:
     }
 
 
-def _players(heading: str, rows: list[Row], key: str) -> Column:
-    return words(heading, (one_line(row[key]) for row in rows))
-
-
 def players(study: Study) -> Listing:
     rows = study.summary["players"]
     is_close = sum(row["contender"] for row in rows) > 1  # the leader is always a contender
@@ -47,7 +48,7 @@ def players(study: Study) -> Listing:
         f"*{rank}" if is_close and row["contender"] else str(rank)
         for rank, row in enumerate(rows, 1)
     ]
-    shown = [Column("Rank", ranks), _players("Player", rows, "name"), *standings(rows)]
+    shown = [Column("Rank", ranks), player_names("Player", rows, "name"), *standings(rows)]
     note = "* The leader, and all that cannot be told from it." if is_close else ""
     return Listing(rows, "Ranking", shown, note)
 
@@ -59,14 +60,17 @@ def ratings(study: Study) -> Listing:
     rows = [{key: player[key] for key in keys} for player in rated]
     rows.sort(key=lambda row: -row["rating"])
     readings = [reading(row, "rating", sign="+") for row in rows]
-    shown = [_players("Player", rows, "name"), *with_intervals("Rating", readings)]
-    note = "A player who is rated 120 above another wins about twice as often at the same table."
+    shown = [player_names("Player", rows, "name"), *with_intervals("Rating", readings)]
+    note = "A player who is rated 120 above another wins about twice as often when they meet."
     return Listing(rows, "Ratings", shown, note, keys)
 
 
 def dropped(study: Study) -> Listing:
     rows = study.summary["dropped"]
-    shown = [_players("Entrant", rows, "name"), _players("Reason", rows, "reason")]
+    shown = [
+        player_names("Entrant", rows, "name"),
+        words("Reason", (one_line(row["reason"]) for row in rows)),
+    ]
     note = "Each whole message is in tables/dropped.csv, and in --format json."
     return Listing(rows, "Dropped", shown, note, keys=["name", "reason", "details"])
 
@@ -75,12 +79,12 @@ def pairs(study: Study) -> Listing:
     ranked = ranked_pairs(study)
     unclear = [pair["verdict"] == "unclear" for pair in ranked]
     shown = [
-        _players("Ahead", ranked, "a"),
-        _players("Behind", ranked, "b"),
+        player_names("Ahead", ranked, "a"),
+        player_names("Behind", ranked, "b"),
         *with_intervals("Lead", list(map(study.objective.lead, ranked))),
         words("Verdict", ("unclear" if doubt else "clear" for doubt in unclear)),
     ]
-    note = f"Leads are in {study.objective.gap_unit}. Verdicts allow for the number of pairs."
+    note = f"Leads are in {study.objective.gap_unit}. {MANY_PAIRS}"
     if any(unclear):
         note += (
             " An unclear pair may still differ by as much as either end of its interval; about "
@@ -97,14 +101,14 @@ def tables(study: Study) -> Listing:
     ]
     # A table's number is shown only in the row of its first player.
     numbers = ["" if at % study.job.seats else str(row["table"]) for at, row in enumerate(rows)]
-    shown = [Column("Table", numbers), _players("Player", rows, "name"), *both_objectives(rows)]
-    return Listing(rows, "Each table's own result", shown)
+    shown = [Column("Table", numbers), player_names("Player", rows, "name"), *both_objectives(rows)]
+    return Listing(rows, "Each table's own result", shown, together=study.job.seats)
 
 
 def reversals(study: Study) -> Listing:
     rows = study.summary["reversals"]
     roles = ("ahead", "behind", "third")
-    shown = [_players(role.title(), rows, role) for role in roles]
+    shown = [player_names(role.title(), rows, role) for role in roles]
     shown += with_intervals("Lead", list(map(study.objective.lead, rows)))
     title = "Where the third player turns a pair's order round"
     return Listing(rows, title, shown, keys=[*roles, "difference", "low", "high"])

@@ -35,10 +35,10 @@ LETTERS = string.ascii_uppercase  # for the entrants, whose names often end in n
 MOST_FIELDS_WITH_FIGURES = 10  # a cell is then wide enough for its number
 PALETTE = colormaps["RdBu"]
 DARKEST = 0.6  # of the palette's reach, so that a figure can be read on every cell
-BEST_REPLY: dict[str, Any] = {"edgecolor": INK, "fill": False, "linewidth": 1.6}
+BEST_REPLY: dict[str, Any] = {"edgecolor": INK, "fill": False, "linewidth": 1.3}
 
 MOST_ENDINGS = 3
-PANEL_HEIGHT = 1.7  # inches
+PANEL_HEIGHT = 1.5  # inches
 DIED_OUT = "others"
 
 
@@ -55,18 +55,21 @@ def fields(study: Study, best_replies: DataFrame, _: DataFrame, payoffs: DataFra
     names = _shown_entrants(study)
     replies = [row for row in marks.rows_of(best_replies) if set(row["against"]) <= set(names)]
     objective = study.objective
-    caption = f"The row's {objective.noun} against the column's field."
+    caption = f"The row's {objective.noun} against the column's field, or set of opponents."
     if len(replies) > MOST_FIELDS_WITH_FIGURES and study.job.seats > 2:
         replies = [row for row in replies if len(set(row["against"])) == 1]
         caption = f"The row's {objective.noun} against two of the column's entrant."
     caption += (
         f" Blue is above par, which is {study.par_in_words(objective)}, and red below. A frame "
-        "marks the best reply, and a dotted one any that cannot be told from it."
+        "marks the best reply to each field, and a dotted frame any that cannot be told from it."
     )
     if len(names) < len(study.job.entrants):
         caption += f" These are {len(names)} of {len(study.job.entrants)} entrants."
     labels = [f"{LETTERS[row]}. {one_line(name)}" for row, name in enumerate(names)]
-    chart = new_chart(study, "Who beats which field", caption, marks.bars_height(labels))
+    height = marks.bars_height(labels)
+    if len(replies) > MOST_FIELDS_WITH_FIGURES:
+        height += marks.SCALE_HEIGHT
+    chart = new_chart(study, "Who beats which field", caption, height)
     axes = chart.subplots()
 
     result_of = {(row["player"], *row["against"]): row for row in marks.rows_of(payoffs)}
@@ -74,7 +77,6 @@ def fields(study: Study, best_replies: DataFrame, _: DataFrame, payoffs: DataFra
     _shade(study, axes, cells)
     _frame_replies(axes, names, replies)
     _name_fields(axes, names, replies)
-    axes.spines[:].set_visible(False)
     marks.name_rows(axes, labels)
     return chart
 
@@ -85,33 +87,26 @@ def _shade(study: Study, axes: Axes, cells: list[list[Row]]) -> None:
     values = np.array([[reading.value for reading in row] for row in readings])
     par = study.par(study.objective) or 0.0
     reach = (abs(values - par).max() or 1) / DARKEST
-    rows, columns = values.shape
-    mesh = axes.pcolormesh(
-        np.arange(columns + 1) - 0.5,  # each cell is centred on a whole number
-        np.arange(rows + 1) - 0.5,
-        values,
-        cmap=PALETTE,
-        norm=Normalize(par - reach, par + reach),
-        edgecolors="white",
-        linewidth=0.5,
-    )
-    if columns > MOST_FIELDS_WITH_FIGURES:
-        scale = axes.figure.colorbar(mesh, ax=axes, label=study.objective.axis, aspect=40)
-        scale.ax.set_ylim(values.min() - reach / 100, values.max() + reach / 100)
+    norm = Normalize(par - reach, par + reach)
+    mesh = marks.rows_of_cells(axes, values, cmap=PALETTE, norm=norm)
+    if len(cells[0]) > MOST_FIELDS_WITH_FIGURES:
+        scale = marks.colour_scale(mesh, [axes], study.objective.axis, aspect=30)
+        scale.ax.set_xlim(values.min() - reach / 100, values.max() + reach / 100)
         return
     is_precise = max(reading.margin for row in readings for reading in row) < 2
-    decimals = 1 if is_precise and abs(values).max() < 100 else 0
+    is_short = values.min() > -10 and values.max() < 100  # a cell has room for four characters
+    decimals = 1 if is_precise and is_short else 0
     for (row, column), value in np.ndenumerate(values):
         text = f"{value:z.{decimals}f}".replace("-", "\N{MINUS SIGN}")
-        axes.text(column, row, text, ha="center", va="center", size=SMALL)
+        axes.text(column, row, text, ha="center", va="center_baseline", size=SMALL)
 
 
 def _frame_replies(axes: Axes, names: list[str], replies: list[Row]) -> None:
     for column, reply in enumerate(replies):
         for name in set(reply["contenders"]) & set(names):
             style = "-" if name == reply["player"] else ":"
-            top = names.index(name) - 0.44
-            axes.bar(column, 0.88, width=0.92, bottom=top, linestyle=style, **BEST_REPLY)
+            row = names.index(name)
+            axes.barh(row, 0.92, marks.BAR_THICKNESS, column - 0.46, linestyle=style, **BEST_REPLY)
     axes.set_xlim(-0.5, len(replies) - 0.5)
 
 
@@ -137,12 +132,13 @@ def populations(study: Study, _: DataFrame) -> Chart:
     if len(hue_of) < len(study.labels):
         legend.setdefault(DIED_OUT, key(NEUTRAL, linewidth=1))
     caption = (
-        "Populations begin as random mixes of the entrants, and each strategy spreads as fast as "
-        "it beats the average. A panel follows one of them, by the results as they were measured."
+        "Imagine many groups of players, each with a random mix of these strategies. In each "
+        "generation, the strategies that beat their group's average gain players, and the rest "
+        "lose them. A panel follows one such group, using the results that were measured here."
     )
     if len(endings) > len(shown):
         caption += f" These are the commonest {len(shown)} of {len(endings)} endings."
-    headings = [fitted(_heading(study, ending), WIDTH - 1.2, weight="bold") for ending in shown]
+    headings = [fitted(_heading(study, ending), WIDTH - 0.85, weight="bold") for ending in shown]
     height = sum(PANEL_HEIGHT + height_of(heading) for heading in headings)
     title = "Where players who copy the winners end up"
     chart = new_chart(study, title, caption, height + marks.AXIS_HEIGHT, legend)
@@ -164,4 +160,4 @@ def populations(study: Study, _: DataFrame) -> Chart:
 
 def _heading(study: Study, ending: Any) -> str:
     survivors = listed([study.labels[entrant] for entrant in ending.survivors])
-    return f"{ending.share_of_starts:.0%} of them end with {survivors}"
+    return f"{ending.share_of_starts:.0%} of groups end with {survivors}"

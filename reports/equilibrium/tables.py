@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from gin_sim.reports.listing import Column, Listing, both_objectives, words
+from gin_sim.reports.listing import Column, Listing, both_objectives, player_names, words
 from gin_sim.reports.study import Study
 from gin_sim.reports.wording import NOTHING, Reading, listed
 from gin_sim.simulator.notation import one_line
@@ -86,7 +86,7 @@ def replies_to_a_habit(study: Study) -> Listing:
 def players(study: Study) -> Listing:
     rows = [{"name": player["name"], **player["worst"]} for player in study.summary["players"]]
     shown = [
-        words("Player", (one_line(row["name"]) for row in rows)),
+        player_names("Player", rows, "name"),
         _oppositions("Against", rows),
         *both_objectives(rows),
     ]
@@ -96,7 +96,7 @@ def players(study: Study) -> Listing:
 def payoffs(study: Study) -> Listing:
     rows = study.summary["payoffs"]
     shown = [
-        words("Player", (one_line(row["player"]) for row in rows)),
+        player_names("Player", rows),
         _oppositions("Against", rows),
         *both_objectives(rows),
     ]

@@ -11,6 +11,12 @@ from gin_sim.reports.study import Study
 from gin_sim.reports.wording import listed
 from gin_sim.simulator.notation import one_line
 
+_TERMS = {
+    r"leak": "A leak is one kind of move in which the player differs from the one that it is "
+    "measured against, with all that such moves cost it or gain it.",
+    r"on spec\b": "A card is taken on spec if it makes no meld yet.",
+}
+
 
 def where_it_loses(study: Study) -> str:
     """Return the finding: the gap, and the largest leak that is clearly a loss."""
@@ -90,5 +96,6 @@ LAYOUT = Layout(
     ],
     charts=_charts,
     themes=puzzles.themes,
+    terms=_TERMS,
     advice=how_to_see_one,
 )

@@ -42,13 +42,14 @@ def leaks(study: Study, *tables: DataFrame) -> Chart:
     versus = one_line(study.summary["versus"])
     caption = (
         f"The moves of {name} that {versus} would not have made, against {study.opposition}. "
-        "The bars add up to the gap between the two. Black lines are 95% intervals, and "
-        "the colours allow for the number of leaks."
+        "The bars add up to the gap between the two, and those to the left of zero are losses. "
+        "Black lines are 95% intervals. A bar is coloured only if luck is unlikely to have made "
+        "it, even among so many."
     )
     rows = shown_leaks(study)
     labels = [row["label"] for row in rows]
     height = marks.bars_height(labels or [""])  # room for one bar, if there is none
-    chart = new_chart(study, "Where the games go", caption, height, _legend(rows))
+    chart = new_chart(study, "What each kind of mistake costs", caption, height, _legend(rows))
     axes = chart.subplots()
     if not rows:
         marks.say_why_empty(axes, "No move has differed.")
@@ -62,14 +63,17 @@ def leaks(study: Study, *tables: DataFrame) -> Chart:
 def stages(study: Study, *tables: DataFrame) -> Chart:
     """Draw a panel for each stage of the hand, with each leak's worth in it, all to one scale."""
     caption = (
-        f"Each leak of {one_line(study.summary['name'])}, by its own turn in the hand. A row adds "
-        "up to the leak, and has the leak's colour. Black lines are 95% intervals."
+        f"Each leak of {one_line(study.summary['name'])}, split by the player's own turn in the "
+        "hand. The three bars of a row add up to the whole leak, and are coloured by the whole. "
+        "Black lines are 95% intervals."
     )
     rows = shown_leaks(study)
     labels = [row["label"] for row in rows]
     hues = [HUES[row["verdict"]] for row in rows]
     height = marks.bars_height(labels) + TITLE_HEIGHT
-    chart = new_chart(study, "When in the hand they go", caption, height, _legend(rows))
+    chart = new_chart(
+        study, "When in the hand the mistakes are made", caption, height, _legend(rows)
+    )
     panels = chart.subplots(1, len(STAGE_TURNS), sharey=True)
     for place, (stage, turns) in enumerate(STAGE_TURNS.items()):
         axes = panels[place]

@@ -61,7 +61,7 @@ MEANINGS = {
         "option.outs, option.promise and option.knock_outs",
     ),
     "holding high cards too long": Meaning(
-        "It threw a lower card, and kept points that bought no safety worth having.",
+        "It threw a low card and kept a high one, for little or no gain in safety.",
         "option.deadwood, with view.turn",
     ),
     "playing too safe": Meaning(
@@ -69,7 +69,7 @@ MEANINGS = {
         "option.danger, against option.promise",
     ),
     "keeping the weaker card": Meaning(
-        "Its discard had no plain fault of deadwood, outs or danger, but was not the other's.",
+        "Its discard differed from the other's, with no plain fault of deadwood, outs or danger.",
         "option.promise and option.knock_outs",
     ),
 }

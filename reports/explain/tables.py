@@ -58,7 +58,7 @@ def leaks(study: Study) -> Listing:
         f"worth is in {study.objective.gap_unit}, and adds up to the gap."
     )
     if any(row["verdict"] == "unclear" for row in shown):
-        note += " The last row has every leak that cannot by itself be told from noise."
+        note += " The last row has every leak that cannot by itself be told from luck."
     columns = [words("Kind", (row["label"] for row in shown)), *_figures(study, shown)]
     keys = ["decision", "kind", *_KEYS]
     return Listing(study.summary["leaks"], "The leaks", columns, note, keys=keys)
@@ -107,8 +107,8 @@ def kinds(study: Study) -> Listing:
         words("What the player did", (f"{row['meaning']}\nSee {row['helpers']}." for row in shown)),
     ]
     note = (
-        f"The other is {one_line(study.summary['versus'])}. An option is one of options(view), "
-        "which lists the legal discards."
+        f"The other player is {one_line(study.summary['versus'])}. The names after See are for "
+        "the strategy's author: an option is one of options(view), the legal discards."
     )
     return Listing(rows, "What the leaks are", columns, note, keys=["kind", "meaning", "helpers"])
 

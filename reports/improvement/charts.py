@@ -14,7 +14,7 @@ def gain(study: Study, tuning: DataFrame, title: str) -> Chart:
         f"{row['stage'].replace('_', ' ')}: {one_line(row['name'])}"
         for row in marks.rows_of(tuning)
     ]
-    chart = new_chart(study, title, caption, marks.bars_height(labels) + 0.2, marks.par_key(study))
+    chart = new_chart(study, title, caption, marks.bars_height(labels), marks.par_key(study))
     hues = [COLOURS[0] if stage == "after" else NEUTRAL for stage in tuning["stage"]]
     marks.both_objectives(study, chart, tuning, hues, labels)
     return chart
@@ -27,10 +27,10 @@ def progress(
     objective = study.objective
     column, label = across
     caption += " The band is the 95% interval."
-    chart = new_chart(study, title, caption, 3, marks.par_key(study))
+    chart = new_chart(study, title, caption, 2.6, marks.par_key(study))
     axes = chart.subplots()
     marks.par_line(axes.axhline, study, objective)
     marks.band(axes, table[column], table, objective.key, COLOURS[0], objective.scale)
     axes.set(xlabel=label, ylabel=objective.axis, xlim=(0, None))
-    marks.whole_numbers(axes.xaxis, 6)
+    marks.whole_numbers(axes.xaxis, most=4)
     return chart

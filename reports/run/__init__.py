@@ -41,7 +41,7 @@ def _who_leads(study: Study, standings: Standings) -> str:
     first_twin = study.job.twins(only_table)
     if len(set(first_twin)) == 1:
         return (
-            "The players all use the same strategy, so only chance parts them: "
+            "The players all use the same strategy, so only chance separates them: "
             f"{_win_rates(study, order)}, over {games}."
         )
     unclear = [lead for lead in standings.leads if lead["verdict"] == "unclear"]

@@ -10,7 +10,10 @@ from gin_sim.simulator.engine.sums import HAND_BINS
 
 
 def outcomes(study: Study, table: DataFrame) -> Chart:
-    caption = "In a void hand nobody goes out, and nobody scores. Black lines are 95% intervals."
+    caption = (
+        "A hand is void, and nobody scores, if it ends before anybody knocks or goes gin. "
+        "Black lines are 95% intervals."
+    )
     labels = list(table["outcome"])
     chart = new_chart(study, "How hands end", caption, marks.bars_height(labels))
     axes = chart.subplots()
@@ -23,7 +26,7 @@ def hands_played(study: Study, table: DataFrame) -> Chart:
     """Draw the share of its hands that each player won, and if three play the share it sat out."""
     title = "Hands won"
     caption = "Black lines are 95% intervals."
-    panels = {"won_share": "Won, of those\nplayed (%)"}
+    panels = {"won_share": "Won, of the hands\nit played (%)"}
     if study.job.seats == 3:
         title += " and sat out"
         caption = f"The loser of a hand sits out the next. {caption}"
@@ -39,7 +42,7 @@ def lengths(study: Study, quantiles: DataFrame, turns: DataFrame, hands: DataFra
     `turns` counts the hands of each length, and `hands` counts the games of each length.
     """
     caption = marks.BOXES  # it explains the box plot that is drawn over each histogram
-    chart = new_chart(study, "How long hands and games last", caption, height=3.8)
+    chart = new_chart(study, "How long hands and games last", caption, height=3.6)
     upper, lower = chart.subplots(2)
     quantiles_of_turns, quantiles_of_hands = marks.rows_of(quantiles)
 
@@ -47,16 +50,16 @@ def lengths(study: Study, quantiles: DataFrame, turns: DataFrame, hands: DataFra
         values=turns["turns"], counts=turns["hands"], quantiles=quantiles_of_turns, hue=GREY
     )
     marks.histograms(upper, [turns_a_hand], unit="Hands")
-    upper.set_xlabel("Turns a hand, counting both players'")
+    upper.set_xlabel("Turns in a hand, of both players together")
 
     hands_a_game = Histogram(
         values=hands["hands"], counts=hands["games"], quantiles=quantiles_of_hands, hue=GREY
     )
     marks.histograms(lower, [hands_a_game], unit="Games")
-    label = "Hands a game"
+    label = "Hands in a game"
     last_bin = HAND_BINS - 1  # the engine counts any longer game as having this many hands
     if max(hands["hands"]) == last_bin:
-        label += f" ({last_bin:,} stands for that or more)"
+        label += f"\n({last_bin:,} stands for that or more)"
     lower.set_xlabel(label)
     chart.align_ylabels()
     return chart

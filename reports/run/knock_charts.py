@@ -14,7 +14,6 @@ from gin_sim.reports import marks
 from gin_sim.reports.figure import (
     GREY,
     MARKERS,
-    SMALL,
     Chart,
     colour,
     fitted,
@@ -27,10 +26,12 @@ from gin_sim.reports.study import Study
 from gin_sim.reports.wording import listed
 
 ONLY_DESCRIBES = (
-    "This only describes the knocks that were made; a sweep shows what a threshold causes."
+    "These hands differ in other ways too, so this shows what happened, and not when it is best "
+    "to knock."
 )
 DEADWOOD = "Deadwood at the knock (points)"
 TURN = "Knocker's own turn"
+GRID_WIDTH, GRID_HEIGHT = 3.4, 1.5  # inches, of one player's pair of heat maps
 HOLLOW: dict[str, Any] = {"marker": "o", "markerfacecolor": "white", "linestyle": "", "color": GREY}
 THIN_CELL: dict[str, Any] = HOLLOW | {"markersize": 2.6, "markeredgewidth": 0.4}
 
@@ -58,7 +59,7 @@ def _caption(study: Study, knocks: DataFrame, what: str) -> str:
 
 
 def _thin_key(study: Study) -> str:
-    return f"thin: under {study.figure('fewest_knocks')} hands"
+    return f"too few to trust: under {study.figure('fewest_knocks')} hands"
 
 
 def _profile(study: Study, knocks: DataFrame, by: str, title: str, what: str) -> Chart:
@@ -120,7 +121,7 @@ def _deadwood_axis(study: Study, axes: Axes, step: int = 1) -> None:
 
 
 def by_deadwood(study: Study, knocks: DataFrame) -> Chart:
-    what = "Gin counts as a knock with no deadwood."
+    what = "Gin is counted as a knock with a deadwood of 0."
     chart = _profile(study, knocks, "deadwood", "Knocks by deadwood", what)
     _deadwood_axis(study, chart.axes[-1])
     chart.axes[-1].set_xlabel(DEADWOOD)
@@ -139,30 +140,31 @@ def by_turn(study: Study, knocks: DataFrame) -> Chart:
     chart = _profile(study, knocks, by="turn", title="Knocks by turn", what=what)
     bottom = chart.axes[-1]
     if not knocks.empty:
-        marks.whole_numbers(bottom.xaxis, most=12)
+        marks.whole_numbers(bottom.xaxis, most=10)
     bottom.set_xlabel(TURN)
     return chart
 
 
 def by_deadwood_and_turn(study: Study, knocks: DataFrame) -> Chart:
-    """Draw two heat maps for each player: the risk of an undercut above, and the points below."""
-    panel_width = 4.6 / study.job.seats  # inches
-    names = [fitted(label, panel_width, size=SMALL, weight="bold") for label in study.labels]
+    """Draw a row of two heat maps for each player: the risk of an undercut, and the points."""
+    names = [fitted(label, GRID_WIDTH, weight="bold") for label in study.labels]
+    rows_height = sum(GRID_HEIGHT + height_of(name) for name in names)
+    what = "A blank cell had no knock, and a cell with a dot had too few to trust."
     chart = new_chart(
         study,
         title="Undercut risk and points, by deadwood and turn",
-        caption=_caption(study, knocks, "A dot marks a thin cell; a white one had no knock."),
-        height=4.6 + max(height_of(name, SMALL) for name in names),
+        caption=_caption(study, knocks, what),
+        height=rows_height + marks.AXIS_HEIGHT + marks.SCALE_HEIGHT,
         legend={_thin_key(study): key(**THIN_CELL)},
     )
-    upper_row, lower_row = chart.subplots(2, study.job.seats, sharex=True, sharey=True)
-    _deadwood_axis(study, lower_row[0], step=3)  # all the panels share this x axis
-    _heat_maps(study, chart, upper_row, knocks, RISK, palette="magma_r")
-    _heat_maps(study, chart, lower_row, knocks, POINTS, palette="viridis")
-    for upper, lower, name in zip(upper_row, lower_row, names, strict=True):
-        upper.set_title(name, size=SMALL)
-        lower.set_xlabel("Deadwood (points)")
-    marks.whole_numbers(upper_row[0].yaxis, most=5)
+    panels = chart.subplots(study.job.seats, 2, sharex=True, sharey=True)
+    left_column, right_column = panels.T
+    _deadwood_axis(study, left_column[0], step=3)  # all the panels share this x axis
+    _heat_maps(study, list(left_column), knocks, RISK, palette="magma_r")
+    _heat_maps(study, list(right_column), knocks, POINTS, palette="viridis")
+    for axes, name in zip(left_column, names, strict=True):
+        axes.set(title=name, ylabel=TURN)
+    marks.whole_numbers(left_column[0].yaxis, most=5)
     return chart
 
 
@@ -177,7 +179,6 @@ def _range_of_colours(knocks: DataFrame, quantity: Quantity) -> tuple[float, flo
 
 def _heat_maps(
     study: Study,
-    chart: Chart,
     panels: list[Axes],
     knocks: DataFrame,
     quantity: Quantity,
@@ -203,7 +204,6 @@ def _heat_maps(
         mesh = axes.pcolormesh(
             deadwood_edges, turn_edges, cells, cmap=palette, vmin=least, vmax=most
         )
-    panels[0].set_ylabel(TURN)
-    in_one_line = quantity.label.replace("\n", " ")
+    panels[-1].set_xlabel("Deadwood")
     # The panels have one scale, so the last panel's mesh gives the colour bar for all of them.
-    chart.colorbar(mesh, ax=panels, label=in_one_line, pad=0.02, extend="max")
+    marks.colour_scale(mesh, panels, quantity.label, extend="max", aspect=14)

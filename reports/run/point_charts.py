@@ -29,7 +29,9 @@ def _by_player(
 def hand_points(study: Study, quantiles: DataFrame, counts: DataFrame) -> Chart:
     """Draw histograms of the points that won a hand, with a panel for each way to win."""
     caption = f"What the winner of a hand scored, by how it was won. {marks.BOXES}"
-    chart = new_chart(study, "Points a hand", caption, height=5.4, legend=players_key(study))
+    chart = new_chart(
+        study, "Points for winning a hand", caption, height=5, legend=players_key(study)
+    )
     panels = chart.subplots(3)
     for axes, outcome in zip(panels, WAYS_TO_WIN, strict=True):
         outcome_quantiles = quantiles[quantiles["outcome"] == outcome]
@@ -47,10 +49,10 @@ def hand_points(study: Study, quantiles: DataFrame, counts: DataFrame) -> Chart:
 def scores(study: Study, quantiles: DataFrame, final: DataFrame, margins: DataFrame) -> Chart:
     """Draw each player's final scores, above its winning margins."""
     title = "Final scores and winning margins"
-    chart = new_chart(study, title, marks.BOXES, 4.6, players_key(study))
+    chart = new_chart(study, title, marks.BOXES, 4.2, players_key(study))
     labels = (
         "Final score, with closing bonuses (points)",
-        "Winning margin over the runner-up, before closing bonuses (points)",
+        "Winning margin over the runner-up,\nbefore closing bonuses (points)",
     )
     for axes, counts, measure, label in zip(
         chart.subplots(2), (final, margins), MEASURES.values(), labels, strict=True
@@ -69,7 +71,10 @@ def point_flow(study: Study, flow: DataFrame) -> Chart:
 
     `flow` has a row for each player, opponent and outcome.
     """
-    caption = "Points conceded are to the left of the line, and points won to its right."
+    caption = (
+        "In an average game, the points that others scored against each player are to the left of "
+        "the line, and the points that it won are to the right."
+    )
     if not flow["won"].any():
         caption = "Nobody scored a point."
     # Each panel splits the points by one column of `flow`, with a colour for each value in it.
@@ -79,7 +84,7 @@ def point_flow(study: Study, flow: DataFrame) -> Chart:
     if study.job.seats == 3:
         splits["opponent"] = {label: colour(study, label) for label in study.labels}
         legend |= {f"against {who}": Patch(color=hue) for who, hue in splits["opponent"].items()}
-    height = len(splits) * marks.bars_height(study.labels) + 0.2
+    height = len(splits) * marks.bars_height(study.labels) + 0.1
     chart = new_chart(study, "Where points come from and go to", caption, height, legend)
 
     grid = chart.subplots(len(splits), sharex=True, squeeze=False)  # a grid, even for one panel
@@ -109,16 +114,17 @@ def _stacked_flow(
             ends = ends + lengths
     axes.axvline(0, color=INK, linewidth=1)
     axes.set_title(f"By {split_by}")
+    axes.spines["left"].set_visible(False)
     axes.grid(axis="x")
     marks.name_rows(axes, study.labels)
 
 
 def shutouts(study: Study, table: DataFrame) -> Chart:
-    caption = "A player is shut out who ends a game with no points. Black lines are 95% intervals."
-    chart = new_chart(study, "Shutouts", caption, marks.bars_height(study.labels) + 0.25)
+    caption = "A player who ends a game with no points is shut out. Black lines are 95% intervals."
+    chart = new_chart(study, "Shutouts", caption, marks.bars_height(study.labels) + 0.15)
     panels = {
         "shutout_wins_rate": "Games won with\na shutout (%)",
-        "shut_out_rate": "Games\nshut out (%)",
+        "shut_out_rate": "Games in which it\nwas shut out (%)",
     }
     marks.players_bars(study, chart, table, panels)
     return chart

@@ -7,6 +7,7 @@ from gin_sim.reports.listing import (
     counts,
     means,
     names,
+    player_names,
     quantile_columns,
     rates,
     standings,
@@ -37,13 +38,16 @@ def seats_of_everybody(study: Study) -> Listing:
 
 def _by_seat(study: Study, rows: list[Row]) -> Listing:
     shown = [
-        names("Player", rows, "player"),
+        player_names("Player", rows),
         words("In the first hand", (SEATS[row["seat"]] for row in rows)),
         counts("Games", rows, "games"),
         *both_objectives(rows),
     ]
     worth = WINS.lead(study.figure("cut"))
-    note = f"The highest card's worth over the lowest, in percentage points: {worth.in_full}."
+    note = (
+        "Cutting the highest card and not the lowest changes the win rate by "
+        f"{worth.figure} percentage points ({worth.interval})."
+    )
     return Listing(rows, "Win rates by seat", shown, note)
 
 
@@ -59,7 +63,7 @@ def _listing(study: Study, title: str, *keys: str) -> Listing:
     """List each player's knocks by these keys: "deadwood", "turn" or both."""
     rows = study.figure("knocks by " + " and ".join(keys))
     shown = [
-        names("Player", rows, "player"),
+        player_names("Player", rows),
         *(Column(_KEYS[key], [str(row[key] or "gin") for row in rows]) for key in keys),
         counts("Hands", rows, "hands"),
         *rates("Undercut", rows, "undercut_rate"),
@@ -67,8 +71,8 @@ def _listing(study: Study, title: str, *keys: str) -> Listing:
         words("Sample", ("thin" if row["thin"] else "" for row in rows)),
     ]
     note = (
-        "Mean points are the knocker's, less those lost to undercuts. "
-        f"A thin row has fewer than {study.figure('fewest_knocks')} hands."
+        "Mean points are the knocker's average score, with points lost to an undercut counted as "
+        f"negative. A thin row has under {study.figure('fewest_knocks')} hands, too few to trust."
     )
     estimates = [f"{name}{end}" for name in _ESTIMATES for end in ("", "_low", "_high")]
     every_key = ["player", *keys, "hands", "undercuts", *estimates, "thin"]
@@ -80,7 +84,7 @@ def knock_deadwood(study: Study) -> Listing:
 
 
 def knock_turns(study: Study) -> Listing:
-    return _listing(study, "Knocks by turn, gin aside", "turn")
+    return _listing(study, "Knocks by turn, without gins", "turn")
 
 
 def knock_grid(study: Study) -> Listing:
@@ -95,7 +99,7 @@ def hand_points(study: Study) -> Listing:
 def hand_quantiles(study: Study) -> Listing:
     rows = study.figure("hand_quantiles")
     shown = [names("Outcome", rows, "outcome"), names("Won by", rows, "player")]
-    return Listing(rows, "Points a hand: quantiles", shown + quantile_columns(rows))
+    return Listing(rows, "Points for winning a hand", shown + quantile_columns(rows))
 
 
 def _by_game(study: Study, field: str) -> Listing:
@@ -113,11 +117,14 @@ def margins(study: Study) -> Listing:
 
 def score_quantiles(study: Study) -> Listing:
     rows = study.figure("score_quantiles")
-    shown = [names("Measure", rows, "measure"), names("Player", rows, "player")]
-    note = "Final scores include the closing bonuses. A margin is over the runner-up, before them."
+    shown = [names("Measure", rows, "measure"), player_names("Player", rows)]
+    note = (
+        "Final scores include the closing bonuses. A winning margin is the lead over the "
+        "runner-up, before those bonuses."
+    )
     if study.tally.details["final_scores"][..., -1].any():
-        note += f" Scores above {SCORE_BINS - 1:,} are counted as that."
-    return Listing(rows, "Scores and margins: quantiles", shown + quantile_columns(rows), note)
+        note += f" Any higher score is counted as {SCORE_BINS - 1:,}."
+    return Listing(rows, "Final scores and winning margins", shown + quantile_columns(rows), note)
 
 
 def point_flow(study: Study) -> Listing:
@@ -129,10 +136,10 @@ def point_flow(study: Study) -> Listing:
 
 def shutouts(study: Study) -> Listing:
     rows = study.figure("shutouts")
-    shown = [names("Player", rows, "player")]
+    shown = [player_names("Player", rows)]
     for field, heading in (("shutout_wins", "Won with a shutout"), ("shut_out", "Was shut out")):
         shown += [counts(heading, rows, field), *rates("Of games", rows, f"{field}_rate")]
-    return Listing(rows, "Shutouts", shown, "A player is shut out who ends a game with no points.")
+    return Listing(rows, "Shutouts", shown, "A player who ends a game with no points is shut out.")
 
 
 def outcomes(study: Study) -> Listing:
@@ -149,7 +156,7 @@ def outcomes(study: Study) -> Listing:
 def hands_played(study: Study) -> Listing:
     rows = study.figure("hands_played")
     shown = [
-        names("Player", rows, "player"),
+        player_names("Player", rows),
         counts("Played", rows, "played"),
         *rates("Won", rows, "won_share"),
     ]
@@ -171,5 +178,5 @@ def lengths(study: Study) -> Listing:
     shown = [names("Measure", rows, "measure"), means("Mean", rows, "mean")]
     note = "A turn is one player's draw and discard."
     if study.tally.details["game_hands"][0, -1]:
-        note += f" Except in the mean, games of over {HAND_BINS - 1:,} hands are counted as that."
+        note += f" Except in the mean, any longer game is counted as {HAND_BINS - 1:,} hands."
     return Listing(rows, "Length of hands and games", shown + quantile_columns(rows), note)

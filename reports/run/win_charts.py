@@ -15,6 +15,7 @@ from gin_sim.reports.figure import INK, MARKERS, Chart, colour, key, new_chart, 
 from gin_sim.reports.objectives import WINS
 from gin_sim.reports.run.tables import SEATS
 from gin_sim.reports.study import Study
+from gin_sim.reports.wording import several
 from gin_sim.simulator.stats.summaries import EVERYBODY
 
 DIAMOND = "D"  # matplotlib's name for that marker
@@ -28,8 +29,11 @@ def win_rates(study: Study, players: DataFrame) -> Chart:
     labels = study.labels
     if start:
         caption += f" {labels[start.dealer]} deals to {labels[start.first]}."
-        labels = [f"{label}, on {score}" for label, score in zip(labels, start.scores, strict=True)]
-    height = marks.bars_height(labels) + 0.3
+        labels = [
+            f"{label}, with {several(score, 'point')}"
+            for label, score in zip(labels, start.scores, strict=True)
+        ]
+    height = marks.bars_height(labels)
     chart = new_chart(study, title, caption, height, legend=marks.par_key(study))
     hues = [colour(study, label) for label in study.labels]
     marks.both_objectives(study, chart, players, hues, labels)
@@ -39,12 +43,12 @@ def win_rates(study: Study, players: DataFrame) -> Chart:
 def by_seat(study: Study, seats: DataFrame) -> Chart:
     """Draw the win rate from each seat of the first hand, for each player and for everybody."""
     caption = (
-        "Win rate by seat in the first hand, with 95% intervals. The cut is random, so "
-        "this shows cause."
+        "Win rate by seat in the first hand. Upright lines are 95% intervals. The cut is random, "
+        "so a gap between seats that is too large for luck is caused by the seat."
     )
     legend = players_key(study, markers=True) | {"everybody": key(marker=DIAMOND)}
     legend |= marks.par_key(study)
-    chart = new_chart(study, "What the cut is worth", caption, height=3, legend=legend)
+    chart = new_chart(study, "What the cut is worth", caption, height=2.7, legend=legend)
     axes = chart.subplots()
     marks.par_line(axes.axhline, study, WINS)
 
@@ -75,9 +79,9 @@ def settling(study: Study, so_far: DataFrame, players: DataFrame) -> Chart:
     """Draw each player's win rate as the games went by, and beside the axes its final interval."""
     caption = "Each win rate as it stood after so many games, and at the right its 95% interval."
     if study.tally.blocks == 1:
-        caption += " These games were one block of deals, so there is no earlier estimate."
+        caption += " With so few games, there is no earlier estimate."
     legend = players_key(study, markers=True)
-    chart = new_chart(study, "How the estimates settled", caption, height=3, legend=legend)
+    chart = new_chart(study, "How the estimates settled", caption, height=2.7, legend=legend)
     axes = chart.subplots()
     beside_axes = axes.get_yaxis_transform()  # x is then a fraction of the axes' width
     values, lows, highs = marks.with_interval(players, "win_rate", scale=100)
@@ -102,9 +106,9 @@ def _axis_of_games(axes: Axes, fewest: int, most: int) -> None:
     """Label the games along the bottom, on a log scale if they span two powers of ten."""
     if most < 100 * fewest:
         axes.set(xlim=(0, 1.05 * most), xlabel="Games played")
-        marks.whole_numbers(axes.xaxis)
+        marks.whole_numbers(axes.xaxis, most=4)
     else:
         axes.set(xscale="log", xlabel="Games played (log scale)")
-        axes.xaxis.set_major_locator(LogLocator(numticks=6))
+        axes.xaxis.set_major_locator(LogLocator(numticks=4))
         axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
         axes.xaxis.set_minor_locator(NullLocator())

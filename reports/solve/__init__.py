@@ -18,6 +18,7 @@ from gin_sim.reports.study import Study
 from gin_sim.reports.terms import DEADWOOD, OUTS
 
 _TERMS = {
+    r"knock card": "A knock card is a short table that says when to knock.",
     DEADWOOD: "Deadwood is the total value of a hand's cards that are in no meld, counted here "
     "after the discard that leaves the least.",
     OUTS: "Outs are the unseen cards that would give gin. A card that would only make a meld is "
@@ -62,8 +63,10 @@ def cautions(study: Study) -> list[str]:
     """Return remarks on lines that seldom came up, and on the player's own way of knocking."""
     remarks = []
     lines = [line for card in study.summary["cards"] for line in card["lines"]]
-    if any(set(line["calls"]) == {"thin"} for line in lines):
-        remarks.append("A line marked ? on every turn is a guess. More --games would settle it.")
+    if any(map(tables.is_a_guess, lines)):
+        remarks.append(
+            "A line that seldom came up on any turn is a guess. More --games would settle it."
+        )
     if _knocks_by_its_own_rule(study):
         gain = study.summary["gain"]
         objective = study.objective
@@ -72,7 +75,7 @@ def cautions(study: Study) -> list[str]:
             f"the card changes that by {objective.by(gain)}."
         )
         if gain["verdict"] == "worse":
-            remark += " A program can weigh more than a card does, such as the scores."
+            remark += " A program can take more into account than a knock card, such as the scores."
         remarks.append(remark)
     return remarks
 
@@ -99,5 +102,6 @@ LAYOUT = Layout(
     at_a_glance=_at_a_glance,
     charts=_charts,
     advice=which_to_use,
+    opening=lambda study: [tables.to_remember(study, card) for card in study.summary["cards"]],
     terms=_TERMS,
 )

@@ -33,8 +33,8 @@ def _legend() -> dict[str, Any]:
     return {
         "knock": Patch(color=tuple(KNOCK)),
         "play on": Patch(color=tuple(PLAY_ON)),
-        "a close knock": Patch(color=tuple(_faded(KNOCK))),
-        "a close play on": Patch(color=tuple(_faded(PLAY_ON))),
+        "knock (close call)": Patch(color=tuple(_faded(KNOCK))),
+        "play on (close call)": Patch(color=tuple(_faded(PLAY_ON))),
         "too rare to judge": key(**THIN),
     }
 
@@ -49,15 +49,16 @@ def card(study: Study, cells: DataFrame, lines: DataFrame, number: int = 0) -> C
     first_cell = number * cells_a_card
     cells = cells.iloc[first_cell : first_cell + cells_a_card]
     caption = (
-        f"For the card play of {study.swept}, against {study.opposition}, playing for "
-        f"{study.objective.name}. Outs are the unseen cards that would give gin. Each cell is "
-        "judged alone here, so fewer are clear than in the table, whose lines pool them."
+        f"This is for a player who draws and discards like {study.swept}, against "
+        f"{study.opposition}, playing for {study.objective.name}. Outs are the unseen cards that "
+        "would give gin. Each cell is judged on its own hands alone, so more are close calls here "
+        "than on the knock card, whose lines take many cells together."
     )
     caption += how_to_wait(study, own_card)
     title = f"When to knock{against(study, own_card)}"
-    chart = new_chart(study, title, caption, height=4.6, legend=_legend())
+    chart = new_chart(study, title, caption, height=5.9, legend=_legend())
 
-    panels = chart.subplots(2, 3, sharex=True, sharey=True)  # a panel for each number of outs
+    panels = chart.subplots(3, 2, sharex=True, sharey=True)  # a panel for each number of outs
     for axes in panels[-1]:
         axes.set_xlabel("Your own turn")
     for axes in panels[:, 0]:

@@ -62,7 +62,8 @@ def how_to_wait(study: Study, card: Row) -> str:
 
 
 def lines(study: Study) -> Listing:
-    return lines_of(study, study.summary["cards"])
+    listing = lines_of(study, study.summary["cards"])
+    return listing._replace(title=f"{listing.title}, turn by turn")
 
 
 def _mark(line: Row, turn: int) -> str:
@@ -71,19 +72,47 @@ def _mark(line: Row, turn: int) -> str:
     return THIN if call == "thin" else _MARKS[knocks, call]
 
 
-def _columns_of_lines(rows: list[Row]) -> list[Column]:
-    """Return each line's outs, deadwood and turns in words, and then its mark for each turn."""
+def _lines_in_words(rows: list[Row]) -> list[Column]:
+    """Return each line's outs, deadwood and turns."""
     most_outs = rows[-1]["most_outs"]
     last_turn = len(rows[0]["calls"])
-    columns = [
+    return [
         words("Outs", (span(row["fewest_outs"], row["most_outs"], most_outs) for row in rows)),
         words("Deadwood", (span(row["least_deadwood"], row["most_deadwood"]) for row in rows)),
         words("Knock", (turns_in_words(row, last_turn) for row in rows)),
     ]
-    for turn in range(1, last_turn + 1):
-        heading = span(turn, turn, last_turn)
-        columns.append(Column(heading, [_mark(row, turn) for row in rows]))
-    return columns
+
+
+def _marks_by_turn(rows: list[Row]) -> list[Column]:
+    last_turn = len(rows[0]["calls"])
+    return [
+        Column(span(turn, turn, last_turn), [_mark(row, turn) for row in rows])
+        for turn in range(1, last_turn + 1)
+    ]
+
+
+def to_remember(study: Study, card: Row) -> Listing:
+    """List a card's lines in words alone, as a player would take them to the table."""
+    rows = card["lines"]
+    outs, deadwood, when = _lines_in_words(rows)
+    when_or_guess = [
+        f"{turns} (a guess)" if is_a_guess(row) else turns
+        for turns, row in zip(when.cells, rows, strict=True)
+    ]
+    note = (
+        "When you may knock, find the line with your outs and your deadwood. If it does not say "
+        f"to knock on this turn of yours, play on.{how_to_wait(study, card)}"
+    )
+    columns = [outs, deadwood, when._replace(cells=when_or_guess)]
+    lead = study.summary["gain_over_at_once"]
+    is_worse = lead and lead["verdict"] == "worse"
+    title = "The knock card that was tried" if is_worse else "The knock card to remember"
+    return Listing(rows, f"{title}{against(study, card)}", columns, note)
+
+
+def is_a_guess(line: Row) -> bool:
+    """Tell whether a line came up too seldom to judge, on every turn."""
+    return set(line["calls"]) == {"thin"}
 
 
 def lines_of(study: Study, cards: list[Row]) -> Listing:
@@ -91,7 +120,7 @@ def lines_of(study: Study, cards: list[Row]) -> Listing:
     rows = _rows(cards, "lines")
     if not rows:
         return Listing([])
-    shown = _columns_of_lines(rows)
+    shown = _lines_in_words(rows) + _marks_by_turn(rows)
     key = (
         "Outs are the unseen cards that would give gin. Under each of your own turns, K is knock "
         "and - is play on; k and ~ are close calls, and ? came up too seldom to judge."

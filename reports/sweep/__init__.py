@@ -13,7 +13,7 @@ of the player under test. The *objective* is wins or net points, and puts a resu
 from gin_sim.reports.findings import by_other_objective, more_games, still_possible
 from gin_sim.reports.layout import MOST_LINES_AT_A_GLANCE, ChartEntry, Layout
 from gin_sim.reports.listing import Listing
-from gin_sim.reports.study import Study
+from gin_sim.reports.study import Dimension, Study
 from gin_sim.reports.sweep import tables
 from gin_sim.reports.sweep.tables import (
     choices,
@@ -24,6 +24,7 @@ from gin_sim.reports.sweep.tables import (
     places,
     rivals,
 )
+from gin_sim.simulator.notation import one_line, written
 from gin_sim.simulator.stats.summaries import Row
 
 
@@ -49,7 +50,43 @@ def which_is_best(study: Study) -> str:
     return text
 
 
-def close_points(study: Study) -> list[str]:
+def remarks(study: Study) -> list[str]:
+    at_ends = [remark for own in choices(study) for remark in _best_at_an_end(study, own)]
+    return [*_meanings(study), *at_ends, *_close_points(study)]
+
+
+def _meanings(study: Study) -> list[str]:
+    """Say what each range means. One that both sides have is explained once."""
+    meanings = {
+        (axis.key, one_line(dimension.meaning).rstrip(".")): None
+        for axis, dimension in zip(study.job.axes, study.dimensions, strict=True)
+        if dimension.meaning
+    }
+    return [f"What {key} means: {meaning}." for key, meaning in meanings]
+
+
+def _best_at_an_end(study: Study, dimension: Dimension) -> list[str]:
+    """Say where the best value is the least or the greatest that was tried."""
+    if len(dimension.values) == 1 or isinstance(dimension.values[0], bool):
+        return []
+    best_values = [_highest(contest)[dimension.column] for contest in contests(study)]
+    ends = {"lower": min(dimension.values), "higher": max(dimension.values)}
+    sentences = []
+    for beyond, end in ends.items():
+        cases = best_values.count(end)
+        if not cases:
+            continue
+        sentence = f"The best {dimension.label}, {written(end)}, is at the end of the range"
+        if len(best_values) > 1:
+            sentence += f" in {cases:,} of {len(best_values):,} cases"
+        if end in dimension.bounds:
+            sentences.append(f"{sentence}, and {study.swept} allows none {beyond}.")
+        else:
+            sentences.append(f"{sentence}. This sweep cannot say how a {beyond} one would do.")
+    return sentences
+
+
+def _close_points(study: Study) -> list[str]:
     """Return a remark on close points, where there are too many contests for the finding to."""
     if len(contests(study)) == 1:
         return []
@@ -57,7 +94,7 @@ def close_points(study: Study) -> list[str]:
     if not gaps:
         return []
     possible = still_possible(study, gaps, more_games(study))
-    return [f"Some points cannot be told from the best. {possible}"]
+    return [f"Some settings cannot be told from the best. {possible}"]
 
 
 def _against(study: Study) -> str:
@@ -112,7 +149,7 @@ def _best_point(study: Study, contest: list[Row]) -> str:
         return f"{who} at {where} {objective.verb} {result}."
     return (
         f"{who} does best at {where}, {objective.doing} {result}. "
-        "Every other point tried is clearly worse."
+        "All the other settings tried are clearly worse."
     )
 
 
@@ -162,11 +199,10 @@ def _own_best_replies(study: Study, contest: list[Row]) -> str:
 
     surely = named(clear=True)
     perhaps = named(clear=False)
-    if surely and perhaps:
-        return f" Its own best reply: {surely}, and perhaps {perhaps}."
-    if perhaps:
-        return f" Its own best reply: perhaps {perhaps}."
-    return f" Its own best reply: {surely}." if surely else ""
+    if not (surely or perhaps):
+        return ""
+    values = ", and ".join(filter(None, [surely, perhaps and f"perhaps {perhaps}"]))
+    return f" Best against opponents who use the same value: {values}."
 
 
 def _at_a_glance(study: Study) -> list[Listing]:
@@ -187,7 +223,7 @@ def _charts(study: Study) -> list[ChartEntry]:
 
 LAYOUT = Layout(
     finding=which_is_best,
-    remarks=close_points,
+    remarks=remarks,
     tables=(tables.points, tables.best),
     at_a_glance=_at_a_glance,
     charts=_charts,

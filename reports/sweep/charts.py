@@ -18,14 +18,18 @@ from matplotlib.colors import CenteredNorm
 from pandas import DataFrame
 
 from gin_sim.reports import marks
-from gin_sim.reports.figure import COLOURS, INK, SMALL, Chart, fitted, key, new_chart
+from gin_sim.reports.figure import COLOURS, INK, SMALL, Chart, fitted, key, new_chart, width_of
 from gin_sim.reports.objectives import WINS
 from gin_sim.reports.study import Dimension, Study
 from gin_sim.reports.sweep.tables import choices, own_first
 from gin_sim.simulator.notation import written
 
-SHOWS_CAUSE = "Every point plays the same deals and nothing else changes, so this shows cause."
-MOST_CELLS_NUMBERED = 12  # along a side
+SHOWS_CAUSE = (
+    "Every setting plays the same deals and nothing else changes, so a gap that is too large for "
+    "luck is caused by the setting."
+)
+MOST_ROWS_NUMBERED = 12
+AXES_WIDTH, GRID_HEIGHT = 3.3, 3.9  # inches
 BEST: dict[str, Any] = {"marker": "*", "markersize": 12, "color": INK, "linestyle": ""}
 CLOSE: dict[str, Any] = BEST | {"marker": "o", "markersize": 8, "markerfacecolor": "none"}
 FRESH: dict[str, Any] = {"marker": "D", "markersize": 5, "color": COLOURS[3], "linestyle": ""}
@@ -35,7 +39,7 @@ def _name_axis(axis: Axis, dimension: Dimension, inches: float) -> None:
     """Label an axis of this length, along which the range's values lie at 0, 1, 2 and so on."""
     texts = [written(value) for value in dimension.values]
     longest = max(len(text) for text in texts)
-    inches_a_tick = 0.09 * longest + 0.1 if isinstance(axis, XAxis) else 0.25
+    inches_a_tick = 0.085 * longest + 0.08 if isinstance(axis, XAxis) else 0.25
     for step in marks.round_numbers():
         ticks = math.ceil(len(texts) / step)
         if ticks * inches_a_tick <= inches:
@@ -77,7 +81,7 @@ def curve(study: Study, points: DataFrame, best: DataFrame) -> Chart:
     legend = _best_key(study, points, "highest") | marks.par_key(study)
     if shows_fresh_result:
         legend["on fresh deals"] = key(**FRESH)
-    chart = new_chart(study, title, caption, height=4.6, legend=legend)
+    chart = new_chart(study, title, caption, height=4.2, legend=legend)
 
     upper, lower = chart.subplots(2, sharex=True, height_ratios=(5, 3))
     places = np.arange(len(points))
@@ -96,7 +100,7 @@ def curve(study: Study, points: DataFrame, best: DataFrame) -> Chart:
         value, low, high = marks.with_interval(best, objective.key, objective.scale)
         upper.vlines(just_beside, low, high, color=FRESH["color"])
         upper.plot(just_beside, value, **FRESH)
-    _name_axis(lower.xaxis, dimension, inches=5)
+    _name_axis(lower.xaxis, dimension, AXES_WIDTH)
     chart.align_ylabels()
     return chart
 
@@ -110,35 +114,48 @@ def grid(study: Study, points: DataFrame) -> Chart:
     name_of_best = "highest" if across.own else "highest in its column"
     legend = _best_key(study, points, name_of_best)
     caption = _caption_of_grid(study, points)
-    chart = new_chart(study, title, caption, height=4.8, legend=legend)
+    height = GRID_HEIGHT + marks.AXIS_HEIGHT + marks.SCALE_HEIGHT
+    chart = new_chart(study, title, caption, height, legend)
     axes = chart.subplots()
 
     results = points.pivot(index=up.column, columns=across.column, values=objective.key)
-    _colour_cells(study, chart, axes, objective.scale * results)
+    _colour_cells(study, axes, objective.scale * results)
 
     # A point's column and row are the ranks of its two values, counted from 0.
     columns = points[across.column].rank(method="dense") - 1
     rows = points[up.column].rank(method="dense") - 1
-    longer_side = max(results.shape)
-    has_figures = longer_side <= MOST_CELLS_NUMBERED
-    if has_figures:
-        for column, row, point in zip(columns, rows, marks.rows_of(points), strict=True):
-            text = objective.of(point).figure.rstrip("%")
-            below_middle = row - 0.12  # this leaves room in the cell for a mark above the figure
-            axes.text(column, below_middle, text, ha="center", va="center", size=SMALL)
+    figures = _figures_that_fit(study, points, *results.shape)
+    for column, row, text in zip(columns, rows, figures, strict=False):
+        below_middle = row - 0.16  # this leaves room in the cell for a mark above the figure
+        axes.text(column, below_middle, text, ha="center", va="center", size=SMALL)
     if choices(study):
-        above_figure = 0.25 if has_figures else 0
-        mark_scale = min(0.65, 20 / longer_side)  # the marks shrink with the cells of a large grid
+        above_figure = 0.27 if figures else 0
+        mark_scale = min(
+            0.65, 14 / max(results.shape)
+        )  # the marks shrink with the cells of a large grid
         _mark_best(axes, points, columns, rows + above_figure, scale=mark_scale)
-    _name_axis(axes.xaxis, across, inches=4.6)
-    _name_axis(axes.yaxis, up, inches=4)
+    _name_axis(axes.xaxis, across, AXES_WIDTH)
+    _name_axis(axes.yaxis, up, GRID_HEIGHT)
     return chart
+
+
+def _figures_that_fit(study: Study, points: DataFrame, rows: int, columns: int) -> list[str]:
+    """Return each cell's figure: in full, or else as a whole number, or none if neither fits."""
+    if rows > MOST_ROWS_NUMBERED:
+        return []
+    results = [study.objective.of(point) for point in marks.rows_of(points)]
+    in_full = [result.figure.rstrip("%") for result in results]
+    whole = [f"{result.value:z.0f}" for result in results]
+    for figures in (in_full, whole):
+        if columns * max(width_of(f"{figure} ", SMALL) for figure in figures) <= AXES_WIDTH:
+            return figures
+    return []
 
 
 def _caption_of_grid(study: Study, points: DataFrame) -> str:
     objective = study.objective
     par = study.par_in_words(objective)
-    white = f"par, {par}" if par else "the mean of all the points"
+    white = f"par, {par}" if par else "the mean of all the cells"
     results = [objective.of(point) for point in marks.rows_of(points)]
     widest = max(results, key=lambda result: result.margin)
     return (
@@ -147,7 +164,7 @@ def _caption_of_grid(study: Study, points: DataFrame) -> str:
     )
 
 
-def _colour_cells(study: Study, chart: Chart, axes: Axes, results: DataFrame) -> None:
+def _colour_cells(study: Study, axes: Axes, results: DataFrame) -> None:
     """Colour each cell by its distance from par, or from the mean if there is no par."""
     par = study.par(study.objective)
     middle = results.to_numpy().mean() if par is None else par
@@ -158,6 +175,6 @@ def _colour_cells(study: Study, chart: Chart, axes: Axes, results: DataFrame) ->
     image = axes.imshow(
         results, "RdBu", norm, aspect="auto", interpolation="nearest", origin="lower"
     )
-    colour_bar = chart.colorbar(image, label=study.objective.axis, pad=0.02)
+    colour_bar = marks.colour_scale(image, [axes], study.objective.axis, aspect=30)
     ends = middle + np.array([-reach, reach])
-    colour_bar.ax.set_ylim(ends.clip(0, 100) if study.objective is WINS else ends)
+    colour_bar.ax.set_xlim(ends.clip(0, 100) if study.objective is WINS else ends)

@@ -101,8 +101,8 @@ def points(study: Study) -> Listing:
         shown.append(words("Verdict", map(_verdict, rows)))
     note = ""
     if rivals(rows):
-        note = "A close point cannot be told from the best under the same opposition and rules."
-    return Listing(rows, "Points", shown, note)
+        note = "A close setting cannot be told from the best under the same opposition and rules."
+    return Listing(rows, "Every setting tried", shown, note)
 
 
 def best(study: Study) -> Listing:
@@ -126,6 +126,6 @@ def best(study: Study) -> Listing:
     any_point = all_contests[0][0]
     keys = [key for key in any_point if key not in ("highest", "contender")]
     if not choices(study):
-        return Listing(rows, "Each point again, on fresh deals", shown, keys=keys)
+        return Listing(rows, "Each setting again, on fresh deals", shown, keys=keys)
     shown.append(words("Cannot be told from", close_points))
     return Listing(rows, "The best, measured again on fresh deals", shown, keys=keys)

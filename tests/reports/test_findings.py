@@ -125,10 +125,41 @@ def test_a_sweep_names_all_that_cannot_be_told_from_the_best():
     assert "cannot be told from until=41 to 44" in finding and "still possible" in finding
 
 
+@pytest.mark.parametrize(
+    ("values", "remark"),
+    [
+        (
+            "0..6..3",
+            "The best limit, 6, is at the end of the range. This sweep cannot say how a higher",
+        ),
+        (
+            "0..10..5",
+            "The best limit, 10, is at the end of the range, and simple allows none higher.",
+        ),
+        ("8..10", None),  # 10 plays just as 9 does, and the first of equals is the best
+    ],
+)
+def test_a_sweep_says_when_its_best_is_at_the_end_of_the_range(values, remark):
+    printed = flowing(repr(gin_sim.sweep(f"simple:limit={values}", "simple", games=900, **SEEDED)))
+    assert remark in printed if remark else "end of the range" not in printed
+
+
+def test_a_saved_sweep_says_what_its_parameter_and_its_rule_mean():
+    saved = {"out": "job", "report": False, **SEEDED}
+    gin_sim.sweep("simple:until=1..2", "simple", rule=["target=50..51"], games=6, **saved)
+    printed = flowing(repr(gin_sim.load("job")))
+    assert "What until means: Knock only up to this own turn" in printed
+    assert "What target means: The score that wins the game." in printed
+
+
 def test_best_replies_and_a_value_that_is_its_own():
     results = gin_sim.sweep("simple:limit=3..9..6", "simple:limit=3..9..6", games=600, **SEEDED)
     assert results.best[["limit", "against_limit"]].values.tolist() == [[9, 3], [9, 9]]
-    assert results.finding.endswith("every opposing limit tried. Its own best reply: limit=9.")
+    assert results.finding.endswith(
+        "every opposing limit tried. Best against opponents who use the same value: limit=9."
+    )
+    assert "is at the end of the range in 2 of 2 cases" in flowing(repr(results))
+    assert repr(results).count("What limit means") == 1
 
 
 def test_a_rule_can_change_the_best_point():

@@ -168,7 +168,7 @@ def test_users_text_stays_text(cli, awkward):
         in Page(Path("job/report.html").read_text("utf-8")).texts
     )
 
-    labels = results.charts["ranking"].axes[0].get_yticklabels()
+    labels = results.charts["ranking"].texts
     assert any(MARKUP in label.get_text() for label in labels)
     assert not any(label.get_parse_math() for label in labels)
 
@@ -183,7 +183,8 @@ def test_the_page_stands_alone_and_its_command_repeats_the_job(cli):
     position = "--scores 80,45,10 --dealer 1 --resting 0"
     cli.text(f"odds simple simple:limit=5 simple {position} --games 60 --out job")
     results, page = gin_sim.load("job"), Page(Path("job/report.html").read_text("utf-8"))
-    assert page.texts[0] == results.finding and "knock_limit" in page.texts
+    assert "".join("".join(page.texts).split()).startswith("".join(results.finding.split()))
+    assert "knock_limit" in page.texts
     assert all(address.startswith("data:") for address in page.addresses)
     pictures = {path.name for path in Path("job/charts").iterdir()}
     assert pictures == {f"{name}.png" for name in results.charts}
