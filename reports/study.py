@@ -95,10 +95,12 @@ class Study:
         """A sweep's ranges, each with a column that no other key of a point has."""
         taken = set(self.summary["points"][0])
         dimensions = []
-        # Releases up to 1.2.0 did not keep what the strategies declare.
-        declarations = self.job.settings.get("declared") or [{} for _ in self.job.axes]
-        for axis, declared in zip(self.job.axes, declarations, strict=True):
-            dimension = self._dimension(axis)._replace(**declared)
+        declarations = iter(self.job.settings.get("declared", ()))  # 1.2.0 kept none
+        for dimension in map(self._dimension, self.job.axes):
+            if declared := next(declarations, None):
+                dimension = dimension._replace(
+                    meaning=declared["meaning"], bounds=declared["bounds"]
+                )
             while dimension.column in taken:  # a parameter may be named `low`, or like a rule
                 dimension = dimension._replace(column=f"{dimension.column}_")
             taken.add(dimension.column)

@@ -6,8 +6,9 @@ Each range is an `Axis` of the job, and each combination of their values is a ta
 import itertools
 import math
 from collections.abc import Sequence
-from typing import Any, TypedDict, Unpack
+from typing import TypedDict, Unpack
 
+import msgspec
 from msgspec.structs import replace
 
 from gin_sim.commands.launch import launch
@@ -45,6 +46,13 @@ class SweepSummary(Summary):
     points: list[SweptPoint]
     best: list[Point]
     own_best_replies: list[OwnBestReply]
+
+
+class Declared(TypedDict):
+    """What a range's rule or parameter means, and any bounds that a parameter has."""
+
+    meaning: str
+    bounds: list[float]
 
 
 @takes_options
@@ -91,13 +99,12 @@ def sweep(
     return launch(KIND, (job, strategies), options)
 
 
-def _declared(job: Job, strategies: list[Strategy], axis: Axis) -> dict[str, Any]:
-    """Return what a range's rule or parameter means, and any bounds of a parameter."""
+def _declared(job: Job, strategies: list[Strategy], axis: Axis) -> Declared:
     if axis.player is None:
         return {"meaning": OPTIONS[axis.key].help, "bounds": []}
     parameter = strategies[job.players[axis.player].strategy].parameters[axis.key]
-    bounds = [False, True] if parameter.kind is bool else parameter.bounds or []
-    return {"meaning": parameter.help, "bounds": [float(end) for end in bounds]}
+    bounds = [float(end) for end in parameter.bounds or () if math.isfinite(end)]
+    return {"meaning": parameter.help, "bounds": bounds}
 
 
 def _check(job: Job) -> None:
@@ -107,6 +114,7 @@ def _check(job: Job) -> None:
             f"A sweep takes one range or two, such as limit=0..9; this has {len(job.axes)}."
         )
     refuse_too_many(math.prod(len(axis.values) for axis in job.axes))
+    msgspec.convert(job.settings.get("declared", []), list[Declared])  # refuses a damaged one
 
 
 def _plan(job: Job, stages: Stages) -> None:

@@ -80,7 +80,9 @@ def best_replies(study: Study) -> Listing:
 def replies_to_a_habit(study: Study) -> Listing:
     """List the best replies to just the oppositions in which all play alike."""
     rows = [row for row in study.summary["best_replies"] if len(set(row["against"])) == 1]
-    return _best_replies(rows, "The best reply to each habit")
+    listing = _best_replies(rows, "The best reply to each habit")
+    habits, *replies = listing.columns
+    return listing._replace(columns=[habits._replace(is_players=True), *replies])
 
 
 def players(study: Study) -> Listing:

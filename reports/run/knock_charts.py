@@ -149,7 +149,10 @@ def by_deadwood_and_turn(study: Study, knocks: DataFrame) -> Chart:
     """Draw a row of two heat maps for each player: the risk of an undercut, and the points."""
     names = [fitted(label, GRID_WIDTH, weight="bold") for label in study.labels]
     rows_height = sum(GRID_HEIGHT + height_of(name) for name in names)
-    what = "A blank cell had no knock, and a cell with a dot had too few to trust."
+    what = (
+        "On the left is how often a knock was undercut, and on the right what it scored. "
+        "A blank cell had no knock, and a cell with a dot had too few to trust."
+    )
     chart = new_chart(
         study,
         title="Undercut risk and points, by deadwood and turn",

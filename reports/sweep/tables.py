@@ -97,6 +97,10 @@ def points(study: Study) -> Listing:
     """List every point, with a verdict if the player has anything to choose."""
     rows = placed_points(study)
     shown = _place_columns(study, rows) + standings(rows)
+    first_axis, *other_axes = study.job.axes
+    if other_axes and first_axis.player is not None:
+        # Each value of the first range is a player, whose lines come one after another.
+        shown[0] = shown[0]._replace(is_players=True)
     if choices(study):
         shown.append(words("Verdict", map(_verdict, rows)))
     note = ""
