@@ -84,5 +84,5 @@ class Commands:
 
 def chart(results: gin_sim.Results, name: str, file: str, text: str) -> str:
     (DOCS / "charts").mkdir(exist_ok=True)
-    results.charts[name].savefig(DOCS / "charts" / f"{file}.png", dpi=110)
+    results.charts[name].savefig(DOCS / "charts" / f"{file}.png", dpi=140)
     return f"![{text}](charts/{file}.png)"
