@@ -30,6 +30,7 @@ PARTS = {
     "NUM": r"\w+",
 }
 FORMS = []
+ANSWERS = []
 
 
 @dataclass
@@ -92,7 +93,8 @@ class Move:
     def is_before(self, words):
         if words == "with your present cards":
             return self.leaves
-        return self.is_called(words.removeprefix("after "))
+        name, _, thrown = words.removeprefix("after ").partition(" and throwing ")
+        return self.is_called(name) and thrown in ("", self.thrown)
 
     def outs_among(self, cards):
         return {card for card in cards if solver.deadwood(self.kept | {card}) <= self.deadwood}
@@ -180,10 +182,10 @@ def placed(text, table):
     return cards(text)
 
 
-def form(pattern, in_cards=True):
+def form(pattern, in_cards=True, forms=FORMS):
     """Register a form. One that is `in_cards` gives a cause in the cards, if it names any."""
     expanded = re.sub("|".join(PARTS), lambda part: f"({PARTS[part[0]]})", pattern)
-    return lambda check: FORMS.append((re.compile(expanded), check, in_cards))
+    return lambda check: forms.append((re.compile(expanded), check, in_cards))
 
 
 def ends(move):
@@ -413,8 +415,9 @@ def _(table, good, bad, name, deadwood, bonus):
 # Taking the top discard, or leaving it.
 
 
-@form("taking CARD makes the meld CARDS")
-def _(table, good, bad, top, meld):
+@form("taking CARD makes the meld CARDS(?: in place of CARDS)?")
+def _(table, good, bad, top, meld, old):
+    assert not old or bad.has_meld(cards(old))
     assert top == table.top and top in cards(meld)
     return lambda move: move.has_meld(cards(meld))
 
@@ -557,13 +560,13 @@ def check_outs(good, bad, gained, lost, partners):
 
 
 @form(
-    "MOVE and throwing CARD adds the outs? CARDS to go with CARDS, which makes NUM in all, "
-    "against NUM"
+    "MOVE and throwing CARD adds the outs? CARDS to go with CARDS(?: and loses CARDS)?, "
+    "which makes NUM in all, against NUM"
 )
-def _(table, good, bad, name, thrown, gained, partners, more, fewer):
+def _(table, good, bad, name, thrown, gained, partners, lost, more, fewer):
     assert good.is_called(name) and thrown == good.thrown
     assert (number(more), number(fewer)) == (len(good.outs), len(bad.outs))
-    return check_outs(good, bad, gained, " ".join(bad.outs - good.outs), partners)
+    return check_outs(good, bad, gained, lost, partners)
 
 
 @form(
@@ -608,13 +611,16 @@ def _(table, good, bad, after_good, them, gain, after_bad):
     return lambda move: len(move.draws_to(most))
 
 
-@form("AFTER, NUM cards would (give you gin|let you knock), against NUM AFTER(?:: you gain CARDS)?")
-def _(table, good, bad, after_good, more, gain, fewer, after_bad, gained):
+@form(
+    "AFTER, NUM cards would (give you gin|let you knock), against NUM AFTER"
+    "(?:: you gain CARDS(?:, and lose CARDS)?)?"
+)
+def _(table, good, bad, after_good, more, gain, fewer, after_bad, gained, lost):
     most = 0 if gain == "give you gin" else table.limit
     ours, theirs = good.draws_to(most), bad.draws_to(most)
     assert good.is_before(after_good) and bad.is_before(after_bad)
     assert (number(more), number(fewer)) == (len(ours), len(theirs))
-    assert not gained or cards(gained) == ours - theirs
+    assert not gained or (cards(gained), cards(lost)) == (ours - theirs, theirs - ours)
     return lambda move: len(move.draws_to(most))
 
 
@@ -626,17 +632,14 @@ def _(table, good, bad, name, waiting, gone, live):
     return lambda move: -len(move.outs_among(table.dead | table.holds))
 
 
-@form(
-    "MOVE leaves CARDS with no out, in the way of gin, "
-    "where MOVE leaves (?:only CARDS|no such card)"
-)
-def _(table, good, bad, worse, more, better, fewer):
+@form("AFTER, every loose card has an out; MOVE leaves CARDS with none")
+def _(table, good, bad, after, worse, lone):
     def lone_cards(move):
         hands = [move.kept, *(move.kept | {out} for out in move.outs)]
         return {card for card in move.kept if not any(ways(card, hand) for hand in hands)}
 
-    assert good.is_called(better) and bad.is_called(worse)
-    assert (cards(fewer), cards(more)) == (lone_cards(good), lone_cards(bad))
+    assert good.is_before(after) and bad.is_called(worse)
+    assert not lone_cards(good) and cards(lone) == lone_cards(bad)
     return lambda move: -len(lone_cards(move))
 
 
@@ -791,28 +794,84 @@ def _(table, good, bad, name, scores_less):
 
 @form(
     r"MOVE does (?=\w)(?:hold NUM less deadwood)?(?:, | and )?"
-    "(?:give a SHARE chance of an out|keep the outs? CARDS)?(?:, | and )?"
+    "(?:give a SHARE chance of an out|keep the outs? CARDS(?: in place of CARDS)?)?(?:, | and )?"
     "(?:let you knock with ANY|leave NUM cards? for a knock against NUM)?(?:, | and )?"
-    "(shed the safer card)?, but "
-    "(it leads to gin (?:far )?less often|it still wins fewer hands|that counts for less)"
-    "(?:, and gin earns NUM more)?",
+    "(shed the safer card)?, but (.*)",
     in_cards=False,
 )
-def _(table, good, bad, name, less, chance, outs, knock_cards, more, fewer, safer, answer, bonus):
-    assert not bonus or int(bonus) == table.rules["gin_bonus"] * table.multiplier
+def _(table, good, bad, name, less, chance, outs, instead, knocks, more, fewer, safer, answer):
     ours, theirs = bad.draws_to(table.limit), good.draws_to(table.limit)
     assert bad.is_called(name)
     assert not less or int(less) == good.deadwood - bad.deadwood > 0
     assert not chance or (bad.draws and is_share(chance, len(bad.outs) / len(table.unseen)))
-    assert not outs or cards(outs) == bad.outs - good.outs
-    assert not knock_cards or (lists(knock_cards, ours) and not theirs)
+    assert not outs or (cards(outs), cards(instead)) == (bad.outs - good.outs, good.outs - bad.outs)
+    assert not knocks or (lists(knocks, ours) and not theirs)
     assert not more or number(more) == len(ours) > len(theirs) == number(fewer)
     assert not safer or bad.figures["taken_chance"] < good.figures["taken_chance"]
-    if answer == "that counts for less":
-        return lambda move: move is good  # This only repeats the verdict.
-    figure = "gin_chance" if "gin" in answer else "win_chance"
-    assert "far" not in answer or bad.figures[figure] < 0.7 * good.figures[figure]
-    return lambda move: move.figures[figure]
+    for pattern, check_answer, _ in ANSWERS:
+        if match := pattern.fullmatch(answer):
+            return check_answer(table, good, bad, *match.groups())
+    raise AssertionError("the answer has no known form")
+
+
+def answer(pattern):
+    """Register a form of what follows the "but" of that sentence."""
+    return form(pattern, in_cards=False, forms=ANSWERS)
+
+
+@answer(
+    "it (?:still wins fewer hands|wins fewer hands, and you need only NUM points? for the game)"
+)
+def _(table, good, bad, needed):
+    assert not needed or number(needed) == table.rules["target"] - table.my_score
+    return lambda move: move.figures["win_chance"]
+
+
+@answer("it leads to gin (far )?less often(?:, and gin earns NUM more|(, and gin wins the game))?")
+def _(table, good, bad, far, bonus, wins):
+    assert not far or bad.figures["gin_chance"] < 0.7 * good.figures["gin_chance"]
+    assert not bonus or int(bonus) == table.rules["gin_bonus"] * table.multiplier
+    if wins:
+        check_gin_wins(table, str(table.rules["target"] - table.my_score))
+    return lambda move: move.figures["gin_chance"]
+
+
+@answer("only NUM of the NUM unseen cards would meld or bring as many outs as CARD")
+def _(table, good, bad, few, unseen, top):
+    def outs_with(drawn):
+        eleven = bad.kept | {drawn}
+        hopeful = [card for card in table.unseen - {drawn} if ways(card, eleven)]
+        return sum(solver.deadwood(eleven | {card}) <= solver.deadwood(eleven) for card in hopeful)
+
+    as_good = [it for it in table.unseen if it in bad.outs or outs_with(it) >= len(good.outs)]
+    assert (number(few), int(unseen), top) == (len(as_good), len(table.unseen), table.top)
+    return lambda move: len(move.outs)
+
+
+@answer(
+    "it adds only SHARE to the chance of an out in a draw, "
+    "and SHARE to the chance of feeding Dad at once"
+)
+def _(table, good, bad, hope, risk):
+    assert is_share(hope, (len(bad.outs) - len(good.outs)) / len(table.unseen))
+    assert is_share(risk, bad.figures["taken_chance"] - good.figures["taken_chance"])
+    return lambda move: -move.figures["taken_chance"]
+
+
+@answer("those points count only if the hand ends with CARD still unmelded")
+def _(table, good, bad, card):
+    assert card == bad.thrown and any(card in left for _, left in good.layouts)
+    return lambda move: card in move.kept
+
+
+@answer("it still scores less on average")
+def _(table, good, bad):
+    return lambda move: move.figures["points"]
+
+
+@answer("that counts for less")
+def _(table, good, bad):
+    return lambda move: move is good  # This only repeats the verdict.
 
 
 UNEXPLAINED = "No one fact of the cards explains the gap, which shows only in playing hands out."

@@ -3,7 +3,7 @@
 from statistics import fmean
 
 from gin_sim.simulator.engine.cards import Cards, count, each
-from gin_sim.simulator.engine.melds import best_discard, in_runs, meldable, melds
+from gin_sim.simulator.engine.melds import best_discard, in_runs, meldable, melded, melds
 from gin_sim.simulator.engine.showdown import fitting
 from gin_sim.simulator.engine.view import Phase
 from gin_sim.simulator.methods.advice.reasons.phrases import any_of, counted, number
@@ -46,7 +46,13 @@ def _for_taking(take: Course, leave: Course, known: Known) -> Facts:
     top = spelled(known.top)
     for meld in melds(take.kept):
         if meld & known.top:
-            yield Fact(NEW_MELD, f"taking {top} makes the meld {spelled(meld)}")
+            unmelded = melded(leave.kept) & ~melded(take.kept)
+            broken = next((old for old in melds(leave.kept) if old & unmelded), 0)
+            if broken:  # One meld only replaces another, so the gain lies elsewhere.
+                swap = f"taking {top} makes the meld {spelled(meld)} in place of {spelled(broken)}"
+                yield Fact(PASS, swap)
+            else:
+                yield Fact(NEW_MELD, f"taking {top} makes the meld {spelled(meld)}")
 
     cut = leave.deadwood - take.deadwood
     if cut > 0 and take.ending != "gin":

@@ -106,6 +106,8 @@ def _sign_of_a_wild_card(wild: Cards, safe: Cards, known: Known) -> str:
 
 def _sign_of_a_safe_card(safe: Cards, wild: Cards, known: Known) -> str:
     """Say what the opponent did not want, of a sort that bears on one card and not on the other."""
+    if known.holds & (same_ranks(safe) | beside(safe)):
+        return ""  # What the opponent has kept says more than what it did not want.
     threw = known.threw & ~known.holds
     if safe & threw and not wild & threw:
         return f"{known.opponent} has already thrown {spelled(safe)} once"

@@ -44,6 +44,7 @@ CLEARLY_MORE = 1.3  # times as many cards for a knock
 LOSES_OUTS = MistakeKind.THROWING_AWAY_OUTS
 DEAD_WAIT = MistakeKind.WAITING_FOR_DEAD_CARDS
 HIGH_CARD = 3  # points more than the card that was thrown
+MOSTLY = 0.8  # of a move's wins
 LATE_TURN = 7
 MANY_TAKEN = 2  # cards that the opponent holds from the pile
 
@@ -61,7 +62,9 @@ def of_holdings(good: Course, bad: Course, known: Known) -> Facts:
         if not good.draws_now:  # The facts about draws say what this draw may bring.
             going_out = list(_of_going_out(good, bad, known))
             yield from going_out
-            yield from _of_richer_outs(good, bad, most_weight=ECHO if going_out else PER_OUT)
+            # One lucky draw is no fair case against a draw from the stock, or a pass.
+            if not bad.leaves_top:
+                yield from _of_richer_outs(good, bad, most_weight=ECHO if going_out else PER_OUT)
         if both_discard:
             yield from _of_lone_cards(good, bad)
             yield from _of_higher_outs(good, bad)
@@ -114,7 +117,9 @@ def _of_outs(good: Course, bad: Course) -> Facts:
     if bad.leaves_top:
         exchange = f"{good.name} and throwing {spelled(good.thrown)}"
         in_all = f"{number(count(good.outs))} in all, against {number(count(bad.outs))}"
-        clause = f"{exchange} adds {outs} to go with {spelled(partners)}, which makes {in_all}"
+        losing = f" and loses {spelled(lost)}" if lost else ""
+        clause = f"{exchange} adds {outs} to go with {spelled(partners)}{losing}"
+        clause += f", which makes {in_all}"
     elif good.leaves_top:
         clause = f"{bad.name} and throwing {spelled(bad.thrown)} loses {outs}, and adds {others}"
     else:
@@ -125,7 +130,7 @@ def _of_outs(good: Course, bad: Course) -> Facts:
 
 
 def _of_lone_cards(good: Course, bad: Course) -> Facts:
-    """Say why one move leads to gin more often: it keeps fewer cards that no draw would meld."""
+    """Say why one move leads to gin more often: it keeps no card that no draw would meld."""
 
     def lone_cards(move: Course) -> Cards:
         may_meld = meldable(move.kept)
@@ -135,10 +140,11 @@ def _of_lone_cards(good: Course, bad: Course) -> Facts:
 
     fewer = lone_cards(good)
     more = lone_cards(bad)
-    if good.gin_chance >= bad.gin_chance + CLEAR_GAP and count(fewer) < count(more):
-        of_bad = f"{bad.name} leaves {spelled(more)} with no out, in the way of gin"
-        of_good = f"only {spelled(fewer)}" if fewer else "no such card"
-        yield Fact(LONE_CARDS, f"{of_bad}, where {good.name} leaves {of_good}", LOSES_OUTS)
+    if good.gin_chance >= bad.gin_chance + CLEAR_GAP and more and not fewer:
+        of_good = f"{good.afterwards}, every loose card has an out"
+        yield Fact(
+            LONE_CARDS, f"{of_good}; {bad.name} leaves {spelled(more)} with none", LOSES_OUTS
+        )
 
 
 def _of_higher_outs(good: Course, bad: Course) -> Facts:
@@ -183,7 +189,8 @@ def _of_going_out(good: Course, bad: Course, known: Known) -> Facts:
         clause = _more_draws(good, good.gin_outs, bad, bad.gin_outs, "give you gin")
         yield Fact(PER_GIN_OUT * lead, clause, LOSES_OUTS)
 
-    if min(good.deadwood, bad.deadwood) <= known.view.knock_limit or not known.view.knock_limit:
+    plays_for_gin = good.gin_chance >= MOSTLY * good.figures["win_chance"] and lead > 0
+    if plays_for_gin or not 0 < known.view.knock_limit < min(good.deadwood, bad.deadwood):
         return
     ours = good.knock_draws
     theirs = bad.knock_draws
@@ -202,7 +209,11 @@ def _more_draws(good: Course, ours: Cards, bad: Course, theirs: Cards, gain: str
     counts = f"{number(count(ours))} cards would {gain}, against {number(count(theirs))}"
     clause = f"{good.afterwards}, {counts} {bad.afterwards}"
     gained = ours & ~theirs
-    return f"{clause}: you gain {spelled(gained)}" if count(gained) <= MOST_NAMED else clause
+    lost = theirs & ~ours
+    if count(gained | lost) > MOST_NAMED:
+        return clause
+    losing = f", and lose {spelled(lost)}" if lost else ""
+    return f"{clause}: you gain {spelled(gained)}{losing}"
 
 
 def _where_gone(cards: Cards, known: Known) -> str:

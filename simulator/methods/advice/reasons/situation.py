@@ -16,7 +16,7 @@ from gin_sim.simulator.methods.advice.mistake_kinds import MistakeKind
 from gin_sim.simulator.methods.advice.position import Position
 from gin_sim.simulator.methods.advice.prices import Ranked
 from gin_sim.simulator.network.tells import beside
-from gin_sim.simulator.notation import card_name
+from gin_sim.simulator.notation import card_name, spelled
 from gin_sim.simulator.plugins.words.outs import outs_of
 
 CLEAR_GAP = 0.025  # between the shares of hands that end in some way after two moves
@@ -70,6 +70,7 @@ class Course:
         line = move.line
         view = known.view
         self._known = known
+        self._is_set_against_draw = rival.question == "draws"
         self.name = _name(line, rival, view)  # such as "throwing Kd"
         self.figures = move.figures
         self.is_sure = move.is_sure  # to win the game
@@ -90,7 +91,11 @@ class Course:
     @property
     def afterwards(self) -> str:
         """The words for the hand that the move leaves, such as "after throwing Kd"."""
-        return "with your present cards" if self.leaves_top else f"after {self.name}"
+        if self.leaves_top:
+            return "with your present cards"
+        if self._is_set_against_draw and not self.ending:
+            return f"after {self.name} and throwing {spelled(self.thrown)}"
+        return f"after {self.name}"
 
     @cached_property
     def outs(self) -> Cards:
