@@ -20,13 +20,13 @@ from gin_sim.request.remembered_hand import Remembered, remember
 from gin_sim.simulator.engine.rules import Outcome
 from gin_sim.simulator.engine.showdown import Showdown, show_down
 from gin_sim.simulator.engine.view import Phase, View
-from gin_sim.simulator.jit.records import Floats, blank
+from gin_sim.simulator.jit.records import Bools, Floats, blank
 from gin_sim.simulator.job.rulebook import RuleBook, preset
 from gin_sim.simulator.methods.advice.judge import Judge
 from gin_sim.simulator.methods.advice.lines import Line
 from gin_sim.simulator.methods.advice.play_outs import RESULT, Figure
 from gin_sim.simulator.methods.advice.position import Position, position_of
-from gin_sim.simulator.methods.advice.race import SURVEYS, Bools
+from gin_sim.simulator.methods.advice.race import SURVEYS
 from gin_sim.simulator.stats import intervals
 
 CASES = [

@@ -10,9 +10,8 @@ The play-outs come in SURVEYS that share nothing, and standard errors come from 
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 
-from gin_sim.simulator.jit.records import Floats
+from gin_sim.simulator.jit.records import Bools, Floats
 from gin_sim.simulator.methods.advice.lines import Line
 from gin_sim.simulator.methods.advice.play_outs import (
     ERROR,
@@ -24,8 +23,6 @@ from gin_sim.simulator.methods.advice.play_outs import (
 )
 from gin_sim.simulator.methods.advice.position import Position
 from gin_sim.simulator.methods.advice.sure_wins import is_sure_win
-
-Bools = NDArray[np.bool_]
 
 SURVEYS = 10
 BEATEN = 3.0  # a line that is this many standard errors behind the leader drops out
