@@ -643,6 +643,14 @@ def _(table, good, bad, after, worse, lone):
     return lambda move: -len(lone_cards(move))
 
 
+@form("MOVE loses the knock that ANY would give you AFTER")
+def _(table, good, bad, name, them, after):
+    lost = (good.draws_to(table.limit) - bad.draws_to(table.limit)) & good.outs
+    assert bad.is_called(name) and good.is_before(after)
+    assert cards(them) <= lost if cards(them) else lists(them, lost)
+    return lambda move: len(lost & move.draws_to(table.limit))
+
+
 def own_ways(card, move):
     """For each best arrangement, the ways for a card to meld with loose or unseen cards."""
     return [len(ways(card, left | move.table.unseen)) for _, left in move.layouts]
@@ -666,10 +674,11 @@ def _(table, good, bad, kept, more, thrown, fewer):
 
 # What the opponent could do with a discard. Each clue may be followed by how often it is taken.
 
-RATES = "CARD is taken SHARE of the time, and CARD SHARE"
+RATES = "CARD is taken SHARE of the time, and CARD SHARE(, and then only to be held unmelded)?"
 
 
-def check_rates(good, bad, wild, often, safe, seldom):
+def check_rates(good, bad, wild, often, safe, seldom, unmelded):
+    assert not unmelded or not ways(safe, good.table.theirs)
     assert (safe, wild) == (good.thrown, bad.thrown)
     assert is_share(often, bad.figures["taken_chance"])
     assert is_share(seldom, good.figures["taken_chance"])
@@ -678,9 +687,9 @@ def check_rates(good, bad, wild, often, safe, seldom):
 def clue(pattern):
     def register(check):
         def with_rates(table, good, bad, *groups):
-            *own, wild, often, safe, seldom = groups
-            if wild:
-                check_rates(good, bad, wild, often, safe, seldom)
+            own, rates = groups[:-5], groups[-5:]
+            if rates[0]:
+                check_rates(good, bad, *rates)
             assert good.figures["taken_chance"] < bad.figures["taken_chance"]
             of_a_card = check(table, good.thrown, bad.thrown, *own)
             return lambda move: of_a_card(move.thrown)
@@ -742,6 +751,14 @@ def _(table, safe, wild, risky, more, card, fewer, gone):
     assert [number(fewer), number(more)] == [len(ways(it, table.theirs)) for it in (safe, wild)]
     check_blockers(gone, safe, table)
     return lambda card: -len(ways(card, table.theirs))
+
+
+@clue("CARD is safer than it looks, for Dad took CARD but can have no set of them, as GONE")
+def _(table, safe, wild, card, taken, gone):
+    assert card == safe and taken in table.holds
+    assert not any(solver.is_set(pair | {taken}) for pair in ways(taken, table.theirs))
+    check_blockers(gone, taken, table)
+    return lambda card: card[0] == taken[0]
 
 
 @clue("Dad has already thrown CARD once")
@@ -849,11 +866,15 @@ def _(table, good, bad, few, unseen, top):
 
 
 @answer(
-    "it adds only SHARE to the chance of an out in a draw, "
-    "and SHARE to the chance of feeding Dad at once"
+    "it (?:adds only SHARE to the chance of (an out|a knock) in a draw, and"
+    "|saves only NUM points? at a showdown, and adds) SHARE to the chance of feeding Dad at once"
 )
-def _(table, good, bad, hope, risk):
-    assert is_share(hope, (len(bad.outs) - len(good.outs)) / len(table.unseen))
+def _(table, good, bad, hope, gain, saved, risk):
+    def draws(move):
+        return len(move.outs if gain == "an out" else move.draws_to(table.limit))
+
+    assert not hope or is_share(hope, (draws(bad) - draws(good)) / len(table.unseen))
+    assert not saved or number(saved) == good.deadwood - bad.deadwood
     assert is_share(risk, bad.figures["taken_chance"] - good.figures["taken_chance"])
     return lambda move: -move.figures["taken_chance"]
 

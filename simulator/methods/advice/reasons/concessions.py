@@ -18,6 +18,8 @@ NOTABLE_RISK = 0.15  # of an undercut, or that a discard is taken
 LARGE_GAP = 0.08  # between the shares of hands that end in gin
 NEARLY_HOME = 12  # points from the target, which most wins of a hand would bring
 FEW_DRAWS = 0.4  # of the unseen cards
+WITHIN_REACH = 30  # points from the target, which one good hand would bring
+LEAST_RISK = 0.05  # of feeding, that is worth setting against a gain
 FAR_LESS = 2 / 3  # as often
 FEW_CARDS = 4  # More draws for a knock than this are counted, and not named.
 
@@ -71,7 +73,9 @@ def _answer(good: Course, bad: Course, known: Known) -> str:
     gin_gap = good.gin_chance - bad.gin_chance
     win_gap = good.figures["win_chance"] - bad.figures["win_chance"]
     needed = known.points_needed(known.view.seat)
-    if needed <= NEARLY_HOME and win_gap >= CLEAR_GAP / 2:
+    scores_more = bad.figures["points"] > good.figures["points"]
+    is_near_target = needed <= (WITHIN_REACH if scores_more else NEARLY_HOME)
+    if is_near_target and win_gap >= CLEAR_GAP / 2:
         return f"it wins fewer hands, and you need only {counted(needed, 'point')} for the game"
     if gin_gap >= LARGE_GAP:
         return _fewer_gins(good, bad, known)
@@ -125,13 +129,19 @@ def _few_draws_as_good(take: Course, leave: Course, known: Known) -> str:
 
 
 def _feeds_too_often(good: Course, bad: Course, known: Known) -> str:
-    """Set the chance that the worse move's extra outs come beside its extra risk of feeding."""
-    extra_outs = count(bad.outs) - count(good.outs)
-    if not (good.thrown and bad.thrown) or extra_outs <= 0:
-        return ""
-    hope = extra_outs / count(known.unseen)
+    """Set the size of what the worse move gains beside its extra risk of feeding."""
     risk = bad.taken_chance - good.taken_chance
-    if risk < 2 * hope:
+    if not (good.thrown and bad.thrown) or risk < LEAST_RISK:
         return ""
     of_risk = f"{percent(risk)} to the chance of feeding {known.opponent} at once"
-    return f"it adds only {percent(hope)} to the chance of an out in a draw, and {of_risk}"
+    extra_draws = {"an out": count(bad.outs) - count(good.outs)}
+    if good.deadwood > known.view.knock_limit:
+        extra_draws["a knock"] = count(bad.knock_draws) - count(good.knock_draws)
+    gain = max(extra_draws, key=extra_draws.__getitem__)
+    hope = extra_draws[gain] / count(known.unseen)
+    if hope > FAR_LESS * risk:
+        return ""
+    if hope > 0:
+        return f"it adds only {percent(hope)} to the chance of {gain} in a draw, and {of_risk}"
+    saved = counted(good.deadwood - bad.deadwood, "point")
+    return f"it saves only {saved} at a showdown, and adds {of_risk}"

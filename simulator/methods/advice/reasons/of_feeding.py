@@ -50,6 +50,8 @@ def of_feeding(good: Course, bad: Course, known: Known) -> Facts:
         of_wild = f"{spelled(bad.thrown)} is taken {percent(bad.taken_chance)} of the time"
         of_safe = f"{spelled(good.thrown)} {percent(good.taken_chance)}"
         rates = f"{of_wild}, and {of_safe}"
+        if good.taken_chance >= LEAST_GAP and not _ways(good.thrown, known.theirs_perhaps):
+            rates += ", and then only to be held unmelded"
         clues = list(_clues(good.thrown, bad.thrown, known))
         if clues:
             yield Fact(weight, f"{clues[0]}: {rates}", FEEDS)
@@ -126,12 +128,27 @@ def _sign_of_a_safe_card(safe: Cards, wild: Cards, known: Known) -> str:
     return f"{spelled(safe)} is the safer card, as {known.opponent} {' and '.join(signs)}"
 
 
+def _no_set_yet(safe: Cards, wild: Cards, known: Known) -> str:
+    """Say why a card is safer than it looks, where the opponent took one of its rank."""
+    mates = same_ranks(safe) & ~safe
+    taken = mates & known.holds
+    gone = mates & ~known.theirs_perhaps
+    if count(taken) != 1 or not gone or same_ranks(wild) & known.holds:
+        return ""
+    if not (where := _where(gone | safe, known)):
+        return ""
+    no_set = f"{known.opponent} took {spelled(taken)} but can have no set of them{where}"
+    return f"{spelled(safe)} is safer than it looks, for {no_set}"
+
+
 def _clues(safe: Cards, wild: Cards, known: Known) -> Iterator[str]:
     """Yield the causes for which one card is safer than another, the most telling first."""
     sign_of_wild = _sign_of_a_wild_card(wild, safe, known)
     sign_of_safe = _sign_of_a_safe_card(safe, wild, known)
     if sign_of_wild:
         yield sign_of_wild
+    if doubt_allayed := _no_set_yet(safe, wild, known):
+        yield doubt_allayed
 
     safe_ways = len(_ways(safe, known.theirs_perhaps))
     wild_ways = len(_ways(wild, known.theirs_perhaps))

@@ -200,6 +200,9 @@ def _of_going_out(good: Course, bad: Course, known: Known) -> Facts:
         low_cards_lead = count(ours) - count(theirs) - outs_lead
         weight = PER_KNOCK_OUT * outs_lead + PER_LOW_CARD * low_cards_lead + 1
         yield Fact(weight, _more_draws(good, ours, bad, theirs, "let you knock"), LOSES_OUTS)
+    elif (knock_outs := is_news & good.outs) and bad.thrown and good.thrown:
+        loses = f"{bad.name} loses the knock that {any_of(knock_outs)} would give you"
+        yield Fact(PER_OUT, f"{loses} {good.afterwards}", LOSES_OUTS)
 
 
 def _more_draws(good: Course, ours: Cards, bad: Course, theirs: Cards, gain: str) -> str:
