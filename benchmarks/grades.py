@@ -1,9 +1,10 @@
-"""What does `review` make of each built-in player? For docs/review.md, and for the grades' limits.
+"""What does `review` make of each built-in player? For docs/evidence.md, and the grades' limits.
 
 Each plays the same decks against two of `expert`, and its records are reviewed with the defaults.
 A grade's limit is the geometric mean of two neighbours' error rates.
 """
 
+import os
 import time
 from collections import Counter
 from itertools import pairwise
@@ -13,6 +14,7 @@ from tempfile import TemporaryDirectory
 import click
 
 import gin_sim
+from gin_sim.matches import verdict_cache
 from gin_sim.simulator.methods.advice.reviews import Review
 
 
@@ -26,6 +28,7 @@ from gin_sim.simulator.methods.advice.reviews import Review
 def main(
     players: tuple[str, ...], games: int, seed: int, rules: str, objective: str, workers: int | None
 ) -> None:
+    os.environ[verdict_cache.SETTING] = "off"  # or the seconds would be those of the cache
     rates, scale = {}, 100 if objective == "wins" else 1
     for player in players or ("master", "expert", "greedy", "simple"):
         specs = [player, "expert", "expert"][: len(gin_sim.Game(rules).scores)]

@@ -1,4 +1,4 @@
-"""How many of a player's moves does a review call mistakes? For docs/review.md.
+"""How many of a player's moves does a review call mistakes?
 
 It also puts two blunders to the review, wherever the player's hand allows them.
 """
