@@ -140,7 +140,7 @@ def populations(study: Study, _: DataFrame) -> Chart:
         caption += f" These are the commonest {len(shown)} of {len(endings)} endings."
     headings = [fitted(_heading(study, ending), WIDTH - 0.85, weight="bold") for ending in shown]
     height = sum(PANEL_HEIGHT + height_of(heading) for heading in headings)
-    title = "Where players who copy the winners end up"
+    title = "Where copying the winners leads"
     chart = new_chart(study, title, caption, height + marks.AXIS_HEIGHT, legend)
 
     panels = chart.subplots(len(shown), sharex=True, squeeze=False)[:, 0]
