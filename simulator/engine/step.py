@@ -106,7 +106,7 @@ def _add_to_checksum(game: GameState) -> None:
     first loop, whose fixed length lets the processor take all its turns at once.
     """
     turn_count = game.hand.turn_count
-    turns = game.hand.turns.view(np.uint32)
+    turns = game.hand.turns.view(np.uint32)  # type: ignore[attr-defined]
     total = turn_count
     for number in range(USUAL_TURNS):
         total += turns[number] * _FACTORS[number] if number < turn_count else 0

@@ -26,7 +26,7 @@ SET_FOR_A_CARD = (
 )
 # Sound code steps off the deck: card - 2 is no card, and card + 16 goes round the suits.
 _LOWEST, _HIGHEST = -64, 127
-_INT64 = np.int64  # a card from an array. Under this name it is quicker to find
+_INT64: Any = np.int64  # a card from an array. Under this name it is quicker to find
 TEXTS_KEPT = 1_000  # so that a decision need not read its cards again each time
 
 Helper = TypeVar("Helper", bound=Callable[..., Any])
