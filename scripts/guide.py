@@ -173,14 +173,16 @@ WORKED_HANDS = {
 
 
 def worked_hands() -> str:
-    """Each is the judge's best move, set against the first one that it clearly beats."""
+    """Each is the judge's best move, set against a tempting one that it clearly beats."""
     said = []
     for lesson, line in WORKED_HANDS.items():
         cards, *flags = shlex.split(line)
         told: Any = dict(zip((flag[2:] for flag in flags[::2]), flags[1::2], strict=True))
         advice = gin_sim.advise(cards, seed=SEED, **told)
         best, *others = advice["draws"] or advice["discards"] or advice["knocks"]
-        rival = next(move for move in others if not move["contender"])
+        beaten = [move for move in others if not move["contender"]]
+        tempting = (move for move in beaten if move["move"] == best["compared_with"])
+        rival = next(tempting, beaten[0])
         price = percent(
             {"behind": rival["behind"], "low": rival["behind_low"], "high": rival["behind_high"]},
             "behind",
@@ -189,7 +191,7 @@ def worked_hands() -> str:
         said.append(
             f"*{best['move'][0].upper()}{best['move'][1:]}* beats *{rival['move']}* by {price}."
         )
-        said.append("\n".join(f"- {reason}" for reason in best["reasons"]))
+        said.append("\n".join(f"- {reason}" for reason in rival["reasons"]))
     return "\n\n".join(said)
 
 
