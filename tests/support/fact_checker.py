@@ -288,7 +288,7 @@ def _(table, good, bad, name, deadwood, turn, share, has_layoffs, them):
 
 @form(
     r"MOVE with NUM deadwood on turn NUM is undercut (\d+%|over 99%) of the time"
-    "(?:: Dad (?:has taken CARDS)?(?:, and )?(?:could lay off ANY)?)?",
+    "(?:, and Dad (?:has taken CARDS)?(?: and )?(?:could lay off ANY)?)?",
     in_cards="if it names a layoff",
 )
 def _(table, good, bad, name, deadwood, turn, share, taken, them):
@@ -456,7 +456,7 @@ def _(table, good, bad, top):
 
 
 EXCHANGE = (
-    "even with the best discard, CARD, taking it (cuts|raises|leaves) your deadwood "
+    "even if you throw CARD for the lowest count, taking it (cuts|raises|leaves) your deadwood "
     "(?:only )?(?:from NUM to|at) NUM"
 )
 
@@ -527,6 +527,22 @@ def _(table, good, bad, mean, name, deadwood):
 # The cards that are kept.
 
 
+@form(
+    "throwing CARD (?:breaks up CARDS on purpose|gives up CARDS to make CARDS"
+    "|still leaves you the meld CARDS)(, and only gin goes out in this hand)?",
+    in_cards=False,
+)
+def _(table, good, bad, card, broken, given_up, made, left, only_gin):
+    old, new = cards(broken or given_up), cards(made or left)
+    assert card == good.thrown and not (only_gin and table.limit)
+    assert not old or (card in old and bad.has_meld(old))
+    assert not new or good.has_meld(new)
+    assert not made or (new & old and new - old)
+    assert not left or solver.is_meld(new | {card})
+    assert not broken or any(old - {card} <= loose for _, loose in good.layouts)
+    return lambda move: move.thrown == card
+
+
 @form("throwing CARD breaks up CARDS")
 def _(table, good, bad, card, meld):
     assert card == bad.thrown and card in cards(meld)
@@ -593,6 +609,12 @@ def _(table, good, bad, worse, partners, gained, better, lost):
     assert good.is_called(better) and bad.is_called(worse)
     assert not partners or bad.thrown in cards(partners)
     return check_outs(good, bad, gained, lost, partners)
+
+
+@form("MOVE opens the outs? CARDS, where MOVE opens (?:only CARDS|none)")
+def _(table, good, bad, better, gained, worse, lost):
+    assert good.is_called(better) and bad.is_called(worse)
+    return check_outs(good, bad, gained, lost, partners=None)
 
 
 @form("drawing ANY would leave NUM deadwood AFTER, but NUM AFTER")
@@ -753,7 +775,7 @@ def _(table, safe, wild, risky, more, card, fewer, gone):
     return lambda card: -len(ways(card, table.theirs))
 
 
-@clue("CARD is safer than it looks, for Dad took CARD but can have no set of them, as GONE")
+@clue("CARD is safer than it looks, for Dad cannot have taken CARD to complete a set, as GONE")
 def _(table, safe, wild, card, taken, gone):
     assert card == safe and taken in table.holds
     assert not any(solver.is_set(pair | {taken}) for pair in ways(taken, table.theirs))
@@ -811,7 +833,7 @@ def _(table, good, bad, name, scores_less):
 
 @form(
     r"MOVE does (?=\w)(?:hold NUM less deadwood)?(?:, | and )?"
-    "(?:give a SHARE chance of an out|keep the outs? CARDS(?: in place of CARDS)?)?(?:, | and )?"
+    "(?:bring an out SHARE of the time|keep the outs? CARDS(?: in place of CARDS)?)?(?:, | and )?"
     "(?:let you knock with ANY|leave NUM cards? for a knock against NUM)?(?:, | and )?"
     "(shed the safer card)?, but (.*)",
     in_cards=False,
@@ -844,8 +866,12 @@ def _(table, good, bad, needed):
     return lambda move: move.figures["win_chance"]
 
 
-@answer("it leads to gin (far )?less often(?:, and gin earns NUM more|(, and gin wins the game))?")
-def _(table, good, bad, far, bonus, wins):
+@answer(
+    "it leads to gin (far )?less often"
+    "(?:, and gin earns NUM more|(, and gin wins the game)|(, and only gin goes out in this hand))?"
+)
+def _(table, good, bad, far, bonus, wins, only_gin):
+    assert not (only_gin and table.limit) and not (bonus and not table.limit)
     assert not far or bad.figures["gin_chance"] < 0.7 * good.figures["gin_chance"]
     assert not bonus or int(bonus) == table.rules["gin_bonus"] * table.multiplier
     if wins:

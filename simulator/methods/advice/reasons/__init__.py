@@ -20,7 +20,7 @@ from gin_sim.simulator.methods.advice.reasons.concessions import concession
 from gin_sim.simulator.methods.advice.reasons.of_draws import of_draws
 from gin_sim.simulator.methods.advice.reasons.of_endings import of_endings
 from gin_sim.simulator.methods.advice.reasons.of_feeding import of_feeding
-from gin_sim.simulator.methods.advice.reasons.of_holdings import of_holdings
+from gin_sim.simulator.methods.advice.reasons.of_holdings import change_of_melds, of_holdings
 from gin_sim.simulator.methods.advice.reasons.phrases import sentence
 from gin_sim.simulator.methods.advice.reasons.situation import Course, Fact, Known, set_side_by_side
 
@@ -47,7 +47,10 @@ def reasons(better: Ranked, worse: Ranked, position: Position, opponent: str) ->
         return [UNEXPLAINED]
     if granted := concession(good, bad, known):
         clauses = [*clauses[: MOST_REASONS - 1], granted]
-    return [sentence(clause) for clause in clauses[:MOST_REASONS]]
+    clauses = clauses[:MOST_REASONS]
+    if change := change_of_melds(good, bad, known):
+        clauses.insert(0, change)
+    return list(map(sentence, clauses))
 
 
 def trade_off(one: Ranked, other: Ranked, position: Position, opponent: str) -> list[str]:

@@ -3,6 +3,7 @@
 from gin_sim.simulator.engine.cards import bit, count, each
 from gin_sim.simulator.engine.melds import melded
 from gin_sim.simulator.methods.advice.reasons.phrases import (
+    ONLY_GIN,
     any_of,
     counted,
     listed,
@@ -20,6 +21,7 @@ NEARLY_HOME = 12  # points from the target, which most wins of a hand would brin
 FEW_DRAWS = 0.4  # of the unseen cards
 WITHIN_REACH = 30  # points from the target, which one good hand would bring
 LEAST_RISK = 0.05  # of feeding, that is worth setting against a gain
+SLIM_HOPE = 0.15  # in one draw. A better chance is not one to wave away
 FAR_LESS = 2 / 3  # as often
 FEW_CARDS = 4  # More draws for a knock than this are counted, and not named.
 
@@ -48,7 +50,7 @@ def _merits(move: Course, rival: Course, known: Known) -> list[str]:
     if move.deadwood < rival.deadwood:
         merits.append(f"hold {rival.deadwood - move.deadwood} less deadwood")
     if move.draws_now:
-        merits.append(f"give a {percent(count(move.outs) / count(known.unseen))} chance of an out")
+        merits.append(f"bring an out {percent(count(move.outs) / count(known.unseen))} of the time")
     elif count(move.outs) > count(rival.outs):
         own_outs = named(move.outs & ~rival.outs, "the out")
         rivals_outs = rival.outs & ~move.outs
@@ -108,6 +110,8 @@ def _has_other_merit(move: Course, rival: Course) -> bool:
 def _fewer_gins(good: Course, bad: Course, known: Known) -> str:
     is_far = bad.gin_chance <= min(FAR_LESS * good.gin_chance, good.gin_chance - LARGE_GAP)
     clause = f"it leads to gin {'far ' if is_far else ''}less often"
+    if known.view.knock_limit == 0:
+        return f"{clause}, {ONLY_GIN}"
     if known.gin_wins_game:
         return f"{clause}, and gin wins the game"
     return f"{clause}, and gin earns {known.gin_bonus} more" if known.gin_bonus else clause
@@ -139,7 +143,7 @@ def _feeds_too_often(good: Course, bad: Course, known: Known) -> str:
         extra_draws["a knock"] = count(bad.knock_draws) - count(good.knock_draws)
     gain = max(extra_draws, key=extra_draws.__getitem__)
     hope = extra_draws[gain] / count(known.unseen)
-    if hope > FAR_LESS * risk:
+    if hope > min(FAR_LESS * risk, SLIM_HOPE):
         return ""
     if hope > 0:
         return f"it adds only {percent(hope)} to the chance of {gain} in a draw, and {of_risk}"

@@ -102,7 +102,9 @@ def _against_taking(take: Course, leave: Course, known: Known) -> Facts:
         effect = f"raises your deadwood {from_to}"
     else:
         effect = f"leaves your deadwood at {least}"
-    exchange = f"even with the best discard, {card_name(best_thrown)}, taking it {effect}"
+    exchange = (
+        f"even if you throw {card_name(best_thrown)} for the lowest count, taking it {effect}"
+    )
 
     if not meldable(leave.kept | known.top) & known.top:
         clause = f"{top} makes no meld"

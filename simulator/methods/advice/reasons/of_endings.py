@@ -210,7 +210,7 @@ def _against_knocking(knock: Course, known: Known) -> Facts:
     if layoffs := _layoffs(knock, known):
         signs.append(f"could lay off {any_of(layoffs)}")
     if signs:
-        clause += f": {known.opponent} {', and '.join(signs)}"
+        clause += f", and {known.opponent} {' and '.join(signs)}"
     yield Fact(PER_UNDERCUT_RISK * risk, clause, MistakeKind.A_RISKY_KNOCK)
 
     view = known.view

@@ -137,7 +137,7 @@ def _no_set_yet(safe: Cards, wild: Cards, known: Known) -> str:
         return ""
     if not (where := _where(gone | safe, known)):
         return ""
-    no_set = f"{known.opponent} took {spelled(taken)} but can have no set of them{where}"
+    no_set = f"{known.opponent} cannot have taken {spelled(taken)} to complete a set{where}"
     return f"{spelled(safe)} is safer than it looks, for {no_set}"
 
 

@@ -8,6 +8,7 @@ from gin_sim.simulator.engine.melds import deadwood, meldable, melded, melds
 from gin_sim.simulator.methods.advice.mistake_kinds import MistakeKind
 from gin_sim.simulator.methods.advice.reasons.phrases import (
     MOST_NAMED,
+    ONLY_GIN,
     any_of,
     are,
     counted,
@@ -80,14 +81,35 @@ def _of_a_broken_meld(good: Course, bad: Course) -> Facts:
                 yield Fact(BROKEN_MELD, f"throwing {spelled(bad.thrown)} breaks up {spelled(meld)}")
 
 
+def change_of_melds(good: Course, bad: Course, known: Known) -> str:
+    """Say what becomes of a meld that the better move throws a card from, or return "".
+
+    That is no reason, but it is the first thing that a player would ask about the move.
+    """
+    old = sum(meld for meld in melds(bad.kept) if meld & good.thrown)
+    if not old or good.voids or bad.voids:
+        return ""
+    throwing = f"throwing {spelled(good.thrown)}"
+    heirs = [meld for meld in melds(good.kept) if meld & old]
+    if not heirs:
+        clause = f"{throwing} breaks up {spelled(old)} on purpose"
+    elif heirs[0] & ~old:
+        clause = f"{throwing} gives up {spelled(old)} to make {spelled(heirs[0])}"
+    else:
+        return f"{throwing} still leaves you the meld {spelled(heirs[0])}"
+    return f"{clause}, {ONLY_GIN}" if known.view.knock_limit == 0 else clause
+
+
 def _of_deadwood(good: Course, bad: Course, known: Known) -> Facts:
     saved = bad.deadwood - good.deadwood
     clause = f"{good.name} leaves {good.deadwood} deadwood, where {bad.name} leaves {bad.deadwood}"
     weight: float = saved
-    if good.plays_on and count(known.holds) >= MANY_TAKEN:
+    # Where even the lower count may give the opponent the game, it is no comfort to lose by less.
+    may_be_caught = good.plays_on and known.points_needed(known.view.opponent) > good.deadwood
+    if may_be_caught and count(known.holds) >= MANY_TAKEN:
         weight *= LATE_DEADWOOD
         clause += f", and {known.opponent}, who has taken {spelled(known.holds)}, may knock soon"
-    elif good.plays_on and known.view.turn >= LATE_TURN:
+    elif may_be_caught and known.view.turn >= LATE_TURN:
         weight *= LATE_DEADWOOD
         clause += f", and by turn {known.view.turn} {known.opponent} may go out at any time"
     elif good.will_draw and not bad.outs & ~good.outs:
@@ -122,6 +144,9 @@ def _of_outs(good: Course, bad: Course) -> Facts:
         clause += f", which makes {in_all}"
     elif good.leaves_top:
         clause = f"{bad.name} and throwing {spelled(bad.thrown)} loses {outs}, and adds {others}"
+    elif not partners & bad.thrown or good.thrown & melded(bad.kept):
+        # The outs are due to what the better move frees, and not to the card that the other throws.
+        clause = f"{good.name} opens {outs}, where {bad.name} opens {others}"
     else:
         loose = partners & ~melded(good.kept)
         splits = f"splits {spelled(loose)} and " if loose & bad.thrown and count(loose) > 1 else ""
@@ -200,7 +225,7 @@ def _of_going_out(good: Course, bad: Course, known: Known) -> Facts:
         low_cards_lead = count(ours) - count(theirs) - outs_lead
         weight = PER_KNOCK_OUT * outs_lead + PER_LOW_CARD * low_cards_lead + 1
         yield Fact(weight, _more_draws(good, ours, bad, theirs, "let you knock"), LOSES_OUTS)
-    elif (knock_outs := is_news & good.outs) and bad.thrown and good.thrown:
+    elif (knock_outs := is_news & good.outs) and bad.thrown and good.thrown and not theirs & ~ours:
         loses = f"{bad.name} loses the knock that {any_of(knock_outs)} would give you"
         yield Fact(PER_OUT, f"{loses} {good.afterwards}", LOSES_OUTS)
 

@@ -5,6 +5,7 @@ from gin_sim.simulator.notation import card_names, spelled
 
 NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 MOST_NAMED = 8  # cards in one list
+ONLY_GIN = "and only gin goes out in this hand"
 
 
 def sentence(clause: str) -> str:
