@@ -43,9 +43,11 @@ def good_arguments():
         "has": {"cards": SET, "card": CARD},
         "best_discard": {"cards": SET},
         "layoffs": {"knocker": SET, "defender": 0},
+        "outs_of": {"cards": SET, "among": SET},
+        "danger": {"view": view, "card": CARD},
         "random_below": {"view": view, "bound": 3},
         "random_card": {"view": view, "cards": SET},
-        **{name: {"view": view} for name in ("random_float", "sample_deal")},
+        **{name: {"view": view} for name in ("random_float", "sample_deal", "options")},
         **{name: {"text": "As"} for name in ("card", "cards")},
         **{name: {"card": CARD} for name in ("rank_of", "suit_of", "value_of", "bit", "card_name")},
         **{
