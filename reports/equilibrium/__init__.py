@@ -36,12 +36,19 @@ def what_settles(study: Study) -> str:
         return f"These games do not show where play settles. {advice}"
     if len(stable) > 1:
         return _several_styles(study, stable, standing)
-    if stable:
-        return _one_style(study, stable[0])
-    return (
-        "No habit lasts: a table that copies its winners never settles. The balance is "
-        f"{_style(standing[0])}.{_gain_from_switching(study, standing[0])}"
-    )
+    first = (stable or standing)[0]
+    if stable or len(first["mix"]) == 1:  # A lone strategy is unstable only by a close call.
+        return _one_style(study, first)
+    verdict = "No habit lasts: a table that copies its winners never settles."
+    if _may_last_alone(study):
+        verdict = "These games cannot tell whether any habit lasts."
+    return f"{verdict} The balance is {_style(first)}.{_gain_from_switching(study, first)}"
+
+
+def _may_last_alone(study: Study) -> list[str]:
+    """Return the entrants to which no other is clearly a better reply than they are themselves."""
+    habits = [row for row in study.summary["best_replies"] if len(set(row["against"])) == 1]
+    return [row["against"][0] for row in habits if row["against"][0] in row["contenders"]]
 
 
 def _style(equilibrium: Row) -> str:
@@ -93,7 +100,12 @@ def _tipping_point(study: Study, stable: list[Row], standing: list[Row]) -> str:
 
 
 def remarks(study: Study) -> list[str]:
-    return [*_made_by_noise(study), *_in_doubt(study), *_limit_of_the_search(study)]
+    return [
+        *_made_by_noise(study),
+        *_in_doubt(study),
+        *_mixed_by_noise(study),
+        *_limit_of_the_search(study),
+    ]
 
 
 def _made_by_noise(study: Study) -> list[str]:
@@ -118,6 +130,19 @@ def _in_doubt(study: Study) -> list[str]:
         f"These may do just as well: {'; '.join(doubts)}. "
         f"About {more_games(study)} would halve the uncertainty."
     ]
+
+
+def _mixed_by_noise(study: Study) -> list[str]:
+    """Name the entrants of a mix that may be an equilibrium alone, and are not listed as one."""
+    mixes = [row["mix"] for row in _standing(study)]
+    in_doubt = [
+        one_line(name)
+        for name in _may_last_alone(study)
+        if any(name in mix for mix in mixes) and {name: 1} not in mixes
+    ]
+    if not in_doubt:
+        return []
+    return [f"The mix may be due to chance: {listed(in_doubt, 'or')} alone may do as well."]
 
 
 def _limit_of_the_search(study: Study) -> list[str]:

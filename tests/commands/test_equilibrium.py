@@ -164,6 +164,14 @@ def test_noise_does_not_multiply_the_equilibria_of_equal_players():
     assert counts.count(1) >= 8
 
 
+def test_noise_is_not_called_a_circle_or_a_mix():
+    jobs = [drawn("ABC", lambda *_: [0.5, 0.5], 512, seed, rules="standard") for seed in range(12)]
+    mixed = [results for results in jobs if len(results.summary["equilibria"][0]["mix"]) > 1]
+    assert mixed
+    assert not any("No habit lasts" in results.finding for results in jobs)
+    assert all("may be due to chance" in repr(results) for results in mixed)
+
+
 def test_one_that_noise_made_is_beaten_on_fresh_deals():
     results = drawn("AB", alone(0.02, -0.02), fresh=alone(-0.02, 0.02))
     (found,) = results.summary["equilibria"]
