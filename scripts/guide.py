@@ -162,6 +162,7 @@ def skill() -> str:
     return f"{table(header, rows)}\n\n{play}"
 
 
+WORKED_SAMPLES = 8000  # The default cannot part the closest of these moves.
 WORKED_HANDS = {
     "Throw a safe card": '"As 2s 3s 5d 6d 7d 9h Td 4c 2c Qc" --took "7h 8h" --top Ks --turn 5',
     "Take a card that melds": '"7h 8h 9h 2c 2d 5s 6s Kd Tc Js" --top 2h --turn 3',
@@ -178,7 +179,7 @@ def worked_hands() -> str:
     for lesson, line in WORKED_HANDS.items():
         cards, *flags = shlex.split(line)
         told: Any = dict(zip((flag[2:] for flag in flags[::2]), flags[1::2], strict=True))
-        advice = gin_sim.advise(cards, seed=SEED, **told)
+        advice = gin_sim.advise(cards, seed=SEED, samples=WORKED_SAMPLES, **told)
         best, *others = advice["draws"] or advice["discards"] or advice["knocks"]
         beaten = [move for move in others if not move["contender"]]
         tempting = (move for move in beaten if move["move"] == best["compared_with"])
@@ -187,7 +188,8 @@ def worked_hands() -> str:
             {"behind": rival["behind"], "low": rival["behind_low"], "high": rival["behind_high"]},
             "behind",
         )
-        said.append(f"### {lesson}\n\n```sh\ngin-sim advise {line} --seed {SEED}\n```")
+        command = f"gin-sim advise {line} --samples {WORKED_SAMPLES} --seed {SEED}"
+        said.append(f"### {lesson}\n\n```sh\n{command}\n```")
         said.append(
             f"*{best['move'][0].upper()}{best['move'][1:]}* beats *{rival['move']}* by {price}."
         )
