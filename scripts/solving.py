@@ -1,4 +1,4 @@
-"""Measures the table in docs/solving.md: solved cards against the best plain thresholds."""
+"""Measures the table in docs/evidence.md: solved cards against the best plain thresholds."""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -53,4 +53,4 @@ def cases() -> str:
 
 
 if __name__ == "__main__":
-    write("solving.md", cases)
+    write("evidence.md", cases)

@@ -77,7 +77,7 @@ def test_it_agrees_with_odds(specs, rules, start):
     )
     played = gin_sim.odds(specs, *start, rules=rules, seed=1, games=60_000, workers=1)
     rates = [player["win_rate"] for player in played.summary["players"]]
-    # docs/advice.md gives errors of up to 0.7 points, and these samples add about 0.3.
+    # docs/evidence.md gives errors of up to 0.7 points, and these samples add about 0.3.
     assert [each.wins for each in on_paper] == pytest.approx(rates, abs=0.01)
 
 
