@@ -176,21 +176,31 @@ def _add_ratings(summary: Row, job: Job, tally: Tally, ranking: list[int]) -> No
     summary["rating_misfit"] = _worst_misfit(Measure(job, tally, "wins"), fitted.chances)
 
 
+def _in_order_of_seating(job: Job, tally: Tally) -> tuple[Ints, Ints]:
+    """Number the entrants as they are seated, so that the typed order changes no last digit.
+
+    Returns each entrant's new number, and the new number at each table and place.
+    """
+    number_of = np.argsort(job.settings["order"])
+    return number_of, number_of[_seated(job, tally)]
+
+
 def _fitted_ratings(job: Job, tally: Tally) -> ratings.Ratings:
-    """Fit the ratings in the order of seating, so that the typed order changes no last digit."""
-    wins = tally.totals["wins"][..., : job.seats].transpose(0, 2, 1)
-    place_of = np.argsort(job.settings["order"])  # by entrant
-    estimate, chances, is_cut_off = ratings.fit(
-        place_of[_seated(job, tally)], wins, tally.group_blocks
-    )
-    by_entrant = Estimate(*(figures[place_of] for figures in estimate))
-    return ratings.Ratings(by_entrant, chances, is_cut_off[place_of])
+    number_of, seated = _in_order_of_seating(job, tally)
+    wins = tally.totals["wins"][..., : job.seats].transpose(0, 2, 1)  # by table, place and group
+    estimate, chances = ratings.fit(seated, wins, tally.group_blocks)
+    by_entrant = Estimate(*(figures[number_of] for figures in estimate))
+    return ratings.Ratings(by_entrant, chances)
 
 
 def cut_off(state: JobState) -> list[str]:
     """Return the entrants of a round robin who won no game against the rest, or lost none."""
-    is_cut_off = _fitted_ratings(state.job, state.counted[0]).is_cut_off
-    return [entrant.name for entrant in itertools.compress(state.job.entrants, is_cut_off)]
+    job = state.job
+    tally = state.counted[0]
+    number_of, seated = _in_order_of_seating(job, tally)
+    wins = tally.totals["wins"][..., : job.seats].sum(axis=1)  # by table and place
+    is_cut_off = ratings.cut_off(seated, wins)[number_of]
+    return [entrant.name for entrant in itertools.compress(job.entrants, is_cut_off)]
 
 
 def _worst_misfit(wins: Measure, chances: Floats) -> Row | None:

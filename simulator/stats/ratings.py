@@ -25,8 +25,6 @@ PRIOR_WINS = 0.5
 class Ratings(NamedTuple):
     estimate: Estimate  # by entrant
     chances: Floats  # that the ratings give, by table and place, of the games that are finished
-    # By entrant: whether it, with any like it, won no game against the rest, or lost none.
-    is_cut_off: Bools
 
 
 def fit(seated: Ints, wins: Ints, blocks: Ints) -> Ratings:
@@ -51,11 +49,11 @@ def fit(seated: Ints, wins: Ints, blocks: Ints) -> Ratings:
     margin = intervals.mean(moves * blocks.sum(), blocks).margin
 
     # The rating of one who is cut off rests on the prior alone, and has the error of that count.
-    is_cut_off = _cut_off(seated, wins.sum(axis=-1), log_strengths)
+    is_cut_off = cut_off(seated, wins.sum(axis=-1))
     of_the_prior = intervals.NORMAL_QUANTILE / np.sqrt(PRIOR_WINS)
     margin = RATING_POINTS * np.hypot(margin, is_cut_off * of_the_prior)
     ratings = RATING_POINTS * log_strengths
-    return Ratings(Estimate(ratings, ratings - margin, ratings + margin), chances, is_cut_off)
+    return Ratings(Estimate(ratings, ratings - margin, ratings + margin), chances)
 
 
 def _by_entrant(seated: Ints, by_place: Floats) -> Floats:
@@ -95,13 +93,15 @@ def _most_likely(seated: Ints, won: Floats) -> Floats:
     return root(errors_and_slopes, log_wins - log_wins.mean(), jac=True, method="lm").x
 
 
-def _cut_off(seated: Ints, wins: Ints, log_strengths: Floats) -> Bools:
+def cut_off(seated: Ints, wins: Ints) -> Bools:
     """Mark the entrants outside the largest set in which each beat each, directly or by a chain.
 
-    Between such sets every game went one way, which any wider gap would explain better.
+    Between such sets every game went one way, which any wider gap would explain better. Of two
+    sets of one size, the stronger counts as the larger. `wins` is by table and place.
     """
     has_beaten = _by_pair(seated, wins[:, :, None].astype(float)) > 0
     _, sets = connected_components(has_beaten, connection="strong")
     sizes = np.bincount(sets)
-    leader = max(range(len(sets)), key=lambda at: (sizes[sets[at]], log_strengths[at]))
+    wins_a_seat = _by_entrant(seated, wins.astype(float)) / np.bincount(seated.ravel())
+    leader = max(range(len(sets)), key=lambda at: (sizes[sets[at]], wins_a_seat[at]))
     return sets != sets[leader]

@@ -38,9 +38,10 @@ def test_ten_wins_to_one_is_four_hundred_points():
 @pytest.mark.parametrize("games", [100, 10**8])
 def test_those_who_never_beat_the_rest_leave_their_gaps_alone(hopeless, games):
     true = np.concatenate([TRUE, [-9_000] * hopeless])
-    fitted = ratings.fit(*round_robin(true, 2, games, seed=1))
+    seated, wins, blocks = round_robin(true, 2, games, seed=1)
+    fitted = ratings.fit(seated, wins, blocks)
     value, margin = fitted.estimate.value, fitted.estimate.margin
-    assert list(fitted.is_cut_off) == [False] * 4 + [True] * hopeless
+    assert list(ratings.cut_off(seated, wins.sum(axis=-1))) == [False] * 4 + [True] * hopeless
     assert value[:4] - value[:4].mean() == pytest.approx(TRUE, abs=100 / games**0.5)
     assert value[4:].max() < value[3] - 1000
     assert margin[:4].max() < 10 < 400 < margin[4:].min()
