@@ -5,7 +5,6 @@ A *mix* has a share for each entrant, and its *support* is the entrants that hav
 the best. A mix's *regret* is the most that one seat would gain by always playing one entrant.
 """
 
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +13,7 @@ from gin_sim.simulator.jit.records import Floats
 from gin_sim.simulator.job.manifest import Job
 from gin_sim.simulator.job.tally import JobState, Tally
 from gin_sim.simulator.methods.equilibria import populations, solver
+from gin_sim.simulator.stats.intervals import Estimate
 from gin_sim.simulator.stats.measures import BothObjectives, Measure, widest
 from gin_sim.simulator.stats.payoffs import Opposition, Payoffs, oppositions_among
 from gin_sim.simulator.stats.summaries import Row
@@ -34,17 +34,6 @@ def _support(mix: Floats) -> set[int]:
     return set(np.flatnonzero(mix).tolist())
 
 
-@lru_cache(maxsize=1)
-def _solved(table: bytes, shape: tuple[int, ...]) -> solver.Solution:
-    """Solve a table. A job asks twice: to choose its fresh games, and for its results."""
-    return solver.solve(np.frombuffer(table).reshape(shape))
-
-
-def _solution(payoffs: Payoffs) -> solver.Solution:
-    table = payoffs.table()
-    return _solved(table.tobytes(), table.shape)
-
-
 def _replies(payoffs: Payoffs, mix: Floats) -> set[int]:
     """Return the best reply to a mix, and all that cannot be told from it."""
     return set(payoffs.measure.contenders(payoffs.against(mix)))
@@ -54,14 +43,13 @@ def _may_be_equilibrium(payoffs: Payoffs, mix: Floats) -> bool:
     return _support(mix) <= _replies(payoffs, mix)
 
 
-def _candidates(payoffs: Payoffs) -> list[Style]:
+def _candidates(payoffs: Payoffs, table: Floats, solution: solver.Solution) -> list[Style]:
     """Return the equilibria, the likeliest to last first, and then any that noise may have hidden.
 
     Those are the entrants to which no other is clearly a better reply than they are themselves.
     """
-    table = payoffs.table()
     against_anybody = solver.earnings(table, np.full(len(table), 1 / len(table)))
-    candidates = [Style(mix, stable, True, set()) for mix, stable in _solution(payoffs).equilibria]
+    candidates = [Style(mix, stable, True, set()) for mix, stable in solution.equilibria]
     for pure in np.eye(len(table)):
         is_known = any(np.array_equal(pure, style.mix) for style in candidates)
         if not is_known and _may_be_equilibrium(payoffs, pure):
@@ -80,10 +68,10 @@ def _cannot_be_told_apart(payoffs: Payoffs, first: Floats, second: Floats) -> bo
     return all(_may_be_equilibrium(payoffs, mix) for mix in between)
 
 
-def styles(payoffs: Payoffs) -> list[Style]:
-    """Return the mixes that may be equilibria, with those that cannot be told apart given once."""
+def _styles(payoffs: Payoffs, candidates: list[Style]) -> list[Style]:
+    """Return the candidates, with those that cannot be told apart given once."""
     kept: list[Style] = []
-    for candidate in _candidates(payoffs):
+    for candidate in candidates:
         for style in kept:
             if _cannot_be_told_apart(payoffs, style.mix, candidate.mix):
                 style.contenders.update(_support(candidate.mix))
@@ -93,10 +81,38 @@ def styles(payoffs: Payoffs) -> list[Style]:
     return kept
 
 
+class _Analysis:
+    """The payoffs of a job's main stage, and what they settle to."""
+
+    def __init__(self, job: Job, tally: Tally) -> None:
+        self._blocks = tally.blocks
+        self.payoffs = Payoffs(Measure(job, tally))
+        self.table = self.payoffs.table()
+        self.solution = solver.solve(self.table)
+        self.styles = _styles(self.payoffs, _candidates(self.payoffs, self.table, self.solution))
+
+    def is_of(self, job: Job, tally: Tally) -> bool:
+        measure = self.payoffs.measure
+        has_same_sums = measure.tally is tally and self._blocks == tally.blocks
+        return has_same_sums and measure.objective == job.objective
+
+
+_latest: _Analysis | None = None
+
+
+def _analysis(job: Job, tally: Tally) -> _Analysis:
+    """Analyse a main stage. The latest is kept, as a job's plan, JSON and report all ask for it."""
+    global _latest
+    analysis = _latest
+    if analysis is None or not analysis.is_of(job, tally):
+        analysis = _latest = _Analysis(job, tally)
+    return analysis
+
+
 def line_ups_to_check(job: Job, tally: Tally) -> list[tuple[int, ...]]:
     """Return the line-ups that measure each style's regret: every entrant against its support."""
     line_ups = set()
-    for style in styles(Payoffs(Measure(job, tally))):
+    for style in _analysis(job, tally).styles:
         for opposition in oppositions_among(sorted(_support(style.mix)), job.seats):
             for entrant in range(len(job.entrants)):
                 line_ups.add(tuple(sorted([entrant, *opposition])))
@@ -134,10 +150,10 @@ def _check(fresh: Payoffs | None, mix: Floats) -> _Check:
     )
 
 
-def _equilibria(payoffs: Payoffs, fresh: Payoffs | None, names: list[str]) -> list[Row]:
+def _equilibria(styles: list[Style], fresh: Payoffs | None, names: list[str]) -> list[Row]:
     """Return a row for each style, but for any that both sets of deals speak against."""
     rows = []
-    for style in styles(payoffs):
+    for style in styles:
         check = _check(fresh, style.mix)
         invader = None if check.beaten_by is None else names[check.beaten_by]
         if invader and not style.is_exact:
@@ -162,9 +178,14 @@ def summarise(state: JobState) -> Row:
     job = state.job
     names = [entrant.name for entrant in job.entrants]
     main, *later = state.counted
-    payoffs = Payoffs(Measure(job, main))
+    analysis = _analysis(job, main)
+    payoffs = analysis.payoffs
     fresh = Payoffs(Measure(job, later[0])) if later else None
-    results = BothObjectives(job, main, lambda measure: Payoffs(measure).estimate)
+
+    def estimate(measure: Measure) -> Estimate:
+        return (payoffs if measure.objective == job.objective else Payoffs(measure)).estimate
+
+    results = BothObjectives(job, main, estimate)
 
     def named(opposition: Opposition) -> list[str]:
         return [names[entrant] for entrant in opposition]
@@ -190,8 +211,8 @@ def summarise(state: JobState) -> Row:
             for column in range(len(payoffs.oppositions))
         ],
         "best_replies": list(map(best_reply, payoffs.oppositions)),
-        "equilibria": _equilibria(payoffs, fresh, names),
-        "searched_up_to": _solution(payoffs).searched_up_to,
+        "equilibria": _equilibria(analysis.styles, fresh, names),
+        "searched_up_to": analysis.solution.searched_up_to,
     }
 
 
@@ -201,10 +222,11 @@ def tipping_points(state: JobState) -> dict[tuple[str, str], tuple[float, float]
     Those are the shares against which neither is clearly the better reply of the two.
     """
     names = [entrant.name for entrant in state.job.entrants]
-    payoffs = Payoffs(Measure(state.job, state.counted[0]))
+    analysis = _analysis(state.job, state.counted[0])
+    payoffs = analysis.payoffs
     pure = np.eye(len(names))
     ranges = {}
-    for style in styles(payoffs):
+    for style in analysis.styles:
         pair = sorted(_support(style.mix))
         if len(pair) != 2:
             continue
@@ -225,4 +247,4 @@ def margin(job: Job, tally: Tally) -> float:
 
 def endings(state: JobState) -> list[populations.Ending]:
     """Return where populations that copy their winners end up."""
-    return populations.endings(Payoffs(Measure(state.job, state.counted[0])).table())
+    return populations.endings(_analysis(state.job, state.counted[0]).table)
