@@ -27,6 +27,17 @@ def _standing(study: Study) -> list[Row]:
     return [row for row in study.summary["equilibria"] if not row["beaten_by"]]
 
 
+def _lone_style(study: Study) -> Row | None:
+    """Return the equilibrium that the finding is about, unless it is about several or a circle."""
+    standing = _standing(study)
+    stable = [row for row in standing if row["stable"]]
+    if len(stable) > 1 or not standing:
+        return None
+    first = (stable or standing)[0]
+    is_pure = len(first["mix"]) == 1  # and so unstable only by a close call
+    return first if stable or is_pure else None
+
+
 def what_settles(study: Study) -> str:
     """Say what a table settles on, when each player adapts to the others."""
     standing = _standing(study)
@@ -36,13 +47,20 @@ def what_settles(study: Study) -> str:
         return f"These games do not show where play settles. {advice}"
     if len(stable) > 1:
         return _several_styles(study, stable, standing)
-    first = (stable or standing)[0]
-    if stable or len(first["mix"]) == 1:  # A lone strategy is unstable only by a close call.
-        return _one_style(study, first)
+    if lone := _lone_style(study):
+        return _one_style(study, lone)
     verdict = "No habit lasts: a table that copies its winners never settles."
     if _may_last_alone(study):
         verdict = "These games cannot tell whether any habit lasts."
-    return f"{verdict} The balance is {_style(first)}.{_gain_from_switching(study, first)}"
+    balance = standing[0]
+    return f"{verdict} The balance is {_style(balance)}.{_gain_from_switching(study, balance)}"
+
+
+def _rivals(equilibrium: Row) -> list[str]:
+    """Return an equilibrium's contenders, unless fresh deals showed that they all do worse."""
+    if equilibrium["regret_high"] == 0:
+        return []
+    return list(map(one_line, equilibrium["contenders"]))
 
 
 def _may_last_alone(study: Study) -> list[str]:
@@ -57,12 +75,18 @@ def _style(equilibrium: Row) -> str:
 
 
 def _one_style(study: Study, equilibrium: Row) -> str:
-    style = _style(equilibrium)
-    if equilibrium["contenders"]:
-        rivals = listed(list(map(one_line, equilibrium["contenders"])), "or")
-        style += f", which these games cannot tell from {rivals}"
+    """Say where play settles, no more firmly than the games can tell it from the alternatives."""
+    mix = equilibrium["mix"]
+    rivals = _rivals(equilibrium)
+    lone_members = [name for name in _may_last_alone(study) if name in mix and len(mix) > 1]
+    is_mix_all_noise = len(lone_members) == len(mix)
+    no_entrant_is_out = len(mix) + len(rivals) == len(study.job.entrants)
+    if no_entrant_is_out and (len(mix) == 1 or is_mix_all_noise):
+        return "These games do not show where play settles: no entrant is clearly ruled out."
+    verb = "seems to settle" if rivals or lone_members else "settles"
+    doubt = f", but these games cannot tell it from {listed(rivals, 'or')}" if rivals else ""
     switching = _gain_from_switching(study, equilibrium)
-    return f"When everybody adapts, play settles on {style}.{switching}"
+    return f"When everybody adapts, play {verb} on {_style(equilibrium)}{doubt}.{switching}"
 
 
 def _gain_from_switching(study: Study, equilibrium: Row) -> str:
@@ -77,7 +101,7 @@ def _gain_from_switching(study: Study, equilibrium: Row) -> str:
 
 def _several_styles(study: Study, stable: list[Row], standing: list[Row]) -> str:
     styles = listed(list(map(_style, stable)))
-    holds = "holds its own" if any(row["contenders"] for row in stable) else "defends itself"
+    holds = "holds its own" if any(map(_rivals, stable)) else "defends itself"
     return (
         f"The right play depends on the table's habit: each of {styles} {holds} once everybody "
         f"plays it.{_tipping_point(study, stable, standing)}"
@@ -102,8 +126,8 @@ def _tipping_point(study: Study, stable: list[Row], standing: list[Row]) -> str:
 def remarks(study: Study) -> list[str]:
     return [
         *_made_by_noise(study),
-        *_in_doubt(study),
         *_mixed_by_noise(study),
+        *_in_doubt(study),
         *_limit_of_the_search(study),
     ]
 
@@ -118,18 +142,16 @@ def _made_by_noise(study: Study) -> list[str]:
 
 
 def _in_doubt(study: Study) -> list[str]:
-    """Name the replies that may be as good as each equilibrium, and say what would tell."""
-    doubts = [
-        f"{listed(list(map(one_line, row['contenders'])), 'or')} against {_style(row)}"
-        for row in _standing(study)
-        if row["contenders"]
-    ]
-    if not doubts:
+    """Name the rivals that the finding has not named, and say what would tell them apart."""
+    lone = _lone_style(study)
+    in_doubt = [row for row in _standing(study) if _rivals(row)]
+    if not in_doubt and not _mixed_by_noise(study):
         return []
-    return [
-        f"These may do just as well: {'; '.join(doubts)}. "
-        f"About {more_games(study)} would halve the uncertainty."
+    doubts = [
+        f"{listed(_rivals(row), 'or')} against {_style(row)}" for row in in_doubt if row is not lone
     ]
+    advice = f"About {more_games(study)} would halve the uncertainty."
+    return [f"These may do just as well: {'; '.join(doubts)}. {advice}" if doubts else advice]
 
 
 def _mixed_by_noise(study: Study) -> list[str]:

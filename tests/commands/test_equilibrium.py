@@ -60,6 +60,10 @@ def test_entrants_that_play_alike_are_reported_once():
     (found,) = results.summary["equilibria"]
     assert (found["mix"], found["stable"]) == ({"simple:until=48": 1}, True)
     assert found["contenders"] == ["simple:until=49", "simple:until=50"]
+    assert "seems to settle on simple:until=48, but" in results.finding
+    before_the_tables = " ".join(repr(results).partition("Equilibria")[0].split())
+    assert before_the_tables.count("simple:until=50") == 1
+    assert "would halve the uncertainty" in before_the_tables
 
 
 @pytest.mark.parametrize(
@@ -170,6 +174,13 @@ def test_noise_is_not_called_a_circle_or_a_mix():
     assert mixed
     assert not any("No habit lasts" in results.finding for results in jobs)
     assert all("may be due to chance" in repr(results) for results in mixed)
+
+
+@pytest.mark.parametrize("entrants", ["AB", "ABC"])
+def test_play_is_not_said_to_settle_among_equals(entrants):
+    findings = [drawn(entrants, lambda *_: [1 / 3] * 3, 512, seed).finding for seed in range(10)]
+    assert not any("settles on" in finding for finding in findings)
+    assert sum("do not show where play settles" in finding for finding in findings) >= 7
 
 
 def test_one_that_noise_made_is_beaten_on_fresh_deals():
