@@ -20,6 +20,7 @@ class BriefRow(Structure):
     dealer: Byte
     winner: Byte
     outcome: Byte
+    turns: Byte  # of both players
 
 
 class Brief(TypedDict):
@@ -40,6 +41,7 @@ def note_brief(game: GameState, row: BriefRow) -> None:
     row.dealer = hand.dealer
     row.winner = hand.winner
     row.outcome = hand.showdown.outcome
+    row.turns = hand.turn_count
 
 
 def brief_of(row: Any) -> Brief:

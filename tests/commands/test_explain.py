@@ -152,7 +152,10 @@ def test_examples_are_real_mistakes_whatever_the_workers_or_stops(cli, monkeypat
         assert [game] == cli.games(f"whole --game {example['game']} --hand {example['hand']}")
         (hand,), seat = game["hands"], game["seating"].index(0)
         turn = [each for each in hand["turns"] if each["seat"] == seat][example["turn"] - 1]
-        assert example["decision"] != "discard" or example["move"] == f"discard {turn['discard']}"
+        if example["decision"] == "discard":
+            has_knocked = turn is hand["turns"][-1] and hand["outcome"] in ("knock", "undercut")
+            ending = " and knock" if has_knocked else ""
+            assert example["move"] == f"discard {turn['discard']}{ending}"
         assert example["low"] > 0 and example["reasons"]
 
     def stop_once_begun(self, *_):
@@ -165,6 +168,19 @@ def test_examples_are_real_mistakes_whatever_the_workers_or_stops(cli, monkeypat
     assert gin_sim.load("halted").summary["games"] < 900
     assert found(cli.json("resume halted")) == found(whole)
     assert whole["examples"][0]["reasons"][0][:20] in Path("halted/report.html").read_text("utf-8")
+
+
+@slow
+def test_a_discard_that_knocked_is_called_a_knock():
+    """`simple` knocks whenever it may, and `marjj` would often throw another card and wait."""
+    results = gin_sim.explain("simple", "marjj", "simple", games=300, seed=1, rules="eaai")
+    discards = [row for row in results.summary["examples"] if row["decision"] == "discard"]
+    knocks = []
+    for example in discards:
+        kept = set(example["cards"]) - {example["move"].split()[1]}
+        knocks.append(gin_sim.score(" ".join(kept))["deadwood"] <= example["knock_limit"])
+    assert [example["move"].endswith(" and knock") for example in discards] == knocks
+    assert True in knocks and False in knocks
 
 
 def test_a_buried_card_is_at_any_depth_and_the_rest_keep_their_order():

@@ -19,13 +19,14 @@ from msgspec.structs import asdict, replace
 
 from gin_sim.simulator.engine.cards import NO_CARD, Card
 from gin_sim.simulator.engine.melds import melded, melds
+from gin_sim.simulator.engine.rules import Outcome
 from gin_sim.simulator.engine.view import Phase, View
 from gin_sim.simulator.history.briefs import brief_of
 from gin_sim.simulator.history.transcripts import add_draw, hand_transcript, hide_cards
 from gin_sim.simulator.job.manifest import Player, Table
 from gin_sim.simulator.job.sources import describe
 from gin_sim.simulator.job.tally import Arrays, Structures, Tally
-from gin_sim.simulator.methods.advice.judge import STRONG_PLAYER, Judge
+from gin_sim.simulator.methods.advice.judge import STRONG_PLAYER, Judge, best_line
 from gin_sim.simulator.methods.advice.position import Position, copy_of, position_of
 from gin_sim.simulator.methods.advice.short_rankings import short_ranking
 from gin_sim.simulator.methods.leaks.shares import place_of
@@ -37,6 +38,7 @@ from gin_sim.simulator.stats.summaries import Row
 
 LARGE_LEAKS = 4  # At most this many leaks get examples.
 SAMPLES = 500  # deals that the judge imagines for a position
+PRICED_WITHOUT_THE_KNOCK = "The discard is priced as if the player had played on."
 
 
 def suspects_of(leaks: list[Row], games: Tally) -> list[tuple[Row, Structures]]:
@@ -119,6 +121,15 @@ def _past(view: View, suspect: Any, briefs: Structures, seats: int) -> Row:
     }
 
 
+def _went_on_to_knock(view: View, suspect: Any, briefs: Structures | None) -> bool:
+    """Say whether a suspect is a discard with which the player knocked, as far as that is known."""
+    if briefs is None or view.phase != Phase.DISCARD:
+        return False
+    hand = briefs[briefs["game"] == suspect["game"]][view.hand_number - 1]
+    was_last_turn = hand["turns"] == view.move_count + 1
+    return bool(was_last_turn and hand["outcome"] in (Outcome.KNOCK, Outcome.UNDERCUT))
+
+
 def _every_move(judge: Judge, position: Position) -> Row:
     """Rank all the moves, so that the page can answer whichever one the reader chooses."""
     ranking = short_ranking(position.view, judge.rank(position))
@@ -141,6 +152,13 @@ def _example(seated: SeatedTable, leak: Row, suspect: Any, briefs: Structures | 
     if not is_clear_mistake:
         return None
 
+    played = verdict.move
+    reasons = verdict.reasons
+    if _went_on_to_knock(view, suspect, briefs):
+        played += " and knock"
+        if best_line(ranking, move).ending != "knock":
+            reasons = [PRICED_WITHOUT_THE_KNOCK, *reasons]
+
     places_by_seat = view.who[: seated.job.seats]
     # Sorting inverts the mapping. The player has place 0 at the table, so its seat comes first.
     seats_by_place = np.argsort(places_by_seat)
@@ -153,12 +171,12 @@ def _example(seated: SeatedTable, leak: Row, suspect: Any, briefs: Structures | 
         "cards": card_names(view.hand),
         "top_discard": _name_or_none(view.top_discard),
         "scores": view.scores[seats_by_place].tolist(),
-        "move": verdict.move,
+        "move": played,
         "better": verdict.better,
         "price": verdict.price,
         "low": verdict.low,
         "high": verdict.high,
-        "reasons": verdict.reasons,
+        "reasons": reasons,
         **_every_move(judge, position),
         **_seen(view),
         "past": None if briefs is None else _past(view, suspect, briefs, seated.job.seats),
