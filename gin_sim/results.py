@@ -17,7 +17,7 @@ from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.job.command_lines import job_command
 from gin_sim.simulator.job.tally import JobState
 from gin_sim.simulator.notation import read_path
-from gin_sim.simulator.stats.summaries import Summary
+from gin_sim.simulator.stats.summaries import InPython, Summary
 from gin_sim.simulator.store.ledger import write_each
 from gin_sim.simulator.store.migrations import BEFORE_1_2
 
@@ -87,7 +87,7 @@ class Results(Generic[Found]):
             summary["precision"] = {"wanted": job.precision, "widest": widest, "reached": reached}
         return summary
 
-    def _players_in_python(self) -> list[dict[str, str]]:
+    def _players_in_python(self) -> list[InPython]:
         """Return each player that was not compiled, once, with the reason."""
         job = self._state.job
         reasons = {player.name: job.strategies[player.strategy].in_python for player in job.players}

@@ -1,12 +1,12 @@
-"""The tables of rules, view fields and helpers, made from the code that defines them."""
+"""The tables of rules, view fields, helpers and JSON keys, made from the code that defines them."""
 
-import ast
 import inspect
-from itertools import pairwise
 
 import gin_sim
 from gin_sim.simulator.job.rulebook import OPTIONS, PRESETS, preset
 from gin_sim.simulator.notation import written
+from scripts import json_keys
+from scripts.declarations import own_fields
 from scripts.pages import table, write
 
 HELPERS = """make_card rank_of suit_of value_of bit has count each same_ranks total_value card cards
@@ -29,13 +29,7 @@ def presets() -> str:
 
 def _fields_of(documented: type) -> str:
     """Return a table of a class's fields, each with the docstring that follows it."""
-    (definition,) = ast.parse(inspect.getsource(documented)).body
-    assert isinstance(definition, ast.ClassDef)
-    rows = [
-        [f"`{ast.unparse(field.target)}`", ast.literal_eval(meaning.value)]
-        for field, meaning in pairwise(definition.body)
-        if isinstance(field, ast.AnnAssign) and isinstance(meaning, ast.Expr)
-    ]
+    rows = [[f"`{field.name}`", field.meaning] for field in own_fields(documented)]
     return table(["Field", "Meaning"], rows)
 
 
@@ -57,7 +51,11 @@ def helpers() -> str:
     return table(["Helper", "Gives"], rows)
 
 
-PAGES = {"rules.md": (options, presets), "strategies.md": (fields, helpers, option)}
+PAGES = {
+    "rules.md": (options, presets),
+    "strategies.md": (fields, helpers, option),
+    "json.md": (json_keys.keys,),
+}
 
 if __name__ == "__main__":
     for page, parts in PAGES.items():

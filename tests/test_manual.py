@@ -4,12 +4,13 @@ import re
 import runpy
 from importlib import import_module
 from pathlib import Path
+from typing import TypedDict
 
 import pytest
 
 import gin_sim
 from gin_sim import commands
-from scripts import pages, reference
+from scripts import json_keys, pages, reference
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(pages.DOCS.glob("*.md"))]
@@ -44,6 +45,20 @@ def test_the_reference_tables_are_up_to_date(page):
     for part in reference.PAGES[page]:
         current = (pages.DOCS / page).read_text("utf-8")
         assert pages.filled(page, part) == current, "run python -m scripts.reference"
+
+
+class Explained(TypedDict):
+    rate: float
+    """A share."""
+    low: float
+    unexplained: int
+
+
+def test_a_json_key_with_no_meaning_is_refused(monkeypatch):
+    monkeypatch.setitem(json_keys.RESULTS, Explained, "explained")
+    monkeypatch.setitem(json_keys.TITLES, Explained, "explained")
+    with pytest.raises(ValueError, match="unexplained needs a docstring"):
+        json_keys.keys()
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

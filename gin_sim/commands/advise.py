@@ -34,31 +34,50 @@ class WhyNot(TypedDict):
     """A move that the user named, set against the best one in fresh deals."""
 
     move: str
-    compared_with: str | None  # the best move, or None if that is the one that was named
-    contender: bool  # it cannot be told from the best
+    """The move that you named."""
+    compared_with: str | None
+    """The best move, or null if you named that."""
+    contender: bool
+    """Whether yours cannot be told from the best."""
     behind: float
+    """The best move's lead over it, in fresh deals."""
     behind_low: float
     behind_high: float
     reasons: list[str]
+    """Sentences that tell the two moves apart."""
 
 
 class Advice(TypedDict):
     """What `gin-sim advise --format json` prints. The moves are listed best first."""
 
     seed: int
+    """The seed."""
     samples: int
+    """The deals that were asked for."""
     objective: ObjectiveName
+    """`wins` or `points`."""
     against: list[str]
+    """Whom you are playing."""
     hand: list[str]
+    """Your cards."""
     assumed: list[str]
+    """Sentences on what was assumed, as you did not tell it."""
     warnings: list[str]
-    opponent_cards: dict[str, float]  # the chance that it holds each unseen card
+    """Sentences on why the figures may be off."""
+    opponent_cards: dict[str, float]
+    """For each unseen card, the chance that the opponent holds it, likeliest first."""
     draws: list[AdvisedMove]
-    discards: list[AdvisedMove]  # with `draws`, those that follow taking the top card
+    """The draws, best first."""
+    discards: list[AdvisedMove]
+    """The discards, best first. Beside `draws`, they are those after taking the top card."""
     knocks: list[AdvisedMove]
+    """Knocking and playing on, best first."""
     rules: RuleBook
+    """Every rule's value, by name."""
     why_not: NotRequired[WhyNot]
-    report: NotRequired[str]  # the path of the page, with `out`
+    """Only with `--why-not`."""
+    report: NotRequired[str]
+    """Only with `--out`: the path of the page."""
 
 
 def advise(

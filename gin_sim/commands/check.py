@@ -23,6 +23,7 @@ from gin_sim.simulator.plugins.owners import is_library
 from gin_sim.simulator.plugins.python_view import python_view
 from gin_sim.simulator.plugins.state import is_self_contained
 from gin_sim.simulator.plugins.strategy import Strategy
+from gin_sim.simulator.stats.summaries import InPython, Rates
 
 # The games under each preset. They go by the kind of player, since no answer may go by the clock.
 GAMES = 6_000
@@ -36,34 +37,43 @@ _FILE_READERS = {"csv", "joblib", "pathlib", "pickle", "sys", "tomllib"}
 _NEED_A_SEED = {"default_rng", "RandomState", "Random", "SystemRandom", "seed"}
 
 
-class PresetRow(TypedDict):
+class PresetRow(Rates):
     preset: str
+    """The rules."""
     games: int
+    """The games that were played under them."""
     par: float
-    win_rate: float
-    low: float
-    high: float
-    net_points: float
-    net_points_low: float | None
-    net_points_high: float | None
+    """The share that equal players would win."""
 
 
 class ObstacleRow(TypedDict):
     file: str
+    """The file."""
     line: int
+    """The line's number."""
     reason: str
+    """What is not on the list of what compiles."""
 
 
 class CheckSummary(TypedDict):
     name: str
+    """The strategy."""
     seed: int
+    """The seed."""
     against: str
+    """Its opponent."""
     games_per_second: float
-    positions_compared: int  # asked both compiled and in Python
-    in_python: list[dict[str, str]]  # the `name` and the `reason` of each uncompiled player
-    obstacles: list[ObstacleRow]  # all that keep it from compiling
-    depends_on: str | None  # what it uses, besides its files and the seed, that may change its play
+    """Its speed."""
+    positions_compared: int
+    """How many positions it was asked about, both compiled and in Python."""
+    in_python: list[InPython]
+    """The players that were not compiled."""
+    obstacles: list[ObstacleRow]
+    """All that keeps it from compiling."""
+    depends_on: str | None
+    """What it uses, besides its files and the seed, that may change its play. Null if nothing."""
     presets: list[PresetRow]
+    """Its result under each preset."""
 
 
 def check(

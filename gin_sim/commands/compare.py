@@ -48,7 +48,9 @@ MOST_ENTRANTS = 200
 
 class RankedPlayer(Standing):
     contender: bool
-    rating: NotRequired[float]  # in a round robin
+    """Whether it is the leader, or cannot be told from it."""
+    rating: NotRequired[float]
+    """Its rating. Only in a round robin."""
     rating_low: NotRequired[float | None]
     rating_high: NotRequired[float | None]
 
@@ -57,44 +59,66 @@ class RatingMisfit(TypedDict):
     """The seat whose win rate is furthest from the one that the ratings expect."""
 
     player: str
+    """The player in that seat."""
     against: list[str]
+    """Its opponents."""
     win_rate: float
+    """The share of the games that it won there."""
     low: float
     high: float
     expected: float
+    """The share that the ratings give it."""
 
 
 class Pair(Difference):
     a: str
+    """One entrant. The difference is its result less the other's."""
     b: str
+    """The other."""
     p: float
+    """The p-value, which Holm's method has corrected for the number of pairs."""
     verdict: Literal["a", "b", "unclear"]
+    """Which is better: `a`, `b` or `unclear`."""
 
 
 class Seated(Rates):
     name: str
+    """The player."""
 
 
 class TableResult(TypedDict):
     games: int
+    """The games at this table."""
     players: list[Seated]
+    """Each player's result there."""
 
 
 class Reversal(Difference):
     ahead: str
+    """The entrant that did better at this table, though it ranks lower."""
     behind: str
+    """The entrant that it beat."""
     third: str
+    """The third player."""
 
 
 class CompareSummary(Summary):
     against: list[str]
+    """The fixed opponents. Empty in a round robin."""
     players: list[RankedPlayer]
+    """The entrants, best first, each with its mean over the seats that it held."""
     pairs: list[Pair]
+    """Each pair of entrants."""
     tables: list[TableResult]
+    """Each table's own result."""
     reversals: list[Reversal]
+    """The tables at which the third player clearly reverses the order of two entrants."""
     dropped: list[Dropped]
-    rating_misfit: NotRequired[RatingMisfit | None]  # in a round robin. None if the ratings fit
-    clear: NotRequired[bool]  # with `until_clear`: whether the best is known
+    """With `--keep-going`, the entrants that failed."""
+    rating_misfit: NotRequired[RatingMisfit | None]
+    """Only in a round robin: the seat that the ratings describe worst, or null if they fit."""
+    clear: NotRequired[bool]
+    """Only with `--until-clear`: whether the best is known."""
 
 
 class CompareSettings(Saved, frozen=True):

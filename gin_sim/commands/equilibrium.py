@@ -32,38 +32,56 @@ MOST_LINE_UPS = 5_000  # 30 entrants at a table for three, or 99 at one for two
 
 class Opposed(Rates):
     against: list[str]
+    """The opposition."""
 
 
 class Entrant(TypedDict):
     name: str
+    """The entrant."""
     worst: Opposed
+    """Its lowest payoff, by the objective."""
 
 
 class Payoff(Opposed):
     player: str
+    """The entrant."""
 
 
 class BestReply(TypedDict):
     against: list[str]
+    """The opposition."""
     player: str
-    contenders: list[str]  # that player, and all that cannot be told from it
+    """The entrant that did best against it."""
+    contenders: list[str]
+    """That entrant, and all that cannot be told from it."""
 
 
 class Equilibrium(TypedDict):
     mix: dict[str, float]
+    """Each entrant's share of the games, by name."""
     stable: bool
-    regret: float | None  # None until the fresh deals have been played
+    """Whether a population that copies its winners comes back to it after a nudge."""
+    regret: float | None
+    """The most that one player gains by switching. Null until the fresh deals are played."""
     regret_high: float | None
-    contenders: list[str]  # the entrants outside the mix that may do as well against it
-    beaten_by: str | None  # one outside it that clearly gained on the fresh deals
+    """An upper bound on that."""
+    contenders: list[str]
+    """The entrants outside the mix that may do as well against it."""
+    beaten_by: str | None
+    """An entrant outside the mix that clearly beat it on the fresh deals, or null."""
 
 
 class EquilibriumSummary(Summary):
     players: list[Entrant]
+    """The entrants, in the order given."""
     payoffs: list[Payoff]
+    """Each entrant's result against each opposition."""
     best_replies: list[BestReply]
+    """The best reply to each opposition."""
     equilibria: list[Equilibrium]
-    searched_up_to: int  # every mix of at most so many entrants has been considered
+    """The ways to play from which nobody gains by switching."""
+    searched_up_to: int
+    """Every mix of at most this many entrants was considered. It is usually all of them."""
 
 
 @takes_options

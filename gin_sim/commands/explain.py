@@ -44,7 +44,7 @@ from gin_sim.simulator.notation import read_count, read_value
 from gin_sim.simulator.plugins.strategy import Strategy
 from gin_sim.simulator.runner.batch import TRIAL, Batch, play_batch
 from gin_sim.simulator.runner.stages import TRIAL_GAMES, Stages, for_its_players
-from gin_sim.simulator.stats.summaries import Gain, Row, Summary
+from gin_sim.simulator.stats.summaries import Difference, Gain, Row, Summary
 
 MOST_PLAY_OUTS = 1024
 HANDS_A_GAME = 5  # that value the scores, for each play-out of a game's forks
@@ -56,91 +56,142 @@ LONGEST_JOB = 1200
 
 
 class Gap(Gain):
-    per_game: float  # how often the two would move differently
+    per_game: float
+    """How often in a game the two would move differently."""
 
 
 class DecisionShare(Gap):
     decision: Literal["draw", "discard", "knock"]
+    """`draw`, `discard` or `knock`."""
 
 
-class StageShare(TypedDict):
+class StageShare(Difference):
     stage: Literal["early", "middle", "late"]
+    """`early`, `middle` or `late`."""
     per_game: float
-    difference: float
-    low: float
-    high: float
+    """How often in a game the leak shows in this stage."""
 
 
 class Leak(DecisionShare):
     kind: str
-    stages: list[StageShare] | None  # a job that release 1.2.0 began has none
+    """The kind of mistake."""
+    stages: list[StageShare] | None
+    """Its parts, by the stage of the hand. Null in a job that release 1.2.0 began."""
 
 
 class RankedMove(TypedDict):
     move: str
-    behind: float  # the best move, with a 95% interval from `low` to `high`
+    """The move."""
+    behind: float
+    """The best move's lead over it."""
     low: float
     high: float
     contender: bool
-    dropped: bool  # early in the race, so its figures are mostly noise
+    """Whether it is the best, or cannot be told from it."""
+    dropped: bool
+    """Whether it dropped out early, so that its figures are mostly noise."""
     reasons: list[str]
+    """Why the best move beats it. For the best, why it beats its rival."""
 
 
 class Seen(TypedDict):
     """More of the position. Each is None in an example that release 1.2.0 saved."""
 
-    ranking: list[RankedMove] | None  # of every legal move, best first
-    doubts: list[str] | None  # why the figures may be off by more than their intervals
+    ranking: list[RankedMove] | None
+    """The judge's ranking of every legal move, best first. This key and all that follow are null in
+    an example that release 1.2.0 saved."""
+    doubts: list[str] | None
+    """Why the figures may be off by more than their intervals."""
     melds: list[list[str]] | None
+    """The player's melds."""
     unmelded: list[str] | None
+    """Its other cards."""
     drawn: str | None
+    """The card that it drew in this turn, or null."""
     taken: str | None
+    """That card if it came from the pile, or null."""
     dead: list[str] | None
+    """The cards that are buried in the pile."""
     stock: int | None
+    """How many cards the stock has."""
     upcard: str | None
+    """The first upcard, or null."""
     knock_limit: int | None
+    """The most deadwood for a knock in this hand."""
     multiplier: int | None
+    """2 if the hand counts double, and otherwise 1."""
     is_dealer: bool | None
-    opponent: int | None  # its place in the example's `scores`
+    """Whether the player dealt."""
+    opponent: int | None
+    """The opponent's place in `scores`."""
     opponent_holds: list[str] | None
+    """The cards that the opponent took and still has."""
     opponent_took: list[str] | None
+    """All the cards that it took."""
     opponent_refused: list[str] | None
+    """The top discards that it left."""
     opponent_threw: list[str] | None
+    """Its discards."""
     own_took: list[str] | None
+    """The cards that the player took."""
     own_refused: list[str] | None
+    """The top discards that it left."""
     own_threw: list[str] | None
+    """Its discards."""
 
 
 class Example(Seen):
     """A real position. Its price is what the move cost against the better one."""
 
     decision: str
+    """The decision of the leak that it shows."""
     kind: str
+    """The kind of that leak."""
     game: int
+    """The game, from 0."""
     hand: int
+    """The hand, from 1."""
     turn: int
+    """The player's own turn, from 1."""
     cards: list[str]
+    """The player's cards."""
     top_discard: str | None
-    scores: list[int]  # the player's own, and then the opposition's
+    """The top discard, or null."""
+    scores: list[int]
+    """The player's score, and then the opposition's."""
     move: str
+    """The player's move."""
     better: str
+    """The move of `--versus`."""
     price: float
+    """What the player's move cost against that one, by the judge."""
     low: float
     high: float
     reasons: list[str]
+    """Sentences that tell the two moves apart."""
     replay: str
-    record: str | None  # which stops at this decision; none if release 1.2.0 began the job
+    """The command that shows the hand."""
+    record: str | None
+    """The game up to this decision, as a record. Null in a job that release 1.2.0 began."""
 
 
 class ExplainSummary(Summary):
     name: str
+    """The player that is explained."""
     versus: str
+    """The player that it is set beside."""
     against: list[str]
+    """The opponents."""
     play_outs: int
+    """How often each fork was played out."""
     gap: Gap | None
+    """The player's result less that of `versus`. Null until its games have begun."""
     decisions: list[DecisionShare]
+    """Each decision's part of the gap."""
     leaks: list[Leak]
+    """The part of each decision and kind of mistake, the costliest first."""
     examples: list[Example]
+    """Real positions that show the largest leaks."""
 
 
 class ExplainSettings(Saved, frozen=True):

@@ -23,38 +23,56 @@ from gin_sim.simulator.stats.summaries import Row, Standing, Summary
 
 class Entrant(Standing):
     wins: int
+    """The games that it won."""
 
 
 class Hands(TypedDict):
     total: int
+    """The hands that were played."""
     turns: int
+    """Their turns, of both players."""
     points: int
+    """The points that they scored."""
     knock: int
+    """How many the knocker won."""
     undercut: int
+    """How many were undercuts."""
     gin: int
+    """How many ended in gin."""
     void: int
+    """How many were void."""
 
 
 class SeatResult(TypedDict):
     """The games that one player, or everybody, began in one seat. With none, the rates are None."""
 
     player: str
+    """The player, or `(everybody)`."""
     seat: int
+    """0 moves first, 1 deals and 2 sits out."""
     games: int
+    """The games that it began in this seat."""
     wins: int
+    """How many of them it won."""
     win_rate: float | None
+    """Their share. Null if there were no such games."""
     low: float | None
     high: float | None
     net_points: float | None
+    """Net points a game, in those games."""
     net_points_low: float | None
     net_points_high: float | None
 
 
 class RunSummary(Summary):
     players: list[Entrant]
+    """The players, in the order given."""
     seats: list[SeatResult]
+    """The results by seat, for everybody and then for each player."""
     shutouts: int
+    """The games in which somebody was shut out."""
     hands: Hands
+    """Counts over all the games."""
 
 
 @takes_options

@@ -70,45 +70,71 @@ Call = Literal["clear", "close", "thin"]
 
 class Cell(TypedDict):
     turn: int
+    """Your own turn. 12 stands for all that are later too."""
     deadwood: int
+    """What your best discard leaves."""
     gin_outs: int
+    """Your outs for gin. 5 stands for more too."""
     knock: bool
+    """Whether the card says to knock."""
     call: Call
+    """`clear`, `close` or `thin`."""
     chances: int
+    """How many such chances to knock were met."""
     gain: float | None
+    """The gain from knocking, in the job's objective. A thin cell has null for its interval."""
     low: float | None
     high: float | None
 
 
 class Turns(TypedDict):
     first_turn: int
+    """The first of the turns."""
     last_turn: int
+    """The last of them, or 0 if there are none."""
 
 
 class CardLine(Turns):
     fewest_outs: int
+    """The fewest outs for gin that the line covers."""
     most_outs: int
+    """The most."""
     least_deadwood: int
+    """The least deadwood that it covers."""
     most_deadwood: int
+    """The most."""
     calls: list[Call]
+    """For each turn: `clear`, `close` or `thin`."""
 
 
 class OpponentsCard(TypedDict):
     against: str
+    """The opponent."""
     card: list[Cell]
+    """Its cells."""
     lines: list[CardLine]
+    """Its lines."""
     keep_low: Turns | None
+    """Its turns to keep low, or null."""
 
 
 class SolveSummary(Summary, Improvement):
     against: list[str]
+    """The opponents."""
     strategy: str | None
-    cards: list[OpponentsCard]  # one for each different opponent
-    card: list[Cell]  # this and the next two are those of the first
+    """The path of `solved.py`, or null until that is written."""
+    card: list[Cell]
+    """The cells of the first opponent's card."""
     lines: list[CardLine]
+    """That card as the terminal shows it. Each line has the turns on which to knock."""
     keep_low: Turns | None
-    at_once: Point | None  # the same card play, knocking as soon as it may
+    """The turns on which to keep low, or null."""
+    cards: list[OpponentsCard]
+    """The card for each different opponent."""
+    at_once: Point | None
+    """The same card play on the fresh deals, knocking as soon as it may."""
     gain_over_at_once: Gain | None
+    """The card's lead over that."""
 
 
 @takes_options

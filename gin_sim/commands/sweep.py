@@ -32,20 +32,30 @@ from gin_sim.simulator.stats.summaries import Point, Summary
 
 class SweptPoint(Point):
     highest: bool
+    """Whether it did best of the points with this opposition and these rules."""
     contender: bool
+    """Whether it did best, or cannot be told from the point that did."""
 
 
 class OwnBestReply(TypedDict):
     name: str
+    """The player."""
     values: dict[str, Value]
+    """The value of each of its swept parameters."""
     highest: bool
+    """Whether it did best against itself."""
     clear: bool
+    """Whether every other value did clearly worse."""
 
 
 class SweepSummary(Summary):
     points: list[SweptPoint]
+    """Every point of the ranges."""
     best: list[Point]
+    """The best point for each opposition and set of rules, on fresh deals."""
     own_best_replies: list[OwnBestReply]
+    """If an opponent has a range too: the points at which all play alike, and no other value
+    clearly does better."""
 
 
 class Declared(TypedDict):

@@ -69,17 +69,24 @@ class CurvePoint(Rates):
     """The trial games of one stretch of the learning, which ended after `hands`."""
 
     hands: int
+    """The hands that had been learned when this stretch ended."""
     games: int
+    """The games that measured it."""
 
 
 class TrainSummary(Summary, Improvement):
     """What `gin-sim train --format json` prints."""
 
     against: list[str]
+    """The opponents."""
     self_play: bool
+    """Whether it learned against itself."""
     hands: int
+    """The hands that it has learned from."""
     curve: list[CurvePoint]
+    """The learning curve, with a result for each stretch of the learning."""
     strategy: str | None
+    """The path of `learned.py`, or null until that is written."""
 
 
 class Also(Saved, frozen=True):

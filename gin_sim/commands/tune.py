@@ -67,13 +67,18 @@ START_DIGITS = 12  # enough for the defaults to come back from their position as
 
 class Generation(Rates):
     generation: int
+    """Its number, from 1."""
 
 
 class TuneSummary(Summary, Improvement):
     against: list[str]
+    """The opponents."""
     generations: list[Generation]
+    """The mean result of each generation's candidates."""
     spec: str | None
-    strategy: str | None  # the path of tuned.py
+    """The SPEC with the tuned values, or null until the search has ended."""
+    strategy: str | None
+    """The path of `tuned.py`, or null if none was written."""
 
 
 class TuneSettings(Saved, frozen=True):

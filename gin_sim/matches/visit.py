@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import TypedDict, cast
 
 from msgspec.structs import asdict, replace
 
@@ -35,6 +35,7 @@ from gin_sim.simulator.history.transcripts import Transcript
 from gin_sim.simulator.job.manifest import ObjectiveName, fill_seats, spec
 from gin_sim.simulator.job.rulebook import RuleBook
 from gin_sim.simulator.job.sources import find_again, seen_from
+from gin_sim.simulator.methods.advice.reviews import PricedMistake
 from gin_sim.simulator.notation import read_path
 from gin_sim.simulator.store.folder import claimed, refuse_unsaveable, sole_use
 
@@ -42,21 +43,43 @@ from gin_sim.simulator.store.folder import claimed, refuse_unsaveable, sole_use
 _FOLDER_PATH = re.compile(r"(?is)(?!.*\.py)[^=]*[/\\].*")
 
 
+class PaymentRow(TypedDict):
+    payer: int
+    """The seat that pays."""
+    payee: int
+    """The seat that is paid."""
+    points: int
+    """How much."""
+
+
 class PlayResult(TypedDict):
     """What `gin-sim play --format json` prints when you leave the table."""
 
     folder: str
+    """Where the game is saved."""
     seed: int
+    """The seed."""
     rules: RuleBook
+    """Every rule's value, by name."""
     objective: ObjectiveName
+    """`wins` or `points`."""
     seat: int
+    """Your seat."""
     over: bool
-    game: Transcript  # the hands that have ended
-    mistakes: list[dict[str, Any]]  # the costliest first
+    """Whether the game has ended."""
+    game: Transcript
+    """The game, with the hands that have ended."""
+    mistakes: list[PricedMistake]
+    """Your mistakes, the costliest first."""
     unreviewed: int
+    """How many of your moves await a verdict. Opening the game again goes on with them."""
     cost: float
+    """The sum of the mistakes' prices."""
     grade: str | None
-    payments: list[dict[str, int]]  # by seat: `payer` pays `payee` so many `points`
+    """Your grade. It leaves out the moves that release 1.1.0 judged, and is null if there are no
+    others."""
+    payments: list[PaymentRow]
+    """Who pays whom, once the game has ended."""
 
 
 class Visit(ExitStack):
@@ -160,11 +183,11 @@ class Visit(ExitStack):
             "seat": match.you,
             "over": match.over,
             "game": match.ended_hands(),
-            "mistakes": mistakes,
+            "mistakes": cast(list[PricedMistake], mistakes),
             "unreviewed": len(coach.unjudged()),
             "cost": coach.cost(),
             "grade": coach.grade(),
-            "payments": [payment._asdict() for payment in match.payments()],
+            "payments": [cast(PaymentRow, payment._asdict()) for payment in match.payments()],
         }
 
 

@@ -14,82 +14,120 @@ from gin_sim.simulator.notation import card_name, card_names
 FACE_DOWN = ""  # in place of the name of a card that was not seen
 FORGOTTEN = "?"  # in place of a card that a record does not know
 
-# `discard` is None for a big gin. After a record's forgotten discard, the player is known to hold
-# only the cards in `kept`, unless the card was the one that it drew.
-TurnTranscript = TypedDict(
-    "TurnTranscript",
-    {
-        "seat": int,
-        "from": Literal["stock", "pile"],
-        "drew": str,
-        "discard": str | None,
-        "kept": NotRequired[list[str]],
-        "threw_drawn": NotRequired[bool],
-    },
-)
+_Source = TypedDict("_Source", {"from": Literal["stock", "pile"]})  # "from" is a keyword
+"""`stock` or `pile`."""
+
+
+class TurnTranscript(_Source):
+    seat: int
+    """Whose turn it was."""
+    drew: str
+    """The card that was drawn or taken."""
+    discard: str | None
+    """The discard, or null for a big gin."""
+    kept: NotRequired[list[str]]
+    """Only where a record's discard is `?`: the cards that are known to have stayed."""
+    threw_drawn: NotRequired[bool]
+    """Only where a record's discard is `?`: that it was the card just drawn."""
 
 
 class GoingOut(TypedDict):
     """Who knocked or went gin, and with what deadwood if that was declared."""
 
     seat: int
+    """Who went out."""
     gin: bool
+    """Whether it was gin."""
     deadwood: int | None
+    """The deadwood that was declared, or null."""
 
 
 class ShownHand(TypedDict):
     seat: int
+    """Whose cards they are."""
     cards: list[str]
+    """The cards."""
 
 
 class ShowdownTranscript(TypedDict, total=False):
     """How a hand ended. Unless both hands were laid out, it has the first three keys alone."""
 
-    # It is "unknown" where a record has only the score.
     outcome: Literal["knock", "undercut", "gin", "void", "unfinished", "unknown"]
+    """`knock`, `undercut`, `gin`, `void` or `unfinished`. It is `unknown` where a record has only
+    the score."""
     points: int
+    """What the winner scored."""
     knocker_melds: list[list[str]]
+    """The melds of the player who went out. Empty unless both hands were laid out, and then the
+    keys below are missing."""
     knocker_layoffs: list[str]
+    """The cards that it laid off."""
     knocker_unmelded: list[str]
+    """The cards that it has left."""
     knocker_deadwood: int
+    """What those count."""
     defender_melds: list[list[str]]
+    """The other player's melds."""
     defender_layoffs: list[str]
+    """The cards that it laid off."""
     defender_unmelded: list[str]
+    """The cards that it has left."""
     defender_deadwood: int
+    """What those count."""
 
 
 class HandTranscript(ShowdownTranscript):
     """One hand. Its players are given by seat."""
 
     first: int
+    """The seat that moved first."""
     dealer: int
+    """The seat that dealt."""
     first_cards: list[str]
+    """The cards that were dealt to the first."""
     dealer_cards: list[str]
+    """The cards that were dealt to the dealer."""
     upcard: str | None
+    """The card that was turned up, or null."""
     turns: list[TurnTranscript]
+    """The turns, in order."""
     winner: int | None
-    last_discard_left: NotRequired[bool]  # under the rule last_discard: offered, and not taken
-    # A record has these where its turns or its showdown are not there to tell them.
-    passes: NotRequired[int]  # of the upcard
+    """The seat that won the hand, or null."""
+    last_discard_left: NotRequired[bool]
+    """Only under the rule `last_discard`: that card was offered, and not taken."""
+    passes: NotRequired[int]
+    """Only in a record's hand with no turn yet: how many passed the upcard."""
     going_out: NotRequired[GoingOut]
+    """Only in a record whose turns or melds do not tell who went out."""
     shown: NotRequired[list[ShownHand]]
+    """Only in a record that does not know both hands: the cards that were shown."""
 
 
 class Transcript(TypedDict):
     """One game. Its lists, but for the hands, are by seat."""
 
     game: int
+    """Its number, from 0."""
     players: list[str]
+    """By seat, the names."""
     seating: list[int]
+    """By seat, each player's place in the order given."""
     scores: list[int]
+    """By seat, the scores before the closing bonuses."""
     final_scores: list[int]
+    """By seat, the scores with those bonuses."""
     winner: int | None
+    """The seat that won, or null."""
     hands: list[HandTranscript]
-    # If `hands` has been cut down to one: its number, from 1, and the score sheet as it began.
+    """The hands, in order."""
     hand: NotRequired[int]
+    """Only with `--hand`: the number, from 1, of the one hand in `hands`."""
     scores_before: NotRequired[list[int]]
+    """Only with `--hand`: by seat, the scores as that hand began."""
     boxes_before: NotRequired[list[int]]
-    record: NotRequired[str]  # the file, if the game was written down
+    """Only with `--hand`: by seat, the hands that had been won."""
+    record: NotRequired[str]
+    """Only for a game that was written down: its file."""
 
 
 def _name(card: Card) -> str | None:
@@ -207,7 +245,11 @@ def game_transcript(sheet: Sheet, names: Sequence[str], hands: Iterable[Hand]) -
 class Score(ShowdownTranscript, total=False):
     """A showdown has the keys of a transcript's, and one hand has these."""
 
-    discard: str | None  # of eleven cards; None for a big gin
+    discard: str | None
+    """Only for eleven cards: the best discard, or null for a big gin."""
     deadwood: int
+    """The least deadwood of the hand."""
     melds: list[list[str]]
+    """Its melds."""
     unmelded: list[str]
+    """Its other cards."""

@@ -29,8 +29,11 @@ ReadEntry = Callable[[str], tuple[Player, Source, Strategy]]
 
 class Dropped(TypedDict):
     name: str
-    reason: str  # in one line
-    details: str  # the whole message, with the position and how to replay it
+    """The entrant."""
+    reason: str
+    """Why it was dropped, in one line."""
+    details: str
+    """The whole message, with the position and how to replay it."""
 
 
 def seating_order(entrants: list[Player]) -> list[int]:

@@ -33,8 +33,11 @@ class Trend(TypedDict):
     """The error rates of the earlier half of the games, and of the later."""
 
     verdict: Literal["better", "worse", "unclear", "too few"]
+    """`better`, `worse`, `unclear`, or `too few` with under six games."""
     earlier: float | None
+    """The error rate of the earlier half of the games, or null with too few."""
     later: float | None
+    """That of the later half."""
 
 
 def error_rate(verdicts: Sequence[tuple[Outlook, Mistake | None]]) -> float:

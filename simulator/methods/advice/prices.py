@@ -28,36 +28,53 @@ CLEAR_LEAD = 2.0  # standard errors. A smaller lead does not displace `master`'s
 
 
 class AdvisedMove(TypedDict):
-    """One move. `low` and `high` bound `points`, and the other pairs their own figure."""
+    """One move. A pair of keys that end in `low` and `high` bounds the figure above it."""
 
     move: str
-    contender: bool  # it cannot be told from the best
-    dropped: bool  # it left the race in an early round, so its figures are rough
-    reasons: list[str]  # what tells it from the move that it is `compared_with`
+    """Its name."""
+    contender: bool
+    """Whether it is the best, or cannot be told from it."""
+    dropped: bool
+    """Whether it dropped out early, so that its figures are rough."""
+    reasons: list[str]
+    """Sentences that tell it from the move that it is `compared_with`."""
     compared_with: str | None
-    behind: float  # the best move's lead in the same deals: in `game_chance`, or in `net_points`
+    """For a beaten move, the best. For the best, the move that a person would have in mind. For any
+    other contender, null."""
+    behind: float
+    """The best move's lead over it in the same deals, by the objective."""
     behind_low: float
     behind_high: float
     game_chance: float
+    """The chance of winning the game that it leaves you."""
     game_chance_low: float
     game_chance_high: float
     net_points: float
+    """The net points of the game that it leaves you."""
     net_points_low: float
     net_points_high: float
     points: float
+    """Your points less the opponent's in this hand."""
     low: float
     high: float
     win_chance: float
+    """Your chance of winning the hand."""
     win_chance_low: float
     win_chance_high: float
-    gin_chance: float  # that the hand ends in the asker's gin
+    gin_chance: float
+    """The chance that the hand ends in your gin."""
     undercut_risk: float | None
+    """For a knock, the chance of an undercut. Otherwise null."""
     undercut_risk_low: float | None
     undercut_risk_high: float | None
-    voids: bool  # the hand ends with it, and nobody scores
+    voids: bool
+    """Whether the hand ends with it, and nobody scores."""
     deadwood: int
+    """The deadwood of the ten cards that it leaves you."""
     outs: list[str]
+    """Their outs."""
     taken_chance: float | None
+    """The chance that the opponent takes the discard, or null if the move has none."""
 
 
 class Ranked(NamedTuple):

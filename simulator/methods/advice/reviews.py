@@ -64,67 +64,159 @@ class GameVerdicts(NamedTuple):
     verdicts: list[Verdict]
 
 
-class ReviewedMistake(TypedDict):
-    """Games, hands and turns count from 1. The keys from `melds` on are what the player saw."""
+class PricedMistake(TypedDict):
+    """A mistake, as `review` and `play` both give it."""
 
-    game: int
     hand: int
+    """The hand, from 1."""
     turn: int
-    decision: int  # its place among the game's `chances`
+    """Your own turn, from 1."""
     kind: str
-    size: Literal["blunder", "slip"]
+    """The kind of mistake. Empty for a move that release 1.1.0 judged."""
     move: str
+    """Your move."""
     better: str
-    worth: float  # of the better move
+    """The better move."""
+    worth: float
+    """Your chance of winning the game after the better move, or your net points."""
     price: float
+    """How much less your move was worth."""
     low: float
     high: float
-    doubts: list[str]  # why the price may be off by more than its interval
     reasons: list[str]
+    """Sentences that tell the two moves apart. Empty where `kind` is."""
     played_out: list[PlayedOut]
+    """The better turn, and then yours. Empty for a move that a release before 1.3.0 judged."""
+
+
+class ReviewedMistake(PricedMistake):
+    """A mistake in a review. The keys from `melds` on are what the player saw."""
+
+    game: int
+    """The game, from 1."""
+    decision: int
+    """Its place in the game's `chances`, from 0."""
+    size: Literal["blunder", "slip"]
+    """`blunder` or `slip`."""
+    doubts: list[str]
+    """Why the price may be off by more than its interval."""
     melds: list[list[str]]
+    """Your melds."""
     unmelded: list[str]
+    """Your other cards."""
     drawn: str | None
+    """The card that you drew in this turn, or null."""
     top_discard: str | None
+    """The top discard, or null."""
     dead: list[str]
+    """The cards that are buried in the pile."""
     stock: int
+    """How many cards the stock has."""
     opponent: str
+    """Your opponent in this hand."""
     opponent_holds: list[str]
+    """The cards that it took and still has."""
     scores: dict[str, int]
+    """The scores, by name."""
 
 
 class Find(TypedDict):
     """A good move that was hard to find."""
 
     game: int
+    """The game, from 1."""
     hand: int
+    """The hand, from 1."""
     turn: int
+    """Your own turn, from 1."""
     decision: int
+    """Its place in the game's `chances`, from 0."""
     move: str
-    obvious: str  # the best of the moves that need little thought, which is clearly worse
+    """Your move."""
+    obvious: str
+    """The best of the moves that need little thought, which is clearly worse."""
+
+
+class Leak(TypedDict):
+    kind: str
+    """The kind of mistake."""
+    count: int
+    """How many there were."""
+    per_game: float
+    """How many a game."""
+    cost: float
+    """What they cost a game."""
+
+
+class Chance(TypedDict):
+    hand: int
+    """The hand, from 1."""
+    turn: int
+    """Your own turn, from 1."""
+    chance: float
+    """Your chance of winning the game, after the best move."""
+
+
+class ReviewedGame(TypedDict):
+    game: int
+    """Its number, from 1."""
+    source: str
+    """Where it was read from."""
+    rules: RuleBook
+    """Every rule's value, by name."""
+    scores: dict[str, int]
+    """The scores, by name."""
+    won: bool | None
+    """Whether you won, or null if the game did not end."""
+    decisions: int
+    """How many of your decisions were judged."""
+    cost: float
+    """The sum of its mistakes' prices."""
+    error_rate: float
+    """Its error rate."""
+    grade: str
+    """Its grade."""
+    chances: list[Chance]
+    """How you stood at each decision."""
 
 
 class Review(TypedDict):
-    """What `gin-sim review --format json` prints. docs/review.md explains the keys."""
+    """What `gin-sim review --format json` prints."""
 
     player: str
+    """Who was judged."""
     games: int
+    """How many games."""
     decisions: int
+    """How many decisions."""
     cost: float
+    """What was given away in a game. With only one game, its interval is null."""
     cost_low: float | None
     cost_high: float | None
     error_rate: float
+    """The share of a decision's stake that was given away, on average."""
     grade: str
-    leaks: list[Row]
+    """`Master`, `Expert`, `Intermediate` or `Beginner`."""
+    leaks: list[Leak]
+    """The mistakes by kind, the costliest first."""
     mistakes: list[ReviewedMistake]
+    """Every mistake, the costliest first."""
     finds: list[Find]
+    """The good finds, in the order of play."""
     trend: Trend
-    by_game: list[Row]
+    """The later half of the games against the earlier."""
+    by_game: list[ReviewedGame]
+    """Each game."""
     objective: ObjectiveName
+    """`wins` or `points`."""
     samples: int
+    """The deals that were asked for."""
     seed: int
+    """The seed. It is 0 unless you give one, so a review does not change from day to day."""
     warnings: list[str]
+    """What could not be read or judged, or is in doubt."""
     report: str | None
+    """The path of the page, or null."""
 
 
 def verdicts_of(
@@ -197,7 +289,7 @@ def summarise(games: Sequence[GameVerdicts]) -> Row:
     }
 
 
-def _game_row(number: int, game: GameVerdicts) -> Row:
+def _game_row(number: int, game: GameVerdicts) -> ReviewedGame:
     """Return one game's result, its grade, and the player's chance at each decision."""
     judgements = [verdict.judgement for verdict in game.verdicts]
     prices = [judgement.mistake.price for judgement in judgements if judgement.mistake]
@@ -212,11 +304,13 @@ def _game_row(number: int, game: GameVerdicts) -> Row:
         "cost": sum(prices, 0.0),
         "error_rate": rate,
         "grade": grades.grade(rate),
-        "chances": [
-            _when(verdict) | {"chance": verdict.judgement.outlook.chance}
-            for verdict in game.verdicts
-        ],
+        "chances": list(map(_chance, game.verdicts)),
     }
+
+
+def _chance(verdict: Verdict) -> Chance:
+    hand, turn = _turn_of(verdict.position.view)
+    return {"hand": hand, "turn": turn, "chance": verdict.judgement.outlook.chance}
 
 
 def _when(verdict: Verdict) -> Row:
@@ -274,12 +368,12 @@ def _name_if_any(card: Card) -> str | None:
     return None if card == NO_CARD else card_name(card)
 
 
-def _leaks(mistakes: list[ReviewedMistake], games: int) -> list[Row]:
+def _leaks(mistakes: list[ReviewedMistake], games: int) -> list[Leak]:
     """Return a row for each kind of mistake, with its cost in a game. The dearest comes first."""
     prices_by_kind = defaultdict[str, list[float]](list)
     for mistake in mistakes:
         prices_by_kind[mistake["kind"]].append(mistake["price"])
-    rows: list[Row] = [
+    rows: list[Leak] = [
         {
             "kind": kind,
             "count": len(prices),

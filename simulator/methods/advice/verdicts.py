@@ -9,9 +9,13 @@ class PlayedOut(TypedDict):
     """How the hand went after one whole turn, in the deals that priced a mistake."""
 
     move: str
+    """The whole turn."""
     win_chance: float
+    """The chance of winning the hand after it."""
     gin_chance: float
+    """The chance of winning it by gin."""
     points: float
+    """Your points less the opponent's in the hand."""
 
 
 class Mistake(msgspec.Struct, frozen=True):
