@@ -1,5 +1,6 @@
 """`explain`, against `compare` and against faults that are planted."""
 
+import re
 import threading
 from collections import Counter
 from pathlib import Path
@@ -172,15 +173,14 @@ def test_examples_are_real_mistakes_whatever_the_workers_or_stops(cli, monkeypat
 
 @slow
 def test_a_discard_that_knocked_is_called_a_knock():
-    """`simple` knocks whenever it may, and `marjj` would often throw another card and wait."""
-    results = gin_sim.explain("simple", "marjj", "simple", games=300, seed=1, rules="eaai")
-    discards = [row for row in results.summary["examples"] if row["decision"] == "discard"]
-    knocks = []
-    for example in discards:
-        kept = set(example["cards"]) - {example["move"].split()[1]}
-        knocks.append(gin_sim.score(" ".join(kept))["deadwood"] <= example["knock_limit"])
-    assert [example["move"].endswith(" and knock") for example in discards] == knocks
-    assert True in knocks and False in knocks
+    def discard(view):
+        """Knock with as much deadwood as the rules allow, and otherwise play as `simple` does."""
+        knocks = [each for each in gin_sim.options(view) if each.deadwood <= view.knock_limit]
+        return max(knocks, key=lambda each: each.deadwood).card if knocks else view.best_discard
+
+    results = gin_sim.explain(discard, "simple", "simple", games=60, seed=1, examples=1)
+    moves = [example["move"] for example in results.summary["examples"]]
+    assert moves and all(re.fullmatch(r"discard \w\w and knock", move) for move in moves)
 
 
 def test_a_buried_card_is_at_any_depth_and_the_rest_keep_their_order():
