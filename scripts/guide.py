@@ -77,23 +77,23 @@ def _card_in_words(found: Row) -> str:
     return "<br>".join(said + low)
 
 
-def _cards(rules: str) -> str:
+def knock_cards(rules: str, plural: str = "s") -> str:
     play, rows = Commands(), []
     for field, objective in itertools.product(FIELDS, ("wins", "points")):
         line = f"solve {PLAIN} --against {field} --rules {rules} --objective {objective}"
         found, show = play(line).summary, percent if objective == "wins" else points
         figures = show(found["before"]), show(found["after"])
-        rows.append([f"`{field}`s", objective, _card_in_words(found), *figures])
+        rows.append([f"`{field}`{plural}", objective, _card_in_words(found), *figures])
     header = ["Against", "For", "Knock", "Always knocking", "With the card"]
     return f"{table(header, rows)}\n\n{play}"
 
 
 def cutthroat_cards() -> str:
-    return _cards("cutthroat")
+    return knock_cards("cutthroat")
 
 
 def club_cards() -> str:
-    return _cards("club")
+    return knock_cards("club")
 
 
 def undercut_risk() -> str:
