@@ -48,7 +48,7 @@ def points(row: Row, key: str = "net_points", prefix: str = "net_points_") -> st
     """Net points a game, or with other keys a difference of them."""
     margin = (row[f"{prefix}high"] - row[f"{prefix}low"]) / 2
     digits = int(margin < 0.95)
-    return f"{row[key]:+.{digits}f} ± {margin:.{digits}f}"
+    return f"{row[key]:+z.{digits}f} ± {margin:.{digits}f}"
 
 
 def for_points(results: gin_sim.Results) -> gin_sim.Results:

@@ -196,7 +196,7 @@ class Review(TypedDict):
     error_rate: float
     """The share of a decision's stake that was given away, on average."""
     grade: str
-    """`Master`, `Expert`, `Intermediate` or `Beginner`."""
+    """`master`, `expert`, `intermediate` or `beginner`."""
     leaks: list[Leak]
     """The mistakes by kind, the costliest first."""
     mistakes: list[ReviewedMistake]
