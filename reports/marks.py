@@ -43,8 +43,9 @@ MOST_POINTS_MARKED = 40  # on a curve
 FEWEST_BINS, MOST_BINS = 10, 70  # that a histogram aims at
 LAST_QUANTILE = 0.999
 BOXES = (
-    "Above the outlines, a dot marks the median, a thick line the middle half of the results, and "
-    f"a thin line the middle 90%. The largest {1 - LAST_QUANTILE:.1%} may lie off the right edge."
+    "The outlines show how often each value came up. Above them, a dot marks the median, a thick "
+    "line the middle half of the results, and a thin line the middle 90%. The largest "
+    f"{1 - LAST_QUANTILE:.1%} may lie off the right edge."
 )
 PAR: dict[str, Any] = {"color": GREY, "linestyle": "--", "linewidth": 1}
 

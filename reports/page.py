@@ -34,6 +34,11 @@ def unbroken(text: str) -> Markup:
     return Markup(_FIGURE_OR_FLAG.sub(r'<span class="whole">\g<0></span>', str(escape(text))))
 
 
+def with_code(text: str) -> Markup:
+    """Return a docstring as HTML, in which what is between backticks is set as code."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
+
+
 def address_of(contents: bytes, media_type: str) -> str:
     """Return an address that holds a whole file, so that the page needs no other."""
     return f"data:{media_type};base64,{base64.b64encode(contents).decode()}"
@@ -48,7 +53,16 @@ _TEMPLATES = Environment(
 )
 _TEMPLATES.filters |= {
     function.__name__: function
-    for function in (address_of, one_line, rank_of, suit_of, tap_of, unbroken, with_faces)
+    for function in (
+        address_of,
+        one_line,
+        rank_of,
+        suit_of,
+        tap_of,
+        unbroken,
+        with_code,
+        with_faces,
+    )
 }
 _TEMPLATES.globals |= {"MARK_WORDS": MARK_WORDS, "UNITS": UNITS}
 

@@ -25,7 +25,7 @@ TERMS = {
     "are a fair test of it.",
     r"(?:cannot|could not) be told from": "One result cannot be told from another when the gap "
     "between them is small enough to be luck.",
-    r"games a table|at [\d,]+ tables?\b|every table": "A table is one line-up of players.",
+    r"games a table|at [\d,]+ tables?\b|every table": "Here a table means one line-up of players.",
     r"closing bonus": "Closing bonuses are those added when a game ends, as for a shutout.",
     r"own turns?\b": "A player's own turns count from 1 in each hand, without the opponent's.",
     r"25% median": "Half of the results are at or below the median, a quarter are at or below the "
@@ -37,7 +37,8 @@ TERMS = {
     "tie to the knocker.",
     OUTS: "Outs are the unseen cards that would go into a meld, and so add no deadwood. Outs for "
     "gin are those that would give gin.",
-    r"shutout|shut out": "A shutout is a game in which somebody scores nothing.",
+    r"shutout|shut out": "A shutout is a game in which somebody scores nothing, and so is "
+    "shut out.",
     r"the cut\b": "The cut is the draw of cards that decides the seats for the first hand.",
 }
 

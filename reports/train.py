@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from gin_sim.reports.improvement import fresh_deals, gain_chart, improvement, which_to_use
+from gin_sim.reports.improvement import fresh_deals, gain_chart, improvement, newcomer, which_to_use
 from gin_sim.reports.layout import ChartEntry, Layout
 from gin_sim.reports.listing import Listing, both_objectives, counts
 from gin_sim.reports.study import Study
@@ -11,8 +11,9 @@ from gin_sim.reports.wording import several
 
 def finding(study: Study) -> str:
     if study.summary["gain"]:
-        from_scratch = study.job.settings["from_scratch"]
-        return improvement(study, "Learning from scratch" if from_scratch else "Training")
+        if study.job.settings["from_scratch"]:
+            return newcomer(study, "The player that learned from scratch")
+        return improvement(study, "Training")
     done = several(study.summary["hands"], "hand")
     return f"Training has played {done}, and nothing has been checked on fresh deals yet."
 

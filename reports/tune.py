@@ -23,7 +23,7 @@ def what_tuning_did(study: Study) -> str:
         if any(not math.isclose(value, meant[key]) for key, value in before["values"].items()):
             what = "value" if start else "default"
             stand_in = one_line(before["name"])
-            text += f" A {what} is outside its range, so it is compared with {stand_in}."
+            text += f" A {what} is outside its range, so {stand_in} stands for the old player."
         return text
     done = several(len(study.summary["generations"]), "generation")
     return f"Tuning has played {done}, and nothing has been checked on fresh deals yet."

@@ -35,7 +35,7 @@ def _leading(study: Study, most: int) -> tuple[list[str], str]:
     field = (
         f"against {study.opposition}"
         if study.job.against
-        else "at every table that the entrants can make up"
+        else "in every possible line-up of the entrants"
     )
     sentence = f"Each played {field}."
     if len(names) > most:

@@ -6,7 +6,7 @@ another entrant beat on fresh deals was made by noise, and the finding does not 
 """
 
 from gin_sim.reports.equilibrium import tables
-from gin_sim.reports.equilibrium.tables import mix_in_words, regrets, share_in_words
+from gin_sim.reports.equilibrium.tables import mix_in_words, regrets, rivals_of, share_in_words
 from gin_sim.reports.findings import more_games
 from gin_sim.reports.layout import ChartEntry, Layout
 from gin_sim.reports.listing import Listing
@@ -56,13 +56,6 @@ def what_settles(study: Study) -> str:
     return f"{verdict} The balance is {_style(balance)}.{_gain_from_switching(study, balance)}"
 
 
-def _rivals(equilibrium: Row) -> list[str]:
-    """Return an equilibrium's contenders, unless fresh deals showed that they all do worse."""
-    if equilibrium["regret_high"] == 0:
-        return []
-    return list(map(one_line, equilibrium["contenders"]))
-
-
 def _may_last_alone(study: Study) -> list[str]:
     """Return the entrants to which no other is clearly a better reply than they are themselves."""
     habits = [row for row in study.summary["best_replies"] if len(set(row["against"])) == 1]
@@ -77,7 +70,7 @@ def _style(equilibrium: Row) -> str:
 def _one_style(study: Study, equilibrium: Row) -> str:
     """Say where play settles, no more firmly than the games can tell it from the alternatives."""
     mix = equilibrium["mix"]
-    rivals = _rivals(equilibrium)
+    rivals = rivals_of(equilibrium)
     lone_members = [name for name in _may_last_alone(study) if name in mix and len(mix) > 1]
     is_mix_all_noise = len(lone_members) == len(mix)
     no_entrant_is_out = len(mix) + len(rivals) == len(study.job.entrants)
@@ -101,7 +94,7 @@ def _gain_from_switching(study: Study, equilibrium: Row) -> str:
 
 def _several_styles(study: Study, stable: list[Row], standing: list[Row]) -> str:
     styles = listed(list(map(_style, stable)))
-    holds = "holds its own" if any(map(_rivals, stable)) else "defends itself"
+    holds = "holds its own" if any(map(rivals_of, stable)) else "defends itself"
     return (
         f"The right play depends on the table's habit: each of {styles} {holds} once everybody "
         f"plays it.{_tipping_point(study, stable, standing)}"
@@ -144,12 +137,11 @@ def _made_by_noise(study: Study) -> list[str]:
 def _in_doubt(study: Study) -> list[str]:
     """Name the rivals that the finding has not named, and say what would tell them apart."""
     lone = _lone_style(study)
-    in_doubt = [row for row in _standing(study) if _rivals(row)]
+    in_doubt = [row for row in _standing(study) if rivals_of(row)]
     if not in_doubt and not _mixed_by_noise(study):
         return []
-    doubts = [
-        f"{listed(_rivals(row), 'or')} against {_style(row)}" for row in in_doubt if row is not lone
-    ]
+    unnamed = [row for row in in_doubt if row is not lone]
+    doubts = [f"{listed(rivals_of(row), 'or')} against {_style(row)}" for row in unnamed]
     advice = f"About {more_games(study)} would halve the uncertainty."
     return [f"These may do just as well: {'; '.join(doubts)}. {advice}" if doubts else advice]
 

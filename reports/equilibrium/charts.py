@@ -14,6 +14,7 @@ from matplotlib.colors import Normalize
 from pandas import DataFrame
 
 from gin_sim.reports import marks
+from gin_sim.reports.equilibrium.tables import rivals_of
 from gin_sim.reports.figure import (
     COLOURS,
     INK,
@@ -136,6 +137,8 @@ def populations(study: Study, _: DataFrame) -> Chart:
         "generation, the strategies that beat their group's average gain players, and the rest "
         "lose them. A panel follows one such group, using the results that were measured here."
     )
+    if any(map(rivals_of, study.summary["equilibria"])):
+        caption += " Some of those are too close to call, so more games may change the picture."
     if len(endings) > len(shown):
         caption += f" These are the commonest {len(shown)} of {len(endings)} endings."
     headings = [fitted(_heading(study, ending), WIDTH - 0.85, weight="bold") for ending in shown]

@@ -42,12 +42,25 @@ def regrets(study: Study, equilibrium: Row) -> tuple[str, str]:
     return reading.rounded(regret), reading.rounded(high)
 
 
+def rivals_of(equilibrium: Row) -> list[str]:
+    """Return an equilibrium's contenders, unless fresh deals showed that they all do worse."""
+    if equilibrium["regret_high"] == 0:
+        return []
+    return list(map(one_line, equilibrium["contenders"]))
+
+
+def _stability(equilibrium: Row) -> str:
+    if rivals_of(equilibrium) and not equilibrium["beaten_by"]:
+        return "unclear"
+    return "yes" if equilibrium["stable"] else "no"
+
+
 def equilibria(study: Study) -> Listing:
     rows = study.summary["equilibria"]
     figures = [regrets(study, row) for row in rows]
     shown = [
         words("Everybody plays", (mix_in_words(row["mix"]) for row in rows)),
-        words("Stable", ("yes" if row["stable"] else "no" for row in rows)),
+        words("Stable", map(_stability, rows)),
         Column("Regret", [regret for regret, _ in figures]),
         Column("At most", [high for _, high in figures]),
     ]

@@ -71,7 +71,7 @@ def how_to_see_one(study: Study) -> str:
     examples = study.summary["examples"]
     if not examples:
         return ""
-    return f"To see the first example with every card: {one_line(examples[0]['replay'])}"
+    return f"To see the first example with every card face up: {one_line(examples[0]['replay'])}"
 
 
 def _charts(study: Study) -> list[ChartEntry]:

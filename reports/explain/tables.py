@@ -93,6 +93,10 @@ def _stage_cell(study: Study, stage: Row) -> str:
     return study.objective.lead(stage).plus_minus if stage["per_game"] else NOTHING
 
 
+def _meaning_and_helpers(kind: Row) -> str:
+    return f"{kind['meaning']}\nIn code, see {kind['helpers']}."
+
+
 def kinds(study: Study) -> Listing:
     """List what each kind of leak is. People are shown those that are clear or have an example."""
     met = dict.fromkeys(leak["kind"] for leak in study.summary["leaks"])
@@ -104,11 +108,11 @@ def kinds(study: Study) -> Listing:
     shown = [row for row in rows if row["kind"] in named]
     columns = [
         words("Kind", (row["kind"] for row in shown)),
-        words("What the player did", (f"{row['meaning']}\nSee {row['helpers']}." for row in shown)),
+        words("What the player did", map(_meaning_and_helpers, shown)),
     ]
     note = (
-        f"The other player is {one_line(study.summary['versus'])}. The names after See are for "
-        "the strategy's author: an option is one of options(view), the legal discards."
+        f"The player is compared with one other, {one_line(study.summary['versus'])}. In code, "
+        "option is an item of options(view), which lists the legal discards."
     )
     return Listing(rows, "What the leaks are", columns, note, keys=["kind", "meaning", "helpers"])
 

@@ -11,28 +11,39 @@ from gin_sim.simulator.notes import quoted
 
 
 def improvement(study: Study, by_what: str) -> str:
-    """Say whether the new player is better. `by_what` begins the sentence: "Tuning", say.
+    """Say whether the player has been made better. `by_what` begins the sentence: "Tuning", say."""
+    verdict = study.summary["gain"]["verdict"]
+    claim = f"{by_what} made {study.swept} {verdict}"
+    if verdict == "unclear":
+        claim = f"{by_what} made no clear difference to {study.swept}"
+    before = study.objective.of(study.summary["before"])
+    return _with_figures(study, claim, f"{study.objective.past} {before} before")
 
-    If the other objective clearly tells another story, that follows.
-    """
-    summary = study.summary
+
+def newcomer(study: Study, who: str) -> str:
+    """Say whether a new player, which owes nothing to the old one, is the better of the two."""
+    verdict = study.summary["gain"]["verdict"]
+    standing = "not clearly better or worse" if verdict == "unclear" else verdict
+    before = study.objective.of(study.summary["before"])
+    claim = f"{who} is {standing} than {study.swept}"
+    return _with_figures(study, claim, f"{study.swept} {study.objective.verb} {before}")
+
+
+def _with_figures(study: Study, claim: str, of_the_old: str) -> str:
+    """Follow a claim with both players' results, and with the other objective's if it differs."""
     objective = study.objective
-    gain = summary["gain"]
-    before = objective.of(summary["before"])
-    figures = (
-        f"on fresh deals against {study.opposition}, it {objective.makes(summary['after'])}, "
-        f"and {objective.past} {before} before"
-    )
+    gain = study.summary["gain"]
+    of_the_new = objective.makes(study.summary["after"])
+    figures = f"on fresh deals against {study.opposition}, it {of_the_new}, and {of_the_old}"
+    text = f"{claim}: {figures}. "
     if gain["verdict"] == "unclear":
-        text = f"{by_what} made no clear difference to {study.swept}: {figures}. "
         text += still_possible(study, [gain], "four times the --games, in a new job,")
     else:
-        text = f"{by_what} made {study.swept} {gain['verdict']}: {figures}. "
         text += f"The change is {objective.by(gain)}."
 
     other = study.figure("gain_by_other_objective")
     if other["verdict"] not in ("unclear", gain["verdict"]):
-        text += f" Measured in {objective.other.name}, it is {other['verdict']} than before: "
+        text += f" Measured in {objective.other.name}, the new player is {other['verdict']}: "
         text += f"the change is {objective.other.by(other)}."
     return text
 
@@ -68,6 +79,6 @@ def which_to_use(study: Study) -> str:
     if study.summary["partial"]:
         return f"Keep {spec} until the check on fresh deals is finished."
     if verdict == "better":
-        return f"To use it: {spec}"
+        return f"To use it in a simulation: {spec}"
     why = "is worse" if verdict == "worse" else "was not shown to be better"
     return f"Keep {spec} for your simulations, as the new player {why}."

@@ -120,7 +120,10 @@ def _stacked_flow(
 
 
 def shutouts(study: Study, table: DataFrame) -> Chart:
-    caption = "A player who ends a game with no points is shut out. Black lines are 95% intervals."
+    caption = (
+        "How often each player won a game in which somebody scored nothing, and how often it "
+        "scored nothing itself. Black lines are 95% intervals."
+    )
     chart = new_chart(study, "Shutouts", caption, marks.bars_height(study.labels) + 0.15)
     panels = {
         "shutout_wins_rate": "Games won with\na shutout (%)",

@@ -45,7 +45,7 @@ def _by_seat(study: Study, rows: list[Row]) -> Listing:
     ]
     worth = WINS.lead(study.figure("cut"))
     note = (
-        "Cutting the highest card and not the lowest changes the win rate by "
+        "Cutting the highest card, rather than the lowest, changes the win rate by "
         f"{worth.figure} percentage points ({worth.interval})."
     )
     return Listing(rows, "Win rates by seat", shown, note)
@@ -139,7 +139,7 @@ def shutouts(study: Study) -> Listing:
     shown = [player_names("Player", rows)]
     for field, heading in (("shutout_wins", "Won with a shutout"), ("shut_out", "Was shut out")):
         shown += [counts(heading, rows, field), *rates("Of games", rows, f"{field}_rate")]
-    return Listing(rows, "Shutouts", shown, "A player who ends a game with no points is shut out.")
+    return Listing(rows, "Shutouts", shown)
 
 
 def outcomes(study: Study) -> Listing:

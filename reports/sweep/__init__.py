@@ -76,7 +76,8 @@ def _best_at_an_end(study: Study, dimension: Dimension) -> list[str]:
         cases = best_values.count(end)
         if not cases:
             continue
-        sentence = f"The best {dimension.label}, {written(end)}, is at the end of the range"
+        best = f"The best value of {dimension.label}, {written(end)},"
+        sentence = f"{best} is at the end of the range"
         if len(best_values) > 1:
             sentence += f" in {cases:,} of {len(best_values):,} cases"
         if end in dimension.bounds:
@@ -170,7 +171,7 @@ def _best_replies(study: Study, all_contests: list[list[Row]]) -> str:
 
     if not always_good:
         text = (
-            f"No one {own.label} was among the best {everywhere}: {study.swept} "
+            f"No one value of {own.label} was among the best {everywhere}: {study.swept} "
             f"{study.objective.past} most with {best_reply_in(all_contests[0])}, and with "
             f"{best_reply_in(all_contests[-1])}."
         )

@@ -1,6 +1,7 @@
 """`equilibrium`, on real games, and on results that are drawn from a known table."""
 
 import itertools
+import re
 from pathlib import Path
 
 import numpy as np
@@ -64,6 +65,7 @@ def test_entrants_that_play_alike_are_reported_once():
     before_the_tables = " ".join(repr(results).partition("Equilibria")[0].split())
     assert before_the_tables.count("simple:until=50") == 1
     assert "would halve the uncertainty" in before_the_tables
+    assert re.search(r"simple:until=48 +unclear", repr(results))  # whether it is stable
 
 
 @pytest.mark.parametrize(

@@ -27,6 +27,7 @@ def test_random_weights_learn_to_beat_a_beginner(learned):
     found = learned.summary
     assert found["curve"][0]["high"] < found["curve"][-1]["low"]
     assert found["gain"]["verdict"] == "better" and found["after"]["low"] > 0.4
+    assert learned.finding.startswith("The player that learned from scratch is better than simple")
 
 
 def test_the_file_plays_elsewhere_as_it_was_measured(learned):

@@ -130,11 +130,11 @@ def test_a_sweep_names_all_that_cannot_be_told_from_the_best():
     [
         (
             "0..6..3",
-            "The best limit, 6, is at the end of the range. This sweep cannot say how a higher",
+            "The best value of limit, 6, is at the end of the range. This sweep cannot say how a",
         ),
         (
             "0..10..5",
-            "The best limit, 10, is at the end of the range, and simple allows none higher.",
+            "best value of limit, 10, is at the end of the range, and simple allows none higher.",
         ),
         ("8..10", None),  # 10 plays just as 9 does, and the first of equals is the best
     ],
