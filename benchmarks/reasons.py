@@ -84,9 +84,15 @@ def _as_text(case: Case) -> Any:
     )
 
 
+def _deals(move: Ranked) -> list[fact_checker.Deal]:
+    """Return a move's play-outs, as the checker takes them."""
+    columns = [move.tales[field].tolist() for field in fact_checker.Deal._fields]
+    return list(map(fact_checker.Deal, *columns))
+
+
 def check(case: Case, sentences: list[str]) -> tuple[list[tuple[str, str]], bool]:
     """Return the faults in a mistake's sentences, and whether any gives a reason in cards."""
-    moves = [(move.line.name, move.figures) for move in (case.better, case.worse)]
+    moves = [(move.line.name, move.figures, _deals(move)) for move in (case.better, case.worse)]
     return fact_checker.check(sentences, _as_text(case), *moves)
 
 
@@ -97,7 +103,7 @@ def explained(case: Case) -> list[str]:
 @click.command(help=__doc__)
 @click.option("--each", default=112, show_default=True, help="Mistakes of a player, by preset.")
 @click.option("--samples", default=600, show_default=True)
-@click.option("--seed", default=3900, show_default=True, help="Of the first table.")
+@click.option("--seed", default=8500, show_default=True, help="Of the first table.")
 def main(each: int, samples: int, seed: int) -> None:
     totals = Counter[str]()
     for number, (rules, player) in enumerate(itertools.product(PRESETS, PLAYERS)):

@@ -88,7 +88,7 @@ def test_it_gives_reasons_and_the_likely_cards(cli):
     moves = {move["move"]: move for move in advice["discards"]}
     assert moves["discard 9h"]["taken_chance"] > 0.95
     assert any("2c is taken" in reason for reason in moves["discard 2c"]["reasons"])
-    assert moves["discard Qc"]["reasons"][0] == "Throwing Qc breaks up Jc Qc Kc."
+    assert moves["discard Qc"]["reasons"][0].startswith("Throwing Qc breaks up Jc Qc Kc, and")
     assert (moves["discard Td"]["deadwood"], moves["discard Td"]["outs"]) == (
         20,
         ["Tc", "3d", "6d", "4s"],
@@ -103,7 +103,7 @@ def test_it_gives_reasons_and_the_likely_cards(cli):
 def test_the_best_move_is_explained_against_one_that_a_person_would_make(cli):
     best, *others = advise(cli, WILD_NINE, samples=2000)["discards"]
     assert best["compared_with"] == "discard 9h"
-    assert best["reasons"][0].startswith("9h makes a meld with 7h 8h, which the opponent took")
+    assert "as it makes a meld with 7h 8h, which the opponent took" in best["reasons"][0]
     assert {move["compared_with"] for move in others if not move["contender"]} == {best["move"]}
 
     # With a knock in hand, the question is whether to knock, however close that is.
@@ -125,14 +125,14 @@ def test_moves_that_dropped_out_early_are_named_without_figures(cli):
 
 def test_it_names_the_card_that_would_let_you_knock(cli):
     take, _ = advise(cli, f"--record {RECORDS}/queen.gin --against greedy")["draws"]
-    assert take["reasons"][0].startswith("After taking Qc and throwing ")
-    assert "Kc would let you knock;" in take["reasons"][0]
+    assert take["reasons"][0].startswith("Taking Qc and throwing ")
+    assert "Kc) would let you knock;" in take["reasons"][1]
 
 
 def test_no_reason_cites_a_past_that_was_invented(cli):
     advice = advise(cli, "As 2s 5s 9h 9d 9c Jc Qc 4d 7h --top 8h --turn 9")
     reasons = " ".join(reason for move in advice["discards"] for reason in move["reasons"])
-    assert "could make a meld" in reasons
+    assert "could meld with the unseen" in reasons
     assert not any(
         word in reasons for word in ("dead,", "dead.", "dead:", "threw", "took", "passed")
     )
@@ -156,7 +156,8 @@ def test_playing_on_with_no_draw_left_voids_the_hand(cli):
 def test_why_not_prices_the_named_move_against_the_best(cli):
     advice = advise(cli, f"{WILD_NINE} --why-not 6d")
     asked = advice["why_not"]
-    assert (asked["move"], asked["reasons"][0]) == ("discard 6d", "Throwing 6d breaks up 5d 6d 7d.")
+    assert asked["move"] == "discard 6d"
+    assert asked["reasons"][0].startswith("Throwing 6d breaks up 5d 6d 7d, and leaves")
     assert 0 < asked["behind_low"] < asked["behind"] < asked["behind_high"]
     shown = cli.text(f"advise {WILD_NINE} --why-not throw 6♦ --samples 200 --seed 1")
     assert f"Why not discard 6d? It is behind {advice['discards'][0]['move']} by" in shown

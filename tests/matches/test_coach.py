@@ -2,6 +2,7 @@
 
 import random
 
+import numpy as np
 import pytest
 
 import gin_sim
@@ -65,7 +66,8 @@ def test_no_hint_or_verdict_changes_when_the_hidden_cards_do(tmp_path, monkeypat
         wait_until(lambda: saved.verdicts or teacher.raise_any_failure())  # noqa: B023
         teacher.close()
         told.append((decision.scene, decision.advice, saved.verdicts, saved.rankings))
-    assert told[0] == told[1] and told[0][1] and len(held) == 2
+    np.testing.assert_equal(*told)
+    assert told[0][1] and len(held) == 2
 
 
 @pytest.fixture(scope="module")
@@ -87,7 +89,7 @@ def test_passing_up_gin_is_a_mistake(verdict):
     assert (mistake.move, mistake.better) == ("discard 4s", "discard 8d and go gin")
     assert (mistake.kind, mistake.reasons[0]) == (
         "a missed gin",
-        "Throwing 4s breaks up As 2s 3s 4s.",
+        "Throwing 8d gives you gin, with a bonus of 25 and no layoffs.",
     )
     assert 0 < mistake.low < mistake.price < mistake.high
     assert verdict(f"{nine} 4s 8d", "8d") is None

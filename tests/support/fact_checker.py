@@ -1,36 +1,91 @@
 """Check the sentences that explain a mistake, the slow, obvious way, on cards as text.
 
-It shares no code with the reasons, and reads only their words. Each *form* of sentence has a
-pattern and a function. The function asserts every fact that the sentence states, and returns its
-*merit*: a measure of a move, by which the sentence must put the better move ahead. So a sentence
-fails if it is false, if it is true of both moves, or if it has no known form.
+It shares no code with the reasons, and reads only their words. A sentence is a chain of clauses,
+and each clause is about one of the two moves: the one that it names, or else the last that was
+named. Each *form* of clause has a pattern, and a function that asserts all that the clause states.
+
+The function is then asked again with the two moves exchanged. A sentence is true of both moves if
+all of its clauses pass that too. It also fails if any clause is false, or has no known form.
 """
 
 import math
 import re
+from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import combinations
+from statistics import fmean
+from typing import NamedTuple
 
 from . import solver
 
 OPPONENT = "Dad"
 NUMBERS = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
+KNOCK, UNDERCUT, GIN, VOID = range(4)
 CARD = "[A2-9TJQK][cdhs]"
-# In a pattern, each of these names stands for one group.
+CARDS = rf"{CARD}(?: {CARD})*"
+PARTNERED = rf"{CARDS} \(for {CARDS}\)"
+MOVE = (
+    rf"(?:throwing|taking) {CARD}(?: and throwing {CARD}| to knock| and playing on)?"
+    "|drawing|passing|knocking|playing on|going gin"
+)
+AFTER = f"after (?:{MOVE})|with your present cards"
+# In a pattern, these names say which move the clause is about, or name the other move.
+NAMES = {
+    "WHO": f"(?P<who>{MOVE}|it)",
+    "AFTER": f"(?P<who>{AFTER})",
+    "THROWN": f"(?P<thrown>{CARD})",
+    "KEPT": f"(?P<kept>{CARD})",
+    "OTHERWISE": f"(?P<other>{AFTER})",
+}
+# Each of these stands for one group, which is passed to the form's function.
 PARTS = {
-    "MOVE": rf"(?:throwing|taking) {CARD}(?: to knock| and playing on)?"
-    "|drawing|passing|knocking|playing on|going gin",
-    "AFTER": r"after [^,;:]+?|with your present cards",
-    "CARDS": rf"{CARD}(?: {CARD})*",
+    "CARDS": CARDS,
     "CARD": CARD,
+    "MELDS": f"{CARDS}(?: and {CARDS})*",
+    "OUTS": f"no out|(?:only )?the outs? (?:{CARDS}|{PARTNERED}(?:(?:, | and ){PARTNERED})*)",
     "ANY": rf"{CARD}(?:(?:,| or) {CARD})*|any of \w+ cards",
-    "SHARE": r"(?:under |over )?\d+%",
-    "GONE": rf"(?:(?:you hold |Dad has )?{CARD}(?: {CARD})*(?: is dead| are dead)?(?:,? and )?)+",
+    "SHARE": r"(?:under |over |only )?\d+%",
+    "BLOCKED": r"(?: \([^()]+\))?",
     "NUM": r"\w+",
 }
-FORMS = []
-ANSWERS = []
+JOINS = re.compile(r"[;:] |, (?:and|but|so|as|where) |, ")
+FOR, AGAINST = "for the move that it is about", "against that move"
+MELDS = [
+    frozenset(meld)
+    for kin in (solver.RANKS, solver.SUITS)
+    for sign in kin
+    for size in (3, 4, 5)
+    for meld in combinations(sorted(card for card in solver.DECK if sign in card), size)
+    if solver.is_meld(meld)
+]
+
+
+class Deal(NamedTuple):
+    """One play-out. A card is 16 times its suit plus its rank, and a set has that bit for each."""
+
+    theirs: int
+    was_taken: bool
+    next_discard: int
+    melded: int
+    outcome: int
+    won: bool
+    points: int
+    games: float
+
+    @property
+    def lost(self):
+        return not self.won and self.outcome != VOID
+
+
+@cache
+def code(card):
+    return 16 * solver.SUITS.index(card[1]) + solver.rank(card)
+
+
+def has(word, card):
+    return bool(word >> code(card) & 1)
 
 
 @dataclass
@@ -61,10 +116,10 @@ class Table:
 
 
 class Move:
-    """A whole turn, from a name such as "discard Kd and knock", with the judge's figures."""
+    """A whole turn, from a name such as "discard Kd and knock", with what the judge found of it."""
 
-    def __init__(self, name, figures, table):
-        self.table, self.figures = table, figures
+    def __init__(self, name, figures, deals, table):
+        self.table, self.figures, self.deals = table, figures, deals
         self.leaves = name in ("draw from the stock", "pass")
         self.draws = name == "draw from the stock"
         self.takes = bool(table.top) and not self.leaves
@@ -75,12 +130,16 @@ class Move:
         self.deadwood = solver.deadwood(self.kept)
         self.voids = not self.ends and table.stock <= 2
         self.will_draw = self.draws or (not self.ends and table.stock >= 4)
+        first_draw = table.stock if self.draws else table.stock - 1
+        self.draws_left = len(range(first_draw, 2, -2)) if self.will_draw else 0
 
     def is_called(self, words):
-        verb, _, rest = words.partition(" ")
+        if words == "with your present cards":
+            return self.leaves
+        name, _, thrown = words.removeprefix("after ").partition(" and throwing ")
+        verb, _, rest = name.partition(" ")
         card = rest[:2]
-        is_a_knock_if_said = self.knocks == ("knock" in words)
-        return is_a_knock_if_said and {
+        is_named = {
             "throwing": card == self.thrown and not (self.ends and "playing" in rest),
             "taking": self.takes and card == self.table.top,
             "drawing": self.draws,
@@ -88,13 +147,8 @@ class Move:
             "knocking": True,
             "playing": not self.ends,
             "going": self.gin,
-        }.get(verb, False)
-
-    def is_before(self, words):
-        if words == "with your present cards":
-            return self.leaves
-        name, _, thrown = words.removeprefix("after ").partition(" and throwing ")
-        return self.is_called(name) and thrown in ("", self.thrown)
+        }[verb]
+        return is_named and self.knocks == ("knock" in name) and thrown in ("", self.thrown)
 
     def outs_among(self, cards):
         return {card for card in cards if solver.deadwood(self.kept | {card}) <= self.deadwood}
@@ -138,6 +192,64 @@ class Move:
             if cost == min(costs.values())
         ]
 
+    def is_loose(self, card):
+        return any(card in left for _, left in self.layouts)
+
+    @cached_property
+    def pairs_for_a_knock(self):
+        def allows_a_knock(twelve):
+            lefts = (sorted(left, key=solver.rank) for _, left in solver.arrangements(twelve))
+            counts = (solver.points(left[:-2]) for left in lefts if len(left) >= 2)
+            return min(counts) <= self.table.limit
+
+        pairs = map(frozenset, combinations(self.table.unseen, 2))
+        return {pair for pair in pairs if allows_a_knock(self.kept | pair)}
+
+    def roads(self, goal):
+        """The smallest sets of cards that would give gin, or else allow a knock."""
+        if goal == "gin":
+            return roads_to_gin(self.kept, self.table.unseen)
+        singles = {frozenset([card]) for card in self.draws_to(self.table.limit)}
+        return singles or self.pairs_for_a_knock
+
+    def share(self, happens):
+        assert self.deals
+        return fmean(map(happens, self.deals))
+
+    def mean(self, figure, happens):
+        figures = [getattr(deal, figure) for deal in self.deals if happens(deal)]
+        assert figures
+        return fmean(figures)
+
+    def melds_in_the_end(self, card):
+        return self.share(lambda deal: has(deal.melded, card))
+
+
+def could_meld(card, table):
+    """A test of whether the opponent's hand in a deal makes a meld with a card."""
+    pairs = ways(card, table.theirs)
+    return lambda deal: any(has(deal.theirs, one) and has(deal.theirs, two) for one, two in pairs)
+
+
+@cache
+def roads_to_gin(held, unseen):
+    """The smallest sets of unseen cards that make ten melded cards with some that are held."""
+    melds = [meld for meld in MELDS if meld <= held | unseen]
+
+    def gins(melded, untried, spare):
+        if len(melded) == 10:
+            yield melded - held
+        elif len(melded) < 8:
+            fitting = [it for it in untried if len(it - held) <= spare and not it & melded]
+            for place, meld in enumerate(fitting):
+                yield from gins(melded | meld, fitting[place + 1 :], spare - len(meld - held))
+
+    return next(filter(None, (set(gins(frozenset(), melds, spare)) for spare in range(11))), set())
+
+
+def nearness(roads):
+    return -min(map(len, roads), default=11), len(roads)
+
 
 def cards(text):
     return set(re.findall(rf"\b{CARD}\b", text or ""))
@@ -157,7 +269,7 @@ def lists(text, expected):
 def is_share(text, chance):
     if text in ("under 1%", "over 99%"):
         return chance < 0.01 if text == "under 1%" else chance > 0.99
-    return abs(int(text[:-1]) - 100 * chance) <= 0.501
+    return abs(int(text.removeprefix("only ")[:-1]) - 100 * chance) <= 0.501
 
 
 def ways(card, among):
@@ -170,789 +282,844 @@ def is_akin(card, other):
     return card[0] == other[0] or is_beside
 
 
-def placed(text, table):
-    """Check where some words say that cards are, and return those cards."""
-    for part in re.split(",? and ", text):
-        if part.startswith("you hold"):
-            assert cards(part) <= table.hand | {table.top}
-        elif part.startswith("Dad has"):
-            assert cards(part) <= table.holds
-        else:
-            assert part.endswith("dead") and cards(part) <= table.dead
-    return cards(text)
+def is_about(text, value):
+    """Whether a number is this value, rounded."""
+    return abs(int(text) - value) <= 0.501
 
 
-def form(pattern, in_cards=True, forms=FORMS):
-    """Register a form. One that is `in_cards` gives a cause in the cards, if it names any."""
-    expanded = re.sub("|".join(PARTS), lambda part: f"({PARTS[part[0]]})", pattern)
-    return lambda check: forms.append((re.compile(expanded), check, in_cards))
+def ended(outcome, won=True):
+    return lambda deal: deal.outcome == outcome and deal.won == won
 
 
-def ends(move):
-    return move.ends
+def wins(deal):
+    return deal.won
 
 
-def plays_on(move):
-    return not move.ends
+def losses(deal):
+    return deal.lost
+
+
+class Form(NamedTuple):
+    """A clause. Its `check` is given the move that it is about, the other move, and its groups."""
+
+    pattern: re.Pattern
+    check: Callable
+    # If the clause gives a reason in cards: FOR, AGAINST, or a test that it favours the better.
+    reason: str | Callable | None
+    about: Callable | None  # picks the move, for a clause that plainly is about it with no name
+
+
+FORMS = []
+
+
+def form(pattern, reason=None, about=None):
+    groups = NAMES | {name: f"({part})" for name, part in PARTS.items()}
+    expanded = re.sub("|".join(groups), lambda name: groups[name[0]], pattern)
+    return lambda check: FORMS.append(Form(re.compile(expanded), check, reason, about))
+
+
+def lower(good, bad):
+    return good.deadwood < bad.deadwood
 
 
 def leaves(move):
     return move.leaves
 
 
-def takes(move):
-    return move.takes
+@form("AFTER")
+def _(move, other):
+    """These words only say which move the next clause is about."""
 
 
-def fewer_points(move):
-    return -move.deadwood
+@form("CARDS (?:is|are) dead")
+def _(move, other, them):
+    assert cards(them) <= move.table.dead
 
 
-# How the hand ends.
+@form("Dad has CARDS")
+def _(move, other, them):
+    assert cards(them) <= move.table.holds
 
 
-@form("MOVE wins the game, whatever Dad holds", in_cards=False)
-def _(table, good, bad, name):
-    assert good.is_called(name) and good.ends and good.figures["game_chance_low"] == 1
-    return lambda move: move.figures["game_chance_low"] == 1
+# The melds and the deadwood.
 
 
-@form(
-    "MOVE voids the hand, as no card is left to draw, so nobody scores"
-    "( unless Dad can go out with your discard)?"
-)
-def _(table, good, bad, name, unless):
-    (void,) = (move for move in (good, bad) if move.voids)
-    is_offered = table.rules["last_discard"] and not (table.top or table.taken)
-    assert void.is_called(name) and bool(unless) == bool(is_offered)
-    return lambda move: move.voids == good.voids
+@form("WHO still leaves the meld CARDS")
+def _(move, other, meld):
+    assert move.has_meld(cards(meld)) and solver.is_meld(cards(meld) | {thrown_by(move)})
 
 
-@form("drawing uses up the stock, so you must go out with that one card")
-def _(table, good, bad):
-    assert bad.draws and table.stock == 3
-    return ends
+CHANGE = "(?:swaps MELDS for MELDS|makes MELDS|breaks up MELDS)"
 
 
-@form("MOVE leaves you no draw to hope for, as Dad's next draw is the last")
-def _(table, good, bad, name):
-    assert bad.is_called(name) and table.stock == 3
-    return ends
+@form(f"WHO {CHANGE}(?:, and leaves CARDS loose)?", lower)
+def _(move, other, swapped, taken_up, made, broken, loose):
+    def melds_in(text):
+        return list(map(cards, text.split(" and "))) if text else []
+
+    old, new = melds_in(swapped or broken), melds_in(taken_up or made)
+    before = move.table.hand if other.leaves else move.kept | {move.thrown} - {None}
+    assert not move.leaves and all(map(solver.is_meld, old + new))
+    assert set().union(*old) <= before
+    assert solver.deadwood(before.difference(*old)) == solver.deadwood(before)
+    assert cards(loose).union(*new) <= move.kept and solver.points(cards(loose)) == move.deadwood
+    assert solver.deadwood(move.kept.difference(cards(loose), *new)) == 0
+    assert not broken or all(meld - (move.kept - cards(loose)) for meld in old)
 
 
-@form("MOVE gives you gin, with (?:a bonus of NUM and )?no layoffs")
-def _(table, good, bad, name, bonus):
-    rule = "big_gin_bonus" if len(good.kept) == 11 else "gin_bonus"
-    assert good.is_called(name) and int(bonus or 0) == table.rules[rule] * table.multiplier
-    return lambda move: move.deadwood == 0
+@form("WHO leaves NUM(?: deadwood|, over the limit of NUM)?", lower)
+def _(move, other, deadwood, limit):
+    assert deadwood == str(move.deadwood)
+    assert not limit or int(limit) == move.table.limit < move.deadwood
 
 
-@form("MOVE lets Dad lay off ANY, which MOVE does not")
-def _(table, good, bad, worse, them, better):
-    assert bad.is_called(worse) and good.is_called(better)
-    assert any(lists(them, more - fewer) for more in bad.layoffs for fewer in good.layoffs)
-    return lambda move: -len(move.layoffs[0])
+@form("WHO (?:only )?(cuts|raises|leaves) your deadwood (?:from NUM to|at) NUM", lower)
+def _(move, other, verb, before, after):
+    assert other.leaves and (int(before or after), int(after)) == (other.deadwood, move.deadwood)
+    change = move.deadwood - other.deadwood
+    assert {"cuts": change < 0, "raises": change > 0, "leaves": change == 0}[verb]
 
 
-@form(
-    "throwing CARD lets you knock with NUM deadwood, where MOVE leaves NUM, over the limit of NUM"
-)
-def _(table, good, bad, card, low, name, high, limit):
-    assert (card, int(low), int(high)) == (good.thrown, good.deadwood, bad.deadwood)
-    assert bad.is_called(name) and int(limit) == table.limit
-    return lambda move: move.deadwood <= table.limit
+# The outs.
 
 
-@form("MOVE is undercut SHARE of the time, and MOVE SHARE", in_cards=False)
-def _(table, good, bad, worse, often, better, seldom):
-    assert bad.is_called(worse) and is_share(often, bad.figures["undercut_risk"])
-    assert good.is_called(better) and is_share(seldom, good.figures["undercut_risk"])
-    return lambda move: -move.figures["undercut_risk"]
+def melds_with(move, out, meld):
+    """Whether a card that is drawn goes into this meld, in a best arrangement."""
+    eleven = move.kept | {out}
+    is_free = solver.deadwood(eleven - meld) == solver.deadwood(eleven)
+    return out in meld and meld <= eleven and solver.is_meld(meld) and is_free
 
 
-def check_knock(table, move, name, deadwood, turn, share):
-    assert move.is_called(name) and (int(deadwood), int(turn)) == (move.deadwood, table.turn)
-    assert is_share(share, move.figures["undercut_risk"])
+def outs_in(text, keeper):
+    """Return the outs that some words name, after checking what each is said to meld with."""
+    for outs, partners in re.findall(rf"({CARDS}) \(for ({CARDS})\)", text):
+        assert all(melds_with(keeper, out, cards(partners) | {out}) for out in cards(outs))
+    return cards(re.sub(r"\(.*?\)", "", text))
 
 
-@form(
-    "MOVE with NUM deadwood on turn NUM is undercut (?:only |(?=under))SHARE of the time"
-    "(, and (?:only ANY fits|no card can be laid off) on your melds)?",
-    in_cards="if it names a layoff",
-)
-def _(table, good, bad, name, deadwood, turn, share, has_layoffs, them):
-    check_knock(table, good, name, deadwood, turn, share)
-    assert not has_layoffs or cards(them) in good.layoffs
-    return ends
+def more_outs(good, bad):
+    return len(good.outs) > len(bad.outs)
 
 
-@form(
-    r"MOVE with NUM deadwood on turn NUM is undercut (\d+%|over 99%) of the time"
-    "(?:, and Dad (?:has taken CARDS)?(?: and )?(?:could lay off ANY)?)?",
-    in_cards="if it names a layoff",
-)
-def _(table, good, bad, name, deadwood, turn, share, taken, them):
-    check_knock(table, bad, name, deadwood, turn, share)
-    assert cards(taken) == table.holds and any(lists(them, fit) for fit in bad.layoffs)
-    return plays_on
+@form("(?:WHO )?gives up OUTS", more_outs)
+def _(move, other, outs):
+    assert outs_in(outs, other) == other.outs - move.outs
 
 
-def check_gin_wins(table, needed):
-    assert number(needed) == table.rules["target"] - table.my_score
-    assert number(needed) <= (table.rules["gin_bonus"] + 1) * table.multiplier
+@form("(?:WHO )?opens OUTS", more_outs)
+def _(move, other, outs):
+    assert outs_in(outs, move) == move.outs - other.outs
 
 
-def check_catch(table, knock, needed, caught):
-    assert number(needed) == table.rules["target"] - table.my_score
-    assert int(caught) - knock.deadwood == math.ceil(number(needed) / table.multiplier)
+@form("CARDS can spare CARD")
+def _(move, other, meld, card):
+    assert move.has_meld(cards(meld)) or other.has_meld(cards(meld))
+    assert card in cards(meld) and solver.deadwood(cards(meld) - {card}) == 0
 
 
-@form(
-    "you need only NUM points?, so MOVE wins the game if Dad is left with NUM deadwood or more",
-    in_cards=False,
-)
-def _(table, good, bad, needed, name, caught):
-    assert good.is_called(name)
-    check_catch(table, good, needed, caught)
-    return ends
+@form("ANY would meld without CARD")
+def _(move, other, outs, card):
+    assert card == move.thrown and cards(outs) <= move.outs
+    assert all(ways(out, other.kept) for out in cards(outs))
 
 
-@form("you need NUM points?, so gin is sure to win the game, and a knock is not", in_cards=False)
-def _(table, good, bad, needed):
-    check_gin_wins(table, needed)
-    assert number(needed) > table.multiplier
-    return lambda move: len(move.draws_to(0))
+def joining(card, move):
+    """By each unseen card that would make a meld with this one, the cards in hand that it needs."""
+    partners = {}
+    for pair in ways(card, move.kept | move.table.unseen):
+        if len(pair & move.kept) == 1:
+            (draw,) = pair - move.kept
+            partners.setdefault(draw, set()).update(pair & move.kept)
+    return partners
 
 
-@form(
-    "you need NUM points? and Dad only NUM, so you must play for gin rather than a small win",
-    in_cards=False,
-)
-def _(table, good, bad, mine, theirs):
-    scores = table.my_score, table.their_score
-    assert [number(mine), number(theirs)] == [table.rules["target"] - score for score in scores]
-    return lambda move: len(move.draws_to(0))
+@form("ANY would meld CARD only by breaking a meld")
+def _(move, other, draws, card):
+    partners = joining(card, other)
+    assert card == move.thrown and cards(draws) == set(partners)
+    assert not cards(draws) & other.outs
+    assert any(not left & set().union(*partners.values()) for _, left in other.layouts)
 
 
-@form("Dad needs only NUM points?, so a knock that is undercut loses the game", in_cards=False)
-def _(table, good, bad, needed):
-    assert number(needed) == table.rules["target"] - table.their_score
-    assert number(needed) <= table.rules["undercut_bonus"] * table.multiplier
-    return plays_on
+@form("no one card would meld CARD")
+def _(move, other, card):
+    assert card == move.thrown and not joining(card, other) and other.outs <= move.outs
 
 
-@form("AFTER, no one card gives gin, as CARDS (?:is|are) still unmelded")
-def _(table, good, bad, after, loose):
-    assert bad.is_before(after) and bad.will_draw and not bad.draws_to(0)
-    assert cards(loose) in [left for _, left in bad.layouts]
-    return ends
+@form("a loose CARD blocks gin as surely as a king")
+def _(move, other, card):
+    assert other.is_loose(card) and card not in move.kept
 
 
-@form("AFTER, only ANY of the NUM unseen cards gives gin")
-def _(table, good, bad, after, them, unseen):
-    assert bad.is_before(after) and lists(them, bad.draws_to(0))
-    assert int(unseen) == len(table.unseen)
-    return ends
+@form("ANY would meld NUM points or more, and ANY NUM at most", FOR)
+def _(move, other, gained, least, lost, most):
+    def melded(keeper, outs):
+        return [keeper.deadwood - solver.deadwood(keeper.kept | {out}) for out in outs]
+
+    ours, theirs = move.outs - other.outs, other.outs - move.outs
+    assert lists(gained, ours) and lists(lost, theirs)
+    assert int(least) == min(melded(move, ours)) > max(melded(other, theirs)) == int(most)
 
 
-@form(
-    "MOVE gives Dad(?:, who has taken CARDS, time to meld more or go out first"
-    "| time to shed the deadwood that a knock now catches| time to go out first)",
-    in_cards=False,
-)
-def _(table, good, bad, name, taken):
-    assert bad.is_called(name) and not bad.voids and cards(taken) == table.holds
-    return ends
+@form(r"Dad is likelier to hold ANY \(SHARE\) than ANY \(SHARE\)", FOR)
+def _(move, other, lost, often, gained, seldom):
+    def held(outs):
+        return fmean(move.share(lambda deal, out=out: has(deal.theirs, out)) for out in outs)
+
+    ours, theirs = move.outs - other.outs, other.outs - move.outs
+    assert lists(gained, ours) and lists(lost, theirs) and held(theirs) > held(ours)
+    assert is_share(often, held(theirs)) and is_share(seldom, held(ours))
+
+
+@form("CARD would make CARDS", FOR)
+def _(move, other, out, meld):
+    assert out in move.outs and melds_with(move, out, cards(meld))
+
+
+@form("it would make only CARDS")
+def _(move, other, meld):
+    assert len(drawn := cards(meld) - move.kept) == 1
+    assert melds_with(move, *drawn, cards(meld))
+
+
+@form("gin needs a meld of four or more")
+def _(move, other):
+    """Ten cards are no number of threes."""
 
 
 @form(
-    "MOVE has NUM outs? for gin among NUM unseen cards: CARDS"
-    "(?:, and gin earns NUM more with no layoffs|, and gin wins the game, as you need NUM points?)?"
+    "WHO is bait for OUTS, which then looks safe to Dad: "
+    "you get that card into a meld SHARE of the time, against SHARE",
+    FOR,
 )
-def _(table, good, bad, name, how_many, unseen, them, bonus, needed):
-    assert good.is_called(name) and cards(them) == good.draws_to(0)
-    assert (number(how_many), int(unseen)) == (len(cards(them)), len(table.unseen))
-    assert not bonus or int(bonus) == table.rules["gin_bonus"] * table.multiplier
-    if needed:
-        check_gin_wins(table, needed)
-    return lambda move: len(move.draws_to(0))
+def _(move, other, outs, often, seldom):
+    (out,) = outs_in(outs, move)
+    assert out in move.outs & other.outs and out[0] == move.thrown[0] != other.thrown[0]
+    assert is_share(often, move.melds_in_the_end(out))
+    assert is_share(seldom, other.melds_in_the_end(out))
+
+
+def melds_holding(card, word):
+    """The longest melds that a card may be in, among some cards that are all melded."""
+    melded = {it for it in solver.DECK if has(word, it)}
+    kin = [[it for it in melded - {card} if it[part] == card[part]] for part in (0, 1)]
+    some = (
+        frozenset([card, *rest])
+        for its in kin
+        for size in range(2, 10)
+        for rest in combinations(its, size)
+    )
+    fitting = [it for it in some if solver.is_meld(it) and solver.deadwood(melded - it) == 0]
+    return [meld for meld in fitting if not any(meld < longer for longer in fitting)]
 
 
 @form(
-    "MOVE keeps the knock for any later turn, and the stock has NUM more draws for you",
-    in_cards=False,
+    r"played out, KEPT ends in a meld SHARE of the time(?: \(most often CARDS\))?"
+    "(?:, and CARD SHARE)?"
 )
-def _(table, good, bad, name, draws):
-    assert good.is_called(name) and good.deadwood <= table.limit
-    assert number(draws) == len(range(table.stock - 1, 2, -2))
-    return plays_on
+def _(move, other, often, usual, card, seldom):
+    (kept,) = move.kept - other.kept or [None]
+    assert kept and is_share(often, move.melds_in_the_end(kept))
+    if usual:
+        times = Counter()
+        for word, deals in Counter(deal.melded for deal in move.deals).items():
+            if has(word, kept):
+                times.update(dict.fromkeys(melds_holding(kept, word), deals))
+        assert times[frozenset(cards(usual))] == max(times.values())
+    assert not card or (card == move.thrown and is_share(seldom, other.melds_in_the_end(card)))
 
 
-@form("AFTER, the stock has only NUM more draws? for you before the hand is void", in_cards=False)
-def _(table, good, bad, after, draws):
-    assert bad.is_before(after) and number(draws) == len(range(table.stock - 1, 2, -2))
-    return ends
+def check_lone(card, move):
+    assert move.is_loose(card) and not any(ways(card, move.kept | {out}) for out in move.outs)
 
 
-@form("AFTER, ANY would let you knock with less than NUM")
-def _(table, good, bad, after, them, deadwood):
-    assert good.is_before(after) and int(deadwood) == bad.deadwood
-    assert lists(them, good.draws_to(bad.deadwood - 1) - good.draws_to(0))
-    return plays_on
+@form("the lone CARD stays too, as it ends in a meld SHARE of the time")
+def _(move, other, card, often):
+    check_lone(card, move)
+    assert is_share(often, move.melds_in_the_end(card))
 
 
-@form(
-    "MOVE with only NUM deadwood undercuts Dad on any knock that counts more"
-    "(?:, for a bonus of NUM)?",
-    in_cards=False,
-)
-def _(table, good, bad, name, deadwood, bonus):
-    assert good.is_called(name) and int(deadwood) == good.deadwood < table.limit
-    assert int(bonus or 0) == table.rules["undercut_bonus"] * table.multiplier
-    return plays_on
+@form("the lone CARD is no safe throw, as Dad could meld it SHARE of the time")
+def _(move, other, card, often):
+    check_lone(card, move)
+    assert is_share(often, move.share(could_meld(card, move.table)))
+
+
+@form("KEPT can still grow into a meld in NUM ways?, and CARD in (?:only )?NUM", FOR)
+def _(move, other, more, card, fewer):
+    def own_ways(card, keeper):
+        return [len(ways(card, left | move.table.unseen)) for _, left in keeper.layouts]
+
+    assert card == move.thrown and number(more) > number(fewer)
+    assert number(more) in own_ways(other.thrown, move) and number(fewer) in own_ways(card, other)
+
+
+@form("drawing ANY cuts your deadwood to NUM", FOR)
+def _(move, other, draws, deadwood):
+    assert int(deadwood) == min(move.after_draw.values())
+    assert lists(draws, move.draws_to(int(deadwood)))
+
+
+@form("no draw cuts it below NUM")
+def _(move, other, deadwood):
+    assert int(deadwood) == min(move.after_draw.values())
+
+
+# How near a hand is to going out.
+
+
+def nearer(goal):
+    """Being nearer to a goal is a reason. So is the distance itself, for a knock or against one."""
+
+    def favours(good, bad):
+        return good.ends or bad.ends or nearness(good.roads(goal)) > nearness(bad.roads(goal))
+
+    return favours
+
+
+for goal, gain in (("gin", "give you gin"), ("a knock", "let you knock")):
+    few = r"(?: \(CARDS\))?"
+
+    @form(f"NUM cards?{few} would {gain}(?:, against NUM{few} OTHERWISE)?", nearer(goal))
+    def _(move, other, more, ours, fewer, theirs, goal=goal):
+        for keeper, how_many, them in ((move, more, ours), (other, fewer, theirs)):
+            draws = keeper.draws_to(0 if goal == "gin" else move.table.limit)
+            assert not how_many or number(how_many) == len(draws)
+            assert not them or cards(them) == draws
+
+    such_as = r"(?: \((such as )?ANY with ANY\))?"
+
+    @form(
+        f"{goal} is NUM cards away(?:, by NUM combinations?{such_as}(?:, against NUM OTHERWISE)?)?",
+        nearer(goal),
+    )
+    def _(move, other, distance, more, some, firsts, seconds, fewer, goal=goal):
+        roads = move.roads(goal)
+        assert {len(road) for road in roads} == {number(distance)}
+        assert number(distance) <= move.draws_left and (not more or number(more) == len(roads))
+        pairs = {frozenset([one, two]) for one in cards(firsts) for two in cards(seconds)}
+        assert not firsts or (pairs < roads if some else pairs == roads)
+        assert not fewer or nearness(other.roads(goal)) == (-number(distance), number(fewer))
+
+
+@form("gin needs more draws than are left", nearer("gin"))
+def _(move, other):
+    assert not move.ends and all(len(road) > move.draws_left for road in move.roads("gin"))
+
+
+@form("no knock is within two draws", nearer("a knock"))
+def _(move, other):
+    assert not move.ends and all(len(road) > move.draws_left for road in move.roads("a knock"))
 
 
 # Taking the top discard, or leaving it.
 
 
-@form("taking CARD makes the meld CARDS(?: in place of CARDS)?")
-def _(table, good, bad, top, meld, old):
-    assert not old or bad.has_meld(cards(old))
-    assert top == table.top and top in cards(meld)
-    return lambda move: move.has_meld(cards(meld))
+@form("WHO gets you no card in place of CARD, as Dad draws next")
+def _(move, other, top):
+    table = move.table
+    assert move.leaves and top == table.top and table.is_upcard_offer and table.is_dealer
+
+
+@form("WHO offers CARD to Dad")
+def _(move, other, top):
+    table = move.table
+    assert move.leaves and top == table.top and table.is_upcard_offer and not table.is_dealer
 
 
 @form(
-    "taking CARD and throwing CARD cuts your deadwood from NUM to NUM(, and lets you knock)?"
-    "(?:, and (?:only )?NUM of the NUM unseen cards would do better)?"
+    "(?:only )?NUM of the NUM unseen cards would "
+    "(bring gin as near|cut your deadwood as far|meld or bring as many outs), if you drew instead",
+    AGAINST,
+    about=leaves,
 )
-def _(table, good, bad, top, thrown, before, after, knocks, better, unseen):
-    assert (top, thrown) == (table.top, good.thrown)
-    assert (int(before), int(after)) == (bad.deadwood, good.deadwood)
-    assert not knocks or good.deadwood <= table.limit < bad.deadwood
-    if better:
-        assert bad.draws and int(unseen) == len(table.unseen)
-        assert number(better) == len(bad.draws_to(good.deadwood - 1))
-    return fewer_points
+def _(move, other, few, how_many, gain):
+    unseen = move.table.unseen
 
+    def worth(card):
+        eleven = move.kept | {card}
+        if "gin" in gain:
+            return nearness(roads_to_gin(eleven, unseen - {card}))
+        if "deadwood" in gain:
+            return -solver.best_discard(eleven)[1]
+        hopes = [draw for draw in unseen - {card} if ways(draw, eleven)]
+        outs = sum(solver.deadwood(eleven | {draw}) <= solver.deadwood(eleven) for draw in hopes)
+        return card in move.outs, outs
 
-@form("drawing lets you knock with (?:only )?NUM of the NUM unseen cards")
-def _(table, good, bad, few, unseen):
-    assert bad.draws and number(few) == len(bad.draws_to(table.limit))
-    assert int(unseen) == len(table.unseen)
-    return lambda move: move.deadwood <= table.limit
-
+    assert move.leaves and int(how_many) == len(unseen)
+    of_top = worth(move.table.top)
+    assert number(few) == sum(worth(card) >= of_top for card in unseen)
 
-@form("passing gets you no card in place of CARD, as Dad draws next", in_cards=False)
-def _(table, good, bad, top):
-    assert top == table.top and table.is_upcard_offer and table.is_dealer
-    return takes
-
 
-@form("passing offers CARD to Dad", in_cards=False)
-def _(table, good, bad, top):
-    assert top == table.top and table.is_upcard_offer and not table.is_dealer
-    return takes
+@form("KEPT (is left loose|makes no meld)( and adds no out)?", AGAINST)
+def _(move, other, use, adds_none):
+    top = move.table.top
+    assert move.takes and move.is_loose(top) and (not adds_none or move.outs <= other.outs)
+    assert bool(ways(top, move.table.hand)) == (use == "is left loose")
 
 
-EXCHANGE = (
-    "even if you throw CARD for the lowest count, taking it (cuts|raises|leaves) your deadwood "
-    "(?:only )?(?:from NUM to|at) NUM"
-)
-
-
-def least_after_take(table):
-    return solver.best_discard(table.hand | {table.top}, barred=table.top)[1]
-
-
-def check_exchange(table, leave, thrown, verb, before, after):
-    assert int(before or after) == leave.deadwood and thrown in table.hand
-    left = solver.deadwood((table.hand | {table.top}) - {thrown})
-    assert int(after) == left == least_after_take(table)
-    change = left - leave.deadwood
-    assert {"cuts": change < 0, "raises": change > 0, "leaves": change == 0}[verb]
-
-
-@form(f"CARD makes no meld( and adds no out)?(?:, and {EXCHANGE})?")
-def _(table, good, bad, top, adds_none, *exchange):
-    assert top == table.top and not ways(top, table.hand)
-    assert not adds_none or bad.outs <= good.outs
-    if exchange[0]:
-        check_exchange(table, good, *exchange)
-    return leaves
-
-
-@form(f"CARD (?:melds only at the cost of CARDS|could meld(?=, but))(?:, (?:and|but) {EXCHANGE})?")
-def _(table, good, bad, top, broken, *exchange):
-    assert top == table.top and ways(top, table.hand)
-    if exchange[0]:
-        check_exchange(table, good, *exchange)
-    if broken:
-        assert good.has_meld(cards(broken)) and len(cards(broken)) == 3
-        for _, left in solver.arrangements(table.hand | {top}):
-            assert left & {top, *cards(broken)}, "all of those cards can be melded at once"
-    return leaves
-
-
-@form("drawing ANY would give you gin at once")
-def _(table, good, bad, them):
-    assert good.draws and lists(them, good.draws_to(0)) and not bad.gin
-    return leaves
-
-
-@form("drawing ANY would let you knock at once, which MOVE does not")
-def _(table, good, bad, them, name):
-    assert good.draws and lists(them, good.draws_to(table.limit))
-    assert bad.is_called(name) and bad.deadwood > table.limit
-    return leaves
-
-
-@form("MOVE gives up a draw at NUM outs? among NUM unseen cards: CARDS")
-def _(table, good, bad, name, how_many, unseen, them):
-    assert bad.is_called(name) and cards(them) == good.outs
-    assert (number(how_many), int(unseen)) == (len(good.outs), len(table.unseen))
-    return lambda move: move.draws
-
-
-@form(
-    r"drawing leaves ([\d.]+) deadwood on average over the unseen cards, "
-    "where MOVE leaves at least NUM"
-)
-def _(table, good, bad, mean, name, deadwood):
-    assert abs(float(mean) - sum(good.after_draw.values()) / len(table.unseen)) < 0.051
-    assert good.draws and bad.is_called(name) and int(deadwood) == least_after_take(table)
-    return lambda move: -float(mean if move.draws else deadwood)
-
-
-# The cards that are kept.
-
-
-@form(
-    "throwing CARD (?:breaks up CARDS on purpose|gives up CARDS to make CARDS"
-    "|still leaves you the meld CARDS)(, and only gin goes out in this hand)?",
-    in_cards=False,
-)
-def _(table, good, bad, card, broken, given_up, made, left, only_gin):
-    old, new = cards(broken or given_up), cards(made or left)
-    assert card == good.thrown and not (only_gin and table.limit)
-    assert not old or (card in old and bad.has_meld(old))
-    assert not new or good.has_meld(new)
-    assert not made or (new & old and new - old)
-    assert not left or solver.is_meld(new | {card})
-    assert not broken or any(old - {card} <= loose for _, loose in good.layouts)
-    return lambda move: move.thrown == card
-
-
-@form("throwing CARD breaks up CARDS")
-def _(table, good, bad, card, meld):
-    assert card == bad.thrown and card in cards(meld)
-    return lambda move: move.has_meld(cards(meld))
-
-
-@form(
-    "MOVE leaves NUM deadwood, where MOVE leaves NUM( and keeps no other out)?"
-    "(?:, and Dad, who has taken CARDS, may knock soon)?"
-    "(?:, and by turn NUM Dad may go out at any time)?"
-)
-def _(table, good, bad, better, low, worse, high, no_other, taken, turn):
-    assert good.is_called(better) and bad.is_called(worse)
-    assert (int(low), int(high)) == (good.deadwood, bad.deadwood)
-    assert not no_other or bad.outs <= good.outs
-    assert not taken or cards(taken) == table.holds
-    assert not turn or int(turn) == table.turn
-    return fewer_points
-
-
-def check_outs(good, bad, gained, lost, partners):
-    assert (cards(gained), cards(lost)) == (good.outs - bad.outs, bad.outs - good.outs)
-    for partner in cards(partners):
-        layouts = (solver.arrangements(good.kept | {out}) for out in cards(gained))
-        melds = [meld for layout in layouts for melds, _ in layout for meld in melds]
-        # The solver splits a long run, so the partner's meld need only overlap one with an out.
-        with_outs = set().union(*(meld for meld in melds if meld & cards(gained)))
-        assert any(partner in meld and meld & with_outs for meld in melds)
-        assert partner in good.kept
-    return lambda move: len(move.outs)
-
-
-@form(
-    "MOVE and throwing CARD adds the outs? CARDS to go with CARDS(?: and loses CARDS)?, "
-    "which makes NUM in all, against NUM"
-)
-def _(table, good, bad, name, thrown, gained, partners, lost, more, fewer):
-    assert good.is_called(name) and thrown == good.thrown
-    assert (number(more), number(fewer)) == (len(good.outs), len(bad.outs))
-    return check_outs(good, bad, gained, lost, partners)
-
-
-@form(
-    "MOVE plays for ANY, to meld NUM points or more, where MOVE plays for ANY, to meld NUM at most"
-)
-def _(table, good, bad, better, gained, least, worse, lost, most):
-    def melded(move, outs):
-        return [move.deadwood - solver.deadwood(move.kept | {out}) for out in cards(outs)]
-
-    assert good.is_called(better) and bad.is_called(worse)
-    check_outs(good, bad, gained, lost, "")
-    assert (int(least), int(most)) == (min(melded(good, gained)), max(melded(bad, lost)))
-    return lambda move: int(least if move is good else most)
-
-
-@form("MOVE and throwing CARD loses the outs? CARDS, and adds (?:only CARDS|none)")
-def _(table, good, bad, name, thrown, gained, lost):
-    assert bad.is_called(name) and thrown == bad.thrown
-    return check_outs(good, bad, gained, lost, "")
-
-
-@form("MOVE (?:splits CARDS and )?loses the outs? CARDS, where MOVE loses (?:only CARDS|none)")
-def _(table, good, bad, worse, partners, gained, better, lost):
-    assert good.is_called(better) and bad.is_called(worse)
-    assert not partners or bad.thrown in cards(partners)
-    return check_outs(good, bad, gained, lost, partners)
-
-
-@form("MOVE opens the outs? CARDS, where MOVE opens (?:only CARDS|none)")
-def _(table, good, bad, better, gained, worse, lost):
-    assert good.is_called(better) and bad.is_called(worse)
-    return check_outs(good, bad, gained, lost, partners=None)
-
-
-@form("drawing ANY would leave NUM deadwood AFTER, but NUM AFTER")
-def _(table, good, bad, them, low, after_good, high, after_bad):
-    assert good.is_before(after_good) and bad.is_before(after_bad) and cards(them)
-    for card in cards(them):
-        assert (good.after_draw[card], bad.after_draw[card]) == (int(low), int(high))
-    return lambda move: -move.after_draw[card]
-
-
-@form("AFTER, ANY would (give you gin|let you knock); AFTER, no card would")
-def _(table, good, bad, after_good, them, gain, after_bad):
-    most = 0 if gain == "give you gin" else table.limit
-    assert good.is_before(after_good) and bad.is_before(after_bad)
-    assert lists(them, good.draws_to(most)) and not bad.draws_to(most)
-    return lambda move: len(move.draws_to(most))
+@form(r"WHO gives up a draw at NUM outs? among NUM unseen cards \(CARDS\)", AGAINST)
+def _(move, other, how_many, unseen, them):
+    assert other.draws and cards(them) == other.outs
+    assert (number(how_many), int(unseen)) == (len(other.outs), len(move.table.unseen))
 
 
-@form(
-    "AFTER, NUM cards would (give you gin|let you knock), against NUM AFTER"
-    "(?:: you gain CARDS(?:, and lose CARDS)?)?"
-)
-def _(table, good, bad, after_good, more, gain, fewer, after_bad, gained, lost):
-    most = 0 if gain == "give you gin" else table.limit
-    ours, theirs = good.draws_to(most), bad.draws_to(most)
-    assert good.is_before(after_good) and bad.is_before(after_bad)
-    assert (number(more), number(fewer)) == (len(ours), len(theirs))
-    assert not gained or (cards(gained), cards(lost)) == (ours - theirs, theirs - ours)
-    return lambda move: len(move.draws_to(most))
+@form("WHO leaves NUM deadwood on average", FOR)
+def _(move, other, mean):
+    assert move.draws and is_about(mean, fmean(move.after_draw.values()))
 
 
-@form("MOVE keeps CARDS, but GONE, so (?:only ANY can come|no out is left)")
-def _(table, good, bad, name, waiting, gone, live):
-    assert bad.is_called(name) and good.thrown in cards(waiting) and cards(waiting) <= bad.kept
-    assert bad.outs_among(placed(gone, table)) == cards(gone)
-    assert not good.outs_among(cards(gone)) and lists(live, bad.outs - good.outs)
-    return lambda move: -len(move.outs_among(table.dead | table.holds))
+@form("WHO means throwing CARD")
+def _(move, other, card):
+    assert move.takes and card == move.thrown
 
 
-@form("AFTER, every loose card has an out; MOVE leaves CARDS with none")
-def _(table, good, bad, after, worse, lone):
-    def lone_cards(move):
-        hands = [move.kept, *(move.kept | {out} for out in move.outs)]
-        return {card for card in move.kept if not any(ways(card, hand) for hand in hands)}
+# What the opponent could do with a discard. "It" is the card that the move throws.
 
-    assert good.is_before(after) and bad.is_called(worse)
-    assert not lone_cards(good) and cards(lone) == lone_cards(bad)
-    return lambda move: -len(lone_cards(move))
 
+def thrown_by(move):
+    assert move.thrown
+    return move.thrown
 
-@form("MOVE loses the knock that ANY would give you AFTER")
-def _(table, good, bad, name, them, after):
-    lost = (good.draws_to(table.limit) - bad.draws_to(table.limit)) & good.outs
-    assert bad.is_called(name) and good.is_before(after)
-    assert cards(them) <= lost if cards(them) else lists(them, lost)
-    return lambda move: len(lost & move.draws_to(table.limit))
 
+@form("THROWN is taken SHARE of the time")
+def _(move, other, often):
+    assert is_share(often, move.figures["taken_chance"] or 0)
 
-def own_ways(card, move):
-    """For each best arrangement, the ways for a card to meld with loose or unseen cards."""
-    return [len(ways(card, left | move.table.unseen)) for _, left in move.layouts]
 
+@form("THROWN is taken for a meld SHARE of the time")
+def _(move, other, often):
+    melds_it = could_meld(thrown_by(move), move.table)
+    assert is_share(often, move.share(lambda deal: deal.was_taken and melds_it(deal)))
 
-@form("CARD has no meld left to join, as GONE, but CARD has NUM ways? to grow into a meld of yours")
-def _(table, good, bad, hopeless, gone, hopeful, how_many):
-    assert (hopeless, hopeful) == (good.thrown, bad.thrown)
-    check_blockers(gone, hopeless, table)
-    assert number(how_many) in own_ways(hopeful, good)
-    assert not ways(hopeless, bad.kept | table.unseen)
-    return lambda move: not ways(move.thrown, move.kept | table.unseen)
 
-
-@form("CARD has NUM ways? to grow into a meld of yours, and CARD only NUM")
-def _(table, good, bad, kept, more, thrown, fewer):
-    assert (thrown, kept) == (good.thrown, bad.thrown)
-    assert number(more) in own_ways(kept, good) and number(fewer) in own_ways(thrown, bad)
-    return lambda move: number(more if move is good else fewer)
-
-
-# What the opponent could do with a discard. Each clue may be followed by how often it is taken.
-
-RATES = "CARD is taken SHARE of the time, and CARD SHARE(, and then only to be held unmelded)?"
-
-
-def check_rates(good, bad, wild, often, safe, seldom, unmelded):
-    assert not unmelded or not ways(safe, good.table.theirs)
-    assert (safe, wild) == (good.thrown, bad.thrown)
-    assert is_share(often, bad.figures["taken_chance"])
-    assert is_share(seldom, good.figures["taken_chance"])
-
-
-def clue(pattern):
-    def register(check):
-        def with_rates(table, good, bad, *groups):
-            own, rates = groups[:-5], groups[-5:]
-            if rates[0]:
-                check_rates(good, bad, *rates)
-            assert good.figures["taken_chance"] < bad.figures["taken_chance"]
-            of_a_card = check(table, good.thrown, bad.thrown, *own)
-            return lambda move: of_a_card(move.thrown)
-
-        form(f"{pattern}(?:: {RATES})?")(with_rates)
-
-    return register
-
-
-@form(f"{RATES}, though no one card on view shows why", in_cards=False)
-def _(table, good, bad, *rates):
-    check_rates(good, bad, *rates)
-    return lambda move: -move.figures["taken_chance"]
-
-
-USE = "CARD (makes a meld|could make a set|could join a run) with CARDS, which Dad took"
-
-
-def goes_with(card, use, table):
-    """The cards that the opponent took, and that could be in such a meld with this one."""
+@form("it (makes a meld|could make a set|could join a run) with CARDS, which Dad took", AGAINST)
+def _(move, other, use, taken):
+    card, table = thrown_by(move), move.table
     among = table.holds if use == "makes a meld" else table.theirs
     melds = [pair | {card} for pair in ways(card, among)]
     if use == "could make a set":
         melds = list(filter(solver.is_set, melds))
     if use == "could join a run":
-        melds = [meld | {more} for meld in melds for more in among]
-        melds = list(filter(solver.is_run, melds))
-    return set().union(*melds) & table.holds
+        melds = list(filter(solver.is_run, [meld | {more} for meld in melds for more in among]))
+    assert cards(taken) <= set().union(*melds) & table.holds
 
 
-@clue(USE)
-def _(table, safe, wild, card, use, taken):
-    assert card == wild and cards(taken) <= goes_with(wild, use, table)
-    return lambda card: not goes_with(card, use, table)
+@form("it could meld with the unseen CARDS", AGAINST)
+def _(move, other, them):
+    partners = set().union(*ways(thrown_by(move), move.table.theirs))
+    assert cards(them) <= partners & move.table.unseen
 
 
-@form(f"MOVE means throwing CARD, and {USE}")
-def _(table, good, bad, name, thrown, card, use, taken):
-    assert bad.is_called(name) and thrown == card == bad.thrown
-    assert cards(taken) <= goes_with(card, use, table)
-    return leaves
+@form("Dad has thrown nothing like it", AGAINST)
+def _(move, other):
+    assert not any(is_akin(thrown_by(move), card) for card in move.table.threw)
 
 
-def check_blockers(text, card, table):
-    for blocker in placed(text, table) if text else ():
-        assert any(blocker in pair for pair in ways(card, solver.DECK))
+@form("it is low enough to help Dad knock", AGAINST)
+def _(move, other):
+    assert solver.points([thrown_by(move)]) <= min(move.table.limit, 4)
 
 
-@clue("CARD can make no meld for Dad(?:, as GONE)?")
-def _(table, safe, wild, card, gone):
-    assert card == safe
-    check_blockers(gone, safe, table)
-    return lambda card: not ways(card, table.theirs)
+@form("it can (?:make no meld for Dad|meld for Dad in only NUM ways?)BLOCKED", FOR)
+def _(move, other, how_many, blocked):
+    card, table = thrown_by(move), move.table
+    assert number(how_many or "no") == len(ways(card, table.theirs))
+    for part in filter(None, blocked.strip(" ()").split(" and ")):
+        is_held = part.startswith("you hold")
+        assert is_held or part.endswith("dead")
+        assert cards(part) <= (table.hand | {table.top} if is_held else table.dead)
+        assert cards(part) <= set().union(*ways(card, solver.DECK))
 
 
-@clue("CARD could make a meld for Dad in NUM ways, and CARD in only NUM(?:, as GONE)?")
-def _(table, safe, wild, risky, more, card, fewer, gone):
-    assert (card, risky) == (safe, wild)
-    assert [number(fewer), number(more)] == [len(ways(it, table.theirs)) for it in (safe, wild)]
-    check_blockers(gone, safe, table)
-    return lambda card: -len(ways(card, table.theirs))
+@form("Dad (threw|passed up) CARDS", FOR)
+def _(move, other, verb, them):
+    assert cards(them) <= (move.table.threw if verb == "threw" else move.table.refused)
+    assert all(is_akin(thrown_by(move), card) for card in cards(them))
 
 
-@clue("CARD is safer than it looks, for Dad cannot have taken CARD to complete a set, as GONE")
-def _(table, safe, wild, card, taken, gone):
-    assert card == safe and taken in table.holds
-    assert not any(solver.is_set(pair | {taken}) for pair in ways(taken, table.theirs))
-    check_blockers(gone, taken, table)
-    return lambda card: card[0] == taken[0]
+@form("though Dad took CARDS, Dad could meld it SHARE of the time")
+def _(move, other, taken, often):
+    assert cards(taken) <= move.table.holds
+    assert is_share(often, move.share(could_meld(thrown_by(move), move.table)))
 
 
-@clue("Dad has already thrown CARD once")
-def _(table, safe, wild, card):
-    assert card == safe
-    return lambda card: card in table.threw
+@form("WHO keeps CARD, which you may lay off if Dad has melded CARDS", FOR)
+def _(move, other, card, pair):
+    assert card in move.kept and cards(pair) in ways(card, move.table.holds)
+    assert move.table.rules["knocker_lays_off"] or not move.ends
 
 
-@clue("CARD is the safer card, as Dad (?:threw CARDS)?(?: and )?(?:passed up CARDS)?")
-def _(table, safe, wild, card, threw, refused):
-    shunned = cards(threw) | cards(refused)
-    assert card == safe and cards(threw) <= table.threw and cards(refused) <= table.refused
-    assert all(is_akin(safe, other) for other in shunned)
-    return lambda card: any(is_akin(card, other) for other in shunned)
+# How the hand ends.
 
 
-@clue("CARD is low enough to help Dad knock without melding")
-def _(table, safe, wild, card):
-    assert card == wild and solver.points([wild]) <= table.limit
-    return lambda card: solver.points([card]) > 3
-
-
-@form("MOVE keeps CARD, which you may lay off if Dad has melded CARDS")
-def _(table, good, bad, name, card, pair):
-    assert good.is_called(name) and card in good.kept
-    assert cards(pair) in ways(card, table.holds)
-    assert table.rules["knocker_lays_off"] or not good.ends
-    return lambda move: not ways(move.thrown, table.holds)
-
-
-# What speaks for the worse move. These assert that it is ahead on every count that they name.
-
-
-@form("it is true that MOVE is undercut SHARE of the time, but waiting does worse still", False)
-def _(table, good, bad, name, share):
-    assert good.is_called(name) and is_share(share, good.figures["undercut_risk"])
-    return ends
+@form("WHO wins the game, whatever Dad holds")
+def _(move, other):
+    assert move.ends and move.figures["game_chance_low"] == 1
 
 
 @form(
-    "MOVE does win the hand more often, but it gives up the chance of gin"
-    "(, and so scores less on average)?",
-    in_cards=False,
+    "WHO voids the hand, as no card is left to draw, so nobody scores"
+    "( unless Dad can go out with your discard)?",
+    AGAINST,
 )
-def _(table, good, bad, name, scores_less):
-    assert not scores_less or bad.figures["points"] < good.figures["points"]
-    assert bad.is_called(name) and bad.figures["win_chance"] > good.figures["win_chance"]
-    return lambda move: len(move.draws_to(0))
+def _(move, other, unless):
+    table = move.table
+    is_offered = table.rules["last_discard"] and not (table.top or table.taken)
+    assert move.voids and bool(unless) == bool(is_offered)
+
+
+@form("WHO uses up the stock, so you must go out with that one card", AGAINST)
+def _(move, other):
+    assert move.draws and move.table.stock == 3
+
+
+@form("WHO leaves you no draw to hope for, as Dad's next draw is the last", AGAINST)
+def _(move, other):
+    assert not (move.ends or move.draws) and move.table.stock == 3
+
+
+@form("(?:WHO|throwing THROWN) gives you gin, with (?:a bonus of NUM and )?no layoffs", FOR)
+def _(move, other, bonus):
+    rule = "big_gin_bonus" if len(move.kept) == 11 else "gin_bonus"
+    assert move.gin and int(bonus or 0) == move.table.rules[rule] * move.table.multiplier
+
+
+@form("throwing THROWN lets you knock", FOR)
+def _(move, other):
+    assert move.deadwood <= move.table.limit
+
+
+@form("only WHO lets Dad lay off ANY", AGAINST)
+def _(move, other, them):
+    assert any(lists(them, more - fewer) for more in move.layoffs for fewer in other.layoffs)
+
+
+@form("WHO with NUM deadwood is undercut SHARE of the time")
+def _(move, other, deadwood, often):
+    assert move.knocks and int(deadwood) == move.deadwood
+    assert is_share(often, move.figures["undercut_risk"])
+
+
+@form("(?:only ANY|no card) can be laid off", FOR)
+def _(move, other, them):
+    assert move.knocks and cards(them) in move.layoffs
+
+
+@form("Dad could lay off ANY", AGAINST)
+def _(move, other, them):
+    assert move.knocks and any(lists(them, fitting) for fitting in move.layoffs)
 
 
 @form(
-    r"MOVE does (?=\w)(?:hold NUM less deadwood)?(?:, | and )?"
-    "(?:bring an out SHARE of the time|keep the outs? CARDS(?: in place of CARDS)?)?(?:, | and )?"
-    "(?:let you knock with ANY|leave NUM cards? for a knock against NUM)?(?:, | and )?"
-    "(shed the safer card)?, but (.*)",
-    in_cards=False,
+    "by turn NUM Dad is waiting with NUM or less in SHARE of the hands that fit the play"
+    r"(?: \(Dad (?:has taken CARDS)?(?: and )?(?:has thrown cards as low as CARDS)?\))?"
 )
-def _(table, good, bad, name, less, chance, outs, instead, knocks, more, fewer, safer, answer):
-    ours, theirs = bad.draws_to(table.limit), good.draws_to(table.limit)
-    assert bad.is_called(name)
-    assert not less or int(less) == good.deadwood - bad.deadwood > 0
-    assert not chance or (bad.draws and is_share(chance, len(bad.outs) / len(table.unseen)))
-    assert not outs or (cards(outs), cards(instead)) == (bad.outs - good.outs, good.outs - bad.outs)
-    assert not knocks or (lists(knocks, ours) and not theirs)
-    assert not more or number(more) == len(ours) > len(theirs) == number(fewer)
-    assert not safer or bad.figures["taken_chance"] < good.figures["taken_chance"]
-    for pattern, check_answer, _ in ANSWERS:
-        if match := pattern.fullmatch(answer):
-            return check_answer(table, good, bad, *match.groups())
-    raise AssertionError("the answer has no known form")
+def _(move, other, turn, deadwood, often, taken, low):
+    @cache
+    def is_as_low(hand):
+        return solver.deadwood(card for card in solver.DECK if has(hand, card)) <= int(deadwood)
+
+    table = move.table
+    assert move.knocks and (int(turn), int(deadwood)) == (table.turn, move.deadwood)
+    assert cards(taken) == table.holds and cards(low) <= table.threw
+    assert is_share(often, move.share(lambda deal: is_as_low(deal.theirs)))
 
 
-def answer(pattern):
-    """Register a form of what follows the "but" of that sentence."""
-    return form(pattern, in_cards=False, forms=ANSWERS)
+@form("ANY would let you knock with less than NUM", FOR)
+def _(move, other, draws, deadwood):
+    assert other.knocks and int(deadwood) == other.deadwood
+    assert lists(draws, move.draws_to(other.deadwood - 1))
 
 
-@answer(
-    "it (?:still wins fewer hands|wins fewer hands, and you need only NUM points? for the game)"
+@form("WHO wins NUM on average when it stands")
+def _(move, other, points):
+    assert move.knocks and is_about(points, move.mean("points", wins))
+
+
+@form("WHO loses NUM when it is undercut")
+def _(move, other, points):
+    assert move.knocks and is_about(points, move.mean("points", losses))
+
+
+@form("WHO wins the game on the spot SHARE of the time")
+def _(move, other, often):
+    assert move.ends and is_share(often, move.share(lambda deal: deal.won and deal.games == 1))
+
+
+@form("Dad wins SHARE of the hands while you wait(?:, SHARE by gin)?")
+def _(move, other, often, by_gin):
+    assert not move.ends and is_share(often, move.share(losses))
+    assert not by_gin or is_share(by_gin, move.share(ended(GIN, won=False)))
+
+
+@form("SHARE of the hands are void")
+def _(move, other, often):
+    assert is_share(often, move.share(ended(VOID, won=False)))
+
+
+@form(
+    "the stock has NUM more draws for you"
+    "(?:, enough to find one SHARE of the time if the hand lasts)?"
 )
-def _(table, good, bad, needed):
-    assert not needed or number(needed) == table.rules["target"] - table.my_score
-    return lambda move: move.figures["win_chance"]
+def _(move, other, draws, often):
+    assert number(draws) == move.draws_left
+    unseen, outs = len(move.table.unseen), len(move.draws_to(0))
+    misses = math.prod(1 - outs / (unseen - drawn) for drawn in range(move.draws_left))
+    assert not often or is_share(often, 1 - misses)
 
 
-@answer(
-    "it leads to gin (far )?less often"
-    "(?:, and gin earns NUM more|(, and gin wins the game)|(, and only gin goes out in this hand))?"
+@form(
+    "WHO with NUM deadwood also lies in wait: you undercut a knock by Dad in SHARE of the hands"
+    "(?:, for a bonus of NUM)?"
 )
-def _(table, good, bad, far, bonus, wins, only_gin):
-    assert not (only_gin and table.limit) and not (bonus and not table.limit)
-    assert not far or bad.figures["gin_chance"] < 0.7 * good.figures["gin_chance"]
-    assert not bonus or int(bonus) == table.rules["gin_bonus"] * table.multiplier
-    if wins:
-        check_gin_wins(table, str(table.rules["target"] - table.my_score))
-    return lambda move: move.figures["gin_chance"]
+def _(move, other, deadwood, often, bonus):
+    assert int(deadwood) == move.deadwood and is_share(often, move.share(ended(UNDERCUT)))
+    assert int(bonus or 0) == move.table.rules["undercut_bonus"] * move.table.multiplier
 
 
-@answer("only NUM of the NUM unseen cards would meld or bring as many outs as CARD")
-def _(table, good, bad, few, unseen, top):
-    def outs_with(drawn):
-        eleven = bad.kept | {drawn}
-        hopeful = [card for card in table.unseen - {drawn} if ways(card, eleven)]
-        return sum(solver.deadwood(eleven | {card}) <= solver.deadwood(eleven) for card in hopeful)
+# The result, and what speaks for the worse move.
 
-    as_good = [it for it in table.unseen if it in bad.outs or outs_with(it) >= len(good.outs)]
-    assert (number(few), int(unseen), top) == (len(as_good), len(table.unseen), table.top)
-    return lambda move: len(move.outs)
+COLUMNS = {
+    "win more hands": "win_chance",
+    "go gin more often": "gin_chance",
+    "score more on average": "points",
+}
 
 
-@answer(
-    "it (?:adds only SHARE to the chance of (an out|a knock) in a draw, and"
-    "|saves only NUM points? at a showdown, and adds) SHARE to the chance of feeding Dad at once"
+def check_merit(merit, move, other):
+    if merit in COLUMNS:
+        assert move.figures[COLUMNS[merit]] > other.figures[COLUMNS[merit]]
+    elif less := re.fullmatch(r"hold (\d+) less deadwood", merit):
+        assert int(less[1]) == other.deadwood - move.deadwood
+    elif re.fullmatch(f"keep the outs? {CARDS}", merit):
+        assert cards(merit) == move.outs - other.outs
+    elif knocks := re.fullmatch(r"have more draws to a knock \((\w+) against (\w+)\)", merit):
+        counts = [len(it.draws_to(move.table.limit)) for it in (move, other)]
+        assert list(map(number, knocks.groups())) == counts and counts[0] > counts[1]
+    else:
+        assert merit == "shed the safer card"
+        assert move.figures["taken_chance"] < other.figures["taken_chance"]
+
+
+@form("WHO does ((?:(?!, but|, so).)+)")
+def _(move, other, merits):
+    for merit in re.split(", | and ", merits):
+        check_merit(merit, move, other)
+
+
+@form("WHO (win|go|score)e?s (more hands|gin more often|more on average)(?: in all)?")
+def _(move, other, verb, rest):
+    check_merit(f"{verb} {rest}", move, other)
+
+
+@form("the gap is a narrow one")
+def _(move, other):
+    """This only repeats the verdict."""
+
+
+@form("WHO ends in gin SHARE of the time")
+def _(move, other, often):
+    assert is_share(often, move.figures["gin_chance"])
+
+
+@form("KEPT then goes next turn anyway SHARE of the time")
+def _(move, other, often):
+    card = code(thrown_by(other))
+    assert is_share(often, move.share(lambda deal: deal.next_discard == card))
+
+
+@form(
+    "in the deals where Dad takes THROWN, you (?:lose SHARE of the hands, against SHARE"
+    "|end NUM points a hand worse off than) OTHERWISE"
 )
-def _(table, good, bad, hope, gain, saved, risk):
-    def draws(move):
-        return len(move.outs if gain == "an out" else move.draws_to(table.limit))
+def _(move, other, often, seldom, cost):
+    def net(deal):
+        return deal.points if deal.won else -deal.points
 
-    assert not hope or is_share(hope, (draws(bad) - draws(good)) / len(table.unseen))
-    assert not saved or number(saved) == good.deadwood - bad.deadwood
-    assert is_share(risk, bad.figures["taken_chance"] - good.figures["taken_chance"])
-    return lambda move: -move.figures["taken_chance"]
-
-
-@answer("those points count only if the hand ends with CARD still unmelded")
-def _(table, good, bad, card):
-    assert card == bad.thrown and any(card in left for _, left in good.layouts)
-    return lambda move: card in move.kept
+    fed = [pair for pair in zip(move.deals, other.deals, strict=False) if pair[0].was_taken]
+    assert fed
+    assert not often or is_share(often, fmean(ours.lost for ours, _ in fed))
+    assert not often or is_share(seldom, fmean(theirs.lost for _, theirs in fed))
+    assert not cost or is_about(cost, fmean(net(theirs) - net(ours) for ours, theirs in fed))
 
 
-@answer("it still scores less on average")
-def _(table, good, bad):
-    return lambda move: move.figures["points"]
+ENDINGS = {
+    "you win by a knock": ended(KNOCK),
+    "you escape with a void": ended(VOID, won=False),
+    "Dad goes gin": ended(GIN, won=False),
+    "you undercut Dad": ended(UNDERCUT),
+}
 
 
-@answer("that counts for less")
-def _(table, good, bad):
-    return lambda move: move is good  # This only repeats the verdict.
+@form(f"({'|'.join(ENDINGS)}) in SHARE of the hands, against SHARE")
+def _(move, other, ending, ours, theirs):
+    assert is_share(ours, move.share(ENDINGS[ending]))
+    assert is_share(theirs, other.share(ENDINGS[ending]))
+
+
+@form("a (won hand scores|lost hand costs you) NUM on average, against NUM")
+def _(move, other, which, ours, theirs):
+    deals = wins if "won" in which else losses
+    assert is_about(ours, move.mean("points", deals))
+    assert is_about(theirs, other.mean("points", deals))
+
+
+@form("a gin here scores NUM on average to a knock's NUM")
+def _(move, other, gin, knock):
+    assert is_about(gin, move.mean("points", ended(GIN)))
+    assert is_about(knock, other.mean("points", ended(KNOCK)))
+
+
+@form(
+    "at these scores your chance of the game is SHARE after a gin, SHARE after a knock "
+    "and SHARE after a loss"
+)
+def _(move, other, gin, knock, loss):
+    assert is_share(gin, move.mean("games", ended(GIN)))
+    assert is_share(knock, other.mean("games", ended(KNOCK)))
+    assert is_share(loss, move.mean("games", losses))
+
+
+# The score and the rules. Such a clause is true of both moves, and needs another beside it.
+
+
+def needs(text, score, table):
+    assert number(text) == table.rules["target"] - score
+
+
+def reaching(move, points, happens):
+    """The share of some deals in which the winner scored so many points or more."""
+    return move.share(lambda deal: happens(deal) and deal.points >= number(points)) / move.share(
+        happens
+    )
+
+
+@form("only gin goes out in this hand")
+def _(move, other):
+    assert move.table.limit == 0
+
+
+@form("gin earns a bonus of NUM")
+def _(move, other, bonus):
+    assert int(bonus) == move.table.rules["gin_bonus"] * move.table.multiplier
+
+
+@form("you need only NUM points?( for the game, which most wins bring)?")
+def _(move, other, points, most):
+    needs(points, move.table.my_score, move.table)
+    assert not most or (move.share(wins) and reaching(move, points, wins) >= 0.5)
+
+
+@form("you need NUM points?, which gin nearly always brings and most knocks do not")
+def _(move, other, points):
+    needs(points, move.table.my_score, move.table)
+    assert move.share(ended(GIN)) and reaching(move, points, ended(GIN)) >= 0.8
+    assert other.share(ended(KNOCK)) and reaching(other, points, ended(KNOCK)) < 0.5
+
+
+@form("Dad needs only NUM points?, so most losses end the game whatever their size")
+def _(move, other, points):
+    needs(points, move.table.their_score, move.table)
+    assert move.share(losses) and reaching(move, points, losses) > 0.5
+
+
+@form("the loser of this hand sits out the next, with no chance to score")
+def _(move, other):
+    assert move.table.rules["players"] == 3
+
+
+@form("at NUM to NUM that does more for your chance of the game")
+def _(move, other, mine, theirs):
+    assert (int(mine), int(theirs)) == (move.table.my_score, move.table.their_score)
+    assert move.figures["game_chance"] > other.figures["game_chance"]
 
 
 UNEXPLAINED = "No one fact of the cards explains the gap, which shows only in playing hands out."
 
 
-def judge_sentence(sentence, table, good, bad):
+def clauses_of(words):
+    """Split some words into clauses, each as (form, match). Return None if they have none."""
+    cuts = [(join.start(), join.end()) for join in JOINS.finditer(words)]
+    for end, start in [(len(words), len(words)), *reversed(cuts)]:
+        for known in FORMS:
+            if match := known.pattern.fullmatch(words, 0, end):
+                rest = clauses_of(words[start:]) if words[start:] else []
+                if rest is not None:
+                    return [(known, match), *rest]
+    return None
+
+
+def subject_of(known, match, moves, last):
+    """Return the one move that a clause is about."""
+    names = match.groupdict()
+    if known.about:
+        fitting = list(filter(known.about, moves))
+    elif names.get("who") not in (None, "it"):
+        fitting = [move for move in moves if move.is_called(names["who"])]
+    elif names.get("thrown"):
+        fitting = [move for move in moves if move.thrown == names["thrown"]]
+    elif names.get("kept"):
+        fitting = [move for move in moves if names["kept"] in move.kept]
+    else:
+        return last
+    assert len(fitting) == 1
+    return fitting[0]
+
+
+def holds(known, match, move, other):
+    named = match.re.groupindex.values()
+    groups = [text for place, text in enumerate(match.groups(), 1) if place not in named]
+    try:
+        known.check(move, other, *groups)
+    except AssertionError:
+        return False
+    return True
+
+
+def is_a_reason(known, move, good, bad):
+    """Whether a clause that tells the moves apart does so by the cards, in favour of the better."""
+    if callable(known.reason):
+        return known.reason(good, bad)
+    return known.reason == (FOR if move is good else AGAINST)
+
+
+def judge_sentence(sentence, good, bad):
     """Return the fault of a sentence, which is "" if it has none, and whether it is in cards."""
     if sentence == UNEXPLAINED:
         return "", False
     keeps_case = re.match(rf"{CARD}\b|{OPPONENT}", sentence)
-    clause = sentence if keeps_case else sentence[0].lower() + sentence[1:]
-    for pattern, check, in_cards in FORMS:
-        if match := pattern.fullmatch(clause.removesuffix(".")):
-            try:
-                merit = check(table, good, bad, *match.groups())
-            except AssertionError:
-                return "false", False
-            if merit(good) == merit(bad):
-                return "true of both moves", False
-            if merit(good) < merit(bad):
-                return "false", False
-            if in_cards == "if it names a layoff":
-                return "", bool(re.search("lay off|laid off|fits", sentence))
-            return "", in_cards
-    return "not understood", False
+    words = sentence if keeps_case else sentence[0].lower() + sentence[1:]
+    clauses = clauses_of(words.removesuffix("."))
+    if clauses is None:
+        return "not understood", False
+
+    move, tells_apart, in_cards = good, False, False
+    for known, match in clauses:
+        try:
+            move = subject_of(known, match, (good, bad), last=move)
+        except AssertionError:
+            return "false", False
+        other = bad if move is good else good
+        others_name = match.groupdict().get("other")
+        if not holds(known, match, move, other) or (
+            others_name and not other.is_called(others_name)
+        ):
+            return "false", False
+        if not holds(known, match, other, move):
+            tells_apart = True
+            in_cards = in_cards or is_a_reason(known, move, good, bad)
+    return ("", in_cards) if tells_apart else ("true of both moves", False)
 
 
 def check(sentences, table, better, worse):
     """Return the faults of an explanation as (fault, sentence), and whether it is in cards.
 
-    `better` and `worse` are each the name of a whole turn, and the judge's figures for it.
+    `better` and `worse` are each the name of a whole turn, the judge's figures, and its deals.
     """
     good, bad = Move(*better, table), Move(*worse, table)
-    verdicts = [judge_sentence(sentence, table, good, bad) for sentence in sentences]
-    solver.arrangements.cache_clear()  # It would grow by megabytes with every position.
+    verdicts = [judge_sentence(sentence, good, bad) for sentence in sentences]
+    solver.arrangements.cache_clear()  # These would grow by megabytes with every position.
+    roads_to_gin.cache_clear()
     faults = [(fault, it) for (fault, _), it in zip(verdicts, sentences, strict=True) if fault]
-    return faults, any(in_cards for _, in_cards in verdicts)
+    return faults, any(in_cards for _, in_cards in verdicts) and UNEXPLAINED not in sentences

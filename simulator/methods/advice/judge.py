@@ -253,6 +253,7 @@ class Judge:
             new_deals = deals_due - deals_played
             if new_deals:
                 race.add(self._play_round(race, new_deals, horizon))
+                race.add_tales(np.array([survey.tales for survey in self.surveys]))
             is_early = share < 1  # The lines have had fewer than `samples` deals so far.
             is_costly = race.turns_played >= TURNS_A_SAMPLE * self.samples
             if not is_early and (race.is_decided() or is_costly):

@@ -32,6 +32,7 @@ from gin_sim.simulator.jit.decorators import compiled
 from gin_sim.simulator.jit.intrinsics import copy_structure
 from gin_sim.simulator.jit.records import Floats, Ints
 from gin_sim.simulator.methods.advice.hidden_hands import fill_in
+from gin_sim.simulator.methods.advice.tales import Tales, tell
 from gin_sim.simulator.methods.position_values import EXTRA_BOX, HandResults, worth_of_ending
 from gin_sim.simulator.network.candidates import list_candidates, scratch_candidates, weigh
 from gin_sim.simulator.network.layers import ONE, Network
@@ -246,11 +247,14 @@ def _note_estimate(game: GameState, valuer: Valuer, notes: Floats) -> None:
 
 
 @compiled
-def play_lines(lines: Ints, asked: View, deals: Deals, valuer: Valuer, game: GameState) -> Floats:
+def play_lines(
+    lines: Ints, asked: View, deals: Deals, valuer: Valuer, game: GameState, tales: Tales
+) -> Floats:
     """Play every line in every deal, and return notes of the shape (lines, deals, *NOTES_SHAPE).
 
     `lines` has a row of moves for each line, and `asked` is the asker's view. The players must
-    already be seated in `game`.
+    already be seated in `game`. `tales` has a row for each line, and is filled in for as many deals
+    as it has room for. It must have none unless every hand is played to its end.
     """
     hand = game.hand
     asker = asked.seat
@@ -299,4 +303,11 @@ def play_lines(lines: Ints, asked: View, deals: Deals, valuer: Valuer, game: Gam
             was_taken = opponent_has_replied and hand.turns[opponents_turn].taken != NO_CARD
             notes[RESULT, Figure.TURNS.value] = turns_played
             notes[RESULT, Figure.TAKEN.value] = was_taken
+            if deal < tales.shape[1]:
+                tale = tales[line, deal]
+                tale.theirs = theirs
+                tale.was_taken = was_taken
+                tale.games = notes[RESULT, Figure.GAMES.value]
+                tale.net_points = notes[RESULT, Figure.NET_POINTS.value]
+                tell(tale, game, asker, this_turn)
     return all_notes

@@ -16,6 +16,7 @@ from gin_sim.simulator.jit.records import Ints
 from gin_sim.simulator.methods.advice.lines import Line, voids_hand
 from gin_sim.simulator.methods.advice.play_outs import RESULT, Figure
 from gin_sim.simulator.methods.advice.race import SURVEYS, Race, errors_behind
+from gin_sim.simulator.methods.advice.tales import NO_TALES, Tales
 from gin_sim.simulator.methods.advice.verdicts import Outlook
 from gin_sim.simulator.notation import card_name, card_names
 from gin_sim.simulator.plugins.words.outs import outs_of
@@ -83,6 +84,8 @@ class Ranked(NamedTuple):
     line: Line
     figures: AdvisedMove
     is_sure: bool  # to win the game
+    tales: Tales = NO_TALES  # There are none if the race stopped short of the end of the hand.
+    for_wins: bool = True  # It was ranked by the chance in the game, and not by net points.
 
 
 class Ranking(NamedTuple):
@@ -191,7 +194,7 @@ def price_line(race: Race, number: int, against: int) -> Ranked:
         "reasons": [],
         "compared_with": None,
     }
-    return Ranked(line, cast(AdvisedMove, figures), is_sure)
+    return Ranked(line, cast(AdvisedMove, figures), is_sure, race.tales[number], race.for_wins)
 
 
 def _deals_by_survey(race: Race, number: int) -> Ints:

@@ -23,6 +23,7 @@ from gin_sim.simulator.methods.advice.play_outs import (
 )
 from gin_sim.simulator.methods.advice.position import Position
 from gin_sim.simulator.methods.advice.sure_wins import is_sure_win
+from gin_sim.simulator.methods.advice.tales import MOST_TALES, NO_TALES, Tales
 
 SURVEYS = 10
 BEATEN = 3.0  # a line that is this many standard errors behind the leader drops out
@@ -72,6 +73,7 @@ class Race:
         # By line and survey: the sum of the notes, and the estimate of each figure.
         self.sums = np.zeros((len(lines), SURVEYS, *NOTES_SHAPE))
         self.means = np.zeros((len(lines), SURVEYS, NOTE_COLUMNS))
+        self.tales = [NO_TALES] * len(lines)  # by line
         self.doubt = 0.0  # the 95% margin of the network's error in a gap between two lines
         # `_worth_of_luck` regresses the figures on the luck. For each pair of entries in the notes,
         # this sums their product over the play-outs. The diagonal starts at the ridge penalty.
@@ -107,6 +109,13 @@ class Race:
         is_out = self.deals < self.deals.max()
         for figure in GAME_FIGURES:
             self.means[is_out, :, figure] += change[:, figure]
+
+    def add_tales(self, tales: Tales) -> None:
+        """Keep a round's tales, which come by survey, line that is still racing, and deal."""
+        # Each deal of every survey comes before the next, so any first part has all the surveys.
+        for number, new in zip(self.racing, tales.transpose(1, 2, 0), strict=True):
+            if new.size:
+                self.tales[number] = np.append(self.tales[number], new)[:MOST_TALES]
 
     def _estimate_racing_lines(self) -> None:
         """Write the `means` of the lines that are still racing, and the `doubt`."""

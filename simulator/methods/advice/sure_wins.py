@@ -34,7 +34,7 @@ def _all_melds() -> list[Cards]:
     return melds
 
 
-_MELDS = _all_melds()
+MELDS = _all_melds()
 
 
 def deadwoods(holds: Cards, unseen: Cards, laid_off: Cards) -> Iterator[int]:
@@ -66,7 +66,7 @@ def deadwoods(holds: Cards, unseen: Cards, laid_off: Cards) -> Iterator[int]:
             if fits_in_hand and not overlaps:
                 yield from with_melds(melded | meld, untried[place + 1 :])
 
-    possible_melds = [meld for meld in _MELDS if meld & possible == meld]
+    possible_melds = [meld for meld in MELDS if meld & possible == meld]
     return with_melds(0, possible_melds)
 
 

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from gin_sim.simulator.engine.rules import MOST_TURNS
 from gin_sim.simulator.engine.state import GameState
 from gin_sim.simulator.engine.view import View
 from gin_sim.simulator.jit.records import Floats, Ints, blank, blanks
@@ -19,6 +20,7 @@ from gin_sim.simulator.methods.advice.hidden_hands import WatchedTurn, watch
 from gin_sim.simulator.methods.advice.lines import Line, starting_view
 from gin_sim.simulator.methods.advice.play_outs import Deals, Valuer
 from gin_sim.simulator.methods.advice.position import Position, copy_of, with_whole_pile
+from gin_sim.simulator.methods.advice.tales import MOST_TALES, Tale
 from gin_sim.simulator.methods.position_values import measure_hands, starting_with
 from gin_sim.simulator.plugins import catalogue
 from gin_sim.simulator.plugins.policies import fill_policy
@@ -102,7 +104,8 @@ class Survey:
     def play(self, position: Position, lines: list[Line], hands: Ints, horizon: int) -> Floats:
         """Play each line against each of the opponent's hands, for `horizon` of the asker's turns.
 
-        The result has the shape (lines, hands, *NOTES_SHAPE), which play_outs.py explains.
+        The result has the shape (lines, hands, *NOTES_SHAPE), which play_outs.py explains. If the
+        hands are played to their end, the survey keeps their `tales`, by line and hand.
         """
         view = starting_view(with_whole_pile(position.view))
         deals = Deals(
@@ -116,7 +119,9 @@ class Survey:
         for row, line in enumerate(lines):
             moves[row, : len(line.moves)] = line.moves
         play_outs.seat_players(self._game, view, self.seated.setup)
-        return play_outs.play_lines(moves, view, deals, self._valuer(), self._game)
+        told = min(len(hands), MOST_TALES) if horizon >= MOST_TURNS else 0
+        self.tales = np.asarray(blanks(Tale, len(lines) * told)).reshape(len(lines), told)
+        return play_outs.play_lines(moves, view, deals, self._valuer(), self._game, self.tales)
 
     def stake(self, position: Position) -> Floats:
         """Return, by `Figure`, what a usual win of this hand is worth less a usual loss of it."""

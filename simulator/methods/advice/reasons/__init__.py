@@ -1,35 +1,42 @@
-"""Why one move is better than another, in a card player's words.
+"""Why one move is better than another, as one argument in a card player's words.
 
-Each *fact* that favours a move is a weight and a clause, and the heaviest facts are said. A fact is
-true of that move and not of its rival. Its weight is roughly in points of deadwood. The weights
-choose what is said, and have no part in any price.
+The play-outs say what the better move gains by: more gins, say, or fewer discards taken. The
+argument leads with the cards that cause that gain, ties them to the result, and answers what speaks
+for the worse move. Each sentence is true of one move and not of the other. No price depends on any.
 
-- situation.py works out what the player knows, and what each move would leave.
-- of_endings.py has the facts about gin, knocks and void hands, of_draws.py those about the top
-  discard, of_holdings.py those about the cards that are kept, and of_feeding.py those about what
-  the opponent could do with a discard.
-- concessions.py grants what speaks for the worse move.
-- phrases.py puts numbers and lists into words.
+- diagnosis.py reads the play-outs, roads.py counts the cards to gin or a knock, and situation.py
+  works out what the player knows and what each move would leave.
+- of_endings.py has the points about gin, knocks and void hands, of_draws.py those about the top
+  discard, and of_feeding.py those about what the opponent could do with a discard.
+- of_holdings.py orders the points about the cards that are kept, which come from of_outs.py,
+  of_nearness.py and of_fates.py.
+- closing.py ends the argument, and phrases.py puts numbers and lists into words.
 """
 
 from gin_sim.simulator.engine.view import Phase
 from gin_sim.simulator.methods.advice.mistake_kinds import MistakeKind, kind_of_mistake
 from gin_sim.simulator.methods.advice.position import Position
 from gin_sim.simulator.methods.advice.prices import Ranked
-from gin_sim.simulator.methods.advice.reasons.concessions import concession
-from gin_sim.simulator.methods.advice.reasons.of_draws import of_draws
-from gin_sim.simulator.methods.advice.reasons.of_endings import of_endings
-from gin_sim.simulator.methods.advice.reasons.of_feeding import of_feeding
-from gin_sim.simulator.methods.advice.reasons.of_holdings import change_of_melds, of_holdings
+from gin_sim.simulator.methods.advice.reasons import of_draws, of_endings
+from gin_sim.simulator.methods.advice.reasons.closing import closing
+from gin_sim.simulator.methods.advice.reasons.diagnosis import share_of_feeding
+from gin_sim.simulator.methods.advice.reasons.of_fates import of_fates
+from gin_sim.simulator.methods.advice.reasons.of_feeding import is_safer, of_a_layoff, of_feeding
+from gin_sim.simulator.methods.advice.reasons.of_holdings import (
+    breaks_a_meld,
+    new_layout,
+    of_holdings,
+)
 from gin_sim.simulator.methods.advice.reasons.phrases import sentence
-from gin_sim.simulator.methods.advice.reasons.situation import Course, Fact, Known, set_side_by_side
+from gin_sim.simulator.methods.advice.reasons.situation import Contest, Point, contest_of
 
-MOST_REASONS = 3
-LEAST_WEIGHT = 0.5  # A lighter fact is true, but would convince nobody.
-LEAST_SHARE = 0.15  # of the heaviest fact's weight. Beside that fact, a lighter one is padding
-SAFER = 0.15  # by this much, in the chance of being taken, is a discard that was chosen for safety
+MOST_SENTENCES = 5
+MOSTLY = 0.5  # of a gap
+FAR_SAFER = 0.15  # in the chance of being taken
+PLAINLY_WILD = 0.45  # So large a gap is what a player must hear of first.
+SLIGHTLY_SAFER = 0.04  # This is said only where nothing else parts two discards.
 
-UNEXPLAINED = "No one fact of the cards explains the gap, which shows only in playing hands out."
+UNEXPLAINED = "no one fact of the cards explains the gap, which shows only in playing hands out"
 BOTH_VOID = "Either move voids the hand, so nobody scores."
 
 # These kinds follow from the cards beyond doubt, whatever is said first.
@@ -37,29 +44,29 @@ PLAIN_KINDS = (MistakeKind.A_MISSED_GIN, MistakeKind.A_MISSED_KNOCK, MistakeKind
 
 
 def reasons(better: Ranked, worse: Ranked, position: Position, opponent: str) -> list[str]:
-    """Return the few sentences that most separate two moves, of which one is clearly the better.
+    """Return the few sentences that argue for one move against another that is clearly worse.
 
-    The last may grant what speaks for the worse move. `opponent` is a name, or "the opponent".
+    `opponent` is a name, or "the opponent".
     """
-    known, good, bad = set_side_by_side(better, worse, position, opponent)
-    clauses = [fact.clause for fact in _facts_for(good, bad, known)]
-    if not clauses:
-        return [UNEXPLAINED]
-    if granted := concession(good, bad, known):
-        clauses = [*clauses[: MOST_REASONS - 1], granted]
-    clauses = clauses[:MOST_REASONS]
-    if change := change_of_melds(good, bad, known):
-        clauses.insert(0, change)
-    return list(map(sentence, clauses))
+    contest = contest_of(better, worse, position, opponent)
+    points = _points_for(contest)
+    is_about_feeding = bool(points) and points[0].kind == MistakeKind.FEEDING_THE_OPPONENT
+    scene = _scene(contest)
+    body = [point.words for point in points]
+    has_named_outs = any("gives up" in words for words in body)
+    last = [words for words in [closing(contest, is_about_feeding, has_named_outs)] if words]
+    room = MOST_SENTENCES - len(scene) - len(last)
+    return list(map(sentence, scene + (body[:room] or [UNEXPLAINED]) + last))
 
 
 def trade_off(one: Ranked, other: Ranked, position: Position, opponent: str) -> list[str]:
     """Return the most that can be said for each of two moves that are too close to call."""
-    known, first, second = set_side_by_side(one, other, position, opponent)
-    facts = _facts_for(first, second, known)[:1] + _facts_for(second, first, known)[:1]
-    if first.voids and second.voids and not facts:
+    for_one = contest_of(one, other, position, opponent)
+    for_other = contest_of(other, one, position, opponent)
+    points = _points_for(for_one)[:1] + _points_for(for_other)[:1]
+    if for_one.good.voids and for_one.bad.voids and not points:
         return [BOTH_VOID]
-    return list(dict.fromkeys(sentence(fact.clause) for fact in facts))
+    return list(dict.fromkeys(sentence(point.words) for point in points))
 
 
 def kind_by_reasons(better: Ranked, worse: Ranked, position: Position) -> MistakeKind:
@@ -70,23 +77,69 @@ def kind_by_reasons(better: Ranked, worse: Ranked, position: Position) -> Mistak
     if by_the_book in PLAIN_KINDS or view.phase not in (Phase.DISCARD, Phase.KNOCK):
         return by_the_book
 
-    known, good, bad = set_side_by_side(better, worse, position, opponent="")
-    for fact in _facts_for(good, bad, known):
-        if fact.kind is not None:
-            is_safer = bad.taken_chance + SAFER <= good.taken_chance and not bad.ending
-            is_too_safe = by_the_book == MistakeKind.PLAYING_TOO_SAFE and is_safer
-            return by_the_book if is_too_safe else fact.kind
+    contest = contest_of(better, worse, position, opponent="")
+    good, bad, _, _ = contest
+    kinds = [point.kind for point in _points_for(contest)]
     if good.ending != bad.ending:
+        return next((kind for kind in kinds if kind is not None), by_the_book)
+    if by_the_book == MistakeKind.PLAYING_TOO_SAFE and is_safer(bad, good, by=FAR_SAFER):
         return by_the_book
-    return MistakeKind.KEEPING_THE_WEAKER_CARD
+    chief_kind = kinds[0] if kinds else None
+    return MistakeKind.KEEPING_THE_WEAKER_CARD if chief_kind is None else chief_kind
 
 
-def _facts_for(good: Course, bad: Course, known: Known) -> list[Fact]:
-    """Return what is worth saying for one move against another, the heaviest first."""
-    facts: list[Fact] = []
-    for find_facts in (of_endings, of_draws, of_holdings, of_feeding):
-        facts += find_facts(good, bad, known)
-    facts.sort(key=lambda fact: fact.weight, reverse=True)
-    heaviest = facts[0].weight if facts else 0
-    least = max(LEAST_WEIGHT, LEAST_SHARE * heaviest)
-    return [fact for fact in facts if fact.weight >= least]
+def _scene(contest: Contest) -> list[str]:
+    """Say what the better discard does to the melds, which a player would ask first."""
+    good, bad, _, _ = contest
+    are_two_discards = good.thrown and bad.thrown and good.thrown != bad.thrown
+    if not are_two_discards or good.voids or good.ending == "gin":
+        return []
+    layout = new_layout(good, good.kept | good.thrown)
+    return [layout] if layout else []
+
+
+def _points_for(contest: Contest) -> list[Point]:
+    """Return what there is to say for the better move, beginning with the cause of its gain."""
+    good, bad, known, _ = contest
+    points = []
+    if good.is_sure and not bad.is_sure:
+        points.append(Point(f"{good.name} wins the game, whatever {known.opponent} holds"))
+    points += of_endings.of_the_stock(contest)
+    if good.ending == "gin":
+        return points + list(of_endings.for_gin(contest)) if bad.ending != "gin" else points
+
+    is_broken = good.thrown and bad.thrown and breaks_a_meld(bad, good) and not bad.voids
+    if is_broken and (layout := new_layout(bad, bad.kept | bad.thrown)):
+        points.append(Point(layout))
+    if bad.leaves_top and not good.voids:
+        points += of_draws.for_taking(contest)
+    if good.leaves_top:
+        points += of_draws.for_leaving(contest)
+
+    if good.knocks and bad.knocks:
+        points += [*of_endings.of_two_knocks(contest), *of_a_layoff(contest)]
+    elif good.knocks and not bad.ending:
+        points += of_endings.for_knocking(contest)
+    elif bad.knocks and not good.ending:
+        points += of_endings.for_waiting(contest)
+    elif good.thrown and bad.thrown and good.plays_on and bad.plays_on:
+        points += _of_two_discards(contest)
+    return points
+
+
+def _of_two_discards(contest: Contest) -> list[Point]:
+    """Put first the cards that are kept or the card that is fed, by their parts in the gap."""
+    good, bad, _, _ = contest
+    holdings = [*of_holdings(contest), *of_a_layoff(contest)]
+    feeding = list(of_feeding(contest))
+    fates = list(of_fates(contest))
+    if contest.has_tales:
+        gap = bad.taken_chance - good.taken_chance
+        is_mostly = share_of_feeding(good.fortunes, bad.fortunes) > MOSTLY
+        is_about_feeding = gap >= PLAINLY_WILD or (is_mostly and gap >= FAR_SAFER)
+    else:
+        is_about_feeding = not good.has_more_outs_than(bad)
+    has_a_case = bool(holdings) and (holdings[0].kind is not None or contest.is_for_gin)
+    if feeding and (is_about_feeding or not has_a_case):
+        return feeding + (holdings + fates if holdings else [])[:2]
+    return holdings[:2] + fates + feeding or list(of_feeding(contest, least_gap=SLIGHTLY_SAFER))

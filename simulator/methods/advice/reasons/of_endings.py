@@ -1,106 +1,61 @@
-"""The facts about gin, knocks and void hands. `good` is the move that they favour."""
+"""The points about gin, knocks and void hands."""
 
-import math
+from collections.abc import Callable
+from math import comb
 
-from gin_sim.simulator.engine.cards import HAND_SIZE, Cards, count
-from gin_sim.simulator.engine.melds import in_runs, melded
+import numpy as np
+
+from gin_sim.simulator.engine.cards import HAND_SIZE, Cards, bit, count, each, value_of
+from gin_sim.simulator.engine.melds import deadwood, in_runs
 from gin_sim.simulator.engine.rules import STOCK_FLOOR
 from gin_sim.simulator.engine.showdown import fitting, knockers_sets
 from gin_sim.simulator.methods.advice.lines import offers_last_discard
-from gin_sim.simulator.methods.advice.mistake_kinds import GIN_IN_REACH, MistakeKind
-from gin_sim.simulator.methods.advice.reasons.phrases import any_of, are, counted, number, percent
-from gin_sim.simulator.methods.advice.reasons.situation import Course, Fact, Facts, Known
-from gin_sim.simulator.notation import spelled
-
-# The weights of facts that either hold or do not.
-SURE_WIN = 100
-VOID = 60
-GIN = 50
-ONLY_KNOCK = 20
-LAST_DRAW = 15
-NEAR_TARGET = 14
-SAFE_KNOCK = 12
-FEW_GIN_OUTS = 10
-GIN_WINS = 9
-BIG_HAND = 6
-TRAP = 5
-TIME_TO_GO_OUT = 4
-TIME_TO_WAIT = 3.5
-LOWER_KNOCK = 3
-# The weights of facts that have a size: for each card, or for a chance of 1.
-PER_GIN_OUT = 4
-PER_LAYOFF = 1.5
-PER_UNDERCUT_RISK = 50
+from gin_sim.simulator.methods.advice.mistake_kinds import MistakeKind
+from gin_sim.simulator.methods.advice.reasons.of_holdings import of_deadwood
+from gin_sim.simulator.methods.advice.reasons.of_nearness import how_far
+from gin_sim.simulator.methods.advice.reasons.phrases import (
+    any_of,
+    counted,
+    number,
+    only,
+    percent,
+    spelled,
+)
+from gin_sim.simulator.methods.advice.reasons.situation import Contest, Course, Known, Point, Points
 
 SMALL_RISK = 0.15  # of an undercut. Below this, a knock is called safe
-LEAST_RISK = 0.05  # that is held against a knock
-LEAST_RISK_GAP = 0.03
-ONE_KNOCK = 10  # points, which most knocks score
-FAR_BEHIND = 50  # points from the target
-MANY_DRAWS = 4
-FEW_LAYOFFS = 2
-EARLY_TURNS = 5  # After so many turns, a hand has usually shed its high loose cards.
+LEAST_RISK_GAP = 0.02
+NOTABLE = 0.1  # of the hands
+FEW_LAYOFFS = 3
+LOW_DISCARD = 6  # A player who throws such cards has seldom any high ones left.
+MOST_OF_THE_GAME = 0.4  # of a knock's deals, that win the game on the spot
 
 
-def of_endings(good: Course, bad: Course, known: Known) -> Facts:
-    """Yield what favours a move, where it or its rival ends the hand."""
-    if good.is_sure and not bad.is_sure:
-        yield Fact(SURE_WIN, f"{good.name} wins the game, whatever {known.opponent} holds")
-    yield from _of_the_stock(good, bad, known)
-
-    if good.ending == "gin" and bad.ending != "gin":
-        yield from _for_gin(good, bad, known)
-    elif good.knocks and bad.knocks:
-        yield from _of_two_knocks(good, bad, known)
-    elif good.knocks and not bad.ending:
-        yield from _for_knocking(good, bad, known)
-        yield from _against_waiting(bad, known)
-    elif bad.knocks and not good.ending:
-        yield from _against_knocking(bad, known)
-        yield from _for_waiting(good, bad, known)
-    if not good.ending and bad.ending != "gin":
-        yield from _of_the_score(good, bad, known)
-
-
-def _of_the_score(good: Course, bad: Course, known: Known) -> Facts:
-    """Say why gin is worth more than usual at these scores, where one move is nearer to it."""
-    if count(good.gin_outs) <= count(bad.gin_outs):
-        return
-    view = known.view
-    needed = known.points_needed(view.seat)
-    they_need = known.points_needed(view.opponent)
-    need = f"you need {counted(needed, 'point')}"
-    if known.gin_wins_game and needed > ONE_KNOCK and not bad.knocks:
-        yield Fact(GIN_WINS, f"{need}, so gin is sure to win the game, and a knock is not")
-    elif they_need <= ONE_KNOCK and needed >= FAR_BEHIND:
-        behind = f"{need} and {known.opponent} only {number(they_need)}"
-        yield Fact(BIG_HAND, f"{behind}, so you must play for gin rather than a small win")
-
-
-def _of_the_stock(good: Course, bad: Course, known: Known) -> Facts:
+def of_the_stock(contest: Contest) -> Points:
     """Say that one of the moves voids the hand, or leaves no draw to hope for."""
+    good, bad, known, _ = contest
     for move, rival in ((good, bad), (bad, good)):
         if move.voids and not rival.voids:
-            clause = f"{move.name} voids the hand, as no card is left to draw, so nobody scores"
+            words = f"{move.name} voids the hand, as no card is left to draw, so nobody scores"
             if not move.leaves_top and offers_last_discard(known.view):
-                clause += f" unless {known.opponent} can go out with your discard"
-            yield Fact(VOID, clause)
+                words += f" unless {known.opponent} can go out with your discard"
+            yield Point(words)
 
-    stock = known.view.stock_size
-    if good.ending and bad.draws_now and stock == STOCK_FLOOR + 1:
-        yield Fact(LAST_DRAW, "drawing uses up the stock, so you must go out with that one card")
+    if good.ending and bad.draws_now and known.view.stock_size == STOCK_FLOOR + 1:
+        yield Point("drawing uses up the stock, so you must go out with that one card")
     elif good.ending and bad.plays_on and not bad.will_draw:
         last_draw = f"{known.opponent}'s next draw is the last"
-        yield Fact(LAST_DRAW, f"{bad.name} leaves you no draw to hope for, as {last_draw}")
+        yield Point(f"{bad.name} leaves you no draw to hope for, as {last_draw}")
 
 
-def _for_gin(good: Course, bad: Course, known: Known) -> Facts:
+def for_gin(contest: Contest) -> Points:
+    good, _, known, _ = contest
     rules = known.view.rules
     is_big = count(good.kept) > HAND_SIZE
     bonus = (rules.big_gin_bonus if is_big else rules.gin_bonus) * known.view.multiplier
     move = f"throwing {spelled(good.thrown)}" if good.name == "going gin" else good.name
     gains = f"a bonus of {bonus} and no layoffs" if bonus else "no layoffs"
-    yield Fact(GIN, f"{move} gives you gin, with {gains}")
+    yield Point(f"{move} gives you gin, with {gains}")
 
 
 def _layoffs(knock: Course, known: Known) -> Cards:
@@ -111,149 +66,148 @@ def _layoffs(knock: Course, known: Known) -> Cards:
     return fitting(known.theirs_perhaps, sets, 0) | (ends & known.theirs_perhaps)
 
 
-def _of_two_knocks(good: Course, bad: Course, known: Known) -> Facts:
-    """Compare two knocks by what can be laid off against them, and by their risks."""
+def of_two_knocks(contest: Contest) -> Points:
+    """Compare two knocks by their counts, by what can be laid off, and by their risks."""
+    good, bad, known, _ = contest
+    yield from of_deadwood(contest)
     open_to_good = _layoffs(good, known)
     open_to_bad = _layoffs(bad, known)
-    extra = open_to_bad & ~open_to_good
-    lets = f"{bad.name} lets {known.opponent} lay off"
     if count(open_to_bad) > count(open_to_good):
-        weight = PER_LAYOFF * (count(open_to_bad) - count(open_to_good))
-        yield Fact(weight, f"{lets} {any_of(extra)}, which {good.name} does not")
-
-    extra_risk = bad.undercut_risk - good.undercut_risk
-    if extra_risk >= LEAST_RISK_GAP:
-        of_bad = f"{bad.name} is undercut {percent(bad.undercut_risk)} of the time"
-        of_good = f"{good.name} {percent(good.undercut_risk)}"
-        yield Fact(PER_UNDERCUT_RISK * extra_risk, f"{of_bad}, and {of_good}")
+        extra = any_of(open_to_bad & ~open_to_good)
+        yield Point(f"only {bad.name} lets {known.opponent} lay off {extra}")
+    if bad.undercut_risk >= good.undercut_risk + LEAST_RISK_GAP:
+        yield Point(f"{_risk(bad, percent)}, where {_risk(good, only)}")
 
 
-def _undercut(knock: Course, known: Known, adverb: str = "") -> str:
-    """Say how often a knock is undercut."""
-    how_often = f"{adverb}{percent(knock.undercut_risk)}".replace("only under", "under")
-    with_what = f"with {knock.deadwood} deadwood on turn {known.view.turn}"
-    return f"{knock.name} {with_what} is undercut {how_often} of the time"
+def _risk(knock: Course, written: Callable[[float], str] = percent) -> str:
+    how_often = written(knock.undercut_risk)
+    return f"{knock.name} with {knock.deadwood} deadwood is undercut {how_often} of the time"
 
 
-def _deadwood_to_catch(knock: Course, known: Known) -> int:
-    """Return the deadwood that the opponent must be left with, for a knock to win the game."""
-    needed = known.points_needed(known.view.seat)
-    return knock.deadwood + math.ceil(needed / int(known.view.multiplier))
+def _usual_scores(knock: Course) -> str:
+    """Return a clause that says what a knock scores if it stands, and costs if it does not."""
+    fortunes = knock.fortunes
+    parts = []
+    if fortunes.are_many(fortunes.wins):
+        parts.append(f"it wins {fortunes.points(fortunes.wins)} on average when it stands")
+    if fortunes.are_many(fortunes.losses) and knock.undercut_risk >= NOTABLE:
+        parts.append(f"it loses {fortunes.points(fortunes.losses)} when it is undercut")
+    return ", and ".join(parts)
 
 
-def _for_knocking(knock: Course, wait: Course, known: Known) -> Facts:
-    """Say that a knock is there to be had, that it is safe, and that it may win the game."""
+def for_knocking(contest: Contest) -> Points:
+    """Say what a knock is worth now, and how much can go wrong in waiting."""
+    knock, wait, known, _ = contest
     limit = known.view.knock_limit
     if wait.deadwood > limit and not wait.leaves_top:
-        of_wait = f"{wait.name} leaves {wait.deadwood}, over the limit of {limit}"
-        lets = f"throwing {spelled(knock.thrown)} lets you knock with {knock.deadwood} deadwood"
-        yield Fact(ONLY_KNOCK, f"{lets}, where {of_wait}")
+        lets = f"throwing {spelled(knock.thrown)} lets you knock"
+        yield Point(f"{lets}, where {wait.name} leaves {wait.deadwood}, over the limit of {limit}")
 
-    if knock.undercut_risk < SMALL_RISK:
-        layoffs = _layoffs(knock, known)
-        clause = _undercut(knock, known, adverb="only ")
-        if count(layoffs) <= FEW_LAYOFFS:
-            fits = f"only {any_of(layoffs)} fits" if layoffs else "no card can be laid off"
-            clause += f", and {fits} on your melds"
-        yield Fact(SAFE_KNOCK, clause)
+    words = _risk(knock, only if knock.undercut_risk < SMALL_RISK else percent)
+    layoffs = _layoffs(knock, known)
+    if knock.undercut_risk < SMALL_RISK and count(layoffs) <= FEW_LAYOFFS:
+        words += f", as {f'only {any_of(layoffs)}' if layoffs else 'no card'} can be laid off"
+    if scores := _usual_scores(knock):
+        words += f"; {scores}"
+    yield Point(words, MistakeKind.A_MISSED_KNOCK)
 
-    needed = known.points_needed(known.view.seat)
-    if needed <= knock.figures["points"] and not knock.is_sure:
-        caught = f"{known.opponent} is left with {_deadwood_to_catch(knock, known)} deadwood"
-        wins = f"{knock.name} wins the game if {caught} or more"
-        yield Fact(NEAR_TARGET, f"you need only {counted(needed, 'point')}, so {wins}")
-
-
-def _own_draws(known: Known) -> int:
-    """Return the draws that are left to the player after this turn, if both always draw."""
-    return int(known.view.stock_size - STOCK_FLOOR) // 2
+    fortunes = knock.fortunes
+    if knock.for_wins and fortunes.are_many(fortunes.wins) and not knock.is_sure:
+        at_once = fortunes.ends_game(fortunes.wins) * fortunes.wins.mean()
+        if at_once >= MOST_OF_THE_GAME:
+            needed = counted(known.points_needed(known.view.seat), "point")
+            wins = f"{knock.name} wins the game on the spot {percent(at_once)} of the time"
+            yield Point(f"you need only {needed}, so {wins}")
+    if wait.will_draw:
+        yield Point(_against_waiting(wait, known))
 
 
-def _against_waiting(wait: Course, known: Known) -> Facts:
-    """Say that gin is far off, and that the opponent gains by the time."""
-    if not wait.will_draw or wait.deadwood > known.view.knock_limit:
-        return  # Such a move gives up the knock, and cannot be said to wait with it.
-    gin_outs = wait.gin_outs
-    unseen = f"the {count(known.unseen)} unseen cards"
-    if not gin_outs:
-        loose = wait.kept & ~melded(wait.kept)
-        no_gin = f"{wait.afterwards}, no one card gives gin"
-        yield Fact(FEW_GIN_OUTS, f"{no_gin}, as {are(loose)} still unmelded")
-    elif count(gin_outs) <= GIN_IN_REACH:
-        weight = FEW_GIN_OUTS - count(gin_outs)
-        yield Fact(weight, f"{wait.afterwards}, only {any_of(gin_outs)} of {unseen} gives gin")
-
-    gives = f"{wait.name} gives {known.opponent}"
-    if wait.leaves_top:  # The card that is drawn may yet allow a knock in this turn.
-        return
-    draws = _own_draws(known)
-    if draws < MANY_DRAWS:
-        only = f"the stock has only {counted(draws, 'more draw')} for you"
-        yield Fact(FEW_GIN_OUTS - draws, f"{wait.afterwards}, {only} before the hand is void")
-    if known.holds:
-        has_taken = f"who has taken {spelled(known.holds)}"
-        weight = TIME_TO_GO_OUT * min(count(known.holds), 2)
-        yield Fact(weight, f"{gives}, {has_taken}, time to meld more or go out first")
-    elif known.view.turn <= EARLY_TURNS:
-        yield Fact(TIME_TO_GO_OUT, f"{gives} time to shed the deadwood that a knock now catches")
+def _against_waiting(wait: Course, known: Known) -> str:
+    """Say how far gin is, and how often the opponent gets there first."""
+    if wait.deadwood > known.view.knock_limit:
+        words = f"{wait.afterwards}, {how_far('a knock', wait.roads_to_a_knock, is_brief=True)}"
     else:
-        yield Fact(TIME_TO_GO_OUT, f"{gives} time to go out first")
+        words = f"{wait.afterwards}, {how_far('gin', wait.roads_to_gin, is_brief=True)}"
+    fortunes = wait.fortunes
+    if fortunes.are_known and fortunes.losses.mean() >= NOTABLE:
+        who = known.opponent
+        words += f", but {who} wins {percent(fortunes.losses.mean())} of the hands while you wait"
+        if fortunes.gins_against.mean() >= NOTABLE:
+            words += f", {percent(fortunes.gins_against.mean())} by gin"
+    if fortunes.are_known and fortunes.voids.mean() >= NOTABLE:
+        words += f", and {percent(fortunes.voids.mean())} of the hands are void"
+    return words
 
 
-def _against_knocking(knock: Course, known: Known) -> Facts:
-    """Say that a knock is risky, and why."""
-    risk = knock.undercut_risk
-    if risk < LEAST_RISK:
+def for_waiting(contest: Contest) -> Points:
+    """Say what is wrong with a knock and what there is to wait for, with the greater first."""
+    wait, knock, known, _ = contest
+    risk = list(_against_knocking(knock, known))
+    hopes = [*_of_gin_in_reach(wait, known), *_of_a_trap(wait, known)]
+    if not contest.is_for_gin:
+        hopes = [*_of_a_lower_knock(wait, knock), *reversed(hopes)]
+    yield from risk + hopes if knock.undercut_risk >= SMALL_RISK else hopes + risk
+
+
+def _against_knocking(knock: Course, known: Known) -> Points:
+    """Say that a knock is risky and why, and what it stands to win and to lose."""
+    if knock.undercut_risk < NOTABLE:
         return
-    clause = _undercut(knock, known)
-    signs = [f"has taken {spelled(known.holds)}"] if known.holds else []
+    who = known.opponent
+    causes = []
+    if knock.fortunes.are_known:
+        counts = np.array([deadwood(hand) for hand in knock.fortunes.tales["theirs"].tolist()])
+        as_low = float(np.mean(counts <= knock.deadwood))
+        if as_low >= NOTABLE / 2:
+            waits = f"by turn {known.view.turn} {who} is waiting with {knock.deadwood} or less"
+            likely = f"{percent(as_low)} of the hands that fit the play"
+            causes.append(f"{waits} in {likely}{_signs_of_a_low_hand(known)}")
     if layoffs := _layoffs(knock, known):
-        signs.append(f"could lay off {any_of(layoffs)}")
-    if signs:
-        clause += f", and {known.opponent} {' and '.join(signs)}"
-    yield Fact(PER_UNDERCUT_RISK * risk, clause, MistakeKind.A_RISKY_KNOCK)
-
-    view = known.view
-    needed = known.points_needed(view.opponent)
-    if needed <= view.rules.undercut_bonus * view.multiplier:
-        needs = f"{known.opponent} needs only {counted(needed, 'point')}"
-        yield Fact(
-            PER_UNDERCUT_RISK * risk / 2, f"{needs}, so a knock that is undercut loses the game"
-        )
+        causes.append(f"{who} could lay off {any_of(layoffs)}")
+    words = _risk(knock) + (f", as {', and '.join(causes)}" if causes else "")
+    yield Point(words, MistakeKind.A_RISKY_KNOCK)
+    if knock.undercut_risk >= SMALL_RISK and (scores := _usual_scores(knock)):
+        yield Point(scores.replace("it", knock.name, 1))
 
 
-def _of_time_to_wait(wait: Course, known: Known) -> Facts:
-    """Say that the stock is deep, and that the knock is only put off."""
-    view = known.view
-    own_draws = _own_draws(known)
-    if own_draws >= MANY_DRAWS and wait.deadwood <= view.knock_limit and not wait.leaves_top:
-        draws = f"the stock has {counted(own_draws, 'more draw')} for you"
-        yield Fact(TIME_TO_WAIT, f"{wait.name} keeps the knock for any later turn, and {draws}")
+def _signs_of_a_low_hand(known: Known) -> str:
+    """Return, in brackets, what the opponent has shown of a hand that is nearly made."""
+    signs = [f"has taken {spelled(known.holds)}"] if known.holds else []
+    low = sum(bit(card) for card in each(known.threw) if value_of(card) <= LOW_DISCARD)
+    if count(low) > 1:
+        signs.append(f"has thrown cards as low as {spelled(low)}")
+    return f" ({known.opponent} {' and '.join(signs)})" if signs else ""
 
 
-def _for_waiting(wait: Course, knock: Course, known: Known) -> Facts:
-    """Say that gin or a lower count is near, and that the opponent's own knock would fail."""
-    view = known.view
-    if gin_outs := wait.gin_outs:
-        how_many = f"{counted(count(gin_outs), 'out')} for gin"
-        clause = f"{wait.name} has {how_many} among {count(known.unseen)} unseen cards"
-        clause += f": {spelled(gin_outs)}"
-        if known.gin_wins_game:
-            needed = counted(known.points_needed(view.seat), "point")
-            clause += f", and gin wins the game, as you need {needed}"
-        elif known.gin_bonus:
-            clause += f", and gin earns {known.gin_bonus} more with no layoffs"
-        yield Fact(PER_GIN_OUT * count(gin_outs), clause, MistakeKind.KNOCKING_WITH_GIN_IN_REACH)
-        yield from _of_time_to_wait(wait, known)
+def _of_gin_in_reach(wait: Course, known: Known) -> Points:
+    """Say which cards give gin, and how likely they are over the draws that are left."""
+    roads = wait.roads_to_gin
+    if not wait.will_draw or roads.distance > 2:
+        return
+    words = f"{wait.afterwards}, {how_far('gin', roads)}"
+    draws = known.draws_left
+    if draws > 1 and not wait.leaves_top:
+        words += f", and the stock has {number(draws)} more draws for you"
+        if roads.distance == 1:
+            unseen = count(known.unseen)
+            chance = 1 - comb(unseen - roads.ways, draws) / comb(unseen, draws)
+            words += f", enough to find one {percent(chance)} of the time if the hand lasts"
+    yield Point(words, MistakeKind.KNOCKING_WITH_GIN_IN_REACH)
 
-    lowering = wait.draws_leaving(knock.deadwood - 1) & ~gin_outs
-    if count(lowering) >= GIN_IN_REACH:
+
+def _of_a_lower_knock(wait: Course, knock: Course) -> Points:
+    if draws := wait.draws_leaving(knock.deadwood - 1):
         lower = f"would let you knock with less than {knock.deadwood}"
-        yield Fact(LOWER_KNOCK, f"{wait.afterwards}, {any_of(lowering)} {lower}")
+        yield Point(f"{wait.afterwards}, {any_of(draws)} {lower}")
 
-    if wait.will_draw and not wait.leaves_top and 2 * wait.deadwood <= view.knock_limit:
-        trap = f"{wait.name} with only {wait.deadwood} deadwood undercuts {known.opponent}"
-        clause = f"{trap} on any knock that counts more"
-        if view.rules.undercut_bonus:
-            clause += f", for a bonus of {view.rules.undercut_bonus * view.multiplier}"
-        yield Fact(TRAP, clause)
+
+def _of_a_trap(wait: Course, known: Known) -> Points:
+    """Say that the opponent's own knock would often fail."""
+    fortunes = wait.fortunes
+    is_low = wait.deadwood <= known.view.knock_limit and not wait.leaves_top
+    if is_low and fortunes.are_known and fortunes.undercuts.mean() >= NOTABLE:
+        often = f"{percent(fortunes.undercuts.mean())} of the hands"
+        words = f"{wait.name} with {wait.deadwood} deadwood also lies in wait"
+        words += f": you undercut a knock by {known.opponent} in {often}"
+        bonus = known.view.rules.undercut_bonus * known.view.multiplier
+        yield Point(f"{words}, for a bonus of {bonus}" if bonus else words)

@@ -1,11 +1,10 @@
 """Put numbers, chances and lists of cards into words."""
 
-from gin_sim.simulator.engine.cards import Cards, count
-from gin_sim.simulator.notation import card_names, spelled
+from gin_sim.simulator.engine.cards import Cards, count, each, rank_of
+from gin_sim.simulator.notation import card_name
 
 NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 MOST_NAMED = 8  # cards in one list
-ONLY_GIN = "and only gin goes out in this hand"
 
 
 def sentence(clause: str) -> str:
@@ -19,6 +18,11 @@ def number(how_many: int) -> str:
 def counted(how_many: int, thing: str) -> str:
     """Write a number of things, such as "no outs" or "one out"."""
     return f"{number(how_many)} {_plural(thing, how_many)}"
+
+
+def spelled(cards: Cards) -> str:
+    """Write cards from the lowest up, so that pairs and runs stand together."""
+    return " ".join(map(card_name, sorted(each(cards), key=rank_of)))
 
 
 def named(cards: Cards, thing: str) -> str:
@@ -39,7 +43,7 @@ def any_of(cards: Cards) -> str:
     """Write cards of which any one will do, such as "7h, Th or 9s". Many are only counted."""
     if count(cards) > MOST_NAMED:
         return f"any of {number(count(cards))} cards"
-    return listed(card_names(cards), "or")
+    return listed(spelled(cards).split(), "or")
 
 
 def listed(items: list[str], joiner: str = "and") -> str:
@@ -51,3 +55,8 @@ def percent(chance: float) -> str:
     """Write a chance as the table of moves does. No estimate is called impossible or certain."""
     written = f"{chance:.0%}"
     return {"0%": "under 1%", "100%": "over 99%"}.get(written, written)
+
+
+def only(chance: float) -> str:
+    """Write a chance that is small beside another: "only 4%", or "under 1%"."""
+    return f"only {percent(chance)}".replace("only under", "under")

@@ -1,36 +1,42 @@
 """What the player knows at a decision, and what each of two moves would leave.
 
 An *out* is an unseen card that would add no deadwood to the ten that are kept, as `outs_of` has it.
-A set of cards is a word with a bit for each card.
+A *way* for a card to meld is a pair of other cards that makes a set or a run with it. A set of
+cards is a word with a bit for each card.
 """
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import combinations
 from typing import NamedTuple
 
-from gin_sim.simulator.engine.cards import DECK, Cards, bit, each, same_ranks
-from gin_sim.simulator.engine.melds import best_discard, deadwood
+from gin_sim.simulator.engine.cards import DECK, Cards, bit, count, each, rank_of, same_ranks
+from gin_sim.simulator.engine.melds import best_discard, deadwood, melded, melds, total_value
+from gin_sim.simulator.engine.rules import STOCK_FLOOR
 from gin_sim.simulator.engine.view import Phase, View
 from gin_sim.simulator.methods.advice.lines import Line, may_draw, may_draw_later, voids_hand
 from gin_sim.simulator.methods.advice.mistake_kinds import MistakeKind
 from gin_sim.simulator.methods.advice.position import Position
 from gin_sim.simulator.methods.advice.prices import Ranked
+from gin_sim.simulator.methods.advice.reasons import roads
+from gin_sim.simulator.methods.advice.reasons.diagnosis import Fortunes, Gain, chief_gain
+from gin_sim.simulator.methods.advice.reasons.phrases import listed, named, spelled
 from gin_sim.simulator.network.tells import beside
-from gin_sim.simulator.notation import card_name, spelled
+from gin_sim.simulator.notation import card_name
 from gin_sim.simulator.plugins.words.outs import outs_of
 
-CLEAR_GAP = 0.025  # between the shares of hands that end in some way after two moves
+MUCH_HIGHER = 3  # points
+MOST_GROUPS = 3  # of outs that are each named with the cards that they meld with
 
 
-class Fact(NamedTuple):
-    """Something that favours one move over another."""
+class Point(NamedTuple):
+    """One sentence of an argument, with no capital or full stop yet."""
 
-    weight: float
-    clause: str
-    kind: MistakeKind | None = None  # of the rival move, where this is the chief fact against it
+    words: str
+    kind: MistakeKind | None = None  # of the worse move, if this is the chief point against it
 
 
-Facts = Iterator[Fact]
+Points = Iterator[Point]
 
 
 class Known(NamedTuple):
@@ -53,9 +59,13 @@ class Known(NamedTuple):
         return int(self.view.rules.gin_bonus * self.view.multiplier)
 
     @property
-    def gin_wins_game(self) -> bool:
-        """Whether any gin reaches the target. The opponent always has some deadwood."""
-        return bool(self.points_needed(self.view.seat) <= self.gin_bonus + self.view.multiplier)
+    def is_gin_only(self) -> bool:
+        return bool(self.view.knock_limit == 0)
+
+    @property
+    def draws_left(self) -> int:
+        """The draws that are left to the player after this turn, if both players always draw."""
+        return int(self.view.stock_size - STOCK_FLOOR) // 2
 
     @property
     def theirs_perhaps(self) -> Cards:
@@ -73,10 +83,13 @@ class Course:
         self._is_set_against_draw = rival.question == "draws"
         self.name = _name(line, rival, view)  # such as "throwing Kd"
         self.figures = move.figures
+        self.fortunes = Fortunes(move)
+        self.for_wins = move.for_wins
         self.is_sure = move.is_sure  # to win the game
         self.kept = int(line.kept)
         self.thrown = int(bit(line.thrown))  # a set of one card, or of none
         self.deadwood = deadwood(self.kept)
+        self.loose = self.kept & ~melded(self.kept)
         self.ending = line.ending
         self.knocks = line.ending == "knock"
         self.voids = voids_hand(view, line)
@@ -85,7 +98,6 @@ class Course:
         self.draws_now = self.leaves_top and may_draw(view)
         self.will_draw = self.draws_now or (self.plays_on and may_draw_later(view))
         self.undercut_risk = move.figures["undercut_risk"] or 0
-        self.gin_chance = move.figures["gin_chance"]
         self.taken_chance = move.figures["taken_chance"] or 0
 
     @property
@@ -93,9 +105,14 @@ class Course:
         """The words for the hand that the move leaves, such as "after throwing Kd"."""
         if self.leaves_top:
             return "with your present cards"
-        if self._is_set_against_draw and not self.ending:
-            return f"after {self.name} and throwing {spelled(self.thrown)}"
-        return f"after {self.name}"
+        return f"after {self.full_name}"
+
+    @property
+    def full_name(self) -> str:
+        """The name, with the discard that follows a take."""
+        if self._is_set_against_draw and self.thrown and not self.knocks:
+            return f"{self.name} and throwing {spelled(self.thrown)}"
+        return self.name
 
     @cached_property
     def outs(self) -> Cards:
@@ -121,6 +138,73 @@ class Course:
         """The cards that would allow a knock: outs, and low cards too."""
         return self.draws_leaving(self._known.view.knock_limit)
 
+    @cached_property
+    def roads_to_gin(self) -> roads.Roads:
+        """The roads to gin, or none if the draws that are left are too few for them."""
+        found = roads.to_gin(self.kept, self._known.unseen)
+        return found if found.distance <= self._draws else roads.Roads()
+
+    @cached_property
+    def roads_to_a_knock(self) -> roads.Roads:
+        """The roads of one card or two to a knock, for a hand that cannot knock yet."""
+        if self.knock_draws or self._draws < 2:
+            return roads.Roads(frozenset(map(bit, each(self.knock_draws))))
+        return roads.to_a_knock(self.kept, self._known.unseen, self._known.view.knock_limit)
+
+    @property
+    def _draws(self) -> int:
+        if self.draws_now:
+            return int(self._known.view.stock_size - STOCK_FLOOR + 1) // 2
+        return self._known.draws_left if self.will_draw else 0
+
+    def meld_with(self, out: Cards) -> Cards:
+        """Return the meld that an out would go into, or the empty set if it only frees a card."""
+        return sum(meld for meld in melds(self.kept | out) if meld & out)
+
+    def name_outs(self, outs: Cards) -> str:
+        """Name some outs, each with the cards that it melds with: "the outs Qc Qd (for Qh Qs)"."""
+        by_partners: dict[Cards, Cards] = {}
+        for out in map(bit, sorted(each(outs), key=rank_of)):
+            partners = self.meld_with(out) & ~out
+            by_partners[partners] = by_partners.get(partners, 0) | out
+        if len(by_partners) > MOST_GROUPS or 0 in by_partners:
+            return named(outs, "the out")
+        groups = [f"{spelled(its)} (for {spelled(held)})" for held, its in by_partners.items()]
+        return f"{'the out' if count(outs) == 1 else 'the outs'} {listed(groups)}"
+
+    def throws_higher_than(self, rival: "Course") -> bool:
+        return total_value(self.thrown) >= total_value(rival.thrown) + MUCH_HIGHER
+
+    def has_more_outs_than(self, rival: "Course") -> bool:
+        return count(self.outs) > count(rival.outs)
+
+
+class Contest(NamedTuple):
+    """Two moves side by side. The argument is for `good`."""
+
+    good: Course
+    bad: Course
+    known: Known
+    gain: Gain
+
+    @property
+    def has_tales(self) -> bool:
+        """Whether both moves were played out often enough for their fortunes to be quoted."""
+        return self.good.fortunes.are_known and self.bad.fortunes.are_known
+
+    @property
+    def is_for_gin(self) -> bool:
+        """Whether the better move is better as a way to gin, and not to a knock."""
+        return self.gain == Gain.GINS or self.known.is_gin_only
+
+
+def ways(card: Cards, among: Cards) -> list[Cards]:
+    """List the pairs among some cards that make a meld with one card."""
+    near = same_ranks(card) | beside(card | beside(card))
+    partners = map(bit, each(near & among & ~card))
+    pairs = (one | other for one, other in combinations(partners, 2))
+    return [pair for pair in pairs if deadwood(pair | card) == 0]
+
 
 def partners_needed(card: Cards, to_be_had: Cards) -> Cards:
     """Return the cards whose absence can keep a card out of melds.
@@ -131,12 +215,11 @@ def partners_needed(card: Cards, to_be_had: Cards) -> Cards:
     return (same_ranks(card) | neighbours | beside(neighbours & to_be_had)) & ~card
 
 
-def set_side_by_side(
-    one: Ranked, other: Ranked, position: Position, opponent: str
-) -> tuple[Known, Course, Course]:
-    """Return what the player knows, and the course of each move."""
+def contest_of(good: Ranked, bad: Ranked, position: Position, opponent: str) -> Contest:
+    """Set two moves side by side, with what the player knows."""
     known = _known_in(position, opponent)
-    return known, Course(one, other.line, known), Course(other, one.line, known)
+    courses = Course(good, bad.line, known), Course(bad, good.line, known)
+    return Contest(*courses, known, chief_gain(good, bad))
 
 
 def _known_in(position: Position, opponent: str) -> Known:
