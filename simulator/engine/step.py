@@ -18,6 +18,7 @@ from gin_sim.simulator.engine.scoresheet import (
 from gin_sim.simulator.engine.state import GameState, Seat
 from gin_sim.simulator.engine.view import Phase
 from gin_sim.simulator.jit.decorators import compiled, inlined
+from gin_sim.simulator.jit.intrinsics import as_number
 
 NO_OR_YES = 0b11
 FNV_PRIME = 16_777_619
@@ -106,12 +107,12 @@ def _add_to_checksum(game: GameState) -> None:
     first loop, whose fixed length lets the processor take all its turns at once.
     """
     turn_count = game.hand.turn_count
-    turns = game.hand.turns.view(np.uint32)  # type: ignore[attr-defined]
+    turns = game.hand.turns
     total = turn_count
     for number in range(USUAL_TURNS):
-        total += turns[number] * _FACTORS[number] if number < turn_count else 0
+        total += as_number(turns[number]) * _FACTORS[number] if number < turn_count else 0
     for number in range(USUAL_TURNS, turn_count):
-        total += turns[number] * _FACTORS[number]
+        total += as_number(turns[number]) * _FACTORS[number]
     folded = total ^ total >> 32
     game.sheet.checksum = (game.sheet.checksum ^ folded) * FNV_PRIME & 0xFFFF_FFFF
 

@@ -1,9 +1,11 @@
 """How our own functions are compiled."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any, TypeVar
 
 import numba
+from llvmlite.binding import ffi
 from numba.core.errors import NumbaError
 from numba.core.registry import CPUDispatcher
 
@@ -15,6 +17,11 @@ if numba.config.DISABLE_JIT:
     raise BadInput(
         "gin-sim needs numba's compiler. Unset NUMBA_DISABLE_JIT, and debug with --python."
     )
+
+# For its own timers, numba announces every call of LLVM, and spells out each structure's type at
+# every pass. Those two take a tenth of a first run, and change nothing that is compiled.
+ffi.lib._lock._cblist.clear()
+numba.types.Record.__repr__ = cache(numba.types.Record.__repr__)  # type: ignore[method-assign]
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

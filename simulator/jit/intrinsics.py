@@ -27,6 +27,27 @@ def count_bits(typer: Any, bits: Any) -> Any:
 
 
 @intrinsic
+def as_float(typer: Any, word: Any) -> Any:
+    """Return the float that has a word's bits."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.bitcast(args[0], ir.DoubleType())
+
+    return types.float64(types.int64), emit
+
+
+@intrinsic
+def as_number(typer: Any, structure: Any) -> Any:
+    """Return the bytes of a small structure, as a number that is never negative."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        pointer = builder.bitcast(args[0], ir.IntType(8 * structure.size).as_pointer())
+        return builder.zext(builder.load(pointer, align=1), ir.IntType(64))
+
+    return types.int64(structure), emit
+
+
+@intrinsic
 def rarely_called(typer: Any) -> Any:
     """Keep the calling function out of its callers, whose registers it would crowd."""
 

@@ -3,15 +3,14 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
-import numpy as np
-
 from gin_sim.simulator.engine.state import CALLS, DECISIONS
 from gin_sim.simulator.jit.dispatchers import from_source
 from gin_sim.simulator.jit.extending import register_jitable
+from gin_sim.simulator.jit.intrinsics import as_float
 from gin_sim.simulator.plugins.random_numbers import generators_of, start_numpy, start_random
 
 # How a parameter of each type is read from its word in the policy.
-_READ = {int: "{}", bool: "{} != 0", float: "np.int64({}).view(np.float64)"}
+_READ = {int: "{}", bool: "{} != 0", float: "as_float({})"}
 
 
 @register_jitable(forceinline=True)
@@ -42,6 +41,6 @@ def adapter(
         lines.append(f"return as_word({call})")
     else:  # `after_hand` has no answer
         lines += [call, "return 0"]
-    names = {"__name__": __name__, "np": np, "decide": decide, "as_word": _as_word}
+    names = {"__name__": __name__, "as_float": as_float, "decide": decide, "as_word": _as_word}
     names |= {"start_numpy": start_numpy, "start_random": start_random}
     return from_source(f"def {name}(seat): {'; '.join(lines)}", names)

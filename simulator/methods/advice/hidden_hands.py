@@ -11,6 +11,8 @@ view. A card's *burial rate* is the chance that it lies in the pile and not in t
 it is unseen and outside the opponent's hand.
 """
 
+from typing import Any
+
 import numpy as np
 
 from gin_sim.simulator.engine.blocks import Setup, begin_game
@@ -181,6 +183,13 @@ def _features(view: View, mine: Cards, theirs: Cards) -> tuple[tuple[float, ...]
     return amounts, facts, counts
 
 
+@inlined
+def copy_items(target: Floats, start: int, items: Any) -> None:
+    """Write the items into an array. To assign to a slice would take three seconds to compile."""
+    for offset, item in enumerate(items):
+        target[start + offset] = item
+
+
 @compiled
 def guess_hands(
     views: list[View], guesser: Guesser, pull: float, hands: Ints, features: Floats
@@ -203,9 +212,9 @@ def guess_hands(
                 hands[row, place] = guess_hand(odds, view, random_bits(view))
             amounts, facts, counts = _features(view, mine, hands[row, place])
             of_hand = features[row, place]
-            of_hand[:FIRST_FACT] = amounts
-            of_hand[FIRST_FACT:FIRST_COUNT] = facts
-            of_hand[FIRST_COUNT:] = counts
+            copy_items(of_hand, 0, amounts)
+            copy_items(of_hand, FIRST_FACT, facts)
+            copy_items(of_hand, FIRST_COUNT, counts)
 
 
 @inlined
@@ -251,7 +260,7 @@ def fill_in(view: View, unseen: Cards, theirs: Cards, burial_rates: Floats) -> N
     # NO_CARD is -1, so it indexes the one extra entry at the end.
     replacements = np.arange(64 + 1)
     replacements[NO_CARD] = NO_CARD
-    highest_rate = burial_rates.max()
+    highest_rate = max(burial_rates)  # The array's own method takes a second to compile.
     placeholders = unseen & ~view.unseen
     for placeholder in each(placeholders):
         is_held = view.opponent_holds >> placeholder & 1

@@ -31,7 +31,7 @@ from gin_sim.simulator.engine.view import Phase, View, random_bits
 from gin_sim.simulator.jit.decorators import compiled
 from gin_sim.simulator.jit.intrinsics import copy_structure
 from gin_sim.simulator.jit.records import Floats, Ints
-from gin_sim.simulator.methods.advice.hidden_hands import fill_in
+from gin_sim.simulator.methods.advice.hidden_hands import copy_items, fill_in
 from gin_sim.simulator.methods.advice.tales import Tales, tell
 from gin_sim.simulator.methods.position_values import EXTRA_BOX, HandResults, worth_of_ending
 from gin_sim.simulator.network.candidates import list_candidates, scratch_candidates, weigh
@@ -287,15 +287,16 @@ def play_lines(
             imagine(game, view, (theirs, view.random_state))
             _play(game, asker, lines[line], deals.last_turn, draws, notes[LUCK])
             if hand.phase == Phase.OVER:
-                notes[RESULT, :ENDING_FIGURES] = _ending_figures(game, asker, valuer)
+                copy_items(notes[RESULT], 0, _ending_figures(game, asker, valuer))
             else:
                 _note_estimate(game, valuer, notes)
                 if deal % FINISH_ONE_IN == 0:
                     no_moves = lines[line, :0]  # The line's own moves have been made already.
                     _play(game, asker, no_moves, MOST_TURNS, draws, notes[LATER_LUCK])
                     truth = _ending_figures(game, asker, valuer)
-                    estimate = notes[RESULT, :ENDING_FIGURES]
-                    notes[ERROR, :ENDING_FIGURES] = error_scale * (truth - estimate)
+                    for figure in range(ENDING_FIGURES):
+                        error = truth[figure] - notes[RESULT, figure]
+                        notes[ERROR, figure] = error_scale * error
 
             turns_played = hand.turn_count - this_turn
             opponents_turn = this_turn + 1
