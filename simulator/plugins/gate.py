@@ -4,19 +4,25 @@ To *admit* code is to compile it, or else to leave it in Python. *The list* is w
 an *obstacle* is a construct that is not on it. One that has a `fix` would fail in Python too.
 """
 
+from __future__ import annotations
+
 import threading
 from collections import deque
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from gin_sim.simulator.faults import LoadError
 from gin_sim.simulator.notes import note
 from gin_sim.simulator.plugins.built_ins import compiled_decision
 from gin_sim.simulator.plugins.code import Code
-from gin_sim.simulator.plugins.compiler import Compiled, Uncompilable, compile_code, obstacles_in
 from gin_sim.simulator.plugins.lint import may_guard_itself, refuse_unknown_names
 from gin_sim.simulator.plugins.strategy import Strategy
-from gin_sim.simulator.plugins.vouching.obstacles import Obstacle
+
+# The compiler takes a tenth of a second to import, and a table of built-ins does without it.
+if TYPE_CHECKING:
+    from gin_sim.simulator.plugins.compiler import Compiled
+    from gin_sim.simulator.plugins.vouching.obstacles import Obstacle
 
 _ADMITTING = threading.RLock()
 
@@ -54,6 +60,8 @@ def leave_in_python(code: Code, reason: str) -> None:
 
 def _admission(code: Code) -> Admission:
     """Compile the code, or note why it stays in Python. Code with a sure fault is refused."""
+    from gin_sim.simulator.plugins.compiler import Uncompilable, compile_code
+
     if code.compile is False:
         return Admission(in_python="It is an object, or has COMPILE = False.")
     try:
@@ -97,4 +105,8 @@ def in_python(strategy: Strategy) -> str:
 
 def is_vouched_for(code: Code) -> bool:
     """Tell whether all of the code is on the list, so that the view alone decides its moves."""
-    return code.built_in or (code.compile is not False and not obstacles_in(code))
+    if code.built_in:
+        return True
+    from gin_sim.simulator.plugins.compiler import obstacles_in
+
+    return code.compile is not False and not obstacles_in(code)
