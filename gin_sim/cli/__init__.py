@@ -4,6 +4,7 @@ Commands import the engine only when they run, so that `--help` is instant.
 """
 
 import gc
+import io
 import os
 import signal
 import sys
@@ -95,3 +96,13 @@ def start() -> None:
                 sys.stdout.flush()
             os._exit(stop.code)  # unlike sys.exit, this does not wait for other threads
         raise
+    _flush_open_files()
+    gc.freeze()  # or Python would spend half a second on collecting numba's objects as it ends
+
+
+def _flush_open_files() -> None:
+    """Write out what a strategy has logged. Compiled code holds on to it, so Python never would."""
+    for held in gc.get_objects():
+        if type(held) in (io.TextIOWrapper, io.BufferedWriter):
+            with suppress(OSError, ValueError):  # it is closed, or has nowhere to go
+                held.flush()
