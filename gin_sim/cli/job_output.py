@@ -49,12 +49,13 @@ def play_job(command: str, *arguments: Any, style: str, no_report: bool, **optio
     """Call the function `gin_sim.<command>`, print its results, and then write their report."""
     from gin_sim.commands.resume import kind_of
     from gin_sim.reports.preload import import_libraries
-    from gin_sim.simulator.runner.stages import UNDER_WAY, Interrupted
+    from gin_sim.simulator.runner.stages import Interrupted
     from gin_sim.simulator.runner.threads import on_a_thread
+    from gin_sim.simulator.runner.workers import PLAYERS_SEATED
 
     def prepare_for_the_report() -> None:
         """Import the report's libraries while the games are being played."""
-        UNDER_WAY.wait()  # until the compiler is done and play has begun
+        PLAYERS_SEATED.wait()  # or a strategy's own imports would have to wait for these
         import_libraries()
 
     # `out` is a folder, True for a new folder, or None to save nothing. Only `resume` has no such

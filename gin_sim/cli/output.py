@@ -46,6 +46,9 @@ def working() -> Iterator[None]:
 @cache
 def _announce_compiling() -> None:
     from gin_sim.simulator.jit.cache import on_compiling
+    from gin_sim.simulator.runner.progress import CompilingLine
 
     notice = "Compiling. The engine and each built-in strategy need this only once."
     on_compiling(cache(lambda: note(notice)))
+    line = CompilingLine()
+    on_compiling(line.begin_function, at_end=line.end_function)

@@ -14,7 +14,7 @@ from typing import Annotated, Any, Literal, TypedDict, Unpack
 import msgspec
 from msgspec.structs import replace
 
-from gin_sim.commands.launch import launch
+from gin_sim.commands.launch import compile_ahead_for, launch
 from gin_sim.job_kind import JobKind
 from gin_sim.reports import narration
 from gin_sim.reports.explain import LAYOUT
@@ -36,6 +36,7 @@ from gin_sim.simulator.job.manifest import Job, Saved, Stage, Table
 from gin_sim.simulator.job.sources import admitted
 from gin_sim.simulator.job.tally import JobState
 from gin_sim.simulator.job.validation import check_job
+from gin_sim.simulator.methods.advice.rehearsals import JUDGES_REHEARSALS
 from gin_sim.simulator.methods.forks import measure_valuation
 from gin_sim.simulator.methods.leaks.disagreements import SUSPECTS, Disagreements, Method
 from gin_sim.simulator.methods.leaks.examples import Examples, examples_in, suspects_of
@@ -237,6 +238,7 @@ def explain(
     player, other_player = job.entrants
     job = replace(job, entrants=[player], versus=other_player)
     check_job(job)
+    compile_ahead_for(job, options, *JUDGES_REHEARSALS)
     job = admitted(job, strategies)  # which finds out who is compiled, and who keeps state
 
     plays_as_python = bool(job.strategies[player.strategy].in_python)

@@ -14,12 +14,16 @@ from gin_sim.request.job_request import Request
 from gin_sim.request.options import Options, free_folder, read_workers
 from gin_sim.results import Results
 from gin_sim.simulator.errors import BadInput
+from gin_sim.simulator.jit.ahead import Rehearsal, compile_ahead
 from gin_sim.simulator.job.manifest import Job
 from gin_sim.simulator.job.sources import admitted, detached
 from gin_sim.simulator.job.tally import JobState
 from gin_sim.simulator.job.validation import check_job
+from gin_sim.simulator.plugins.catalogue import built_in_names
 from gin_sim.simulator.plugins.strategy import Strategy
+from gin_sim.simulator.runner.rehearsals import play_no_games, seating_of
 from gin_sim.simulator.runner.stages import Stages
+from gin_sim.simulator.runner.threads import usable_cores
 from gin_sim.simulator.runner.workers import WorkerPool
 from gin_sim.simulator.store.folder import claimed, refuse_unsaveable
 
@@ -36,6 +40,7 @@ def launch(
     kind.refuse_nonsense(job)
     out = options.get("out")
     named_folder = free_folder(out)
+    compile_ahead_for(job, options)
     # `admitted` records in the job which strategies compile. A tournament has none loaded here.
     admitted_job = admitted(job, strategies) if strategies else job
     state = JobState(admitted_job)
@@ -51,6 +56,15 @@ def launch(
     results = results_of(kind, state, options)
     results._unsaved = for_replays  # a replay cannot load these strategies from any file
     return results
+
+
+def compile_ahead_for(job: Job, options: Options, *its_own: Rehearsal) -> None:
+    """Let spare cores compile the engine, any code of the job's own, and the built-in players."""
+    cores = read_workers(options.get("workers")) or usable_cores()
+    # This process will take the players from the first, so the others take them from the last.
+    sources = [strategy.source for strategy in reversed(job.strategies)]
+    players = [seating_of(source) for source in sources if source in built_in_names()]
+    compile_ahead([play_no_games, *its_own, *players], cores)
 
 
 def _unsaved_as_they_begin(job: Job, strategies: Sequence[Strategy]) -> dict[int, Strategy]:

@@ -29,10 +29,15 @@ from gin_sim.request.specs import Spec, listed
 from gin_sim.request.statements import player_named
 from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.files import write_file
+from gin_sim.simulator.jit.ahead import compile_ahead
 from gin_sim.simulator.job.manifest import ObjectiveName
+from gin_sim.simulator.methods.advice.judge import STRONG_PLAYER
+from gin_sim.simulator.methods.advice.rehearsals import JUDGES_REHEARSALS
 from gin_sim.simulator.methods.advice.reviews import GameVerdicts, Review, summarise, verdicts_of
 from gin_sim.simulator.notation import as_list, one_line, read_path
 from gin_sim.simulator.runner.progress import Bar
+from gin_sim.simulator.runner.rehearsals import seating_of
+from gin_sim.simulator.runner.threads import usable_cores
 from gin_sim.simulator.store.folder import claimed
 
 
@@ -84,6 +89,8 @@ def review(
     threads = read_workers(workers)
     named_folder = free_folder(out)
     paths = [read_path(source) for source in as_list(sources)]
+    # Reading the games compiles the engine, so the judge's own player can be compiled meanwhile.
+    compile_ahead([seating_of(STRONG_PLAYER), *JUDGES_REHEARSALS], threads or usable_cores())
     readings, warnings = read_games(paths, rules, rule)
     goal = read_objective(objective or _objective_played_for(readings))
     judging = Judging(listed(against), goal, samples=deals, seed=fixed_seed, workers=threads)

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from gin_sim.request.defaults import ADVICE_SAMPLES, OPPONENT
 from gin_sim.request.job_request import seat_table
 from gin_sim.request.specs import Spec
+from gin_sim.simulator.jit.ahead import compile_ahead
 from gin_sim.simulator.job.manifest import ObjectiveName, fill_seats
 from gin_sim.simulator.job.rulebook import RuleBook
 from gin_sim.simulator.methods.advice.judge import STRONG_PLAYER, Judge
+from gin_sim.simulator.methods.advice.rehearsals import JUDGES_REHEARSALS
 from gin_sim.simulator.notation import read_count
 from gin_sim.simulator.runner.threads import usable_cores
 
@@ -29,5 +31,7 @@ def new_judge(
 ) -> Judge:
     """Return a judge for play against the opponent, and then the resting player if that differs."""
     rivals = fill_seats(against or [OPPONENT], rules)
+    cores = workers or usable_cores()
+    compile_ahead(JUDGES_REHEARSALS, cores)
     seated = seat_table([STRONG_PLAYER, *rivals], {"rules": rules, "seed": seed})
-    return Judge(seated, objective == "wins", samples, workers or usable_cores())
+    return Judge(seated, objective == "wins", samples, cores)

@@ -96,6 +96,10 @@ class _Locator(caching.InTreeCacheLocator):
 class _Storage(caching.CompileResultCacheImpl):
     _locator_classes = (_Locator,)
 
+    def reduce(self, code: Any) -> Any:
+        # The listing of every variable's type is slow to write, and nothing reads it.
+        return super().reduce(code._replace(type_annotation=""))
+
 
 class _Cache(caching.FunctionCache):
     _impl_class = _Storage
@@ -117,15 +121,19 @@ def keep_on_disk(dispatcher: Any, *links: str, suffix: str = "") -> Any:
     return dispatcher
 
 
-def on_compiling(tell: Callable[[], None]) -> None:
-    """Call `tell`, from now on, whenever code of ours is not in the cache."""
+def on_compiling(at_start: Callable[[], None], at_end: Callable[[], None] = lambda: None) -> None:
+    """From now on, make these calls around the compiling of each function that the cache lacks.
+
+    A function's callees are compiled between its own two calls.
+    """
 
     class Listener(event.Listener):
         def on_start(self, compiling: Any) -> None:
             if hasattr(compiling.data["dispatcher"], "is_for_keeps"):
-                tell()
+                at_start()
 
-        def on_end(self, _: Any) -> None:
-            """Required by numba."""
+        def on_end(self, compiling: Any) -> None:
+            if hasattr(compiling.data["dispatcher"], "is_for_keeps"):
+                at_end()
 
     event.register("numba:compile", Listener())

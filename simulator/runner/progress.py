@@ -1,4 +1,4 @@
-"""The progress bar: on a terminal's stderr, and nowhere else."""
+"""The progress of games and of compiling: on a terminal's stderr, and nowhere else."""
 
 import sys
 from functools import cache
@@ -6,7 +6,13 @@ from typing import Self
 from weakref import WeakSet
 
 from rich.console import Console
-from rich.progress import BarColumn, Progress, SpinnerColumn, TimeRemainingColumn
+from rich.progress import BarColumn, Progress, SpinnerColumn, TimeElapsedColumn, TimeRemainingColumn
+
+
+@cache
+def _console() -> Console:
+    """Return the one console, on which rich can stack what is in progress at once."""
+    return Console(stderr=True)
 
 
 @cache
@@ -33,7 +39,7 @@ class Bar:
             "{task.fields[rate]}",
             TimeRemainingColumn(),
             "left",
-            console=Console(stderr=True),
+            console=_console(),
             transient=True,
             refresh_per_second=5,
             redirect_stdout=False,
@@ -66,3 +72,31 @@ class Bar:
             rate = f"{speed:,.{decimals}f} a second"
         # The total stays ahead of the count, so that the bar never shows as finished.
         self._progress.update(self._task, completed=games, total=max(total, games + 1), rate=rate)
+
+
+class CompilingLine:
+    """A count of the functions that have been compiled, which shows only while one is."""
+
+    def __init__(self) -> None:
+        self._progress = Progress(
+            SpinnerColumn(),
+            "{task.completed} functions compiled in",
+            TimeElapsedColumn(),
+            console=_console(),
+            transient=True,
+            refresh_per_second=5,
+            redirect_stdout=False,
+        )
+        self._task = self._progress.add_task("", total=None)
+        self._under_way = 0
+
+    def begin_function(self) -> None:
+        self._under_way += 1
+        if sys.stderr.isatty():
+            self._progress.start()
+
+    def end_function(self) -> None:
+        self._under_way -= 1
+        self._progress.advance(self._task)
+        if not self._under_way and self._progress.live.is_started:
+            self._progress.stop()

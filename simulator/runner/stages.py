@@ -1,7 +1,6 @@
 """See a job through: its stages in turn, with checkpoints, progress and a clean stop."""
 
 import math
-import threading
 import time
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -39,8 +38,6 @@ LONGEST_STRETCH = 2_000  # blocks, where a precision leaves the job's length ope
 
 Margin = Callable[[Job, Tally], float]
 Plan = Callable[[Job, "Stages"], None]
-
-UNDER_WAY = threading.Event()  # set once games are being played, and the compiler is done
 
 
 class Interrupted(KeyboardInterrupt):
@@ -236,7 +233,6 @@ class Stages:
 
     def _keep_up(self, _: object = None) -> None:
         """Heed a request to stop, and save a checkpoint if one is due."""
-        UNDER_WAY.set()
         if self._stop.is_set():
             raise Interrupted(self._state)
         if time.monotonic() >= self._next_save:

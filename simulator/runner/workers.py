@@ -5,6 +5,7 @@ process can load. A job that `keeps_going` is a tournament, whose entrants are k
 process.
 """
 
+import threading
 from collections.abc import Sequence
 from concurrent.futures import Future
 from typing import Any, Protocol
@@ -15,10 +16,12 @@ from gin_sim.simulator.plugins.strategy import Strategy
 from gin_sim.simulator.runner.batch import Batch, Played
 from gin_sim.simulator.runner.local_workers import ProcessWorkers, ThreadWorkers
 from gin_sim.simulator.runner.processes import Processes
+from gin_sim.simulator.runner.rehearsals import play_no_games
 from gin_sim.simulator.runner.seated_table import SeatedTable
 from gin_sim.simulator.runner.threads import usable_cores
 
 USUAL_PROCESSES = 16  # at most, since each loads every player
+PLAYERS_SEATED = threading.Event()  # set once a job's players are loaded and compiled
 
 
 class Workers(Protocol):
@@ -52,9 +55,12 @@ class WorkerPool:
         """Choose new workers, with whom any state starts afresh. A tournament has no strategies."""
         if self.workers:
             self.workers.close()
+        # The players and the engine are compiled before the clock starts.
+        for player in job.players if strategies else ():
+            SeatedTable(job, strategies, 0, Table([player] * job.seats))
+        PLAYERS_SEATED.set()
         if strategies:
-            for player in job.players:  # no games, but they are compiled before the clock starts
-                SeatedTable(job, strategies, 0, Table([player] * job.seats)).play(range(0))
+            play_no_games()
         self.workers = self._choose(job, strategies)
         return self.workers
 
