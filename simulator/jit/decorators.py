@@ -21,7 +21,7 @@ if numba.config.DISABLE_JIT:
 # For its own timers, numba announces every call of LLVM, and spells out each structure's type at
 # every pass. Those two take a tenth of a first run, and change nothing that is compiled.
 ffi.lib._lock._cblist.clear()
-numba.types.Record.__repr__ = cache(numba.types.Record.__repr__)  # type: ignore[method-assign]
+numba.types.Record.__repr__ = cache(numba.types.Record.__repr__)
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

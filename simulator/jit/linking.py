@@ -47,6 +47,8 @@ def _stub_of(function: llvm.ValueRef) -> str:
 
 
 class _Library(JITCodeLibrary):
+    _final_module: llvm.ModuleRef
+
     def _optimize_functions(self, module: llvm.ModuleRef) -> None:
         """Do as numba does, but set up no passes for a function that is only declared."""
         module.data_layout = self._codegen._data_layout
