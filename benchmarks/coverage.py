@@ -1,4 +1,4 @@
-"""Do the error bars hold? Measures the tables in docs/method.md."""
+"""Do the error bars hold? Measures the tables in docs/evidence.md."""
 
 import itertools
 import math

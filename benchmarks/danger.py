@@ -1,4 +1,4 @@
-"""Does `danger` foresee how often `master` takes a discard? For docs/strategies.md.
+"""Does `danger` foresee how often `master` takes a discard? For docs/evidence.md.
 
 Each thrower meets `master` on a seed that the fit never saw. Its discards are sorted into bands by
 their danger, and each band's mean danger is set beside the share that were really taken.
