@@ -1,7 +1,8 @@
 """What do a review's move filters save, and what do they miss? For docs/evidence.md. It needs git.
 
 The same games are reviewed, in turn, by this checkout and by a release that gave every decision its
-full effort. Each player meets two of `expert`, and the review has its defaults.
+full effort. Each player meets two of `expert`. The review has its defaults, but is told to take
+them for `master`s, so that it discounts no price.
 """
 
 from pathlib import Path
@@ -24,7 +25,7 @@ import gin_sim
 @functools.cache
 def reviewed(path):
     started = time.process_time()
-    cost = gin_sim.review(path, workers=1)["cost"]
+    cost = gin_sim.review(path, against="master", workers=1)["cost"]
     return {"seconds": time.process_time() - started, "cost": cost}
 
 for line in sys.stdin:

@@ -1,4 +1,4 @@
-"""Are games finished on the score sheet worth what `odds` says? For the table in docs/evidence.md."""
+"""Are games finished on the score sheet worth what `odds` says? For docs/evidence.md."""
 
 from collections.abc import Sequence
 from typing import Any

@@ -63,7 +63,7 @@ def review(
         sources: Records, games that `play` saved, or folders of them. The oldest comes first.
         player: The name of the player to judge. The default is the first game's first.
         against: How the other players play: a SPEC for each, or one for both. The default is
-            "master", or the opponents of a game that `play` saved.
+            the opponents of a game that `play` saved, or else "master", with prices cut by a fifth.
         objective: Judge by "wins", the chance in the game, or by net "points". The default is
             wins, unless all the games were played for points.
         samples: The deals to imagine for a decision.

@@ -13,6 +13,7 @@ from gin_sim.matches.verdict_cache import Judged
 from gin_sim.request.defaults import ADVICE_SAMPLES, OPPONENT, REVIEW_SEED
 from gin_sim.request.specs import Spec
 from gin_sim.simulator.job.manifest import ObjectiveName, fill_seats
+from gin_sim.simulator.methods.advice.discount import for_a_stranger
 from gin_sim.simulator.methods.advice.verdicts import Judgement
 
 
@@ -46,7 +47,11 @@ def judge_game(case: Case, judging: Judging, tell: Callable[[int], None]) -> Jud
     unjudged = [decision for decision, verdict in pairs if not verdict]
     rest = _from_cache_or_judge(unjudged, case, judging, tell) if unjudged else Judged([])
     later = iter(rest.judgements)
-    return Judged([verdict or next(later) for verdict in saved], rest.has_stand_in)
+    judgements = [verdict or next(later) for verdict in saved]
+    knows_the_opponents = bool(judging.rivals or case.match)
+    if not knows_the_opponents:
+        judgements = list(map(for_a_stranger, judgements))
+    return Judged(judgements, rest.has_stand_in)
 
 
 def _saved_verdicts(case: Case, judging: Judging) -> list[Judgement | None]:

@@ -14,6 +14,7 @@ from gin_sim.matches import reviewer
 from gin_sim.matches.visit import Visit
 from gin_sim.reports.review import GRADES
 from gin_sim.simulator.methods.advice import grades
+from gin_sim.simulator.methods.advice.discount import discounted
 from gin_sim.simulator.methods.advice.reviews import Verdict
 from gin_sim.simulator.methods.advice.short_rankings import obvious_moves, short_ranking
 from gin_sim.simulator.methods.advice.verdicts import (
@@ -68,6 +69,22 @@ def test_throwing_gin_away_is_a_blunder_and_going_gin_is_faultless(write):
     assert (mistake["game"], mistake["hand"], mistake["turn"], mistake["drawn"]) == (1, 1, 1, "4s")
     found = gin_sim.review(write("b.gin", SOUND), samples=100)
     assert (found["cost"], found["grade"], found["decisions"]) == (0, "master", 1)
+
+
+def test_against_a_stranger_a_price_is_cut_by_a_fifth_and_still_holds_that_against_master(write):
+    record = write("a.gin", BLUNDER)
+    unnamed, named = (gin_sim.review(record, against=each, samples=100) for each in ((), "master"))
+    (cut,), (whole,) = unnamed["mistakes"], named["mistakes"]
+    assert cut["price"] == pytest.approx(0.8 * whole["price"]) == unnamed["cost"]
+    assert cut["high"] == whole["high"]
+    assert cut["low"] + cut["high"] == pytest.approx(2 * cut["price"])
+    assert (cut["size"], unnamed["error_rate"]) == (whole["size"], named["error_rate"])
+
+
+@pytest.mark.parametrize(("margin", "is_marked"), [(0.5, True), (0.7, False)])
+def test_against_a_stranger_a_slip_is_marked_only_if_it_is_still_clear(margin, is_marked):
+    slip = Mistake("knock", "play on", worth=0, price=1, low=1 - margin, high=1 + margin)
+    assert bool(discounted(slip)) == is_marked
 
 
 def test_a_folder_is_taken_in_the_order_of_its_numbers_and_one_player_is_judged(cli, write):
