@@ -45,7 +45,7 @@ class Bar:
             redirect_stdout=False,
             disable=not (wanted and sys.stderr.isatty()),
         )
-        self._task = self._progress.add_task("games", total=None, rate="")
+        self._task = self._progress.add_task("", total=None, visible=False, rate="")
         self._unit = ""
 
     def __enter__(self) -> Self:
@@ -62,7 +62,9 @@ class Bar:
         if self._progress.disable:
             return
         if unit != self._unit:  # a resumed job's earlier games say nothing of the speed
-            self._progress.reset(self._task, completed=games, description=unit, rate="")
+            self._progress.reset(
+                self._task, completed=games, visible=True, description=unit, rate=""
+            )
             self._unit = unit
         (task,) = self._progress.tasks
         speed = task.speed

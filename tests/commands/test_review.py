@@ -48,7 +48,8 @@ def test_the_hidden_cards_change_no_verdict(write):
         ["Me=random", "Dad=simple", "Ann=eaai"], rules="club", rule="target=30", seed=2
     )
     whole, seen = (
-        gin_sim.review(write("a.gin", each), samples=50) for each in (text, as_seen_by("Me", text))
+        gin_sim.review(write("a.gin", each), against="master", samples=50)
+        for each in (text, as_seen_by("Me", text))
     )
     assert whole == seen and len(whole["leaks"]) > 1
     prices = [mistake["price"] for mistake in whole["mistakes"]]

@@ -190,3 +190,19 @@ def test_only_what_changes_is_a_state(write, kind):
     write("mine.py", f"COMPILE = False\n{top}\ndef knock(view): return view.deadwood <= {limit}")
     seating = "cut" if changes else "all"
     assert numbers("mine.py", 60) == numbers("simple:limit=5", 60, seating=seating)
+
+
+def test_what_a_player_logs_is_written_out_though_it_never_closes_its_file(write, spawn):
+    write(
+        "logs.py",
+        """
+        LOG = open("log.txt", "w")
+
+        def knock(view):
+            LOG.write("asked\\n")
+            return True
+        """,
+    )
+    command = spawn("run logs.py simple simple --games 6 --seed 1 --no-save")
+    command.communicate()
+    assert Path("log.txt").read_text().startswith("asked\n")
