@@ -15,6 +15,7 @@ import threading
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache
+from typing import BinaryIO
 
 Rehearsal = Callable[[], object]
 
@@ -69,14 +70,23 @@ def _run_helper(share: list[bytes], cache_folder: str) -> None:
 
 def serve() -> None:
     """Be a helper: run the rehearsals that come on stdin, and end at once if the parent does."""
-    share = pickle.load(sys.stdin.buffer)
-    threading.Thread(target=_end_with_the_parent, daemon=True).start()
+    pipe = _take_the_pipe()
+    share = pickle.load(pipe)
+    threading.Thread(target=_end_with_the_parent, args=[pipe], daemon=True).start()
     gc.disable()
     for rehearsal in share:
         pickle.loads(rehearsal)()
     os._exit(0)
 
 
-def _end_with_the_parent() -> None:
-    sys.stdin.buffer.read()  # This returns when the pipe closes, however the parent has ended.
+def _take_the_pipe() -> BinaryIO:
+    """Move the pipe off stdin. On Windows, numpy cannot load while a thread waits for stdin."""
+    stdin = sys.stdin.fileno()
+    pipe = os.fdopen(os.dup(stdin), "rb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), stdin)
+    return pipe
+
+
+def _end_with_the_parent(pipe: BinaryIO) -> None:
+    pipe.read()  # This returns when the pipe closes, however the parent has ended.
     os._exit(0)

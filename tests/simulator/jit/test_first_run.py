@@ -6,8 +6,10 @@ import pickle
 import signal
 import subprocess
 import sys
+import threading
 from functools import partial
 
+import numpy as np
 import psutil
 import pytest
 
@@ -47,6 +49,13 @@ def test_a_helper_runs_its_rehearsals_in_order(tmp_path):
     share = [pickle.dumps(partial(os.mkdir, folder)) for folder in (outer, inner)]
     ahead._run_helper(share, str(tmp_path))
     assert inner.is_dir()
+
+
+def test_a_helper_loads_numpy_while_it_watches_its_parent(tmp_path, wait_until):
+    saved = tmp_path / "saved.npy"
+    share = [pickle.dumps(partial(np.save, saved, [1]))]
+    threading.Thread(target=ahead._run_helper, args=(share, str(tmp_path)), daemon=True).start()
+    wait_until(saved.exists)
 
 
 @pytest.mark.parametrize(
