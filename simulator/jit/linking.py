@@ -5,16 +5,20 @@ again there. Here an inlined function is left for its callers to optimise. Any o
 code at once, and its callers get only a *stub*, which says how to call it.
 """
 
+import hashlib
 import re
+from collections.abc import Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
 import llvmlite.binding as llvm
 import numba
+from llvmlite import ir
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.registry import CPUDispatcher, cpu_target
 
+LARGE_TABLE = 1024  # bytes
 # How LLVM prints the start of a function.
 _HEADING = re.compile(r"(; Function Attrs: (?P<attributes>.*)\n)?define (?P<signature>.*\)).*{")
 
@@ -46,8 +50,32 @@ def _stub_of(function: llvm.ValueRef) -> str:
     return f"define available_externally {signature} noinline {attributes} {{ unreachable }}"
 
 
+def _large_tables(module: ir.Module) -> Iterator[tuple[str, str]]:
+    """Yield the name of each large constant array, with a name that is made from its contents."""
+    for variable in module.global_values:
+        contents = getattr(getattr(variable, "initializer", None), "constant", None)
+        if isinstance(contents, bytearray) and len(contents) >= LARGE_TABLE:
+            digest = hashlib.sha256(contents).hexdigest()
+            yield variable.name, f"table.{variable.align}.{digest}"
+
+
 class _Library(JITCodeLibrary):
     _final_module: llvm.ModuleRef
+
+    def add_ir_module(self, written: ir.Module) -> None:
+        self._tables = dict(_large_tables(written))
+        super().add_ir_module(written)
+
+    def add_llvm_module(self, module: llvm.ModuleRef) -> None:
+        """Let all code use one copy of each large table, so that the processor's cache holds it.
+
+        Of the symbols that have this linkage and one name, only the first that is loaded is used.
+        """
+        for variable in module.global_variables:
+            if shared_name := self._tables.get(variable.name):
+                variable.name = shared_name
+                variable.linkage = "linkonce_odr"
+        super().add_llvm_module(module)
 
     def _optimize_functions(self, module: llvm.ModuleRef) -> None:
         """Do as numba does, but set up no passes for a function that is only declared."""
@@ -95,8 +123,15 @@ class _Assembled(_Library):
             for function in self._final_module.functions
             if function.linkage == llvm.Linkage.external and not function.is_declaration
         ]
+        # To raise an error with a number in it, code needs its *environment*. numba fills in those
+        # that it sees in a module that it loads, so callers must see them all.
+        environments = [
+            str(variable)
+            for variable in self._final_module.global_variables
+            if variable.linkage == llvm.Linkage.common
+        ]
         empty_module = str(self._codegen._create_empty_module(self.name))
-        self._final_module = llvm.parse_assembly("\n".join([empty_module, *stubs]))
+        self._final_module = llvm.parse_assembly("\n".join([empty_module, *environments, *stubs]))
 
 
 class Callee(CPUDispatcher):

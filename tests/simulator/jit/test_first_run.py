@@ -101,7 +101,7 @@ from gin_sim.simulator.jit.decorators import compiled
 @compiled
 def inner(number):
     if number < 0:
-        raise ValueError("too low")
+        raise ValueError(number)
     return 3 * number
 
 @compiled
@@ -134,5 +134,5 @@ def test_a_cached_function_brings_the_machine_code_of_all_that_it_calls(write, t
         return subprocess.check_output(command, env=environment, text=True).strip()
 
     # Only the first process looks at `inner`. The second compiles `second`, and the third loads it.
-    expected = ["17 too low 1", "27 too low 0", "27 too low 0"]
+    expected = ["17 -1 1", "27 -1 0", "27 -1 0"]
     assert list(map(call, ["first", "second", "second"])) == expected
