@@ -18,6 +18,7 @@ from gin_sim.request.defaults import ADVICE_SAMPLES, REVIEW_SEED
 from gin_sim.request.specs import Spec
 from gin_sim.simulator.engine.view import Phase
 from gin_sim.simulator.methods.advice import grades
+from gin_sim.simulator.methods.advice.reviews import Verdict, moves_in_words
 from gin_sim.simulator.methods.advice.verdicts import Judgement, Mistake
 from gin_sim.simulator.runner.threads import on_a_thread
 
@@ -96,6 +97,16 @@ class Coach:
             if mistake := verdicts.get(decision.place):
                 mistakes.append((decision, mistake))
         return sorted(mistakes, key=lambda pair: -pair[1].price)
+
+    def as_played(self, decision: YourDecision) -> Mistake | None:
+        """Return your mistake in a review's words, if there is one and it was saved in full."""
+        judgement = self.judgement(decision)
+        if not judgement:
+            return None
+        answered = self._answered(decision.scene.hand)
+        moves = [(each.position, each.move) for each in answered if each.move is not None]
+        place = answered.index(decision)
+        return Verdict(*moves[place], moves_in_words(moves)[place], judgement).mistake
 
     def judgement(self, decision: YourDecision) -> Judgement | None:
         """Return all that was said of your move. Release 1.1.0 saved only the mistake."""

@@ -172,7 +172,8 @@ class Visit(ExitStack):
             return None
         match, coach = self._seated
         mistakes = [
-            {"hand": decision.scene.hand + 1, "turn": decision.view.turn, **asdict(mistake)}
+            {"hand": decision.scene.hand + 1, "turn": decision.view.turn}
+            | asdict(coach.as_played(decision) or mistake)
             for decision, mistake in coach.mistakes()
         ]
         return {

@@ -21,7 +21,7 @@ from gin_sim.simulator.methods.advice import grades
 from gin_sim.simulator.methods.advice.grades import Trend
 from gin_sim.simulator.methods.advice.lines import may_draw
 from gin_sim.simulator.methods.advice.position import Position
-from gin_sim.simulator.methods.advice.verdicts import Judgement, PlayedOut
+from gin_sim.simulator.methods.advice.verdicts import Judgement, Mistake, PlayedOut
 from gin_sim.simulator.notation import card_name, card_names
 from gin_sim.simulator.stats import intervals
 from gin_sim.simulator.stats.summaries import Row
@@ -34,6 +34,14 @@ class Verdict(NamedTuple):
     move: int
     played: str  # the move in words
     judgement: Judgement
+
+    @property
+    def mistake(self) -> Mistake | None:
+        """Return the mistake as it was played. The judge cannot know whether a knock followed."""
+        if not (mistake := self.judgement.mistake):
+            return None
+        reasons = [*self.caveats, *mistake.reasons]
+        return msgspec.structs.replace(mistake, move=self.played, reasons=reasons)
 
     @property
     def doubts(self) -> list[str]:
@@ -223,16 +231,21 @@ def verdicts_of(
     decisions: Sequence[tuple[Position, int]], judgements: Sequence[Judgement]
 ) -> list[Verdict]:
     """Join each of a player's decisions, in order, to what the judge said of it."""
+    rows = zip(decisions, moves_in_words(decisions), judgements, strict=True)
+    return [Verdict(*decision, played, judgement) for decision, played, judgement in rows]
+
+
+def moves_in_words(decisions: Sequence[tuple[Position, int]]) -> list[str]:
+    """Name each of a player's moves in one game. A discard's name tells of a knock after it."""
     knocks = {
         _turn_of(position.view)
         for position, move in decisions
         if position.view.phase == Phase.KNOCK and move
     }
-    verdicts = []
-    for (position, move), judgement in zip(decisions, judgements, strict=True):
-        played = _in_words(position.view, move, knocks=_turn_of(position.view) in knocks)
-        verdicts.append(Verdict(position, move, played, judgement))
-    return verdicts
+    return [
+        _in_words(position.view, move, knocks=_turn_of(position.view) in knocks)
+        for position, move in decisions
+    ]
 
 
 def _turn_of(view: View) -> tuple[int, int]:
@@ -321,16 +334,14 @@ def _when(verdict: Verdict) -> Row:
 def _mistakes(number: int, game: GameVerdicts) -> Iterator[ReviewedMistake]:
     """Yield each mistake of a game, with where it was made and what the player saw."""
     for decision, verdict in enumerate(game.verdicts):
-        if mistake := verdict.judgement.mistake:
+        if mistake := verdict.mistake:
             row = {
                 "game": number,
                 **_when(verdict),
                 "decision": decision,
                 "size": grades.size_of(mistake, verdict.judgement.outlook),
                 **msgspec.structs.asdict(mistake),
-                "move": verdict.played,  # the judge cannot know whether a knock followed
                 "doubts": verdict.doubts,
-                "reasons": [*verdict.caveats, *mistake.reasons],
                 **_what_was_seen(verdict.position.view, game.names),
             }
             yield cast(ReviewedMistake, row)
