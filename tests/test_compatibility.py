@@ -13,14 +13,18 @@ import pytest
 import gin_sim
 from gin_sim import rl
 from gin_sim.cli import main
+from gin_sim.matches.saved_match import FORMAT
 from gin_sim.reports.figure import Chart
 from gin_sim.simulator.jit.records import layout
 from gin_sim.simulator.runner import saved_strategies
 from gin_sim.tui.play import Visit
+from scripts.declarations import bases, own_fields
+from scripts.json_keys import RESULTS
 
 TESTS = Path(__file__).parent
 RELEASED = json.loads((TESTS / "data" / "released.json").read_text())
 SAVED = [path.parent for path in sorted(TESTS.glob("saved/*/*/printed.json"))]
+DECLARED = {title.split("`")[1]: shape for shape, title in RESULTS.items()}  # by command
 
 
 def keys(data, prefix=""):
@@ -30,6 +34,15 @@ def keys(data, prefix=""):
     if isinstance(data, dict) and data:
         return {key for name in data for key in keys(data[name], f"{prefix}.{name}".lstrip("."))}
     return {prefix}
+
+
+def declared_keys(shape):
+    """Every path to a value that a result may have, by its declaration."""
+    for base in bases(shape):
+        yield from declared_keys(base)
+    for field in own_fields(shape):
+        inner = declared_keys(field.holds) if field.holds else []
+        yield from [f"{field.name}.{key}" for key in inner] or [field.name]
 
 
 def holds(new, old):
@@ -57,6 +70,8 @@ def test_public_names():
     for rows in "hands", "turns":
         assert set(RELEASED[rows].split()) <= set(getattr(replay, rows))
     assert set(RELEASED["View"].split()) <= set(layout(gin_sim.View).names)
+    fields = tuple(RELEASED["Option"].split())
+    assert gin_sim.Option._fields[: len(fields)] == fields
 
 
 @pytest.mark.parametrize("command", RELEASED["flags"])
@@ -75,6 +90,12 @@ def test_keywords(function):
 def test_json_keys(cli, line):
     shutil.copytree(TESTS / "saved/play-2", "game")
     assert set(RELEASED["json"][line].split()) <= keys(cli.json(line))
+
+
+def test_the_other_json_keys_are_still_declared():
+    """Those of `play`, and those that the lines above do not bring out."""
+    for command, released in RELEASED["declared"].items():
+        assert set(released.split()) <= set(declared_keys(DECLARED[command]))
 
 
 @pytest.mark.slow
@@ -98,11 +119,30 @@ def test_a_played_game_of_format_2_keeps_its_verdicts_and_agrees_with_its_record
         assert match.view().hand == held == gin_sim.position(record="game/game.gin").hand
 
 
+def test_a_played_game_of_format_3_keeps_its_verdicts_and_rankings():
+    shutil.copytree(TESTS / "saved/play-3", "game")
+    saved = json.loads(Path("game/game.json").read_bytes())
+    with Visit("game") as visit:
+        match, _ = visit._sit_down()
+        match.save()
+    assert holds(json.loads(Path("game/game.json").read_bytes()), saved | {"format": FORMAT})
+
+    played, reviewed = visit.result(), gin_sim.review("game")
+    assert (played["over"], played["unreviewed"], reviewed["decisions"]) == (True, 0, 17)
+    assert played["cost"] == reviewed["cost"] == pytest.approx(0.1061950 + 0.0403277, abs=1e-6)
+    assert holds(reviewed["mistakes"], played["mistakes"])
+    # The judge saw only the discard. That the player knocked with it shows in the next move.
+    knock = saved["verdicts"]["30"]
+    assert knock["move"] == "discard 3d"
+    assert holds(played["mistakes"][0], knock | {"move": "discard 3d and knock"})
+
+
 @pytest.fixture
 def old_job(request):
-    """A copy of a folder that a release saved, far from where it was, with its strategy file."""
+    """A copy of a folder that a release saved, far from where it was, with its strategy files."""
     shutil.copytree(request.param, "moved/job")
-    shutil.copy(request.param.parent / "mine.py", "moved")
+    for file in request.param.parent.glob("*.py"):
+        shutil.copy(file, "moved")
     return json.loads(Path("moved/job/expected.json").read_text())
 
 
