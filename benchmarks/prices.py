@@ -88,7 +88,7 @@ def as_reviewed(trial: Trial) -> Trial | None:
     """Return the trial with its price against an unnamed opponent, if it is still a mistake."""
     low, high = trial.claimed - trial.margin, trial.claimed + trial.margin
     mistake = discounted(Mistake("", "", worth=0, price=trial.claimed, low=low, high=high))
-    return mistake and trial._replace(claimed=mistake.price)
+    return trial._replace(claimed=mistake.price) if mistake else None
 
 
 def row(name: str, games: list[list[Trial]], is_discounted: bool) -> str:

@@ -36,7 +36,7 @@ def show_last_hand(view: View, hand: Hand) -> None:
         view.last_tabled[seat] = hand.tabled[seat]
 
 
-@compiled
+@inlined
 def show_new_hand(game: GameState, me: Seat, rival: Seat) -> None:
     """Write to a player's view all that stays the same throughout a hand."""
     view, hand = me.player_view, game.hand

@@ -61,7 +61,7 @@ def is_over(sheet: Sheet) -> bool:
     return sheet.winner != NOBODY or sheet.hands == MOST_HANDS
 
 
-@compiled
+@inlined
 def settle_hand(game: GameState) -> None:
     """Write the finished hand on the sheet, and seat the players for the next."""
     sheet = game.sheet

@@ -80,7 +80,7 @@ def _play_if_due(game: GameState, me: Seat, rival: Seat, phase: Phase) -> None:
         _apply(game, me, rival, phase, ask_seat(phase, game.hand, me, rival))
 
 
-@compiled
+@inlined
 def play_hand(game: GameState) -> None:
     """Let the policies play the hand to its end, from whichever decision it stands at.
 

@@ -105,6 +105,11 @@ class _Inlined(_Library):
 class _Assembled(_Library):
     """The code of a function that its callers call by name."""
 
+    def _optimize_final_module(self) -> None:
+        """Optimise in one pass, where numba takes two."""
+        passes, builder = self._codegen._module_pass_manager()
+        passes.run(self._final_module, builder)
+
     def _finalize_final_module(self) -> None:
         self._finalize_dynamic_globals()
         # Code that holds an address is copied, so that numba knows not to cache its callers.
