@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -29,6 +30,7 @@ TABLES = {
     "search search search": 6,
     "champion champion champion": 6,
 }
+FIRST_RUNS = ("run", "review sample.gin", "explain greedy")
 # Each line that it reads is a job, and each that it prints is the processor's time for one, less
 # that of starting a job.
 PLAYER = """
@@ -103,12 +105,11 @@ class Checkout:
         self._command(line, {}).communicate()
         return time.perf_counter() - started
 
-    def first_run(self) -> float:
-        started = time.perf_counter()
+    def first_run(self, line: str) -> float:
         with TemporaryDirectory() as cache:
-            line = "run simple:limit=5 simple simple --games 1000 --no-save"
+            started = time.perf_counter()
             self._command(line, {"GIN_SIM_CACHE": cache}).communicate()
-        return time.perf_counter() - started
+            return time.perf_counter() - started
 
     def _command(self, line: str, changes: dict[str, str]) -> "subprocess.Popen[bytes]":
         return subprocess.Popen(
@@ -128,8 +129,12 @@ def check_out(commit: str, scratch: Path) -> Path:
     return earlier
 
 
-def _time(label: str, new: Callable[[], float], old: Callable[[], float], rounds: int) -> None:
-    new(), old()  # which compile
+Timer = Callable[[], float]
+
+
+def _time(label: str, new: Timer, old: Timer, rounds: int, warms_up: bool = True) -> None:
+    if warms_up:
+        new(), old()  # which compile
     pairs = [(new(), old()) for _ in range(rounds)]
     low, middle, high = statistics.quantiles([b / a for a, b in pairs], n=4, method="inclusive")
     a, b = map(statistics.median, zip(*pairs, strict=True))
@@ -168,8 +173,10 @@ def main(parts: tuple[str, ...], table: str, commit: str, rounds: int) -> None:
         for games in (600, 100_000) if "report" in parts or not parts else ():
             timers = partial(new.report, games), partial(old.report, games)
             _time(f"The report of {games:,} games", *timers, max(2, rounds // 2))
-        if "first-run" in parts or not parts:
-            _time("The first run", new.first_run, old.first_run, max(2, rounds // 3))
+        shutil.copy(ROOT / "docs" / "sample.gin", name)
+        for line in FIRST_RUNS if "first-run" in parts or not parts else ():
+            timers = partial(new.first_run, line), partial(old.first_run, line)
+            _time(f"The first {line}", *timers, max(2, rounds // 3), warms_up=False)
 
 
 if __name__ == "__main__":
