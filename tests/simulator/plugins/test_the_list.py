@@ -28,9 +28,8 @@ def test_a_few_nested_programs():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("batch", range(0, BATCHES, 4))
-def test_a_quarter_of_the_templates(batch):
-    """`python -m support.programs` goes through them all, which takes minutes of compiling."""
+@pytest.mark.parametrize("batch", range(BATCHES))
+def test_each_template(batch):
     assert differences(TEMPLATES[batch::BATCHES], seed=batch, depth=0) == []
 
 
