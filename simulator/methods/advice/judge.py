@@ -8,7 +8,8 @@ all of the noise. Each `Survey` keeps its own measurements of the table.
 A move's *price* is how much less it is worth than a better move. A *contender* is a move that
 cannot be told from the best. A play-out's *horizon* is the number of the asker's turns after which
 it stops, and is valued by a network. The network does not know the opponent, and can halve a gap.
-So it serves only a review's search for mistakes, and every other race is played to the hand's end.
+So it serves only a review's search for mistakes against `master`, and every other race is played to
+the hand's end.
 """
 
 import math
@@ -85,7 +86,10 @@ class Judge:
         self.guesses = LEAST_GUESSES + samples // SAMPLES_A_GUESS
         self.surveys: list[Survey] = []
         self._surveyed_at = b""  # the scores and stakes that the surveys were measured at
-        self._hands = _hands_to_measure(seated, samples)
+        # `twins` names, for each player, the first who plays just as it does. Player 0 is `master`.
+        twins = seated.job.twins(seated.table)
+        self._faces_master = twins[1] == 0
+        self._hands = _hands_to_measure(samples, is_mixed=any(twins))
         self._workers = workers
         opponent = seated.table.players[1]
         self.opponent = opponent.name if opponent.is_named else "the opponent"
@@ -112,7 +116,8 @@ class Judge:
         lines = self._lines(position)
         stake = self._stake(position)
         # A knock shows the guessed hand, so what it is set against must reach a showdown too.
-        horizon = MOST_TURNS if any(line.ending for line in lines) else HORIZON
+        may_end_now = any(line.ending for line in lines)
+        horizon = HORIZON if self._faces_master and not may_end_now else MOST_TURNS
 
         def is_cleared(race: Race) -> bool:
             return race.most_behind(move) < CLEARED * stake
@@ -310,10 +315,8 @@ class Judge:
         return [result for future in futures for result in future.result()]
 
 
-def _hands_to_measure(seated: SeatedTable, samples: int) -> int:
+def _hands_to_measure(samples: int, is_mixed: bool) -> int:
     """Return how many hands each survey plays to learn what scores are worth."""
-    # `twins` names, for each player, the first who plays just as it does. Player 0 is `master`.
-    is_mixed = any(twin != 0 for twin in seated.job.twins(seated.table))
     factor = MIXED_TABLE_FACTOR if is_mixed else 1
     hands = factor * samples // SAMPLES_A_HAND
     return min(max(hands, LEAST_HANDS), MOST_HANDS)

@@ -32,14 +32,16 @@ def recorded(name):
 
 
 @pytest.mark.slow
-def test_the_hint_sees_the_whole_of_a_gap_that_the_network_halves():
+def test_the_hint_and_the_review_see_the_whole_of_a_gap_that_the_network_halves():
     """Played to the end in 6,000 deals, passing costs 37 points. The network makes it 18."""
     position, rules = recorded("upcard.gin")
     judge = new_judge(rules, ["greedy", "expert"], "points", samples=1500, seed=1)
     _, passing = judge.rank(position).moves
-    mistake = judge.judgement(position, 0).mistake
+    judgement = judge.judgement(position, 0)
+    mistake, reviewed = judgement.mistake, judgement.ranking
     assert 18 < passing.figures["behind_low"] < 37 < passing.figures["behind_high"]
     assert 18 < mistake.low < 37 < mistake.high
+    assert 18 < reviewed.moves[1].low < 37 < reviewed.moves[1].high
 
 
 @pytest.mark.slow
