@@ -19,6 +19,7 @@ from gin_sim.request.judge_request import new_judge
 from gin_sim.simulator.engine.step import choose_move
 from gin_sim.simulator.engine.view import Phase
 from gin_sim.simulator.job.rulebook import RuleBook, preset
+from gin_sim.simulator.methods.advice.comparisons import with_equals
 from gin_sim.simulator.methods.advice.position import Position
 from gin_sim.simulator.methods.advice.prices import Ranked
 from gin_sim.simulator.methods.advice.reasons import reasons
@@ -49,10 +50,11 @@ def mistakes(player: str, rules: RuleBook, seed: int, samples: int) -> Iterator[
         masters_move = int(gin_sim.ask("master", python_view(position.view)))
         if move == masters_move:
             continue
-        ranked = judge.rank(position, among=(move, masters_move)).moves
+        ranking = judge.rank(position, among=(move, masters_move))
+        ranked = ranking.moves
         played = next(line for line in ranked if line.line.moves[0] == move)
         if not played.figures["contender"]:
-            yield Case(rules, position, ranked[0], played)
+            yield Case(rules, position, with_equals(ranked[0], played, ranking.questions), played)
 
 
 def _as_text(case: Case) -> Any:
@@ -92,7 +94,10 @@ def _deals(move: Ranked) -> list[fact_checker.Deal]:
 
 def check(case: Case, sentences: list[str]) -> tuple[list[tuple[str, str]], bool]:
     """Return the faults in a mistake's sentences, and whether any gives a reason in cards."""
-    moves = [(move.line.name, move.figures, _deals(move)) for move in (case.better, case.worse)]
+    moves = [
+        (move.line.name, move.figures, _deals(move), gin_sim.card_names(move.as_good))
+        for move in (case.better, case.worse)
+    ]
     return fact_checker.check(sentences, _as_text(case), *moves)
 
 

@@ -19,7 +19,7 @@ from gin_sim.request.specs import Spec, listed
 from gin_sim.simulator.files import write_file
 from gin_sim.simulator.job.manifest import ObjectiveName
 from gin_sim.simulator.job.rulebook import RuleBook
-from gin_sim.simulator.methods.advice.comparisons import compare
+from gin_sim.simulator.methods.advice.comparisons import compare, with_equals
 from gin_sim.simulator.methods.advice.judge import STRONG_PLAYER, Judge
 from gin_sim.simulator.methods.advice.position import Position
 from gin_sim.simulator.methods.advice.prices import AdvisedMove, Ranking
@@ -194,7 +194,9 @@ def _why_not(named: NamedMove, ranking: Ranking, position: Position, judge: Judg
         behind=other.figures["behind"],
         behind_low=other.figures["behind_low"],
         behind_high=other.figures["behind_high"],
-        reasons=compare(best, other, position, judge.opponent),
+        reasons=compare(
+            with_equals(best, other, ranking.questions), other, position, judge.opponent
+        ),
     )
 
 

@@ -1,5 +1,6 @@
 """The hint as a panel: a table of the judge's best moves, and under it the reasons."""
 
+import re
 import textwrap
 from collections.abc import Sequence
 
@@ -20,16 +21,19 @@ PANEL_WIDTH = 56
 SHOWN_ANYWAY = 2  # the moves that are always shown; the remarks may fill the other lines
 LIKELY = 0.5  # the chance from which a card is named as the opponent's
 MOST_LIKELY_CARDS = 6
+CLAUSE_JOIN = re.compile("; |, as |, where ")  # What comes before one of these stands by itself.
 
 
 def sentences(texts: Sequence[str], room: int) -> list[Text]:
-    """Wrap sentences into at most `room` lines, and stop at one that does not fit whole."""
+    """Wrap sentences into at most `room` lines. The last may be cut short, after a whole clause."""
     lines: list[str] = []
-    for sentence in texts:
-        wrapped = textwrap.wrap(printable(sentence), PANEL_WIDTH)
-        if len(lines) + len(wrapped) > room:
+    for sentence in map(printable, texts):
+        shorter = [f"{sentence[: join.start()]}." for join in CLAUSE_JOIN.finditer(sentence)]
+        wrappings = [textwrap.wrap(text, PANEL_WIDTH) for text in (*shorter, sentence)]
+        fitting = [wrapped for wrapped in wrappings if len(lines) + len(wrapped) <= room]
+        lines += fitting[-1] if fitting else []
+        if len(fitting) < len(wrappings):
             break
-        lines += wrapped
     return list(map(move_text, lines))
 
 

@@ -126,7 +126,7 @@ def test_moves_that_dropped_out_early_are_named_without_figures(cli):
 def test_it_names_the_card_that_would_let_you_knock(cli):
     take, _ = advise(cli, f"--record {RECORDS}/queen.gin --against greedy")["draws"]
     assert take["reasons"][0].startswith("Taking Qc and throwing ")
-    assert "Kc) would let you knock;" in take["reasons"][1]
+    assert "one card (Kc) would let you knock" in take["reasons"][1]
 
 
 def test_no_reason_cites_a_past_that_was_invented(cli):

@@ -25,7 +25,7 @@ NUMBERS = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight",
 KNOCK, UNDERCUT, GIN, VOID = range(4)
 CARD = "[A2-9TJQK][cdhs]"
 CARDS = rf"{CARD}(?: {CARD})*"
-PARTNERED = rf"{CARDS} \(for {CARDS}\)"
+PARTNERED = rf"{CARDS} \(for {CARDS}(?:, breaking {CARDS}|, and then {CARDS} too)?\)"
 MOVE = (
     rf"(?:throwing|taking) {CARD}(?: and throwing {CARD}| to knock| and playing on)?"
     "|drawing|passing|knocking|playing on|going gin"
@@ -37,6 +37,7 @@ NAMES = {
     "AFTER": f"(?P<who>{AFTER})",
     "THROWN": f"(?P<thrown>{CARD})",
     "KEPT": f"(?P<kept>{CARD})",
+    "RIVAL": f"(?P<other>{MOVE})",
     "OTHERWISE": f"(?P<other>{AFTER})",
 }
 # Each of these stands for one group, which is passed to the form's function.
@@ -44,6 +45,7 @@ PARTS = {
     "CARDS": CARDS,
     "CARD": CARD,
     "MELDS": f"{CARDS}(?: and {CARDS})*",
+    "EITHER": f"{CARDS}(?:(?:,| or) {CARDS})*",
     "OUTS": f"no out|(?:only )?the outs? (?:{CARDS}|{PARTNERED}(?:(?:, | and ){PARTNERED})*)",
     "ANY": rf"{CARD}(?:(?:,| or) {CARD})*|any of \w+ cards",
     "SHARE": r"(?:under |over |only )?\d+%",
@@ -68,6 +70,7 @@ class Deal(NamedTuple):
     theirs: int
     was_taken: bool
     next_discard: int
+    turns: int  # of both players
     melded: int
     outcome: int
     won: bool
@@ -118,8 +121,8 @@ class Table:
 class Move:
     """A whole turn, from a name such as "discard Kd and knock", with what the judge found of it."""
 
-    def __init__(self, name, figures, deals, table):
-        self.table, self.figures, self.deals = table, figures, deals
+    def __init__(self, name, figures, deals, as_good, table):
+        self.table, self.figures, self.deals, self.as_good = table, figures, deals, as_good
         self.leaves = name in ("draw from the stock", "pass")
         self.draws = name == "draw from the stock"
         self.takes = bool(table.top) and not self.leaves
@@ -196,21 +199,19 @@ class Move:
         return any(card in left for _, left in self.layouts)
 
     @cached_property
-    def pairs_for_a_knock(self):
-        def allows_a_knock(twelve):
-            lefts = (sorted(left, key=solver.rank) for _, left in solver.arrangements(twelve))
-            counts = (solver.points(left[:-2]) for left in lefts if len(left) >= 2)
-            return min(counts) <= self.table.limit
+    def knock_in_two(self):
+        def allows_a_knock(pair):
+            every = solver.arrangements(self.kept.union(pair))
+            lefts = (sorted(left, key=solver.rank) for _, left in every if len(left) >= 2)
+            return min(solver.points(left[:-2]) for left in lefts) <= self.table.limit
 
-        pairs = map(frozenset, combinations(self.table.unseen, 2))
-        return {pair for pair in pairs if allows_a_knock(self.kept | pair)}
+        if self.draws_left < 2:
+            return 0
+        return fmean(map(allows_a_knock, combinations(self.table.unseen, 2)))
 
-    def roads(self, goal):
-        """The smallest sets of cards that would give gin, or else allow a knock."""
-        if goal == "gin":
-            return roads_to_gin(self.kept, self.table.unseen)
-        singles = {frozenset([card]) for card in self.draws_to(self.table.limit)}
-        return singles or self.pairs_for_a_knock
+    @property
+    def roads(self):
+        return roads_to_gin(self.kept, self.table.unseen)
 
     def share(self, happens):
         assert self.deals
@@ -226,9 +227,17 @@ class Move:
 
 
 def could_meld(card, table):
-    """A test of whether the opponent's hand in a deal makes a meld with a card."""
+    """A test of whether a card is an out for the opponent's hand in a deal."""
     pairs = ways(card, table.theirs)
-    return lambda deal: any(has(deal.theirs, one) and has(deal.theirs, two) for one, two in pairs)
+
+    @cache
+    def is_an_out(word):
+        if not any(has(word, one) and has(word, two) for one, two in pairs):
+            return False
+        hand = {it for it in table.theirs if has(word, it)}
+        return solver.deadwood(hand | {card}) <= solver.deadwood(hand)
+
+    return lambda deal: is_an_out(deal.theirs)
 
 
 @cache
@@ -384,15 +393,24 @@ def _(move, other, verb, before, after):
 
 
 def melds_with(move, out, meld):
-    """Whether a card that is drawn goes into this meld, in a best arrangement."""
+    return out in meld and keeps_free(move, out, meld)
+
+
+def keeps_free(move, out, meld):
+    """Whether this meld is in a best arrangement, after a card is drawn."""
     eleven = move.kept | {out}
     is_free = solver.deadwood(eleven - meld) == solver.deadwood(eleven)
-    return out in meld and meld <= eleven and solver.is_meld(meld) and is_free
+    return meld <= eleven and solver.is_meld(meld) and is_free
 
 
 def outs_in(text, keeper):
     """Return the outs that some words name, after checking what each is said to meld with."""
-    for outs, partners in re.findall(rf"({CARDS}) \(for ({CARDS})\)", text):
+    what_else = f"(?:, breaking ({CARDS})|, and then ({CARDS}) too)?"
+    for outs, partners, broken, made in re.findall(
+        rf"({CARDS}) \(for ({CARDS}){what_else}\)", text
+    ):
+        assert not broken or (keeper.has_meld(cards(broken)) and cards(broken) & cards(partners))
+        assert not made or any(keeps_free(keeper, out, cards(made)) for out in cards(outs))
         assert all(melds_with(keeper, out, cards(partners) | {out}) for out in cards(outs))
     return cards(re.sub(r"\(.*?\)", "", text))
 
@@ -451,13 +469,13 @@ def _(move, other, card):
     assert other.is_loose(card) and card not in move.kept
 
 
-@form("ANY would meld NUM points or more, and ANY NUM at most", FOR)
-def _(move, other, gained, least, lost, most):
+@form("the first would meld NUM points or more, and the second NUM at most", FOR)
+def _(move, other, least, most):
     def melded(keeper, outs):
         return [keeper.deadwood - solver.deadwood(keeper.kept | {out}) for out in outs]
 
     ours, theirs = move.outs - other.outs, other.outs - move.outs
-    assert lists(gained, ours) and lists(lost, theirs)
+    assert ours and theirs
     assert int(least) == min(melded(move, ours)) > max(melded(other, theirs)) == int(most)
 
 
@@ -476,10 +494,22 @@ def _(move, other, out, meld):
     assert out in move.outs and melds_with(move, out, cards(meld))
 
 
-@form("it would make only CARDS")
+@form("CARD would also free a card for CARDS", FOR)
+def _(move, other, out, meld):
+    assert out in move.outs and out not in cards(meld) and keeps_free(move, out, cards(meld))
+
+
+@form("it would make (?:only )?CARDS")
 def _(move, other, meld):
     assert len(drawn := cards(meld) - move.kept) == 1
     assert melds_with(move, *drawn, cards(meld))
+
+
+@form("WHO keeps CARD, one card short of EITHER", FOR)
+def _(move, other, card, melds):
+    for meld in map(cards, re.split(", | or ", melds)):
+        assert card in meld & move.kept and solver.is_meld(meld)
+        assert len(meld - move.kept) == 1 and meld - move.kept <= move.table.unseen
 
 
 @form("gin needs a meld of four or more")
@@ -488,8 +518,8 @@ def _(move, other):
 
 
 @form(
-    "WHO is bait for OUTS, which then looks safe to Dad: "
-    "you get that card into a meld SHARE of the time, against SHARE",
+    "WHO is bait, which makes OUTS look safe to throw: "
+    "you meld it SHARE of the time, against SHARE",
     FOR,
 )
 def _(move, other, outs, often, seldom):
@@ -514,10 +544,12 @@ def melds_holding(card, word):
 
 
 @form(
-    r"played out, KEPT ends in a meld SHARE of the time(?: \(most often CARDS\))?"
+    r"played out, KEPT ends in a meld SHARE of the time if you keep it"
+    r"(?: \(most often CARDS(?:, as Dad often throws back CARDS)?\))?"
     "(?:, and CARD SHARE)?"
 )
-def _(move, other, often, usual, card, seldom):
+def _(move, other, often, usual, held, card, seldom):
+    assert cards(held) == cards(usual) & move.table.holds
     (kept,) = move.kept - other.kept or [None]
     assert kept and is_share(often, move.melds_in_the_end(kept))
     if usual:
@@ -533,16 +565,24 @@ def check_lone(card, move):
     assert move.is_loose(card) and not any(ways(card, move.kept | {out}) for out in move.outs)
 
 
-@form("the lone CARD stays too, as it ends in a meld SHARE of the time")
-def _(move, other, card, often):
+@form("the lone CARD is about as good a throw as THROWN; the point is to have CARDS")
+def _(move, other, card, kept):
     check_lone(card, move)
-    assert is_share(often, move.melds_in_the_end(card))
+    assert card in move.as_good and cards(kept) == move.kept - other.kept
 
 
-@form("the lone CARD is no safe throw, as Dad could meld it SHARE of the time")
-def _(move, other, card, often):
+@form(
+    "you might sooner throw the lone CARD than (THROWN), "
+    "but (Dad could meld it|it ends in a meld) SHARE of the time, against SHARE"
+)
+def _(move, other, card, thrown, what, often, seldom):
     check_lone(card, move)
-    assert is_share(often, move.share(could_meld(card, move.table)))
+    assert thrown == move.thrown
+    if what == "Dad could meld it":
+        shares = [move.share(could_meld(it, move.table)) for it in (card, thrown_by(move))]
+    else:
+        shares = [move.melds_in_the_end(card), other.melds_in_the_end(thrown_by(move))]
+    assert is_share(often, shares[0]) and is_share(seldom, shares[1]) and shares[0] > shares[1]
 
 
 @form("KEPT can still grow into a meld in NUM ways?, and CARD in (?:only )?NUM", FOR)
@@ -568,48 +608,54 @@ def _(move, other, deadwood):
 # How near a hand is to going out.
 
 
-def nearer(goal):
-    """Being nearer to a goal is a reason. So is the distance itself, for a knock or against one."""
+def nearer(good, bad):
+    """Being nearer to gin is a reason. So is the distance itself, for a knock or against one."""
+    return good.ends or bad.ends or nearness(good.roads) > nearness(bad.roads)
 
+
+def more_draws(most):
     def favours(good, bad):
-        return good.ends or bad.ends or nearness(good.roads(goal)) > nearness(bad.roads(goal))
+        ours, theirs = (move.draws_to(most(move.table)) for move in (good, bad))
+        return good.ends or len(ours) > len(theirs)
 
     return favours
 
 
-for goal, gain in (("gin", "give you gin"), ("a knock", "let you knock")):
-    few = r"(?: \(CARDS\))?"
+FEW = r"(?: \(CARDS\))?"
+GOALS = {"give you gin": lambda table: 0, "let you knock": lambda table: table.limit}
 
-    @form(f"NUM cards?{few} would {gain}(?:, against NUM{few} OTHERWISE)?", nearer(goal))
-    def _(move, other, more, ours, fewer, theirs, goal=goal):
+for gain, most in GOALS.items():
+
+    @form(f"NUM cards?{FEW} would {gain}(?:, against NUM{FEW} OTHERWISE)?", more_draws(most))
+    def _(move, other, more, ours, fewer, theirs, most=most):
         for keeper, how_many, them in ((move, more, ours), (other, fewer, theirs)):
-            draws = keeper.draws_to(0 if goal == "gin" else move.table.limit)
+            draws = keeper.draws_to(most(move.table))
             assert not how_many or number(how_many) == len(draws)
             assert not them or cards(them) == draws
 
-    such_as = r"(?: \((such as )?ANY with ANY\))?"
 
-    @form(
-        f"{goal} is NUM cards away(?:, by NUM combinations?{such_as}(?:, against NUM OTHERWISE)?)?",
-        nearer(goal),
-    )
-    def _(move, other, distance, more, some, firsts, seconds, fewer, goal=goal):
-        roads = move.roads(goal)
-        assert {len(road) for road in roads} == {number(distance)}
-        assert number(distance) <= move.draws_left and (not more or number(more) == len(roads))
-        pairs = {frozenset([one, two]) for one in cards(firsts) for two in cards(seconds)}
-        assert not firsts or (pairs < roads if some else pairs == roads)
-        assert not fewer or nearness(other.roads(goal)) == (-number(distance), number(fewer))
+@form("your next two draws would let you knock SHARE of the time, against SHARE OTHERWISE", FOR)
+def _(move, other, often, seldom):
+    assert is_share(often, move.knock_in_two) and is_share(seldom, other.knock_in_two)
+    assert move.knock_in_two > other.knock_in_two
 
 
-@form("gin needs more draws than are left", nearer("gin"))
+@form(
+    r"gin is NUM draws away(?:, by NUM combinations?(?: \((such as )?ANY with ANY\))?"
+    "(?:, against NUM OTHERWISE)?)?",
+    nearer,
+)
+def _(move, other, distance, more, some, firsts, seconds, fewer):
+    assert {len(road) for road in move.roads} == {number(distance)}
+    assert number(distance) <= move.draws_left and (not more or number(more) == len(move.roads))
+    pairs = {frozenset([one, two]) for one in cards(firsts) for two in cards(seconds)}
+    assert not firsts or (pairs < move.roads if some else pairs == move.roads)
+    assert not fewer or nearness(other.roads) == (-number(distance), number(fewer))
+
+
+@form("gin needs more draws than are left", nearer)
 def _(move, other):
-    assert not move.ends and all(len(road) > move.draws_left for road in move.roads("gin"))
-
-
-@form("no knock is within two draws", nearer("a knock"))
-def _(move, other):
-    assert not move.ends and all(len(road) > move.draws_left for road in move.roads("a knock"))
+    assert not move.ends and all(len(road) > move.draws_left for road in move.roads)
 
 
 # Taking the top discard, or leaving it.
@@ -629,26 +675,26 @@ def _(move, other, top):
 
 @form(
     "(?:only )?NUM of the NUM unseen cards would "
-    "(bring gin as near|cut your deadwood as far|meld or bring as many outs), if you drew instead",
+    "(bring gin as near|meld or cut your deadwood as far|meld or bring as many outs)"
+    ", if you drew instead",
     AGAINST,
     about=leaves,
 )
 def _(move, other, few, how_many, gain):
     unseen = move.table.unseen
 
-    def worth(card):
+    def is_as_good(card):
         eleven = move.kept | {card}
         if "gin" in gain:
-            return nearness(roads_to_gin(eleven, unseen - {card}))
+            return nearness(roads_to_gin(eleven, unseen - {card})) >= nearness(other.roads)
         if "deadwood" in gain:
-            return -solver.best_discard(eleven)[1]
+            return card in move.outs or solver.best_discard(eleven)[1] <= other.deadwood
         hopes = [draw for draw in unseen - {card} if ways(draw, eleven)]
         outs = sum(solver.deadwood(eleven | {draw}) <= solver.deadwood(eleven) for draw in hopes)
-        return card in move.outs, outs
+        return card in move.outs or outs >= len(other.outs)
 
     assert move.leaves and int(how_many) == len(unseen)
-    of_top = worth(move.table.top)
-    assert number(few) == sum(worth(card) >= of_top for card in unseen)
+    assert number(few) == sum(map(is_as_good, unseen))
 
 
 @form("KEPT (is left loose|makes no meld)( and adds no out)?", AGAINST)
@@ -669,6 +715,12 @@ def _(move, other, mean):
     assert move.draws and is_about(mean, fmean(move.after_draw.values()))
 
 
+@form("WHO leaves NUM deadwood at best", AGAINST)
+def _(move, other, least):
+    top = move.table.top
+    assert move.takes and int(least) == solver.best_discard(move.table.hand | {top}, top)[1]
+
+
 @form("WHO means throwing CARD")
 def _(move, other, card):
     assert move.takes and card == move.thrown
@@ -687,10 +739,33 @@ def _(move, other, often):
     assert is_share(often, move.figures["taken_chance"] or 0)
 
 
-@form("THROWN is taken for a meld SHARE of the time")
-def _(move, other, often):
-    melds_it = could_meld(thrown_by(move), move.table)
-    assert is_share(often, move.share(lambda deal: deal.was_taken and melds_it(deal)))
+def shed_by_taking(move):
+    """The mean deadwood that the opponent could shed by a move's discard, where it took that."""
+
+    @cache
+    def shed(word):
+        hand = {card for card in move.table.theirs if has(word, card)}
+        return solver.deadwood(hand) - solver.best_discard(hand | {move.thrown}, move.thrown)[1]
+
+    taken = [deal.theirs for deal in move.deals if deal.was_taken]
+    assert taken
+    return fmean(map(shed, taken))
+
+
+@form("when it is taken, THROWN cuts Dad's deadwood by NUM on average, and CARD by only (-?\\d+)")
+def _(move, other, more, card, less):
+    assert card == other.thrown and int(more) > int(less)
+    assert is_about(more, shed_by_taking(move)) and is_about(less, shed_by_taking(other))
+
+
+@form(
+    "KEPT is a safe card that will keep: after throwing CARD, you throw it next turn SHARE of the "
+    "time, and the wilder CARD goes before Dad can draw to it"
+)
+def _(move, other, thrown, often, wild):
+    assert thrown == wild == move.thrown
+    assert move.figures["taken_chance"] > other.figures["taken_chance"]
+    assert is_share(often, move.share(lambda deal: deal.next_discard == code(thrown_by(other))))
 
 
 @form("it (makes a meld|could make a set|could join a run) with CARDS, which Dad took", AGAINST)
@@ -721,9 +796,10 @@ def _(move, other):
     assert solver.points([thrown_by(move)]) <= min(move.table.limit, 4)
 
 
-@form("it can (?:make no meld for Dad|meld for Dad in only NUM ways?)BLOCKED", FOR)
-def _(move, other, how_many, blocked):
+@form("it can (?:make no meld for Dad|meld for Dad in only NUM ways? to CARD's NUM)BLOCKED", FOR)
+def _(move, other, how_many, wild, more, blocked):
     card, table = thrown_by(move), move.table
+    assert not wild or (wild == other.thrown and number(more) == len(ways(wild, table.theirs)))
     assert number(how_many or "no") == len(ways(card, table.theirs))
     for part in filter(None, blocked.strip(" ()").split(" and ")):
         is_held = part.startswith("you hold")
@@ -806,9 +882,25 @@ def _(move, other, them):
     assert move.knocks and cards(them) in move.layoffs
 
 
-@form("Dad could lay off ANY", AGAINST)
+@form("Dad could (?:also )?lay off ANY", AGAINST)
 def _(move, other, them):
     assert move.knocks and any(lists(them, fitting) for fitting in move.layoffs)
+
+
+def as_low(move, deadwood):
+    """The share of a move's deals in which the opponent began with at most this deadwood."""
+
+    @cache
+    def count(hand):
+        return solver.deadwood(card for card in solver.DECK if has(hand, card))
+
+    return move.share(lambda deal: count(deal.theirs) <= int(deadwood))
+
+
+@form("a bad draw leaves you at NUM: Dad has NUM or less SHARE of the time, and NUM or less SHARE")
+def _(move, other, deadwood, again, often, lower, seldom):
+    assert move.draws and deadwood == again == str(move.deadwood) and int(lower) == other.deadwood
+    assert is_share(often, as_low(other, deadwood)) and is_share(seldom, as_low(other, lower))
 
 
 @form(
@@ -816,14 +908,10 @@ def _(move, other, them):
     r"(?: \(Dad (?:has taken CARDS)?(?: and )?(?:has thrown cards as low as CARDS)?\))?"
 )
 def _(move, other, turn, deadwood, often, taken, low):
-    @cache
-    def is_as_low(hand):
-        return solver.deadwood(card for card in solver.DECK if has(hand, card)) <= int(deadwood)
-
     table = move.table
     assert move.knocks and (int(turn), int(deadwood)) == (table.turn, move.deadwood)
     assert cards(taken) == table.holds and cards(low) <= table.threw
-    assert is_share(often, move.share(lambda deal: is_as_low(deal.theirs)))
+    assert is_share(often, as_low(move, deadwood))
 
 
 @form("ANY would let you knock with less than NUM", FOR)
@@ -897,6 +985,10 @@ def check_merit(merit, move, other):
     elif knocks := re.fullmatch(r"have more draws to a knock \((\w+) against (\w+)\)", merit):
         counts = [len(it.draws_to(move.table.limit)) for it in (move, other)]
         assert list(map(number, knocks.groups())) == counts and counts[0] > counts[1]
+    elif richer := re.fullmatch(rf"get more from ({CARD}) \(({CARDS})\)", merit):
+        out = richer[1]
+        shed, rival_shed = (it.deadwood - solver.deadwood(it.kept | {out}) for it in (move, other))
+        assert keeps_free(move, out, cards(richer[2])) and shed > rival_shed
     else:
         assert merit == "shed the safer card"
         assert move.figures["taken_chance"] < other.figures["taken_chance"]
@@ -908,7 +1000,7 @@ def _(move, other, merits):
         check_merit(merit, move, other)
 
 
-@form("WHO (win|go|score)e?s (more hands|gin more often|more on average)(?: in all)?")
+@form("(?:WHO )?(win|go|score)e?s (more hands|gin more often|more on average)(?: in all)?")
 def _(move, other, verb, rest):
     check_merit(f"{verb} {rest}", move, other)
 
@@ -923,30 +1015,80 @@ def _(move, other, often):
     assert is_share(often, move.figures["gin_chance"])
 
 
+@form("SHARE of your wins would still be gins, for which low cards are no help")
+def _(move, other, often):
+    assert move.share(wins) and is_share(often, move.share(ended(GIN)) / move.share(wins))
+
+
+@form(
+    "at NUM it is still far from a knock at NUM, and the hand lasts about NUM more turns, "
+    "so melds matter more than the count"
+)
+def _(move, other, deadwood, limit, turns):
+    assert (int(deadwood), int(limit)) == (move.deadwood, move.table.limit)
+    assert move.deadwood > move.table.limit and not move.draws_to(move.table.limit)
+    assert abs(number(turns) - move.mean("turns", lambda deal: True) / 2) <= 0.501
+
+
+@form(
+    "the extra points are seldom paid: a lost hand costs you NUM on average, against NUM OTHERWISE"
+)
+def _(move, other, less, more):
+    assert is_about(less, move.mean("points", losses)) and is_about(
+        more, other.mean("points", losses)
+    )
+    assert 2 * (int(more) - int(less)) <= other.deadwood - move.deadwood
+
+
+@form("feeding Dad THROWN costs you next to no hands")
+def _(move, other):
+    assert fmean(ours.won - theirs.won for ours, theirs in fed(move, other)) > -0.021
+
+
+@form(r"NUM pairs? of other cards would give you gin too(?: \((?:such as )?ANY with ANY\))?")
+def _(move, other, how_many, firsts, seconds):
+    roads = roads_to_gin(move.kept, move.table.unseen - move.draws_to(0))
+    assert nearness(roads) == (-2, number(how_many))
+    assert {frozenset([one, two]) for one in cards(firsts) for two in cards(seconds)} <= roads
+
+
+@form("KEPT ends in a meld SHARE of the time")
+def _(move, other, often):
+    assert is_share(often, move.melds_in_the_end(thrown_by(other)))
+
+
 @form("KEPT then goes next turn anyway SHARE of the time")
 def _(move, other, often):
     card = code(thrown_by(other))
     assert is_share(often, move.share(lambda deal: deal.next_discard == card))
 
 
+def fed(move, other):
+    """The pairs of the two moves' deals in which this one's discard was taken."""
+    pairs = [pair for pair in zip(move.deals, other.deals, strict=False) if pair[0].was_taken]
+    assert pairs
+    return pairs
+
+
 @form(
-    "in the deals where Dad takes THROWN, you (?:lose SHARE of the hands, against SHARE"
-    "|end NUM points a hand worse off than) OTHERWISE"
+    "when Dad takes THROWN you lose SHARE of the hands, where RIVAL loses SHARE of those same deals"
 )
-def _(move, other, often, seldom, cost):
+def _(move, other, often, seldom):
+    assert is_share(often, fmean(ours.lost for ours, _ in fed(move, other)))
+    assert is_share(seldom, fmean(theirs.lost for _, theirs in fed(move, other)))
+
+
+@form("when Dad takes THROWN you end NUM points a hand worse off than OTHERWISE")
+def _(move, other, cost):
     def net(deal):
         return deal.points if deal.won else -deal.points
 
-    fed = [pair for pair in zip(move.deals, other.deals, strict=False) if pair[0].was_taken]
-    assert fed
-    assert not often or is_share(often, fmean(ours.lost for ours, _ in fed))
-    assert not often or is_share(seldom, fmean(theirs.lost for _, theirs in fed))
-    assert not cost or is_about(cost, fmean(net(theirs) - net(ours) for ours, theirs in fed))
+    assert is_about(cost, fmean(net(theirs) - net(ours) for ours, theirs in fed(move, other)))
 
 
 ENDINGS = {
     "you win by a knock": ended(KNOCK),
-    "you escape with a void": ended(VOID, won=False),
+    "the hand ends void, at no cost to you,": ended(VOID, won=False),
     "Dad goes gin": ended(GIN, won=False),
     "you undercut Dad": ended(UNDERCUT),
 }
@@ -972,13 +1114,19 @@ def _(move, other, gin, knock):
 
 
 @form(
-    "at these scores your chance of the game is SHARE after a gin, SHARE after a knock "
-    "and SHARE after a loss"
+    "in 100 hands WHO trades NUM small wins? for NUM gins?, which pays: at these scores your "
+    "chance of the game is SHARE after a gin, SHARE after a knock and SHARE after a loss"
 )
-def _(move, other, gin, knock, loss):
-    assert is_share(gin, move.mean("games", ended(GIN)))
-    assert is_share(knock, other.mean("games", ended(KNOCK)))
-    assert is_share(loss, move.mean("games", losses))
+def _(move, other, small_wins, gins, after_gin, after_knock, after_loss):
+    def more(column):
+        return round(100 * move.figures[column]) - round(100 * other.figures[column])
+
+    gin, loss = move.mean("games", ended(GIN)), move.mean("games", losses)
+    knock = other.mean("games", ended(KNOCK))
+    assert is_share(after_gin, gin) and is_share(after_knock, knock) and is_share(after_loss, loss)
+    assert number(gins) == more("gin_chance") == number(small_wins) + more("win_chance")
+    gin, knock, loss = (round(100 * chance) for chance in (gin, knock, loss))
+    assert number(gins) * (gin - loss) > number(small_wins) * (knock - loss)
 
 
 # The score and the rules. Such a clause is true of both moves, and needs another beside it.
@@ -1115,7 +1263,8 @@ def judge_sentence(sentence, good, bad):
 def check(sentences, table, better, worse):
     """Return the faults of an explanation as (fault, sentence), and whether it is in cards.
 
-    `better` and `worse` are each the name of a whole turn, the judge's figures, and its deals.
+    `better` and `worse` are each the name of a whole turn, the judge's figures for it, its deals,
+    and the discards that the judge finds about as good as its own.
     """
     good, bad = Move(*better, table), Move(*worse, table)
     verdicts = [judge_sentence(sentence, good, bad) for sentence in sentences]

@@ -2,8 +2,11 @@
 
 import re
 
+import pytest
+
 import gin_sim
 from gin_sim.simulator.history.scenes import scenes_of
+from gin_sim.tui.hints import sentences
 from gin_sim.tui.phrases import Company, story
 
 
@@ -28,3 +31,15 @@ def test_the_sum_of_every_showdown_adds_up():
                 outcomes.add((hand["outcome"], scene.multiplier))
         assert scene.scores == game["scores"]
     assert len(outcomes) == 6
+
+
+@pytest.mark.parametrize(
+    ("room", "ending"), [(0, ""), (1, "of the time."), (2, "which Dad took."), (3, "is safe.")]
+)
+def test_a_sentence_that_does_not_fit_is_cut_after_a_whole_clause(room, ending):
+    reason = (
+        "9h is taken 65% of the time, as it makes a meld with 7h 8h, which Dad took; "
+        "Qc is a card that the whole of the table can see is safe."
+    )
+    lines = [line.plain for line in sentences([reason, "No more fits."], room)]
+    assert len(lines) == room and " ".join(lines).endswith(ending)

@@ -6,6 +6,7 @@ Start with judge.py, which takes a question through these files in turn:
 - survey.py measures the table. With hidden_hands.py it watches the opponent, and
   opponent_model.py guesses the opponent's hand from what it saw.
 - lines.py lists the ways to play the turn, and play_outs.py plays them out in imagined deals.
+  tales.py keeps how each of those went, for the reasons.
 - race.py sums up the play-outs, and drops the lines that are beaten.
 - prices.py puts the moves in order, with their intervals. sure_wins.py proves a certain win.
 - comparisons.py chooses which moves to explain. reasons/ and mistake_kinds.py put the

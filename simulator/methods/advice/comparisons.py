@@ -4,9 +4,9 @@ The best move is explained against its *rival*, which is the move that a person 
 A *contender* is a move that cannot be told from the best, and any other move is *beaten*.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from gin_sim.simulator.engine.cards import count
+from gin_sim.simulator.engine.cards import bit, count
 from gin_sim.simulator.engine.melds import melded
 from gin_sim.simulator.methods.advice.position import Position
 from gin_sim.simulator.methods.advice.prices import AdvisedMove, Ranked
@@ -14,19 +14,39 @@ from gin_sim.simulator.methods.advice.reasons import reasons, trade_off
 from gin_sim.simulator.methods.advice.verdicts import PlayedOut
 
 NEARLY_AS_LOW = 3  # points of deadwood, which a person would give up for a discard that felt right
+MUCH_NEARER = 0.5  # of the worse move's price
+
+Questions = Mapping[str, list[Ranked]]  # the moves of each question of a ranking, best first
 
 
-def give_reasons(moves: list[Ranked], position: Position, opponent: str) -> None:
-    """Say why the best move beats each beaten move, and how it differs from its rival."""
-    best, *others = moves
-    for move in others:
-        if not move.figures["contender"]:
-            move.figures["reasons"] = reasons(best, move, position, opponent)
-            move.figures["compared_with"] = best.figures["move"]
-    if others:
-        rival = _rival(best, others)
-        best.figures["reasons"] = compare(best, rival, position, opponent)
-        best.figures["compared_with"] = rival.figures["move"]
+def give_reasons(questions: Questions, position: Position, opponent: str) -> None:
+    """Say why each best move beats each beaten move, and how it differs from its rival."""
+    for best, *others in questions.values():
+        for move in others:
+            if not move.figures["contender"]:
+                better = with_equals(best, move, questions)
+                move.figures["reasons"] = reasons(better, move, position, opponent)
+                move.figures["compared_with"] = best.figures["move"]
+        if others:
+            rival = _rival(best, others)
+            if rival.figures["contender"]:
+                best.figures["reasons"] = trade_off(best, rival, position, opponent)
+            else:
+                best.figures["reasons"] = rival.figures["reasons"]
+            best.figures["compared_with"] = rival.figures["move"]
+
+
+def with_equals(better: Ranked, worse: Ranked, questions: Questions) -> Ranked:
+    """Return the better move with the discards that are far nearer to it than the worse is."""
+    discards = questions.get("discards", [])
+    if not discards or discards[0].line.moves != better.line.moves:
+        return better
+    as_good = 0
+    for move in discards[1:]:
+        is_near = move.figures["behind"] <= MUCH_NEARER * worse.figures["behind"]
+        if is_near and move.figures["contender"] and not move.figures["dropped"]:
+            as_good |= bit(move.line.thrown)
+    return better._replace(as_good=as_good)
 
 
 def compare(best: Ranked, other: Ranked, position: Position, opponent: str) -> list[str]:

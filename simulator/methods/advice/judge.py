@@ -24,7 +24,7 @@ from msgspec.structs import replace
 from gin_sim.simulator.engine.cards import Cards, each
 from gin_sim.simulator.engine.rules import MOST_PLAYERS, MOST_TURNS, SEAT_SUM
 from gin_sim.simulator.jit.records import Floats
-from gin_sim.simulator.methods.advice.comparisons import give_reasons, played_out
+from gin_sim.simulator.methods.advice.comparisons import give_reasons, played_out, with_equals
 from gin_sim.simulator.methods.advice.grades import TRIFLE
 from gin_sim.simulator.methods.advice.lines import Line, lines_from
 from gin_sim.simulator.methods.advice.opponent_model import LINE_UP, Guess, card_flags
@@ -159,7 +159,7 @@ class Judge:
         if bad.figures["contender"] or mistake.price < 0:
             return mistake
         kind = kind_by_reasons(good, bad, position)
-        why = reasons(good, bad, position, self.opponent)
+        why = reasons(with_equals(good, bad, ranking.questions), bad, position, self.opponent)
         return replace(
             mistake, kind=kind.words, reasons=why, played_out=[played_out(good), played_out(bad)]
         )
@@ -280,8 +280,7 @@ class Judge:
     def _ranking(self, race: Race, guesses: list[Guess], stake: float) -> Ranking:
         """Put the lines of a finished race in order, with their figures and reasons."""
         questions = rank_lines(race)
-        for moves in questions.values():
-            give_reasons(moves, race.position, self.opponent)
+        give_reasons(questions, race.position, self.opponent)
         decision = next(iter(questions.values()))
         return Ranking(
             questions=questions,

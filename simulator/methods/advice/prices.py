@@ -10,7 +10,7 @@ from typing import NamedTuple, TypedDict, cast
 
 import numpy as np
 
-from gin_sim.simulator.engine.cards import NO_CARD
+from gin_sim.simulator.engine.cards import NO_CARD, Cards
 from gin_sim.simulator.engine.melds import deadwood
 from gin_sim.simulator.jit.records import Ints
 from gin_sim.simulator.methods.advice.lines import Line, voids_hand
@@ -86,6 +86,7 @@ class Ranked(NamedTuple):
     is_sure: bool  # to win the game
     tales: Tales = NO_TALES  # There are none if the race stopped short of the end of the hand.
     for_wins: bool = True  # It was ranked by the chance in the game, and not by net points.
+    as_good: Cards = 0  # other discards that would do about as well. `with_equals` finds them.
 
 
 class Ranking(NamedTuple):

@@ -14,7 +14,7 @@ from gin_sim.simulator.methods.advice.play_outs import (
     Valuer,
     play_lines,
 )
-from gin_sim.simulator.methods.advice.reasons.roads import to_a_knock, to_gin
+from gin_sim.simulator.methods.advice.reasons.roads import knock_in_two, to_gin
 from gin_sim.simulator.methods.advice.survey import WATCHER
 from gin_sim.simulator.methods.advice.tales import Tale
 from gin_sim.simulator.runner.rehearsals import seating_of
@@ -38,7 +38,7 @@ def guess_no_hands() -> None:
 
 def find_no_roads() -> None:
     to_gin(held=0, unseen=0)
-    to_a_knock(kept=0, unseen=0, limit=0)
+    knock_in_two(kept=0, unseen=0, limit=0)
 
 
 # These are the slowest to compile of all that the judge needs after its own player.

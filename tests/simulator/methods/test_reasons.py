@@ -90,8 +90,7 @@ def kings():
 
 def test_one_of_two_dead_kings_is_told_from_the_other():
     assert explained(kings()) == [
-        "Kh can still grow into a meld in one way, and Kd in none, "
-        "as Kc Ks are dead, and Dad has Jd."
+        "Kh can still grow into a meld in one way, and Kd in none, as Dad has Jd."
     ]
 
 
@@ -102,8 +101,8 @@ def test_one_of_two_dead_kings_is_told_from_the_other():
         ("Throwing Kd leaves 45 deadwood, where throwing Kh leaves 46.", "false"),
         ("Throwing Kh breaks up Kc Kd Kh.", "false"),
         ("After throwing Kd, one card (Ts) would let you knock.", "false"),
-        ("After throwing Kd, gin is three cards away.", "true of both moves"),
-        ("After throwing Kd, gin is two cards away.", "false"),
+        ("After throwing Kd, gin is three draws away.", "true of both moves"),
+        ("After throwing Kd, gin is two draws away.", "false"),
         ("You need only 100 points.", "true of both moves"),
         ("Both other kings are dead.", "not understood"),
     ],
@@ -172,3 +171,11 @@ def test_a_meld_that_takes_over_is_shown_first():
 def test_what_the_table_shows_for_the_worse_move_is_admitted():
     case = case_of(f"{NINE} Td Kd", "discard Td", "discard Kd", taken=(0.3, 0.25))
     assert explained(case)[-1].startswith("Throwing Kd does win more hands")
+
+
+@pytest.mark.parametrize(("card", "can_spare"), [("Jc", True), ("Tc", False)])
+def test_a_run_can_spare_only_a_card_at_its_end(card, can_spare):
+    hand = f"7d 8d 9d Td Jd Ad 3s 2h 5c 6h {card}"
+    case = case_of(hand, "discard 6h", f"discard {card}", turn=2)
+    assert ("can spare" in explained(case)[0]) == can_spare
+    assert check(case, explained(case))[0] == []

@@ -10,7 +10,8 @@ for the worse move. Each sentence is true of one move and not of the other. No p
   discard, and of_feeding.py those about what the opponent could do with a discard.
 - of_holdings.py orders the points about the cards that are kept, which come from of_outs.py,
   of_nearness.py and of_fates.py.
-- closing.py ends the argument, and phrases.py puts numbers and lists into words.
+- closing.py ends the argument, with replies.py to answer the usual objections to a discard.
+- phrases.py puts numbers and lists into words.
 """
 
 from gin_sim.simulator.engine.view import Phase
@@ -20,20 +21,30 @@ from gin_sim.simulator.methods.advice.prices import Ranked
 from gin_sim.simulator.methods.advice.reasons import of_draws, of_endings
 from gin_sim.simulator.methods.advice.reasons.closing import closing
 from gin_sim.simulator.methods.advice.reasons.diagnosis import share_of_feeding
-from gin_sim.simulator.methods.advice.reasons.of_fates import of_fates
-from gin_sim.simulator.methods.advice.reasons.of_feeding import is_safer, of_a_layoff, of_feeding
+from gin_sim.simulator.methods.advice.reasons.of_fates import of_a_third_card, of_bait, of_fates
+from gin_sim.simulator.methods.advice.reasons.of_feeding import (
+    MUCH_SAFER,
+    is_safer,
+    of_a_layoff,
+    of_a_safe_card_in_reserve,
+    of_feeding,
+    of_feeding_in_brief,
+    of_harm,
+)
 from gin_sim.simulator.methods.advice.reasons.of_holdings import (
     breaks_a_meld,
     new_layout,
     of_holdings,
 )
+from gin_sim.simulator.methods.advice.reasons.of_outs import of_combinations
 from gin_sim.simulator.methods.advice.reasons.phrases import sentence
-from gin_sim.simulator.methods.advice.reasons.situation import Contest, Point, contest_of
+from gin_sim.simulator.methods.advice.reasons.situation import Contest, Course, Point, contest_of
 
 MOST_SENTENCES = 5
+MOST_OF_A_SORT = 2  # points about the cards that are kept, before any other has its turn
 MOSTLY = 0.5  # of a gap
 FAR_SAFER = 0.15  # in the chance of being taken
-PLAINLY_WILD = 0.45  # So large a gap is what a player must hear of first.
+PLAINLY_SAFER = 0.45  # So large a gap is what a player must hear of first.
 SLIGHTLY_SAFER = 0.04  # This is said only where nothing else parts two discards.
 
 UNEXPLAINED = "no one fact of the cards explains the gap, which shows only in playing hands out"
@@ -52,11 +63,31 @@ def reasons(better: Ranked, worse: Ranked, position: Position, opponent: str) ->
     points = _points_for(contest)
     is_about_feeding = bool(points) and points[0].kind == MistakeKind.FEEDING_THE_OPPONENT
     scene = _scene(contest)
-    body = [point.words for point in points]
-    has_named_outs = any("gives up" in words for words in body)
-    last = [words for words in [closing(contest, is_about_feeding, has_named_outs)] if words]
-    room = MOST_SENTENCES - len(scene) - len(last)
-    return list(map(sentence, scene + (body[:room] or [UNEXPLAINED]) + last))
+    has_named_outs = any("gives up" in point.words for point in points)
+    last = closing(contest, is_about_feeding, has_named_outs)
+    if points and not is_about_feeding:
+        points += of_a_third_card(contest)
+    body = _weightiest(points, room=MOST_SENTENCES - len(scene) - len(last))
+    said = scene + (body or [UNEXPLAINED]) + last
+    if contest.good.knocks != contest.bad.knocks:
+        for move in (contest.good, contest.bad):
+            said = _with_short_name(said, move)
+    return list(map(sentence, said))
+
+
+def _with_short_name(sentences: list[str], move: Course) -> list[str]:
+    """Call a move just "knocking" or "playing on", once it has been named with its card."""
+    if not move.name.endswith(("to knock", "and playing on")):
+        return sentences
+    before, name, after = "\n".join(sentences).partition(move.name)
+    after = after.replace(move.name, "knocking" if move.knocks else "playing on")
+    return f"{before}{name}{after}".split("\n")
+
+
+def _weightiest(points: list[Point], room: int) -> list[str]:
+    """Return as many points as there is room for, in order. Minor ones give way, but the first."""
+    places = sorted(range(len(points)), key=lambda place: place > 0 and points[place].is_minor)
+    return [points[place].words for place in sorted(places[:room])]
 
 
 def trade_off(one: Ranked, other: Ranked, position: Position, opponent: str) -> list[str]:
@@ -131,15 +162,28 @@ def _of_two_discards(contest: Contest) -> list[Point]:
     """Put first the cards that are kept or the card that is fed, by their parts in the gap."""
     good, bad, _, _ = contest
     holdings = [*of_holdings(contest), *of_a_layoff(contest)]
+    fates = list(of_fates(contest, names_the_meld=not any(of_combinations(contest))))
     feeding = list(of_feeding(contest))
-    fates = list(of_fates(contest))
-    if contest.has_tales:
-        gap = bad.taken_chance - good.taken_chance
-        is_mostly = share_of_feeding(good.fortunes, bad.fortunes) > MOSTLY
-        is_about_feeding = gap >= PLAINLY_WILD or (is_mostly and gap >= FAR_SAFER)
-    else:
-        is_about_feeding = not good.has_more_outs_than(bad)
-    has_a_case = bool(holdings) and (holdings[0].kind is not None or contest.is_for_gin)
-    if feeding and (is_about_feeding or not has_a_case):
-        return feeding + (holdings + fates if holdings else [])[:2]
-    return holdings[:2] + fates + feeding or list(of_feeding(contest, least_gap=SLIGHTLY_SAFER))
+    has_a_case = bool(holdings) and (
+        holdings[0].kind is not None or contest.is_for_gin or bool(fates)
+    )
+    if feeding and (_is_mostly_feeding(contest) or not has_a_case):
+        if not is_safer(good, bad, by=MUCH_SAFER):
+            feeding += of_harm(contest)
+        return feeding + (holdings + fates if holdings else [])
+    if has_a_case:
+        return [*holdings[:MOST_OF_A_SORT], *fates, *of_feeding_in_brief(contest)]
+
+    # The cards that are kept say little, so look for a finer point.
+    finer = [*of_harm(contest), *of_bait(contest), *of_a_safe_card_in_reserve(contest)]
+    finer = finer or list(of_feeding(contest, SLIGHTLY_SAFER))
+    return holdings[:MOST_OF_A_SORT] + finer + fates
+
+
+def _is_mostly_feeding(contest: Contest) -> bool:
+    """Say whether most of the gap between two discards comes of the worse one being taken."""
+    good, bad, _, _ = contest
+    if not contest.has_tales:
+        return not good.has_more_outs_than(bad)
+    is_mostly = share_of_feeding(good.fortunes, bad.fortunes) > MOSTLY
+    return is_safer(good, bad, by=FAR_SAFER if is_mostly else PLAINLY_SAFER)

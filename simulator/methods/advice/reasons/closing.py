@@ -7,10 +7,11 @@ from typing import Literal
 
 import numpy as np
 
-from gin_sim.simulator.engine.cards import count, each
+from gin_sim.simulator.engine.cards import count
 from gin_sim.simulator.jit.records import Bools
-from gin_sim.simulator.methods.advice.reasons.diagnosis import CLEAR_GAP, Gain
+from gin_sim.simulator.methods.advice.reasons.diagnosis import CLEAR_GAP, Gain, taken_deals
 from gin_sim.simulator.methods.advice.reasons.of_feeding import is_safer
+from gin_sim.simulator.methods.advice.reasons.of_outs import own_meld, richer_shared_out
 from gin_sim.simulator.methods.advice.reasons.phrases import (
     counted,
     listed,
@@ -19,6 +20,7 @@ from gin_sim.simulator.methods.advice.reasons.phrases import (
     percent,
     spelled,
 )
+from gin_sim.simulator.methods.advice.reasons.replies import reply_in_cards
 from gin_sim.simulator.methods.advice.reasons.situation import Contest, Course
 
 Column = Literal["win_chance", "gin_chance", "points"]
@@ -28,28 +30,43 @@ NEARLY_ALWAYS = 0.8
 OFTEN = 0.5
 A_FEW_POINTS = 2
 ONE_WIN = 25  # points from the target. Further off, the score is no news unless it decides.
-WITHOUT_GIN = (Gain.KNOCKS, Gain.UNDERCUTS, Gain.BIGGER_WINS)
+MOST_MERITS = 3  # in the cards. More would bury the answer.
+CLEAR_POINTS = 15  # tenths of a point
+CLEARLY_PAYS = 1.04  # times its cost
 DEFENCES = (Gain.VOIDS, Gain.FEWER_GINS_AGAINST, Gain.SMALLER_LOSSES)
 
 
-def closing(contest: Contest, is_about_feeding: bool, has_named_outs: bool) -> str:
-    """Return the last sentence of an argument, or "" if there is nothing to add."""
+def closing(contest: Contest, is_about_feeding: bool, has_named_outs: bool) -> list[str]:
+    """Return the last sentences of an argument, which are two at most."""
     good, bad, _, _ = contest
     if good.ending == "gin" or good.is_sure:
-        return ""
-    merits = [*_merits_in_cards(contest, has_named_outs), *_merits_in_the_table(bad, good)]
-    answers = [_why_safety_is_no_gain(contest), _answer(contest, is_about_feeding)]
-    answer = "; ".join(filter(None, answers))
-    if not merits:
-        return answer
-    granted = f"{bad.name} does {listed(merits)}"
-    return f"{granted}, but {answer}" if answer else f"{granted}, so the gap is a narrow one"
+        return []
+    in_cards = _merits_in_cards(contest, has_named_outs)[:MOST_MERITS]
+    in_the_table = _merits_in_the_table(bad, good)
+    result = _trade_for_gins(contest) or _answer(contest, is_about_feeding)
+
+    def granted(merits: list[str], answer: str) -> str:
+        if not merits:
+            return answer
+        words = f"{bad.name} does {listed(merits)}"
+        return f"{words}, but {answer}" if answer else f"{words}, so the gap is a narrow one"
+
+    reply = "" if is_about_feeding or not in_cards else reply_in_cards(contest)
+    if reply:
+        last = [granted(in_cards, reply), granted(in_the_table, result)]
+    else:
+        last = [granted(in_cards + in_the_table, result)]
+    only_repeats_the_table = ("", _better_on_average(good, bad))
+    return [words for words in last if words not in only_repeats_the_table]
+
+
+def _shown(column: Column, move: Course) -> int:
+    """Return a figure as a table rounds it: a chance in hundredths, or points in tenths."""
+    return round(move.figures[column] * (10 if column == "points" else 100))
 
 
 def _leads_in(column: Column, move: Course, rival: Course, by: int = 1) -> bool:
-    """Say whether a table shows one move ahead, by so many of the last digit that it prints."""
-    scale = 10 if column == "points" else 100
-    return round(scale * move.figures[column]) >= round(scale * rival.figures[column]) + by
+    return _shown(column, move) >= _shown(column, rival) + by
 
 
 def _merits_in_the_table(move: Course, rival: Course) -> list[str]:
@@ -74,6 +91,8 @@ def _merits_in_cards(contest: Contest, has_named_outs: bool) -> list[str]:
         merits.append(f"hold {good.deadwood - bad.deadwood} less deadwood")
     if bad.has_more_outs_than(good) and not (has_named_outs or bad.leaves_top):
         merits.append(f"keep {named(bad.outs & ~good.outs, 'the out')}")
+    if not bad.leaves_top and (richer := richer_shared_out(bad, good)):
+        merits.append(f"get more from {spelled(richer)} ({spelled(own_meld(richer, bad, good))})")
     ours = count(bad.knock_draws)
     theirs = count(good.knock_draws)
     if ours > theirs and good.deadwood > known.view.knock_limit > 0 and not bad.leaves_top:
@@ -86,29 +105,33 @@ def _merits_in_cards(contest: Contest, has_named_outs: bool) -> list[str]:
 
 def _answer(contest: Contest, is_about_feeding: bool) -> str:
     """Say what outweighs the worse move's merits. Those in the table come first."""
-    good, bad, _, _ = contest
+    good, bad, known, _ = contest
     wins_more = _leads_in("win_chance", good, bad)
     wins_fewer = _leads_in("win_chance", bad, good)
     gins_more = _leads_in("gin_chance", good, bad)
-    if _leads_in("points", bad, good) and good.for_wins:
-        if wins_more and not contest.is_for_gin:
-            return f"{good.name} wins more hands, and {_why_winning_counts(contest)}"
-        if gins_more:
-            return _more_gins(contest, in_the_game=True)
+    if _leads_in("points", bad, good) and good.for_wins and wins_more:
+        return f"{good.name} wins more hands, and {_why_winning_counts(contest)}"
     if is_about_feeding and not wins_fewer and (cost := _cost_of_feeding(contest)):
         return cost
     if good.ending or good.voids:
         return _better_on_average(good, bad) if _merits_in_the_table(bad, good) else ""
-    if gins_more and contest.is_for_gin:
-        return _more_gins(contest, in_the_game=_leads_in("win_chance", bad, good, by=3))
+    if gins_more and known.is_gin_only:
+        return f"only gin goes out in this hand, and {_more_gins(good, bad)}"
 
-    gains = _gains(contest, is_about_feeding)
-    if _leads_in("gin_chance", good, bad, by=2) and not (gains and contest.gain in WITHOUT_GIN):
-        return _more_gins(contest, in_the_game=wins_fewer)
+    has_many_more_gins = _leads_in("gin_chance", good, bad, by=2)
+    gains = _gains(contest, is_about_feeding, beside_gins=has_many_more_gins)
+    if (contest.is_for_gin and gins_more) or (has_many_more_gins and not gains):
+        if _leads_in("win_chance", good, bad, by=2) and not bad.ending:
+            return f"{_more_gins(good, bad)}, and wins more hands"
+        words = _more_gins(good, bad) + _what_gin_is_worth(contest)
+        # These gins do not pay for the hands that are lost, or they would be told as a trade.
+        return f"{words}; {gains}" if wins_fewer and gains else words
     if not gains:
         return _better_on_average(good, bad)
     if wins_more and _leads_in("gin_chance", bad, good, by=2):
-        return f"{good.name} wins more hands in all, and {gains}"
+        return f"{good.name} wins more hands in all; {gains}"
+    if has_many_more_gins:
+        return f"{_more_gins(good, bad)}; {gains}"
     return f"after {good.name}, {gains}"
 
 
@@ -119,49 +142,42 @@ def _better_on_average(good: Course, bad: Course) -> str:
     return f"{good.name} scores more on average" if _leads_in("points", good, bad) else ""
 
 
-def _why_safety_is_no_gain(contest: Contest) -> str:
-    """Say that the safer discard only puts the wilder one off, if it mostly does."""
-    good, bad, _, _ = contest
-    if not (contest.has_tales and is_safer(bad, good)):
-        return ""
-    next_turn = float(np.mean(bad.fortunes.tales["next_discard"] == next(each(good.thrown))))
-    if next_turn < OFTEN:
-        return ""
-    return f"{spelled(good.thrown)} then goes next turn anyway {percent(next_turn)} of the time"
-
-
 def _cost_of_feeding(contest: Contest) -> str:
     """Compare the two moves in just those deals in which the worse one's discard is taken."""
     good, bad, known, _ = contest
-    deals = min(len(good.fortunes.tales), len(bad.fortunes.tales))
-    fed = np.flatnonzero(bad.fortunes.was_taken[:deals])
-    if not (contest.has_tales and bad.fortunes.are_many(bad.fortunes.was_taken[:deals])):
+    fed = taken_deals(bad.fortunes, good.fortunes)
+    if not (contest.has_tales and len(fed)):
         return ""
-    where = f"in the deals where {known.opponent} takes {spelled(bad.thrown)}"
+    when = f"when {known.opponent} takes {spelled(bad.thrown)}"
     seldom, often = (move.fortunes.losses[fed].mean() for move in (good, bad))
     if often >= seldom + 3 * CLEAR_GAP:
-        loses = f"you lose {percent(often)} of the hands, against {percent(seldom)}"
-        return f"{where}, {loses} {good.afterwards}"
+        same_deals = f"{good.name} loses {percent(seldom)} of those same deals"
+        return f"{when} you lose {percent(often)} of the hands, where {same_deals}"
     cost = round(np.mean(good.fortunes.net_points[fed] - bad.fortunes.net_points[fed]))
     if cost >= A_FEW_POINTS:
-        return f"{where}, you end {cost} points a hand worse off than {good.afterwards}"
+        return f"{when} you end {cost} points a hand worse off than {good.afterwards}"
     return ""
 
 
-def _gains(contest: Contest, is_about_feeding: bool) -> str:
+def _gains(contest: Contest, is_about_feeding: bool, beside_gins: bool) -> str:
     """Give the figures, which the table lacks, for the one or two chief gains other than gin."""
     good, bad, known, chief = contest
     clauses = _clear_gains(contest) if contest.has_tales else {}
-    # Only a discard plainly bears on the opponent's gins, so else they need a figure beside them.
-    is_remote = chief == Gain.FEWER_GINS_AGAINST and not is_about_feeding
-    is_defence = chief in DEFENCES and not is_remote
+    if beside_gins and chief != Gain.BIGGER_WINS:  # The gins are what makes the wins bigger.
+        clauses.pop(Gain.BIGGER_WINS, None)
+    if bad.ending:  # The points for waiting have told of undercuts.
+        clauses.pop(Gain.UNDERCUTS, None)
+    # Only a discard plainly bears on the opponent's gins. What they cost shows in the losses too.
+    if not is_about_feeding and len(clauses) > 1:
+        clauses.pop(Gain.FEWER_GINS_AGAINST, None)
+    is_defence = chief in DEFENCES
 
     def how_far_from_chief(gain: Gain) -> tuple[bool, bool]:
         return gain != chief, (gain in DEFENCES) != is_defence
 
-    how_many = 2 if is_remote or _leads_in("win_chance", bad, good) else 1
+    how_many = 2 if _leads_in("win_chance", bad, good) else 1
     said = sorted(clauses, key=how_far_from_chief)[:how_many]
-    words = ", and ".join(clauses[gain] for gain in said)
+    words = "; ".join(clauses[gain] for gain in said)
     least_needed = min(map(known.points_needed, (known.view.seat, known.view.opponent)))
     if said == [Gain.KNOCKS] and least_needed <= ONE_WIN and (score := _only_wins_count(contest)):
         return f"{words}; {score}"
@@ -191,45 +207,71 @@ def _clear_gains(contest: Contest) -> dict[Gain, str]:
         Gain.KNOCKS: shares("you win by a knock", ours.knocks, theirs.knocks),
         Gain.BIGGER_WINS: points("a won hand scores", ours.wins, theirs.wins),
         Gain.SMALLER_LOSSES: points("a lost hand costs you", ours.losses, theirs.losses, LESS),
-        Gain.VOIDS: shares("you escape with a void", ours.voids, theirs.voids),
+        Gain.VOIDS: shares("the hand ends void, at no cost to you,", ours.voids, theirs.voids),
         Gain.FEWER_GINS_AGAINST: shares(f"{who} goes gin", *gins_against, LESS),
         Gain.UNDERCUTS: shares(f"you undercut {who}", ours.undercuts, theirs.undercuts),
     }
     return {gain: clause for gain, clause in clauses.items() if clause}
 
 
-def _more_gins(contest: Contest, in_the_game: bool) -> str:
-    """Say that the better move makes more gins, and why that is what counts."""
-    good, bad, known, _ = contest
-    if known.is_gin_only:
-        return f"only gin goes out in this hand, and {good.name} goes gin more often"
-    words = f"{good.name} goes gin more often"
+def _more_gins(good: Course, bad: Course) -> str:
     if bad.ending:
-        words = f"{good.name} ends in gin {percent(good.figures['gin_chance'])} of the time"
-    worth = _what_gin_is_worth(contest, in_the_game or bool(bad.ending))
-    return f"{words}, and {worth}" if worth else words
+        return f"{good.name} ends in gin {percent(good.figures['gin_chance'])} of the time"
+    return f"{good.name} goes gin more often"
 
 
-def _what_gin_is_worth(contest: Contest, in_the_game: bool) -> str:
-    """Set a gin beside the knocks of the worse move, in points and if need be in the game."""
+def _what_gin_is_worth(contest: Contest) -> str:
+    """Return a clause that sets a gin beside the knocks of the worse move."""
     good, bad, known, _ = contest
     ours = good.fortunes
     theirs = bad.fortunes
     if not (contest.has_tales and ours.are_many(ours.gins, theirs.knocks)):
-        return f"gin earns a bonus of {known.gin_bonus}" if known.gin_bonus else ""
-    gin_ends_game = ours.ends_game(ours.gins) >= NEARLY_ALWAYS
-    if good.for_wins and gin_ends_game and theirs.ends_game(theirs.knocks) < OFTEN:
+        return f", and gin earns a bonus of {known.gin_bonus}" if known.gin_bonus else ""
+    if needs_gin := _needs_gin(contest):
+        return f", and {needs_gin}"
+    gin = f"a gin here scores {ours.points(ours.gins)} on average"
+    return f", and {gin} to a knock's {theirs.points(theirs.knocks)}"
+
+
+def _needs_gin(contest: Contest) -> str:
+    """Say that gin would win the game and a knock would not, if that is mostly so."""
+    good, bad, known, _ = contest
+    gin_ends_game = good.fortunes.ends_game(good.fortunes.gins) >= NEARLY_ALWAYS
+    if good.for_wins and gin_ends_game and bad.fortunes.ends_game(bad.fortunes.knocks) < OFTEN:
         needed = counted(known.points_needed(known.view.seat), "point")
         return f"you need {needed}, which gin nearly always brings and most knocks do not"
-    words = f"a gin here scores {ours.points(ours.gins)} on average"
-    words += f" to a knock's {theirs.points(theirs.knocks)}"
-    if in_the_game and good.for_wins and ours.are_many(ours.losses):
-        after_gin = percent(ours.game_chance(ours.gins))
-        after_knock = percent(theirs.game_chance(theirs.knocks))
-        after_loss = percent(ours.game_chance(ours.losses))
-        words += f": at these scores your chance of the game is {after_gin} after a gin"
-        words += f", {after_knock} after a knock and {after_loss} after a loss"
-    return words
+    return ""
+
+
+def _trade_for_gins(contest: Contest) -> str:
+    """Show that the better move's gins pay for what the table holds against it, if they do.
+
+    A reader may well multiply the figures out, so they must add up as they are written.
+    """
+    good, bad, _, _ = contest
+    ours = good.fortunes
+    theirs = bad.fortunes
+    is_clear_in_points = _leads_in("points", good, bad, by=CLEAR_POINTS)
+    is_in_doubt = _leads_in("win_chance", bad, good, by=2) or not is_clear_in_points or bad.ending
+    more_gins = _shown("gin_chance", good) - _shown("gin_chance", bad)
+    fewer_small_wins = more_gins + _shown("win_chance", bad) - _shown("win_chance", good)
+    if bad.ending and not contest.is_for_gin:  # Any hand that is played on makes some gins.
+        return ""
+    is_a_trade = is_in_doubt and more_gins > 2 and fewer_small_wins > 0 and good.for_wins
+    if not (
+        is_a_trade and contest.has_tales and ours.are_many(ours.gins, theirs.knocks, ours.losses)
+    ):
+        return ""
+    gin = ours.game_chance(ours.gins)
+    knock = theirs.game_chance(theirs.knocks)
+    loss = ours.game_chance(ours.losses)
+    gained = more_gins * (round(gin, 2) - round(loss, 2))
+    if gained < CLEARLY_PAYS * fewer_small_wins * (round(knock, 2) - round(loss, 2)):
+        return ""
+    chances = f"at these scores your chance of the game is {percent(gin)} after a gin"
+    chances += f", {percent(knock)} after a knock and {percent(loss)} after a loss"
+    trade = f"{counted(fewer_small_wins, 'small win')} for {counted(more_gins, 'gin')}"
+    return f"in 100 hands {good.name} trades {trade}, which pays: {chances}"
 
 
 def _only_wins_count(contest: Contest) -> str:

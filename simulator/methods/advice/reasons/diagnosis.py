@@ -5,14 +5,16 @@ The tales of two moves are in pairs: the first of each was played in the same de
 
 from collections import Counter
 from enum import Enum, auto
+from statistics import fmean
 
 import numpy as np
 
-from gin_sim.simulator.engine.cards import Cards
-from gin_sim.simulator.engine.melds import melds
+from gin_sim.simulator.engine.cards import Cards, each
+from gin_sim.simulator.engine.melds import best_discard, deadwood, melds
 from gin_sim.simulator.engine.rules import Outcome
-from gin_sim.simulator.jit.records import Bools
+from gin_sim.simulator.jit.records import Bools, Ints
 from gin_sim.simulator.methods.advice.prices import Ranked
+from gin_sim.simulator.plugins.words.outs import outs_of
 
 ENOUGH_TALES = 200  # With fewer, a share could be several points off, and none is quoted.
 ENOUGH_OF_A_KIND = 15  # for the mean of the hands that end in one way
@@ -68,9 +70,13 @@ class Fortunes:
         """Return the share of these deals after which the game was won, or lost, beyond doubt."""
         return float(np.mean(self.tales["games"][deals] == self.wins[deals]))
 
-    def melds(self, card: Cards) -> float:
-        """Return how often the player had this card in a meld when the hand ended."""
-        return float(np.mean(self.tales["melded"] & card != 0))
+    def melds(self, cards: Cards) -> float:
+        """Return how often the player had any of these cards in a meld when the hand ended."""
+        return float(np.mean(self.tales["melded"] & cards != 0))
+
+    def throws_next(self, card: Cards) -> float:
+        """Return how often the player threw this card in the next turn."""
+        return float(np.mean(self.tales["next_discard"] == next(each(card))))
 
     def usual_meld(self, card: Cards) -> Cards:
         """Return the meld that this card was in most often at the end. There must be one."""
@@ -79,6 +85,18 @@ class Fortunes:
         for cards, deals in endings.items():
             times.update({meld: deals for meld in melds(cards) if meld & card})
         return times.most_common(1)[0][0]
+
+    def could_meld(self, card: Cards) -> Bools:
+        """Mark the deals in which this card was an out for the opponent's hand."""
+        hands, places = np.unique(self.tales["theirs"], return_inverse=True)
+        return np.array([bool(outs_of(hand, card)) for hand in hands.tolist()], bool)[places]
+
+    def gain_by_taking(self, card: Cards) -> float:
+        """Return how much deadwood the opponent could shed by the discard, where it took that."""
+        hands = self.tales["theirs"][self.was_taken].tolist()
+        taken = next(each(card))
+        shed = {hand: deadwood(hand) - best_discard(hand | card, taken)[1] for hand in set(hands)}
+        return fmean(shed[hand] for hand in hands)
 
     def holds_any(self, groups: list[Cards]) -> Bools:
         """Mark the deals in which the opponent began with the whole of any of these groups."""
@@ -141,3 +159,9 @@ def share_of_feeding(good: Fortunes, bad: Fortunes) -> float:
     if not alike.any() or gaps.mean() <= 0:
         return 1.0
     return float(1 - gaps[alike].mean() / gaps.mean())
+
+
+def taken_deals(feeder: Fortunes, other: Fortunes) -> Ints:
+    """Return two moves' deals in which the first one's discard was taken, if there are many."""
+    fed = np.flatnonzero(feeder.was_taken[: len(other.tales)])
+    return fed if len(fed) >= ENOUGH_OF_A_KIND and other.are_known else fed[:0]

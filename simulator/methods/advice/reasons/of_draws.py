@@ -1,8 +1,6 @@
 """The points about taking the top discard or leaving it."""
 
-from collections.abc import Callable
 from statistics import fmean
-from typing import Any
 
 from gin_sim.simulator.engine.cards import Cards, bit, count, each
 from gin_sim.simulator.engine.melds import best_discard, meldable
@@ -11,8 +9,13 @@ from gin_sim.simulator.methods.advice.reasons import roads
 from gin_sim.simulator.methods.advice.reasons.of_fates import of_fates
 from gin_sim.simulator.methods.advice.reasons.of_feeding import of_a_forced_discard
 from gin_sim.simulator.methods.advice.reasons.of_holdings import new_layout
-from gin_sim.simulator.methods.advice.reasons.of_nearness import how_far, of_nearness
-from gin_sim.simulator.methods.advice.reasons.of_outs import of_outs
+from gin_sim.simulator.methods.advice.reasons.of_nearness import (
+    LET_KNOCK,
+    how_far,
+    of_nearness,
+    would,
+)
+from gin_sim.simulator.methods.advice.reasons.of_outs import of_combinations, of_outs
 from gin_sim.simulator.methods.advice.reasons.phrases import counted, number, spelled
 from gin_sim.simulator.methods.advice.reasons.situation import Contest, Course, Known, Point, Points
 from gin_sim.simulator.plugins.words.outs import outs_of
@@ -26,21 +29,23 @@ def for_taking(contest: Contest) -> Points:
     layout = new_layout(take, leave.kept)
     cut = f"cuts your deadwood from {leave.deadwood} to {take.deadwood}"
     is_lower = take.deadwood < leave.deadwood and not known.is_gin_only and take.ending != "gin"
-    outs = list(of_outs(contest)) if take.will_draw and leave.will_draw else []
+    outs = list(of_combinations(contest)) if take.will_draw and leave.will_draw else []
     if layout:
         yield Point(f"{layout}; it {cut}" if is_lower else layout)
         if count(take.loose) >= count(leave.loose):  # A new meld would speak for itself.
-            yield from outs
+            yield from outs[:1]
     elif outs:
         yield Point(f"{outs[0].words}; it {cut}" if is_lower else outs[0].words)
     elif is_lower:
         yield Point(f"{take.full_name} {cut}")
     if take.ending:
         return
-    if take.will_draw and leave.will_draw:
-        yield from of_nearness(contest)
+    nearness = list(of_nearness(contest)) if take.will_draw and leave.will_draw else []
+    yield from (point for point in nearness if not point.is_minor)
     yield from _of_leaving(contest)
-    yield from of_fates(contest)
+    for point in of_fates(contest, names_the_meld=not outs):
+        yield point._replace(is_minor=bool(outs))
+    yield from (point for point in nearness if point.is_minor)
 
 
 def _of_leaving(contest: Contest) -> Points:
@@ -60,36 +65,38 @@ def _of_leaving(contest: Contest) -> Points:
 
 
 def _few_as_good(contest: Contest) -> str:
-    """Count the unseen cards that would do as much as the top discard, if they are few.
+    """Count the unseen cards that would do as much as the take does, if they are few.
 
-    Each is measured with the eleven cards that it makes, so that no choice of discard comes in.
+    For gin and for outs, a draw is measured before any discard, which can only flatter it.
     """
-    _, leave, known, _ = contest
+    take, leave, known, _ = contest
 
-    def nearness(card: Cards) -> tuple[int, int]:
-        return roads.to_gin(leave.kept | card, known.unseen & ~card).nearness
+    def is_as_near(card: Cards) -> bool:
+        after_draw = roads.to_gin(leave.kept | card, known.unseen ^ card)
+        return after_draw.nearness >= take.roads_to_gin.nearness
 
-    def lowness(card: Cards) -> int:
-        return -best_discard(leave.kept | card)[1]
+    def is_as_low(card: Cards) -> bool:
+        return bool(card & leave.outs) or leave.after_draw[card] <= take.deadwood
 
-    def outs(card: Cards) -> tuple[bool, int]:
-        return bool(card & leave.outs), count(outs_of(leave.kept | card, known.unseen & ~card))
+    def has_as_many_outs(card: Cards) -> bool:
+        outs = outs_of(leave.kept | card, known.unseen ^ card)
+        return bool(card & leave.outs) or count(outs) >= count(take.outs)
 
-    measures: dict[str, Callable[[Cards], Any]] = {}
-    if contest.is_for_gin and contest.has_tales:  # This is too slow for a quick look.
-        measures["bring gin as near"] = nearness
+    if not (take.will_draw and leave.will_draw):
+        return ""
+    tests = {}
+    if contest.is_for_gin and contest.has_tales:  # This one is too slow for a quick look.
+        tests["bring gin as near"] = is_as_near
     if not known.is_gin_only:
-        measures["cut your deadwood as far"] = lowness
-    if not known.top & meldable(leave.kept | known.top):
-        measures["meld or bring as many outs"] = outs
-    for gain, measure in measures.items():
-        of_top = measure(known.top)
-        as_good = sum(measure(bit(card)) >= of_top for card in each(known.unseen))
-        if as_good <= FEW_AS_GOOD * count(known.unseen):
+        tests["meld or cut your deadwood as far"] = is_as_low
+    if take.has_more_outs_than(leave):
+        tests["meld or bring as many outs"] = has_as_many_outs
+    unseen = count(known.unseen)
+    for gain, is_as_good in tests.items():
+        as_good = sum(is_as_good(bit(card)) for card in each(known.unseen))
+        if as_good <= FEW_AS_GOOD * unseen:
             few = f"only {number(as_good)}" if as_good else "none"
-            return (
-                f"{few} of the {count(known.unseen)} unseen cards would {gain}, if you drew instead"
-            )
+            return f"{few} of the {unseen} unseen cards would {gain}, if you drew instead"
     return ""
 
 
@@ -107,18 +114,24 @@ def for_leaving(contest: Contest) -> Points:
 
 
 def _little_use(take: Course, leave: Course, known: Known) -> str:
+    """Say what the top discard does for the melds, and the most that it does for the count."""
     top = spelled(known.top)
-    if take.deadwood < leave.deadwood:
-        effect = f"only cuts your deadwood from {leave.deadwood} to {take.deadwood}"
-    elif take.deadwood > leave.deadwood:
-        effect = f"raises your deadwood from {leave.deadwood} to {take.deadwood}"
-    else:
-        effect = f"leaves your deadwood at {take.deadwood}"
     if layout := new_layout(take, leave.kept):
-        return f"{layout}; it {effect}"
+        if take.deadwood == leave.deadwood:
+            return f"{layout}; it leaves your deadwood at {take.deadwood}"
+        verb = "only cuts" if take.deadwood < leave.deadwood else "raises"
+        return f"{layout}; it {verb} your deadwood from {leave.deadwood} to {take.deadwood}"
     use = "is left loose" if meldable(leave.kept | known.top) & known.top else "makes no meld"
     no_out = " and adds no out" if take.will_draw and not take.outs & ~leave.outs else ""
-    return f"{top} {use}{no_out}, and {take.full_name} {effect}"
+    return f"{top} {use}{no_out}, and {_at_best(take, leave, known)}"
+
+
+def _least_after_take(leave: Course, known: Known) -> int:
+    return best_discard(leave.kept | known.top, known.view.top_discard)[1]
+
+
+def _at_best(take: Course, leave: Course, known: Known) -> str:
+    return f"{take.name} leaves {_least_after_take(leave, known)} deadwood at best"
 
 
 def _for_drawing(contest: Contest) -> Points:
@@ -128,12 +141,12 @@ def _for_drawing(contest: Contest) -> Points:
         among = f"{counted(count(draw.outs), 'out')} among {count(known.unseen)} unseen cards"
         words = f"{take.name} gives up a draw at {among} ({spelled(draw.outs)})"
         if draw.gin_outs:
-            words += f"; {draw.afterwards}, {how_far('gin', draw.roads_to_gin)}"
+            words += f"; {draw.afterwards}, {how_far(draw.roads_to_gin)}"
         elif draw.knock_draws and take.deadwood > known.view.knock_limit:
-            words += f"; {draw.afterwards}, {how_far('a knock', draw.roads_to_a_knock)}"
+            words += f"; {draw.afterwards}, {would(draw.knock_draws, LET_KNOCK)}"
         yield Point(words)
 
     mean = round(fmean(draw.after_draw.values()))
-    if mean < take.deadwood and not known.is_gin_only:
+    if mean < _least_after_take(draw, known) and not known.is_gin_only:
         on_average = f"drawing leaves {mean} deadwood on average"
-        yield Point(f"{on_average}, where {take.full_name} leaves {take.deadwood}")
+        yield Point(f"{on_average}, where {_at_best(take, draw, known)}")

@@ -2,8 +2,7 @@
 
 from collections.abc import Callable
 from math import comb
-
-import numpy as np
+from statistics import fmean
 
 from gin_sim.simulator.engine.cards import HAND_SIZE, Cards, bit, count, each, value_of
 from gin_sim.simulator.engine.melds import deadwood, in_runs
@@ -12,7 +11,12 @@ from gin_sim.simulator.engine.showdown import fitting, knockers_sets
 from gin_sim.simulator.methods.advice.lines import offers_last_discard
 from gin_sim.simulator.methods.advice.mistake_kinds import MistakeKind
 from gin_sim.simulator.methods.advice.reasons.of_holdings import of_deadwood
-from gin_sim.simulator.methods.advice.reasons.of_nearness import how_far
+from gin_sim.simulator.methods.advice.reasons.of_nearness import (
+    LET_KNOCK,
+    how_far,
+    some_pairs,
+    would,
+)
 from gin_sim.simulator.methods.advice.reasons.phrases import (
     any_of,
     counted,
@@ -21,6 +25,7 @@ from gin_sim.simulator.methods.advice.reasons.phrases import (
     percent,
     spelled,
 )
+from gin_sim.simulator.methods.advice.reasons.roads import to_gin
 from gin_sim.simulator.methods.advice.reasons.situation import Contest, Course, Known, Point, Points
 
 SMALL_RISK = 0.15  # of an undercut. Below this, a knock is called safe
@@ -118,16 +123,41 @@ def for_knocking(contest: Contest) -> Points:
             needed = counted(known.points_needed(known.view.seat), "point")
             wins = f"{knock.name} wins the game on the spot {percent(at_once)} of the time"
             yield Point(f"you need only {needed}, so {wins}")
-    if wait.will_draw:
+    if wait.draws_now and wait.deadwood <= limit:
+        yield Point(_against_a_free_draw(wait, knock, known))
+    elif wait.will_draw:
         yield Point(_against_waiting(wait, known))
+
+
+def _against_a_free_draw(draw: Course, knock: Course, known: Known) -> str:
+    """Say how seldom a draw would better a take, where the player may knock after either."""
+    as_low = count(draw.outs | draw.draws_leaving(knock.deadwood))
+    few = f"only {number(as_low)}" if as_low else "none"
+    words = (
+        f"{few} of the {count(known.unseen)} unseen cards would meld or cut your deadwood as far"
+    )
+    words += ", if you drew instead"
+    if draw.gin_outs:
+        words += f"; {how_far(draw.roads_to_gin)}"
+    if knock.fortunes.are_known and knock.deadwood < draw.deadwood:
+        often, seldom = (_as_low(knock, move.deadwood) for move in (draw, knock))
+        of_draw = f"{known.opponent} has {draw.deadwood} or less {percent(often)} of the time"
+        words += f", but a bad draw leaves you at {draw.deadwood}: {of_draw}"
+        words += f", and {knock.deadwood} or less {only(seldom)}"
+    return words
+
+
+def _as_low(move: Course, points: int) -> float:
+    """Return the share of the opponent's likely hands that have at most so much deadwood."""
+    return fmean(deadwood(hand) <= points for hand in move.fortunes.tales["theirs"].tolist())
 
 
 def _against_waiting(wait: Course, known: Known) -> str:
     """Say how far gin is, and how often the opponent gets there first."""
     if wait.deadwood > known.view.knock_limit:
-        words = f"{wait.afterwards}, {how_far('a knock', wait.roads_to_a_knock, is_brief=True)}"
+        words = f"{wait.afterwards}, {would(wait.knock_draws, LET_KNOCK)}"
     else:
-        words = f"{wait.afterwards}, {how_far('gin', wait.roads_to_gin, is_brief=True)}"
+        words = f"{wait.afterwards}, {how_far(wait.roads_to_gin, is_brief=True)}"
     fortunes = wait.fortunes
     if fortunes.are_known and fortunes.losses.mean() >= NOTABLE:
         who = known.opponent
@@ -156,16 +186,15 @@ def _against_knocking(knock: Course, known: Known) -> Points:
     who = known.opponent
     causes = []
     if knock.fortunes.are_known:
-        counts = np.array([deadwood(hand) for hand in knock.fortunes.tales["theirs"].tolist()])
-        as_low = float(np.mean(counts <= knock.deadwood))
+        as_low = _as_low(knock, knock.deadwood)
         if as_low >= NOTABLE / 2:
             waits = f"by turn {known.view.turn} {who} is waiting with {knock.deadwood} or less"
             likely = f"{percent(as_low)} of the hands that fit the play"
             causes.append(f"{waits} in {likely}{_signs_of_a_low_hand(known)}")
     if layoffs := _layoffs(knock, known):
-        causes.append(f"{who} could lay off {any_of(layoffs)}")
+        causes.append(f"{who} could {'also ' if causes else ''}lay off {any_of(layoffs)}")
     words = _risk(knock) + (f", as {', and '.join(causes)}" if causes else "")
-    yield Point(words, MistakeKind.A_RISKY_KNOCK)
+    yield Point(words, MistakeKind.A_RISKY_KNOCK, is_minor=knock.undercut_risk < SMALL_RISK)
     if knock.undercut_risk >= SMALL_RISK and (scores := _usual_scores(knock)):
         yield Point(scores.replace("it", knock.name, 1))
 
@@ -184,14 +213,18 @@ def _of_gin_in_reach(wait: Course, known: Known) -> Points:
     roads = wait.roads_to_gin
     if not wait.will_draw or roads.distance > 2:
         return
-    words = f"{wait.afterwards}, {how_far('gin', roads)}"
+    words = f"{wait.afterwards}, {how_far(roads)}"
     draws = known.draws_left
     if draws > 1 and not wait.leaves_top:
         words += f", and the stock has {number(draws)} more draws for you"
         if roads.distance == 1:
             unseen = count(known.unseen)
             chance = 1 - comb(unseen - roads.ways, draws) / comb(unseen, draws)
-            words += f", enough to find one {percent(chance)} of the time if the hand lasts"
+            if chance >= wait.figures["gin_chance"]:
+                words += f", enough to find one {percent(chance)} of the time if the hand lasts"
+            elif (others := to_gin(wait.kept, known.unseen & ~wait.gin_outs)).distance == 2:
+                pairs = f"{counted(others.ways, 'pair')} of other cards"
+                words += f"; {pairs} would give you gin too{some_pairs(others)}"
     yield Point(words, MistakeKind.KNOCKING_WITH_GIN_IN_REACH)
 
 

@@ -11,9 +11,15 @@ from operator import or_
 
 from gin_sim.simulator.engine.cards import Cards, same_ranks
 from gin_sim.simulator.engine.melds import total_value
-from gin_sim.simulator.jit.records import Bools
 from gin_sim.simulator.methods.advice.mistake_kinds import MistakeKind
-from gin_sim.simulator.methods.advice.reasons.phrases import are, counted, only, percent, spelled
+from gin_sim.simulator.methods.advice.reasons.phrases import (
+    are,
+    counted,
+    number,
+    only,
+    percent,
+    spelled,
+)
 from gin_sim.simulator.methods.advice.reasons.situation import (
     Contest,
     Course,
@@ -26,8 +32,12 @@ from gin_sim.simulator.methods.advice.reasons.situation import (
 from gin_sim.simulator.network.tells import beside
 
 CLEARLY_SAFER = 0.08  # by this much, in the chance of being taken. A smaller gap explains little.
+MUCH_SAFER = 0.2
 LEAST_RISK = 0.15  # of being taken, that is held against a discard
 LOW_VALUE = 4  # Such a card is worth taking for its count alone.
+MORE_HARM = 5  # points of deadwood
+MUCH_MORE = 1.4  # times as much
+OFTEN = 0.5
 MOSTLY = 0.7  # of the takes
 
 
@@ -42,32 +52,56 @@ def of_feeding(contest: Contest, least_gap: float = CLEARLY_SAFER) -> Points:
     """Say how often each discard is taken and why, if the better move's is the safer."""
     good, bad, known, _ = contest
     if is_safer(good, bad, by=least_gap):
-        of_wild = _rate(bad)
-        of_safe = _rate(good, only)
-    elif contest.has_tales and good.plays_on and bad.plays_on:
-        # A card that is only taken for its count, or on spec, does less harm than one that melds.
-        seldom, often = (_taken_to_meld(move, known).mean() for move in (good, bad))
-        if often < max(seldom + CLEARLY_SAFER, LEAST_RISK):
-            return
-        of_wild = f"{spelled(bad.thrown)} is taken for a meld {percent(often)} of the time"
-        of_safe = f"{spelled(good.thrown)} is taken for a meld {only(seldom)} of the time"
-    else:
+        kind = MistakeKind.FEEDING_THE_OPPONENT
+        yield Point(_rate(bad) + _why_wild(bad, good.thrown, known), kind)
+        yield Point(_rate(good, only) + _why_safe(good, bad.thrown, known), kind)
+
+
+def of_feeding_in_brief(contest: Contest) -> Points:
+    """Say the same in one sentence, for an argument that is chiefly about other things."""
+    good, bad, known, _ = contest
+    if is_safer(good, bad):
+        words = f"{_rate(bad)}{_why_wild(bad, good.thrown, known)}; {_rate(good, only)}"
+        is_minor = not is_safer(good, bad, by=MUCH_SAFER)
+        yield Point(words, MistakeKind.FEEDING_THE_OPPONENT, is_minor)
+
+
+def of_harm(contest: Contest) -> Points:
+    """Say that one discard does the opponent more good when it is taken, if both often are."""
+    good, bad, known, _ = contest
+    fed = good.fortunes.was_taken, bad.fortunes.was_taken
+    is_alike = bad.taken_chance >= max(good.taken_chance - CLEARLY_SAFER, LEAST_RISK)
+    if not (contest.has_tales and is_alike and good.fortunes.are_many(*fed)):
         return
-    words = f"{of_wild}{_why_wild(bad, known)}; {of_safe}{_why_safe(good, bad.thrown, known)}"
-    yield Point(words, MistakeKind.FEEDING_THE_OPPONENT)
+    less, more = (round(move.fortunes.gain_by_taking(move.thrown)) for move in (good, bad))
+    if more >= max(less + MORE_HARM, MUCH_MORE * less):
+        of_wild = f"{spelled(bad.thrown)} cuts {known.opponent}'s deadwood by {more} on average"
+        words = f"when it is taken, {of_wild}, and {spelled(good.thrown)} by only {less}"
+        if not is_safer(good, bad):  # Else the cause has been given.
+            words += f"; {_rate(bad)}{_why_wild(bad, good.thrown, known)}, and {_rate(good)}"
+        yield Point(words, MistakeKind.FEEDING_THE_OPPONENT)
 
 
-def _taken_to_meld(move: Course, known: Known) -> Bools:
-    """Mark the deals in which the opponent took the discard, and could meld it at once."""
-    could_meld = move.fortunes.holds_any(ways(move.thrown, known.theirs_perhaps))
-    return could_meld & move.fortunes.was_taken
+def of_a_safe_card_in_reserve(contest: Contest) -> Points:
+    """Say that the better move only throws two cards in another order, with the wilder first."""
+    good, bad, known, _ = contest
+    if not (contest.has_tales and is_safer(bad, good)):
+        return
+    next_turn = good.fortunes.throws_next(bad.thrown)
+    if next_turn >= OFTEN:
+        keeps = f"{spelled(bad.thrown)} is a safe card that will keep"
+        goes = f"you throw it next turn {percent(next_turn)} of the time"
+        first = f"the wilder {spelled(good.thrown)} goes before {known.opponent} can draw to it"
+        yield Point(
+            f"{keeps}: {good.afterwards}, {goes}, and {first}", MistakeKind.PLAYING_TOO_SAFE
+        )
 
 
 def of_a_forced_discard(take: Course, known: Known) -> Points:
     """Say that the discard which would follow a take is a wild one."""
     if take.plays_on and take.taken_chance >= 2 * LEAST_RISK:
         throw = f"{take.name} means throwing {spelled(take.thrown)}"
-        yield Point(f"{throw}, and {_rate(take)}{_why_wild(take, known)}")
+        yield Point(f"{throw}, and {_rate(take)}{_why_wild(take, 0, known)}")
 
 
 def _rate(move: Course, written: Callable[[float], str] = percent) -> str:
@@ -82,7 +116,7 @@ def _likely_ways(move: Course, known: Known) -> list[Cards]:
     """List the ways for the opponent to meld a discard, of the sort that most of its takes are."""
     every_way = ways(move.thrown, known.theirs_perhaps)
     fortunes = move.fortunes
-    melds_it = _taken_to_meld(move, known)
+    melds_it = fortunes.holds_any(every_way) & fortunes.was_taken
     if fortunes.are_many(melds_it):
         sets = [pair for pair in every_way if pair & same_ranks(move.thrown)]
         runs = [pair for pair in every_way if pair not in sets]
@@ -92,8 +126,11 @@ def _likely_ways(move: Course, known: Known) -> list[Cards]:
     return every_way
 
 
-def _why_wild(move: Course, known: Known) -> str:
-    """Return a clause that says what the opponent could want a discard for."""
+def _why_wild(move: Course, safe: Cards, known: Known) -> str:
+    """Return a clause that says what the opponent could want a discard for.
+
+    `safe` is the discard that it is set against, which may be the empty set.
+    """
     card = move.thrown
     who = known.opponent
     if taken := _cards_of(ways(card, known.holds)):
@@ -111,9 +148,11 @@ def _why_wild(move: Course, known: Known) -> str:
     causes = []
     if unseen := partners & known.unseen:
         causes.append(f"it could meld with the unseen {spelled(unseen)}")
-        if known.threw and not known.threw & (same_ranks(card) | beside(card)):
+        shunned = known.threw | known.refused
+        if known.threw and not shunned & (same_ranks(card) | beside(card)):
             causes.append(f"{who} has thrown nothing like it")
-    if total_value(card) <= min(LOW_VALUE, known.view.knock_limit):
+    is_lower = not safe or total_value(card) < total_value(safe)
+    if is_lower and total_value(card) <= min(LOW_VALUE, known.view.knock_limit):
         causes[1:] = [f"it is low enough to help {who} knock"]
     return f", as {', and '.join(causes)}" if causes else ""
 
@@ -129,17 +168,20 @@ def _why_safe(move: Course, wild: Cards, known: Known) -> str:
 
     akin = same_ranks(card) | beside(card)
     causes = []
-    if threw := akin & known.threw & ~known.holds:
+    own_kin = akin & ~(same_ranks(wild) | beside(wild) | known.holds)
+    if threw := own_kin & known.threw:
         causes.append(f"{who} threw {spelled(threw)}")
-    elif refused := akin & known.refused & ~known.holds:
+    elif refused := own_kin & known.refused:
         causes.append(f"{who} passed up {spelled(refused)}")
-    if len(own_ways) < len(ways(wild, known.theirs_perhaps)) or (blocked and not causes):
-        causes.append(f"it can meld for {who} in only {counted(len(own_ways), 'way')}{blocked}")
+    wild_ways = len(ways(wild, known.theirs_perhaps))
+    if len(own_ways) < wild_ways:
+        few = f"only {counted(len(own_ways), 'way')} to {spelled(wild)}'s {number(wild_ways)}"
+        causes.append(f"it can meld for {who} in {few}{blocked}")
     words = f", as {', and '.join(causes)}" if causes else ""
 
     # What the opponent took of its sort is the first thing that a player would object.
-    if (taken := akin & known.holds) and move.fortunes.are_known:
-        melds_it = only(move.fortunes.holds_any(own_ways).mean())
+    if (taken := akin & known.holds) and move.fortunes.are_known and not causes:
+        melds_it = only(move.fortunes.could_meld(card).mean())
         words += (
             f", and though {who} took {spelled(taken)}, {who} could meld it {melds_it} of the time"
         )

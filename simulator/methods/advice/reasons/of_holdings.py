@@ -4,16 +4,22 @@ from gin_sim.simulator.engine.cards import Cards, count
 from gin_sim.simulator.engine.melds import melds
 from gin_sim.simulator.methods.advice.mistake_kinds import MistakeKind
 from gin_sim.simulator.methods.advice.reasons.diagnosis import Gain
-from gin_sim.simulator.methods.advice.reasons.of_fates import of_bait
 from gin_sim.simulator.methods.advice.reasons.of_nearness import of_a_richer_draw, of_nearness
 from gin_sim.simulator.methods.advice.reasons.of_outs import (
-    of_a_longer_meld,
+    of_combinations,
     of_later_melds,
-    of_outs,
     why_so_few_outs,
 )
 from gin_sim.simulator.methods.advice.reasons.phrases import spelled
-from gin_sim.simulator.methods.advice.reasons.situation import Contest, Course, Point, Points
+from gin_sim.simulator.methods.advice.reasons.situation import (
+    MUCH_HIGHER,
+    Contest,
+    Course,
+    Point,
+    Points,
+)
+
+NEAR_A_KNOCK = 20  # deadwood. Above this, a point or two hardly matters.
 
 
 def of_holdings(contest: Contest) -> Points:
@@ -23,16 +29,21 @@ def of_holdings(contest: Contest) -> Points:
     if not (good.will_draw and bad.will_draw):
         yield from lower
         return
-    outs = list(of_outs(contest)) or list(of_a_longer_meld(contest))
+    is_slight = bad.deadwood < good.deadwood + MUCH_HIGHER and good.deadwood > NEAR_A_KNOCK
+    much_lower = [] if is_slight else lower
+    built = list(of_combinations(contest))
+    chief, others = built[:1], built[1:]
     nearness = [] if gain == Gain.VOIDS else list(of_nearness(contest))
-    bait = list(of_bait(contest))
-    if contest.is_for_gin:
-        points = outs + nearness + bait
+    is_all_in_nearness = good.gin_outs or bad.has_more_outs_than(good)
+    if nearness and is_all_in_nearness and not good.has_more_outs_than(bad):
+        points = nearness[:1] + chief + nearness[1:] + much_lower
+    elif contest.is_for_gin:
+        points = chief + nearness + others
     elif gain == Gain.SMALLER_LOSSES or not good.has_more_outs_than(bad):
-        points = lower + outs + nearness + bait
+        points = much_lower + chief + others + nearness
     else:
-        points = outs + (nearness or list(of_a_richer_draw(contest))) + lower + bait
-    if not (outs or nearness):
+        points = chief + (nearness or others or list(of_a_richer_draw(contest))) + much_lower
+    if not (built or nearness):
         points += list(of_a_richer_draw(contest)) or of_later_melds(contest)
     yield from points or lower
 

@@ -4,15 +4,16 @@ from functools import reduce
 from operator import or_
 from statistics import fmean
 
-from gin_sim.simulator.engine.cards import DECK, Cards, bit, count, each
+from gin_sim.simulator.engine.cards import DECK, Cards, bit, count, each, same_ranks
 from gin_sim.simulator.engine.melds import deadwood, melded, melds, total_value
 from gin_sim.simulator.methods.advice.mistake_kinds import MistakeKind
 from gin_sim.simulator.methods.advice.reasons.of_fates import of_fates
-from gin_sim.simulator.methods.advice.reasons.of_nearness import nearer_goal
+from gin_sim.simulator.methods.advice.reasons.of_nearness import of_nearness
 from gin_sim.simulator.methods.advice.reasons.phrases import (
     any_of,
     are,
     counted,
+    listed,
     number,
     percent,
     spelled,
@@ -42,7 +43,8 @@ def of_outs(contest: Contest) -> Points:
         return
     edge = ""  # what makes the outs that are gained better, where they are no more in number
     if count(gained) <= count(lost):
-        edge = _larger_melds(good, bad) or _likely_held(lost, gained, contest)
+        larger = "" if contest.is_for_gin else _larger_melds(good, bad)  # Gin counts no points.
+        edge = _likely_held(lost, gained, contest) or larger
         if not (edge or _are_borne_out(contest)):
             return
 
@@ -69,8 +71,8 @@ def of_outs(contest: Contest) -> Points:
 def _are_borne_out(contest: Contest) -> bool:
     """Say whether the better move's outs, which are no more in number, show to be the better."""
     if contest.bad.has_more_outs_than(contest.good):
-        return contest.is_for_gin and nearer_goal(contest) is not None
-    return nearer_goal(contest) is not None or any(of_fates(contest))
+        return contest.is_for_gin and any(of_nearness(contest))
+    return any(of_nearness(contest)) or any(of_fates(contest))
 
 
 def _keeps_a_low_card(move: Course, rival: Course) -> bool:
@@ -89,8 +91,7 @@ def _larger_melds(good: Course, bad: Course) -> str:
     most = max(bad.deadwood - deadwood(bad.kept | bit(out)) for out in each(lost))
     if least < most + LARGER:
         return ""
-    of_good = f"{any_of(gained)} would meld {least} points or more"
-    return f"; {of_good}, and {any_of(lost)} {most} at most"
+    return f"; the first would meld {least} points or more, and the second {most} at most"
 
 
 def _likely_held(outs: Cards, others: Cards, contest: Contest) -> str:
@@ -114,7 +115,7 @@ def _spare_card(move: Course, outs: Cards) -> str:
         new_meld = move.meld_with(out)
         for long_meld in melds(move.kept):
             lent = long_meld & new_meld
-            if count(lent) == 1 and count(long_meld) > SHORTEST_MELD:
+            if count(lent) == 1 and deadwood(long_meld ^ lent) == 0:
                 return f", as {spelled(long_meld)} can spare {spelled(lent)}"
     return ""
 
@@ -143,22 +144,64 @@ def why_so_few_outs(thrower: Course, keeper: Course, known: Known) -> str:
     return f", as {', and '.join(causes)}" if causes else ""
 
 
-def of_a_longer_meld(contest: Contest) -> Points:
-    """Say that an out of both moves would take in the card that only the better one keeps."""
+def of_combinations(contest: Contest) -> Points:
+    """Say what the card that only the better move keeps would build: by its own outs, or others."""
     good, bad, _, _ = contest
-    if bad.has_more_outs_than(good):
+    outs = list(of_outs(contest))
+    yield from outs
+    if richer := richer_shared_out(good, bad):
+        yield _of_a_longer_meld(richer, contest)
+    elif not outs:
+        yield from _of_a_second_use(good, bad)
+
+
+def richer_shared_out(move: Course, rival: Course) -> Cards:
+    """Return an out of both moves that melds more for one, by a card that only that move keeps."""
+
+    def lead(out: Cards) -> int:
+        if not melded(move.kept | out) & move.loose & ~rival.kept or not rival.meld_with(out):
+            return 0
+        shed, rival_shed = (it.deadwood - deadwood(it.kept | out) for it in (move, rival))
+        return shed - rival_shed
+
+    best = max(map(bit, each(move.outs & rival.outs)), key=lead, default=0)
+    return best if best and lead(best) > 0 else 0
+
+
+def own_meld(out: Cards, move: Course, rival: Course) -> Cards:
+    """Return the meld, after an out is drawn, of the card that only one of the moves keeps."""
+    return sum(meld for meld in melds(move.kept | out) if meld & move.kept & ~rival.kept)
+
+
+def _of_a_longer_meld(out: Cards, contest: Contest) -> Point:
+    good, bad, _, _ = contest
+    meld = own_meld(out, good, bad)
+    if not meld & out:
+        return Point(
+            f"{good.afterwards}, {spelled(out)} would also free a card for {spelled(meld)}"
+        )
+    rival_meld = spelled(bad.meld_with(out))
+    if count(bad.meld_with(out)) < count(meld):
+        rival_meld = f"only {rival_meld}"
+    words = f"{good.afterwards}, {spelled(out)} would make {spelled(meld)}"
+    words += f"; {bad.afterwards}, it would make {rival_meld}"
+    has_only_threes = all(count(meld) == SHORTEST_MELD for meld in melds(bad.kept | out))
+    if contest.is_for_gin and has_only_threes and count(meld) > SHORTEST_MELD:
+        words += ", and gin needs a meld of four or more"
+    return Point(words)
+
+
+def _of_a_second_use(good: Course, bad: Course) -> Points:
+    """Name the melds that outs could make with the card that is kept, though they meld anyway."""
+    card = good.loose & ~bad.kept
+    if not card:
         return
-    for out in map(bit, each(good.outs & bad.outs)):
-        longer = good.meld_with(out)
-        shorter = bad.meld_with(out)
-        if longer & bad.thrown & good.loose and count(longer) > count(shorter) > 0:
-            words = f"{good.afterwards}, {spelled(out)} would make {spelled(longer)}"
-            words += f"; {bad.afterwards}, it would make only {spelled(shorter)}"
-            has_only_threes = all(count(meld) == SHORTEST_MELD for meld in melds(bad.kept | out))
-            if contest.is_for_gin and has_only_threes:
-                words += ", and gin needs a meld of four or more"
-            yield Point(words)
-            return
+    pairs = ways(card, good.loose | good.outs)
+    uses = [spelled(card | pair) for pair in pairs if count(pair & good.outs) == 1]
+    if uses:
+        yield Point(
+            f"{good.full_name} keeps {spelled(card)}, one card short of {listed(uses, 'or')}"
+        )
 
 
 def of_later_melds(contest: Contest) -> Points:
@@ -173,7 +216,8 @@ def of_later_melds(contest: Contest) -> Points:
     if more > fewer:
         of_kept = f"{spelled(bad.thrown)} can still grow into a meld in {counted(more, 'way')}"
         of_thrown = f"{spelled(good.thrown)} in {f'only {number(fewer)}' if fewer else 'none'}"
-        gone = _where_gone(partners_needed(good.thrown, bad.loose | known.unseen), known)
+        needed = partners_needed(good.thrown, bad.kept | known.unseen)
+        gone = _where_gone(needed & ~same_ranks(bad.thrown), known)
         words = f"{of_kept}, and {of_thrown}"
         if gone:
             yield Point(f"{words}, as {gone}", MistakeKind.WAITING_FOR_DEAD_CARDS)

@@ -1,9 +1,12 @@
 """Count exactly how far some cards are from gin, or from a knock.
 
-A *road* is a smallest set of unseen cards that would get a hand there, whatever it has to throw on
+A *road* is a smallest set of unseen cards that would give a hand gin, whatever it has to throw on
 the way. All the roads of a hand have the same number of cards, which is its *distance*.
 """
 
+from collections.abc import Mapping
+from functools import lru_cache
+from math import comb
 from typing import NamedTuple
 
 import numpy as np
@@ -16,16 +19,17 @@ from gin_sim.simulator.methods.advice.sure_wins import MELDS
 
 _MELDS = np.array(MELDS)
 OUT_OF_SIGHT = HAND_SIZE + 1  # the distance of a hand that has no road
+REMEMBERED = 32  # hands. A ranking sets its best move against each of the others.
 
 
 class Roads(NamedTuple):
-    """All the roads of one hand to one goal."""
+    """All the roads of one hand."""
 
     sets: frozenset[Cards] = frozenset()
 
     @property
     def distance(self) -> int:
-        return min(map(count, self.sets), default=OUT_OF_SIGHT)
+        return next(map(count, self.sets), OUT_OF_SIGHT)
 
     @property
     def ways(self) -> int:
@@ -33,7 +37,7 @@ class Roads(NamedTuple):
 
     @property
     def nearness(self) -> tuple[int, int]:
-        """A key by which the hand that is nearer to its goal is the greater."""
+        """A key by which the hand that is nearer to gin is the greater."""
         return -self.distance, self.ways
 
     def chief_pairs(self) -> tuple[Cards, Cards]:
@@ -52,15 +56,24 @@ class Roads(NamedTuple):
         return max(choices, key=lambda sets: (count(sets[0]) * count(sets[1]), -count(sets[0])))
 
 
+@lru_cache(REMEMBERED)
 def to_gin(held: Cards, unseen: Cards) -> Roads:
     """Return the roads to gin of ten cards, or of eleven."""
     to_be_had = _MELDS[_MELDS & ~(held | unseen) == 0]
     return Roads(frozenset(_lacking_for_gin(held, to_be_had)))
 
 
-def to_a_knock(kept: Cards, unseen: Cards, limit: int) -> Roads:
-    """Return the roads of two cards to a knock, for ten cards that no one draw would get there."""
-    return Roads(frozenset(_pairs_for_a_knock(kept, unseen, limit)))
+@lru_cache(REMEMBERED)
+def knock_in_two(kept: Cards, unseen: Cards, limit: int) -> float:
+    """Return the chance that two draws from the unseen cards would allow a knock."""
+    return _pairs_for_a_knock(kept, unseen, limit) / max(comb(count(unseen), 2), 1)
+
+
+@lru_cache(REMEMBERED)
+def after_one_draw(kept: Cards, unseen: Cards) -> Mapping[Cards, int]:
+    """Return, by each card that may be drawn, the deadwood after the best discard."""
+    cards = (1 << card for card in each(unseen))
+    return {card: discard_and_deadwood(kept | card, NO_CARD)[1] for card in cards}
 
 
 @compiled
@@ -92,14 +105,14 @@ def _lacking_for_gin(held: Cards, melds: Ints) -> list[Cards]:
 
 
 @compiled
-def _pairs_for_a_knock(kept: Cards, unseen: Cards, limit: int) -> list[Cards]:
-    """List the pairs of unseen cards that would allow a knock, after the best two discards."""
-    pairs = []
+def _pairs_for_a_knock(kept: Cards, unseen: Cards, limit: int) -> int:
+    """Count the pairs of unseen cards that would allow a knock, after the best two discards."""
+    pairs = 0
     for first in each(unseen):
         for second in each(unseen & (bit(first) - 1)):
-            pair = bit(first) | bit(second)
+            twelve = kept | bit(first) | bit(second)
             for thrown in each(kept):
-                if discard_and_deadwood(kept ^ pair ^ bit(thrown), NO_CARD)[1] <= limit:
-                    pairs.append(pair)
+                if discard_and_deadwood(twelve ^ bit(thrown), NO_CARD)[1] <= limit:
+                    pairs += 1
                     break
     return pairs

@@ -5,13 +5,13 @@ A *way* for a card to meld is a pair of other cards that makes a set or a run wi
 cards is a word with a bit for each card.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple
 
 from gin_sim.simulator.engine.cards import DECK, Cards, bit, count, each, rank_of, same_ranks
-from gin_sim.simulator.engine.melds import best_discard, deadwood, melded, melds, total_value
+from gin_sim.simulator.engine.melds import deadwood, melded, melds, total_value
 from gin_sim.simulator.engine.rules import STOCK_FLOOR
 from gin_sim.simulator.engine.view import Phase, View
 from gin_sim.simulator.methods.advice.lines import Line, may_draw, may_draw_later, voids_hand
@@ -34,6 +34,7 @@ class Point(NamedTuple):
 
     words: str
     kind: MistakeKind | None = None  # of the worse move, if this is the chief point against it
+    is_minor: bool = False  # It is the first to go, where there is too much to say.
 
 
 Points = Iterator[Point]
@@ -84,6 +85,7 @@ class Course:
         self.name = _name(line, rival, view)  # such as "throwing Kd"
         self.figures = move.figures
         self.fortunes = Fortunes(move)
+        self.as_good = move.as_good
         self.for_wins = move.for_wins
         self.is_sure = move.is_sure  # to win the game
         self.kept = int(line.kept)
@@ -120,10 +122,9 @@ class Course:
         return outs_of(self.kept, self._known.unseen) if self.will_draw else 0
 
     @cached_property
-    def after_draw(self) -> dict[Cards, int]:
+    def after_draw(self) -> Mapping[Cards, int]:
         """By each card that the next draw may bring, the deadwood after the best discard."""
-        cards = map(bit, each(self._known.unseen)) if self.will_draw else ()
-        return {card: best_discard(self.kept | card)[1] for card in cards}
+        return roads.after_one_draw(self.kept, self._known.unseen if self.will_draw else 0)
 
     def draws_leaving(self, most_deadwood: int) -> Cards:
         """Return the cards that, drawn next, would leave at most this deadwood."""
@@ -145,11 +146,11 @@ class Course:
         return found if found.distance <= self._draws else roads.Roads()
 
     @cached_property
-    def roads_to_a_knock(self) -> roads.Roads:
-        """The roads of one card or two to a knock, for a hand that cannot knock yet."""
-        if self.knock_draws or self._draws < 2:
-            return roads.Roads(frozenset(map(bit, each(self.knock_draws))))
-        return roads.to_a_knock(self.kept, self._known.unseen, self._known.view.knock_limit)
+    def knock_in_two(self) -> float:
+        """The chance that the next two draws allow a knock, which is 0 if two are not to come."""
+        if self._draws < 2:
+            return 0.0
+        return roads.knock_in_two(self.kept, self._known.unseen, int(self._known.view.knock_limit))
 
     @property
     def _draws(self) -> int:
@@ -169,8 +170,21 @@ class Course:
             by_partners[partners] = by_partners.get(partners, 0) | out
         if len(by_partners) > MOST_GROUPS or 0 in by_partners:
             return named(outs, "the out")
-        groups = [f"{spelled(its)} (for {spelled(held)})" for held, its in by_partners.items()]
+        groups = [
+            f"{spelled(its)} (for {spelled(held)}{self._what_else(its)})"
+            for held, its in by_partners.items()
+        ]
         return f"{'the out' if count(outs) == 1 else 'the outs'} {listed(groups)}"
+
+    def _what_else(self, outs: Cards) -> str:
+        """Say what the first of some outs would do to the melds that it takes a card from."""
+        out = bit(next(each(outs)))
+        after = melds(self.kept | out)
+        broken = [meld for meld in melds(self.kept) if meld & ~sum(after)]
+        made = [meld for meld in after if not meld & out and meld & self.loose]
+        if made:
+            return f", and then {spelled(made[0])} too"
+        return f", breaking {spelled(broken[0])}" if broken else ""
 
     def throws_higher_than(self, rival: "Course") -> bool:
         return total_value(self.thrown) >= total_value(rival.thrown) + MUCH_HIGHER
@@ -201,7 +215,7 @@ class Contest(NamedTuple):
 def ways(card: Cards, among: Cards) -> list[Cards]:
     """List the pairs among some cards that make a meld with one card."""
     near = same_ranks(card) | beside(card | beside(card))
-    partners = map(bit, each(near & among & ~card))
+    partners = (1 << other for other in each(near & among & ~card))
     pairs = (one | other for one, other in combinations(partners, 2))
     return [pair for pair in pairs if deadwood(pair | card) == 0]
 
