@@ -71,7 +71,7 @@ def _as_text(case: Case) -> Any:
         taken=gin_sim.card_name(view.taken) if view.taken != gin_sim.NO_CARD else None,
         is_upcard_offer=view.phase == Phase.OFFER,
         is_dealer=view.dealer == view.seat,
-        unseen=names(view.unseen),
+        unseen=names(case.position.unseen),
         dead=names(view.dead),
         holds=names(view.opponent_holds),
         threw=names(view.opponent_threw),
