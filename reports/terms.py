@@ -37,6 +37,9 @@ TERMS = {
     "tie to the knocker.",
     OUTS: "Outs are the unseen cards that would go into a meld, and so add no deadwood. Outs for "
     "gin are those that would give gin.",
+    r"draws away": "Gin is three draws away if no fewer than three unseen cards would give it. "
+    "The combinations are the different choices of those cards.",
+    r"the lone\b": "A lone card is in no meld, and no one draw would put it in one.",
     r"shutout|shut out": "A shutout is a game in which somebody scores nothing, and so is "
     "shut out.",
     r"the cut\b": "The cut is the draw of cards that decides the seats for the first hand.",

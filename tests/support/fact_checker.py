@@ -545,7 +545,7 @@ def melds_holding(card, word):
 
 @form(
     r"played out, KEPT ends in a meld SHARE of the time if you keep it"
-    r"(?: \(most often CARDS(?:, as Dad often throws back CARDS)?\))?"
+    r"(?: \(such as CARDS(?:, as Dad often throws back CARDS)?\))?"
     "(?:, and CARD SHARE)?"
 )
 def _(move, other, often, usual, held, card, seldom):
@@ -557,7 +557,7 @@ def _(move, other, often, usual, held, card, seldom):
         for word, deals in Counter(deal.melded for deal in move.deals).items():
             if has(word, kept):
                 times.update(dict.fromkeys(melds_holding(kept, word), deals))
-        assert times[frozenset(cards(usual))] == max(times.values())
+        assert 2 * times[frozenset(cards(usual))] >= max(times.values())
     assert not card or (card == move.thrown and is_share(seldom, other.melds_in_the_end(card)))
 
 

@@ -153,10 +153,17 @@ def _cost_of_feeding(contest: Contest) -> str:
     if often >= seldom + 3 * CLEAR_GAP:
         same_deals = f"{good.name} loses {percent(seldom)} of those same deals"
         return f"{when} you lose {percent(often)} of the hands, where {same_deals}"
-    cost = round(np.mean(good.fortunes.net_points[fed] - bad.fortunes.net_points[fed]))
-    if cost >= A_FEW_POINTS:
+    cost = _points_lost_by_feeding(bad, good)
+    if cost >= A_FEW_POINTS and cost > _points_lost_by_feeding(good, bad):
         return f"{when} you end {cost} points a hand worse off than {good.afterwards}"
     return ""
+
+
+def _points_lost_by_feeding(feeder: Course, rival: Course) -> int:
+    """Return how far a move falls behind its rival, in the deals where its discard is taken."""
+    fed = np.flatnonzero(feeder.fortunes.was_taken[: len(rival.fortunes.tales)])
+    gaps = rival.fortunes.net_points[fed] - feeder.fortunes.net_points[fed]
+    return round(gaps.mean()) if len(fed) else 0
 
 
 def _gains(contest: Contest, is_about_feeding: bool, beside_gins: bool) -> str:
@@ -252,7 +259,7 @@ def _trade_for_gins(contest: Contest) -> str:
     ours = good.fortunes
     theirs = bad.fortunes
     is_clear_in_points = _leads_in("points", good, bad, by=CLEAR_POINTS)
-    is_in_doubt = _leads_in("win_chance", bad, good, by=2) or not is_clear_in_points or bad.ending
+    is_in_doubt = _leads_in("win_chance", bad, good) or not is_clear_in_points or bad.ending
     more_gins = _shown("gin_chance", good) - _shown("gin_chance", bad)
     fewer_small_wins = more_gins + _shown("win_chance", bad) - _shown("win_chance", good)
     if bad.ending and not contest.is_for_gin:  # Any hand that is played on makes some gins.

@@ -24,7 +24,7 @@ def of_fates(contest: Contest, names_the_meld: bool = False) -> Points:
         meld = good.fortunes.usual_meld(kept)
         held = meld & known.holds
         throws = f", as {known.opponent} often throws back {spelled(held)}" if held else ""
-        words += f" (most often {spelled(meld)}{throws})"
+        words += f" (such as {spelled(meld)}{throws})"
     if not good.thrown & bad.loose:
         if often >= OFTEN_MELDED:
             yield Point(words)
