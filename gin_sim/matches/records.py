@@ -46,7 +46,7 @@ def reenact(
     """Play the games in this text, which is that of the file `path`."""
     option_rules = fixed_rules(rules, rule) if rules or rule else None
     records = records_in(text, str(path))
-    last_rules = preset(DEFAULT_PRESET)
+    last_rules = option_rules or preset(DEFAULT_PRESET)
     games = []
     for number, record in enumerate(records, start=1):
         heading = read_heading(record, path.parent, last_rules, option_rules)

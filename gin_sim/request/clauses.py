@@ -37,6 +37,8 @@ def read_clause(
         raise BadInput("Say who is dealt to, on a line of its own: Dad deals to Me")
     if verb == Verb.SCORES:
         return Statement(line, verb, player, points=_read_points(words))
+    if verb in _WITH_MANY_CARDS and re.fullmatch(r"\d+(?: left| points?| deadwood)*", words):
+        raise BadInput("A hand is written as its cards. Leave it out, and give the hand's score.")
     declared = re.fullmatch(r"with (?P<deadwood>\d+)(?: points?| deadwood)?", words)
     if declared and verb in GOING_OUT:
         return Statement(line, verb, player, deadwood=int(declared["deadwood"]))

@@ -2,6 +2,7 @@
 
 import inspect
 import itertools
+import re
 import secrets
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from os import PathLike
@@ -193,9 +194,12 @@ def read_time_limit(given: float | str | None) -> float | None:
     return seconds
 
 
+_BETWEEN_NUMBERS = re.compile(r",|(?<=\d)[-–:](?=\d)")
+
+
 def _numbers(given: Numbers, what: str) -> list[int]:
-    """Read whole numbers from a list, or from text with commas or spaces between them."""
-    words = given.replace(",", " ").split() if isinstance(given, str) else as_list(given)
+    """Read whole numbers from a list, or from text such as "80,45", "80 45" or "80-45"."""
+    words = _BETWEEN_NUMBERS.sub(" ", given).split() if isinstance(given, str) else as_list(given)
     return [int(read_value(str(word), int, what)) for word in words]
 
 

@@ -11,7 +11,15 @@ from typing import NamedTuple
 from gin_sim.request.options import read_boxes, read_scores
 from gin_sim.request.record_text import Record, at_line
 from gin_sim.simulator.errors import BadInput
-from gin_sim.simulator.job.rulebook import PRESETS, RuleBook, amended, coherent, preset, read_rules
+from gin_sim.simulator.job.rulebook import (
+    PRESETS,
+    RuleBook,
+    amended,
+    coherent,
+    nearest_preset,
+    preset,
+    read_rules,
+)
 from gin_sim.simulator.notation import by_name, read_path, settings_in
 
 
@@ -28,12 +36,19 @@ def read_heading(
 ) -> Heading:
     """Read the heading of a record whose file is in this folder.
 
-    `last_rules` are the rules of the previous game, which hold unless this heading changes them.
-    `option_rules` are the rules that the command's options give, or None if there are none.
+    `last_rules` are the rules of the previous game or the options, which hold unless this heading
+    changes them. `option_rules` are those that the options give, or None if there are none.
     """
-    base_rules = _named_rules(record, folder) or last_rules
+    seats = {"players": len(record.names)}  # The names say how many play, whatever the preset does.
+    base_rules = (_named_rules(record, folder) or last_rules) | seats
     rules = _with_rule_lines(record, base_rules)
-    rules = _settled(record, rules, option_rules)
+    rule_lines = record.lines_of("rules") + record.lines_of("rule")
+    with at_line(record.source, rule_lines[-1].number if rule_lines else record.first_line):
+        if rule_lines and option_rules and not _bears_out(option_rules | seats, base_rules, rules):
+            raise BadInput(
+                "The record has other rules than the options give. Leave out --rules and --rule."
+            )
+        rules = coherent(rules)
 
     scores = [0] * len(record.names)
     if line := record.line_of("scores"):
@@ -79,14 +94,12 @@ def _with_rule_lines(record: Record, rules: RuleBook) -> RuleBook:
     return rules
 
 
-def _settled(record: Record, rules: RuleBook, option_rules: RuleBook | None) -> RuleBook:
-    """Return the rules to play by. The names say how many play, whatever the preset does."""
-    seats = {"players": len(record.names)}
-    own_rules = rules | seats
-    settled = (option_rules or rules) | seats
-    rule_lines = record.lines_of("rules") + record.lines_of("rule")
-    line_to_blame = rule_lines[-1].number if rule_lines else record.first_line
-    with at_line(record.source, line_to_blame):
-        if rule_lines and settled != own_rules:
-            raise BadInput("The record has other rules than the options give. Leave those out.")
-        return coherent(settled)
+def _bears_out(option_rules: RuleBook, base_rules: RuleBook, rules: RuleBook) -> bool:
+    """Say whether a record's rules are those of the options, or only add to them.
+
+    `base_rules` are the record's before its `rule` lines, which may undo no `--rule`.
+    """
+    _, option_changes = nearest_preset(option_rules)
+    return rules == option_rules or (
+        base_rules == option_rules and option_changes.items() <= rules.items()
+    )

@@ -22,7 +22,7 @@ class Verb(Enum):
     HOLDS = "holds?|held|ha(?:s|ve|d)(?! gin)|(?:am|is|was) dealt"
     TURNS_UP = "(?:is|was) turned up|turn(?:s|ed)? up"
     PASSES = "pass(?:es|ed)?|leaves?"
-    TAKES = "takes?|took|pick(?:s|ed)? up"
+    TAKES = "takes?|took|pick(?:s|ed)?(?: it)? up"
     DRAWS = "draws?|drew"
     DISCARDS = "(?<!last )discard(?! pile)|discard(?:s|ed|ing)|(?:throws?|threw|throwing)(?: away)?"
     PLAYS_ON = "plays? on"
@@ -32,7 +32,7 @@ class Verb(Enum):
     SHOWS = "show(?:s|ed)?"
     LAYS_OFF = "(?:lays?|laid) off"
     UNDERCUTS = "undercuts?"
-    SCORES = "score[sd]?|wins?|won"
+    SCORES = r"score[sd]?|wins?|won|(?:gets?|got)(?= \d+(?![\w♣♦♥♠]))"
     VOID = "void|(?:void )?(?:nobody|no one) score[sd]?"
 
 

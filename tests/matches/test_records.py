@@ -124,6 +124,8 @@ def test_any_names_and_a_start_in_mid_game_come_back(cli):
             "Ad is turned up", "Upcard Ad"
         ),
         lambda text: text.replace("Kc\nDad takes Kc", "Kc; Dad takes it"),
+        lambda text: text.replace("takes Kc", "picked it up").replace("scores 17", "got 17"),
+        lambda text: text.replace("scores 20, 45, 0", "scores 20-45-0"),
         lambda text: text.replace("Dad draws,", "Dad draws ?,"),
         lambda text: text.replace("Me holds", "My hand:").replace(", discards", " - throws"),
         lambda text: text.replace("discards 4h and knocks", "knocks with 2, discarding 4h"),
@@ -374,6 +376,24 @@ def test_a_later_game_keeps_the_rules_that_it_does_not_change():
     games = games_in("".join(f"{heading}\n{hand}" for heading in headings))
     found = [[game.rules[it] for it in ("knock_limit", "gin_bonus", "target")] for game in games]
     assert found == [[10, 20, 100], [10, 20, 150], [10, 30, 150], [9, 25, 100]]
+
+
+def test_a_rule_line_adds_to_the_options_and_undoes_none():
+    def rules_of(heading, **options):
+        text = f"{heading}\nplayers Me, Dad\nDad deals to Me\nMe scores 30\n"
+        (game,) = reenact(text, Path("a.gin"), **options).games
+        return [game.log().rules[name] for name in ("knock_limit", "gin_bonus")]
+
+    assert rules_of("rule gin_bonus=20", rules="standard") == [10, 20]
+    assert rules_of("rule gin_bonus=20", rules="standard", rule=["gin_bonus=20"]) == [10, 20]
+    assert rules_of("rules standard\nrule gin_bonus=20", rules="standard") == [10, 20]
+    with pytest.raises(gin_sim.BadInput, match="other rules"):
+        rules_of("rule gin_bonus=20", rules="standard", rule=["gin_bonus=30"])
+
+
+def test_deadwood_in_place_of_a_hand_is_pointed_to_the_score():
+    with pytest.raises(gin_sim.BadInput, match="give the hand's score"):
+        read(re.sub("Dad shows .*", "Dad had 2 left", HAND))
 
 
 def test_a_rules_file_is_found_beside_its_record(write):
