@@ -1177,6 +1177,12 @@ def _(move, other):
     assert move.table.rules["players"] == 3
 
 
+@form("over the whole game(, with its bonuses,)? that earns more points")
+def _(move, other, bonuses):
+    assert not bonuses or move.table.rules["game_bonus"] or move.table.rules["box_bonus"]
+    assert move.figures["net_points"] > other.figures["net_points"]
+
+
 @form("at NUM to NUM that does more for your chance of the game")
 def _(move, other, mine, theirs):
     assert (int(mine), int(theirs)) == (move.table.my_score, move.table.their_score)

@@ -14,6 +14,9 @@ for the worse move. Each sentence is true of one move and not of the other. No p
 - phrases.py puts numbers and lists into words.
 """
 
+from difflib import SequenceMatcher
+from itertools import islice
+
 from gin_sim.simulator.engine.view import Phase
 from gin_sim.simulator.methods.advice.mistake_kinds import MistakeKind, kind_of_mistake
 from gin_sim.simulator.methods.advice.position import Position
@@ -42,6 +45,7 @@ from gin_sim.simulator.methods.advice.reasons.situation import Contest, Course, 
 
 MOST_SENTENCES = 5
 MOST_OF_A_SORT = 2  # points about the cards that are kept, before any other has its turn
+A_WHOLE_FACT = 28  # letters in a row, which two sentences seldom share by chance
 MOSTLY = 0.5  # of a gap
 FAR_SAFER = 0.15  # in the chance of being taken
 PLAINLY_SAFER = 0.45  # So large a gap is what a player must hear of first.
@@ -94,10 +98,19 @@ def trade_off(one: Ranked, other: Ranked, position: Position, opponent: str) -> 
     """Return the most that can be said for each of two moves that are too close to call."""
     for_one = contest_of(one, other, position, opponent)
     for_other = contest_of(other, one, position, opponent)
-    points = _points_for(for_one)[:1] + _points_for(for_other)[:1]
-    if for_one.good.voids and for_one.bad.voids and not points:
+    said: list[str] = []
+    for contest in for_one, for_other:
+        words = (point.words for point in _points_for(contest))
+        said += islice((each for each in words if not _repeats(each, said)), 1)
+    if for_one.good.voids and for_one.bad.voids and not said:
         return [BOTH_VOID]
-    return list(dict.fromkeys(sentence(point.words) for point in points))
+    return list(map(sentence, said))
+
+
+def _repeats(words: str, said: list[str]) -> bool:
+    """Say whether the words tell again what has been said, as one fact may cut both ways."""
+    matches = (SequenceMatcher(None, words, earlier).find_longest_match() for earlier in said)
+    return any(match.size >= A_WHOLE_FACT for match in matches)
 
 
 def kind_by_reasons(better: Ranked, worse: Ranked, position: Position) -> MistakeKind:

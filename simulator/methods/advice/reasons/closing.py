@@ -109,7 +109,7 @@ def _answer(contest: Contest, is_about_feeding: bool) -> str:
     wins_more = _leads_in("win_chance", good, bad)
     wins_fewer = _leads_in("win_chance", bad, good)
     gins_more = _leads_in("gin_chance", good, bad)
-    if _leads_in("points", bad, good) and good.for_wins and wins_more:
+    if _leads_in("points", bad, good) and wins_more:
         return f"{good.name} wins more hands, and {_why_winning_counts(contest)}"
     if is_about_feeding and not wins_fewer and (cost := _cost_of_feeding(contest)):
         return cost
@@ -303,6 +303,9 @@ def _why_winning_counts(contest: Contest) -> str:
     if decisive := _only_wins_count(contest):
         return decisive
     view = contest.known.view
+    if not contest.good.for_wins:
+        bonuses = ", with its bonuses," if view.rules.game_bonus or view.rules.box_bonus else ""
+        return f"over the whole game{bonuses} that earns more points"
     if view.rules.players > 2:
         return "the loser of this hand sits out the next, with no chance to score"
     scores = f"at {view.scores[view.seat]} to {view.scores[view.opponent]}"
