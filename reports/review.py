@@ -98,8 +98,8 @@ def doubt(review: Row) -> list[str]:
     if not doubtful:
         return []
     return [
-        f"For {several(doubtful, 'mistake')}, the judge had watched few positions that were alike. "
-        "Its guess at the opponent's hand may be off by more than the intervals show."
+        f"The price of {several(doubtful, 'mistake')} is less sure than its interval shows, as the "
+        "judge had watched few positions that were alike. Each such explanation says so."
     ]
 
 

@@ -48,7 +48,7 @@ def _announce_compiling() -> None:
     from gin_sim.simulator.jit.cache import on_compiling
     from gin_sim.simulator.runner.progress import CompilingLine
 
-    notice = "Compiling. The engine and each built-in strategy need this only once."
+    notice = "Compiling. Each part of gin-sim needs this only once, when it is first used."
     on_compiling(cache(lambda: note(notice)))
     line = CompilingLine()
     on_compiling(line.begin_function, at_end=line.end_function)

@@ -29,6 +29,8 @@ from gin_sim.simulator.store.folder import claimed
 
 LONG_WAIT = 60  # seconds, above which the user is told before the work begins
 
+UNUSUAL_RULES = "The game is Cutthroat. For ordinary two-handed gin, add --rules standard."
+
 
 class WhyNot(TypedDict):
     """A move that the user named, set against the best one in fresh deals."""
@@ -144,6 +146,10 @@ def advise(
     opponents = " and ".join(distinct_names)
     _warn_of_long_wait(judge, opponents)
 
+    assumed = [*position.assumed, *_assumed(position, opponents, goal)]
+    if rules is None and record is None:
+        assumed.insert(0, UNUSUAL_RULES)
+
     ranking = judge.rank(position)
     advice: Advice = {
         "seed": fixed_seed,
@@ -151,7 +157,7 @@ def advise(
         "objective": goal,
         "against": names,
         "hand": card_names(position.view.hand),
-        "assumed": [*position.assumed, *_assumed(position, opponents, goal)],
+        "assumed": assumed,
         "warnings": [ranking.doubt] if ranking.doubt else [],
         "opponent_cards": ranking.opponent_cards,
         "draws": _moves(ranking, "draws"),

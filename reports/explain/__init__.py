@@ -47,7 +47,7 @@ def where_it_loses(study: Study) -> str:
         cost = objective.lead(tables.as_cost(worst_leak))
         largest = f"its largest leak is {worst_leak['kind']}, which costs {cost}"
     else:
-        largest = "no leak is clear"
+        largest = "no kind of move clearly costs it"
     return f"Against {study.opposition}, {name} {standing}, and {largest}."
 
 

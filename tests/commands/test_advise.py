@@ -27,6 +27,12 @@ def test_it_takes_a_card_that_gives_gin(cli, rules, loose):
     assert discard["points"] > 25
 
 
+def test_it_says_first_if_it_has_taken_the_default_rules(cli):
+    line = f"'{NINE_MELDED} Kd' --top 4s --turn 4"
+    assert "--rules standard" in advise(cli, line, samples=20)["assumed"][0]
+    assert "Cutthroat" not in str(advise(cli, f"{line} --rules club", samples=20)["assumed"])
+
+
 def test_a_take_is_worth_what_its_forced_sequel_is(cli):
     advice = advise(cli, f"'{NINE_MELDED} Kd' --top 4s --turn 4")
     words = {"move": "", "reasons": [], "compared_with": ""}

@@ -238,7 +238,7 @@ def test_a_doubtful_guess_is_shown_with_its_mistake(cli, write):
     write("a.gin", BLUNDER)  # so few deals leave the judge few turns to have watched
     found = cli.json("review a.gin --samples 20")
     (doubt,) = found["mistakes"][0]["doubts"]
-    assert "may be off" in doubt and found["warnings"][0].startswith("For 1 mistake, the judge")
+    assert "may be off" in doubt and found["warnings"][0].startswith("The price of 1 mistake")
     assert doubt in Path(found["report"]).read_text("utf-8")
 
 
