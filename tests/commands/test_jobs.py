@@ -268,8 +268,8 @@ def test_tune_says_when_it_does_not_start_from_the_default():
     def finding(spec):
         return gin_sim.tune(spec, "simple", games=12, generations=1, seed=1).finding
 
-    assert "compared with simple:limit=3." in finding("simple:limit=0..3")
-    assert "compared with" not in finding("simple:limit=5..10")
+    assert "simple:limit=3 stands for the old player." in finding("simple:limit=0..3")
+    assert "stands for" not in finding("simple:limit=5..10")
 
 
 def test_the_result_by_seat_is_in_the_json_and_is_printed_for_twins(cli):
