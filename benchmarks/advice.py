@@ -2,7 +2,6 @@
 
 import itertools
 import os
-import pty
 import shlex
 import subprocess
 import sys
@@ -71,7 +70,7 @@ def _seconds_of(line: str) -> float:
 
 def _seconds_to_the_table() -> float:
     """Start `play` in a terminal of its own, and time it until the first hand is shown."""
-    ours, theirs = pty.openpty()
+    ours, theirs = os.openpty()
     with TemporaryDirectory() as folder:
         start = time.perf_counter()
         shown = b""
