@@ -1,4 +1,4 @@
-"""Two one-thread Dask workers beside two local threads, on jobs of about a minute."""
+"""Two one-thread Dask workers beside two local threads, on jobs of about 20 seconds."""
 
 import click
 from distributed import Client, LocalCluster
@@ -10,7 +10,7 @@ from benchmarks.speed import TABLE, rate, ratio
 @click.command(help=__doc__)
 @click.option("--rounds", default=3, show_default=True)
 def main(rounds: int) -> None:
-    games = round(60 * rate(gin_sim.run(TABLE, games="1M", workers=2)))
+    games = round(20 * rate(gin_sim.run(TABLE, games="1M", workers=2)))
     with (
         LocalCluster(n_workers=2, threads_per_worker=1, dashboard_address=None) as cluster,
         Client(cluster) as client,
