@@ -146,8 +146,13 @@ class Judge:
 
         The result has a kind and reasons only if `move` is clearly the worse.
         """
-        lines = best_line(ranking, better), best_line(ranking, move)
-        good, bad = self.closer_look(position, *lines)
+        better_line = best_line(ranking, better)
+        good, bad = self.closer_look(position, better_line, best_line(ranking, move))
+        # A knock never drops out of a race. So to play on may be better, though it is listed later.
+        waiting = _waiting_in_place_of(bad.line, ranking)
+        if waiting and not bad.figures["contender"]:
+            second_look = self.closer_look(position, better_line, waiting)
+            good, bad = min((good, bad), second_look, key=lambda pair: pair[1].figures["behind"])
         mistake = Mistake(
             move=bad.line.name.partition(" and ")[0],  # "discard 7h", of "discard 7h and knock"
             better=good.line.name,
@@ -325,6 +330,14 @@ def best_line(ranking: Ranking, first_move: int) -> Line:
     """Return the best line that begins with this move, under the name that the ranking shows."""
     best = next(move for move in ranking.moves if move.line.moves[0] == first_move)
     return best.line._replace(name=best.figures["move"])
+
+
+def _waiting_in_place_of(line: Line, ranking: Ranking) -> Line | None:
+    """Return the line that makes the same discard and plays on, if this one discards and knocks."""
+    if line.ending != "knock" or line.question != "discards":
+        return None
+    others = (move.line for move in ranking.moves if move.line.moves != line.moves)
+    return next((other for other in others if other.moves[0] == line.moves[0]), None)
 
 
 def _doubt_about(guesses: list[Guess]) -> str:

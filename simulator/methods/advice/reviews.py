@@ -52,6 +52,8 @@ class Verdict(NamedTuple):
         """Say so if a discard was priced with another answer to the knock than the player gave."""
         moves = self.judgement.ranking.moves if self.judgement.ranking else []
         priced_as = next((priced.name for priced in moves if priced.move == self.move), "")
+        if (mistake := self.judgement.mistake) and mistake.played_out:
+            priced_as = mistake.played_out[-1]["move"]  # which the closer look may have changed
         has_knocked = self.played.endswith(" and knock")
         if has_knocked and priced_as.endswith(" and play on"):
             return ["The discard is priced as if you had played on. The knock is judged apart."]

@@ -49,6 +49,20 @@ def test_the_intervals_of_the_hint_and_the_review_overlap():
     assert sum(overlaps(table=0, how_many=10, seed=1, samples=300)) >= 9
 
 
+def test_a_discard_is_priced_by_playing_on_if_that_is_better_than_the_knock_listed_first():
+    """Either discard leaves the same three cards to gin, so it is the knock that costs."""
+    rules = preset("eaai") | {"gin_bonus": 100}
+    position = remember("Ac Ad Ah 9d 9h 9s Kc Kd Ks 7c 5d", {"turn": 3}, rules)
+    judge = new_judge(rules, samples=200, seed=1)
+    ranking = judge.rank(position)
+    by_name = {move.line.name: move for move in ranking.moves}
+    names = "discard 7c and play on", "discard 5d and knock", "discard 5d and play on"
+    ranking = ranking._replace(moves=[by_name[name] for name in names])
+    _, knock = judge.closer_look(position, *(move.line for move in ranking.moves[:2]))
+    priced = judge.price(position, ranking, gin_sim.card("5d"), better=gin_sim.card("7c"))
+    assert priced.price < knock.figures["behind_low"]
+
+
 def test_a_review_spends_few_deals_on_a_move_that_is_plainly_right(monkeypatch):
     deals = []
     deal = Survey.deal
