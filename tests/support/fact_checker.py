@@ -1143,6 +1143,11 @@ def reaching(move, points, happens):
     )
 
 
+@form("a later knock wins SHARE of the hands first")
+def _(move, other, often):
+    assert is_share(often, move.share(ended(KNOCK)))
+
+
 @form("only gin goes out in this hand")
 def _(move, other):
     assert move.table.limit == 0

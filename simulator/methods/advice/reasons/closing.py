@@ -53,6 +53,7 @@ def closing(contest: Contest, is_about_feeding: bool, has_named_outs: bool) -> l
 
     reply = "" if is_about_feeding or not in_cards else reply_in_cards(contest)
     if reply:
+        result = result.removeprefix(f"{reply}, and ")  # Both may rest on one rule.
         last = [granted(in_cards, reply), granted(in_the_table, result)]
     else:
         last = [granted(in_cards + in_the_table, result)]

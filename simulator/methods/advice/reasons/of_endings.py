@@ -208,6 +208,14 @@ def _signs_of_a_low_hand(known: Known) -> str:
     return f" ({known.opponent} {' and '.join(signs)})" if signs else ""
 
 
+def _later_knocks(wait: Course) -> str:
+    """Say where the hands go that do not last until gin, if most are won all the same."""
+    fortunes = wait.fortunes
+    if not fortunes.are_known or fortunes.knocks.mean() <= fortunes.gins.mean():
+        return ""
+    return f"; a later knock wins {percent(fortunes.knocks.mean())} of the hands first"
+
+
 def _of_gin_in_reach(wait: Course, known: Known) -> Points:
     """Say which cards give gin, and how likely they are over the draws that are left."""
     roads = wait.roads_to_gin
@@ -222,6 +230,7 @@ def _of_gin_in_reach(wait: Course, known: Known) -> Points:
             chance = 1 - comb(unseen - roads.ways, draws) / comb(unseen, draws)
             if chance >= wait.figures["gin_chance"]:
                 words += f", enough to find one {percent(chance)} of the time if the hand lasts"
+                words += _later_knocks(wait)
             elif (others := to_gin(wait.kept, known.unseen & ~wait.gin_outs)).distance == 2:
                 pairs = f"{counted(others.ways, 'pair')} of other cards"
                 words += f"; {pairs} would give you gin too{some_pairs(others)}"

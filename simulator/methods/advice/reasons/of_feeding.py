@@ -143,7 +143,11 @@ def _why_wild(move: Course, safe: Cards, known: Known) -> str:
     in_runs = _cards_of(ways(card, known.theirs_perhaps & ~same_ranks(card)))
     # The card may also be the fourth of a run, with the taken card at the far end.
     if taken := (in_runs | beside(in_runs)) & known.holds:
-        return f", as it could join a run with {spelled(taken)}, which {who} took"
+        words = f", as it could join a run with {spelled(taken)}, which {who} took"
+        in_sets = _cards_of(ways(card, known.theirs_perhaps & same_ranks(card)))
+        if mates_taken := in_sets & known.holds:  # This is what a player sees first.
+            words += f", and it could make a set with {spelled(mates_taken)}, which {who} took"
+        return words
 
     causes = []
     if unseen := partners & known.unseen:
