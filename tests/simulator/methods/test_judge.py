@@ -71,7 +71,8 @@ def test_the_seats_of_a_view_do_not_matter():
 
     def chances(boxes):
         knocks = sorted(judge.rank(position_of(view, boxes)).moves)
-        return np.array([[f["game_chance"], f["net_points"] / 1000] for _, f, _ in knocks])
+        figures = [knock.figures for knock in knocks]
+        return np.array([[f["game_chance"], f["net_points"] / 1000] for f in figures])
 
     first = chances([1, 9, 2])
     view.seat, view.opponent, view.dealer, view.scores, view.who = 2, 0, 0, (90, 50, 10), (1, 2, 0)
