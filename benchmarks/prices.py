@@ -124,6 +124,8 @@ def main(games: int, chosen: tuple[int, ...], against: str, seed: int) -> None:
         click.echo(row(f"`{player}`, {rules}", found, is_discounted))
         every_game += found
     click.echo(row("All", every_game, is_discounted))
+    if is_discounted:
+        click.echo(row("All, before the discount", every_game, is_discounted=False))
     every_trial = [trial for game in every_game for trial in game]
     found_by_referee = sum(trial.referee for trial in every_trial)
     share = found_by_referee / sum(trial.claimed for trial in every_trial)
