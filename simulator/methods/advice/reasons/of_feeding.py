@@ -85,7 +85,8 @@ def of_harm(contest: Contest) -> Points:
 def of_a_safe_card_in_reserve(contest: Contest) -> Points:
     """Say that the better move only throws two cards in another order, with the wilder first."""
     good, bad, known, _ = contest
-    if not (contest.has_tales and is_safer(bad, good)):
+    could_be_melded = ways(good.thrown, known.theirs_perhaps)
+    if not (contest.has_tales and is_safer(bad, good) and could_be_melded):
         return
     next_turn = good.fortunes.throws_next(bad.thrown)
     if next_turn >= OFTEN:

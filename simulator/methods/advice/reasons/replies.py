@@ -6,6 +6,7 @@ It may keep more deadwood, or fewer outs, or throw the wilder card.
 from gin_sim.simulator.methods.advice.reasons.diagnosis import CLEAR_GAP, taken_deals
 from gin_sim.simulator.methods.advice.reasons.of_fates import of_fates
 from gin_sim.simulator.methods.advice.reasons.of_feeding import is_safer
+from gin_sim.simulator.methods.advice.reasons.of_holdings import breaks_a_meld
 from gin_sim.simulator.methods.advice.reasons.phrases import number, only, percent, spelled
 from gin_sim.simulator.methods.advice.reasons.situation import MUCH_HIGHER, Contest
 
@@ -39,7 +40,7 @@ def _to_less_deadwood(contest: Contest) -> str:
         return f"{by_gin} of your wins would still be gins, for which low cards are no help"
     turns = round(theirs.tales["turns"].mean() / 2)
     is_far = bad.deadwood > limit and not bad.knock_draws and bad.knock_in_two < FAR_FROM_A_KNOCK
-    if is_far and turns >= TIME_ENOUGH:
+    if is_far and turns >= TIME_ENOUGH and not breaks_a_meld(good, bad):
         far = f"at {bad.deadwood} it is still far from a knock at {limit}"
         lasts = (
             f"the hand lasts about {number(turns)} more turns, so melds matter more than the count"
@@ -47,7 +48,7 @@ def _to_less_deadwood(contest: Contest) -> str:
         return f"{far}, and {lasts}"
     if ours.are_many(ours.losses, theirs.losses):
         more, less = ours.points(ours.losses), theirs.points(theirs.losses)
-        if more != less and 2 * (more - less) <= saved:
+        if more != less and more - less <= SELDOM * saved:
             costs = f"a lost hand costs you {less} on average, against {more}"
             return f"the extra points are seldom paid: {costs} {good.afterwards}"
     return ""
