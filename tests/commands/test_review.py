@@ -293,7 +293,7 @@ def test_play_and_review_give_the_same_verdicts_and_the_record_keeps_the_secrets
     played, keys = visit.result(), ("move", "better", "price", "kind")
     assert Path("game/game.gin").read_text().count("holds") == 1 and match.hand == 0
     assert gin_sim.position(record="game/game.gin").hand == match.view().hand
-    afresh = gin_sim.review("game/game.gin")
+    afresh = gin_sim.review("game/game.gin", against="master")  # A record names no strategy.
     monkeypatch.setattr(reviewer.Reviewer, "judgement", None)  # so these are the saved verdicts
     for found in afresh, gin_sim.review("game"):
         told = [[[it[key] for key in keys] for it in each["mistakes"]] for each in (found, played)]
