@@ -15,10 +15,10 @@ from gin_sim.simulator.methods.advice.verdicts import Mistake, Outlook
 from gin_sim.simulator.stats import intervals
 
 # The highest error rate for each grade, which is set between those of two built-in players.
-GRADES = {  # python -m benchmarks.grades
-    "master": 0.004,
-    "expert": 0.0067,
-    "intermediate": 0.0099,
+GRADES = {  # python -m benchmarks.grades, as docs/evidence.md says
+    "master": 0.0028,
+    "expert": 0.0061,
+    "intermediate": 0.0095,
     "beginner": math.inf,
 }
 MOST_ERROR = 0.1  # for one decision, or the luck of meeting a few huge ones would set the grade
