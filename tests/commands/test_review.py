@@ -43,6 +43,7 @@ SOUND = """
     """
 
 
+@pytest.mark.slow
 def test_the_hidden_cards_change_no_verdict(write):
     text = record_of(
         ["Me=random", "Dad=simple", "Ann=eaai"], rules="club", rule="target=30", seed=2
@@ -134,6 +135,7 @@ def test_a_slip_in_a_record_stops_the_review_of_its_folder_and_so_does_having_no
     assert "3.gin, line 4: As is already" in cli.refusal("review games")
 
 
+@pytest.mark.slow
 def test_records_beside_a_saved_game_are_judged_and_its_own_copy_is_not(write):
     shutil.copytree(TESTS / "saved" / "play-2", "game")
     write("game/mine.gin", SOUND)

@@ -20,6 +20,7 @@ def solved(tmp_path_factory):
     return gin_sim.solve("Me=greedy", "simple", rules="club", games=8000, out=out, **SEEDED)
 
 
+@pytest.mark.slow
 def test_the_file_knocks_as_the_card_says(solved):
     knocks = {(c["turn"], c["deadwood"], c["gin_outs"]): c["knock"] for c in solved.summary["card"]}
     answers = []

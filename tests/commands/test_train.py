@@ -23,6 +23,7 @@ def learned(tmp_path_factory):
     )
 
 
+@pytest.mark.slow
 def test_random_weights_learn_to_beat_a_beginner(learned):
     found = learned.summary
     assert found["curve"][0]["high"] < found["curve"][-1]["low"]

@@ -40,6 +40,7 @@ def test_the_best_must_be_clear_of_every_rival():
 
 
 @pytest.mark.parametrize(("any_time", "least", "most"), [(True, 0, 0.05), (False, 0.2, 1)])
+@pytest.mark.slow
 def test_equal_players_are_seldom_told_apart_however_often_it_looks(any_time, least, most):
     random, wrong = np.random.default_rng(1), np.zeros(400, bool)
     sums, before = np.zeros((len(wrong), 256)), np.zeros(256, int)

@@ -31,6 +31,7 @@ def step(sitting):
         sitting.next_hand()
 
 
+@pytest.mark.slow
 def test_you_can_play_take_a_hint_try_again_and_resume(monkeypatch, wait_until):
     monkeypatch.setattr(coach, "ADVICE_SAMPLES", 200)
     with Visit("simple", seed=16, out="game") as visit:
@@ -120,6 +121,7 @@ def assert_same_decisions(folder):
     ("rules", "rule"),
     [("cutthroat", {}), ("oklahoma", {}), ("eaai", {"last_discard": True, "knock_limit": 0})],
 )
+@pytest.mark.slow
 def test_a_saved_match_and_its_record_give_the_same_decisions(no_coach, rules, rule):
     with Visit("A, B=eaai", rules=rules, rule=rule | {"target": 40}, seed=3, out="game") as visit:
         sitting, steps = visit.begin(), 0

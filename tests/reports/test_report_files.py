@@ -179,6 +179,7 @@ def test_users_text_stays_text(cli, awkward):
     assert sorted(results.players["name"]) == sorted(awkward)
 
 
+@pytest.mark.slow
 def test_the_page_stands_alone_and_its_command_repeats_the_job(cli):
     position = "--scores 80,45,10 --dealer 1 --resting 0"
     cli.text(f"odds simple simple:limit=5 simple {position} --games 60 --out job")

@@ -255,6 +255,7 @@ def test_a_stuck_decision_is_named_and_ends_by_ctrl_c_or_the_time_limit(write, s
         "check mine.py",
     ],
 )
+@pytest.mark.slow
 def test_the_time_limit_names_the_line_of_a_python_loop(cli, write, command):
     stuck = "def knock(view):\n    view.memory[0] += 1\n    while view.memory[0] > 1: pass"
     write("mine.py", f"COMPILE = False\n{stuck}\n    return False")  # not in its first call

@@ -31,6 +31,7 @@ def test_a_reloaded_module_meets_its_old_self(write, monkeypatch):
 
 
 @pytest.mark.falls_back
+@pytest.mark.slow
 def test_decorated_helpers_are_told_apart(write):
     source = """
         import numba

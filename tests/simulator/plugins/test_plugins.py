@@ -116,6 +116,7 @@ def test_an_installed_package_adds_a_strategy(cli, write, monkeypatch):
     assert numbers("timid") == numbers("simple:limit=5")
 
 
+@pytest.mark.slow
 def test_a_new_strategy_passes_check_and_is_never_overwritten(cli):
     cli.text("new mine")
     assert len(cli.json("check mine.py --seed 1")["presets"]) == 6

@@ -22,6 +22,7 @@ def differences(templates, seed, depth):
     return found
 
 
+@pytest.mark.slow
 def test_a_few_nested_programs():
     numbers = [template for template in TEMPLATES if template[0].startswith("r = [(<")]
     assert differences(random.Random(1).sample(numbers, 12), seed=1, depth=1) == []
@@ -109,6 +110,7 @@ def test_what_depends_on_pythons_own_type_of_a_number():
     assert list(found) == [] and counts["compared"] > 24
 
 
+@pytest.mark.slow
 def test_whole_arrays_that_overflow_are_left_to_numpy():
     sums = ["I64 + I8", "I64 * I8", "-I64", "I64 // -1", "np.cumsum(I64 - 1 + I8)"]
     overflowing = [f"r = list({each})" for each in sums]

@@ -142,6 +142,7 @@ def test_too_few_are_left_or_the_opposition_fails(cli, write, monkeypatch):
 
 
 @pytest.mark.posix
+@pytest.mark.slow
 def test_a_tournament_is_saved_resumed_reported_and_replayed(cli, write):
     write("<b>late.py", python_player(f"assert not ({RARELY}), '<i>'\nreturn True"))
     job = "--keep-going --games 12 --seed 1 --workers 1 --out a --no-report"

@@ -48,6 +48,7 @@ def test_resume_leaves_a_solved_file_as_the_user_has_edited_it(cli):
 
 
 @pytest.mark.parametrize("again", ["report a", "resume a --games 60"])
+@pytest.mark.slow
 def test_an_edited_report_is_kept_and_the_rest_is_made_again(cli, quick_charts, again):
     cli.text(f"{RUN} --out a")
     edited = ["report.html", "tables/players.csv", "charts/seats.png"]
