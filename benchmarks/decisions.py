@@ -4,8 +4,6 @@ import itertools
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
-
 from gin_sim.request.remembered_hand import Remembered
 from gin_sim.simulator.engine.blocks import begin_game
 from gin_sim.simulator.engine.cards import NO_CARD
@@ -39,7 +37,7 @@ def decisions(seated: SeatedTable, *phases: Phase) -> Iterator[View]:
         begin_game(game, seated.setup, number)
         while _play_until(game, sum(1 << phase for phase in phases)):
             game["seats"]["player_view"]["who"] = 0  # or a judge would measure each seating anew
-            yield game.seats.view(np.recarray)[game.hand.mover].player_view
+            yield game.seats[game.hand.mover].player_view
             make_move(game, choose_move(game))
 
 
@@ -50,7 +48,7 @@ def positions(seated: SeatedTable, *phases: Phase, games: int | None = None) -> 
         begin_game(game, seated.setup, number)
         while not is_over(game.sheet):
             while _play_until(game, sum(1 << phase for phase in phases)):
-                view = game.seats.view(np.recarray)[game.hand.mover].player_view
+                view = game.seats[game.hand.mover].player_view
                 yield position_of(view, game.sheet.boxes.tolist())
                 make_move(game, choose_move(game))
             next_hand(game)

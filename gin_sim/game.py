@@ -303,10 +303,9 @@ class Game:
         A hand that is still being played comes last, with the outcome `unfinished`.
         """
         ended_or_not = self._ended if self.over else [*self._ended, self._hand.tobytes()]
-        hands: Any = np.frombuffer(b"".join(ended_or_not), layout(Hand)).view(np.recarray)
-        sheet = np.array([self._sheet]).view(np.recarray)[0]
+        hands: Any = np.frombuffer(b"".join(ended_or_not), layout(Hand))
         names = [f"player_{seat}" for seat in range(self._seats)]
-        transcript = game_transcript(sheet, names, hands)
+        transcript = game_transcript(self._sheet, names, hands)
         transcript["final_scores"] = self.final_scores
         return transcript
 

@@ -11,8 +11,6 @@ from itertools import permutations
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-import numpy as np
-
 from gin_sim.game import Game
 from gin_sim.matches import saved_match
 from gin_sim.matches.decision_log import Decision, DecisionLog, Gap, Unjudged
@@ -209,7 +207,7 @@ class Match(Game):
         """Return who pays whom, once the game has been won."""
         if self.winner is None:
             return []
-        game: Any = self._game.view(np.recarray)[0]
+        game: Any = self._game[0]
         balances = (
             Payment(payer, payee, owed(game.sheet, game.rules, payee, payer))
             for payer, payee in permutations(range(self._seats), 2)

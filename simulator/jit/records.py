@@ -24,10 +24,28 @@ class Structure:
 R = TypeVar("R", bound=Structure)
 
 
+class Fields(np.void):  # type: ignore[misc]  # numpy's own `record` has this base too
+    """One structure as Python sees it: its fields are attributes, as they are in compiled code.
+
+    numpy's own `record` does the same, but takes several times as long.
+    """
+
+    def __getattr__(self, name: str) -> Any:
+        try:
+            return self[name]
+        except ValueError:
+            raise AttributeError(name) from None
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        self[name] = value
+
+
 @cache
 def layout(structure: type) -> np.dtype[np.void]:
-    fields = get_type_hints(structure, include_extras=True)
-    return np.dtype([(name, _field(hint)) for name, hint in fields.items()], align=True)
+    """Return the structure's numpy type. Each item of an array of that type is a `Fields`."""
+    hints = get_type_hints(structure, include_extras=True)
+    fields = np.dtype([(name, _field(hint)) for name, hint in hints.items()], align=True)
+    return np.dtype((Fields, fields))
 
 
 def _field(hint: Any) -> Any:
@@ -53,8 +71,8 @@ def _item_type(container: Any) -> Any:
 
 
 def blanks(structure: type, length: int) -> Any:
-    """Return an array of zeroed structures, whose fields are attributes in Python too."""
-    return np.zeros(length, layout(structure)).view(np.recarray)
+    """Return an array of zeroed structures."""
+    return np.zeros(length, layout(structure))
 
 
 def blank(structure: type[R]) -> R:

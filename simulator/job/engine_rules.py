@@ -32,6 +32,6 @@ def engine_rules(rules: RuleBook) -> Rules:
         if isinstance(setting, str):
             setting = _WORDS[name][setting.upper()]
         settings.append(setting)
-    structures: Any = blanks(Rules, 1)  # whose padding is zeros
+    structures = blanks(Rules, 1)  # whose padding is zeros
     structures[0] = tuple(settings)
     return structures[0]

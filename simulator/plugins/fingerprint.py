@@ -147,7 +147,7 @@ class Fingerprint:
         elif kind in (set, frozenset):  # the order of text in a set changes with the process
             is_of_text = all(type(item) is str for item in value)
             self._each("set", sorted(value) if is_of_text else value)
-        elif kind in (np.ndarray, np.recarray, np.memmap, np.void, np.record):
+        elif kind in (np.ndarray, np.recarray, np.memmap) or isinstance(value, np.void):
             self._array(np.asarray(value))
         elif kind in _REDUCIBLE or kind is Counter:
             self._reduced(value)

@@ -98,7 +98,7 @@ class SeatedTable:
         self.is_replayable = not job.has_state  # whether `replay` would show the game in play
         self.job_strategies = strategies
         self.stand_in = blank(Policy)
-        seats = self.setup.policies.view(np.recarray)[: job.seats]  # type: ignore[attr-defined]
+        seats = self.setup.policies[: job.seats]
         self.policies = [*seats, self.stand_in]  # by place at the table
         self.strategies: list[Strategy] = []  # also by place at the table
         for place, player in enumerate(table.cast):  # the seated players, and then any stand-in

@@ -43,7 +43,7 @@ _player: Threads  # always the same, so that a Python player sees one thread
 
 
 def open_trace(path: str) -> Any:
-    return np.memmap(path, layout(Trace), shape=1).view(np.recarray)
+    return np.memmap(path, layout(Trace), shape=1)
 
 
 def key_of(source: Source) -> tuple[str, str]:
@@ -57,7 +57,7 @@ def begin(path: str, load_seconds: float) -> None:
     _trace = traces[0]
     _player = Threads(1)
     watchdog.LOAD_SECONDS = load_seconds
-    callbacks.allowances = traces.allowances
+    callbacks.allowances = traces["allowances"]
     with suppress(OSError):  # Windows keeps a file that is open
         Path(path).unlink()
 

@@ -117,7 +117,7 @@ def test_an_observation_does_not_change_when_the_hidden_cards_do(rules):
     while not env.game.over:
         for seat, agent in enumerate(env.agents):
             other = copy.deepcopy(env)
-            record = other.game._game.view(np.recarray)[0]
+            record = other.game._game[0]
             hand, cards = record.hand, record["seats"]["cards"]
             rivals = {hand.first, hand.dealer} - {seat}
             secret = {rival: int(cards[rival] & ~hand.seen) for rival in rivals}

@@ -2,8 +2,6 @@
 
 from types import SimpleNamespace
 
-import numpy as np
-
 import gin_sim
 from gin_sim.request.job_request import table_request
 from gin_sim.request.options import fixed_rules
@@ -74,7 +72,7 @@ def play(first, dealer, stock, script, upcard="", **rules):
 
 def deal(position, first, dealer, stock, upcard=""):
     hand.deal(position, 0)
-    state, seats = position.hand, position["seats"].view(np.recarray)
+    state, seats = position.hand, position["seats"]
     rest = gin_sim.DECK & ~gin_sim.cards(" ".join([first, dealer, upcard, stock]))
     stack(state.stock, [*card_list(stock), *gin_sim.each(rest)])
     state.top_discard = state.upcard = (card_list(upcard) or [gin_sim.NO_CARD])[0]

@@ -45,8 +45,7 @@ def has_waited(position: Position) -> bool:
 
 def copy_of(view: Any) -> Any:
     """Return a copy of a view, or of any other structure, that shares no memory with it."""
-    array = np.frombuffer(bytearray(view.tobytes()), view.dtype)
-    return array.view(np.recarray)[0]
+    return np.frombuffer(bytearray(view.tobytes()), view.dtype)[0]
 
 
 def with_whole_pile(view: View) -> View:

@@ -61,11 +61,11 @@ class Survey:
 
     def _watch_opponent(self, view: View) -> Any:
         """Return the watcher's turns against the opponent. Each moves first in half the hands."""
-        turns: Any = np.asarray(blanks(WatchedTurn, self._hands_watched * TURNS_A_HAND))
+        turns = blanks(WatchedTurn, self._hands_watched * TURNS_A_HAND)
         filled = 0
         for first, dealer in ((0, 1), (1, 0)):
             setup: Any = starting_with(self.seated.setup, first, dealer, self._seed)
-            askers_policy = setup.policies.view(np.recarray)[0]
+            askers_policy = setup.policies[0]
             fill_policy(askers_policy, catalogue.find(WATCHER), WAIT_FOR_GIN, False)
             filled += watch(setup, self._game, view, self._hands_watched // 2, turns[filled:])
         return turns[:filled]
@@ -120,7 +120,7 @@ class Survey:
             moves[row, : len(line.moves)] = line.moves
         play_outs.seat_players(self._game, view, self.seated.setup)
         told = min(len(hands), MOST_TALES) if horizon >= MOST_TURNS else 0
-        self.tales = np.asarray(blanks(Tale, len(lines) * told)).reshape(len(lines), told)
+        self.tales = blanks(Tale, len(lines) * told).reshape(len(lines), told)
         return play_outs.play_lines(moves, view, deals, self._valuer(), self._game, self.tales)
 
     def stake(self, position: Position) -> Floats:
