@@ -82,12 +82,23 @@ def new_dispatcher(function: Any, original: Any, built_in: bool) -> Any:
     return kind(function, asked.get("locals", {}), options, pipeline_class=Guarded)
 
 
-def from_source(source: str, names: dict[str, Any]) -> Any:
-    """Return the dispatcher of the one function that the source defines."""
+def from_source(source: str, names: dict[str, Any]) -> FunctionType:
+    """Return the one function that the source defines."""
     exec(compile(source, __file__, "exec"), names)
     *_, function = names.values()  # the newest name
+    return function
+
+
+def as_entry(function: FunctionType) -> Any:
+    """Return a dispatcher whose machine code is called by its address."""
     options = {"nogil": True, "no_cfunc_wrapper": True, "forceinline": False}
     return numba.njit(function, **options, no_cpython_wrapper=True, pipeline_class=Guarded)
+
+
+def as_part(function: FunctionType) -> Any:
+    """Return a dispatcher whose code is merged into its caller, and optimised only there."""
+    options = {"nopython": True, "no_cfunc_wrapper": True, "forceinline": True}
+    return Callee(function, {}, options, pipeline_class=Guarded)
 
 
 def let_pass_for(structure: type, c_structure: type[ctypes.Structure]) -> None:

@@ -1,6 +1,7 @@
 """Wrap a compiled decision as the `int64(Seat)` function that the engine calls by its address."""
 
 from collections.abc import Collection, Mapping
+from types import FunctionType
 from typing import Any
 
 from gin_sim.simulator.engine.state import CALLS, DECISIONS
@@ -24,7 +25,7 @@ def adapter(
     decision: str,
     keywords: Mapping[str, type] = {},
     draws: Collection[str] = (),
-) -> Any:
+) -> FunctionType:
     """Return a function of the seat, which shows `decide` the seat's view alone.
 
     It gives the policy's parameters as `keywords`, and first starts the random numbers that the

@@ -8,7 +8,7 @@ from typing import Any
 
 from gin_sim.simulator.engine.state import DECISIONS, Seat
 from gin_sim.simulator.jit.cache import keep_on_disk
-from gin_sim.simulator.jit.dispatchers import address_of, new_dispatcher, numba_options
+from gin_sim.simulator.jit.dispatchers import address_of, as_entry, new_dispatcher, numba_options
 from gin_sim.simulator.notation import CardSet
 from gin_sim.simulator.plugins.adapters import adapter
 from gin_sim.simulator.plugins.capture import Capture
@@ -67,7 +67,8 @@ def _kept(dispatcher: Any, code: Code) -> Any:
 def compiled_decision(code: Code, decision: str) -> tuple[int, Any]:
     """Return the decision's address, and the dispatcher that keeps it alive."""
     keywords = {parameter.name: parameter.kind for parameter in code.parameters[decision]}
-    entry = adapter(f"{decision}_{code.label}", _dispatchers(code)[decision], decision, keywords)
+    name = f"{decision}_{code.label}"
+    entry = as_entry(adapter(name, _dispatchers(code)[decision], decision, keywords))
     with warnings.catch_warnings(action="ignore"):
         return address_of(_kept(entry, code), Seat), entry
 

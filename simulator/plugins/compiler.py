@@ -16,6 +16,7 @@ from gin_sim.simulator.faults import SourceLine
 from gin_sim.simulator.jit.dispatchers import (
     TRANSLATION,
     address_of,
+    as_part,
     compile_translation,
     machine_code,
 )
@@ -109,7 +110,8 @@ def _compile_translation(code: Code, program: Program) -> tuple[dict[str, Any], 
             # A translated decision names its parameters p0, p1 and so on.
             keywords = {f"p{at}": parameter.kind for at, parameter in parameters}
             name = f"{decision}_{code.label}"
-            adapters[decision] = adapter(name, names[entry.name], decision, keywords, code.draws)
+            adapted = adapter(name, names[entry.name], decision, keywords, code.draws)
+            adapters[decision] = as_part(adapted)
             machine_code(adapters[decision], Seat)  # compile now, so that a failure is caught here
     except Exception as error:
         line = _line_named_in(error, lines) or _first_line(code)

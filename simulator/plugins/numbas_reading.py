@@ -15,7 +15,12 @@ import numpy as np
 
 from gin_sim.simulator.engine.state import DECISIONS, Seat
 from gin_sim.simulator.faults import LoadError, SourceLine
-from gin_sim.simulator.jit.dispatchers import answers_of, machine_code, takes_and_gives_only_numbers
+from gin_sim.simulator.jit.dispatchers import (
+    answers_of,
+    as_part,
+    machine_code,
+    takes_and_gives_only_numbers,
+)
 from gin_sim.simulator.plugins.adapters import adapter
 from gin_sim.simulator.plugins.built_ins import Jitted, linked
 from gin_sim.simulator.plugins.code import Code
@@ -87,7 +92,7 @@ def read_by_numba(code: Code, obstacles: list[Obstacle]) -> dict[str, Any]:
         parameters = code.parameters[decision]
         parameter_types = {parameter.name: parameter.kind for parameter in parameters}
         name = f"{decision}_{code.label}"
-        adapters[decision] = adapter(name, decide, decision, parameter_types, code.draws)
+        adapters[decision] = as_part(adapter(name, decide, decision, parameter_types, code.draws))
         try:
             # Hold each `@njit` helper to the signatures that its author declared. Only the first
             # call does anything. It is inside the `try` because it compiles them, which may fail.

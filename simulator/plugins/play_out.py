@@ -7,7 +7,7 @@ from gin_sim.simulator.engine.lookahead import Deal, Ending, play_on
 from gin_sim.simulator.engine.state import DECISIONS, Seat, decision_number
 from gin_sim.simulator.engine.view import Phase, View
 from gin_sim.simulator.errors import BadInput
-from gin_sim.simulator.jit.dispatchers import machine_code
+from gin_sim.simulator.jit.dispatchers import as_entry, machine_code
 from gin_sim.simulator.jit.extending import overload, types
 from gin_sim.simulator.jit.intrinsics import linked_address
 from gin_sim.simulator.plugins.adapters import adapter
@@ -65,7 +65,7 @@ def play_out(
 def _address(decide: Any, decision: str) -> Callable[[], int]:
     """Compile a decision for the engine, and return a function that gives its address."""
     name = "".join(filter(str.isalnum, decide.dispatcher.py_func.__qualname__))
-    adapted = adapter(f"imagined_{name}", decide.dispatcher, decision)
+    adapted = as_entry(adapter(f"imagined_{name}", decide.dispatcher, decision))
     return linked_address(machine_code(adapted, Seat))
 
 

@@ -14,7 +14,7 @@ import numpy as np
 
 from gin_sim.simulator.engine.state import CALLS, Seat
 from gin_sim.simulator.engine.view import View
-from gin_sim.simulator.jit.dispatchers import from_source
+from gin_sim.simulator.jit.dispatchers import as_entry, from_source
 from gin_sim.simulator.jit.guards import FailureLog
 from gin_sim.simulator.jit.intrinsics import field_copier, scratch, tried
 from gin_sim.simulator.jit.records import layout, structure_at
@@ -61,7 +61,7 @@ class SecondAnswers:
             "ask_python": call_python,
             "handle": self._callbacks[decision].handle,
         }
-        return from_source(_WRAPPER.format(name=adapter.__name__), names)
+        return as_entry(from_source(_WRAPPER.format(name=adapter.__name__), names))
 
     def _ask_python(self, decision: str, seat_address: int, before_address: int) -> int:
         """Make the decision in Python, once the view's written fields are as they were before."""

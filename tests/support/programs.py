@@ -18,7 +18,7 @@ import numpy as np
 
 from gin_sim import Game, Phase
 from gin_sim.simulator.engine.state import Policy, Seat
-from gin_sim.simulator.jit.dispatchers import address_of
+from gin_sim.simulator.jit.dispatchers import address_of, as_entry
 from gin_sim.simulator.jit.records import blanks
 from gin_sim.simulator.plugins import catalogue, compiler
 from gin_sim.simulator.plugins.callbacks import python_answer
@@ -407,7 +407,8 @@ def differences(programs, chance, counts, views=24):
             yield from differences(half, chance, counts, views)
         return
     policy = blanks(Policy, 1)
-    policy[0].knock = address_of(adapters["after_hand"], Seat)
+    entry = as_entry(adapters["after_hand"].py_func)  # with no second answer from Python
+    policy[0].knock = address_of(entry, Seat)
     in_python = python_answer(code, "after_hand", {})
 
     def compiled(view):
