@@ -23,7 +23,7 @@ from gin_sim.simulator.plugins.catalogue import built_in_names
 from gin_sim.simulator.plugins.strategy import Strategy
 from gin_sim.simulator.runner.rehearsals import play_no_games, seating_of
 from gin_sim.simulator.runner.stages import Stages
-from gin_sim.simulator.runner.threads import usable_cores
+from gin_sim.simulator.runner.threads import cores_for
 from gin_sim.simulator.runner.workers import WorkerPool
 from gin_sim.simulator.store.folder import claimed, refuse_unsaveable
 
@@ -60,7 +60,7 @@ def launch(
 
 def compile_ahead_for(job: Job, options: Options, *its_own: Rehearsal) -> None:
     """Let spare cores compile the engine, any code of the job's own, and the built-in players."""
-    cores = read_workers(options.get("workers")) or usable_cores()
+    cores = cores_for(read_workers(options.get("workers")))
     # This process will take the players from the first, so the others take them from the last.
     sources = [strategy.source for strategy in reversed(job.strategies)]
     players = [seating_of(source) for source in sources if source in built_in_names()]

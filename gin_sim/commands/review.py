@@ -37,7 +37,7 @@ from gin_sim.simulator.methods.advice.reviews import GameVerdicts, Review, summa
 from gin_sim.simulator.notation import as_list, one_line, read_path
 from gin_sim.simulator.runner.progress import Bar
 from gin_sim.simulator.runner.rehearsals import seating_of
-from gin_sim.simulator.runner.threads import usable_cores
+from gin_sim.simulator.runner.threads import cores_for
 from gin_sim.simulator.store.folder import claimed
 
 
@@ -90,7 +90,7 @@ def review(
     named_folder = free_folder(out)
     paths = [read_path(source) for source in as_list(sources)]
     # Reading the games compiles the engine, so the judge's own player can be compiled meanwhile.
-    compile_ahead([seating_of(STRONG_PLAYER), *JUDGES_REHEARSALS], threads or usable_cores())
+    compile_ahead([seating_of(STRONG_PLAYER), *JUDGES_REHEARSALS], cores_for(threads))
     readings, warnings = read_games(paths, rules, rule)
     goal = read_objective(objective or _objective_played_for(readings))
     judging = Judging(listed(against), goal, samples=deals, seed=fixed_seed, workers=threads)

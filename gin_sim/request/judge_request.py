@@ -11,7 +11,7 @@ from gin_sim.simulator.job.rulebook import RuleBook
 from gin_sim.simulator.methods.advice.judge import STRONG_PLAYER, Judge
 from gin_sim.simulator.methods.advice.rehearsals import JUDGES_REHEARSALS
 from gin_sim.simulator.notation import read_count
-from gin_sim.simulator.runner.threads import usable_cores
+from gin_sim.simulator.runner.threads import cores_for
 
 MOST_SAMPLES = 1_000_000
 
@@ -31,7 +31,7 @@ def new_judge(
 ) -> Judge:
     """Return a judge for play against the opponent, and then the resting player if that differs."""
     rivals = fill_seats(against or [OPPONENT], rules)
-    cores = workers or usable_cores()
+    cores = cores_for(workers)
     compile_ahead(JUDGES_REHEARSALS, cores)
     seated = seat_table([STRONG_PLAYER, *rivals], {"rules": rules, "seed": seed})
     return Judge(seated, objective == "wins", samples, cores)

@@ -74,5 +74,10 @@ def give_up_on(thread: int, error: Exception) -> None:
         stop(ctypes.c_ulong(thread), ctypes.py_object(SystemExit))
 
 
+def cores_for(workers: int | None) -> int:
+    """Return the user's number of workers, or without one, that of the cores."""
+    return workers or usable_cores()
+
+
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -18,7 +18,7 @@ from gin_sim.simulator.runner.local_workers import ProcessWorkers, ThreadWorkers
 from gin_sim.simulator.runner.processes import Processes
 from gin_sim.simulator.runner.rehearsals import play_no_games
 from gin_sim.simulator.runner.seated_table import SeatedTable
-from gin_sim.simulator.runner.threads import usable_cores
+from gin_sim.simulator.runner.threads import cores_for, usable_cores
 
 USUAL_PROCESSES = 16  # at most, since each loads every player
 PLAYERS_SEATED = threading.Event()  # set once a job's players are loaded and compiled
@@ -78,7 +78,7 @@ class WorkerPool:
             return ProcessWorkers(job, [], processes, self.processes)
         if wants_processes:
             return ProcessWorkers(job, strategies, processes, self.processes)
-        threads = 1 if in_python else (self._count or usable_cores())
+        threads = 1 if in_python else cores_for(self._count)
         return ThreadWorkers(job, strategies, threads)
 
     def _on_the_cluster(self, job: Job, strategies: Sequence[Strategy]) -> Workers:
