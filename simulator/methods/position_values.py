@@ -48,6 +48,7 @@ RESTING_BANDS = BANDS // 2  # for the player who sits out, two bands count as on
 SITUATIONS = np.array(list(np.ndindex(BANDS, BANDS, RESTING_BANDS)))
 # By situation and situation: how many steps of one band they are apart.
 DISTANCES = abs(SITUATIONS[:, None] - SITUATIONS).sum(axis=-1)
+NEAREST_FIRST = DISTANCES.argsort(axis=1)  # by situation: all the situations, in that order
 
 # By first player, dealer and situation: equally likely results, from the dealer's best to the first
 # player's best. A *result* is 0 for a void hand, or the points plus one, with a minus if the dealer
@@ -207,27 +208,29 @@ def _quantiles(situations: Ints, hand_results: Ints, quantiles: int, borrowing: 
     situation that was seldom met borrows the hands of those nearest to it.
     """
     values, value_numbers = np.unique(hand_results, return_inverse=True)
-    counts = np.zeros((len(SITUATIONS), len(values)), int)  # floats would wake BLAS's threads
+    counts = np.zeros((len(SITUATIONS), len(values)), np.int32)
     np.add.at(counts, (situations, value_numbers), 1)
 
     enough = min(borrowing * isqrt(len(hand_results)), len(hand_results))
-    pooled_counts = _neighbours(counts.sum(axis=1), enough) @ counts
+    neighbours = _neighbours(counts.sum(axis=1), enough).astype(np.int32)
+    # `@` is slow for integers, and for floats it would wake BLAS's threads.
+    pooled_counts = np.einsum("sn,nv->sv", neighbours, counts)
 
     # Each value is repeated in proportion to its count. Running totals are rounded, and not the
     # counts themselves, so that every situation comes to exactly `quantiles`.
     running = pooled_counts.cumsum(axis=1)
     running_quantiles = np.rint(quantiles * running / running[:, -1:]).astype(int)
     repeats = np.diff(running_quantiles, prepend=0)
-    return np.array([np.repeat(values, its_repeats) for its_repeats in repeats])
+    values_by_situation = np.tile(values, len(SITUATIONS))
+    return np.repeat(values_by_situation, repeats.ravel()).reshape(len(SITUATIONS), quantiles)
 
 
 def _neighbours(hands_by_situation: Ints, enough: int) -> NDArray[np.bool_]:
     """Mark, in each situation's row, those within the least distance that has `enough` hands."""
-    hands_at_distance = np.zeros((len(SITUATIONS), DISTANCES.max() + 1))
-    rows = np.arange(len(SITUATIONS))[:, None]
-    np.add.at(hands_at_distance, (rows, DISTANCES), hands_by_situation)
-    has_enough = hands_at_distance.cumsum(axis=1) >= enough
-    radii = np.argmax(has_enough, axis=1)  # the first distance at which it does
+    hands_so_far = hands_by_situation[NEAREST_FIRST].cumsum(axis=1)
+    last_needed = np.argmax(hands_so_far >= enough, axis=1)  # its place among the nearest
+    rows = np.arange(len(SITUATIONS))
+    radii = DISTANCES[rows, NEAREST_FIRST[rows, last_needed]]
     return radii[:, None] >= DISTANCES
 
 
