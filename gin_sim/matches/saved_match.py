@@ -2,7 +2,6 @@
 
 import json
 import os
-from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated
 
@@ -11,7 +10,7 @@ import msgspec
 from gin_sim.simulator.engine import BEHAVIOUR
 from gin_sim.simulator.errors import BadInput
 from gin_sim.simulator.files import write_file
-from gin_sim.simulator.job.manifest import ObjectiveName, Source
+from gin_sim.simulator.job.manifest import RELEASE, ObjectiveName, Source
 from gin_sim.simulator.job.rulebook import RuleBook, coherent, read_rules
 from gin_sim.simulator.job.sources import places
 from gin_sim.simulator.methods.advice.verdicts import Judgement, Mistake, Outlook, ShortRanking
@@ -33,7 +32,7 @@ class SavedMatch(msgspec.Struct, kw_only=True):
     """All that game.json holds."""
 
     format: int = FORMAT
-    version: str = version("gin-sim")
+    version: str = RELEASE
     engine: int = BEHAVIOUR
     rules: RuleBook
     seed: Annotated[int, msgspec.Meta(ge=0)]

@@ -8,7 +8,6 @@ parameter or rule.
 
 import itertools
 from collections.abc import Sequence
-from importlib.metadata import version
 from typing import Any, cast, get_args
 
 from msgspec.structs import replace
@@ -28,7 +27,7 @@ from gin_sim.request.options import (
 from gin_sim.request.specs import Roster, Spec, listed
 from gin_sim.simulator.engine import BEHAVIOUR
 from gin_sim.simulator.errors import BadInput
-from gin_sim.simulator.job.manifest import MOST_GAMES, Job, Seating, Table
+from gin_sim.simulator.job.manifest import MOST_GAMES, RELEASE, Job, Seating, Table
 from gin_sim.simulator.job.sources import admitted, detached
 from gin_sim.simulator.job.validation import check_job
 from gin_sim.simulator.notation import read_count
@@ -66,7 +65,7 @@ def new_request(
 
     roster = Roster(ends_only)
     job = Job(
-        version=version("gin-sim"),
+        version=RELEASE,
         engine=BEHAVIOUR,  # the version of how the engine deals and plays
         kind=kind,
         seed=read_seed(options.get("seed")),

@@ -8,6 +8,7 @@ again.
 import ctypes
 import itertools
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from types import FunctionType
 from typing import Any
 
@@ -64,7 +65,13 @@ def numba_options(helper: Any) -> dict[str, Any]:
 
 def is_overloaded(function: FunctionType) -> bool:
     """Tell whether numba has been given other code for it, by `@overload`."""
-    return any(known is function for known, _ in builtin_registry.globals)
+    return id(function) in _overloaded(len(builtin_registry.globals))
+
+
+@lru_cache(maxsize=1)
+def _overloaded(count: int) -> set[int]:
+    """Return the identities of the first so many functions in numba's list, which only grows."""
+    return {id(function) for function, _ in builtin_registry.globals[:count]}
 
 
 def new_dispatcher(function: Any, original: Any, built_in: bool) -> Any:

@@ -9,6 +9,7 @@ import hashlib
 import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from importlib.metadata import version
 from typing import Any, Literal, TypeVar
 
 from msgspec import Struct
@@ -19,6 +20,7 @@ from gin_sim.simulator.job.rulebook import RuleBook, Setting
 from gin_sim.simulator.notation import Value, one_line, written
 from gin_sim.simulator.plugins.state import State
 
+RELEASE = version("gin-sim")
 FORMAT = 4
 MOST_GAMES = 10**11
 MOST_TABLES = 10_000

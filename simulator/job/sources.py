@@ -9,13 +9,12 @@ import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from importlib.metadata import version
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from gin_sim.simulator.errors import BadInput
-from gin_sim.simulator.job.manifest import Job, Source
+from gin_sim.simulator.job.manifest import RELEASE, Job, Source
 from gin_sim.simulator.job.tally import JobState
 from gin_sim.simulator.plugins import catalogue
 from gin_sim.simulator.plugins.capture import Detached
@@ -29,7 +28,7 @@ BY_REQUEST = "--python was given."
 def describe(strategy: Strategy, typed: str) -> Source:
     """Return what a job saves of a strategy, by which it will know it again."""
     # Bytecode differs between Pythons, and what a digest covers may differ between releases.
-    method = f"gin-sim {version('gin-sim')}, {sys.implementation.cache_tag}"
+    method = f"gin-sim {RELEASE}, {sys.implementation.cache_tag}"
     stamps = strategy.stamps.values()
     return Source(
         source=strategy.source,

@@ -12,7 +12,6 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError, Future
 from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache, partial
-from importlib.metadata import version
 from io import BytesIO
 from queue import SimpleQueue
 from types import CodeType
@@ -23,7 +22,7 @@ from distributed import KilledWorker, print as print_at_home
 
 from gin_sim.simulator.errors import BadInput, JobFailed, WorkersLost
 from gin_sim.simulator.jit.sources import digest_of
-from gin_sim.simulator.job.manifest import Job
+from gin_sim.simulator.job.manifest import RELEASE, Job
 from gin_sim.simulator.notation import printable
 from gin_sim.simulator.plugins.strategy import Strategy
 from gin_sim.simulator.runner.batch import Batch, Played, play_batch
@@ -32,7 +31,7 @@ from gin_sim.simulator.runner.threads import on_a_thread
 
 # Strategies travel as bytecode, which changes with the second figure of Python's version.
 _PYTHON = ".".join(platform.python_version_tuple()[:2])
-BUILD = f"{version('gin-sim')} (build {digest_of()[:8]}) under Python {_PYTHON}"
+BUILD = f"{RELEASE} (build {digest_of()[:8]}) under Python {_PYTHON}"
 RECOUNT_SECONDS = 2
 # An adaptive cluster grows only while each thread has over five seconds of work waiting.
 ROOM_TO_GROW = 9

@@ -265,7 +265,7 @@ def test_under_another_release_any_edit_but_one_of_layout_is_noticed(cli, write,
         """
     write("a", "60"), write("b", "70")
     cli.json(f"run {write('mine.py', source)} simple simple --games 60 --out job --no-report")
-    monkeypatch.setattr("gin_sim.simulator.job.sources.version", lambda _: "99.0")
+    monkeypatch.setattr("gin_sim.simulator.job.sources.RELEASE", "99.0")
     write("mine.py", source.replace(" <= 5", "<=5").replace("(view):", "(view):  # timid"))
     assert cli.json("resume job --games 90 --no-report")["games"] == 90
 
