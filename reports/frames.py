@@ -12,7 +12,9 @@ from gin_sim.simulator.notation import inert
 def frame(listing: Listing) -> pd.DataFrame:
     table = pd.DataFrame(listing.rows, columns=listing.keys)
     # A column of None alone is still one of numbers.
-    unknown = [name for name in table if len(table) and table[name].isna().all()]
+    unknown = table.columns[table.isna().all()]
+    if table.empty or unknown.empty:
+        return table
     return table.astype(dict.fromkeys(unknown, float))
 
 
