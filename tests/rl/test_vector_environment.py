@@ -36,7 +36,8 @@ def assert_same(first, second):
         assert first.keys() == second.keys()
         assert_same(list(first.values()), [second[key] for key in first])
     elif isinstance(first, np.ndarray) and first.dtype != object:
-        np.testing.assert_array_equal(first, second, strict=True)
+        assert (first.dtype, first.shape) == (second.dtype, second.shape)
+        assert (first == second).all()
     elif first is not None:
         for pair in zip(first, second, strict=True):
             assert_same(*pair)

@@ -5,6 +5,7 @@ from itertools import combinations
 
 RANKS, SUITS = "A23456789TJQK", "cdhs"
 DECK = frozenset(rank + suit for rank in RANKS for suit in SUITS)
+VALUES = {card: min(RANKS.index(card[0]) + 1, 10) for card in DECK}
 
 
 def rank(card):
@@ -12,7 +13,7 @@ def rank(card):
 
 
 def points(cards):
-    return sum(min(rank(card) + 1, 10) for card in cards)
+    return sum(map(VALUES.get, cards))
 
 
 def is_set(cards):
@@ -20,13 +21,25 @@ def is_set(cards):
 
 
 def is_run(cards):
+    if len(cards) < 3 or len({card[1] for card in cards}) > 1:
+        return False
     ranks = sorted(map(rank, cards))
-    in_one_suit = len({card[1] for card in cards}) == 1
-    return len(cards) >= 3 and in_one_suit and ranks[-1] - ranks[0] == len(cards) - 1
+    return ranks[-1] - ranks[0] == len(cards) - 1
 
 
 def is_meld(cards):
     return is_set(cards) or is_run(cards)
+
+
+@cache
+def melds_with(card):
+    """Every meld in the deck that has this card. A run of over five is two shorter ones."""
+    found = []
+    for kin in (0, 1):  # of its rank, then of its suit
+        others = [other for other in sorted(DECK - {card}) if other[kin] == card[kin]]
+        for size in range(2, 5):
+            found += filter(is_meld, ({card, *rest} for rest in combinations(others, size)))
+    return list(map(frozenset, found))
 
 
 @cache
@@ -36,12 +49,9 @@ def arrangements(cards):
         return [((), cards)]
     card = min(cards)
     found = [(melds, left | {card}) for melds, left in arrangements(cards - {card})]
-    for kin in (0, 1):  # of its rank, then of its suit
-        others = [other for other in cards - {card} if other[kin] == card[kin]]
-        for size in range(2, 5):  # a longer run is two shorter ones
-            for rest in combinations(others, size):
-                if is_meld(meld := frozenset([card, *rest])):
-                    found += [((meld, *melds), left) for melds, left in arrangements(cards - meld)]
+    for meld in melds_with(card):
+        if meld <= cards:
+            found += [((meld, *melds), left) for melds, left in arrangements(cards - meld)]
     return found
 
 
@@ -68,9 +78,14 @@ def lay_off(cards, table):
     return cards, table
 
 
+@cache
+def cards_that_fit(meld):
+    return {card for card in DECK - meld if is_meld(meld | {card})}
+
+
 def knockers_cost(hand, melds):
     """The knocker tables for the least of this: deadwood, then cards that would fit."""
-    fitting = [card for card in DECK - set(hand) if any(is_meld({*meld, card}) for meld in melds)]
+    fitting = {card for meld in melds for card in cards_that_fit(frozenset(meld))} - set(hand)
     return points(set(hand).difference(*melds)), len(fitting)
 
 
