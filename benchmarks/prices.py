@@ -23,7 +23,7 @@ from gin_sim.simulator.engine.step import choose_move
 from gin_sim.simulator.jit.records import Ints
 from gin_sim.simulator.job.rulebook import preset
 from gin_sim.simulator.methods.advice.discount import discounted
-from gin_sim.simulator.methods.advice.judge import Judge, best_line
+from gin_sim.simulator.methods.advice.judge import Judge, lines_begun_by
 from gin_sim.simulator.methods.advice.lines import Line
 from gin_sim.simulator.methods.advice.position import Position
 from gin_sim.simulator.methods.advice.race import SURVEYS, Race
@@ -62,7 +62,9 @@ def trials(player: str, rules: str, opponent: str, seed: int) -> Iterator[Trial]
         mistake = None if is_cleared else judge.verdict(position, ranking, move)
         if not mistake:
             continue
-        lines = [ranking.moves[0].line, best_line(ranking, move)]
+        priced_as = mistake.played_out[-1]["move"]
+        (priced,) = (line for line in lines_begun_by(ranking, move) if line.name == priced_as)
+        lines = [ranking.moves[0].line, priced]
         _, worse = referee.closer_look(position, *lines)
         real_hand = np.full(STOCKS, game["seats"][position.view.opponent]["cards"])
         hands = possible_hands(game, POSSIBLE_HANDS, random)

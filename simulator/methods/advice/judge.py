@@ -146,13 +146,11 @@ class Judge:
 
         The result has a kind and reasons only if `move` is clearly the worse.
         """
-        better_line = best_line(ranking, better)
-        good, bad = self.closer_look(position, better_line, best_line(ranking, move))
-        # A knock never drops out of a race. So to play on may be better, though it is listed later.
-        waiting = _waiting_in_place_of(bad.line, ranking)
-        if waiting and not bad.figures["contender"]:
-            second_look = self.closer_look(position, better_line, waiting)
-            good, bad = min((good, bad), second_look, key=lambda pair: pair[1].figures["behind"])
+        better_line, *_ = lines_begun_by(ranking, better)
+        # A discard may begin a knock too, and a ranking is too rough to choose between the two.
+        lines = lines_begun_by(ranking, move)
+        looks = [self.closer_look(position, better_line, line) for line in lines]
+        good, bad = min(looks, key=lambda pair: pair[1].figures["behind"])
         mistake = Mistake(
             move=bad.line.name.partition(" and ")[0],  # "discard 7h", of "discard 7h and knock"
             better=good.line.name,
@@ -326,18 +324,10 @@ def _hands_to_measure(samples: int, is_mixed: bool) -> int:
     return min(max(hands, LEAST_HANDS), MOST_HANDS)
 
 
-def best_line(ranking: Ranking, first_move: int) -> Line:
-    """Return the best line that begins with this move, under the name that the ranking shows."""
-    best = next(move for move in ranking.moves if move.line.moves[0] == first_move)
-    return best.line._replace(name=best.figures["move"])
-
-
-def _waiting_in_place_of(line: Line, ranking: Ranking) -> Line | None:
-    """Return the line that makes the same discard and plays on, if this one discards and knocks."""
-    if line.ending != "knock" or line.question != "discards":
-        return None
-    others = (move.line for move in ranking.moves if move.line.moves != line.moves)
-    return next((other for other in others if other.moves[0] == line.moves[0]), None)
+def lines_begun_by(ranking: Ranking, first_move: int) -> list[Line]:
+    """Return the lines that begin with this move, best first and named as in the ranking."""
+    moves = [move for move in ranking.moves if move.line.moves[0] == first_move]
+    return [move.line._replace(name=move.figures["move"]) for move in moves]
 
 
 def _doubt_about(guesses: list[Guess]) -> str:

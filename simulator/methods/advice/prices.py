@@ -27,6 +27,8 @@ from gin_sim.simulator.stats.summaries import Row
 
 CLEAR_LEAD = 2.0  # standard errors. A smaller lead does not displace `master`'s own move
 
+Merit = tuple[bool, bool, float, float]  # what lines are sorted by
+
 
 class AdvisedMove(TypedDict):
     """One move. A pair of keys that end in `low` and `high` bounds the figure above it."""
@@ -131,31 +133,46 @@ def rank_lines(race: Race) -> dict[str, list[Ranked]]:
 def _best_first(race: Race, numbers: list[int]) -> list[int]:
     """Return the numbers of some lines, best first. `numbers` must begin with `master`'s choice.
 
-    A sure win leads. Failing that, `master`'s choice leads unless another is clearly better. The
-    lines that dropped out early come last.
+    The lines that dropped out early come last. A line that ends the hand never drops out, so it
+    goes among those if it is worth less than one of them.
     """
-    values = race.values
-    points = race.means[..., Figure.POINTS].sum(axis=1)  # by line, summed over the surveys
+    values = race.values.sum(axis=1)  # by line, summed over the surveys
+    dropped = [number for number in numbers if race.left_early[number]]
+    best_dropped = values[dropped].max(initial=-np.inf)
 
-    def merit(number: int) -> tuple[bool, bool, float, float]:
-        """Go by value, and break a tie by the points in the hand."""
-        stayed_in = not race.left_early[number]
-        return _settles_game(race, number), stayed_in, values[number].sum(), points[number]
+    def merit(number: int) -> Merit:
+        was_spared = race.lines[number].ending and values[number] < best_dropped
+        return _merit(race, number, is_in=not (race.left_early[number] or was_spared))
+
+    leader = _leader(race, numbers)
+    others = [number for number in numbers if number != leader]
+    return [leader, *sorted(others, key=merit, reverse=True)]
+
+
+def _leader(race: Race, numbers: list[int]) -> int:
+    """Return a sure win, or else `master`'s choice, unless another line is clearly better."""
+
+    def merit(number: int) -> Merit:
+        return _merit(race, number, is_in=not race.left_early[number])
 
     by_merit = sorted(numbers, key=merit, reverse=True)
     masters_choice = numbers[0]
     if _settles_game(race, by_merit[0]) or race.left_early[masters_choice]:
-        return by_merit
+        return by_merit[0]
 
     def beats_master(number: int) -> bool:
-        values_of_pair = values[[masters_choice, number]]
+        values_of_pair = race.values[[masters_choice, number]]
         masters_lag, _ = errors_behind(values_of_pair)  # in standard errors
         return masters_lag > CLEAR_LEAD
 
-    clearly_better = filter(beats_master, by_merit)
-    leader = next(clearly_better, masters_choice)
-    by_merit.remove(leader)
-    return [leader, *by_merit]
+    return next(filter(beats_master, by_merit), masters_choice)
+
+
+def _merit(race: Race, number: int, is_in: bool) -> Merit:
+    """Put a sure win first, and then a line that `is_in` the race. Points break a tie in value."""
+    value = race.values[number].sum()
+    points = race.means[number, :, Figure.POINTS].sum()
+    return _settles_game(race, number), is_in, value, points
 
 
 def _settles_game(race: Race, number: int) -> bool:

@@ -26,7 +26,7 @@ from gin_sim.simulator.history.transcripts import add_draw, hand_transcript, hid
 from gin_sim.simulator.job.manifest import Player, Table
 from gin_sim.simulator.job.sources import describe
 from gin_sim.simulator.job.tally import Arrays, Structures, Tally
-from gin_sim.simulator.methods.advice.judge import STRONG_PLAYER, Judge, best_line
+from gin_sim.simulator.methods.advice.judge import STRONG_PLAYER, Judge
 from gin_sim.simulator.methods.advice.position import Position, copy_of, position_of
 from gin_sim.simulator.methods.advice.short_rankings import short_ranking
 from gin_sim.simulator.methods.leaks.shares import place_of
@@ -156,7 +156,8 @@ def _example(seated: SeatedTable, leak: Row, suspect: Any, briefs: Structures | 
     reasons = verdict.reasons
     if _went_on_to_knock(view, suspect, briefs):
         played += " and knock"
-        if best_line(ranking, move).ending != "knock":
+        priced_as = verdict.played_out[-1]["move"]
+        if not priced_as.endswith(" and knock"):
             reasons = [PRICED_WITHOUT_THE_KNOCK, *reasons]
 
     places_by_seat = view.who[: seated.job.seats]

@@ -63,6 +63,15 @@ def test_a_discard_is_priced_by_playing_on_if_that_is_better_than_the_knock_list
     assert priced.price < knock.figures["behind_low"]
 
 
+def test_a_knock_is_listed_after_any_better_move_that_dropped_out():
+    rules = preset("eaai") | {"gin_bonus": 100}
+    position = remember("Ac Ad Ah 9d 9h 9s Kc Kd Ks 7c 2d", {"turn": 3}, rules)
+    moves = [move.figures for move in new_judge(rules, samples=200, seed=3).rank(position).moves]
+    place = next(at for at, move in enumerate(moves) if move["move"].endswith("knock"))
+    assert any(move["dropped"] for move in moves[:place])
+    assert moves[place]["behind"] == min(move["behind"] for move in moves[place:])
+
+
 def test_a_review_spends_few_deals_on_a_move_that_is_plainly_right(monkeypatch):
     deals = []
     deal = Survey.deal
