@@ -14,7 +14,7 @@ from gin_sim.matches import reviewer
 from gin_sim.matches.visit import Visit
 from gin_sim.reports.review import GRADES
 from gin_sim.simulator.methods.advice import grades
-from gin_sim.simulator.methods.advice.discount import discounted
+from gin_sim.simulator.methods.advice.discount import discounted, for_a_stranger
 from gin_sim.simulator.methods.advice.reviews import Verdict
 from gin_sim.simulator.methods.advice.short_rankings import obvious_moves, short_ranking
 from gin_sim.simulator.methods.advice.verdicts import (
@@ -81,6 +81,16 @@ def test_against_a_stranger_a_price_is_cut_by_a_fifth_and_still_holds_that_again
     assert cut["high"] == whole["high"]
     assert cut["low"] + cut["high"] == pytest.approx(2 * cut["price"])
     assert (cut["size"], unnamed["error_rate"]) == (whole["size"], named["error_rate"])
+
+
+def test_against_a_stranger_the_ranking_beside_a_mistake_is_cut_with_it():
+    moves = [PricedMove(0, "play on", 0, 0, 0), PricedMove(1, "knock", behind=5, low=4, high=6)]
+    mistake = Mistake("knock", "play on", worth=0, price=5, low=4, high=6)
+    cut = for_a_stranger(Judgement(Outlook(0.5, 20), mistake, ShortRanking(moves)))
+    best, knock = cut.ranking.moves
+    assert (best.behind, best.low, best.high) == (0, 0, 0)
+    assert (knock.behind, knock.low, knock.high) == (4, 2, 6)
+    assert (cut.mistake.price, cut.mistake.low, cut.mistake.high) == (4, 2, 6)
 
 
 @pytest.mark.parametrize(("margin", "is_marked"), [(0.5, True), (0.7, False)])

@@ -6,24 +6,38 @@ Against anyone else, only some of its price comes true.
 
 from msgspec.structs import replace
 
-from gin_sim.simulator.methods.advice.verdicts import Judgement, Mistake
+from gin_sim.simulator.methods.advice.verdicts import Judgement, Mistake, PricedMove
 
 COMES_TRUE = 0.8  # python -m benchmarks.prices --seed 20000 --games 8
 
 
-def discounted(mistake: Mistake) -> Mistake | None:
-    """Return the mistake at its likely price, or None if it is no longer clearly a mistake.
+def _likely(price: float, high: float) -> tuple[float, float]:
+    """Return the part of a price that comes true, and the lower end of its interval.
 
     The opponent may be as good as `master` after all. So the interval keeps its upper end, and is
     widened to match below.
     """
-    price = COMES_TRUE * mistake.price
-    margin = mistake.high - price
-    return replace(mistake, price=price, low=price - margin) if price > margin else None
+    likely = COMES_TRUE * price
+    margin = high - likely
+    return likely, likely - margin
+
+
+def discounted(mistake: Mistake) -> Mistake | None:
+    """Return the mistake at its likely price, or None if it is no longer clearly a mistake."""
+    price, low = _likely(mistake.price, mistake.high)
+    return replace(mistake, price=price, low=low) if low > 0 else None
+
+
+def _discounted_move(move: PricedMove) -> PricedMove:
+    behind, low = _likely(move.behind, move.high)
+    return replace(move, behind=behind, low=low)
 
 
 def for_a_stranger(judgement: Judgement) -> Judgement:
-    """Discount any mistake, and the stake with it, so that a blunder is still a blunder."""
+    """Discount every price, and the stake with them, so that a blunder is still a blunder."""
     outlook = judgement.outlook._replace(stake=COMES_TRUE * judgement.outlook.stake)
     mistake = judgement.mistake and discounted(judgement.mistake)
-    return replace(judgement, outlook=outlook, mistake=mistake)
+    ranking = judgement.ranking
+    if ranking:
+        ranking = replace(ranking, moves=list(map(_discounted_move, ranking.moves)))
+    return Judgement(outlook, mistake, ranking)
