@@ -37,6 +37,15 @@ class Reading:
             decimals = 1
         return f"{number:{sign}z,.{decimals}f}"
 
+    def _end(self, end: float) -> str:
+        """Write an end of the interval, which reads as 0 only if the interval reaches 0."""
+        text = self.rounded(end)
+        is_clear_of_zero = self.low > _EXACT or self.high < -_EXACT
+        if is_clear_of_zero and not text.strip("0."):
+            decimals = -math.floor(math.log10(abs(end)))
+            return f"{end:.{decimals}f}"
+        return text
+
     @property
     def figure(self) -> str:
         if math.isnan(self.value):
@@ -46,7 +55,7 @@ class Reading:
     @property
     def interval(self) -> str:
         if self.margin > _EXACT:
-            return f"{self.rounded(self.low)} to {self.rounded(self.high)}"
+            return f"{self._end(self.low)} to {self._end(self.high)}"
         return NOTHING if math.isnan(self.margin) else "exact"
 
     @property

@@ -44,6 +44,19 @@ def test_digits_stop_at_the_error(margin, text):
     assert str(Reading(100 / 3, 100 / 3 - margin, 100 / 3 + margin, "%")) == text
 
 
+@pytest.mark.parametrize(
+    ("low", "high", "text"),
+    [
+        (0.3, 5, "0.3 to 5"),
+        (-5, -0.04, "-5 to -0.04"),
+        (-0.3, 5, "0 to 5"),
+        (0, 5, "0 to 5"),
+    ],
+)
+def test_an_interval_reads_as_reaching_zero_only_if_it_does(low, high, text):
+    assert Reading((low + high) / 2, low, high).interval == text
+
+
 def test_a_long_list_is_counted():
     assert listed("abc") == "a, b and c"
     assert listed("abcdefgh", "or") == "a, b, c, d, e or 3 more"
