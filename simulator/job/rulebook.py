@@ -124,7 +124,8 @@ DEFAULT_PRESET = "cutthroat"
 
 def preset(name: str) -> RuleBook:
     if name.strip().lower() not in PRESETS:
-        raise BadInput(f"There is no preset '{name}'. {suggest(name, PRESETS)}")
+        hint = f"{suggest(name, PRESETS)} Ordinary gin for two is 'standard'."
+        raise BadInput(f"There is no preset '{name}'. {hint}")
     defaults = {option.name: option.default for option in OPTIONS.values()}
     return defaults | PRESETS[name.strip().lower()]
 

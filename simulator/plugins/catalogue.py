@@ -99,7 +99,9 @@ def _hint_for(source: str) -> str:
     folder = source.rstrip("/")
     files = [f"{source.removesuffix('.weights')}.py", *(f"{folder}/{stem}.py" for stem in _WRITTEN)]
     file = next(filter(os.path.isfile, files), None)
-    return f"For the file, write {file}." if file else suggest(source, names())
+    if file:
+        return f"For the file, write {file}."
+    return f"{suggest(source, names())} `gin-sim strategies` says how each one plays."
 
 
 def _installed_file(name: str) -> Path:
