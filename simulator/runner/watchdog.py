@@ -83,10 +83,14 @@ def _keep_watch() -> None:
     while True:
         tenths = [watch.limit / 10 for watch in _WATCHES.copy().values() if watch.limit]
         poll = max(SHORTEST_POLL, min([POLL_SECONDS, *tenths]))
-        passed = _sleep(poll)
-        for watch in _WATCHES.copy().values():
-            with suppress(Exception):  # its decision has just returned
-                watch.look(passed)
+        _look_at_each(passed=_sleep(poll))
+
+
+def _look_at_each(passed: float) -> None:
+    """Look at every watch. In the endless loop, `watch` would keep a job's players alive."""
+    for watch in _WATCHES.copy().values():
+        with suppress(Exception):  # its decision has just returned
+            watch.look(passed)
 
 
 def _sleep(seconds: float) -> float:

@@ -5,6 +5,7 @@ import gc
 import json
 import pickle
 import threading
+import time
 import weakref
 
 import numpy as np
@@ -14,6 +15,7 @@ from support.playing import numbers
 import gin_sim
 from gin_sim import Outcome, Phase
 from gin_sim.simulator.plugins import helpers
+from gin_sim.simulator.runner import watchdog
 
 
 class Counter:
@@ -70,7 +72,13 @@ def test_a_player_with_state_repeats_from_the_same_state():
 
 
 def test_an_object_is_not_kept_after_its_job():
-    player = Counter()
+    class Slow(Counter):
+        """It takes long enough for the watchdog to look at it."""
+
+        def after_hand(self, view):
+            time.sleep(watchdog.POLL_SECONDS / 10)
+
+    player = Slow()
     numbers(player, 6)
     left = weakref.ref(player)
     del player
