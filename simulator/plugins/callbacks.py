@@ -87,7 +87,7 @@ def python_answer(code: Code, name: str, arguments: Mapping[str, Value]) -> Call
 
 
 @lru_cache(maxsize=64)  # as ctypes is slow to do this, and a game has only three views
-def _view_bytes_at(address: int) -> memoryview:
+def view_bytes_at(address: int) -> memoryview:
     room = ctypes.c_char * ctypes.sizeof(PythonView)
     return memoryview(room.from_address(address)).cast("B")
 
@@ -98,7 +98,7 @@ def answering(answer: Callable[[Any], int], may_load: bool = False) -> Callback:
     def ask(address: int, _: int) -> int:
         # The author gets a copy of the view, which is safe to keep. The copy is then written
         # back, since the decision may have changed the view's memory and its random stream.
-        original = _view_bytes_at(address)
+        original = view_bytes_at(address)
         view = PythonView()
         copy = memoryview(view).cast("B")
         copy[:] = original

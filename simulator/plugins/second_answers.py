@@ -19,7 +19,13 @@ from gin_sim.simulator.jit.guards import FailureLog
 from gin_sim.simulator.jit.intrinsics import field_copier, scratch, tried
 from gin_sim.simulator.jit.records import layout, structure_at
 from gin_sim.simulator.notes import note
-from gin_sim.simulator.plugins.callbacks import Callback, allowance, call_python, python_answer
+from gin_sim.simulator.plugins.callbacks import (
+    Callback,
+    allowance,
+    call_python,
+    python_answer,
+    view_bytes_at,
+)
 from gin_sim.simulator.plugins.capture import Capture
 from gin_sim.simulator.plugins.code import Code
 from gin_sim.simulator.plugins.parameters import arguments_in
@@ -28,6 +34,7 @@ from gin_sim.simulator.plugins.sandbox import inside
 from gin_sim.simulator.plugins.vouching.obstacles import Obstacle, quoted
 
 _ONE_AT_A_TIME = threading.RLock()
+_VIEW_OFFSET = layout(Seat).fields["player_view"][1]  # type: ignore[index]
 _WRAPPER = """
 def tried_{name}(seat):
     before = new_view()
@@ -66,19 +73,19 @@ class SecondAnswers:
     def _ask_python(self, decision: str, seat_address: int, before_address: int) -> int:
         """Make the decision in Python, once the view's written fields are as they were before."""
         # `structure_at` gives an array of one structure, which shares the engine's memory.
-        seats = structure_at(seat_address, layout(Seat))
+        (seat,) = structure_at(seat_address, layout(Seat))
         (before,) = structure_at(before_address, layout(View))
-        view = python_view(seats[0]["player_view"])
+        view = python_view(seat["player_view"])
         for field in self._written:
             view[field] = before[field]
-        arguments = arguments_in(seats[0]["policy"], self._code.parameters[decision], decision)
+        arguments = arguments_in(seat["policy"], self._code.parameters[decision], decision)
         answer = python_answer(self._code, decision, arguments)
         with _ONE_AT_A_TIME, inside(None), np.errstate(all="ignore"), allowance():
             move = answer(view)
             if not self._log:  # Python was asked only for its error, but raised no error
                 raise RuntimeError("it fails when it is compiled, though not in Python")
             self._note_once(self._log)
-        seats["player_view"] = view.as_array()
+        view_bytes_at(seat_address + _VIEW_OFFSET)[:] = bytes(view)
         return move
 
     def _note_once(self, log: FailureLog) -> None:
