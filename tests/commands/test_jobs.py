@@ -40,8 +40,9 @@ def test_a_seed_gives_the_same_numbers_on_any_number_of_threads(options):
             gin_sim.run(TABLE, seed=seed, workers=workers, **{"games": 20_000} | options)
         )
 
-    assert play(1, 1) == play(1, 2) == play(1, 7)
-    assert play(1, 1)["hands"] != play(2, 1)["hands"]
+    alone = play(1, 1)
+    assert alone == play(1, 2) == play(1, 7)
+    assert alone["hands"] != play(2, 1)["hands"]
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,8 @@
 
 import re
 
+import numpy as np
+
 import gin_sim
 
 
@@ -28,9 +30,9 @@ def as_seen_by(name, text):
 def seen(view, leave_out=()):
     """All that the view says, but for the strategy's own notes."""
     names = set(view.dtype.names) - {"memory", "float_memory", "random_state", *leave_out}
-    return {name: view[name].tolist() for name in names} | {
-        "moves": view["moves"][: view["move_count"]].tolist()
-    }
+    (fields,) = np.frombuffer(view.tobytes(), view.dtype)
+    moves = fields["moves"][: fields["move_count"]]
+    return {name: fields[name].tolist() for name in names - {"moves"}} | {"moves": moves.tolist()}
 
 
 def blanked(text, chance, own_share, share):
