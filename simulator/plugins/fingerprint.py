@@ -33,6 +33,7 @@ from typing import Any
 import numpy as np
 
 from gin_sim.simulator.jit.dispatchers import is_jitted, is_overloaded, numba_options, python_of
+from gin_sim.simulator.jit.records import Fields
 from gin_sim.simulator.notation import CardSet
 from gin_sim.simulator.plugins.owners import (
     LATE_IMPORTS,
@@ -147,7 +148,7 @@ class Fingerprint:
         elif kind in (set, frozenset):  # the order of text in a set changes with the process
             is_of_text = all(type(item) is str for item in value)
             self._each("set", sorted(value) if is_of_text else value)
-        elif kind in (np.ndarray, np.recarray, np.memmap) or isinstance(value, np.void):
+        elif kind in (np.ndarray, np.recarray, np.memmap, np.void, np.record, Fields):
             self._array(np.asarray(value))
         elif kind in _REDUCIBLE or kind is Counter:
             self._reduced(value)
