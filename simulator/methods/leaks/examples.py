@@ -20,14 +20,16 @@ from msgspec.structs import asdict, replace
 from gin_sim.simulator.engine.cards import NO_CARD, Card
 from gin_sim.simulator.engine.melds import melded, melds
 from gin_sim.simulator.engine.rules import Outcome
+from gin_sim.simulator.engine.state import Hand
 from gin_sim.simulator.engine.view import Phase, View
 from gin_sim.simulator.history.briefs import brief_of
 from gin_sim.simulator.history.transcripts import add_draw, hand_transcript, hide_cards
+from gin_sim.simulator.jit.records import layout
 from gin_sim.simulator.job.manifest import Player, Table
 from gin_sim.simulator.job.sources import describe
 from gin_sim.simulator.job.tally import Arrays, Structures, Tally
 from gin_sim.simulator.methods.advice.judge import STRONG_PLAYER, Judge
-from gin_sim.simulator.methods.advice.position import Position, copy_of, position_of
+from gin_sim.simulator.methods.advice.position import Position, position_of
 from gin_sim.simulator.methods.advice.short_rankings import short_ranking
 from gin_sim.simulator.methods.leaks.shares import place_of
 from gin_sim.simulator.notation import card_name, card_names
@@ -107,7 +109,9 @@ def _seen(view: View) -> Row:
 def _past(view: View, suspect: Any, briefs: Structures, seats: int) -> Row:
     """Return all that a record of the suspect needs, with no card that the player had not seen."""
     fields = ["last_hand", "hand"] if view.hand_number > 1 else ["hand"]
-    hands = [hand_transcript(copy_of(suspect[field])) for field in fields]
+    # A suspect that was read from a checkpoint has numpy's plain type, with no attributes.
+    played = np.array([suspect[field] for field in fields]).astype(layout(Hand))
+    hands = list(map(hand_transcript, played))
     if view.phase == Phase.DISCARD:
         add_draw(hands[-1], view)
     for hand in hands:
