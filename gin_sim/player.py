@@ -48,9 +48,8 @@ class LoadedPlayer:
         player, self.source, self._strategy = read_entry(spec)
         self.name = player.name
         self.stamps = self._strategy.stamps  # by which an edit of its files is noticed
-        policy = blanks(Policy, 1)
-        fill_policy(policy[0], self._strategy, player.given, python)
-        self.policy = np.asarray(policy)
+        self.policy = blanks(Policy, 1)
+        fill_policy(self.policy[0], self._strategy, player.given, python)
         self.has_after_hand = "after_hand" in self._strategy.decisions
         self.may_stall = bool(self._strategy.authored)  # as it has code of a user's
         self.may_keep_state = self.may_stall and (python or bool(in_python(self._strategy)))

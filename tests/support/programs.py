@@ -412,7 +412,7 @@ def differences(programs, chance, counts, views=24):
     in_python = python_answer(code, "after_hand", {})
 
     def compiled(view):
-        policy_answer(np.asarray(policy), view.as_array())
+        policy_answer(policy, view.as_array())
 
     asked = list(_views(chance, views))
     for at, (program, is_rounded) in enumerate(programs):
