@@ -1,5 +1,6 @@
 """This checkout against an earlier commit, timed alternately. It needs git."""
 
+import compileall
 import json
 import os
 import shutil
@@ -75,6 +76,9 @@ class Checkout:
     def __init__(self, folder: Path, scratch: Path) -> None:
         self._scratch, self._environment = scratch, os.environ | {"PYTHONPATH": str(folder)}
         self._programs: dict[str, subprocess.Popen[str]] = {}
+        # Where Python writes no bytecode itself, a checkout that had some would start sooner.
+        for package in ("gin_sim", "reports", "simulator", "strategies"):
+            compileall.compile_dir(folder / package, quiet=1)
 
     def ask(self, program: str, *question: object) -> float:
         if program not in self._programs:
