@@ -227,7 +227,9 @@ class _Snapshot(pickle.Pickler):
         for name, member in vars(kind).items():
             is_bookkeeping = name == "_abc_impl" or (name.startswith("_") and name.endswith("_"))
             is_a_slot = type(member).__name__ == "member_descriptor"
-            if isinstance(member, FunctionType) or not (is_bookkeeping or is_a_slot):
+            # From Python 3.14, a class has a function that only works out its annotations.
+            is_a_method = isinstance(member, FunctionType) and name != "__annotate_func__"
+            if is_a_method or not (is_bookkeeping or is_a_slot):
                 members.append((name, member))
         return [kind.__bases__, self._named(members)]
 
@@ -298,8 +300,9 @@ def _is_large(value: Any) -> bool:
 def is_self_contained(module: str | None) -> bool:
     """Tell whether the library only computes, and never reads a clock, a file or a device."""
     top = (module or "builtins").partition(".")[0]
-    # A library's part in C has an underscore before its name, as `_heapq` has.
-    return top in SELF_CONTAINED or top.removeprefix("_") in SELF_CONTAINED
+    # A library may keep its parts in modules with such names as `_heapq` and `_py_warnings`.
+    library = top.removeprefix("_py_").removeprefix("_")
+    return top in SELF_CONTAINED or library in SELF_CONTAINED
 
 
 def _refuse_unless_self_contained(module: str | None) -> None:
