@@ -91,7 +91,7 @@ def start() -> None:
     try:
         main(prog_name="gin-sim")
     except SystemExit as stop:
-        if stop.code in (0, FAILED, INTERRUPTED):
+        if stop.code in (0, FAILED, BAD_INPUT, INTERRUPTED):
             with suppress(OSError):  # `main` has already reported any failure to write
                 sys.stdout.flush()
             os._exit(stop.code)  # unlike sys.exit, this does not wait for other threads

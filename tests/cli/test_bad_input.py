@@ -177,6 +177,18 @@ def test_a_rules_file_that_is_nested_deeply(cli, write, text):
     assert "deep.toml" in cli.refusal(f"rules --rules {write('deep.toml', text)}")
 
 
+def test_a_refusal_waits_for_no_thread(spawn, write):
+    source = """
+        import threading
+        threading.Thread(target=threading.Event().wait, daemon=False).start()
+        def knock(view):
+            return True
+        """
+    process = spawn(f"run {write('mine.py', source)}:limit=5 simple simple")
+    assert "limit" in process.communicate(timeout=180)[1]
+    assert process.returncode == 2
+
+
 @pytest.mark.parametrize("line", ["run", "play", "strategies", "score As"])
 def test_numba_without_its_compiler(spawn, monkeypatch, line):
     monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")
