@@ -92,6 +92,7 @@ def guarded(
         if cause is Cause.STALL:
             notice(fault, time_limit, notify or note)
         else:
+            leave()  # now, as the caller goes on before the stuck thread has unwound
             give_up_on(thread, StrategyFailed(fault))
 
     try:

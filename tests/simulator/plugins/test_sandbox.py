@@ -55,6 +55,24 @@ def test_each_entry_plays_as_it_would_alone(write, keep_going):
     assert gin_sim.load("a").summary["games"] == found["games"]
 
 
+def test_a_stuck_strategys_changes_are_undone_before_its_caller_goes_on(write):
+    source = """
+        import os, time
+        COMPILE = False
+        def knock(view):
+            view.memory[0] += 1
+            if view.memory[0] > 1:  # as the first call has more time
+                os.chdir("..")
+                time.sleep(1)
+            return False
+        """
+    table = [write("mine.py", source), "simple", "simple"]
+    folder = Path.cwd()
+    with pytest.raises(gin_sim.JobFailed, match="time limit"):
+        list(gin_sim.replay(table, seed=1, time_limit=0.2))
+    assert Path.cwd() == folder
+
+
 def test_paths_mean_what_they_meant_when_typed(cli, write):
     write("sub/cd.py", "import os\nos.chdir(os.path.dirname(__file__))" + KNOCK.format(7))
     write("sub/mine.py", KNOCK.format(0))
